@@ -1,0 +1,1 @@
+//! Pinned libraries of real Metal AIR.

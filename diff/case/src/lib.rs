@@ -1,0 +1,1 @@
+//! The case and result formats of airdiff.

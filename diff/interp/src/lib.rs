@@ -1,0 +1,1 @@
+//! The reference interpreter for Metal AIR.

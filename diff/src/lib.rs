@@ -1,0 +1,1 @@
+//! Checks translated Metal AIR by running it.

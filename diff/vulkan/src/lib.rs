@@ -1,0 +1,1 @@
+//! Runs translated Metal functions on a Vulkan device.

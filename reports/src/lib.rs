@@ -1,0 +1,1 @@
+//! Turns the results of airdiff into plots and pages.

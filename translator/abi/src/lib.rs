@@ -1,0 +1,1 @@
+//! What a Vulkan host needs to run the output of airlift.

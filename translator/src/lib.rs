@@ -1,0 +1,1 @@
+//! Translates Metal AIR to Vulkan SPIR-V.
