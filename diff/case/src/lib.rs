@@ -1,1 +1,5 @@
 //! The case and result formats of airdiff.
+
+mod launch;
+
+pub use launch::{Buffer, BufferPointer, Grid, Launch};

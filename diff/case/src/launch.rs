@@ -1,0 +1,62 @@
+//! One launch in Metal's terms, with its data in memory: what every backend takes.
+
+use std::collections::BTreeMap;
+
+/// The extent of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grid {
+    /// As in `dispatchThreads`: it may be ragged.
+    Threads([u32; 3]),
+    /// As in `dispatchThreadgroups`.
+    Threadgroups([u32; 3]),
+}
+
+/// A launch of one kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// The grid.
+    pub grid: Grid,
+    /// The size of a threadgroup.
+    pub threads_per_threadgroup: [u32; 3],
+    /// The bytes of each function constant that is given, by Metal index.
+    pub constants: BTreeMap<u32, Vec<u8>>,
+    /// The buffers, by Metal index. One that no argument names is reached through pointers alone.
+    pub buffers: BTreeMap<u32, Buffer>,
+    /// The length of each threadgroup memory argument, by Metal index.
+    pub threadgroup_memory: BTreeMap<u32, u32>,
+}
+
+/// A buffer, which starts at an address that is a multiple of 256.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Buffer {
+    /// Its contents.
+    pub bytes: Vec<u8>,
+    /// The offset that it is bound at, as in `setBuffer:offset:`.
+    pub offset: u64,
+    /// The addresses that a backend writes into it before the launch.
+    pub pointers: Vec<BufferPointer>,
+}
+
+/// Eight bytes of a buffer that hold the address of a place in a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferPointer {
+    /// Where the address is stored, from the start of the bytes.
+    pub at: u64,
+    /// The buffer that it points into.
+    pub buffer: u32,
+    /// The place in that buffer, from the start of its bytes.
+    pub offset: u64,
+}
+
+impl Launch {
+    /// A launch with nothing bound.
+    pub fn new(grid: Grid, threads_per_threadgroup: [u32; 3]) -> Self {
+        Self {
+            grid,
+            threads_per_threadgroup,
+            constants: BTreeMap::new(),
+            buffers: BTreeMap::new(),
+            threadgroup_memory: BTreeMap::new(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The fixed numbering of descriptors, specialization constants and push constants.
+//!
+//! Every descriptor is in set 0, and the entry point is `main`.
+
+/// How many buffers Metal can bind. Buffer `n` is the storage buffer at binding `n`.
+pub const BUFFER_COUNT: u32 = 31;
+/// The storage buffer of the `bda` tier: the 64-bit address of each buffer by Metal index, 0 if unbound.
+pub const ADDRESS_TABLE: u32 = 31;
+/// The storage buffer that threads exchange values through when threadgroup memory is too small.
+pub const SCRATCH: u32 = 127;
+
+/// The binding of a texture: 32 + `index`, or 96 + `index` from index 32 on.
+pub fn texture(index: u32) -> u32 {
+    index + if index < 32 { 32 } else { 96 }
+}
+
+/// The binding of a sampler.
+pub fn sampler(index: u32) -> u32 {
+    64 + index
+}
+
+/// The binding of a colour input.
+pub fn colour_input(index: u32) -> u32 {
+    96 + index
+}
+
+/// The size of the push-constant block of a kernel: four vectors of three 32-bit words.
+pub const PUSH_CONSTANT_BYTES: u32 = 48;
+
+/// The vectors of the push-constant block, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PushConstant {
+    /// The position of the dispatch's first threadgroup in Metal's grid.
+    GroupOrigin,
+    /// The size of a threadgroup that no edge cuts.
+    FullThreadgroupSize,
+    /// `threads_per_grid`.
+    ThreadsPerGrid,
+    /// `threadgroups_per_grid`.
+    ThreadgroupsPerGrid,
+}
+
+/// A specialization constant. Each is an unsigned 32-bit integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum SpecConstant {
+    /// Vulkan's workgroup size on an axis.
+    WorkgroupSize(u32),
+    /// The size of this dispatch's Metal threadgroups on an axis.
+    ThreadgroupSize(u32),
+    /// 1 if the push constants describe the grid; 0, the default, if the dispatch is the whole grid.
+    PartialGrid,
+    /// The bytes between the start of a buffer's descriptor and the start of the buffer.
+    BufferLeftover(u32),
+    /// 1 if nothing is bound at a buffer index.
+    BufferUnbound(u32),
+    /// The length of a threadgroup memory argument, in units of 16 bytes.
+    ThreadgroupLength(u32),
+    /// 1 if nothing is bound at a texture index.
+    TextureUnbound(u32),
+    /// 1 if the function constant with this index is given.
+    ConstantDefined(u32),
+    /// A word of the bytes of a function constant.
+    ConstantWord {
+        /// The constant's Metal index.
+        index: u32,
+        /// Which word, below 8.
+        word: u32,
+    },
+}
+
+impl SpecConstant {
+    /// The `constantID`.
+    pub fn id(self) -> u32 {
+        match self {
+            Self::WorkgroupSize(axis) => axis,
+            Self::ThreadgroupSize(axis) => 3 + axis,
+            Self::PartialGrid => 6,
+            Self::BufferLeftover(index) => 100 + index,
+            Self::BufferUnbound(index) => 200 + index,
+            Self::ThreadgroupLength(index) => 300 + index,
+            Self::TextureUnbound(index) => 400 + index,
+            Self::ConstantWord { index, word } => 1000 + 10 * index + word,
+            Self::ConstantDefined(index) => 1000 + 10 * index + 9,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a device can do: the input that a translation is made for.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+/// Something that a Vulkan 1.2 device may lack. Most are Vulkan's features of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Feature {
+    /// `shaderInt8`.
+    ShaderInt8,
+    /// `shaderInt16`.
+    ShaderInt16,
+    /// `shaderInt64`.
+    ShaderInt64,
+    /// `shaderFloat16`.
+    ShaderFloat16,
+    /// `storageBuffer8BitAccess`.
+    StorageBuffer8BitAccess,
+    /// `storageBuffer16BitAccess`.
+    StorageBuffer16BitAccess,
+    /// `bufferDeviceAddress`.
+    BufferDeviceAddress,
+    /// `shaderBufferInt64Atomics`.
+    ShaderBufferInt64Atomics,
+    /// `shaderBufferFloat32AtomicAdd`, of `VK_EXT_shader_atomic_float`.
+    ShaderBufferFloat32AtomicAdd,
+    /// `shaderSignedZeroInfNanPreserveFloat32`.
+    ShaderSignedZeroInfNanPreserveFloat32,
+    /// The basic, vote, ballot, shuffle and arithmetic subgroup operations in compute shaders.
+    SubgroupOperations,
+    /// The clustered subgroup operations.
+    SubgroupClustered,
+    /// `subgroupSizeControl` and `computeFullSubgroups` for compute shaders.
+    SubgroupSizeControl,
+    /// `shaderMaximalReconvergence`, of `VK_KHR_shader_maximal_reconvergence`.
+    ShaderMaximalReconvergence,
+    /// `shaderRoundingModeRTEFloat16`, `shaderDenormPreserveFloat16` and
+    /// `shaderSignedZeroInfNanPreserveFloat16`, each independent of the 32-bit setting.
+    ExactFloat16,
+    /// `Fma` rounds once. Vulkan does not report this, so only a probe of a live device sets it.
+    FusedFma,
+    /// Writes through one view of a buffer are ordered with accesses through another.
+    AliasedViews,
+}
+
+/// The limits of a device.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// `minSubgroupSize`, or `subgroupSize` without size control.
+    pub min_subgroup_size: u32,
+    /// `maxSubgroupSize`, or `subgroupSize` without size control.
+    pub max_subgroup_size: u32,
+    /// `maxComputeSharedMemorySize`.
+    pub threadgroup_memory: u32,
+    /// `maxComputeWorkGroupInvocations`.
+    pub workgroup_invocations: u32,
+    /// `maxComputeWorkGroupSize`.
+    pub workgroup_size: [u32; 3],
+    /// `maxComputeWorkGroupCount`.
+    pub workgroup_count: [u32; 3],
+    /// `maxPerStageDescriptorStorageBuffers`.
+    pub storage_buffers: u32,
+    /// `maxStorageBufferRange`.
+    pub buffer_range: u32,
+    /// `minStorageBufferOffsetAlignment`.
+    pub buffer_offset_alignment: u32,
+}
+
+/// The features and limits of a device or a class of devices.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// A name for messages.
+    pub name: String,
+    /// What it has.
+    pub features: BTreeSet<Feature>,
+    /// Its limits.
+    pub limits: Limits,
+}
+
+impl Default for Profile {
+    /// The `desktop` profile.
+    fn default() -> Self {
+        use Feature::*;
+        let features = [
+            ShaderInt8,
+            ShaderInt16,
+            ShaderInt64,
+            ShaderFloat16,
+            StorageBuffer8BitAccess,
+            StorageBuffer16BitAccess,
+            BufferDeviceAddress,
+            ShaderBufferInt64Atomics,
+            ShaderSignedZeroInfNanPreserveFloat32,
+            SubgroupOperations,
+            SubgroupClustered,
+            SubgroupSizeControl,
+            ExactFloat16,
+            AliasedViews,
+        ];
+        let limits = Limits {
+            min_subgroup_size: 32,
+            max_subgroup_size: 32,
+            threadgroup_memory: 48 << 10,
+            workgroup_invocations: 1024,
+            workgroup_size: [1024, 1024, 64],
+            workgroup_count: [65535; 3],
+            storage_buffers: 64,
+            buffer_range: 1 << 31,
+            buffer_offset_alignment: 256,
+        };
+        Self { name: "desktop".to_owned(), features: features.into(), limits }
+    }
+}
+
+impl Profile {
+    /// The names of the built-in profiles.
+    pub const BUILT_IN: &[&str] = &["desktop", "lavapipe", "moltenvk", "wave64", "minimal"];
+
+    /// The built-in profile with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        use Feature::*;
+        let mut profile = Self { name: name.to_owned(), ..Self::default() };
+        let limits = &mut profile.limits;
+        let lacks: &[Feature] = match name {
+            "desktop" => &[],
+            "lavapipe" => {
+                (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
+                (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
+                &[SubgroupClustered, SubgroupSizeControl, ExactFloat16]
+            }
+            "moltenvk" => {
+                (limits.threadgroup_memory, limits.storage_buffers) = (32 << 10, 31);
+                &[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews]
+            }
+            "wave64" => {
+                (limits.min_subgroup_size, limits.max_subgroup_size, limits.threadgroup_memory) = (64, 64, 64 << 10);
+                &[]
+            }
+            "minimal" => {
+                (limits.min_subgroup_size, limits.max_subgroup_size) = (1, 1);
+                (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
+                profile.features = [ShaderInt64, ShaderSignedZeroInfNanPreserveFloat32, AliasedViews].into();
+                &[]
+            }
+            _ => return None,
+        };
+        profile.features.retain(|feature| !lacks.contains(feature));
+        Some(profile)
+    }
+
+    /// Whether it has a feature.
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+}

@@ -1,0 +1,180 @@
+//! The interface of a translated function.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Feature, Rejection, Tier};
+
+/// The stage of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stage {
+    /// A compute kernel.
+    Kernel,
+    /// A vertex function.
+    Vertex,
+    /// A fragment function.
+    Fragment,
+}
+
+/// What the translated code does with a resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Nothing: it needs no descriptor.
+    #[default]
+    Unused,
+    /// It reads.
+    Read,
+    /// It writes, and may read.
+    ReadWrite,
+}
+
+/// Everything that a host needs to know about one SPIR-V module.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// The version of this format: [`Reflection::FORMAT`].
+    pub format: u32,
+    /// The name of the Metal function. The SPIR-V entry point is always `main`.
+    pub function: String,
+    /// Its stage.
+    pub stage: Stage,
+    /// The tier that was used.
+    pub tier: Tier,
+    /// Why each cheaper choice was not.
+    pub rejections: Vec<Rejection>,
+    /// The features that the device must have, and have enabled.
+    pub features: BTreeSet<Feature>,
+    /// The buffer arguments, by rising index.
+    pub buffers: Vec<BufferArgument>,
+    /// The threadgroup memory arguments, by rising index.
+    pub threadgroup_arguments: Vec<ThreadgroupArgument>,
+    /// The texture arguments, by rising index.
+    pub textures: Vec<TextureArgument>,
+    /// The function constants, by rising index.
+    pub function_constants: Vec<FunctionConstant>,
+    /// The `constantID` of each specialization constant that the module declares.
+    pub specialization_constants: BTreeSet<u32>,
+    /// The Metal threadgroup size that the specialization constants default to.
+    pub threadgroup_size: [u32; 3],
+    /// Whether the module is made for whole threadgroups of that size alone, and has no push constants.
+    pub fixed_threadgroup_size: bool,
+    /// The most threads that a threadgroup may have.
+    pub max_threads: u32,
+    /// Whether the module declares the push-constant block.
+    pub push_constants: bool,
+    /// What the pipeline must ask of subgroups, if the module depends on them.
+    pub subgroups: Option<Subgroups>,
+    /// The bytes of threadgroup memory in use, besides arguments and the exchange area.
+    pub threadgroup_memory: u32,
+    /// The bytes of exchange area for each thread of a threadgroup.
+    pub exchange_bytes_per_thread: u32,
+    /// Whether the exchange area is in the scratch buffer rather than in threadgroup memory.
+    pub exchange_in_scratch: bool,
+    /// Whether the module reads the address table.
+    pub address_table: bool,
+}
+
+impl Reflection {
+    /// The newest format version.
+    pub const FORMAT: u32 = 1;
+
+    /// The reflection of a function that uses nothing.
+    pub fn new(function: impl Into<String>, stage: Stage, tier: Tier) -> Self {
+        Self {
+            format: Self::FORMAT,
+            function: function.into(),
+            stage,
+            tier,
+            rejections: Vec::new(),
+            features: BTreeSet::new(),
+            buffers: Vec::new(),
+            threadgroup_arguments: Vec::new(),
+            textures: Vec::new(),
+            function_constants: Vec::new(),
+            specialization_constants: BTreeSet::new(),
+            threadgroup_size: [1; 3],
+            fixed_threadgroup_size: false,
+            max_threads: 1024,
+            push_constants: false,
+            subgroups: None,
+            threadgroup_memory: 0,
+            exchange_bytes_per_thread: 0,
+            exchange_in_scratch: false,
+            address_table: false,
+        }
+    }
+}
+
+/// A buffer argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BufferArgument {
+    /// Its Metal index, which is also its binding.
+    pub index: u32,
+    /// Its name in the source.
+    pub name: String,
+    /// Metal's name for its element type.
+    pub type_name: String,
+    /// The size of its element type, where the AIR gives it.
+    pub element_size: Option<u32>,
+    /// What the module does through its descriptor. With an address table, buffers have none.
+    pub access: Access,
+    /// Whether a function constant decides if it exists.
+    pub optional: bool,
+    /// The leftover of its binding offset must be a multiple of this.
+    pub offset_multiple: u32,
+}
+
+/// A threadgroup memory argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ThreadgroupArgument {
+    /// Its Metal index.
+    pub index: u32,
+    /// Its name in the source.
+    pub name: String,
+}
+
+/// A texture argument.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TextureArgument {
+    /// Its Metal index.
+    pub index: u32,
+    /// Its name in the source.
+    pub name: String,
+    /// Metal's name for its type.
+    pub type_name: String,
+    /// What the module does through its descriptor.
+    pub access: Access,
+}
+
+/// A function constant.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FunctionConstant {
+    /// Its Metal index.
+    pub index: u32,
+    /// Its name in the source.
+    pub name: String,
+    /// Metal's name for its type.
+    pub type_name: String,
+    /// The size of its value in bytes.
+    pub size: u32,
+    /// The value that was folded into the module; `None` if specialization constants give it.
+    pub value: Option<Vec<u8>>,
+}
+
+/// What a pipeline must ask of subgroups.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Subgroups {
+    /// The subgroup size that the module is made for. The workgroup is padded to a multiple of it.
+    pub size: u32,
+    /// Whether to create the pipeline with this required size and with full subgroups.
+    pub pinned: bool,
+}

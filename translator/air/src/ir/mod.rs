@@ -1,0 +1,136 @@
+//! The arena SSA form that bitcode and text are both read into.
+//!
+//! It is LLVM's IR without pointee types, attributes that carry no meaning here, and metadata
+//! attachments. Types and constants are interned, so equality is a comparison of ids.
+
+mod constant;
+mod function;
+mod inst;
+mod metadata;
+mod types;
+
+pub use constant::{Constant, ConstantKind, Constants};
+pub use function::{Block, Function, Param, Terminator};
+pub(crate) use inst::keywords;
+pub use inst::{BinaryOp, CastOp, FastMath, FloatPredicate, Inst, IntFlags, IntPredicate, Op, Value};
+pub use metadata::{MdOperand, Metadata};
+pub use types::{AddressSpace, Layout, Type, Types};
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    )*};
+}
+
+ids! {
+    /// An interned type.
+    TypeId "type";
+    /// An interned constant.
+    ConstId "const";
+    /// A global variable.
+    GlobalId "global";
+    /// A function, defined or declared.
+    FuncId "func";
+    /// A basic block of one function.
+    BlockId "block";
+    /// An instruction of one function.
+    InstId "inst";
+    /// A metadata node.
+    MdId "md";
+}
+
+/// The section of the globals that stand for function constants.
+pub const FUNCTION_CONSTANT_SECTION: &str = "air.fc_initializer";
+/// The section of the constructors that run before the entry point.
+pub const STATIC_INIT_SECTION: &str = "air.static_init";
+
+/// One LLVM module.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// The target triple.
+    pub triple: String,
+    /// Every type in use.
+    pub types: Types,
+    /// Every constant in use.
+    pub constants: Constants,
+    /// The global variables.
+    pub globals: PrimaryMap<GlobalId, Global>,
+    /// The functions, with the declarations of intrinsics.
+    pub functions: PrimaryMap<FuncId, Function>,
+    /// The named metadata and the nodes that it reaches.
+    pub metadata: Metadata,
+}
+
+/// A global variable. Its address is the constant [`ConstantKind::Global`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Global {
+    /// The symbol.
+    pub name: String,
+    /// The type of its contents.
+    pub ty: TypeId,
+    /// Where it lives.
+    pub space: AddressSpace,
+    /// Whether it is declared `constant`.
+    pub constant: bool,
+    /// Its first value; `None` for an external declaration.
+    pub init: Option<ConstId>,
+    /// Its alignment in bytes, at least 1.
+    pub align: u32,
+    /// Its section, if it has one.
+    pub section: Option<String>,
+}
+
+impl Module {
+    /// The type of a value that `function` uses.
+    pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
+        match value {
+            Value::Const(id) => self.constants[id].ty,
+            Value::Param(index) => function.params[index as usize].ty,
+            Value::Inst(id) => function.insts[id].ty,
+        }
+    }
+
+    /// The function with this symbol.
+    pub fn function_named(&self, name: &str) -> Option<FuncId> {
+        self.functions.iter().find(|(_, f)| f.name == name).map(|(id, _)| id)
+    }
+
+    /// The constructors that run, in this order, before the entry point.
+    pub fn static_initialisers(&self) -> impl Iterator<Item = FuncId> + '_ {
+        self.functions
+            .iter()
+            .filter(|(_, f)| f.is_defined() && f.section.as_deref() == Some(STATIC_INIT_SECTION))
+            .map(|(id, _)| id)
+    }
+
+    /// The constant of a scalar type with these bits, cut to the type's width.
+    pub fn scalar(&mut self, ty: TypeId, bits: u64) -> ConstId {
+        let width = self.types.scalar_bits(ty).unwrap_or(64);
+        let bits = if width >= 64 { bits } else { bits & ((1 << width) - 1) };
+        self.constants.intern(ty, ConstantKind::Bits(bits))
+    }
+
+    /// The all-zero constant of any type.
+    pub fn zero(&mut self, ty: TypeId) -> ConstId {
+        match self.types[ty] {
+            Type::Int(_) | Type::Half | Type::BFloat | Type::Float | Type::Double => self.scalar(ty, 0),
+            _ => self.constants.intern(ty, ConstantKind::Zero),
+        }
+    }
+
+    /// The undefined constant of any type.
+    pub fn undef(&mut self, ty: TypeId) -> ConstId {
+        self.constants.intern(ty, ConstantKind::Undef)
+    }
+
+    /// The address of a global.
+    pub fn address_of(&mut self, global: GlobalId) -> ConstId {
+        let ty = self.types.intern(Type::Pointer(self.globals[global].space));
+        self.constants.intern(ty, ConstantKind::Global(global))
+    }
+}

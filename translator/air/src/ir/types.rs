@@ -1,0 +1,229 @@
+//! Interned types and their layout in memory.
+
+use std::ops::Index;
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use super::TypeId;
+
+/// The memory that a pointer points into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AddressSpace(pub u32);
+
+impl AddressSpace {
+    /// One thread's own memory.
+    pub const THREAD: Self = Self(0);
+    /// Buffers that may be written. Textures are pointers into this space too.
+    pub const DEVICE: Self = Self(1);
+    /// Read-only buffers and constant globals. Samplers are pointers into this space too.
+    pub const CONSTANT: Self = Self(2);
+    /// Memory that a threadgroup shares.
+    pub const THREADGROUP: Self = Self(3);
+}
+
+/// A type. Structs are structural: their names are not kept.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No value.
+    Void,
+    /// An integer of this many bits.
+    Int(u32),
+    /// IEEE binary16.
+    Half,
+    /// The upper half of a binary32.
+    BFloat,
+    /// IEEE binary32.
+    Float,
+    /// IEEE binary64, which Metal cannot compute with.
+    Double,
+    /// A pointer, 64 bits wide in every address space.
+    Pointer(AddressSpace),
+    /// This many scalars.
+    Vector(TypeId, u32),
+    /// This many elements.
+    Array(TypeId, u64),
+    /// Fields in order.
+    Struct {
+        /// The fields.
+        fields: Box<[TypeId]>,
+        /// Whether the fields follow each other without padding.
+        packed: bool,
+    },
+    /// A type without values: an opaque struct, a label, a function or metadata.
+    Opaque,
+}
+
+/// How a type lies in memory. Sizes saturate at `u64::MAX`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    /// The distance between array elements: 16 for a `float3`.
+    pub size: u64,
+    /// The bytes that a load or store touches: 12 for a `float3`.
+    pub store_size: u64,
+    /// The alignment, a power of two.
+    pub align: u64,
+    /// The offset of each field of a struct.
+    pub offsets: Box<[u64]>,
+    /// How deeply types nest inside this one; 0 for a scalar.
+    pub depth: u32,
+}
+
+/// The type table of a module.
+#[derive(Clone, Debug)]
+pub struct Types {
+    items: PrimaryMap<TypeId, (Type, Layout)>,
+    ids: FxHashMap<Type, TypeId>,
+}
+
+impl TypeId {
+    /// `void`, which has this id in every table.
+    pub const VOID: Self = Self(0);
+    /// `i1`.
+    pub const I1: Self = Self(1);
+    /// `i8`.
+    pub const I8: Self = Self(2);
+    /// `i16`.
+    pub const I16: Self = Self(3);
+    /// `i32`.
+    pub const I32: Self = Self(4);
+    /// `i64`.
+    pub const I64: Self = Self(5);
+    /// `half`.
+    pub const HALF: Self = Self(6);
+    /// `bfloat`.
+    pub const BFLOAT: Self = Self(7);
+    /// `float`.
+    pub const FLOAT: Self = Self(8);
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = Self { items: PrimaryMap::new(), ids: FxHashMap::default() };
+        let ints = [1, 8, 16, 32, 64].map(Type::Int);
+        for ty in [Type::Void].into_iter().chain(ints).chain([Type::Half, Type::BFloat, Type::Float]) {
+            types.intern(ty);
+        }
+        types
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.items[id].0
+    }
+}
+
+impl Types {
+    /// The id of `ty`.
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        if let Some(&id) = self.ids.get(&ty) {
+            return id;
+        }
+        let layout = self.lay_out(&ty);
+        let id = self.items.push((ty.clone(), layout));
+        self.ids.insert(ty, id);
+        id
+    }
+
+    /// Every type, each after the types that it contains.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
+        self.items.iter().map(|(id, (ty, _))| (id, ty))
+    }
+
+    /// The layout under AIR's data layout.
+    pub fn layout(&self, id: TypeId) -> &Layout {
+        &self.items[id].1
+    }
+
+    /// The width of an integer, float or pointer.
+    pub fn scalar_bits(&self, id: TypeId) -> Option<u32> {
+        scalar_bits(&self[id])
+    }
+
+    /// A vector's element type and length; any other type with a length of 1.
+    pub fn elements(&self, id: TypeId) -> (TypeId, u32) {
+        match self[id] {
+            Type::Vector(element, count) => (element, count),
+            _ => (id, 1),
+        }
+    }
+
+    /// Whether this is a scalar of a floating-point type.
+    pub fn is_float(&self, id: TypeId) -> bool {
+        matches!(self[id], Type::Half | Type::BFloat | Type::Float | Type::Double)
+    }
+
+    /// How many members a vector, array or struct has; 0 for any other type.
+    pub fn member_count(&self, id: TypeId) -> u64 {
+        match &self[id] {
+            Type::Vector(_, count) => u64::from(*count),
+            Type::Array(_, count) => *count,
+            Type::Struct { fields, .. } => fields.len() as u64,
+            _ => 0,
+        }
+    }
+
+    /// The type and byte offset of a member of a vector, array or struct.
+    pub fn member(&self, id: TypeId, index: u64) -> Option<(TypeId, u64)> {
+        if index >= self.member_count(id) {
+            return None;
+        }
+        match &self[id] {
+            Type::Vector(element, _) | Type::Array(element, _) => {
+                Some((*element, self.layout(*element).size.saturating_mul(index)))
+            }
+            Type::Struct { fields, .. } => Some((fields[index as usize], self.layout(id).offsets[index as usize])),
+            _ => None,
+        }
+    }
+
+    fn lay_out(&self, ty: &Type) -> Layout {
+        let round_up = |size: u64, align: u64| size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        let packed_bits = |bits: u64, max_align: u64, depth: u32| {
+            let store_size = bits.div_ceil(8);
+            let align = store_size.next_power_of_two().min(max_align);
+            Layout { size: round_up(store_size, align), store_size, align, offsets: Box::default(), depth }
+        };
+        match ty {
+            Type::Vector(element, count) => {
+                let bits = u64::from(self.scalar_bits(*element).unwrap_or(0)) * u64::from(*count);
+                packed_bits(bits, u64::MAX, self.layout(*element).depth.saturating_add(1))
+            }
+            Type::Array(element, count) => {
+                let element = self.layout(*element);
+                let size = element.size.saturating_mul(*count);
+                let depth = element.depth.saturating_add(1);
+                Layout { size, store_size: size, align: element.align, offsets: Box::default(), depth }
+            }
+            Type::Struct { fields, packed } => {
+                let (mut end, mut align, mut depth) = (0, 1, 0);
+                let place = |&field: &TypeId| {
+                    let field = self.layout(field);
+                    let field_align = if *packed { 1 } else { field.align };
+                    let offset = round_up(end, field_align);
+                    end = offset.saturating_add(field.size);
+                    align = align.max(field_align);
+                    depth = depth.max(field.depth);
+                    offset
+                };
+                let offsets = fields.iter().map(place).collect();
+                let size = round_up(end, align);
+                Layout { size, store_size: size, align, offsets, depth: depth.saturating_add(1) }
+            }
+            scalar => packed_bits(scalar_bits(scalar).map_or(0, u64::from), 8, 0),
+        }
+    }
+}
+
+fn scalar_bits(ty: &Type) -> Option<u32> {
+    match ty {
+        Type::Int(bits) => Some(*bits),
+        Type::Half | Type::BFloat => Some(16),
+        Type::Float => Some(32),
+        Type::Double | Type::Pointer(_) => Some(64),
+        _ => None,
+    }
+}

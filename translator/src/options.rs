@@ -1,0 +1,43 @@
+//! What a caller may decide about a translation.
+
+use std::collections::BTreeMap;
+
+use airlift_abi::{Profile, TierChoice};
+
+/// The settings of a translation. Start from [`Options::default`] and assign fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The device to translate for.
+    pub profile: Profile,
+    /// The tier choices to force.
+    pub tier: TierChoice,
+    /// The little-endian bytes of function constants to fold, by Metal index. The others become
+    /// specialization constants.
+    pub constants: BTreeMap<u32, Vec<u8>>,
+    /// Makes the module for whole threadgroups of this size alone, so that a plain `vkCmdDispatch`
+    /// runs it. With `None` it serves every launch, through [`Reflection::plan`](airlift_abi::Reflection::plan).
+    pub threadgroup_size: Option<[u32; 3]>,
+    /// Whether to check the output with spirv-tools. It is on by default if the crate has its
+    /// `validate` feature, and asking for it without that feature is an error.
+    pub validate: bool,
+    /// The most instructions that a function may grow to at any step, which bounds time and memory.
+    pub budget: usize,
+    /// The lanes of a simdgroup. Metal has 32; tests narrow it to run `native` and `clustered` on any device.
+    #[doc(hidden)]
+    pub simd_width: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            profile: Profile::default(),
+            tier: TierChoice::default(),
+            constants: BTreeMap::new(),
+            threadgroup_size: None,
+            validate: cfg!(feature = "validate"),
+            budget: 1 << 20,
+            simd_width: 32,
+        }
+    }
+}
