@@ -1,5 +1,26 @@
-//! The case and result formats of airdiff.
+//! The files of airdiff: a [`Case`] is one launch and what it should compute, and a [`Run`] is a
+//! [`Manifest`] with a [`Row`] for each case, backend and tier. `docs/formats.md` is the reference.
 
+mod case;
+mod data;
+mod error;
+mod expect;
+mod files;
+mod journal;
+mod json;
 mod launch;
+mod manifest;
+mod read;
+mod row;
+mod run;
+mod write;
 
+pub use case::{Case, ModuleSource, Replay, Sampler, Source, SourceKind, Texture};
+pub use error::{Error, Problem};
+pub use expect::{Expect, FloatType, Tolerance};
+pub use files::{Sha256, nearest, sha256, write_whole};
+pub use journal::Journal;
 pub use launch::{Buffer, BufferPointer, Grid, Launch};
+pub use manifest::{Input, Manifest, Shard, ShardError};
+pub use row::{Backend, Coverage, Difference, Rejection, Row, Verdict};
+pub use run::Run;

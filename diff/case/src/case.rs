@@ -1,0 +1,173 @@
+//! A case: one launch of one function, and what it should compute.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Error, Problem};
+use crate::{Expect, Launch, sha256};
+
+/// One launch of one function, with all of its data in memory.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Case {
+    /// Where the function is.
+    pub module: ModuleSource,
+    /// The function's name.
+    pub entry: String,
+    /// The launch.
+    pub launch: Launch,
+    /// The textures, by Metal index. One that is left out is a null texture.
+    pub textures: BTreeMap<u32, Texture>,
+    /// The samplers, by Metal index.
+    pub samplers: BTreeMap<u32, Sampler>,
+    /// What the buffers should hold afterwards. The interpreter decides the bytes that this leaves out.
+    pub expect: Vec<Expect>,
+    /// Where `expect` came from.
+    pub source: Option<Source>,
+    /// How to translate the function, unless the command line says otherwise.
+    pub replay: Replay,
+}
+
+/// Where the function of a case is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ModuleSource {
+    /// In a file. [`Case::read`] joins a relative path to the case's folder.
+    File(PathBuf),
+    /// In the corpus of this name.
+    Corpus(String),
+    /// In this LLVM text, which [`Case::write`] stores beside the case as `module.ll`.
+    Text(String),
+}
+
+/// A texture and its contents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Texture {
+    /// Its shape, such as `2d`.
+    pub kind: String,
+    /// Its pixel format, such as `rgba32float`.
+    pub format: String,
+    /// The width, height and depth of level 0.
+    pub size: [u32; 3],
+    /// The bytes of each level.
+    pub levels: Vec<Vec<u8>>,
+}
+
+/// A sampler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sampler {
+    /// The address mode, such as `clamp_to_edge`.
+    pub address: String,
+    /// The minification filter.
+    pub min: String,
+    /// The magnification filter.
+    pub mag: String,
+    /// The filter between levels.
+    pub mip: String,
+    /// Whether coordinates run from 0 to 1.
+    pub normalized: bool,
+}
+
+/// Where the expected bytes of a case came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// What computed them.
+    pub kind: SourceKind,
+    /// Free text.
+    pub note: Option<String>,
+    /// The Apple GPU that computed them.
+    pub device: Option<String>,
+    /// Its operating system.
+    pub os: Option<String>,
+    /// The SHA-256 of the module's file when they were recorded.
+    pub module_sha256: Option<String>,
+}
+
+/// What computed the expected bytes of a case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SourceKind {
+    /// An Apple GPU, and nothing else.
+    Apple,
+    /// Anything else, such as numpy or a formula.
+    #[default]
+    Model,
+}
+
+impl SourceKind {
+    pub(crate) const WORDS: &[(&str, Self)] = &[("apple", Self::Apple), ("model", Self::Model)];
+}
+
+/// The settings under which a finding showed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The forced tier, as `AXIS=CHOICE,...`.
+    pub tier: Option<String>,
+    /// The built-in profile that the device was restricted to.
+    pub profile: Option<String>,
+    /// Whether function constants are left to specialization instead of being folded.
+    pub specialize: bool,
+    /// The lanes of a simdgroup, if not Metal's 32.
+    pub simd_width: Option<u32>,
+}
+
+impl Case {
+    /// The newest format version.
+    pub const FORMAT: u32 = 1;
+    /// The name of a case's file in its folder.
+    pub const FILE_NAME: &str = "case.json";
+
+    /// A case whose expected bytes the interpreter gives.
+    pub fn new(module: ModuleSource, entry: impl Into<String>, launch: Launch) -> Self {
+        Self {
+            module,
+            entry: entry.into(),
+            launch,
+            textures: BTreeMap::new(),
+            samplers: BTreeMap::new(),
+            expect: Vec::new(),
+            source: None,
+            replay: Replay::default(),
+        }
+    }
+
+    /// The case files that a path stands for: itself if it is a file, or else every `case.json` at or
+    /// below it, in order. Links to folders are not followed.
+    pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
+        if !fs::metadata(path).at(path)?.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let (mut found, mut folders) = (Vec::new(), vec![path.to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(&folder).at(&folder)? {
+                let entry = entry.at(&folder)?;
+                if entry.file_type().at(&folder)?.is_dir() {
+                    folders.push(entry.path());
+                } else if entry.file_name() == Self::FILE_NAME {
+                    found.push(entry.path());
+                }
+            }
+        }
+        found.sort();
+        if found.is_empty() { Err(Problem::NoCases).at(path) } else { Ok(found) }
+    }
+
+    /// Fails if the case was recorded from another module than this one. A text module whose line ends or
+    /// byte-order mark alone have changed, as in a Windows checkout, is the same module.
+    pub fn check_fresh(&self, module: &[u8]) -> Result<(), Problem> {
+        let Some(recorded) = self.source.as_ref().and_then(|source| source.module_sha256.as_ref()) else {
+            return Ok(());
+        };
+        let found = sha256(module);
+        let plain = |text: &str| sha256(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").as_bytes());
+        if recorded.eq_ignore_ascii_case(&found)
+            || str::from_utf8(module).is_ok_and(|text| recorded.eq_ignore_ascii_case(&plain(text)))
+        {
+            return Ok(());
+        }
+        Err(Problem::Stale { recorded: recorded.clone(), found })
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes a run's results so that no interruption loses a finished one.
+//!
+//! The rows of an item are appended in one write, and each says how many there are. However the writer is
+//! stopped, the file is therefore whole items followed by at most one partial item, which resuming cuts off.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Error, Problem};
+use crate::run::scan;
+use crate::{Manifest, Row, Run};
+
+/// The results file of a run in progress. It is locked against other writers.
+#[derive(Debug)]
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    finished: BTreeSet<u64>,
+}
+
+impl Journal {
+    /// Starts a run in a folder, in place of any results that are there.
+    pub fn create(folder: &Path, manifest: &Manifest) -> Result<Self, Error> {
+        let journal = Self::lock(folder)?;
+        journal.file.set_len(0).at(&journal.path)?;
+        manifest.write(folder)?;
+        Ok(journal)
+    }
+
+    /// Continues the run in a folder, or starts it. The results of any other run are left alone, and are an error.
+    pub fn resume(folder: &Path, manifest: &Manifest) -> Result<Self, Error> {
+        let mut journal = Self::lock(folder)?;
+        if journal.file.metadata().at(&journal.path)?.len() == 0 {
+            manifest.write(folder)?;
+            return Ok(journal);
+        }
+        let difference = match Manifest::read(folder)? {
+            Some(old) => old.difference(manifest).or((old.shard != manifest.shard).then_some("shard")),
+            None => Some("manifest"),
+        };
+        if let Some(what) = difference {
+            return Err(Problem::OtherRun(what)).at(folder);
+        }
+        journal.keep_whole_items()?;
+        Ok(journal)
+    }
+
+    /// Whether an item's rows are in the file.
+    pub fn is_finished(&self, item: u64) -> bool {
+        self.finished.contains(&item)
+    }
+
+    /// Appends all the rows of an item, and sets their `item` and `item_rows`. If that fails, as on a full
+    /// disk, none of them is kept.
+    pub fn append(&mut self, item: u64, rows: &mut [Row]) -> Result<(), Error> {
+        let count = rows.len() as u32;
+        let mut lines = Vec::new();
+        for row in rows {
+            (row.item, row.item_rows) = (item, count);
+            serde_json::to_writer(&mut lines, row).at(&self.path)?;
+            lines.push(b'\n');
+        }
+        let length = self.file.metadata().at(&self.path)?.len();
+        if let Err(error) = self.file.write_all(&lines) {
+            // If even this fails, resuming cuts the partial item off.
+            let _ = self.file.set_len(length);
+            return Err(error).at(&self.path);
+        }
+        self.finished.insert(item);
+        Ok(())
+    }
+
+    fn lock(folder: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(folder).at(folder)?;
+        let path = folder.join(Run::FILE_NAME);
+        let file = File::options().create(true).append(true).open(&path).at(&path)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(Problem::Locked).at(&path),
+            // Some network file systems have no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path, file, finished: BTreeSet::new() }),
+        }
+    }
+
+    /// Cuts the file after its last whole item, and notes the whole items.
+    fn keep_whole_items(&mut self) -> Result<(), Error> {
+        let (mut current, mut count, mut whole_length) = (None, 0, 0);
+        scan(&self.path, |row, line| {
+            let Some(row) = row.filter(|_| line.terminated) else { return current = None };
+            count = if current.replace(row.item) == Some(row.item) { count + 1 } else { 1 };
+            if count == row.item_rows {
+                self.finished.insert(row.item);
+                (current, whole_length) = (None, line.end);
+            }
+        })?;
+        self.file.set_len(whole_length).at(&self.path)
+    }
+}

@@ -1,0 +1,279 @@
+//! One line of `results.jsonl`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::hex;
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum $name { $($(#[$about])* #[serde(rename = $word)] $variant,)* }
+
+        impl $name {
+            /// Every value, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name on the command line and in files.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $word,)* }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+    };
+}
+
+words! {
+    /// What runs a launch.
+    Backend {
+        /// The reference interpreter.
+        Interp "interp",
+        /// The translation, on a Vulkan device.
+        Vulkan "vulkan",
+        /// The AIR itself, on an Apple GPU.
+        Metal "metal",
+    }
+}
+
+words! {
+    /// How a launch on one backend turned out.
+    Verdict {
+        /// The bytes are equal, or within the case's own tolerance.
+        Match "match",
+        /// They are within the bound that the interpreter derived.
+        Close "close",
+        /// They are not.
+        Mismatch "mismatch",
+        /// The backend, or the translator, does not take this function or launch, and says why.
+        Refused "refused",
+        /// The translator made something that does not validate, or reported a bug in itself.
+        Invalid "invalid",
+        /// The translator or the driver died.
+        Crash "crash",
+        /// The deadline passed.
+        Timeout "timeout",
+        /// Nothing is known: no launch was defined, or a wrong value would have passed.
+        Inconclusive "inconclusive",
+    }
+}
+
+impl Verdict {
+    /// Whether the result was checked and is right.
+    pub fn agrees(self) -> bool {
+        matches!(self, Self::Match | Self::Close)
+    }
+
+    /// Whether it shows a fault somewhere.
+    pub fn is_finding(self) -> bool {
+        matches!(self, Self::Mismatch | Self::Invalid | Self::Crash | Self::Timeout)
+    }
+}
+
+/// The result of one launch on one backend and tier.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The version of this format: [`Row::FORMAT`].
+    pub format: u32,
+    /// The function's name.
+    pub entry: String,
+    /// What ran it.
+    pub backend: Backend,
+    /// The choice on each axis; empty if nothing was translated.
+    pub tier: BTreeMap<String, String>,
+    /// How it turned out.
+    pub verdict: Verdict,
+    /// The position of its function or case in the whole run, of which a shard takes a part.
+    #[serde(default)]
+    pub item: u64,
+    /// How many rows that item has. With fewer, the run was cut off while it wrote them.
+    #[serde(default)]
+    pub item_rows: u32,
+    /// Which of the item's launches it is.
+    #[serde(default)]
+    pub launch: u32,
+    /// Where the function is from: a corpus's name, a path, or `generated`.
+    #[serde(default)]
+    pub corpus: String,
+    /// The case file, if the launch came from one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// The device's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    /// The built-in profile that the device was restricted to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    /// The choices that were forced, as `AXIS=CHOICE,...`; `None` for the planned tier.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forced: Option<String>,
+    /// Whether function constants were left to specialization instead of being folded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub specialized: bool,
+    /// Why the planner passed over each cheaper choice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rejections: Vec<Rejection>,
+    /// What the function uses, such as `simd` or `function-constants`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
+    /// The device features that its translation needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub device_features: Vec<String>,
+    /// Why the verdict is not `match` or `close`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The first bytes that are wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// The backend that disagrees with an Apple GPU while the other agrees, or `metal` if the interpreter
+    /// and Vulkan agree with each other alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alone: Option<Backend>,
+    /// The largest distance of an inexact float from the interpreter's value, in units in the last place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ulp: Option<f64>,
+    /// The instructions in the AIR module.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<u64>,
+    /// The size of the SPIR-V.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spirv_bytes: Option<u64>,
+    /// The time to translate and validate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub translate_micros: Option<u64>,
+    /// The time to run, the driver's compilation included.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_micros: Option<u64>,
+    /// The blocks that ran in the interpreter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    /// The `case.json` that replays it, relative to the run's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
+}
+
+impl Row {
+    /// The newest format version.
+    pub const FORMAT: u32 = 1;
+
+    /// A row with nothing optional.
+    pub fn new(entry: impl Into<String>, backend: Backend, verdict: Verdict) -> Self {
+        Self {
+            format: Self::FORMAT,
+            entry: entry.into(),
+            backend,
+            tier: BTreeMap::new(),
+            verdict,
+            item: 0,
+            item_rows: 0,
+            launch: 0,
+            corpus: String::new(),
+            case: None,
+            device: None,
+            profile: None,
+            forced: None,
+            specialized: false,
+            rejections: Vec::new(),
+            features: Vec::new(),
+            device_features: Vec::new(),
+            reason: None,
+            difference: None,
+            alone: None,
+            ulp: None,
+            instructions: None,
+            spirv_bytes: None,
+            translate_micros: None,
+            run_micros: None,
+            coverage: None,
+            finding: None,
+        }
+    }
+
+    /// The tier as `AXIS=CHOICE,...`.
+    pub fn tier_text(&self) -> String {
+        self.tier.iter().map(|(axis, choice)| format!("{axis}={choice}")).collect::<Vec<_>>().join(",")
+    }
+
+    /// The row without its times, which are all that differs between two runs of the same work.
+    pub fn untimed(self) -> Self {
+        Self { translate_micros: None, run_micros: None, ..self }
+    }
+}
+
+/// Why the planner passed over a choice.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejection {
+    /// The axis.
+    pub axis: String,
+    /// The choice that was not taken.
+    pub choice: String,
+    /// What rules it out.
+    pub reason: String,
+}
+
+/// How much of a module ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// The blocks that ran.
+    pub run: u64,
+    /// The blocks that there are.
+    pub blocks: u64,
+}
+
+impl Coverage {
+    /// The share of blocks that ran, from 0 to 1.
+    pub fn share(self) -> f64 {
+        self.run as f64 / self.blocks.max(1) as f64
+    }
+}
+
+/// The first wrong byte of a result, and the bytes around it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The buffer's Metal index.
+    pub buffer: u32,
+    /// The place, from the start of the buffer's bytes.
+    pub offset: u64,
+    /// Metal's name for the buffer's element type, where it is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
+    /// Where `expected` and `actual` start: a multiple of 16.
+    pub start: u64,
+    /// The expected bytes, in hexadecimal.
+    pub expected: String,
+    /// The actual bytes, in hexadecimal.
+    pub actual: String,
+}
+
+impl Difference {
+    /// The difference at `offset` between two versions of a whole buffer.
+    pub fn new(buffer: u32, offset: usize, expected: &[u8], actual: &[u8]) -> Self {
+        let start = (offset & !15).saturating_sub(16);
+        let window = |bytes: &[u8]| {
+            let rest = bytes.get(start..).unwrap_or_default();
+            hex(&rest[..rest.len().min(64)])
+        };
+        let (expected, actual) = (window(expected), window(actual));
+        Self { buffer, offset: offset as u64, type_name: None, start: start as u64, expected, actual }
+    }
+}
+
+impl fmt::Display for Difference {
+    /// Shows the aligned four bytes that hold the difference.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = self.offset & !3;
+        let skip = usize::try_from(word.saturating_sub(self.start).saturating_mul(2)).unwrap_or(usize::MAX);
+        let [expected, actual]: [String; 2] =
+            [&self.expected, &self.actual].map(|text| text.chars().skip(skip).take(8).collect());
+        write!(f, "buffer {} at byte {word}: expected bytes {expected}, got {actual}", self.buffer)
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads and merges the folders that runs write.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Error, Problem};
+use crate::{Manifest, Row, Shard, json};
+
+/// The results of a run, or of several shards of one.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The folder that each [`Row::finding`] is relative to.
+    pub folder: PathBuf,
+    /// What the results depend on, if the folder says.
+    pub manifest: Option<Manifest>,
+    /// The results, by item.
+    pub rows: Vec<Row>,
+    /// How many lines could not be read, such as one that was cut off midway.
+    pub damaged_lines: usize,
+}
+
+impl Run {
+    /// The name of the results in a run's folder.
+    pub const FILE_NAME: &str = "results.jsonl";
+
+    /// Reads a run, given its folder or its results file.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let (folder, file) = match path.parent() {
+            Some(folder) if !fs::metadata(path).at(path)?.is_dir() => (folder, path.to_owned()),
+            _ => (path, path.join(Self::FILE_NAME)),
+        };
+        let mut run = Self { folder: folder.to_owned(), manifest: Manifest::read(folder)?, ..Self::default() };
+        scan(&file, |row, _| match row {
+            Some(row) => run.rows.push(row),
+            None => run.damaged_lines += 1,
+        })?;
+        run.rows.sort_by_key(|row| row.item);
+        Ok(run)
+    }
+
+    /// Joins shards of one run. A shard that is given twice counts once, and one that is left out shows in
+    /// [`Run::unfinished`]. Each finding's path gains its shard's folder.
+    pub fn merge(shards: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
+        let mut merged = Self::default();
+        for shard in shards {
+            let manifest = shard.manifest.ok_or(Problem::NotAShard("manifest")).at(&shard.folder)?;
+            if let Some(what) = merged.manifest.get_or_insert_with(|| manifest.clone()).difference(&manifest) {
+                return Err(Problem::NotAShard(what)).at(&shard.folder);
+            }
+            let known = merged.items();
+            merged.damaged_lines += shard.damaged_lines;
+            merged.rows.extend(shard.rows.into_iter().filter(|row| !known.contains(&row.item)).map(|mut row| {
+                row.finding = row.finding.map(|path| shard.folder.join(path).to_string_lossy().into_owned());
+                row
+            }));
+        }
+        if let Some(manifest) = &mut merged.manifest {
+            manifest.shard = Shard::WHOLE;
+        }
+        merged.rows.sort_by_key(|row| row.item);
+        Ok(merged)
+    }
+
+    /// How many of the items that the manifest promises have no result.
+    pub fn unfinished(&self) -> u64 {
+        let promised = self.manifest.as_ref().map_or(0, |manifest| manifest.shard.share_of(manifest.items));
+        promised.saturating_sub(self.items().len() as u64)
+    }
+
+    fn items(&self) -> BTreeSet<u64> {
+        self.rows.iter().map(|row| row.item).collect()
+    }
+}
+
+/// Where a line ends in its file, and whether it does so with a newline.
+pub(crate) struct Line {
+    pub(crate) end: u64,
+    pub(crate) terminated: bool,
+}
+
+/// Visits each line of a results file; the row is `None` if the line is damaged.
+pub(crate) fn scan(path: &Path, mut visit: impl FnMut(Option<Row>, Line)) -> Result<(), Error> {
+    let mut reader = BufReader::new(File::open(path).at(path)?);
+    let (mut line, mut end) = (Vec::new(), 0);
+    while reader.read_until(b'\n', &mut line).at(path)? > 0 {
+        end += line.len() as u64;
+        let place = Line { end, terminated: line.ends_with(b"\n") };
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        match serde_json::from_slice::<Row>(text) {
+            Ok(row) if row.format <= Row::FORMAT => visit(Some(row), place),
+            _ if text.is_empty() => {}
+            _ => {
+                let format = serde_json::from_slice(text).map(|value| json::check_format(&value, Row::FORMAT));
+                if let Ok(Err(newer @ Problem::NewerFormat { .. })) = format {
+                    return Err(newer).at(path);
+                }
+                visit(None, place);
+            }
+        }
+        line.clear();
+    }
+    Ok(())
+}
