@@ -3,6 +3,19 @@
 //! This crate is the one part that the translator and its oracle share. It is an implementation
 //! detail of `airlift` and `airdiff`: programs use the `airlift` crate instead.
 
+mod build;
 pub mod entry;
+mod error;
 pub mod intrinsic;
 pub mod ir;
+pub mod limits;
+pub mod suggest;
+mod text;
+
+pub use error::{Error, ErrorKind};
+
+/// Reads one module, bitcode or LLVM text, and verifies it.
+pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
+    limits::MODULE_BYTES.check(bytes.len())?;
+    text::parse(bytes)
+}

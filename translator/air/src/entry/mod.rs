@@ -1,5 +1,8 @@
 //! What the metadata says about an entry point: its stage, its arguments and its function constants.
 
+mod constants;
+mod decode;
+
 use crate::ir::{FuncId, GlobalId, keywords};
 
 keywords! {

@@ -62,6 +62,13 @@ pub enum Op {
         /// Its alignment in bytes, at least 1.
         align: u32,
     },
+    /// The number of objects, which is not a constant. Only Metal's tensor operations need it.
+    DynamicAlloca {
+        /// The type of each object.
+        ty: TypeId,
+        /// The alignment of the first in bytes, at least 1.
+        align: u32,
+    },
     /// The pointer.
     Load {
         /// The alignment of the address in bytes, at least 1.

@@ -67,6 +67,10 @@ pub struct Layout {
     pub offsets: Box<[u64]>,
     /// How deeply types nest inside this one; 0 for a scalar.
     pub depth: u32,
+    /// How many values it is made of, at every depth and itself included: 5 for a `float4`.
+    pub parts: u64,
+    /// Whether it has values at all: it is not `void` or opaque, and contains neither.
+    pub sized: bool,
 }
 
 /// The type table of a module.
@@ -182,24 +186,29 @@ impl Types {
 
     fn lay_out(&self, ty: &Type) -> Layout {
         let round_up = |size: u64, align: u64| size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
-        let packed_bits = |bits: u64, max_align: u64, depth: u32| {
+        let packed_bits = |bits: u64, max_align: u64| {
             let store_size = bits.div_ceil(8);
             let align = store_size.next_power_of_two().min(max_align);
-            Layout { size: round_up(store_size, align), store_size, align, offsets: Box::default(), depth }
+            Layout { size: round_up(store_size, align), store_size, align, parts: 1, ..Layout::default() }
+        };
+        let repeated = |element: &Layout, count: u64, layout: Layout| Layout {
+            depth: element.depth.saturating_add(1),
+            parts: element.parts.saturating_mul(count).saturating_add(1),
+            sized: element.sized,
+            ..layout
         };
         match ty {
             Type::Vector(element, count) => {
                 let bits = u64::from(self.scalar_bits(*element).unwrap_or(0)) * u64::from(*count);
-                packed_bits(bits, u64::MAX, self.layout(*element).depth.saturating_add(1))
+                repeated(self.layout(*element), u64::from(*count), packed_bits(bits, u64::MAX))
             }
             Type::Array(element, count) => {
                 let element = self.layout(*element);
                 let size = element.size.saturating_mul(*count);
-                let depth = element.depth.saturating_add(1);
-                Layout { size, store_size: size, align: element.align, offsets: Box::default(), depth }
+                repeated(element, *count, Layout { size, store_size: size, align: element.align, ..Layout::default() })
             }
             Type::Struct { fields, packed } => {
-                let (mut end, mut align, mut depth) = (0, 1, 0);
+                let (mut end, mut align, mut depth, mut parts, mut sized) = (0, 1, 0, 1u64, true);
                 let place = |&field: &TypeId| {
                     let field = self.layout(field);
                     let field_align = if *packed { 1 } else { field.align };
@@ -207,13 +216,18 @@ impl Types {
                     end = offset.saturating_add(field.size);
                     align = align.max(field_align);
                     depth = depth.max(field.depth);
+                    parts = parts.saturating_add(field.parts);
+                    sized &= field.sized;
                     offset
                 };
                 let offsets = fields.iter().map(place).collect();
                 let size = round_up(end, align);
-                Layout { size, store_size: size, align, offsets, depth: depth.saturating_add(1) }
+                Layout { size, store_size: size, align, offsets, depth: depth.saturating_add(1), parts, sized }
             }
-            scalar => packed_bits(scalar_bits(scalar).map_or(0, u64::from), 8, 0),
+            scalar => {
+                let bits = scalar_bits(scalar);
+                Layout { sized: bits.is_some(), ..packed_bits(bits.map_or(0, u64::from), 8) }
+            }
         }
     }
 }

@@ -1,0 +1,244 @@
+//! What the text and bitcode readers share: limits on what they add to a module, one spelling for
+//! each constant, and the result types that neither format writes down.
+
+use crate::error::{Error, Result, ensure};
+use crate::ir::{
+    AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Inst, MdId, MdOperand, Metadata, Module, Op, Type, TypeId,
+    Value,
+};
+use crate::limits;
+
+/// A module that is being read.
+#[derive(Default)]
+pub(crate) struct Builder {
+    pub module: Module,
+    instructions: u64,
+    operands: u64,
+    text_bytes: u64,
+}
+
+/// Whether a function only carries metadata. The readers drop it and the calls to it.
+pub(crate) fn is_annotation(name: &str) -> bool {
+    name.starts_with("llvm.dbg.") || name == "llvm.experimental.noalias.scope.decl"
+}
+
+/// Whether a named metadata list is debug information, which the readers drop.
+pub(crate) fn is_debug_list(name: &str) -> bool {
+    name.starts_with("llvm.dbg.")
+}
+
+impl Builder {
+    /// Accounts for one more instruction.
+    pub fn count_instruction(&mut self) -> Result<()> {
+        self.instructions += 1;
+        limits::INSTRUCTIONS.check(self.instructions).map(drop)
+    }
+
+    /// Accounts for a list that is about to be allocated.
+    pub fn count_operands(&mut self, count: usize) -> Result<()> {
+        self.operands += count as u64;
+        limits::OPERANDS.check(self.operands).map(drop)
+    }
+
+    /// A name or string for the module to own. An input can refer to the same bytes many times.
+    pub fn string(&mut self, bytes: &[u8]) -> Result<String> {
+        self.text_bytes += bytes.len() as u64;
+        limits::TEXT_BYTES.check(self.text_bytes)?;
+        Ok(match std::str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => String::from_utf8_lossy(bytes).into_owned(),
+        })
+    }
+
+    pub fn name(&mut self, bytes: &[u8]) -> Result<String> {
+        limits::NAME_BYTES.check(bytes.len())?;
+        self.string(bytes)
+    }
+
+    pub fn ty(&mut self, ty: Type) -> Result<TypeId> {
+        let id = self.module.types.intern(ty);
+        limits::TYPES.check(id.as_u32())?;
+        limits::NESTING.check(self.module.types.layout(id).depth)?;
+        Ok(id)
+    }
+
+    pub fn int_type(&mut self, bits: u64) -> Result<TypeId> {
+        match bits {
+            0 => Err(Error::invalid("an integer type has no bits")),
+            1..=64 => self.ty(Type::Int(bits as u32)),
+            _ => Err(Error::unsupported(format_args!("i{bits}, an integer wider than 64 bits,"))),
+        }
+    }
+
+    pub fn pointer_type(&mut self, space: u64) -> Result<TypeId> {
+        self.ty(Type::Pointer(address_space(space)?))
+    }
+
+    pub fn vector_type(&mut self, element: TypeId, count: u64) -> Result<TypeId> {
+        limits::VECTOR_ELEMENTS.check(count)?;
+        ensure!(count > 0, "a vector type has no elements");
+        ensure!(self.module.types.scalar_bits(element).is_some(), "the elements of a vector type are not scalars");
+        self.ty(Type::Vector(element, count as u32))
+    }
+
+    /// The alignment that is written, or else that of the type.
+    pub fn alignment(&self, written: Option<u64>, ty: TypeId) -> Result<u32> {
+        let align = written.unwrap_or_else(|| self.module.types.layout(ty).align);
+        ensure!(align.is_power_of_two(), "the alignment {align} is not a power of two");
+        Ok(limits::ALIGNMENT.check(align)? as u32)
+    }
+
+    pub fn constant(&mut self, ty: TypeId, kind: ConstantKind) -> Result<ConstId> {
+        let id = self.module.constants.intern(ty, kind);
+        limits::CONSTANTS.check(id.as_u32())?;
+        Ok(id)
+    }
+
+    pub fn scalar(&mut self, ty: TypeId, bits: u64) -> Result<ConstId> {
+        let id = self.module.scalar(ty, bits);
+        limits::CONSTANTS.check(id.as_u32())?;
+        Ok(id)
+    }
+
+    pub fn function_address(&mut self, function: FuncId) -> Result<ConstId> {
+        let ty = self.pointer_type(0)?;
+        self.constant(ty, ConstantKind::Function(function))
+    }
+
+    fn is_zero(&self, id: ConstId) -> bool {
+        matches!(self.module.constants[id].kind, ConstantKind::Bits(0) | ConstantKind::Zero)
+    }
+
+    /// An aggregate. One whose members are all zero, all `undef` or all `poison` is spelled as LLVM does.
+    pub fn aggregate(&mut self, ty: TypeId, members: Vec<ConstId>) -> Result<ConstId> {
+        let Module { types, constants, .. } = &self.module;
+        let is_aggregate = matches!(types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. });
+        let fits = |(index, &member)| types.member(ty, index as u64).is_some_and(|(ty, _)| constants[member].ty == ty);
+        ensure!(
+            is_aggregate && types.member_count(ty) == members.len() as u64 && members.iter().enumerate().all(fits),
+            "the members of a constant do not fit its type"
+        );
+        let all = |kind: ConstantKind| members.iter().all(|&member| constants[member].kind == kind);
+        let kind = if members.iter().all(|&member| self.is_zero(member)) {
+            ConstantKind::Zero
+        } else if all(ConstantKind::Undef) {
+            ConstantKind::Undef
+        } else if all(ConstantKind::Poison) {
+            ConstantKind::Poison
+        } else {
+            self.count_operands(members.len())?;
+            ConstantKind::Aggregate(members.into())
+        };
+        self.constant(ty, kind)
+    }
+
+    /// A constant expression, or its operand if it does nothing but change the pointee type.
+    pub fn expression(&mut self, op: Op, ty: TypeId, operands: Vec<ConstId>) -> Result<ConstId> {
+        if let [first, rest @ ..] = &operands[..]
+            && self.module.constants[*first].ty == ty
+            && matches!(op, Op::Cast(CastOp::Bitcast) | Op::Gep { .. })
+            && rest.iter().all(|&index| self.is_zero(index))
+        {
+            return Ok(*first);
+        }
+        self.count_operands(operands.len())?;
+        self.constant(ty, ConstantKind::Expr(op, operands.into()))
+    }
+
+    /// An `alloca` of `count` objects.
+    pub fn alloca(&mut self, ty: TypeId, count: Option<Value>, align: Option<u64>) -> Result<Inst> {
+        let (align, pointer) = (self.alignment(align, ty)?, self.pointer_type(0)?);
+        let ty = match count.map_or(Some(1), |count| self.module.constants.bits(count)) {
+            Some(1) => ty,
+            Some(count) => self.ty(Type::Array(ty, count))?,
+            None => return Ok(Inst::new(Op::DynamicAlloca { ty, align }, pointer, count)),
+        };
+        Ok(Inst::new(Op::Alloca { ty, align }, pointer, []))
+    }
+
+    /// A `shufflevector` of vectors of type `operand`, and its result type.
+    pub fn shuffle(&mut self, operand: TypeId, mask: Value) -> Result<(Op, TypeId)> {
+        let malformed = || Error::invalid("the mask of a shufflevector is not a constant vector of i32");
+        let Value::Const(mask) = mask else { return Err(malformed()) };
+        let Module { types, constants, .. } = &self.module;
+        let Type::Vector(TypeId::I32, count) = types[constants[mask].ty] else { return Err(malformed()) };
+        let lane = |id: ConstId| match constants[id].kind {
+            ConstantKind::Bits(lane) => Ok(Some(lane as u32)),
+            ConstantKind::Zero => Ok(Some(0)),
+            ConstantKind::Undef | ConstantKind::Poison => Ok(None),
+            _ => Err(malformed()),
+        };
+        let lanes: Box<[_]> = match &constants[mask].kind {
+            ConstantKind::Aggregate(members) => members.iter().map(|&member| lane(member)).collect::<Result<_>>()?,
+            _ => vec![lane(mask)?; count as usize].into(),
+        };
+        let element = types.elements(operand).0;
+        self.count_operands(lanes.len())?;
+        Ok((Op::ShuffleVector(lanes), self.vector_type(element, count.into())?))
+    }
+
+    /// The result type of comparing values of type `operand`.
+    pub fn comparison_type(&mut self, operand: TypeId) -> Result<TypeId> {
+        match self.module.types[operand] {
+            Type::Vector(_, count) => self.vector_type(TypeId::I1, count.into()),
+            _ => Ok(TypeId::I1),
+        }
+    }
+
+    /// An `extractvalue` from an aggregate of type `ty`, and its result type.
+    pub fn extract_value(&self, ty: TypeId, path: Box<[u32]>) -> Result<(Op, TypeId)> {
+        let member = path.iter().try_fold(ty, |ty, &index| Some(self.module.types.member(ty, index.into())?.0));
+        let member = member.ok_or_else(|| Error::invalid("an index of an extractvalue is out of range"))?;
+        Ok((Op::ExtractValue(path), member))
+    }
+
+    /// The function that a call's callee operand names.
+    pub fn callee(&self, callee: Value) -> Result<FuncId> {
+        if let Value::Const(id) = callee
+            && let ConstantKind::Function(function) = self.module.constants[id].kind
+        {
+            return Ok(function);
+        }
+        Err(Error::unsupported("an indirect call"))
+    }
+}
+
+pub(crate) fn address_space(number: u64) -> Result<AddressSpace> {
+    ensure!(number < 1 << 24, "there is no address space {number}");
+    Ok(AddressSpace(number as u32))
+}
+
+/// Numbers metadata nodes in the order that they are reached from the named lists. Most metadata is
+/// reached only from attachments, so a reader decodes a node only when this asks for it.
+#[derive(Default)]
+pub(crate) struct MetadataQueue {
+    ids: rustc_hash::FxHashMap<usize, MdId>,
+    keys: Vec<usize>,
+    metadata: Metadata,
+}
+
+impl MetadataQueue {
+    /// The id of the node that the reader knows by `key`.
+    pub fn node(&mut self, key: usize) -> Result<MdId> {
+        limits::METADATA.check(self.keys.len())?;
+        Ok(*self.ids.entry(key).or_insert_with(|| {
+            self.keys.push(key);
+            MdId::from_u32(self.keys.len() as u32 - 1)
+        }))
+    }
+
+    pub fn add_list(&mut self, name: String, nodes: Vec<MdId>) -> Result<()> {
+        limits::SYMBOLS.check(self.metadata.named.len())?;
+        self.metadata.named.push((name, nodes));
+        Ok(())
+    }
+
+    /// Decodes each node that has been asked for, and those that they ask for.
+    pub fn finish(mut self, mut decode: impl FnMut(&mut Self, usize) -> Result<Vec<MdOperand>>) -> Result<Metadata> {
+        while let Some(&key) = self.keys.get(self.metadata.nodes.len()) {
+            let operands = decode(&mut self, key)?;
+            self.metadata.nodes.push(operands);
+        }
+        Ok(self.metadata)
+    }
+}

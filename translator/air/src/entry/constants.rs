@@ -1,0 +1,77 @@
+//! Finds the function constants of a module.
+
+use rustc_hash::FxHashSet;
+
+use super::FunctionConstant;
+use super::decode::Node;
+use crate::error::{Error, Result, ensure};
+use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module, Type};
+
+/// The constants that `!air.function_constants` lists, and any others that the name of a global
+/// describes. Each global holds a scalar or a vector of up to four numbers.
+pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
+    let mut constants = Vec::new();
+    let mut seen = FxHashSet::default();
+    for &id in module.metadata.list("air.function_constants") {
+        let node = Node { module, operands: &module.metadata.nodes[id] };
+        let (Some(global), Some(index)) = (node.global(0), node.number(3)) else {
+            return Err(Error::invalid("an item of !air.function_constants lacks its global or its index"));
+        };
+        if seen.insert(global) {
+            let text = |index| node.string(index).unwrap_or_default().to_owned();
+            constants.push(FunctionConstant { index, name: text(2), type_name: text(1), global });
+        }
+    }
+    for (id, global) in &module.globals {
+        if global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) && !seen.contains(&id) {
+            let unknown = || Error::invalid(format_args!("the function constant {:?} has no index", global.name));
+            constants.push(from_symbol(id, &global.name).ok_or_else(unknown)?);
+        }
+    }
+    for constant in &constants {
+        let (element, count) = module.types.elements(module.globals[constant.global].ty);
+        let is_number = matches!(module.types[element], Type::Int(_)) || module.types.is_float(element);
+        ensure!(is_number && count <= 4, "function constant {} is not a scalar or a short vector", constant.index);
+    }
+    constants.sort_by_key(|constant| constant.index);
+    Ok(constants)
+}
+
+/// The symbol is `<name>.MTL_FC_INIT_<index>_<type>`, with name and type mangled as in C++.
+fn from_symbol(global: GlobalId, symbol: &str) -> Option<FunctionConstant> {
+    let (name, rest) = symbol.rsplit_once(".MTL_FC_INIT_")?;
+    let (index, ty) = rest.split_once('_').unwrap_or((rest, ""));
+    let name = demangle_name(name).unwrap_or(name).to_owned();
+    Some(FunctionConstant {
+        index: index.parse().ok()?,
+        name,
+        type_name: demangle_type(ty).unwrap_or_default(),
+        global,
+    })
+}
+
+fn demangle_name(symbol: &str) -> Option<&str> {
+    let rest = symbol.strip_prefix("_Z")?.trim_start_matches('L');
+    let (length, name) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+    (length.parse() == Ok(name.len())).then_some(name)
+}
+
+fn demangle_type(mangled: &str) -> Option<String> {
+    let (count, scalar) = mangled.strip_prefix("Dv").and_then(|rest| rest.split_once('_')).unwrap_or(("", mangled));
+    let scalar = match scalar {
+        "b" => "bool",
+        "a" | "c" => "char",
+        "h" => "uchar",
+        "s" => "short",
+        "t" => "ushort",
+        "i" => "int",
+        "j" => "uint",
+        "l" => "long",
+        "m" => "ulong",
+        "Dh" => "half",
+        "DF16b" | "u6__bf16" => "bfloat",
+        "f" => "float",
+        _ => return None,
+    };
+    Some(format!("{scalar}{count}"))
+}

@@ -1,0 +1,182 @@
+//! Parses globals, the headers of functions, and attributes.
+
+use super::constant::is_constant_word;
+use super::lexer::{Name, Token};
+use super::types::is_type_word;
+use super::{Parser, Symbol};
+use crate::build;
+use crate::error::{Error, Result, ensure};
+use crate::ir::{AddressSpace, Function, Global, Param, TypeId};
+use crate::limits;
+
+/// What stands between a global's name and its type.
+pub(super) struct GlobalPrefix {
+    pub space: AddressSpace,
+    constant: bool,
+    external: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn global_prefix(&mut self) -> Result<GlobalPrefix> {
+        let mut prefix = GlobalPrefix { space: AddressSpace::THREAD, constant: false, external: false };
+        loop {
+            match self.lexer.token {
+                Token::Word(word @ ("global" | "constant")) => {
+                    self.lexer.advance();
+                    return Ok(GlobalPrefix { constant: word == "constant", ..prefix });
+                }
+                Token::Word(word @ ("alias" | "ifunc")) => return Err(Error::unsupported(format_args!("an {word}"))),
+                Token::Word("addrspace") => prefix.space = build::address_space(self.address_space()?)?,
+                Token::Word(word) if !is_type_word(word) && !matches!(word, "define" | "declare") => {
+                    prefix.external |= matches!(word, "external" | "extern_weak");
+                    self.skip_attribute()?;
+                }
+                _ => return Err(self.expected("\"global\" or \"constant\"")),
+            }
+        }
+    }
+
+    pub(super) fn global(&mut self, name: Name<'a>) -> Result<()> {
+        self.expect(b'=')?;
+        let GlobalPrefix { space, constant, external } = self.global_prefix()?;
+        let ty = self.ty()?;
+        let init = if external { None } else { Some(self.constant(ty)?) };
+        let (mut align, mut section) = (None, None);
+        while self.eat(b',') {
+            let token = self.lexer.token;
+            match token {
+                _ if self.eat_word("align") => align = Some(self.number()?),
+                _ if self.eat_word("section") => section = Some(self.string()?),
+                _ if self.eat_word("partition") || self.eat_word("code_model") => drop(self.string()?),
+                Token::Metadata(_) => self.skip_attachment()?,
+                _ => self.skip_attribute()?,
+            }
+        }
+        while matches!(self.lexer.token, Token::Hash(_)) {
+            self.lexer.advance();
+        }
+        let (symbol, align) = (self.builder.name(name.symbol())?, self.builder.alignment(align, ty)?);
+        let id = self.builder.module.globals.push(Global { name: symbol, ty, space, constant, init, align, section });
+        ensure!(
+            matches!(self.symbols.get(&name), Some(&Symbol::Global(found, _)) if found == id),
+            "@{name} is misplaced"
+        );
+        Ok(())
+    }
+
+    pub(super) fn function(&mut self, defined: bool) -> Result<()> {
+        while matches!(self.lexer.token, Token::Metadata(_)) {
+            self.skip_attachment()?;
+        }
+        self.skip_to_type()?;
+        let result = self.ty()?;
+        let Token::Global(name) = self.lexer.token else { return Err(self.expected("the name of a function")) };
+        let name = name.resolve();
+        self.lexer.advance();
+        self.expect(b'(')?;
+        let (params, names): (Vec<_>, Vec<_>) = self.list(b')', Self::parameter)?.into_iter().flatten().unzip();
+        limits::PARAMETERS.check(params.len())?;
+        let symbol = self.builder.name(name.symbol())?;
+        let mut function = Function::new(&self.builder.module.types, symbol, params, result);
+        function.section = self.function_attributes(defined)?;
+        if defined {
+            function.intrinsic = None;
+            self.body(&mut function, names)?;
+        }
+        match self.symbols.get(&name) {
+            Some(Symbol::Annotation) => {}
+            Some(&Symbol::Function(id)) if id == self.builder.module.functions.push(function) => {}
+            _ => return Err(Error::invalid(format_args!("@{name} is misplaced"))),
+        }
+        Ok(())
+    }
+
+    /// A parameter and its name; nothing for one of type `metadata`.
+    fn parameter(&mut self) -> Result<Option<(Param, Option<Name<'a>>)>> {
+        if self.eat_word("...") {
+            return Err(Error::unsupported("a function with a variable number of arguments"));
+        }
+        let is_metadata = self.lexer.token == Token::Word("metadata");
+        let ty = self.ty()?;
+        let param = self.parameter_attributes(ty)?;
+        let mut name = None;
+        if let Token::Local(local) = self.lexer.token {
+            self.lexer.advance();
+            name = Some(local.resolve());
+        }
+        Ok((!is_metadata).then_some((param, name)))
+    }
+
+    /// The attributes between the type of a parameter or argument and its name or value.
+    pub(super) fn parameter_attributes(&mut self, ty: TypeId) -> Result<Param> {
+        let mut param = Param::new(ty);
+        loop {
+            match self.lexer.token {
+                Token::Word("byval") => {
+                    self.lexer.advance();
+                    self.expect(b'(')?;
+                    param.by_value = Some(self.ty()?);
+                    self.expect(b')')?;
+                }
+                Token::Word(word) if is_constant_word(word) => return Ok(param),
+                token @ (Token::Word(_) | Token::String(_)) => {
+                    param.no_alias |= matches!(token, Token::Word("noalias") | Token::String(b"air-buffer-no-alias"));
+                    self.skip_attribute()?;
+                }
+                _ => return Ok(param),
+            }
+        }
+    }
+
+    /// What follows the parameters, of which only the section is kept. Attributes are an open set
+    /// of words, so those of a declaration are taken to end with the line.
+    fn function_attributes(&mut self, defined: bool) -> Result<Option<String>> {
+        let mut section = None;
+        while defined || !self.lexer.starts_line {
+            let token = self.lexer.token;
+            match token {
+                _ if self.eat_word("section") => section = Some(self.string()?),
+                Token::Word("define" | "declare" | "attributes") => break,
+                Token::Word(word @ ("personality" | "prefix" | "prologue")) => {
+                    return Err(Error::unsupported(format_args!("a function's `{word}`")));
+                }
+                Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
+                Token::Metadata(_) if defined => self.skip_attachment()?,
+                _ => break,
+            }
+        }
+        Ok(section)
+    }
+
+    /// Skips linkage, calling convention and the attributes of a result.
+    pub(super) fn skip_to_type(&mut self) -> Result<()> {
+        loop {
+            match self.lexer.token {
+                Token::Word(word) if !is_type_word(word) => self.skip_attribute()?,
+                Token::String(_) => self.skip_attribute()?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`.
+    pub(super) fn skip_attribute(&mut self) -> Result<()> {
+        let token = self.lexer.token;
+        if !matches!(token, Token::Word(_) | Token::String(_) | Token::Hash(_)) {
+            return Err(self.expected("an attribute"));
+        }
+        self.lexer.advance();
+        match token {
+            Token::Word(_) if self.lexer.token == Token::Punct(b'(') => self.skip_group(),
+            Token::Word("align" | "cc") => self.number::<u64>().map(drop),
+            Token::String(_) if self.eat(b'=') => self.string().map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Skips `!kind !node`.
+    pub(super) fn skip_attachment(&mut self) -> Result<()> {
+        self.lexer.advance();
+        self.skip_node()
+    }
+}
