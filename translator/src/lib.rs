@@ -1,7 +1,10 @@
 //! Translates Metal AIR to Vulkan SPIR-V.
 
+mod cfg;
 mod error;
+mod lir;
 mod options;
+mod structure;
 
 pub use airlift_abi as abi;
 pub use error::{Error, ErrorKind};

@@ -1,0 +1,188 @@
+//! Memory objects, the accesses that lowering makes to them, and the views that give them a layout.
+
+use airlift_air::intrinsic::AtomicOp;
+use cranelift_entity::entity_impl;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ObjectId(u32);
+entity_impl!(ObjectId, "object");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ViewId(u32);
+entity_impl!(ViewId, "view");
+
+impl ObjectId {
+    /// Memory by device address. Its offsets are `U64`.
+    pub const ADDRESSES: Self = Self(0);
+    /// The table of buffer addresses.
+    pub const ADDRESS_TABLE: Self = Self(1);
+    /// Where threads exchange values and votes.
+    pub const EXCHANGE: Self = Self(2);
+    /// Each thread's count of exchanges (word 0) and of votes (word 1).
+    pub const COUNTERS: Self = Self(3);
+}
+
+/// Something that a pointer can point into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Object {
+    pub kind: ObjectKind,
+    /// Its size, where the translator decides it.
+    pub bytes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ObjectKind {
+    Addresses,
+    AddressTable,
+    Exchange,
+    Buffer {
+        index: u32,
+        no_alias: bool,
+    },
+    /// A threadgroup global.
+    Shared,
+    /// A threadgroup argument, by Metal index.
+    SharedArgument(u32),
+    /// An alloca, or a global that each thread has for itself, with its first contents.
+    Private(Option<Box<[u8]>>),
+    /// A function constant that specialization constants give.
+    Constant(u32),
+    /// A texture or sampler, which has no bytes.
+    Texture(u32),
+    Sampler(u32),
+}
+
+/// What is known about an offset: it is `phase` plus a multiple of `step`, so exact if `step` is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub step: u32,
+    pub phase: u32,
+}
+
+impl Place {
+    pub const ANYWHERE: Self = Self { step: 1, phase: 0 };
+
+    fn new(step: u64, phase: i64) -> Self {
+        match (u32::try_from(step), u32::try_from(phase)) {
+            (Ok(0), Ok(phase)) => Self { step: 0, phase },
+            (Ok(step @ 1..), _) => Self { step, phase: phase.rem_euclid(step.into()) as u32 },
+            _ => Self::ANYWHERE,
+        }
+    }
+
+    /// The place `bytes` and some multiple of `stride` further on.
+    pub fn advanced(self, bytes: i64, stride: u64) -> Self {
+        Self::new(gcd(self.step.into(), stride), i64::from(self.phase).saturating_add(bytes))
+    }
+
+    /// What holds for an offset that is at either place.
+    pub fn join(self, other: Self) -> Self {
+        self.advanced(0, gcd(other.step.into(), self.phase.abs_diff(other.phase).into()))
+    }
+
+    /// Whether `length` bytes here may share one with `other_length` bytes at `other`.
+    pub fn may_overlap(self, length: u64, other: Self, other_length: u64) -> bool {
+        let distance = i64::from(other.phase) - i64::from(self.phase);
+        match gcd(self.step.into(), other.step.into()) {
+            0 if distance >= 0 => distance.unsigned_abs() < length,
+            0 => distance.unsigned_abs() < other_length,
+            step => {
+                let ahead = distance.rem_euclid(step as i64) as u64;
+                ahead < length || step - ahead < other_length
+            }
+        }
+    }
+}
+
+fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// An access of 1, 2, 4, 8 or 16 bytes at an address that is a multiple of that size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Access {
+    pub object: ObjectId,
+    pub bytes: u8,
+    pub place: Place,
+    /// Whether other threadgroups may change the memory meanwhile.
+    pub volatile: bool,
+}
+
+impl Access {
+    pub fn new(object: ObjectId, bytes: u32) -> Self {
+        Self { object, bytes: bytes as u8, place: Place::ANYWHERE, volatile: false }
+    }
+
+    /// How many words carry its value.
+    pub fn words(self) -> usize {
+        usize::from(self.bytes).div_ceil(4)
+    }
+}
+
+/// An atomic operation. A compare-exchange takes (desired, expected).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AtomicKind {
+    pub op: AtomicOp,
+    pub signed: bool,
+    /// Whether it also acquires and releases.
+    pub ordered: bool,
+}
+
+impl AtomicKind {
+    pub fn relaxed(op: AtomicOp) -> Self {
+        Self { op, signed: false, ordered: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Scalar {
+    U8,
+    U16,
+    U32,
+    U64,
+    F32,
+}
+
+/// The type of what a view reads and writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Element {
+    pub scalar: Scalar,
+    pub lanes: u32,
+}
+
+impl Element {
+    pub const WORD: Self = Self { scalar: Scalar::U32, lanes: 1 };
+
+    /// The integers that make up this many bytes.
+    pub fn of_size(bytes: u32) -> Self {
+        match bytes {
+            1 => Self { scalar: Scalar::U8, lanes: 1 },
+            2 => Self { scalar: Scalar::U16, lanes: 1 },
+            _ => Self { scalar: Scalar::U32, lanes: bytes / 4 },
+        }
+    }
+
+    pub fn bytes(self) -> u32 {
+        let scalar = match self.scalar {
+            Scalar::U8 => 1,
+            Scalar::U16 => 2,
+            Scalar::U32 | Scalar::F32 => 4,
+            Scalar::U64 => 8,
+        };
+        scalar * self.lanes
+    }
+}
+
+/// One way into a SPIR-V variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct View {
+    /// Which of the layout's variables.
+    pub variable: usize,
+    /// The member, if the variable is an array of structs.
+    pub member: Option<u32>,
+    pub element: Element,
+    pub volatile: bool,
+}
