@@ -1,0 +1,146 @@
+//! The folder that keeps each corpus as one file.
+
+use std::fs::{self, File};
+use std::path::{self, Path, PathBuf};
+use std::{env, io};
+
+use sha2::{Digest, Sha256};
+
+use crate::download::download;
+use crate::unpack::unpack;
+use crate::{At, Corpus, Error};
+
+/// A folder outside the checkout that keeps downloaded corpora. A copy of it works without a network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    /// The environment variable that names the folder.
+    pub const VARIABLE: &str = "AIRDIFF_CACHE";
+
+    /// The cache in this folder.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    /// The user's cache: `$AIRDIFF_CACHE`, or else `airdiff` in `$XDG_CACHE_HOME` or `~/.cache`.
+    pub fn from_environment() -> Result<Self, Error> {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+        let folder = variable(Self::VARIABLE).or_else(|| Some(shared()?.join("airdiff"))).ok_or(Error::NoCache)?;
+        Ok(Self::at(path::absolute(&folder).at(folder)?))
+    }
+
+    /// Its folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The file of a corpus, if it has been fetched.
+    pub fn get(&self, corpus: &Corpus) -> Option<PathBuf> {
+        Some(self.file(corpus)).filter(|file| file.is_file())
+    }
+
+    /// The file of a corpus, which is downloaded first if need be. It appears whole or not at all.
+    pub fn fetch(&self, corpus: &Corpus) -> Result<PathBuf, Error> {
+        self.fetch_with(corpus, download)
+    }
+
+    fn fetch_with(
+        &self,
+        corpus: &Corpus,
+        download: impl FnOnce(&Corpus, &Path) -> Result<PathBuf, Error>,
+    ) -> Result<PathBuf, Error> {
+        if let Some(file) = self.get(corpus) {
+            return Ok(file);
+        }
+        fs::create_dir_all(&self.folder).at(&self.folder)?;
+        let lock_path = self.folder.join(format!(".{}.lock", corpus.name));
+        let lock = File::create(&lock_path).at(lock_path)?;
+        // The lock only saves a second process the download, so a file system without locks will do.
+        let _ = lock.lock();
+        if let Some(file) = self.get(corpus) {
+            return Ok(file);
+        }
+        let scratch = tempfile::tempdir_in(&self.folder).at(&self.folder)?;
+        let package = download(corpus, scratch.path())?;
+        let found = hash(&package).at(&package)?;
+        if found != corpus.sha256 {
+            return Err(Error::Hash { package: corpus.package(), found, pinned: corpus.sha256 });
+        }
+        let (partial, file) = (scratch.path().join("partial"), self.file(corpus));
+        let mut out = File::create(&partial).at(&partial)?;
+        unpack(corpus, &package, &mut out, &partial)?;
+        out.sync_all().at(&partial)?;
+        fs::rename(&partial, &file).at(&file)?;
+        Ok(file)
+    }
+
+    /// The name has the package's hash in it, so a new pin never meets an old file.
+    fn file(&self, corpus: &Corpus) -> PathBuf {
+        self.folder.join(format!("{}-{:.12}.metallib", corpus.name, corpus.sha256))
+    }
+}
+
+fn hash(file: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(file)?, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::write::GzEncoder;
+
+    use super::{Cache, Corpus, Error, File, Path, PathBuf, fs, hash};
+
+    fn library(fill: u8) -> Vec<u8> {
+        let header = [0, 0, 100, 88, 4, 92, 0, 92, 0, 92, 8].map(u64::to_le_bytes).concat();
+        [b"MTLB", &header[4..], &[fill; 12]].concat()
+    }
+
+    /// A corpus whose crate has these files, and that crate.
+    fn package(folder: &Path, files: &[(&str, Vec<u8>)]) -> (Corpus, PathBuf) {
+        let path = folder.join("package.crate");
+        let mut tar = tar::Builder::new(GzEncoder::new(File::create(&path).unwrap(), Compression::fast()));
+        for (name, bytes) in files {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(bytes.len() as u64);
+            tar.append_data(&mut header, name, bytes.as_slice()).unwrap();
+        }
+        tar.into_inner().unwrap().finish().unwrap();
+        let sha256 = hash(&path).unwrap().leak();
+        (Corpus { sha256, members: &["a.bin", "b.h"], ..*Corpus::named("gfx").unwrap() }, path)
+    }
+
+    fn header(bytes: &[u8]) -> Vec<u8> {
+        let numbers: String = bytes.iter().map(|byte| format!("0x{byte:02x}, ")).collect();
+        format!("const char x[] = {{\n{numbers}}};\nconst int x_len = 100;\n").into_bytes()
+    }
+
+    #[test]
+    fn libraries_are_carved_out_of_binaries_and_headers_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let binary = [b"MTLB is no library".to_vec(), library(1), vec![7; 3], library(2), library(1)].concat();
+        let files = [("x/b.h", header(&library(3))), ("x/a.bin", binary), ("x/other", library(4))];
+        let (corpus, file) = package(folder.path(), &files);
+        let cache = Cache::at(folder.path().join("cache"));
+        let path = cache.fetch_with(&corpus, |_, _| Ok(file)).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), [library(1), library(2), library(3)].concat());
+        assert_eq!(cache.fetch_with(&corpus, |_, _| panic!("downloaded twice")).unwrap(), path);
+    }
+
+    #[test]
+    fn a_bad_package_leaves_nothing_in_the_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let (corpus, file) = package(folder.path(), &[("x/a.bin", library(1)), ("x/b.h", header(&[1, 2]))]);
+        let cache = Cache::at(folder.path().join("cache"));
+        let tampered = Corpus { sha256: Corpus::ALL[0].sha256, ..corpus };
+        assert!(matches!(cache.fetch_with(&tampered, |_, _| Ok(file.clone())), Err(Error::Hash { .. })));
+        assert!(matches!(cache.fetch_with(&corpus, |_, _| Ok(file)), Err(Error::NoLibrary { member: "b.h", .. })));
+        assert_eq!((cache.get(&tampered), cache.get(&corpus)), (None, None));
+    }
+}
