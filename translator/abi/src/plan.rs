@@ -7,6 +7,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::binding::{BUFFER_COUNT, SpecConstant};
 use crate::{Access, BufferArgument, Limits, Reflection};
 
@@ -29,7 +31,7 @@ pub enum Grid {
 }
 
 /// The part of a `VkBuffer` that Metal's `setBuffer` would expose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BufferRange {
     /// Where it starts.
     pub offset: u64,
@@ -70,7 +72,7 @@ impl Launch {
 }
 
 /// A storage buffer descriptor to write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BufferBinding {
     /// The binding, which is the Metal index.
@@ -81,7 +83,7 @@ pub struct BufferBinding {
 }
 
 /// One `vkCmdDispatch`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Dispatch {
     /// Which of [`Plan::pipelines`] to bind.
@@ -93,7 +95,7 @@ pub struct Dispatch {
 }
 
 /// What to record for one launch.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Plan {
     /// The buffer descriptors.

@@ -1,0 +1,55 @@
+//! Why a device could not be opened, or a job did not finish.
+
+use airlift_abi::Feature;
+use ash::vk;
+use serde::{Deserialize, Serialize};
+
+const INSTALL: &str = if cfg!(target_os = "macos") {
+    "run `brew install vulkan-loader molten-vk`"
+} else {
+    "on Debian or Ubuntu, `apt-get install libvulkan1 mesa-vulkan-drivers` gives one that needs no GPU"
+};
+
+/// Why a device could not be opened, or a job did not finish.
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant and fields")]
+pub enum Error {
+    #[error("there is no Vulkan loader ({0}); {INSTALL}")]
+    NoLoader(String),
+    #[error("there is no Vulkan 1.2 driver with a compute queue; {INSTALL}")]
+    NoDriver,
+    #[error("no usable device matches `{wanted}`; the devices are: {}", devices.join("; "))]
+    NoSuchDevice { wanted: String, devices: Vec<String> },
+    #[error("the Khronos validation layer is not installed; on Debian or Ubuntu it is `vulkan-validationlayers`")]
+    NoValidationLayer,
+    #[error("the device lacks {0:?}, which the module needs")]
+    MissingFeature(Feature),
+    #[error("the device has no memory for buffers of {0} bytes")]
+    OutOfMemory(u64),
+    #[error("the job does not fit together: {0}")]
+    BadJob(String),
+    #[error("the validation layer reports: {0}")]
+    Validation(String),
+    #[error("the kernel wrote outside its buffers, {distance} bytes past the end of buffer {buffer}")]
+    Overrun { buffer: u32, distance: u64 },
+    #[error("{call} failed with {result}")]
+    Call { call: String, result: String },
+    #[error("cannot start a worker process: {0}")]
+    Spawn(String),
+    #[error("the worker process died: {0}")]
+    Crash(String),
+    #[error("the device took more than {0} s")]
+    Timeout(f64),
+}
+
+/// Names the Vulkan call that failed.
+pub(crate) trait Called<T> {
+    fn called(self, call: &str) -> Result<T, Error>;
+}
+
+impl<T> Called<T> for Result<T, vk::Result> {
+    fn called(self, call: &str) -> Result<T, Error> {
+        self.map_err(|result| Error::Call { call: call.to_owned(), result: format!("VK_{result:?}") })
+    }
+}

@@ -1,0 +1,133 @@
+//! The loader, the instance and the validation layer.
+
+use std::ffi::{CStr, c_void};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ash::{Entry, ext, khr, vk};
+
+use crate::error::{Called, Error};
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+/// Where Homebrew and the Vulkan SDK put the loader, none of which macOS searches by itself.
+const MACOS_LOADERS: &[&str] = &[
+    "/opt/homebrew/lib/libvulkan.1.dylib",
+    "/usr/local/lib/libvulkan.1.dylib",
+    "/opt/homebrew/lib/libMoltenVK.dylib",
+    "/usr/local/lib/libMoltenVK.dylib",
+];
+
+type Messages = Mutex<Vec<String>>;
+
+pub(crate) struct Instance {
+    pub(crate) raw: ash::Instance,
+    messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// The layer's errors. The messenger holds a pointer to it.
+    messages: Arc<Messages>,
+    /// Keeps the loader in memory, so it comes last.
+    _entry: Entry,
+}
+
+impl Instance {
+    pub(crate) fn new(validate: bool) -> Result<Self, Error> {
+        let entry = load()?;
+        // SAFETY: the loader is loaded, and these calls take no handles.
+        let (available, installed) = unsafe {
+            (
+                entry.enumerate_instance_extension_properties(None).unwrap_or_default(),
+                entry.enumerate_instance_layer_properties().unwrap_or_default(),
+            )
+        };
+        let has = |name| available.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+        let (mut extensions, mut layers) = (Vec::new(), Vec::new());
+        let mut flags = vk::InstanceCreateFlags::empty();
+        if has(khr::portability_enumeration::NAME) {
+            extensions.push(khr::portability_enumeration::NAME.as_ptr());
+            flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+        }
+        if validate {
+            if !installed.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
+                return Err(Error::NoValidationLayer);
+            }
+            layers.push(VALIDATION_LAYER.as_ptr());
+            extensions.push(ext::debug_utils::NAME.as_ptr());
+        }
+
+        // MoltenVK compiles with fast math unless it is told otherwise.
+        let never = 0_i32;
+        let mut fast_math = vk::LayerSettingEXT::default()
+            .layer_name(c"MoltenVK")
+            .setting_name(c"MVK_CONFIG_FAST_MATH_ENABLED")
+            .ty(vk::LayerSettingTypeEXT::INT32);
+        (fast_math.value_count, fast_math.p_values) = (1, (&raw const never).cast());
+        let settings = [fast_math];
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+        let application = vk::ApplicationInfo::default().application_name(c"airdiff").api_version(vk::API_VERSION_1_3);
+        let mut info = vk::InstanceCreateInfo::default().flags(flags).application_info(&application);
+        if has(ext::layer_settings::NAME) {
+            extensions.push(ext::layer_settings::NAME.as_ptr());
+            info = info.push_next(&mut settings);
+        }
+        let info = info.enabled_extension_names(&extensions).enabled_layer_names(&layers);
+        // SAFETY: everything that `info` points to outlives the call.
+        let raw = match unsafe { entry.create_instance(&info, None) } {
+            Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => return Err(Error::NoDriver),
+            result => result.called("vkCreateInstance")?,
+        };
+
+        let debug = validate.then(|| ext::debug_utils::Instance::new(&entry, &raw));
+        let mut instance = Self { raw, messenger: None, messages: Arc::default(), _entry: entry };
+        if let Some(debug) = debug {
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
+                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+                .pfn_user_callback(Some(collect))
+                .user_data(Arc::as_ptr(&instance.messages).cast_mut().cast());
+            // SAFETY: the extension is enabled, and `messages` is dropped only after the messenger.
+            let messenger = unsafe { debug.create_debug_utils_messenger(&info, None) };
+            instance.messenger = Some((debug, messenger.called("vkCreateDebugUtilsMessengerEXT")?));
+        }
+        Ok(instance)
+    }
+
+    /// Fails with the first error that the validation layer has reported since the last call.
+    pub(crate) fn check_validation(&self) -> Result<(), Error> {
+        let mut messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+        messages.drain(..).next().map_or(Ok(()), |message| Err(Error::Validation(message)))
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: a device owns its instance, and destroys itself before it drops it.
+        unsafe {
+            if let Some((debug, messenger)) = &self.messenger {
+                debug.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+fn load() -> Result<Entry, Error> {
+    // SAFETY: these libraries are Vulkan loaders, which are safe to open, and `Instance` keeps the result.
+    unsafe {
+        Entry::load().or_else(|error| {
+            let mut others = MACOS_LOADERS.iter().filter(|_| cfg!(target_os = "macos"));
+            others.find_map(|path| Entry::load_from(path).ok()).ok_or_else(|| Error::NoLoader(error.to_string()))
+        })
+    }
+}
+
+unsafe extern "system" fn collect(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid callback data, and the user data that `Instance::new` gave it.
+    let (message, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
+    let message = message.unwrap_or_default().to_string_lossy().into_owned();
+    messages.lock().unwrap_or_else(PoisonError::into_inner).push(message);
+    vk::FALSE
+}

@@ -1,0 +1,99 @@
+//! The messages between a pool and its workers: a JSON header, then the buffers as they are.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+
+use airdiff_case::{Buffer, BufferPointer};
+use airlift_abi::{Plan, Reflection};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Job, Output};
+
+pub(crate) fn send(stream: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    send_bytes(stream, &serde_json::to_vec(value)?)
+}
+
+pub(crate) fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+    Ok(serde_json::from_slice(&receive_bytes(stream)?)?)
+}
+
+fn send_bytes(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    stream.write_all(bytes)
+}
+
+/// Allocates only for bytes that arrive, since a driver may have corrupted the sender.
+fn receive_bytes(stream: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 8];
+    stream.read_exact(&mut length)?;
+    let (length, mut bytes) = (u64::from_le_bytes(length), Vec::new());
+    if stream.take(length).read_to_end(&mut bytes)? as u64 == length {
+        Ok(bytes)
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
+}
+
+/// A buffer's offset, and the place, buffer and offset of each pointer in it.
+type Layout = (u64, Vec<(u64, u32, u64)>);
+
+#[derive(Serialize, Deserialize)]
+struct Header<'a> {
+    spirv: Cow<'a, [u32]>,
+    reflection: Cow<'a, Reflection>,
+    plan: Cow<'a, Plan>,
+    layouts: BTreeMap<u32, Layout>,
+    timed_repeats: u32,
+}
+
+/// A job as a worker holds it.
+pub(crate) struct Request {
+    header: Header<'static>,
+    buffers: BTreeMap<u32, Buffer>,
+}
+
+impl Request {
+    pub(crate) fn send(stream: &mut impl Write, job: &Job<'_>) -> io::Result<()> {
+        let layout = |it: &Buffer| (it.offset, it.pointers.iter().map(|to| (to.at, to.buffer, to.offset)).collect());
+        let header = Header {
+            spirv: job.spirv.into(),
+            reflection: Cow::Borrowed(job.reflection),
+            plan: Cow::Borrowed(job.plan),
+            layouts: job.buffers.iter().map(|(&index, buffer)| (index, layout(buffer))).collect(),
+            timed_repeats: job.timed_repeats,
+        };
+        send(stream, &header)?;
+        job.buffers.values().try_for_each(|buffer| send_bytes(stream, &buffer.bytes))
+    }
+
+    pub(crate) fn receive(stream: &mut impl Read) -> io::Result<Self> {
+        let header: Header<'static> = receive(stream)?;
+        let mut buffers = BTreeMap::new();
+        for (&index, (offset, pointers)) in &header.layouts {
+            let pointers = pointers.iter().map(|&(at, buffer, offset)| BufferPointer { at, buffer, offset }).collect();
+            buffers.insert(index, Buffer { bytes: receive_bytes(stream)?, offset: *offset, pointers });
+        }
+        Ok(Self { header, buffers })
+    }
+
+    pub(crate) fn job(&self) -> Job<'_> {
+        let Header { spirv, reflection, plan, timed_repeats, .. } = &self.header;
+        Job { spirv, reflection, plan, buffers: &self.buffers, timed_repeats: *timed_repeats }
+    }
+}
+
+pub(crate) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
+    send(stream, &reply.as_ref().map(|output| (output.buffers.keys().collect::<Vec<_>>(), &output.nanos)))?;
+    reply.iter().flat_map(|output| output.buffers.values()).try_for_each(|bytes| send_bytes(stream, bytes))
+}
+
+pub(crate) fn receive_reply(stream: &mut impl Read) -> io::Result<Result<Output, Error>> {
+    let (indices, nanos): (Vec<u32>, _) = match receive(stream)? {
+        Ok(header) => header,
+        Err(error) => return Ok(Err(error)),
+    };
+    let buffers = indices.into_iter().map(|index| Ok((index, receive_bytes(stream)?))).collect::<io::Result<_>>()?;
+    Ok(Ok(Output { buffers, nanos }))
+}

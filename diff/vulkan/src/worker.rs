@@ -1,0 +1,168 @@
+//! Runs jobs in long-lived processes, so that a driver that crashes, hangs or leaks costs one result.
+//!
+//! A worker's standard input is a socket that carries both directions, since drivers print to standard
+//! output. It has a process group of its own, so that Ctrl-C is never mistaken for a crash, and it exits when
+//! the socket closes, even in the middle of a job.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{self, Child, Command};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use crate::wire::{self, Request};
+use crate::{Config, Description, Device, Error, Job, Output, Runner};
+
+/// A worker is replaced after this many jobs, or once it holds this much memory, since drivers leak.
+const MAX_JOBS: u32 = 1000;
+const MAX_RESIDENT_KIB: u64 = 384 << 10;
+/// The time to open and probe a device, however short the deadline of a job is.
+const START_DEADLINE: Duration = Duration::from_secs(120);
+
+/// A pool of worker processes on one device. It has as many as there are threads that use it at once.
+pub struct Workers {
+    command: Box<dyn Fn() -> Command + Send + Sync>,
+    config: Config,
+    deadline: Duration,
+    description: Description,
+    idle: Mutex<Vec<Worker>>,
+}
+
+impl Workers {
+    /// Starts the first worker. `command` makes a process that calls [`serve`], and `deadline` is the time
+    /// that each job may take.
+    pub fn start(
+        command: impl Fn() -> Command + Send + Sync + 'static,
+        config: &Config,
+        deadline: Duration,
+    ) -> Result<Self, Error> {
+        let (worker, description) = Worker::start(command(), config)?;
+        let mut config = config.clone();
+        config.device = Some(description.listing.index.to_string());
+        Ok(Self { command: Box::new(command), config, deadline, description, idle: Mutex::new(vec![worker]) })
+    }
+
+    /// The process id of each worker that is waiting for a job.
+    pub fn idle_processes(&self) -> Vec<u32> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|worker| worker.child.id()).collect()
+    }
+}
+
+impl Runner for Workers {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut worker = match idle {
+            Some(worker) => worker,
+            None => Worker::start((self.command)(), &self.config)?.0,
+        };
+        let reply = worker.exchange(self.deadline, |stream| {
+            Request::send(stream, job)?;
+            wire::receive_reply(stream)
+        })?;
+        worker.jobs += 1;
+        // After a failed call the device may be lost.
+        let sound = !matches!(reply, Err(Error::Call { .. }));
+        if sound && worker.jobs < MAX_JOBS && worker.resident_kib().is_none_or(|kib| kib < MAX_RESIDENT_KIB) {
+            self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
+        }
+        reply
+    }
+}
+
+struct Worker {
+    child: Child,
+    stream: UnixStream,
+    /// What the process has printed.
+    log: File,
+    jobs: u32,
+}
+
+impl Worker {
+    fn start(mut command: Command, config: &Config) -> Result<(Self, Description), Error> {
+        let spawn = move || {
+            let ((stream, theirs), log) = (UnixStream::pair()?, tempfile::tempfile()?);
+            command.stdin(OwnedFd::from(theirs)).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
+            // For a MoltenVK that is older than layer settings.
+            command.env("MVK_CONFIG_FAST_MATH_ENABLED", "0");
+            // Mesa's cache ignores LP_NATIVE_VECTOR_WIDTH, so lavapipe would run code made for another width.
+            command.env("MESA_SHADER_CACHE_DISABLE", "true");
+            let child = command.spawn()?;
+            // The command holds the worker's end of the socket, which must close when the worker dies.
+            drop(command);
+            Ok(Self { child, stream, log, jobs: 0 })
+        };
+        let mut worker = spawn().map_err(|error: io::Error| Error::Spawn(error.to_string()))?;
+        let description = worker.exchange(START_DEADLINE, |stream| {
+            wire::send(stream, config)?;
+            wire::receive::<Result<Description, Error>>(stream)
+        })??;
+        Ok((worker, description))
+    }
+
+    /// A worker is silent until it has its whole answer, so a limit on each read is a limit on the job.
+    fn exchange<T>(
+        &mut self,
+        deadline: Duration,
+        talk: impl FnOnce(&mut UnixStream) -> io::Result<T>,
+    ) -> Result<T, Error> {
+        let limit = Some(deadline.max(Duration::from_millis(1)));
+        let limited = self.stream.set_read_timeout(limit).and(self.stream.set_write_timeout(limit));
+        limited.and_then(|()| talk(&mut self.stream)).map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => Error::Timeout(deadline.as_secs_f64()),
+            _ => Error::Crash(self.cause_of_death()),
+        })
+    }
+
+    /// Its exit status and last words. Killing a process that is already exiting does not change the status.
+    fn cause_of_death(&mut self) -> String {
+        let _ = self.child.kill();
+        let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let mut tail = Vec::new();
+        let _ = self.log.seek(SeekFrom::End(-400)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
+        let _ = self.log.read_to_end(&mut tail);
+        match String::from_utf8_lossy(&tail).lines().map(str::trim).rfind(|line| !line.is_empty()) {
+            Some(line) => format!("{status}, after printing: {line}"),
+            None => status,
+        }
+    }
+
+    /// Known on Linux alone.
+    fn resident_kib(&self) -> Option<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.split_whitespace().next()?.parse().ok()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The whole life of a worker process that [`Workers`] started. It returns only if it cannot talk to its pool.
+pub fn serve() -> io::Result<()> {
+    let mut stream = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let device = Device::open(&wire::receive(&mut stream)?);
+    // What the loader printed while it looked for drivers explains no later crash.
+    let _ =
+        io::stderr().as_fd().try_clone_to_owned().map(File::from).and_then(|mut log| log.set_len(0).and(log.rewind()));
+    wire::send(&mut stream, &device.as_ref().map(Runner::description))?;
+    let device = device.map_err(io::Error::other)?;
+
+    let (sender, requests) = mpsc::channel();
+    let mut incoming = stream.try_clone()?;
+    thread::spawn(move || {
+        while Request::receive(&mut incoming).is_ok_and(|request| sender.send(request).is_ok()) {}
+        process::exit(0)
+    });
+    requests.into_iter().try_for_each(|request| wire::send_reply(&mut stream, &device.run(&request.job())))
+}
