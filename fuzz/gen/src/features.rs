@@ -1,0 +1,183 @@
+//! The parts of AIR that an input can switch on.
+
+use std::fmt;
+
+use crate::dice::Dice;
+
+macro_rules! features {
+    ($($(#[$doc:meta])* $name:ident $weight:literal,)*) => {
+        /// A part of AIR that a generated kernel may use.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Feature { $($(#[$doc])* $name,)* }
+
+        impl Feature {
+            /// Every feature.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// How often it is on, relative to the others. Costly ones and those that force a tier are rarer.
+            fn weight(self) -> u32 {
+                match self { $(Self::$name => $weight,)* }
+            }
+        }
+    };
+}
+
+features! {
+    /// `i8` and `i16`.
+    NarrowInts 4,
+    /// `i64`.
+    WideInts 4,
+    /// Integers such as `i5` and `i33`.
+    OddInts 2,
+    /// Metal's and LLVM's integer functions.
+    IntFunctions 3,
+    /// `float`.
+    Floats 5,
+    /// `half`.
+    Halves 3,
+    /// `bfloat`.
+    BFloats 2,
+    /// Infinities, NaN, the largest values and denormals.
+    FloatEdges 3,
+    /// Metal's float functions.
+    Math 3,
+    /// The `fast_` functions and fast-math flags.
+    FastMath 1,
+    /// `air.pack` and `air.unpack`.
+    Packing 1,
+    /// Vectors of two to four elements.
+    Vectors 4,
+    /// Vectors of 8 and 16 elements.
+    LongVectors 1,
+    /// Structs and arrays.
+    Aggregates 4,
+    /// Conditional branches.
+    Branches 6,
+    /// Loops.
+    Loops 6,
+    /// `switch`.
+    Switches 3,
+    /// `break` and `continue` through any number of levels.
+    Escapes 4,
+    /// Returns from the middle of a kernel.
+    EarlyReturns 3,
+    /// Acyclic graphs that do not nest.
+    Graphs 2,
+    /// Graphs with arbitrary cycles.
+    Irreducible 2,
+    /// Calls of helpers with plain values.
+    Helpers 4,
+    /// Calls of helpers with pointers.
+    PointerHelpers 2,
+    /// Arrays in thread memory.
+    Allocas 4,
+    /// Device memory that a thread writes and reads back.
+    DeviceWrites 5,
+    /// Constant globals.
+    Tables 2,
+    /// Threadgroup memory.
+    Threadgroup 4,
+    /// One object accessed as several types.
+    MixedViews 3,
+    /// Accesses below their type's alignment, and packed structs.
+    Unaligned 2,
+    /// Phis, selects and comparisons of pointers.
+    PointerChoices 4,
+    /// Pointers that may point into one of several objects.
+    MultipleRoots 3,
+    /// Pointers stored in thread memory.
+    StagedPointers 2,
+    /// `ptrtoint`.
+    PointerToInt 2,
+    /// `inttoptr` of an address that `ptrtoint` gave.
+    IntToPointer 1,
+    /// Null pointers.
+    NullPointers 2,
+    /// `memcpy`, `memmove` and `memset`.
+    Copies 3,
+    /// Argument buffers, which need device addresses.
+    ArgumentBuffers 1,
+    /// Pointers that a kernel stores in a buffer, which need device addresses.
+    StoredPointers 1,
+    /// Buffers bound at an offset.
+    BufferOffsets 3,
+    /// Buffer arguments that are neither used nor bound.
+    UnboundBuffers 2,
+    /// Barriers, and memory shared across them.
+    Barriers 4,
+    /// Simd operations and built-ins.
+    Simd 3,
+    /// Quad operations.
+    Quads 1,
+    /// Simdgroup matrices.
+    Matrices 1,
+    /// Async copies.
+    AsyncCopies 1,
+    /// 32-bit integer atomics, fences and coherent accesses.
+    Atomics 2,
+    /// Atomic float addition.
+    FloatAtomics 1,
+    /// 64-bit atomics, which a device may lack.
+    WideAtomics 1,
+    /// Function constants and optional arguments.
+    FunctionConstants 2,
+    /// Grids of two and three dimensions.
+    Dimensions 3,
+    /// Grids that cut their last threadgroups.
+    RaggedGrids 3,
+    /// Lifetimes, assumptions, `freeze`, traps that are not reached, and null textures.
+    Hints 2,
+}
+
+/// A set of features.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Features(u64);
+
+impl Features {
+    /// No feature: straight-line 32-bit integer code.
+    pub const NONE: Self = Self(0);
+    /// Every feature.
+    pub const ALL: Self = Self((1 << Feature::ALL.len()) - 1);
+
+    /// Whether a feature is in the set.
+    pub fn has(self, feature: Feature) -> bool {
+        self.0 >> feature as u32 & 1 == 1
+    }
+
+    /// The set with a feature added.
+    #[must_use]
+    pub fn with(self, feature: Feature) -> Self {
+        Self(self.0 | 1 << feature as u32)
+    }
+
+    /// The set with a feature removed.
+    #[must_use]
+    pub fn without(self, feature: Feature) -> Self {
+        Self(self.0 & !(1 << feature as u32))
+    }
+
+    /// The features in the set.
+    pub fn iter(self) -> impl Iterator<Item = Feature> {
+        Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
+    }
+
+    /// A subset of `allowed`. Its density is drawn first, so that plain and crowded modules are both common.
+    pub(crate) fn draw(dice: &Dice<'_>, allowed: Self, required: Self) -> Self {
+        let density = dice.pick(&[1, 2, 3, 4, 5, 6]);
+        let drawn: Self = Self::ALL.iter().filter(|feature| dice.below(32) < density * feature.weight()).collect();
+        Self((drawn.0 | required.0) & allowed.0)
+    }
+}
+
+impl FromIterator<Feature> for Features {
+    fn from_iter<T: IntoIterator<Item = Feature>>(features: T) -> Self {
+        features.into_iter().fold(Self::NONE, Self::with)
+    }
+}
+
+impl fmt::Debug for Features {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
