@@ -1,0 +1,256 @@
+"""Writes the case.json beside each module.ll in this folder; with --check, only compares.
+
+Each function states what its kernel means in plain Python, so that the expected values owe nothing
+to the interpreter or the translator. It returns the launch and what the buffers hold afterwards.
+"""
+
+import argparse
+import json
+import math
+import struct
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+Json = dict[str, object]
+Model = Callable[[], Json]
+
+MODELS: list[Model] = []
+LANES = 32
+WORD = 1 << 32
+
+
+def model(function: Model) -> Model:
+    MODELS.append(function)
+    return function
+
+
+def launch(threads: int, group: int, buffers: dict[int, Json], expect: dict[int, Json]) -> Json:
+    return {
+        "threads": [threads, 1, 1],
+        "threads_per_threadgroup": [group, 1, 1],
+        "buffers": buffers,
+        "expect": [{"buffer": index, "offset": 0, "data": data} for index, data in expect.items()],
+    }
+
+
+def mapping(inputs: Sequence[float], outputs: Sequence[float], group: int, kind: str = "u32") -> Json:
+    """A thread for each input in buffer 0, and the outputs in buffer 1."""
+    buffers: dict[int, Json] = {0: {kind: list(inputs)}, 1: {"zeros": 4 * len(outputs)}}
+    return launch(len(inputs), group, buffers, {1: {kind: list(outputs)}})
+
+
+@model
+def struct_offsets() -> Json:
+    item = struct.Struct("<3f4s f 3f I H10s")
+    before, after = b"", b""
+    for n in range(5):
+        a, b, c = [n + 1, n + 2, n + 3], n + 0.5, [10 * n, 20 * n, 30 * n]
+        d, e, pad = 70_000 + n, 500 + n, b"\xa5" * 10
+        before += item.pack(*a, pad, b, *c, d, e, pad)
+        after += item.pack(*a, pad, b * a[2], *(x + y for x, y in zip(a, c, strict=True)), d + e, d & 0xFFFF, pad)
+    return launch(5, 5, {0: {"hex": before.hex()}}, {0: {"hex": after.hex()}})
+
+
+@model
+def nested_loop_exits() -> Json:
+    def search(x: int) -> int:
+        total = 0
+        for i in range(1, 5):
+            for j in range(1, 6):
+                if i * j == x:
+                    return 10 * total + j
+                total += i * j
+        return 10 * total + 9
+
+    return mapping(range(24), [search(x) for x in range(24)], 24)
+
+
+@model
+def switch_leaves_loop() -> Json:
+    def walk(x: int) -> int:
+        total = 1
+        for i in range(4):
+            digit = x >> 2 * i & 3
+            if digit == 3:
+                return 10 * total + i
+            total = {0: total, 1: 3 * total + 5, 2: total + 5}[digit]
+        return 10 * total + 9
+
+    inputs = range(0, 256, 5)
+    return mapping(inputs, [walk(x) for x in inputs], 26)
+
+
+@model
+def swapping_phis() -> Json:
+    rotations = [max(x, 1) - 1 for x in range(12)]
+    return mapping(range(12), [1000 * n + [123, 231, 312][n % 3] for n in rotations], 12)
+
+
+@model
+def loop_always_breaks() -> Json:
+    def step(n: int) -> int:
+        return 3 * n + 1 if n % 2 else n // 2
+
+    return mapping(range(16), [step(step(step(x))) for x in range(16)], 16)
+
+
+@model
+def simd_in_break() -> Json:
+    breaks_at = [(n * n + n // 5) % 6 for n in range(2 * LANES)]
+    outputs = []
+    for n, own in enumerate(breaks_at):
+        group = range(n - n % LANES, n - n % LANES + LANES)
+        seen = sum(breaks_at[other] > i for i in range(min(own, 4)) for other in group)
+        breakers = sum(other for other in group if breaks_at[other] < 4)
+        outputs.append(seen + (1000 * breakers if own < 4 else 0))
+    return mapping(breaks_at, outputs, 2 * LANES)
+
+
+@model
+def vector_and_scalar_views() -> Json:
+    before = [0x01020304 * (n + 1) % WORD for n in range(32)]
+    after = []
+    for n in range(8):
+        vector = before[4 * n : 4 * n + 4]
+        words = vector[::-1]
+        words[n % 4] = -words[n % 4] % WORD
+        raw = bytearray(struct.pack("<4I", *words))
+        raw[n] = 90
+        after += [(x + y) % WORD for x, y in zip(struct.unpack("<4I", raw), vector, strict=True)]
+    return launch(8, 8, {0: {"u32": before}}, {0: {"u32": after}})
+
+
+@model
+def wide_barrier() -> Json:
+    inputs = [n * n % 97 for n in range(256)]
+    totals = [sum(inputs[:128]), sum(inputs[128:])]
+    return mapping(inputs, [totals[n // 128] - x for n, x in enumerate(inputs)], 128)
+
+
+@model
+def unbound_buffer() -> Json:
+    inputs = list(range(3, 11))
+    return launch(8, 8, {0: {"u32": inputs}, 2: {"zeros": 32}}, {2: {"u32": [x * x for x in inputs]}})
+
+
+@model
+def argument_buffer() -> Json:
+    even, odd, factor = list(range(10, 18)), list(range(100, 111)), 7
+    places = [(0, 1, 0), (8, 2, 12), (16, 3, 4)]
+    pointers = [{"at": at, "buffer": buffer, "offset": offset} for at, buffer, offset in places]
+    buffers: dict[int, Json] = {
+        0: {"u32": [0] * 6 + [factor, 0], "pointers": pointers},
+        1: {"u32": even},
+        2: {"u32": odd},
+        3: {"zeros": 36},
+    }
+    return launch(8, 8, buffers, {3: {"u32": [0] + [factor * (odd[3 + n] if n % 2 else even[n]) for n in range(8)]}})
+
+
+@model
+def fine_buffer_offsets() -> Json:
+    inputs = [(37 * n + 11) % 256 for n in range(3 + 2 * 9)]
+    before = [7] * (131 + 9 + 1)
+    after = before[:131] + [inputs[3 + 2 * n] * inputs[4 + 2 * n] for n in range(9)] + [7]
+    return launch(9, 9, {0: {"u8": inputs, "offset": 3}, 1: {"u16": before, "offset": 262}}, {1: {"u16": after}})
+
+
+@model
+def irreducible_loop() -> Json:
+    def run(x: int) -> int:
+        doubles = x % 2 == 1
+        while True:
+            x, doubles = (2 * x if doubles else x + 7), not doubles
+            if x >= 100:
+                return x
+
+    inputs = range(0, 120, 3)
+    return mapping(inputs, [run(x) for x in inputs], 40)
+
+
+@model
+def async_copy() -> Json:
+    source = [n + 1.0 for n in range(LANES)]
+    cells = [(row, column) for row in range(4) for column in range(8)]
+    zeroed = [source[7 * row + column] if row < 3 and column < 5 else 0.0 for row, column in cells]
+    clamped = [source[7 * min(row, 2) + min(column, 4)] for row, column in cells]
+    return mapping(source, zeroed + clamped, LANES, "f32")
+
+
+@model
+def float_atomics() -> Json:
+    inputs = [(n * 7 % 23 - 9) / 4 for n in range(96)]
+    return mapping(inputs, [sum(inputs[cell::3]) for cell in range(3)], 24, "f32")
+
+
+@model
+def matrix_rows() -> Json:
+    source = [float((n * n + 3 * n) % 11 - 5) for n in range(128)]
+
+    def cell(row: int, column: int) -> float:
+        return 2 * (row == column) + sum(source[16 * row + k] * source[16 * column + 8 + k] for k in range(8))
+
+    stored = [cell(row - 1, column - 2) if row >= 1 and column >= 2 else 0.0 for row in range(9) for column in range(10)]
+    for lane in range(LANES):
+        row, column = (lane >> 1 & 3) + 4 * (lane >> 4), 2 * (lane & 1) + 4 * (lane >> 3 & 1)
+        stored += [cell(row, column), cell(row, column + 1)]
+    return mapping(source, stored, LANES, "f32") | {"threads": [LANES, 1, 1]}
+
+
+@model
+def matrix_strides() -> Json:
+    return matrix_rows()
+
+
+@model
+def ragged_simd() -> Json:
+    outputs = [0] * (13 * 7)
+    for rows in (range(5), range(5, 7)):
+        for columns in (range(10), range(10, 13)):
+            ids = [13 * y + x for y in rows for x in columns]
+            for start in range(0, len(ids), LANES):
+                simdgroup = ids[start : start + LANES]
+                for lane, own in enumerate(simdgroup):
+                    outputs[own] = 100 * sum(simdgroup) + lane
+    case = launch(13, 10, {0: {"zeros": 4 * len(outputs)}}, {0: {"u32": outputs}})
+    return case | {"threads": [13, 7, 1], "threads_per_threadgroup": [10, 5, 1]}
+
+
+@model
+def threadgroup_views() -> Json:
+    inputs = [(73 * n + 5) % 256 for n in range(64)]
+    even, odd = (struct.unpack("<8I", bytes(inputs[start::2])) for start in (0, 1))
+    return mapping(inputs, [(even if n % 2 else odd)[n // 2 % 8] for n in range(64)], 64)
+
+
+@model
+def plain_helper() -> Json:
+    inputs = [6 * n * n + 12 for n in range(20)]
+    return mapping(inputs, [1000 * math.gcd(x, 360) + math.gcd(n, x) for n, x in enumerate(inputs)], 20)
+
+
+def render(function: Model) -> str:
+    name = function.__name__
+    source = {"kind": "model", "note": f"{name} in models.py"}
+    case = {"format": 1, "module": "module.ll", "entry": name} | function() | {"source": source}
+    return "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in case.items()) + "\n}\n"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="fail if a case differs from its model")
+    check = parser.parse_args().check
+    stale = 0
+    for function in MODELS:
+        path, text = Path(__file__).parent / function.__name__ / "case.json", render(function)
+        if not check:
+            path.write_text(text, encoding="utf-8")
+        elif not path.is_file() or path.read_text(encoding="utf-8") != text:
+            print(f"{path} differs from its model", file=sys.stderr)
+            stale += 1
+    return 1 if stale else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
