@@ -3,6 +3,7 @@
 mod cfg;
 mod error;
 mod lir;
+mod math;
 mod options;
 mod structure;
 
