@@ -111,6 +111,7 @@ impl Builder {
 
     /// An aggregate. One whose members are all zero, all `undef` or all `poison` is spelled as LLVM does.
     pub fn aggregate(&mut self, ty: TypeId, members: Vec<ConstId>) -> Result<ConstId> {
+        self.count_operands(members.len())?;
         let Module { types, constants, .. } = &self.module;
         let is_aggregate = matches!(types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. });
         let fits = |(index, &member)| types.member(ty, index as u64).is_some_and(|(ty, _)| constants[member].ty == ty);
@@ -126,10 +127,21 @@ impl Builder {
         } else if all(ConstantKind::Poison) {
             ConstantKind::Poison
         } else {
-            self.count_operands(members.len())?;
             ConstantKind::Aggregate(members.into())
         };
         self.constant(ty, kind)
+    }
+
+    /// A vector of `count` copies of a scalar.
+    pub fn splat(&mut self, ty: TypeId, element: ConstId, count: u32) -> Result<ConstId> {
+        self.aggregate(ty, vec![element; count as usize])
+    }
+
+    /// The value of a case in a switch on type `ty`.
+    pub fn case_value(&self, case: ConstId, ty: TypeId) -> Result<u64> {
+        let constants = &self.module.constants;
+        let bits = constants.bits(Value::Const(case)).filter(|_| constants[case].ty == ty);
+        bits.ok_or_else(|| Error::invalid("a case is not an integer of the switch's type"))
     }
 
     /// A constant expression, or its operand if it does nothing but change the pointee type.

@@ -3,7 +3,9 @@
 //! This crate is the one part that the translator and its oracle share. It is an implementation
 //! detail of `airlift` and `airdiff`: programs use the `airlift` crate instead.
 
+mod bitcode;
 mod build;
+mod container;
 pub mod entry;
 mod error;
 pub mod intrinsic;
@@ -12,10 +14,11 @@ pub mod limits;
 pub mod suggest;
 mod text;
 
+pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
 
 /// Reads one module, bitcode or LLVM text, and verifies it.
 pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    text::parse(bytes)
+    if bitcode::is_bitcode(bytes) { bitcode::parse(bytes) } else { text::parse(bytes) }
 }

@@ -42,6 +42,8 @@ limits! {
     NAME_BYTES 1 << 16, "bytes in a name";
     TEXT_BYTES 1 << 25, "bytes of names and strings in a module";
     RECORD_OPERANDS 1 << 22, "operands in a bitcode record";
+    BITCODE_OPERANDS 1 << 26, "operands in all bitcode records of a module";
+    ABBREVIATIONS 1 << 10, "bitcode abbreviations for a block, and fields in one";
     OPERANDS 1 << 24, "operands in a module";
     SYMBOLS 1 << 16, "functions and globals in a module";
     TYPES 1 << 16, "types in a module";

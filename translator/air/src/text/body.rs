@@ -242,10 +242,7 @@ impl<'a> Parser<'a> {
             self.expect(b'[')?;
             while !self.eat(b']') {
                 let case = self.typed_constant()?;
-                let constants = &self.builder.module.constants;
-                let bits = constants.bits(Value::Const(case)).filter(|_| constants[case].ty == ty);
-                let bits = bits.ok_or_else(|| Error::invalid("a case is not an integer of the switch's type"))?;
-                cases.push((bits, self.next_target(scope)?));
+                cases.push((self.builder.case_value(case, ty)?, self.next_target(scope)?));
             }
             Terminator::Switch { value, default, cases }
         } else if self.eat_word("unreachable") {

@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
                 self.expect(b'(')?;
                 let element = self.typed_constant()?;
                 self.expect(b')')?;
-                self.builder.aggregate(ty, vec![element; self.builder.module.types.elements(ty).1 as usize])
+                self.builder.splat(ty, element, self.builder.module.types.elements(ty).1)
             }
             Token::Punct(b'[') => self.members(ty, b']'),
             Token::Punct(b'{') => self.members(ty, b'}'),

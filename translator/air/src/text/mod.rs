@@ -19,8 +19,38 @@ use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, FuncId, GlobalId, MdId, MdOperand, Module, TypeId};
 use crate::limits;
 
+/// Whether a file that starts with these bytes is text.
+pub(crate) fn is_text(start: &[u8]) -> bool {
+    utf16_order(start).is_some() || !start.contains(&0)
+}
+
+/// How to read a code unit, if the text starts with the byte-order mark of UTF-16.
+fn utf16_order(text: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    match text {
+        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
 /// Parses a module, without verifying it.
 pub(crate) fn parse(text: &[u8]) -> Result<Module> {
+    let decode = |unit| String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>());
+    let decoded = utf16_order(text).map(decode);
+    let text = decoded.as_ref().map_or(text, String::as_bytes);
+    parse_utf8(text).map_err(|error| if is_metal_source(text) { Error::invalid(METAL_SOURCE) } else { error })
+}
+
+const METAL_SOURCE: &str = "this is Metal source text, not AIR: compile it on a Mac with \
+                            `xcrun -sdk macosx metal -o shaders.metallib shaders.metal`, and use the metallib";
+
+fn is_metal_source(text: &[u8]) -> bool {
+    const STARTS: [&[u8]; 7] =
+        [b"#include", b"#import", b"using namespace", b"kernel ", b"vertex ", b"fragment ", b"[[kernel"];
+    text.split(|&byte| byte == b'\n').any(|line| STARTS.iter().any(|start| line.trim_ascii_start().starts_with(start)))
+}
+
+fn parse_utf8(text: &[u8]) -> Result<Module> {
     let mut parser = Parser {
         lexer: Lexer::new(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)),
         builder: Builder::default(),

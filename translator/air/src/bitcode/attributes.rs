@@ -1,0 +1,125 @@
+//! The attributes of parameters that the IR keeps: `noalias`, `"air-buffer-no-alias"` and `byval`.
+
+use rustc_hash::FxHashMap;
+
+use super::stream::{BlockRef, Operands, Stream};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// What one group says about one parameter.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Group {
+    /// The parameter's position, from 1.
+    pub position: u64,
+    pub no_alias: bool,
+    pub by_value: bool,
+    /// The number of the `byval` type. Older bitcode leaves it to the pointer's type.
+    pub by_value_type: Option<u64>,
+}
+
+enum List {
+    Groups(Vec<u64>),
+    /// LLVM 3.2 and older have no groups.
+    Inline(Vec<Group>),
+}
+
+#[derive(Default)]
+pub(super) struct Attributes {
+    /// Only the groups that say something of interest.
+    groups: FxHashMap<u64, Group>,
+    lists: Vec<List>,
+    listed: usize,
+}
+
+impl Attributes {
+    pub fn read_groups(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
+        let mut cursor = stream.enter(block);
+        while stream.next_record(&mut cursor)?.is_some() {
+            let mut operands = Operands(&cursor.operands);
+            let (id, position) = (operands.take()?, operands.take()?);
+            if (1..=limits::PARAMETERS.max).contains(&position) {
+                let group = read_group(position, operands)?;
+                if group.no_alias || group.by_value {
+                    self.groups.insert(id, group);
+                    limits::SYMBOLS.check(self.groups.len())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read_lists(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
+        const OLD_ENTRY: u64 = 1;
+        let mut cursor = stream.enter(block);
+        while let Some(code) = stream.next_record(&mut cursor)? {
+            limits::PARAMETERS.check(cursor.operands.len() / 4)?;
+            self.listed = limits::RECORD_OPERANDS.check(self.listed + cursor.operands.len() + 4)?;
+            let inline = |&[position, bits]: &[u64; 2]| Group {
+                position,
+                no_alias: bits & 1 << 6 != 0,
+                by_value: bits & 1 << 7 != 0,
+                by_value_type: None,
+            };
+            self.lists.push(match code {
+                OLD_ENTRY => List::Inline(cursor.operands.as_chunks().0.iter().map(inline).collect()),
+                _ => List::Groups(cursor.operands.clone()),
+            });
+        }
+        Ok(())
+    }
+
+    /// The groups of a list. Lists are numbered from 1.
+    pub fn list(&self, number: u64) -> Vec<Group> {
+        match number.checked_sub(1).and_then(|index| self.lists.get(usize::try_from(index).ok()?)) {
+            Some(List::Groups(ids)) => ids.iter().filter_map(|id| self.groups.get(id).copied()).collect(),
+            Some(List::Inline(groups)) => groups.clone(),
+            None => Vec::new(),
+        }
+    }
+}
+
+fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
+    const BY_VALUE: u64 = 3;
+    const NO_ALIAS: u64 = 9;
+    let mut group = Group { position, ..Group::default() };
+    while let Some(kind) = operands.optional() {
+        match kind {
+            // A keyword; kinds 1 and 6 add a number or a type.
+            0 | 1 | 5 | 6 => {
+                let key = operands.take()?;
+                let value = if matches!(kind, 1 | 6) { Some(operands.take()?) } else { None };
+                group.no_alias |= key == NO_ALIAS;
+                if key == BY_VALUE {
+                    (group.by_value, group.by_value_type) = (true, value);
+                }
+            }
+            // A string; kind 4 adds another.
+            3 | 4 => {
+                let key = take_string(&mut operands);
+                group.no_alias |= key.iter().copied().eq(b"air-buffer-no-alias".map(u64::from));
+                if kind == 4 {
+                    take_string(&mut operands);
+                }
+            }
+            // A key and one range, or a key and a list of ranges.
+            7 | 8 => {
+                operands.take()?;
+                let ranges = if kind == 8 { operands.take()? } else { 1 };
+                if operands.take()? > 64 {
+                    return Err(Error::unsupported("an integer wider than 64 bits"));
+                }
+                for _ in 0..ranges.saturating_mul(2) {
+                    operands.take()?;
+                }
+            }
+            _ => return Err(Error::unsupported(format_args!("an attribute of kind {kind}"))),
+        }
+    }
+    Ok(group)
+}
+
+fn take_string<'a>(operands: &mut Operands<'a>) -> &'a [u64] {
+    let (text, rest) = operands.0.split_at(operands.0.iter().position(|&byte| byte == 0).unwrap_or(operands.0.len()));
+    operands.0 = rest.get(1..).unwrap_or_default();
+    text
+}
