@@ -1,0 +1,102 @@
+//! Address arithmetic that the passes and the lowering share.
+
+use airlift_air::ir::{CastOp, ConstId, ConstantKind, GlobalId, Module, Op, Type, TypeId, Types, Value};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+/// The bytes that a `getelementptr` adds: a constant, and each other index times its stride.
+pub(crate) struct Displacement {
+    pub bytes: i64,
+    pub terms: SmallVec<[(Value, u64); 2]>,
+}
+
+impl Displacement {
+    pub fn of(module: &Module, source: TypeId, indices: &[Value]) -> Self {
+        let (types, mut current) = (&module.types, None);
+        let mut sum = Self { bytes: 0, terms: SmallVec::new() };
+        for &index in indices {
+            let constant = signed_constant(module, index);
+            let element = match current.map(|ty| (ty, &types[ty])) {
+                None => source,
+                Some((_, Type::Array(element, _) | Type::Vector(element, _))) => *element,
+                Some((ty, _)) => {
+                    let (field, offset) = types.member(ty, constant.unwrap_or(0) as u64).unwrap_or((ty, 0));
+                    (current, sum.bytes) = (Some(field), sum.bytes.wrapping_add(offset as i64));
+                    continue;
+                }
+            };
+            let stride = types.layout(element).size;
+            match constant {
+                Some(count) => sum.bytes = sum.bytes.wrapping_add(count.wrapping_mul(stride as i64)),
+                None => sum.terms.push((index, stride)),
+            }
+            current = Some(element);
+        }
+        sum
+    }
+
+    pub fn constant(&self) -> Option<i64> {
+        self.terms.is_empty().then_some(self.bytes)
+    }
+}
+
+pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
+    let unused = 64 - width.clamp(1, 64);
+    (bits << unused) as i64 >> unused
+}
+
+pub(crate) fn signed_constant(module: &Module, value: Value) -> Option<i64> {
+    let Value::Const(id) = value else { return None };
+    Some(sign_extend(module.constants.bits(value)?, module.types.scalar_bits(module.constants[id].ty)?))
+}
+
+/// The global and offset that a constant points to.
+pub(crate) fn constant_address(module: &Module, mut id: ConstId) -> Option<(GlobalId, i64)> {
+    let mut offset = 0i64;
+    loop {
+        match &module.constants[id].kind {
+            ConstantKind::Global(global) => return Some((*global, offset)),
+            ConstantKind::Expr(Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), args) => id = args[0],
+            ConstantKind::Expr(Op::Gep { source, .. }, args) => {
+                let indices: SmallVec<[Value; 4]> = args[1..].iter().map(|&index| Value::Const(index)).collect();
+                offset = offset.wrapping_add(Displacement::of(module, *source, &indices).constant()?);
+                id = args[0];
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// Calls `visit` with each global that a constant mentions.
+pub(crate) fn each_address(module: &Module, id: ConstId, visit: &mut impl FnMut(GlobalId)) {
+    let (mut work, mut seen) = (SmallVec::<[ConstId; 8]>::from_slice(&[id]), FxHashSet::default());
+    while let Some(id) = work.pop() {
+        match &module.constants[id].kind {
+            ConstantKind::Global(global) => visit(*global),
+            ConstantKind::Aggregate(parts) | ConstantKind::Expr(_, parts) => {
+                let nested = parts.iter().filter(|&&part| !matches!(module.constants[part].kind, ConstantKind::Bits(_)));
+                work.extend(nested.filter(|&&part| seen.insert(part)).copied());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a value of this type has a pointer in it.
+pub(crate) fn holds_pointer(types: &Types, ty: TypeId) -> bool {
+    let (mut work, mut seen) = (SmallVec::<[TypeId; 8]>::from_slice(&[ty]), FxHashSet::default());
+    while let Some(ty) = work.pop() {
+        match &types[ty] {
+            Type::Pointer(_) => return true,
+            Type::Vector(element, _) | Type::Array(element, _) => work.push(*element),
+            Type::Struct { fields, .. } => work.extend(fields.iter().copied().filter(|&field| seen.insert(field))),
+            _ => {}
+        }
+    }
+    false
+}
+
+/// The alignment of an address `offset` bytes after one that is aligned to `align`.
+pub(crate) fn align_at(align: u32, offset: u64) -> u32 {
+    1 << (u64::from(align.max(1)) | offset).trailing_zeros()
+}

@@ -1,0 +1,159 @@
+//! Unrolls short loops completely, so that arrays reach registers and accesses become neighbours.
+//!
+//! Only an innermost loop with one back edge and one exit qualifies. Its trip count is found by
+//! running its integer instructions on constants. Every lane makes the same trips, so unrolling
+//! does not change which lanes meet.
+
+use airlift_air::ir::{Block, BlockId, Function, InstId, Module, Op, Terminator, Type, Value};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::calls::is_exchange;
+use super::tidy::{self, Replacements};
+use super::{Settings, evaluate};
+use crate::cfg::{Dominators, Graph, LoopForest};
+use crate::error::Result;
+
+const MAX_TRIPS: usize = 32;
+/// The most instructions that a loop may unroll to, if it indexes a private array and if it does not.
+const MAX_WITH_ARRAY: usize = 1600;
+const MAX_WITHOUT_ARRAY: usize = 640;
+/// No loop is unrolled once the function is this large.
+const MAX_FUNCTION: usize = 8000;
+
+struct Shape {
+    /// The header comes first.
+    blocks: Vec<BlockId>,
+    before: BlockId,
+    latch: BlockId,
+    exiting: BlockId,
+    /// Where the exiting block goes to stay, and to leave.
+    stay: BlockId,
+    after: BlockId,
+}
+
+pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Settings) -> Result<bool> {
+    let graph = Graph::of(function);
+    let forest = LoopForest::new(&graph)?;
+    if forest.loops.is_empty() {
+        return Ok(false);
+    }
+    let dominators = Dominators::new(&graph);
+    let mut room = MAX_FUNCTION.min(settings.budget).saturating_sub(function.size());
+    let mut chosen: Vec<(Shape, usize)> = Vec::new();
+    // Deep loops run most often, so they have the first claim on the room.
+    for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
+        let Some(shape) = shape(&graph, &forest, &dominators, id) else { continue };
+        let size: usize = shape.blocks.iter().map(|&block| function.blocks[block].insts.len() + 1).sum();
+        let most = (allowance(module, function, &shape, settings).min(room) / size).clamp(1, MAX_TRIPS);
+        let touches = |other: &Shape| other.after == shape.blocks[0] || shape.after == other.blocks[0];
+        if let Some(trips) = trips(module, function, &shape, most).filter(|_| !chosen.iter().any(|(other, _)| touches(other))) {
+            room -= size * (trips - 1);
+            chosen.push((shape, trips));
+        }
+    }
+    // The original blocks make the last trip, so uses after the loop need no change.
+    let mut replacements = Replacements::default();
+    chosen.iter().for_each(|(shape, trips)| peel(function, shape, *trips, &mut replacements));
+    if !chosen.is_empty() {
+        let graph = tidy::prune_phis(function);
+        tidy::compact(module, function, &graph, replacements);
+    }
+    Ok(!chosen.is_empty())
+}
+
+fn shape(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize) -> Option<Shape> {
+    let found = &forest.loops[id];
+    let (&[header], mut exits) = (&found.headers[..], forest.exits(graph, id)) else { return None };
+    let (Some((exiting, after)), None) = (exits.next(), exits.next()) else { return None };
+    let (&[a, b], &[then, otherwise]) = (&graph.predecessors[header][..], &graph.successors[exiting][..]) else { return None };
+    let (before, latch) = if forest.contains(id, a) { (b, a) } else { (a, b) };
+    let stay = if then == after { otherwise } else { then };
+    let [before, latch_id, exiting_id, stay, after] = [before, latch, exiting, stay, after].map(BlockId::new);
+    let blocks = found.blocks.iter().copied().map(BlockId::new).collect();
+    (dominators.dominates(exiting, latch) && found.blocks[0] == header)
+        .then_some(Shape { blocks, before, latch: latch_id, exiting: exiting_id, stay, after })
+}
+
+fn instructions<'a>(function: &'a Function, shape: &'a Shape) -> impl Iterator<Item = InstId> + 'a {
+    shape.blocks.iter().flat_map(|&block| function.blocks[block].insts.iter().copied())
+}
+
+/// How many instructions unrolling this loop is worth.
+fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Settings) -> usize {
+    let mut allowance = 0;
+    for inst in instructions(function, shape).map(|id| &function.insts[id]) {
+        match (&inst.op, &module.types[inst.ty]) {
+            (Op::Call(callee), _) if !settings.unroll_exchanges && module.functions[*callee].intrinsic.is_some_and(is_exchange) => return 0,
+            (Op::Gep { .. }, Type::Pointer(space)) => {
+                allowance = allowance.max(if space.0 == 0 { MAX_WITH_ARRAY } else { MAX_WITHOUT_ARRAY });
+            }
+            _ => {}
+        }
+    }
+    allowance
+}
+
+/// How often the header runs, if that is a constant of at most `most`.
+fn trips(module: &Module, function: &Function, shape: &Shape, most: usize) -> Option<usize> {
+    let Terminator::Branch(condition, targets) = function.blocks[shape.exiting].terminator else { return None };
+    let phis = &function.blocks[shape.blocks[0]].insts[..tidy::phi_count(function, shape.blocks[0])];
+    let (mut values, mut from) = (FxHashMap::<InstId, u64>::default(), shape.before);
+    let known = |values: &FxHashMap<InstId, u64>, value: Value| match value {
+        Value::Inst(id) => values.get(&id).copied(),
+        _ => module.constants.bits(value),
+    };
+    for trip in 1..=most {
+        let input = |&id: &InstId| Some((id, known(&values, tidy::incoming(&function.insts[id], from)?)?));
+        (values, from) = (phis.iter().filter_map(input).collect(), shape.latch);
+        for id in instructions(function, shape) {
+            let inst = &function.insts[id];
+            if let Some(bits) = evaluate::integer(module, function, inst, |value| known(&values, value)) {
+                values.insert(id, bits & u64::MAX >> (64 - module.types.scalar_bits(inst.ty)?.clamp(1, 64)));
+            }
+        }
+        if targets[usize::from(known(&values, condition)? == 0)] == shape.after {
+            return Some(trip);
+        }
+    }
+    None
+}
+
+/// Puts a copy of the body before the loop for each trip but the last, and breaks the back edge.
+fn peel(function: &mut Function, shape: &Shape, trips: usize, replacements: &mut Replacements) {
+    let header = shape.blocks[0];
+    let phi_count = tidy::phi_count(function, header);
+    let phis: Vec<InstId> = function.blocks[header].insts.drain(..phi_count).collect();
+    let inputs = |function: &Function, from| phis.iter().filter_map(|&id| tidy::incoming(&function.insts[id], from)).collect::<Vec<_>>();
+    let (mut state, next) = (inputs(function, shape.before), inputs(function, shape.latch));
+    let body: Vec<InstId> = instructions(function, shape).collect();
+    let (mut from, mut copies) = (shape.before, SecondaryMap::<InstId, Option<Value>>::new());
+    for _ in 1..trips {
+        let first = function.blocks.len();
+        let new_block = |block: BlockId| shape.blocks.iter().position(|&old| old == block).map_or(block, |at| BlockId::new(first + at));
+        function.blocks[from].terminator.map_successors(|target| if target == header { new_block(header) } else { target });
+        phis.iter().zip(&state).for_each(|(&phi, &value)| copies[phi] = Some(value));
+        (function.insts.len()..).zip(&body).for_each(|(new, &old)| copies[old] = Some(Value::Inst(InstId::new(new))));
+        let copy = |value: Value| if let Value::Inst(id) = value { copies[id].unwrap_or(value) } else { value };
+        for &block in &shape.blocks {
+            let Block { insts, mut terminator } = function.blocks[block].clone();
+            if block == shape.exiting {
+                terminator = Terminator::Jump(shape.stay);
+            }
+            terminator.operand_mut().into_iter().for_each(|value| *value = copy(*value));
+            terminator.map_successors(|target| if target == header { header } else { new_block(target) });
+            let new = function.blocks.push(Block { insts: Vec::with_capacity(insts.len()), terminator });
+            for id in insts {
+                let mut inst = function.insts[id].clone();
+                inst.args.iter_mut().for_each(|arg| *arg = copy(*arg));
+                if let Op::Phi(blocks) = &mut inst.op {
+                    blocks.iter_mut().for_each(|block| *block = new_block(*block));
+                }
+                function.append(new, inst);
+            }
+        }
+        (state, from) = (next.iter().map(|&value| copy(value)).collect(), new_block(shape.latch));
+    }
+    phis.iter().zip(state).for_each(|(&phi, value)| replacements.insert(phi, value));
+    function.blocks[shape.exiting].terminator = Terminator::Jump(shape.after);
+}
