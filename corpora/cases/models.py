@@ -191,7 +191,9 @@ def matrix_rows() -> Json:
     def cell(row: int, column: int) -> float:
         return 2 * (row == column) + sum(source[16 * row + k] * source[16 * column + 8 + k] for k in range(8))
 
-    stored = [cell(row - 1, column - 2) if row >= 1 and column >= 2 else 0.0 for row in range(9) for column in range(10)]
+    stored = [
+        cell(row - 1, column - 2) if row >= 1 and column >= 2 else 0.0 for row in range(9) for column in range(10)
+    ]
     for lane in range(LANES):
         row, column = (lane >> 1 & 3) + 4 * (lane >> 4), 2 * (lane & 1) + 4 * (lane >> 3 & 1)
         stored += [cell(row, column), cell(row, column + 1)]

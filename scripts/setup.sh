@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it moves to the top of the checkout, and defines functions that install
+# what a Debian, Ubuntu or macOS machine with Rust lacks. Each says first what it will install.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+cache=${AIRDIFF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/airdiff}
+# shellcheck disable=SC2034  # The scripts that source this file use it.
+target=${CARGO_TARGET_DIR:-$PWD/target}
+
+step() {
+    printf '\n== %s\n' "$*" >&2
+}
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 2
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# install_packages 'DEBIAN PACKAGES' 'HOMEBREW FORMULAE'
+install_packages() {
+    local package missing=()
+    if has apt-get; then
+        for package in $1; do
+            [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+        done
+        ((${#missing[@]})) || return 0
+        step "Installing with apt-get: ${missing[*]}"
+        local root=(env DEBIAN_FRONTEND=noninteractive)
+        if ((EUID != 0)); then
+            has sudo || die "this needs root, and there is no sudo; have these installed: ${missing[*]}"
+            root=(sudo "${root[@]}")
+        fi
+        "${root[@]}" apt-get update -qq
+        "${root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    elif has brew; then
+        for package in $2; do
+            brew list --versions "$package" >/dev/null || missing+=("$package")
+        done
+        ((${#missing[@]})) || return 0
+        step "Installing with Homebrew: ${missing[*]}"
+        brew install "${missing[@]}"
+    elif [[ $(uname) == Darwin ]]; then
+        die "Homebrew is needed to install: $2"
+    else
+        step "There is no apt-get here, so nothing is installed. This needs the equivalents of Debian's: $1"
+    fi
+}
+
+# What it takes to build both programs, fetch a corpus and run on Vulkan.
+prepare_build() {
+    has cargo || die "there is no cargo; install Rust 1.95 or newer with rustup"
+    install_packages 'ca-certificates ccache g++ libvulkan1 mesa-vulkan-drivers' 'ccache molten-vk vulkan-loader'
+    python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip python
+    # spirv-tools is ten core-minutes of C++ in each new target folder or profile. ccache pays that once.
+    if has ccache && [[ -z ${CXX:-} ]]; then
+        if [[ $(uname) == Darwin ]]; then export CXX='ccache c++'; else export CXX='ccache g++'; fi
+    fi
+}
+
+# install_component NAME COMMAND: a part of the Rust toolchain that gives `cargo COMMAND`.
+install_component() {
+    cargo "$2" --version >/dev/null 2>&1 && return 0
+    step "Installing with rustup: $1"
+    rustup component add "$1"
+}
+
+# Puts the pinned Python tools on the PATH, in an environment of their own.
+prepare_python() {
+    local tools=$cache/python-tools wanted=scripts/requirements.txt
+    if ! cmp -s "$wanted" "$tools/installed.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv python
+        step "Installing with pip into $tools: $(xargs <"$wanted")"
+        python3 -m venv --clear "$tools"
+        "$tools/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$wanted"
+        cp "$wanted" "$tools/installed.txt"
+    fi
+    PATH=$tools/bin:$PATH
+}
