@@ -1,10 +1,13 @@
 //! What the text and bitcode readers share: limits on what they add to a module, one spelling for
 //! each constant, and the result types that neither format writes down.
 
+use cranelift_entity::EntityRef;
+
 use crate::error::{Error, Result, ensure};
+use crate::intrinsic::Intrinsic;
 use crate::ir::{
-    AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Inst, MdId, MdOperand, Metadata, Module, Op, Type, TypeId,
-    Value,
+    AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Function, Inst, MdId, MdOperand, Metadata, Module, Op, Type,
+    TypeId, Value,
 };
 use crate::limits;
 
@@ -212,6 +215,35 @@ impl Builder {
             return Ok(function);
         }
         Err(Error::unsupported("an indirect call"))
+    }
+}
+
+/// [`Inst::pointer_align`] for the `align` attributes of a call's first two arguments, which are 0 where absent.
+pub(crate) fn pointer_align(attributes: [u64; 2]) -> Result<[u8; 2]> {
+    for align in attributes {
+        ensure!(align == 0 || align.is_power_of_two(), "the alignment {align} is not a power of two");
+        limits::ALIGNMENT.check(align)?;
+    }
+    Ok(attributes.map(|align| align.max(1).ilog2() as u8))
+}
+
+/// Leaves [`Inst::pointer_align`] only on the pointers of memory intrinsics, whose declarations may
+/// follow their calls. Before LLVM 7 the alignment is an operand, the fourth of five.
+pub(crate) fn settle_pointer_alignment(module: &mut Module) {
+    let pointers = |function: &Function| match function.intrinsic {
+        Some(Intrinsic::Memcpy | Intrinsic::Memmove) => 2,
+        Some(Intrinsic::Memset) => 1,
+        _ => 0,
+    };
+    let pointers: Vec<usize> = module.functions.values().map(pointers).collect();
+    for inst in module.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
+        let Op::Call(callee) = inst.op else { continue };
+        if let [_, _, _, operand, _] = inst.args[..]
+            && let Some(Ok(shifts)) = module.constants.bits(operand).map(|align| pointer_align([align; 2]))
+        {
+            inst.pointer_align = shifts;
+        }
+        inst.pointer_align[pointers.get(callee.index()).copied().unwrap_or(0)..].fill(0);
     }
 }
 

@@ -11,8 +11,10 @@ mod error;
 pub mod intrinsic;
 pub mod ir;
 pub mod limits;
+pub mod print;
 pub mod suggest;
 mod text;
+pub mod verify;
 
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
@@ -20,5 +22,8 @@ pub use error::{Error, ErrorKind};
 /// Reads one module, bitcode or LLVM text, and verifies it.
 pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    if bitcode::is_bitcode(bytes) { bitcode::parse(bytes) } else { text::parse(bytes) }
+    let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes) } else { text::parse(bytes) }?;
+    build::settle_pointer_alignment(&mut module);
+    verify::module(&module)?;
+    Ok(module)
 }

@@ -1,4 +1,4 @@
-//! The attributes of parameters that the IR keeps: `noalias`, `"air-buffer-no-alias"` and `byval`.
+//! The attributes of parameters that the IR keeps: `noalias`, `"air-buffer-no-alias"`, `byval` and `align`.
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,8 @@ pub(super) struct Group {
     pub by_value: bool,
     /// The number of the `byval` type. Older bitcode leaves it to the pointer's type.
     pub by_value_type: Option<u64>,
+    /// The `align` attribute, or 0.
+    pub align: u64,
 }
 
 enum List {
@@ -39,7 +41,7 @@ impl Attributes {
             let (id, position) = (operands.take()?, operands.take()?);
             if (1..=limits::PARAMETERS.max).contains(&position) {
                 let group = read_group(position, operands)?;
-                if group.no_alias || group.by_value {
+                if group.no_alias || group.by_value || group.align > 0 {
                     self.groups.insert(id, group);
                     limits::SYMBOLS.check(self.groups.len())?;
                 }
@@ -59,6 +61,7 @@ impl Attributes {
                 no_alias: bits & 1 << 6 != 0,
                 by_value: bits & 1 << 7 != 0,
                 by_value_type: None,
+                align: bits >> 16 & 0xffff,
             };
             self.lists.push(match code {
                 OLD_ENTRY => List::Inline(cursor.operands.as_chunks().0.iter().map(inline).collect()),
@@ -68,17 +71,41 @@ impl Attributes {
         Ok(())
     }
 
-    /// The groups of a list. Lists are numbered from 1.
+    /// The groups of a list.
     pub fn list(&self, number: u64) -> Vec<Group> {
-        match number.checked_sub(1).and_then(|index| self.lists.get(usize::try_from(index).ok()?)) {
+        match self.find(number) {
             Some(List::Groups(ids)) => ids.iter().filter_map(|id| self.groups.get(id).copied()).collect(),
             Some(List::Inline(groups)) => groups.clone(),
             None => Vec::new(),
         }
     }
+
+    /// The `align` attributes of the first two parameters in a list; 0 where there is none.
+    pub fn alignments(&self, number: u64) -> [u64; 2] {
+        // A list is in the order of its parameters, after the groups of the function and its result.
+        const SEARCHED: usize = 4;
+        let mut alignments = [0; 2];
+        let note = |group: &Group| {
+            if let position @ 1..=2 = group.position {
+                alignments[position as usize - 1] = group.align;
+            }
+        };
+        match self.find(number) {
+            Some(List::Groups(ids)) => ids.iter().take(SEARCHED).filter_map(|id| self.groups.get(id)).for_each(note),
+            Some(List::Inline(groups)) => groups.iter().take(SEARCHED).for_each(note),
+            None => {}
+        }
+        alignments
+    }
+
+    /// Lists are numbered from 1.
+    fn find(&self, number: u64) -> Option<&List> {
+        self.lists.get(usize::try_from(number.checked_sub(1)?).ok()?)
+    }
 }
 
 fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
+    const ALIGN: u64 = 1;
     const BY_VALUE: u64 = 3;
     const NO_ALIAS: u64 = 9;
     let mut group = Group { position, ..Group::default() };
@@ -91,6 +118,8 @@ fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
                 group.no_alias |= key == NO_ALIAS;
                 if key == BY_VALUE {
                     (group.by_value, group.by_value_type) = (true, value);
+                } else if key == ALIGN {
+                    group.align = value.unwrap_or(0);
                 }
             }
             // A string; kind 4 adds another.

@@ -8,7 +8,7 @@ use super::types::Shape;
 use super::{Operand, Reader, Slot, block, decode_alignment, opcodes};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{Block, BlockId, FastMath, FuncId, Inst, InstId, Op, Terminator, TypeId, Value};
-use crate::limits;
+use crate::{build, limits};
 
 mod code {
     pub const DECLARE_BLOCKS: u64 = 1;
@@ -345,7 +345,7 @@ impl Body<'_, '_> {
             }
             _ => Op::Freeze,
         };
-        self.push(Inst { op, ty, args, fast }, shape)
+        self.push(Inst { op, ty, args, fast, pointer_align: [0; 2] }, shape)
     }
 
     fn gep(&mut self, code: u64, operands: &mut Operands<'_>) -> Result<()> {
@@ -368,7 +368,7 @@ impl Body<'_, '_> {
             shape = args.iter().skip(2).try_fold(source, member).map_or(shape, |ty| Shape::PointerTo(ty as u32));
         }
         let op = Op::Gep { source: self.reader.ty(source)?, inbounds };
-        self.push(Inst { op, ty: pointer.ty, args, fast: FastMath::NONE }, shape)
+        self.push(Inst { op, ty: pointer.ty, args, fast: FastMath::NONE, pointer_align: [0; 2] }, shape)
     }
 
     fn phi(&mut self, operands: &mut Operands<'_>) -> Result<()> {
@@ -383,7 +383,7 @@ impl Body<'_, '_> {
             blocks.push(self.target(operands)?);
         }
         let fast = opcodes::fast_math(operands.optional().unwrap_or(0));
-        self.push(Inst { op: Op::Phi(blocks), ty, args, fast }, shape)
+        self.push(Inst { op: Op::Phi(blocks), ty, args, fast, pointer_align: [0; 2] }, shape)
     }
 
     fn alloca(&mut self, operands: &mut Operands<'_>) -> Result<()> {
@@ -404,7 +404,7 @@ impl Body<'_, '_> {
     fn call(&mut self, operands: &mut Operands<'_>) -> Result<()> {
         const EXPLICIT_TYPE: u64 = 1 << 15;
         const HAS_FAST_MATH: u64 = 1 << 17;
-        let (_attributes, flags) = (operands.take()?, operands.take()?);
+        let (attributes, flags) = (operands.take()?, operands.take()?);
         let fast = if flags & HAS_FAST_MATH != 0 { opcodes::fast_math(operands.take()?) } else { FastMath::NONE };
         let signature = if flags & EXPLICIT_TYPE != 0 { Some(operands.take()?) } else { None };
         if let Some(Slot::Annotation) = self.reader.values.get(self.number(Operands(operands.0).take()?) as usize) {
@@ -428,7 +428,8 @@ impl Body<'_, '_> {
             args.push(self.numbered(self.number(operand))?.value);
         }
         let (ty, shape) = self.written_type(result)?;
-        self.push(Inst { op, ty, args, fast }, shape)
+        let pointer_align = build::pointer_align(self.reader.attributes.alignments(attributes))?;
+        self.push(Inst { op, ty, args, fast, pointer_align }, shape)
     }
 }
 

@@ -80,6 +80,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Module> {
         builder: Builder::default(),
         version: 0,
         types: TypeTable::default(),
+        attributes: Attributes::default(),
         values: Vec::with_capacity(512),
     };
     reader.module(module.ok_or_else(|| Error::invalid("the bitcode has no module"))?, strings)?;
@@ -121,6 +122,7 @@ struct Reader<'a> {
     /// From 1, instructions number values backwards from themselves. From 2, names are in the string table.
     version: u64,
     types: TypeTable,
+    attributes: Attributes,
     /// The symbols and constants of the module, then the values of the current function.
     values: Vec<Slot>,
 }
@@ -163,6 +165,7 @@ impl Reader<'_> {
 
         let blocks = |id| later.iter().copied().filter(move |found| found.id == id);
         let definitions = symbols.declare(self, &attributes)?;
+        self.attributes = attributes;
         for found in blocks(block::CONSTANTS) {
             self.constants(found)?;
         }

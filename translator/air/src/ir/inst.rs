@@ -26,12 +26,15 @@ pub struct Inst {
     pub args: SmallVec<[Value; 3]>,
     /// Its fast-math flags.
     pub fast: FastMath,
+    /// For a call of `memcpy`, `memmove` or `memset`: the base-2 logarithm of the alignment that its
+    /// first and its second argument promise. Otherwise zero.
+    pub pointer_align: [u8; 2],
 }
 
 impl Inst {
     /// An instruction without fast-math flags.
     pub fn new(op: Op, ty: TypeId, args: impl IntoIterator<Item = Value>) -> Self {
-        Self { op, ty, args: args.into_iter().collect(), fast: FastMath::NONE }
+        Self { op, ty, args: args.into_iter().collect(), fast: FastMath::NONE, pointer_align: [0; 2] }
     }
 }
 

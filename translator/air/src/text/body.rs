@@ -10,7 +10,7 @@ use crate::error::{Error, Result, ensure};
 use crate::ir::{
     BinaryOp, Block, BlockId, CastOp, FloatPredicate, Function, Inst, IntPredicate, Op, Terminator, TypeId, Value,
 };
-use crate::limits;
+use crate::{build, limits};
 
 /// Instructions that the IR lacks.
 const FOREIGN: &[&str] = &[
@@ -419,7 +419,9 @@ impl<'a> Parser<'a> {
             let callee = self.builder.callee(callee)?;
             self.expect(b'(')?;
             let args = self.list(b')', |parser| parser.argument(scope))?;
-            Some(Inst::new(Op::Call(callee), result, args.into_iter().flatten()))
+            let args = || args.iter().flatten();
+            let pointer_align = build::pointer_align([0, 1].map(|index| args().nth(index).map_or(0, |arg| arg.1)))?;
+            Some(Inst { pointer_align, ..Inst::new(Op::Call(callee), result, args().map(|arg| arg.0)) })
         };
         // Attributes are an open set of words, so they are taken to end with the line.
         while !self.lexer.starts_line {
@@ -434,8 +436,8 @@ impl<'a> Parser<'a> {
         Ok(inst)
     }
 
-    /// An argument of a call; nothing for one of type `metadata`.
-    fn argument(&mut self, scope: &mut Scope<'a>) -> Result<Option<Value>> {
+    /// An argument of a call and its `align`; nothing for one of type `metadata`.
+    fn argument(&mut self, scope: &mut Scope<'a>) -> Result<Option<(Value, u64)>> {
         if self.eat_word("metadata") {
             match (self.lexer.token, self.lexer.peek()) {
                 (Token::Punct(b'!'), Token::String(_)) => self.expect(b'!').and(self.string().map(drop))?,
@@ -445,7 +447,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let ty = self.ty()?;
-        self.parameter_attributes(ty)?;
-        self.value(scope, ty).map(Some)
+        let align = self.parameter_attributes(ty)?.1;
+        Ok(Some((self.value(scope, ty)?, align)))
     }
 }

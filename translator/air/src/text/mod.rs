@@ -12,6 +12,7 @@ mod types;
 
 use std::collections::HashMap;
 
+pub(crate) use lexer::is_name_byte;
 use lexer::{Lexer, Name, Token, unescape};
 
 use crate::build::{self, Builder, MetadataQueue};

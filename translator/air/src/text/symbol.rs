@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
         }
         let is_metadata = self.lexer.token == Token::Word("metadata");
         let ty = self.ty()?;
-        let param = self.parameter_attributes(ty)?;
+        let param = self.parameter_attributes(ty)?.0;
         let mut name = None;
         if let Token::Local(local) = self.lexer.token {
             self.lexer.advance();
@@ -107,9 +107,10 @@ impl<'a> Parser<'a> {
         Ok((!is_metadata).then_some((param, name)))
     }
 
-    /// The attributes between the type of a parameter or argument and its name or value.
-    pub(super) fn parameter_attributes(&mut self, ty: TypeId) -> Result<Param> {
-        let mut param = Param::new(ty);
+    /// The attributes between the type of a parameter or argument and its name or value. With them
+    /// comes its `align`, or 0.
+    pub(super) fn parameter_attributes(&mut self, ty: TypeId) -> Result<(Param, u64)> {
+        let (mut param, mut align) = (Param::new(ty), 0);
         loop {
             match self.lexer.token {
                 Token::Word("byval") => {
@@ -118,12 +119,16 @@ impl<'a> Parser<'a> {
                     param.by_value = Some(self.ty()?);
                     self.expect(b')')?;
                 }
-                Token::Word(word) if is_constant_word(word) => return Ok(param),
+                Token::Word("align") if self.lexer.peek() != Token::Punct(b'(') => {
+                    self.lexer.advance();
+                    align = self.number()?;
+                }
+                Token::Word(word) if is_constant_word(word) => return Ok((param, align)),
                 token @ (Token::Word(_) | Token::String(_)) => {
                     param.no_alias |= matches!(token, Token::Word("noalias") | Token::String(b"air-buffer-no-alias"));
                     self.skip_attribute()?;
                 }
-                _ => return Ok(param),
+                _ => return Ok((param, align)),
             }
         }
     }

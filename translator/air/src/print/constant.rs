@@ -1,0 +1,136 @@
+//! Prints constants, and the opcodes that they share with instructions.
+
+use std::fmt;
+
+use super::{Printer, Symbol};
+use crate::ir::{ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId};
+
+impl Printer<'_> {
+    pub(super) fn typed_constant(&mut self, id: ConstId) -> fmt::Result {
+        self.ty(self.module.constants[id].ty)?;
+        self.text(" ")?;
+        self.constant(id)
+    }
+
+    pub(super) fn constant(&mut self, id: ConstId) -> fmt::Result {
+        let constant = &self.module.constants[id];
+        match (&constant.kind, &self.module.types[constant.ty]) {
+            (ConstantKind::Bits(bits), _) => self.number(constant.ty, *bits),
+            (ConstantKind::Zero, Type::Pointer(_)) => self.text("null"),
+            (ConstantKind::Zero, _) => self.text("zeroinitializer"),
+            (ConstantKind::Undef, _) => self.text("undef"),
+            (ConstantKind::Poison, _) => self.text("poison"),
+            (ConstantKind::Global(global), _) => self.symbol(Symbol::Global(*global)),
+            (ConstantKind::Function(function), _) => self.symbol(Symbol::Function(*function)),
+            (ConstantKind::Aggregate(members), ty) => {
+                let (open, close) = match ty {
+                    Type::Vector(..) => ("<", ">"),
+                    Type::Struct { packed: true, .. } => ("<{ ", " }>"),
+                    Type::Struct { .. } => ("{ ", " }"),
+                    _ => ("[", "]"),
+                };
+                self.text(open)?;
+                self.commas(members.iter().copied(), Self::typed_constant)?;
+                self.text(close)
+            }
+            (ConstantKind::Expr(op, operands), _) => {
+                self.opcode(op, FastMath::NONE)?;
+                self.text("(")?;
+                self.before_operands(op, constant.ty)?;
+                self.commas(operands.iter().copied(), Self::typed_constant)?;
+                self.after_operands(op, constant.ty)?;
+                self.text(")")
+            }
+        }
+    }
+
+    pub(super) fn number(&mut self, ty: TypeId, bits: u64) -> fmt::Result {
+        match self.module.types[ty] {
+            Type::Int(1) => self.text(if bits == 0 { "false" } else { "true" }),
+            Type::Int(width @ 2..=64) => write!(self.out, "{}", (bits << (64 - width)) as i64 >> (64 - width)),
+            Type::Half => write!(self.out, "0xH{bits:04X}"),
+            Type::BFloat => write!(self.out, "0xR{bits:04X}"),
+            // LLVM writes a float as the double of the same value. Widening a NaN could change its bits.
+            Type::Float if f32::from_bits(bits as u32).is_nan() => {
+                write!(self.out, "0x{:016X}", bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29)
+            }
+            Type::Float => self.double(f32::from_bits(bits as u32).into()),
+            Type::Double => self.double(f64::from_bits(bits)),
+            _ => write!(self.out, "{bits}"),
+        }
+    }
+
+    /// In decimal where a few digits are exact.
+    fn double(&mut self, value: f64) -> fmt::Result {
+        if value.abs() < 1e9 && (value * 1024.0).fract() == 0.0 && format!("{value:?}").len() <= 12 {
+            write!(self.out, "{value:?}")
+        } else {
+            write!(self.out, "0x{:016X}", value.to_bits())
+        }
+    }
+
+    /// The opcode, its flags and its predicate, with a space after each.
+    pub(super) fn opcode(&mut self, op: &Op, fast: FastMath) -> fmt::Result {
+        let (word, last) = match op {
+            Op::Binary(op, _) => (op.keyword(), None),
+            Op::Cast(op) => (op.keyword(), None),
+            Op::ICmp(predicate) => ("icmp", Some(predicate.keyword())),
+            Op::FCmp(predicate) => ("fcmp", Some(predicate.keyword())),
+            Op::Load { volatile, .. } => ("load", volatile.then_some("volatile")),
+            Op::Store { volatile, .. } => ("store", volatile.then_some("volatile")),
+            Op::Gep { inbounds, .. } => ("getelementptr", inbounds.then_some("inbounds")),
+            Op::Alloca { .. } | Op::DynamicAlloca { .. } => ("alloca", None),
+            Op::FNeg => ("fneg", None),
+            Op::Select => ("select", None),
+            Op::Freeze => ("freeze", None),
+            Op::Phi(_) => ("phi", None),
+            Op::ExtractElement => ("extractelement", None),
+            Op::InsertElement => ("insertelement", None),
+            Op::ShuffleVector(_) => ("shufflevector", None),
+            Op::ExtractValue(_) => ("extractvalue", None),
+            Op::InsertValue(_) => ("insertvalue", None),
+            Op::Call(_) => ("call", None),
+        };
+        let int = if let Op::Binary(_, flags) = op { *flags } else { IntFlags::NONE };
+        let int = IntFlags::KEYWORDS.iter().filter(|flag| int.contains(flag.0)).map(|flag| flag.1);
+        let keywords = if fast == FastMath::FAST { &[(FastMath::FAST, "fast")] } else { FastMath::KEYWORDS };
+        let fast = keywords.iter().filter(|flag| fast.contains(flag.0)).map(|flag| flag.1);
+        [word].into_iter().chain(int).chain(fast).chain(last).try_for_each(|word| write!(self.out, "{word} "))
+    }
+
+    /// The type that some operations write before their operands.
+    pub(super) fn before_operands(&mut self, op: &Op, result: TypeId) -> fmt::Result {
+        match *op {
+            Op::Alloca { ty, .. } => return self.ty(ty),
+            Op::DynamicAlloca { ty, .. } | Op::Gep { source: ty, .. } => self.ty(ty)?,
+            Op::Load { .. } => self.ty(result)?,
+            _ => return Ok(()),
+        }
+        self.text(", ")
+    }
+
+    /// The type, alignment, mask or path that some operations write after their operands.
+    pub(super) fn after_operands(&mut self, op: &Op, result: TypeId) -> fmt::Result {
+        match op {
+            Op::Cast(_) => self.text(" to ").and_then(|()| self.ty(result)),
+            Op::Alloca { align, .. }
+            | Op::DynamicAlloca { align, .. }
+            | Op::Load { align, .. }
+            | Op::Store { align, .. } => {
+                write!(self.out, ", align {align}")
+            }
+            Op::ShuffleVector(mask) => {
+                write!(self.out, ", <{} x i32> <", mask.len())?;
+                self.commas(mask, |printer, lane| match lane {
+                    Some(lane) => write!(printer.out, "i32 {lane}"),
+                    None => printer.text("i32 poison"),
+                })?;
+                self.text(">")
+            }
+            Op::ExtractValue(path) | Op::InsertValue(path) => {
+                path.iter().try_for_each(|index| write!(self.out, ", {index}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

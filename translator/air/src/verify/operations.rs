@@ -1,0 +1,159 @@
+//! The types that each operation takes and gives.
+
+use super::{intrinsics, object_type, sized_type};
+use crate::error::{Error, Result, ensure};
+use crate::ir::{AddressSpace, BinaryOp, CastOp, FuncId, Module, Op, Type, TypeId, Types, Value};
+
+/// Questions about types. Those in the plural accept a scalar or a vector.
+#[derive(Clone, Copy)]
+pub(super) struct Classes<'a>(pub &'a Types);
+
+impl Classes<'_> {
+    pub fn int(self, ty: TypeId) -> bool {
+        matches!(self.0[ty], Type::Int(_))
+    }
+
+    pub fn pointer(self, ty: TypeId) -> bool {
+        matches!(self.0[ty], Type::Pointer(_))
+    }
+
+    pub fn vector(self, ty: TypeId) -> bool {
+        matches!(self.0[ty], Type::Vector(..))
+    }
+
+    pub fn element(self, ty: TypeId) -> TypeId {
+        self.0.elements(ty).0
+    }
+
+    pub fn lanes(self, ty: TypeId) -> u32 {
+        self.0.elements(ty).1
+    }
+
+    pub fn ints(self, ty: TypeId) -> bool {
+        self.int(self.element(ty))
+    }
+
+    pub fn floats(self, ty: TypeId) -> bool {
+        self.0.is_float(self.element(ty))
+    }
+
+    pub fn numbers(self, ty: TypeId) -> bool {
+        self.ints(ty) || self.floats(ty)
+    }
+
+    /// The width of a scalar or of a vector's element.
+    pub fn width(self, ty: TypeId) -> u32 {
+        self.0.scalar_bits(self.element(ty)).unwrap_or(0)
+    }
+
+    /// Whether both are scalars, or both vectors of one length.
+    pub fn alike(self, a: TypeId, b: TypeId) -> bool {
+        self.vector(a) == self.vector(b) && self.lanes(a) == self.lanes(b)
+    }
+
+    /// Whether `mask` has one `i1` for each element of `ty`.
+    fn masks(self, mask: TypeId, ty: TypeId) -> bool {
+        self.element(mask) == TypeId::I1 && self.alike(mask, ty)
+    }
+
+    fn member(self, aggregate: TypeId, path: &[u32]) -> Option<TypeId> {
+        let step = |ty, &index: &u32| Some(self.0.member(ty, index.into()).filter(|_| !self.vector(ty))?.0);
+        path.iter().try_fold(aggregate, step).filter(|_| !path.is_empty())
+    }
+
+    fn casts(self, op: CastOp, from: TypeId, to: TypeId) -> bool {
+        let (narrows, widens) = (self.width(to) < self.width(from), self.width(to) > self.width(from));
+        let fits = match op {
+            CastOp::Trunc => self.ints(from) && self.ints(to) && narrows,
+            CastOp::ZExt | CastOp::SExt => self.ints(from) && self.ints(to) && widens,
+            CastOp::FpToUi | CastOp::FpToSi => self.floats(from) && self.ints(to),
+            CastOp::UiToFp | CastOp::SiToFp => self.ints(from) && self.floats(to),
+            CastOp::FpTrunc => self.floats(from) && self.floats(to) && narrows,
+            CastOp::FpExt => self.floats(from) && self.floats(to) && widens,
+            CastOp::PtrToInt => self.pointer(from) && self.int(to),
+            CastOp::IntToPtr => self.int(from) && self.pointer(to),
+            CastOp::AddrSpaceCast => self.pointer(from) && self.pointer(to) && from != to,
+            CastOp::Bitcast if self.pointer(from) => from == to,
+            CastOp::Bitcast => {
+                let bits = |ty| u64::from(self.width(ty)) * u64::from(self.lanes(ty));
+                return self.numbers(from) && self.numbers(to) && bits(from) == bits(to);
+            }
+        };
+        fits && self.alike(from, to)
+    }
+}
+
+/// Checks an operation with result type `ty`, whose operands have the types in `arg_types`.
+pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_types: &[TypeId]) -> Result<()> {
+    use BinaryOp::{FAdd, FDiv, FMul, FRem, FSub};
+    let is = Classes(&module.types);
+    let local = |object, align: u32| {
+        object_type(module, object)
+            .map(|()| module.types[ty] == Type::Pointer(AddressSpace::THREAD) && align.is_power_of_two())
+    };
+    let fits = match (op, arg_types) {
+        (Op::Binary(FAdd | FSub | FMul | FDiv | FRem, _), &[a, b]) => a == ty && b == ty && is.floats(ty),
+        (Op::Binary(..), &[a, b]) => a == ty && b == ty && is.ints(ty),
+        (Op::FNeg, &[a]) => a == ty && is.floats(ty),
+        (Op::ICmp(_), &[a, b]) => a == b && (is.ints(a) || is.pointer(a)) && is.masks(ty, a),
+        (Op::FCmp(_), &[a, b]) => a == b && is.floats(a) && is.masks(ty, a),
+        (Op::Cast(op), &[from]) => is.casts(*op, from, ty),
+        (Op::Select, &[condition, a, b]) => a == ty && b == ty && (condition == TypeId::I1 || is.masks(condition, ty)),
+        (Op::Freeze, &[a]) => a == ty,
+        (&Op::Alloca { ty, align }, []) => local(ty, align)?,
+        (&Op::DynamicAlloca { ty, align }, &[count]) => is.int(count) && local(ty, align)?,
+        (Op::Load { align, .. }, &[pointer]) => is.pointer(pointer) && ty != TypeId::VOID && align.is_power_of_two(),
+        (Op::Store { align, .. }, &[_, pointer]) => {
+            is.pointer(pointer) && ty == TypeId::VOID && align.is_power_of_two()
+        }
+        (Op::Gep { .. }, indices) if indices.iter().any(|&index| is.vector(index)) => {
+            return Err(Error::unsupported("a getelementptr on vectors"));
+        }
+        (&Op::Gep { source, .. }, &[pointer, ref indices @ ..]) => {
+            sized_type(module, source)?;
+            gep_path(module, source, args.get(2..).unwrap_or_default())?;
+            pointer == ty && is.pointer(ty) && indices.iter().all(|&index| is.int(index))
+        }
+        (Op::ExtractElement, &[vector, index]) => is.vector(vector) && is.element(vector) == ty && is.int(index),
+        (Op::InsertElement, &[vector, element, index]) => {
+            vector == ty && is.vector(ty) && is.element(ty) == element && is.int(index)
+        }
+        (Op::ShuffleVector(mask), &[a, b]) => {
+            let in_range = mask.iter().flatten().all(|&lane| lane / 2 < is.lanes(a));
+            a == b && is.vector(a) && in_range && module.types[ty] == Type::Vector(is.element(a), mask.len() as u32)
+        }
+        (Op::ExtractValue(path), &[aggregate]) => is.member(aggregate, path) == Some(ty),
+        (Op::InsertValue(path), &[aggregate, member]) => aggregate == ty && is.member(ty, path) == Some(member),
+        (&Op::Call(callee), _) => return call(module, callee, ty, arg_types),
+        _ => return Err(Error::invalid("it has the wrong number of operands")),
+    };
+    ensure!(fits, "its types do not fit the operation");
+    Ok(())
+}
+
+/// Follows the indices after the first.
+fn gep_path(module: &Module, mut ty: TypeId, indices: &[Value]) -> Result<()> {
+    for &index in indices {
+        ty = match module.types[ty] {
+            Type::Vector(element, _) | Type::Array(element, _) => element,
+            Type::Struct { .. } => {
+                let field = module.constants.bits(index).and_then(|field| module.types.member(ty, field));
+                field.ok_or_else(|| Error::invalid("an index into a struct is not the number of a field"))?.0
+            }
+            _ => return Err(Error::invalid("it has more indices than its type has levels")),
+        };
+    }
+    Ok(())
+}
+
+fn call(module: &Module, callee: FuncId, ty: TypeId, args: &[TypeId]) -> Result<()> {
+    let callee = module.functions.get(callee).ok_or_else(|| Error::invalid("its callee does not exist"))?;
+    let fits = callee.result == ty && callee.params.iter().map(|param| &param.ty).eq(args);
+    ensure!(fits, "its types are not those of its callee");
+    match callee.intrinsic {
+        Some(intrinsic) if !intrinsics::fits(Classes(&module.types), intrinsic, ty, args) => {
+            Err(Error::unsupported(format_args!("{} with these types", callee.name)))
+        }
+        _ => Ok(()),
+    }
+}
