@@ -3,11 +3,15 @@
 //! launch into Vulkan dispatches.
 
 pub mod binding;
+mod json;
+mod khronos;
 mod plan;
 mod profile;
 mod reflection;
 mod tier;
 
+pub use json::ReflectionError;
+pub use khronos::ProfileError;
 pub use plan::{BufferBinding, BufferRange, Dispatch, Grid, Launch, Plan, PlanError};
 pub use profile::{Feature, Limits, Profile};
 pub use reflection::{
