@@ -1,0 +1,122 @@
+//! Joins the runs that tested one revision.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use airdiff_case::{Manifest, Row, Run, Shard};
+
+use crate::Error;
+use crate::text::counted;
+
+/// The results of one revision: a run, its shards, or runs on several devices and corpora.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    /// The results. The path of each finding includes its run's folder.
+    pub rows: Vec<Row>,
+    pub(crate) manifests: Vec<Manifest>,
+    pub(crate) label: String,
+    damaged_lines: usize,
+    unfinished: u64,
+}
+
+impl Batch {
+    /// Sorts runs, oldest first, into batches. Shards of one run merge. Neighbours that were built from one
+    /// revision join, unless they differ in their seed alone or not at all, which makes them a series.
+    pub fn series(runs: &[Run]) -> Result<Vec<Self>, Error> {
+        let mut wholes: Vec<Vec<&Run>> = Vec::new();
+        for run in runs {
+            match wholes.iter_mut().find(|shards| shards.iter().all(|shard| are_siblings(shard, run))) {
+                Some(shards) => shards.push(run),
+                None => wholes.push(vec![run]),
+            }
+        }
+        let mut batches: Vec<Self> = Vec::new();
+        for shards in wholes {
+            let name = name_of(&shards[0].folder);
+            let run = match shards[..] {
+                [only] => only.clone(),
+                _ => Run::merge(shards.into_iter().cloned())?,
+            };
+            match batches.last_mut().filter(|batch| batch.has_room_for(&run)) {
+                Some(batch) => batch.add(run),
+                None => batches.push(Self { label: name, ..Self::of(run) }),
+            }
+        }
+        Ok(batches)
+    }
+
+    /// The batch of one run.
+    pub fn of(run: Run) -> Self {
+        let mut batch = Self { label: name_of(&run.folder), ..Self::default() };
+        batch.add(run);
+        batch
+    }
+
+    /// What a reader must know before trusting the totals: that the run is empty, or was cut off.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.rows.is_empty() {
+            warnings.push("The run is empty: it has no results.".to_owned());
+        }
+        if self.damaged_lines > 0 {
+            let lines = counted(self.damaged_lines, "line");
+            warnings.push(format!("The run was cut off or damaged: {lines} of its results could not be read."));
+        }
+        if self.unfinished > 0 {
+            let items = counted(self.unfinished as usize, "item");
+            warnings.push(format!("The run is incomplete: {items} of those that it planned did not finish."));
+        }
+        warnings
+    }
+
+    pub(crate) fn devices(&self) -> BTreeSet<&str> {
+        self.rows.iter().filter_map(|row| row.device.as_deref()).collect()
+    }
+
+    pub(crate) fn revision(&self) -> Option<&str> {
+        self.manifests.first().map(|manifest| manifest.revision.as_str())
+    }
+
+    fn has_room_for(&self, run: &Run) -> bool {
+        let Some(new) = &run.manifest else { return false };
+        let repeats = |old: &Manifest| {
+            (&old.device, &old.driver, &old.inputs, &old.options)
+                == (&new.device, &new.driver, &new.inputs, &new.options)
+        };
+        self.revision() == Some(&new.revision) && !self.manifests.iter().any(repeats)
+    }
+
+    fn add(&mut self, run: Run) {
+        self.unfinished = self.unfinished.saturating_add(run.unfinished());
+        self.damaged_lines += run.damaged_lines;
+        self.manifests.extend(run.manifest);
+        self.rows.extend(run.rows.into_iter().map(|mut row| {
+            row.finding = row.finding.map(|path| run.folder.join(path).to_string_lossy().into_owned());
+            row
+        }));
+    }
+}
+
+fn are_siblings(a: &Run, b: &Run) -> bool {
+    let pair = a.manifest.as_ref().zip(b.manifest.as_ref());
+    pair.is_some_and(|(a, b)| a.shard != Shard::WHOLE && a.shard != b.shard && a.same_run(b))
+}
+
+fn name_of(folder: &Path) -> String {
+    folder.file_name().map_or("run".into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// A tier without the names of the axes.
+pub(crate) fn short_tier(tier: &BTreeMap<String, String>) -> String {
+    tier.values().map(String::as_str).collect::<Vec<_>>().join(" · ")
+}
+
+/// What ran a row: its device, or else its backend.
+pub(crate) fn runner(row: &Row) -> &str {
+    row.device.as_deref().unwrap_or(row.backend.name())
+}
+
+/// Where a row's function is from.
+pub(crate) fn corpus(row: &Row) -> &str {
+    if row.corpus.is_empty() { "cases" } else { &row.corpus }
+}

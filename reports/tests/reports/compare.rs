@@ -1,0 +1,83 @@
+use std::fs;
+
+use airdiff_case::Verdict::{self, Close, Crash, Inconclusive, Match, Mismatch, Refused};
+use airdiff_case::{Row, Run};
+use airdiff_reports::{Batch, Comparison, Known};
+
+use crate::runs::{row, with};
+
+fn batch(rows: impl Into<Vec<Row>>) -> Batch {
+    let mut run = Run::default();
+    run.rows = rows.into();
+    Batch::of(run)
+}
+
+fn known(text: &str) -> Result<Known, airdiff_reports::Error> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, text).unwrap();
+    Known::read(file.path())
+}
+
+#[test]
+fn a_regression_is_a_new_finding_or_a_lost_agreement() {
+    let regresses = |old: Verdict, new: Verdict| {
+        Comparison::new(&batch([row("f", old)]), &batch([row("f", new)]), &Known::default()).is_regression()
+    };
+    for (old, new) in [(Match, Mismatch), (Close, Refused), (Match, Inconclusive), (Refused, Crash)] {
+        assert!(regresses(old, new), "{old} to {new}");
+    }
+    for (old, new) in [(Match, Close), (Mismatch, Mismatch), (Mismatch, Match), (Refused, Inconclusive)] {
+        assert!(!regresses(old, new), "{old} to {new}");
+    }
+    assert!(Comparison::new(&batch([row("f", Match)]), &batch([]), &Known::default()).is_regression());
+}
+
+#[test]
+fn every_kind_of_change_is_listed() {
+    let sized = |bytes, memory: &str| {
+        with(row("moved", Match), |it| {
+            it.spirv_bytes = Some(bytes);
+            it.tier.insert("memory".into(), memory.into());
+        })
+    };
+    let old = batch([row("a", Match), row("b", Crash), row("c", Crash), row("gone", Match), sized(100, "typed")]);
+    let new = batch([sized(150, "raw"), row("c", Refused), row("b", Close), row("a", Mismatch), row("\x1b[2J", Crash)]);
+    let expected = r"new findings: 2
+  a on vulkan flow=direct,memory=typed: match -> mismatch
+  \u{1b}[2J on vulkan flow=direct,memory=typed: absent -> crash
+no longer checked: 0
+fixed: 1
+  b on vulkan flow=direct,memory=typed: crash -> close
+still failing: 0
+changed: 1
+  c on vulkan flow=direct,memory=typed: crash -> refused
+only in OLD: 1
+only in NEW: 1
+tier moves: 1
+  memory typed -> raw: 1
+SPIR-V size: median +50.0% over 1 result, at most +50.0% for moved
+";
+    assert_eq!(Comparison::new(&old, &new, &Known::default()).to_string(), expected);
+}
+
+#[test]
+fn a_known_finding_is_excused_on_its_device_alone_and_must_reproduce() {
+    let list =
+        r#"{"format": 1, "known": [{"device": "llvmpipe", "entry": "f", "verdict": "crash", "note": "driver"}]}"#;
+    let list = known(list).unwrap();
+    let elsewhere = |verdict| with(row("f", verdict), |it| it.device = Some("H200".into()));
+    let regresses = |new| Comparison::new(&batch([row("f", Match)]), &batch([new]), &list).is_regression();
+    assert!(!regresses(row("f", Crash)));
+    assert!(regresses(elsewhere(Crash)));
+    assert!(regresses(row("f", Mismatch)));
+
+    let stale = |row| list.check(&[row]).stale().len();
+    assert_eq!([row("f", Match), row("f", Crash), elsewhere(Match), row("g", Match)].map(stale), [1, 0, 0, 0]);
+}
+
+#[test]
+fn a_bad_list_is_an_error_that_says_why() {
+    let error = |text| known(text).unwrap_err().to_string();
+    assert!(error(r#"{"format": 1, "known": [{"devise": "x"}]}"#).contains("unknown field `devise`"));
+    assert!(error(r#"{"format": 2, "other": 1}"#).contains("format 2"));
+}

@@ -1,0 +1,43 @@
+use airdiff_case::Verdict;
+use airdiff_reports::{Batch, Cause, Groups};
+
+use crate::runs::{pass, row, triaged, with, write};
+
+fn sizes(groups: &Groups) -> Vec<(String, usize)> {
+    groups.0.iter().map(|group| (group.title(), group.members.len())).collect()
+}
+
+#[test]
+fn symptoms_of_one_fault_are_one_group_and_two_faults_are_two() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let tier = |choices: &[&str]| Cause::Tier {
+        axis: "memory".into(),
+        choices: choices.iter().map(|&it| it.into()).collect(),
+    };
+    let rows = vec![
+        triaged(at, 0, pass("fold"), &["ashr", "xor"], true),
+        triaged(at, 1, pass("fold"), &["ashr"], true),
+        triaged(at, 2, pass("fold"), &["add", "ashr", "mul"], false),
+        triaged(at, 3, pass("fold"), &["udiv"], true),
+        triaged(at, 4, pass("unroll"), &["ashr"], true),
+        triaged(at, 5, tier(&["raw"]), &["store"], true),
+        triaged(at, 6, tier(&["raw", "bda"]), &["load", "store"], true),
+        row("fine", Verdict::Match),
+    ];
+    let groups = Groups::of(&Batch::of(write(at, "r", rows)));
+    let expected =
+        [("pass fold: ashr", 3), ("tier memory=raw: store", 2), ("pass fold: udiv", 1), ("pass unroll: ashr", 1)];
+    assert_eq!(sizes(&groups), expected.map(|(title, size)| (title.to_owned(), size)));
+    assert_eq!(groups.0[0].members[0].0, 1, "the smallest stands for the group");
+}
+
+#[test]
+fn messages_that_differ_in_ids_alone_are_one_group() {
+    let folder = tempfile::tempdir().unwrap();
+    let invalid = |reason: &str| with(row("f", Verdict::Invalid), |it| it.reason = Some(reason.into()));
+    let rows = ["ID 12[%12] is no i32\n  %13 = OpX", "ID 7[%7] is no i32", "ID 7[%7] is no i64"].map(invalid);
+    let groups = Groups::of(&Batch::of(write(folder.path(), "r", rows.into())));
+    let expected = [("not triaged: ID N[%N] is no i32", 2), ("not triaged: ID N[%N] is no i64", 1)];
+    assert_eq!(sizes(&groups), expected.map(|(title, size)| (title.to_owned(), size)));
+}

@@ -1,0 +1,130 @@
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use airdiff_case::Verdict::{Crash, Match, Mismatch, Refused};
+use airdiff_case::{Manifest, Run};
+use airdiff_reports::{text, write_site};
+use serde_json::{Value, json};
+
+use crate::runs::{HOSTILE, pass, row, triaged, with, write, write_shard};
+
+fn report(runs: &[Run], out: &Path) -> Value {
+    write_site(runs, out).unwrap();
+    serde_json::from_str(&read(out, "summary.json")).unwrap()
+}
+
+fn read(folder: &Path, name: &str) -> String {
+    fs::read_to_string(folder.join(name)).unwrap()
+}
+
+#[test]
+fn an_empty_run_and_a_cut_one_say_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    report(&[write(at, "r", Vec::new())], at);
+    assert!(
+        ["index.html", "summary.md", "summary.json"].iter().all(|name| read(at, name).contains("The run is empty"))
+    );
+
+    write(at, "r", vec![row("f", Match)]);
+    fs::File::options().append(true).open(at.join(Run::FILE_NAME)).unwrap().write_all(b"{\"format\":1,\"en").unwrap();
+    assert_eq!(report(&[Run::read(at).unwrap()], at)["verdicts"]["match"], 1);
+    assert!(["index.html", "summary.md"].iter().all(|name| read(at, name).contains("cut off")));
+}
+
+#[test]
+fn shards_merge_and_a_missing_one_shows() {
+    let folder = tempfile::tempdir().unwrap();
+    let shards = ["1/3", "2/3", "3/3"].map(|shard| {
+        let mut manifest = Manifest::new("r");
+        (manifest.items, manifest.shard) = (6, shard.parse().unwrap());
+        write_shard(&folder.path().join(&shard[..1]), &manifest, (0..6).map(|n| row(&format!("f{n}"), Match)).collect())
+    });
+    let whole = report(&shards, folder.path());
+    assert_eq!((&whole["results"], &whole["warnings"], &whole["change"]), (&json!(6), &json!([]), &Value::Null));
+    assert!(report(&shards[..2], folder.path())["warnings"][0].as_str().unwrap().contains("2 items"));
+}
+
+#[test]
+fn runs_of_one_revision_on_two_devices_are_reported_together() {
+    let folder = tempfile::tempdir().unwrap();
+    let runs = [("one", Match), ("two", Mismatch)].map(|(device, verdict)| {
+        let mut manifest = Manifest::new("r");
+        manifest.device = Some(device.into());
+        write_shard(
+            &folder.path().join(device),
+            &manifest,
+            vec![with(row("f", verdict), |it| it.device = Some(device.into()))],
+        )
+    });
+    let expected = json!({"one": {"mismatches": 0, "compared": 1}, "two": {"mismatches": 1, "compared": 1}});
+    assert_eq!(report(&runs, folder.path())["mismatches_by_device"], expected);
+}
+
+#[test]
+fn a_fault_is_not_new_when_another_function_showed_it_before() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
+    let before = vec![triaged(&old, 0, pass("fold"), &["ashr"], true), row("mended", Crash)];
+    let after = vec![
+        triaged(&new, 1, pass("fold"), &["ashr"], true),
+        triaged(&new, 2, pass("split"), &["load"], true),
+        row("mended", Match),
+    ];
+    let figures = report(&[write(&old, "1", before), write(&new, "2", after)], folder.path());
+    assert_eq!([&figures["groups"][0]["status"], &figures["groups"][1]["status"]], ["still failing", "new"]);
+    assert_eq!(figures["change"]["fixed"], 1);
+}
+
+#[test]
+fn refusals_are_ranked_by_functions_and_not_by_results() {
+    let folder = tempfile::tempdir().unwrap();
+    let refused = |(entry, reason): (&str, &str)| with(row(entry, Refused), |it| it.reason = Some(reason.into()));
+    let rows =
+        [("a", "rare"), ("a", "rare"), ("a", "rare"), ("b", "needs 5 bytes"), ("c", "needs 6 bytes")].map(refused);
+    let figures = report(&[write(folder.path(), "r", rows.into())], folder.path());
+    assert_eq!(figures["refusals"][0], json!({"subject": "vulkan", "reason": "needs N bytes", "functions": 2}));
+}
+
+#[test]
+fn names_stay_text_in_every_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let hostile = |verdict| {
+        with(row(HOSTILE, verdict), |it| {
+            (it.reason, it.device, it.corpus) = (Some(HOSTILE.into()), Some(HOSTILE.into()), "<script>".into());
+            (it.features, it.tier) = (vec![HOSTILE.into()], [(HOSTILE.into(), HOSTILE.into())].into());
+        })
+    };
+    let out = folder.path().join("site");
+    report(&[write(&folder.path().join("run"), HOSTILE, [Mismatch, Refused, Crash].map(hostile).into())], &out);
+    let files = ["", "pages", "charts"].iter().flat_map(|name| fs::read_dir(out.join(name)).unwrap());
+    let files: Vec<_> =
+        files.map(|it| it.unwrap().path()).filter(|it| it.is_file() && !it.ends_with("summary.json")).collect();
+    assert!(files.len() > 12);
+    for path in files {
+        assert!(!fs::read_to_string(&path).unwrap().contains("<script>"), "{}", path.display());
+    }
+    assert!(read(&out, "summary.md").contains(r"&lt;/script&gt;\|\`x\`\$(y)"));
+}
+
+#[test]
+fn a_shell_reads_a_quoted_word_back() {
+    for word in [HOSTILE, "", "it's", "a\nb\\c'\x1b7", "é *", "plain-word"] {
+        let output = Command::new("bash").arg("-c").arg(format!("printf %s {}", text::shell(word))).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), word);
+    }
+}
+
+#[test]
+fn pages_of_an_earlier_report_do_not_outlive_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    report(&[write(at, "r", vec![row("f", Crash)])], at);
+    fs::write(at.join("pages/notes.html"), "mine").unwrap();
+    assert!(at.join("pages/finding-0.html").exists());
+    report(&[write(at, "r", vec![row("f", Match)])], at);
+    assert!(!at.join("pages/finding-0.html").exists());
+    assert_eq!(read(at, "pages/notes.html"), "mine");
+}
