@@ -56,7 +56,7 @@ impl Generator<'_> {
                 self.body.variables[tank].value = self.binary_with(BinaryOp::Sub, left, 1u32);
                 let (has_fuel, back) =
                     (self.compare_with(IntPredicate::Sgt, left, 0u32), self.word(targets.len() as u32));
-                let wish = self.bounded(4, conditions);
+                let wish = self.scope(|this| this.bounded(4, conditions));
                 let wants = self.compare_with(IntPredicate::Ne, wish, 0u32);
                 let goes = self.binary(BinaryOp::And, has_fuel, wants);
                 selector = self.select(goes, back, selector);

@@ -1,0 +1,77 @@
+//! Generated modules are well formed, by our own verifier and by LLVM's.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use airdiff_gen::{Config, ENTRY, Feature, Features, Generated};
+use airlift_air::entry::Entry;
+use arbitrary::Unstructured;
+
+/// More seeds are a matter of `AIRDIFF_SEEDS`.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("AIRDIFF_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn assert_valid(generated: &Generated, what: &str) {
+    airlift_air::verify::module(&generated.module).unwrap_or_else(|error| panic!("{what}: {error}"));
+    let entry = Entry::decode(&generated.module, Some(ENTRY)).unwrap_or_else(|error| panic!("{what}: {error}"));
+    assert_eq!(entry.inputs.len(), generated.module.functions[entry.function].params.len());
+    for function in generated.module.functions.values() {
+        assert!(function.is_defined() || function.intrinsic.is_some(), "{what}: {} is unknown", function.name);
+    }
+}
+
+#[test]
+fn modules_verify_and_have_150_instructions_at_the_median() {
+    let mut sizes = Vec::new();
+    for seed in seeds(500) {
+        let generated = Generated::from_seed(seed, &Config::default());
+        assert_valid(&generated, &format!("seed {seed}"));
+        sizes.push(generated.size());
+    }
+    sizes.sort();
+    assert!(sizes[sizes.len() / 2] >= 150, "the median is {}", sizes[sizes.len() / 2]);
+}
+
+#[test]
+fn each_feature_works_alone_and_with_all_others() {
+    for (seed, &feature) in (0..).zip(Feature::ALL) {
+        for features in [Features::NONE.with(feature), Features::ALL] {
+            let mut config = Config::default();
+            (config.allowed, config.required, config.scale) = (features, features, 3);
+            let generated = Generated::from_seed(seed, &config);
+            assert_eq!(generated.features, features);
+            assert_valid(&generated, &format!("seed {seed} with {features:?}"));
+        }
+    }
+}
+
+#[test]
+fn any_bytes_describe_a_module() {
+    for byte in 0..=255u8 {
+        let same = vec![byte; 4000];
+        let mixed: Vec<u8> = (0..4000u32).map(|at| (at * at * u32::from(byte) / 7) as u8).collect();
+        for bytes in [&same[..], &mixed, &mixed[..byte.into()]] {
+            assert_valid(&Generated::new(Unstructured::new(bytes), &Config::default()), &format!("bytes of {byte}"));
+        }
+    }
+}
+
+#[test]
+fn a_seed_decides_module_and_launch() {
+    let [first, again, other] = [7, 7, 8].map(|seed| Generated::from_seed(seed, &Config::default()));
+    assert_eq!((first.module.to_string(), &first.launch), (again.module.to_string(), &again.launch));
+    assert_ne!(first.module.to_string(), other.module.to_string());
+}
+
+#[test]
+#[ignore = "needs llvm-as 15 or later, on PATH or named in LLVM_AS"]
+fn llvm_accepts_the_text() {
+    let program = std::env::var("LLVM_AS").unwrap_or("llvm-as".to_owned());
+    for seed in seeds(100) {
+        let mut child = Command::new(&program).arg("--disable-output").stdin(Stdio::piped()).spawn().unwrap();
+        let text = Generated::from_seed(seed, &Config::default()).module.to_string();
+        child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        assert!(child.wait().unwrap().success(), "seed {seed}");
+    }
+}
