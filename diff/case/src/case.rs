@@ -31,7 +31,6 @@ pub struct Case {
 
 /// Where the function of a case is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum ModuleSource {
     /// In a file. [`Case::read`] joins a relative path to the case's folder.
     File(PathBuf),

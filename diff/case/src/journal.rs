@@ -52,6 +52,11 @@ impl Journal {
         self.finished.contains(&item)
     }
 
+    /// The items whose rows are in the file.
+    pub fn finished(&self) -> impl Iterator<Item = u64> {
+        self.finished.iter().copied()
+    }
+
     /// Appends all the rows of an item, and sets their `item` and `item_rows`. If that fails, as on a full
     /// disk, none of them is kept.
     pub fn append(&mut self, item: u64, rows: &mut [Row]) -> Result<(), Error> {

@@ -11,7 +11,7 @@ use crate::{
     Texture, Tolerance, data,
 };
 
-const KEYS: &[&str] = &[
+pub(crate) const KEYS: &[&str] = &[
     "format",
     "module",
     "entry",

@@ -91,6 +91,9 @@ pub struct Row {
     pub tier: BTreeMap<String, String>,
     /// How it turned out.
     pub verdict: Verdict,
+    /// Whether this backend gave the expected bytes, so that its `match` says only that they can be checked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reference: bool,
     /// The position of its function or case in the whole run, of which a shard takes a part.
     #[serde(default)]
     pub item: u64,
@@ -152,7 +155,7 @@ pub struct Row {
     /// The time to run, the driver's compilation included.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run_micros: Option<u64>,
-    /// The blocks that ran in the interpreter.
+    /// The blocks that ran in the interpreter, in any launch of the item.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
     /// The `case.json` that replays it, relative to the run's folder.
@@ -172,6 +175,7 @@ impl Row {
             backend,
             tier: BTreeMap::new(),
             verdict,
+            reference: false,
             item: 0,
             item_rows: 0,
             launch: 0,

@@ -1,12 +1,15 @@
 //! Writes a case as a folder.
 
 use std::collections::BTreeMap;
-use std::path::{self, Path, PathBuf};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use crate::error::{At, Error};
-use crate::files::{hex, write_whole};
+use crate::error::{At, Error, Problem};
+use crate::files::{hex, read_text, sha256, write_whole};
+use crate::json;
+use crate::read::KEYS;
 use crate::{Buffer, Case, Expect, FloatType, Grid, ModuleSource, SourceKind, Texture};
 
 /// Data up to this size stands in `case.json` itself.
@@ -19,8 +22,29 @@ impl Case {
     /// that has one is complete.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, Error> {
         let path = folder.join(Self::FILE_NAME);
-        write_whole(&path, self.document(&Folder(folder))?.as_bytes())?;
+        write_whole(&path, self.document(&Folder(Some(folder)))?.as_bytes())?;
         Ok(path)
+    }
+
+    /// Replaces `expect` and `source` in a case file with this case's. Its other keys and its data files stay.
+    pub fn write_expectation(&self, path: &Path) -> Result<(), Error> {
+        let Value::Object(mut old) = json::parse(&read_text(path)?, Self::FORMAT).at(path)? else {
+            return Err(Problem::MissingKey("format".to_owned())).at(path);
+        };
+        let folder = Folder(path.parent());
+        // A file that is named after its contents can replace nothing that another key or case needs.
+        let expect = self.expect.iter().map(|it| folder.expect(&format!("golden-{:.16}", sha256(&it.data)), it));
+        old.insert("expect".to_owned(), expect.collect::<Result<_, _>>()?);
+        old.insert("source".to_owned(), self.source_value());
+        let mut keys: Vec<(&str, Value)> = old.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
+        keys.sort_by_key(|(key, _)| KEYS.iter().position(|known| known == key));
+        write_whole(path, lay_out(&keys).as_bytes())
+    }
+
+    /// A SHA-256 of everything in the case but its module, however its data is spelled and wherever it lies.
+    pub fn fingerprint(&self) -> String {
+        // Only writing a file can fail.
+        sha256(self.document(&Folder(None)).unwrap_or_default().as_bytes())
     }
 
     fn document(&self, folder: &Folder<'_>) -> Result<String, Error> {
@@ -29,16 +53,10 @@ impl Case {
             Grid::Threads(threads) => ("threads", json!(threads)),
             Grid::Threadgroups(groups) => ("threadgroups", json!(groups)),
         };
-        let expect = self.expect.iter().enumerate().map(|(n, expect)| folder.expect(n, expect));
+        let expect = self.expect.iter().enumerate().map(|(n, expect)| folder.expect(&format!("expect{n}"), expect));
         let samplers = indexed(&self.samplers, |_, it| {
             Ok(json!({
                 "address": it.address, "min": it.min, "mag": it.mag, "mip": it.mip, "normalized": it.normalized,
-            }))
-        });
-        let source = self.source.as_ref().map(|it| {
-            without_nulls(json!({
-                "kind": word(SourceKind::WORDS, it.kind), "note": it.note, "device": it.device, "os": it.os,
-                "module_sha256": it.module_sha256,
             }))
         });
         let replay = without_nulls(json!({
@@ -57,16 +75,29 @@ impl Case {
             ("textures", indexed(&self.textures, |n, texture| folder.texture(n, texture))?),
             ("samplers", samplers?),
             ("expect", Value::Array(expect.collect::<Result<_, _>>()?)),
-            ("source", json!(source)),
+            ("source", self.source_value()),
             ("replay", replay),
         ];
-        let lines: Vec<String> = keys.iter().filter_map(|(key, value)| layout(key, value)).collect();
-        Ok(format!("{{\n{}\n}}\n", lines.join(",\n")))
+        Ok(lay_out(&keys))
+    }
+
+    fn source_value(&self) -> Value {
+        self.source.as_ref().map_or(Value::Null, |it| {
+            without_nulls(json!({
+                "kind": word(SourceKind::WORDS, it.kind), "note": it.note, "device": it.device, "os": it.os,
+                "module_sha256": it.module_sha256,
+            }))
+        })
     }
 }
 
+fn lay_out(keys: &[(&str, Value)]) -> String {
+    let lines: Vec<String> = keys.iter().filter_map(|(key, value)| lay_out_key(key, value)).collect();
+    format!("{{\n{}\n}}\n", lines.join(",\n"))
+}
+
 /// A top-level key with a line for each member of its value; nothing if that is empty.
-fn layout(key: &str, value: &Value) -> Option<String> {
+fn lay_out_key(key: &str, value: &Value) -> Option<String> {
     let (brackets, members): (_, Vec<String>) = match value {
         Value::Null => return None,
         Value::Object(object) => {
@@ -99,20 +130,25 @@ fn word<T: PartialEq>(words: &[(&'static str, T)], value: T) -> Option<&'static 
     words.iter().find(|(_, other)| *other == value).map(|(word, _)| *word)
 }
 
-/// The folder that takes the data files.
-struct Folder<'a>(&'a Path);
+/// The folder that takes the data files. Without one, a hash stands for each.
+struct Folder<'a>(Option<&'a Path>);
 
 impl Folder<'_> {
     fn module(&self, module: &ModuleSource) -> Result<String, Error> {
+        let Some(folder) = self.0 else { return Ok(String::new()) };
         match module {
             ModuleSource::Corpus(name) => Ok(format!("corpus:{name}")),
             ModuleSource::Text(text) => {
-                write_whole(&self.0.join("module.ll"), text.as_bytes())?;
+                write_whole(&folder.join("module.ll"), text.as_bytes())?;
                 Ok("module.ll".to_owned())
             }
             ModuleSource::File(file) => {
-                let (file, folder) = (path::absolute(file).at(file)?, path::absolute(self.0.join(".")).at(self.0)?);
-                Ok(file.strip_prefix(folder).unwrap_or(&file).to_string_lossy().into_owned())
+                fs::create_dir_all(folder).at(folder)?;
+                let (file, folder) = (fs::canonicalize(file).at(file)?, fs::canonicalize(folder).at(folder)?);
+                // A module in or beside the folder moves with it.
+                let beside = || Some(Path::new("..").join(file.strip_prefix(folder.parent()?).ok()?));
+                let relative = file.strip_prefix(&folder).ok().map(Path::to_owned).or_else(beside);
+                Ok(relative.as_ref().unwrap_or(&file).to_string_lossy().into_owned())
             }
         }
     }
@@ -124,8 +160,9 @@ impl Folder<'_> {
         if bytes.len() <= INLINE_BYTES {
             return Ok(json!({ "hex": hex(bytes) }));
         }
+        let Some(folder) = self.0 else { return Ok(json!({ "sha256": sha256(bytes) })) };
         let name = format!("{stem}.bin");
-        write_whole(&self.0.join(&name), bytes)?;
+        write_whole(&folder.join(&name), bytes)?;
         Ok(json!({ "file": name }))
     }
 
@@ -142,11 +179,11 @@ impl Folder<'_> {
         Ok(value)
     }
 
-    fn expect(&self, position: usize, expect: &Expect) -> Result<Value, Error> {
+    fn expect(&self, stem: &str, expect: &Expect) -> Result<Value, Error> {
         let tolerance = expect
             .tolerance
             .map(|it| json!({"type": word(FloatType::WORDS, it.element), "rel": it.rel, "abs": it.abs}));
-        let data = self.data(&format!("expect{position}"), &expect.data)?;
+        let data = self.data(stem, &expect.data)?;
         Ok(without_nulls(
             json!({"buffer": expect.buffer, "offset": expect.offset, "data": data, "tolerance": tolerance}),
         ))

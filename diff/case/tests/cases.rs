@@ -1,0 +1,124 @@
+//! Reading, writing and checking cases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use airdiff_case::{Case, Expect, FloatType, Grid, ModuleSource, Problem, Tolerance};
+
+fn sample() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/case")
+}
+
+/// Reads the sample after an edit of its bytes.
+fn read_edited(edit: impl Fn(String) -> Vec<u8>) -> Result<Case, Problem> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(sample().join("data.bin"), folder.path().join("data.bin")).unwrap();
+    let path = folder.path().join("case.json");
+    fs::write(&path, edit(fs::read_to_string(sample().join("case.json")).unwrap())).unwrap();
+    Case::read(&path).map_err(|error| error.problem)
+}
+
+#[test]
+fn the_sample_of_format_1_reads() {
+    let case = Case::read(&sample().join("case.json")).unwrap();
+    assert_eq!(case.module, ModuleSource::File(sample().join("module.ll")));
+    assert_eq!(case.launch.grid, Grid::Threads([100, 2, 1]));
+    assert_eq!(case.launch.constants[&0], [1, 0]);
+    let buffers = &case.launch.buffers;
+    assert_eq!((buffers[&0].bytes.len(), buffers[&0].offset, buffers[&1].pointers[0].buffer), (72, 4, 40));
+    let typed: Vec<&[u8]> = buffers.range(2..).map(|(_, buffer)| buffer.bytes.as_slice()).collect();
+    let expected: [&[u8]; 11] = [
+        &[0, 0xff, 0x7f],
+        &[0xff],
+        &[0xff],
+        &[0xfe, 0xff],
+        &[2, 1],
+        &[0xfd, 0xff, 0xff, 0xff],
+        &[0, 0, 0, 0, 0, 0, 0, 0x80],
+        &[0xff; 8],
+        &[0, 0x3e, 0, 0xfc],
+        &[0xc0, 0x3f],
+        &[0xcd, 0xcc, 0xcc, 0x3d, 0, 0, 0x80, 0x7f],
+    ];
+    assert_eq!(typed, expected);
+    assert_eq!((case.textures[&0].levels[0].len(), case.samplers[&0].normalized), (16, false));
+    assert_eq!((case.expect.len(), case.replay.simd_width), (2, Some(8)));
+}
+
+#[test]
+fn a_written_case_reads_back_after_its_folder_has_moved() {
+    let mut case = Case::read(&sample().join("case.json")).unwrap();
+    case.module = ModuleSource::Text("; text\n".to_owned());
+    let folder = tempfile::tempdir().unwrap();
+    let (old, new) = (folder.path().join("old"), folder.path().join("née d'ici"));
+    case.write(&old).unwrap();
+    case.module = ModuleSource::File(old.join("module.ll"));
+    case.write(&old.join("inner")).unwrap();
+    fs::rename(&old, &new).unwrap();
+    let files = Case::find(folder.path()).unwrap();
+    assert_eq!(files, [new.join("case.json"), new.join("inner/case.json")]);
+    for file in files {
+        let mut read = Case::read(&file).unwrap();
+        let ModuleSource::File(module) = std::mem::replace(&mut read.module, case.module.clone()) else { panic!() };
+        assert_eq!(fs::read_to_string(module).unwrap(), "; text\n");
+        assert_eq!(read, case);
+    }
+}
+
+#[test]
+fn a_case_reads_as_editors_save_it() {
+    let plain = read_edited(String::into_bytes).unwrap();
+    let windows = |text: String| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n").replace("  ", "\t"));
+    assert_eq!(read_edited(|text| windows(text).into_bytes()).unwrap().launch, plain.launch);
+    let wide = read_edited(|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect());
+    assert_eq!(wide.unwrap().launch, plain.launch);
+}
+
+#[test]
+fn each_mistake_is_named() {
+    let mistakes = [
+        ("\"buffers\"", "\"bufers\"", "unknown key `bufers`; did you mean `buffers`?"),
+        ("\"format\": 1", "\"fromat\": 1", "unknown key `fromat`; did you mean `format`?"),
+        ("\"tolerance\"", "\"tolerence\"", "unknown key `expect[1].tolerence`; did you mean `tolerance`?"),
+        ("\"format\": 1,", "\"format\": 2, \"draw\": 1,", "it has format 2, and this airdiff reads formats up to 1"),
+        ("\"entry\": \"sample\",", "", "the key `entry` is missing"),
+        ("\"3\": {\"i8\"", "\"2\": {\"i8\"", "the key `2` is given twice"),
+        ("[255]", "[256]", "`buffers.4.u8[0]`: 256 does not fit u8"),
+        ("00ff 7F", "00f", "`buffers.2.hex`: expected pairs of hexadecimal digits"),
+        ("\"zeros\": 16", "\"zeros\": 1e15", "bytes are more than the limit"),
+        ("\"zeros\": 16", "\"zeros\": 12", "the eight bytes at 8 lie beyond the end of buffer 1"),
+        ("\"zeros\": 16", "\"zeros\": 16, \"hex\": \"\"", "`buffers.1`: give exactly one of"),
+        ("\"buffer\": 2, \"offset\": 1", "\"buffer\": 2, \"offset\": 3", "it reaches byte 4 of buffer 2, which has 3"),
+        ("\"buffer\": 2,", "\"buffer\": 22,", "`expect[0]`: there is no buffer 22"),
+        ("data.bin", "absent.bin", "`buffers.0.file`: cannot read"),
+        ("[32, 1, 1]", "[32, 1]", "expected three numbers"),
+        ("[32, 1, 1]", "[32, 0, 1]", "at least one thread"),
+        ("\"threads\":", "\"threadgroups\": [1, 1, 1], \"threads\":", "exactly one of `threads` and `threadgroups`"),
+        ("\"model\"", "\"apple\"", "the key `source.device` is missing"),
+        ("\"rel\": 0.01", "\"rel\": \"inf\"", "expected a finite number"),
+    ];
+    for (from, to, message) in mistakes {
+        let problem = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap_err().to_string();
+        assert!(problem.contains(message), "{to}: {problem}");
+    }
+}
+
+#[test]
+fn another_module_makes_a_case_stale_and_other_line_ends_do_not() {
+    let case = Case::read(&sample().join("case.json")).unwrap();
+    let module = fs::read_to_string(sample().join("module.ll")).unwrap();
+    case.check_fresh(module.as_bytes()).unwrap();
+    case.check_fresh(format!("\u{feff}{}", module.replace('\n', "\r\n")).as_bytes()).unwrap();
+    assert!(matches!(case.check_fresh(b"; another\n"), Err(Problem::Stale { .. })));
+}
+
+#[test]
+fn a_tolerance_admits_what_its_formula_says() {
+    let bytes = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
+    let (nan, inf) = (f32::NAN, f32::INFINITY);
+    let mut expect = Expect::exactly(0, 4, bytes(&[100.0, 100.0, nan, nan, inf, inf, 1.0, 1.0]));
+    expect.tolerance = Some(Tolerance { element: FloatType::F32, rel: 0.01, abs: 0.5 });
+    let got = bytes(&[7.0, 101.5, 101.6, -nan, 0.0, inf, f32::MAX, nan]);
+    assert_eq!(expect.misses(&got).map(|range| range.start / 4).collect::<Vec<_>>(), [2, 4, 6, 7, 8]);
+    assert_eq!(Expect::exactly(0, 1, vec![1, 2]).misses(&[0, 1, 3]).map(|range| range.start).collect::<Vec<_>>(), [2]);
+}
