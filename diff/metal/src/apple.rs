@@ -1,0 +1,203 @@
+//! The calls into Metal.
+
+#![allow(unsafe_code, reason = "this module is the boundary with Metal")]
+
+use std::collections::BTreeMap;
+use std::ptr::NonNull;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{slice, thread};
+
+use airdiff_case::{Grid, Launch};
+use dispatch2::DispatchData;
+use objc2::rc::{Retained, autoreleasepool};
+use objc2::runtime::ProtocolObject;
+use objc2_foundation::{NSProcessInfo, NSString};
+use objc2_metal::{
+    MTLBuffer, MTLCommandBuffer, MTLCommandBufferStatus, MTLCommandEncoder, MTLCommandQueue, MTLComputeCommandEncoder,
+    MTLComputePipelineState, MTLCreateSystemDefaultDevice, MTLDevice, MTLFunction, MTLFunctionConstantValues,
+    MTLLibrary, MTLResourceOptions, MTLResourceUsage, MTLSize,
+};
+
+use crate::{Error, Gpu, Identity, Xcrun};
+
+// `MTLCreateSystemDefaultDevice` finds no GPU unless this framework is linked.
+#[link(name = "CoreGraphics", kind = "framework")]
+unsafe extern "C" {}
+
+/// The entries of Metal's argument table, for buffers and for threadgroup memory alike.
+const BINDINGS: u32 = 31;
+/// The size of the largest function constant, a vector of four 64-bit integers.
+const CONSTANT_BYTES: usize = 32;
+
+type Object<T> = Retained<ProtocolObject<T>>;
+
+pub(crate) struct AppleGpu {
+    device: Object<dyn MTLDevice>,
+    queue: Object<dyn MTLCommandQueue>,
+    identity: Identity,
+    deadline: Duration,
+    /// The last module and its library, since a recording and a sweep ask for the same one many times.
+    library: Mutex<Option<(Vec<u8>, Object<dyn MTLLibrary>)>>,
+}
+
+fn refused(step: &'static str, message: impl ToString) -> Error {
+    Error::Refused { step, message: message.to_string() }
+}
+
+fn size([width, height, depth]: [u32; 3]) -> MTLSize {
+    MTLSize { width: width as usize, height: height as usize, depth: depth as usize }
+}
+
+impl AppleGpu {
+    pub(crate) fn open(deadline: Duration) -> Result<Self, Error> {
+        let device = MTLCreateSystemDefaultDevice().filter(|_| cfg!(target_arch = "aarch64")).ok_or(Error::NoGpu)?;
+        let version = NSProcessInfo::processInfo().operatingSystemVersion();
+        let os = format!("macOS {}.{}.{}", version.majorVersion, version.minorVersion, version.patchVersion);
+        let identity = Identity { device: device.name().to_string(), os };
+        let queue = device.newCommandQueue().ok_or(Error::NoGpu)?;
+        Ok(Self { device, queue, identity, deadline, library: Mutex::new(None) })
+    }
+
+    fn library(&self, module: &[u8]) -> Result<Object<dyn MTLLibrary>, Error> {
+        let mut last = self.library.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, library)) = last.as_ref().filter(|(bytes, _)| bytes == module) {
+            return Ok(library.clone());
+        }
+        let data = DispatchData::from_bytes(&Xcrun::default().metallib(module)?);
+        let library = self.device.newLibraryWithData_error(&data).map_err(|it| refused("load the library", it))?;
+        *last = Some((module.to_vec(), library.clone()));
+        Ok(library)
+    }
+
+    fn pipeline(
+        &self,
+        module: &[u8],
+        entry: &str,
+        launch: &Launch,
+    ) -> Result<Object<dyn MTLComputePipelineState>, Error> {
+        let (library, name) = (self.library(module)?, NSString::from_str(entry));
+        let generic = library.newFunctionWithName(&name).ok_or_else(|| refused("find the function", entry))?;
+        let values = MTLFunctionConstantValues::new();
+        for constant in generic.functionConstantsDictionary().allValues() {
+            let Some(mut bytes) = launch.constants.get(&(constant.index() as u32)).cloned() else { continue };
+            bytes.resize(CONSTANT_BYTES, 0);
+            let value = NonNull::from(bytes.as_slice()).cast();
+            // SAFETY: the type and the index are the function's own, and no type is longer than the bytes.
+            unsafe { values.setConstantValue_type_atIndex(value, constant.r#type(), constant.index()) };
+        }
+        let function = library.newFunctionWithName_constantValues_error(&name, &values);
+        let function = function.map_err(|it| refused("specialize the function", it))?;
+        let pipeline = self.device.newComputePipelineStateWithFunction_error(&function);
+        let pipeline = pipeline.map_err(|it| refused("compile the function", it))?;
+
+        // Metal aborts the process, or runs nothing, on a launch beyond its limits.
+        let threads = launch.threads_per_threadgroup.into_iter().fold(1, u32::saturating_mul) as usize;
+        let lengths = launch.threadgroup_memory.values().map(|&length| (length as usize).next_multiple_of(16));
+        let memory = pipeline.staticThreadgroupMemoryLength() + lengths.sum::<usize>();
+        if !(1..=pipeline.maxTotalThreadsPerThreadgroup()).contains(&threads)
+            || memory > self.device.maxThreadgroupMemoryLength()
+            || launch.threadgroup_memory.keys().any(|&index| index >= BINDINGS)
+        {
+            return Err(refused("run this threadgroup", format_args!("{threads} threads and {memory} bytes")));
+        }
+        Ok(pipeline)
+    }
+
+    fn launch(&self, module: &[u8], entry: &str, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+        let pipeline = self.pipeline(module, entry, launch)?;
+        let mut buffers = BTreeMap::new();
+        for (&index, buffer) in &launch.buffers {
+            // An offset must lie inside the buffer, also when it is the end of the bytes.
+            let length = buffer.bytes.len().max(buffer.offset as usize).saturating_add(16);
+            let made = self.device.newBufferWithLength_options(length, MTLResourceOptions::StorageModeShared);
+            buffers.insert(index, made.ok_or_else(|| refused("allocate a buffer", format_args!("{length} bytes")))?);
+        }
+        let mut addresses = Vec::new();
+        for ((&index, buffer), made) in launch.buffers.iter().zip(buffers.values()) {
+            // SAFETY: the buffer is shared and at least that long, and the GPU has not seen it yet.
+            let bytes = unsafe { slice::from_raw_parts_mut(made.contents().as_ptr().cast(), buffer.bytes.len()) };
+            bytes.copy_from_slice(&buffer.bytes);
+            for pointer in &buffer.pointers {
+                let place = pointer.at as usize..(pointer.at as usize).saturating_add(8);
+                let (Some(slot), Some(target)) = (bytes.get_mut(place.clone()), buffers.get(&pointer.buffer)) else {
+                    return Err(refused("write a pointer", format_args!("buffer {index}, byte {}", pointer.at)));
+                };
+                let address = target.gpuAddress().wrapping_add(pointer.offset).to_le_bytes();
+                slot.copy_from_slice(&address);
+                addresses.push((index, place, address));
+            }
+        }
+
+        self.submit(&pipeline, &buffers, launch)?;
+
+        let mut results = BTreeMap::new();
+        for ((&index, buffer), made) in launch.buffers.iter().zip(buffers.values()) {
+            // SAFETY: the buffer is shared and at least that long, and the GPU has finished with it.
+            let mut bytes =
+                unsafe { slice::from_raw_parts(made.contents().as_ptr().cast(), buffer.bytes.len()) }.to_vec();
+            for (_, place, address) in addresses.iter().filter(|(owner, ..)| *owner == index) {
+                if bytes[place.clone()] == *address {
+                    bytes[place.clone()].copy_from_slice(&buffer.bytes[place.clone()]);
+                }
+            }
+            results.insert(index, bytes);
+        }
+        Ok(results)
+    }
+
+    fn submit(
+        &self,
+        pipeline: &ProtocolObject<dyn MTLComputePipelineState>,
+        buffers: &BTreeMap<u32, Object<dyn MTLBuffer>>,
+        launch: &Launch,
+    ) -> Result<(), Error> {
+        let commands = self.queue.commandBuffer().ok_or_else(|| refused("make a command buffer", "it gave nil"))?;
+        let encoder = commands.computeCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
+        encoder.setComputePipelineState(pipeline);
+        for ((&index, made), buffer) in buffers.iter().zip(launch.buffers.values()) {
+            // Any of them may be reached through a pointer.
+            encoder
+                .useResource_usage(ProtocolObject::from_ref(&**made), MTLResourceUsage::Read | MTLResourceUsage::Write);
+            if index < BINDINGS {
+                // SAFETY: the index is in the table and the offset in the buffer, which the commands retain.
+                unsafe { encoder.setBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize) };
+            }
+        }
+        for (&index, &length) in &launch.threadgroup_memory {
+            // SAFETY: `pipeline` checked the indices and the sum of the lengths.
+            unsafe {
+                encoder.setThreadgroupMemoryLength_atIndex((length as usize).next_multiple_of(16), index as usize)
+            };
+        }
+        let group = size(launch.threads_per_threadgroup);
+        match launch.grid {
+            Grid::Threads(count) | Grid::Threadgroups(count) if count.contains(&0) => {}
+            Grid::Threads(count) => encoder.dispatchThreads_threadsPerThreadgroup(size(count), group),
+            Grid::Threadgroups(count) => encoder.dispatchThreadgroups_threadsPerThreadgroup(size(count), group),
+        }
+        encoder.endEncoding();
+        commands.commit();
+        let start = Instant::now();
+        loop {
+            match commands.status() {
+                MTLCommandBufferStatus::Completed => return Ok(()),
+                MTLCommandBufferStatus::Error => {
+                    return Err(Error::Fault(commands.error().map(|error| error.to_string()).unwrap_or_default()));
+                }
+                _ if start.elapsed() > self.deadline => return Err(Error::Timeout(self.deadline.as_secs_f64())),
+                _ => thread::sleep(Duration::from_micros(200)),
+            }
+        }
+    }
+}
+
+impl Gpu for AppleGpu {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn run(&self, module: &[u8], entry: &str, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+        autoreleasepool(|_| self.launch(module, entry, launch))
+    }
+}

@@ -1,0 +1,65 @@
+//! Runs a launch several times, and keeps the bytes that every run agrees on.
+
+use std::collections::BTreeMap;
+
+use airdiff_case::{Case, Expect, Launch, Source, SourceKind};
+
+use crate::{Error, Gpu, Identity};
+
+const RUNS: usize = 3;
+
+/// What a GPU computed in three runs of one launch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    identity: Identity,
+    runs: Vec<BTreeMap<u32, Vec<u8>>>,
+}
+
+impl Recording {
+    /// Runs the launch three times.
+    pub fn make(gpu: &dyn Gpu, module: &[u8], entry: &str, launch: &Launch) -> Result<Self, Error> {
+        let runs = (0..RUNS).map(|_| gpu.run(module, entry, launch)).collect::<Result<_, _>>()?;
+        Ok(Self { identity: gpu.identity().clone(), runs })
+    }
+
+    /// The buffers after each run.
+    pub fn runs(&self) -> &[BTreeMap<u32, Vec<u8>>] {
+        &self.runs
+    }
+
+    /// The case with these bytes as its `expect`. Bytes that differ between runs are left out, and so are those
+    /// for which `defined(buffer, offset)` is false: Metal promises nothing about either.
+    pub fn golden(
+        &self,
+        case: &Case,
+        module_sha256: &str,
+        defined: impl Fn(u32, usize) -> bool,
+    ) -> Result<Case, Error> {
+        let Identity { device, os } = self.identity.clone();
+        if !device.starts_with("Apple ") {
+            return Err(Error::NotApple(device));
+        }
+        let mut golden = case.clone();
+        golden.expect.clear();
+        let mut unsteady = 0;
+        for (&buffer, bytes) in self.runs.first().into_iter().flatten() {
+            for (offset, byte) in bytes.iter().enumerate().filter(|&(offset, _)| defined(buffer, offset)) {
+                if self.runs.iter().any(|run| run.get(&buffer).and_then(|other| other.get(offset)) != Some(byte)) {
+                    unsteady += 1;
+                    continue;
+                }
+                match golden.expect.last_mut() {
+                    Some(last) if last.buffer == buffer && last.range().end == offset => last.data.push(*byte),
+                    _ => golden.expect.push(Expect::exactly(buffer, offset as u64, vec![*byte])),
+                }
+            }
+        }
+        let mut source = Source::default();
+        source.kind = SourceKind::Apple;
+        source.note =
+            Some(format!("Recorded in {RUNS} runs; {unsteady} bytes differed between them and are left out."));
+        (source.device, source.os, source.module_sha256) = (Some(device), Some(os), Some(module_sha256.to_owned()));
+        golden.source = Some(source);
+        Ok(golden)
+    }
+}
