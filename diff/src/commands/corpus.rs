@@ -1,0 +1,53 @@
+//! `airdiff corpus`.
+
+use airdiff_corpora::{Cache, Corpus};
+
+use crate::Status;
+
+/// Fetch and locate the pinned libraries that Apple's compiler made
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff corpus fetch mlx torch
+  airlift \"$(airdiff corpus path mlx)\" --list
+
+They are kept in $AIRDIFF_CACHE, or else in airdiff under $XDG_CACHE_HOME or ~/.cache.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Download corpora with pip or cargo, unless they are in the cache
+    Fetch {
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+    },
+    /// Print the path of a corpus's library, which is fetched first if need be
+    Path { name: String },
+    /// List the corpora
+    List,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let cache = Cache::from_environment()?;
+    let names = match arguments.action {
+        Action::Fetch { names } => names,
+        Action::Path { name } => vec![name],
+        Action::List => {
+            for corpus in Corpus::ALL {
+                let state = if cache.get(corpus).is_some() { "fetched" } else { "" };
+                say!("{:9} {state:8} {}: {}", corpus.name, corpus.package(), corpus.about);
+            }
+            return Ok(Status::Clean);
+        }
+    };
+    for corpus in names.iter().map(|name| Corpus::named(name)).collect::<Result<Vec<_>, _>>()? {
+        if cache.get(corpus).is_none() {
+            eprintln!("Downloading {}", corpus.package());
+        }
+        say!("{}", cache.fetch(corpus)?.display());
+    }
+    Ok(Status::Clean)
+}

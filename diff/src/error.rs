@@ -1,0 +1,69 @@
+//! The two ways in which work ends early: bad input, and a launch that gets a verdict without a comparison.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use airdiff_case::Verdict;
+use airlift_abi::{Profile, TierError};
+
+/// Why an input cannot be used, or an output not written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant and fields")]
+pub enum Error {
+    #[error(transparent)]
+    Case(#[from] airdiff_case::Error),
+    #[error(transparent)]
+    Problem(#[from] airdiff_case::Problem),
+    #[error(transparent)]
+    Corpus(#[from] airdiff_corpora::Error),
+    #[error(transparent)]
+    Metal(#[from] airdiff_metal::Error),
+    #[error(transparent)]
+    Tier(#[from] TierError),
+    #[error("{}: {error}", path.display())]
+    Io { path: PathBuf, error: io::Error },
+    #[error("{place}: {error}")]
+    Air { place: String, error: airlift_air::Error },
+    #[error("{}: {error}", case.display())]
+    InCase { case: PathBuf, error: Box<Self> },
+    #[error("there is no profile `{0}`; the profiles are {names}", names = Profile::BUILT_IN.join(", "))]
+    Profile(String),
+    #[error("a simdgroup has 4, 8, 16 or 32 lanes, not {0}")]
+    SimdWidth(u32),
+    #[error("there is no golden of this launch at {}; `airdiff record` makes one on a Mac", .0.display())]
+    NoGolden(PathBuf),
+    #[error("the golden {} was not recorded on an Apple GPU from this launch", .0.display())]
+    NotAGolden(PathBuf),
+    #[error("no function or case is left to check")]
+    NothingSelected,
+}
+
+/// Why a launch left no bytes to compare.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{verdict}: {reason}")]
+pub struct Failure {
+    /// What that counts as.
+    pub verdict: Verdict,
+    /// What happened.
+    pub reason: String,
+    /// Whether it is only that a forced tier does not apply to this function, launch and device.
+    pub inapplicable: bool,
+}
+
+impl Failure {
+    pub(crate) fn new(verdict: Verdict, reason: impl fmt::Display) -> Self {
+        Self { verdict, reason: reason.to_string(), inapplicable: false }
+    }
+
+    /// Runs `work`, and makes a panic in it a crash of `what`, so that one function's bug costs one result.
+    pub(crate) fn catch<T>(what: &str, work: impl FnOnce() -> T) -> Result<T, Self> {
+        panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload: Box<dyn Any + Send>| {
+            let message = payload.downcast_ref::<String>().map(String::as_str);
+            let message = message.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            Self::new(Verdict::Crash, format_args!("{what} panicked: {message}"))
+        })
+    }
+}

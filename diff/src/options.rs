@@ -1,0 +1,102 @@
+//! The options that several subcommands share.
+
+use std::num::NonZeroUsize;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fmt};
+
+use airdiff::{Settings, Tiers};
+use airdiff_case::Backend;
+use airdiff_vulkan::{Config, Error, Workers};
+use airlift_abi::Profile;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// Which Vulkan device to use, and how.
+#[derive(Clone, Debug, clap::Args)]
+pub struct DeviceOptions {
+    /// The Vulkan device, by its number in `airdiff devices` or a part of its name [default: a GPU, or else lavapipe]
+    #[arg(long, value_name = "N|NAME")]
+    pub device: Option<String>,
+    /// The time that a device may take to compile and run one launch
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    pub deadline: Duration,
+    /// Run under the Khronos validation layer, whose errors make a result `invalid`
+    #[arg(long)]
+    pub validation_layer: bool,
+}
+
+impl DeviceOptions {
+    /// Opens and probes the device, in a worker process.
+    pub fn start(&self) -> Result<Workers, Error> {
+        let mut config = Config::default();
+        (config.device, config.validation_layer) = (self.device.clone(), self.validation_layer);
+        // On Linux this path still leads to the running program after a build has replaced its file.
+        let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() };
+        let program = program.map_err(|error| Error::Spawn(error.to_string()))?;
+        let command = move || {
+            let mut command = Command::new(&program);
+            std::os::unix::process::CommandExt::arg0(&mut command, "airdiff").arg("worker");
+            command
+        };
+        Workers::start(command, &config, self.deadline)
+    }
+}
+
+/// What launches run on, and how they are translated.
+#[derive(Clone, Debug, clap::Args)]
+pub struct CheckOptions {
+    /// What to run on
+    #[arg(long, value_name = "BACKENDS", value_delimiter = ',', default_value = "interp,vulkan", value_parser = backend())]
+    pub on: Vec<Backend>,
+    #[command(flatten)]
+    pub device: DeviceOptions,
+    /// The choices to force, or `all` for the planned tier and each change of one axis that applies
+    #[arg(long, value_name = "all|AXIS=CHOICE,...")]
+    pub tier: Option<Tiers>,
+    /// Use no more of the device than this profile has
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Profile::BUILT_IN))]
+    pub profile: Option<String>,
+    /// Give simdgroups this many lanes instead of Metal's 32, to run `native` and `clustered` on a narrow device
+    #[arg(long, value_name = "LANES", value_parser = PossibleValuesParser::new(["4", "8", "16", "32"]).try_map(|it| it.parse::<u32>()))]
+    pub simd_width: Option<u32>,
+    /// Give function constants as specialization constants instead of folding them
+    #[arg(long)]
+    pub specialize: bool,
+    /// Let the interpreter run data races in lockstep, as Apple's GPUs do
+    #[arg(long)]
+    pub allow_races: bool,
+}
+
+impl CheckOptions {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.tiers, settings.profile) = (self.tier.unwrap_or_default(), self.profile.clone());
+        (settings.simd_width, settings.specialize) = (self.simd_width, self.specialize);
+        (settings.allow_races, settings.trust_expect) = (self.allow_races, !self.on.contains(&Backend::Interp));
+        settings
+    }
+}
+
+/// How many cores to use.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Jobs {
+    /// How many functions to check at once [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Jobs {
+    pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).stack_size(16 << 20).build()
+    }
+}
+
+fn backend() -> impl TypedValueParser<Value = Backend> {
+    let named = |name: String| Backend::ALL.iter().copied().find(|it| it.name() == name).ok_or(fmt::Error);
+    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name())).try_map(named)
+}
+
+/// Parses a time, which may have a fraction.
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}

@@ -1,0 +1,119 @@
+//! How a launch is translated and run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use airdiff_case::{Case, Launch};
+use airdiff_vulkan::Description;
+use airlift::Options;
+use airlift_abi::{Profile, TierChoice, TierError};
+
+use crate::Error;
+
+/// The lanes of Metal's simdgroups.
+const METAL_SIMD_WIDTH: u32 = 32;
+
+/// The tiers to run, spelled `all` or `AXIS=CHOICE,...`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiers {
+    /// One, in which the planner decides what is not forced.
+    One(TierChoice),
+    /// The planned one, and each change of one axis that applies.
+    All,
+}
+
+impl Default for Tiers {
+    fn default() -> Self {
+        Self::One(TierChoice::default())
+    }
+}
+
+impl FromStr for Tiers {
+    type Err = TierError;
+
+    fn from_str(text: &str) -> Result<Self, TierError> {
+        if text.trim() == "all" { Ok(Self::All) } else { text.parse().map(Self::One) }
+    }
+}
+
+impl fmt::Display for Tiers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::One(choice) => choice.fmt(f),
+            Self::All => f.write_str("all"),
+        }
+    }
+}
+
+/// How launches are translated and run. Start from [`Settings::default`] and assign fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The tiers.
+    pub tiers: Tiers,
+    /// The built-in profile that the device is restricted to.
+    pub profile: Option<String>,
+    /// The lanes of a simdgroup, if not Metal's 32.
+    pub simd_width: Option<u32>,
+    /// Whether function constants are left to specialization instead of being folded.
+    pub specialize: bool,
+    /// Whether the interpreter runs a data race in Apple's lockstep instead of calling it undefined.
+    pub allow_races: bool,
+    /// Whether bytes that meet a case's `expect` pass without the interpreter's check of the other bytes.
+    pub trust_expect: bool,
+}
+
+impl Settings {
+    /// These settings, with what they leave open taken from the case's `replay`.
+    pub fn or_replay(&self, case: &Case) -> Result<Self, Error> {
+        let (mut settings, replay) = (self.clone(), &case.replay);
+        if let Some(tier) = replay.tier.as_ref().filter(|_| self.tiers == Tiers::default()) {
+            settings.tiers = tier.parse()?;
+        }
+        settings.profile = settings.profile.or_else(|| replay.profile.clone());
+        settings.simd_width = settings.simd_width.or(replay.simd_width);
+        settings.specialize |= replay.specialize;
+        if let Some(name) = settings.profile.clone().filter(|name| Profile::named(name).is_none()) {
+            return Err(Error::Profile(name));
+        }
+        match settings.lanes() {
+            4 | 8 | 16 | 32 => Ok(settings),
+            lanes => Err(Error::SimdWidth(lanes)),
+        }
+    }
+
+    /// The lanes of a simdgroup.
+    pub fn lanes(&self) -> u32 {
+        self.simd_width.unwrap_or(METAL_SIMD_WIDTH)
+    }
+
+    /// What a launch is first translated with.
+    pub fn options(&self, device: &Description, launch: &Launch, tier: TierChoice) -> Options {
+        let mut options = Options::default();
+        options.profile = device.profile.clone();
+        if let Some(restriction) = self.profile.as_deref().and_then(Profile::named) {
+            restrict(&mut options.profile, &restriction);
+        }
+        if !self.specialize {
+            options.constants.clone_from(&launch.constants);
+        }
+        (options.tier, options.simd_width) = (tier, self.lanes());
+        options
+    }
+}
+
+/// Leaves a device what a profile has too. Its subgroups keep their size, which no profile can change.
+fn restrict(device: &mut Profile, profile: &Profile) {
+    device.name = format!("{} as {}", device.name, profile.name);
+    device.features.retain(|&feature| profile.has(feature));
+    let (limits, other) = (&mut device.limits, &profile.limits);
+    limits.threadgroup_memory = limits.threadgroup_memory.min(other.threadgroup_memory);
+    limits.workgroup_invocations = limits.workgroup_invocations.min(other.workgroup_invocations);
+    limits.storage_buffers = limits.storage_buffers.min(other.storage_buffers);
+    limits.buffer_range = limits.buffer_range.min(other.buffer_range);
+    limits.buffer_offset_alignment = limits.buffer_offset_alignment.max(other.buffer_offset_alignment);
+    for axis in 0..3 {
+        limits.workgroup_size[axis] = limits.workgroup_size[axis].min(other.workgroup_size[axis]);
+        limits.workgroup_count[axis] = limits.workgroup_count[axis].min(other.workgroup_count[axis]);
+    }
+}

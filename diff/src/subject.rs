@@ -1,0 +1,72 @@
+//! The function under test.
+
+use std::sync::Arc;
+
+use airdiff_case::{ModuleSource, sha256};
+use airlift_air::entry::{Entry, Role};
+use airlift_air::ir::Module;
+
+use crate::{Error, Opened, features};
+
+/// An entry point and its module, as read and before any pass.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// The module.
+    pub module: Module,
+    /// The entry point.
+    pub entry: Entry,
+    /// Its name in its library.
+    pub name: String,
+    /// That library, unless the module was made in memory.
+    pub(crate) library: Option<Arc<Opened>>,
+}
+
+impl Subject {
+    /// A function that was made in memory.
+    pub fn new(module: Module, entry: Entry) -> Self {
+        let name = module.functions[entry.function].name.clone();
+        Self { module, entry, name, library: None }
+    }
+
+    /// The instructions in the module, terminators included.
+    pub fn instructions(&self) -> u64 {
+        self.module.functions.values().map(|function| function.size() as u64).sum()
+    }
+
+    /// What it uses, such as `simd` or `function-constants`.
+    pub fn features(&self) -> Vec<String> {
+        features::of(&self.module, &self.entry).into_iter().map(str::to_owned).collect()
+    }
+
+    /// What a case of this function should name as its module. Text travels with the case.
+    pub fn source(&self) -> ModuleSource {
+        match &self.library {
+            Some(library) => library.portable_source(),
+            None => ModuleSource::Text(self.module.to_string()),
+        }
+    }
+
+    /// Its own module as it is stored: bitcode or LLVM text.
+    pub fn bytes(&self) -> Result<Vec<u8>, Error> {
+        match &self.library {
+            Some(library) => library.bytes(&self.name),
+            None => Ok(self.module.to_string().into_bytes()),
+        }
+    }
+
+    /// The SHA-256 of the whole file that [`Subject::source`] names.
+    pub fn file_sha256(&self) -> Result<String, Error> {
+        match &self.library {
+            Some(library) => library.sha256(),
+            None => Ok(sha256(&self.bytes()?)),
+        }
+    }
+
+    /// Metal's name for the element type of the buffer at an index.
+    pub(crate) fn buffer_type(&self, index: u32) -> Option<String> {
+        let location = airlift_air::entry::Location::Fixed(index);
+        let mut inputs = self.entry.inputs.iter();
+        let input = inputs.find(|it| matches!(&it.role, Role::Buffer(buffer) if buffer.resource.location == location));
+        input.map(|input| input.type_name.clone()).filter(|name| !name.is_empty())
+    }
+}
