@@ -1,6 +1,7 @@
 //! Memory objects, the accesses that lowering makes to them, and the views that give them a layout.
 
 use airlift_air::intrinsic::AtomicOp;
+use airlift_air::ir::AddressSpace;
 use cranelift_entity::entity_impl;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,7 @@ pub(crate) struct Object {
     pub kind: ObjectKind,
     /// Its size, where the translator decides it.
     pub bytes: u32,
+    pub space: AddressSpace,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +40,8 @@ pub(crate) enum ObjectKind {
     Buffer {
         index: u32,
         no_alias: bool,
+        /// Whether a function constant decides if it exists. A load from it must not fault even so.
+        optional: bool,
     },
     /// A threadgroup global.
     Shared,
@@ -75,6 +79,11 @@ impl Place {
         Self::new(gcd(self.step.into(), stride), i64::from(self.phase).saturating_add(bytes))
     }
 
+    /// The largest power of two, up to 16, that divides the offset.
+    pub fn alignment(self) -> u32 {
+        1 << (self.step | self.phase | 16).trailing_zeros()
+    }
+
     /// What holds for an offset that is at either place.
     pub fn join(self, other: Self) -> Self {
         self.advanced(0, gcd(other.step.into(), self.phase.abs_diff(other.phase).into()))
@@ -106,6 +115,8 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
 pub(crate) struct Access {
     pub object: ObjectId,
     pub bytes: u8,
+    /// The address is a multiple of this power of two, which is at least `bytes`.
+    pub align: u8,
     pub place: Place,
     /// Whether other threadgroups may change the memory meanwhile.
     pub volatile: bool,
@@ -113,7 +124,7 @@ pub(crate) struct Access {
 
 impl Access {
     pub fn new(object: ObjectId, bytes: u32) -> Self {
-        Self { object, bytes: bytes as u8, place: Place::ANYWHERE, volatile: false }
+        Self { object, bytes: bytes as u8, align: bytes as u8, place: Place::ANYWHERE, volatile: false }
     }
 
     /// How many words carry its value.

@@ -4,12 +4,14 @@
 //! and every bfloat is a zero-extended [`Ty::U32`], so arithmetic needs no narrow type of the device.
 //! A function is built as a graph of [`Block`]s, and then turned into a tree of [`Stmt`]s.
 
+mod bits;
 mod builder;
 mod memory;
 mod ops;
 mod peephole;
 mod prune;
 
+pub(crate) use bits::Piece;
 pub(crate) use builder::{Builder, Operand, Vals};
 pub(crate) use memory::{Access, AtomicKind, Element, Object, ObjectId, ObjectKind, Place, Scalar, View, ViewId};
 pub(crate) use prune::prune;
@@ -61,6 +63,8 @@ pub(crate) enum Op {
     Param(u32),
     /// One argument for each of the block's predecessors.
     Phi,
+    /// Stands where a node was replaced: the replacement.
+    Copy,
     Get(Var),
     Set(Var),
     Prim(Prim),
@@ -237,7 +241,7 @@ impl Op {
     pub fn effect(self, functions: &Functions) -> Effect {
         match self {
             Self::Const(_) | Self::Undef | Self::Spec(_) | Self::Param(_) | Self::Push(_) => Effect::Pure,
-            Self::Phi | Self::Get(_) | Self::Set(_) | Self::Prim(_) | Self::Extract(_) => Effect::Pure,
+            Self::Phi | Self::Copy | Self::Get(_) | Self::Set(_) | Self::Prim(_) | Self::Extract(_) => Effect::Pure,
             Self::Input(..) | Self::Load(_) | Self::Read(_) | Self::Subgroup(_) => Effect::Reads,
             Self::Barrier(Barrier::Workgroup) => Effect::Synchronises,
             Self::Store(_) | Self::Update(..) | Self::Write(_) | Self::Atomic(..) | Self::Barrier(_) => Effect::Writes,

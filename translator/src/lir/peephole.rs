@@ -101,7 +101,8 @@ impl Builder<'_> {
         (self.as_constant(value).is_some(), value)
     }
 
-    fn maybe(&self, value: Val) -> u64 {
+    /// The bits of an integer that may be set.
+    pub fn maybe(&self, value: Val) -> u64 {
         self.as_constant(value).unwrap_or_else(|| self.known(value).maybe & all_ones(self.ty(value)))
     }
 

@@ -1,0 +1,142 @@
+//! From AIR to the low IR, a function at a time.
+//!
+//! A value becomes its scalars in order. A pointer becomes two words: its byte offset, and a tag
+//! that names its object. With device addresses, a pointer into buffers is the address itself.
+
+mod arguments;
+mod arithmetic;
+mod atomic;
+mod calls;
+mod control;
+mod copies;
+mod ids;
+mod lanes;
+mod matrix;
+mod memory;
+mod pointer;
+mod simd;
+mod values;
+mod votes;
+
+pub(crate) use ids::Threads;
+pub(crate) use lanes::{Exchange, Lanes};
+
+use std::rc::Rc;
+
+use airlift_air::entry::Entry;
+use airlift_air::ir::{self, ConstId, FuncId, Inst, InstId, Module, Op, TypeId, Value};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::lir::{self, Builder, FuncRef, Val, Vals};
+use crate::pointers::{Objects, PointsTo};
+use values::Part;
+
+/// What the functions of one translation share.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub b: &'a Builder<'a>,
+    pub module: &'a Module,
+    pub entry: &'a Entry,
+    pub objects: &'a Objects,
+    pub lanes: &'a Lanes<'a>,
+    /// Whether pointers into buffers are device addresses.
+    pub addresses: bool,
+    pub budget: usize,
+}
+
+/// The helpers that are lowered already.
+pub(crate) type Helpers = SecondaryMap<FuncId, Option<FuncRef>>;
+
+struct Lowerer<'a> {
+    b: &'a Builder<'a>,
+    cx: Context<'a>,
+    function: &'a ir::Function,
+    points: &'a PointsTo,
+    helpers: &'a Helpers,
+    parts: SecondaryMap<TypeId, Option<Rc<[Part]>>>,
+    params: Vec<Vals>,
+    insts: SecondaryMap<InstId, Vals>,
+    constants: FxHashMap<ConstId, Vals>,
+    /// The rows and columns that matrix products in one block have gathered.
+    gathered: FxHashMap<(usize, [Val; 2], matrix::Side), Vals>,
+}
+
+pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helpers) -> Result<lir::Function> {
+    let function = &cx.module.functions[id];
+    let mut this = Lowerer {
+        b: cx.b,
+        cx,
+        function,
+        points,
+        helpers,
+        parts: SecondaryMap::new(),
+        params: Vec::new(),
+        insts: SecondaryMap::with_capacity(function.insts.len()),
+        constants: FxHashMap::default(),
+        gathered: FxHashMap::default(),
+    };
+    let is_entry = id == cx.entry.function;
+    let shapes = function.params.iter().filter(|_| !is_entry).map(|param| this.parts(param.ty));
+    let shapes = shapes.collect::<Result<Vec<_>>>()?;
+    let types: Vec<_> = shapes.iter().flat_map(|parts| parts.iter().map(|part| part.class.ty())).collect();
+    let (lowered, result) = cx.b.function(&types, |params| {
+        let mut params = params.iter().copied();
+        this.params = match is_entry {
+            true => this.arguments()?,
+            false => shapes.iter().map(|parts| params.by_ref().take(parts.len()).collect()).collect(),
+        };
+        this.body()
+    });
+    result.map(|()| lowered)
+}
+
+impl Lowerer<'_> {
+    fn type_of(&self, value: Value) -> TypeId {
+        self.cx.module.type_of(self.function, value)
+    }
+
+    fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<Vals> {
+        let args = &inst.args[..];
+        match &inst.op {
+            Op::Binary(op, _) => self.binary(*op, inst),
+            Op::FNeg => self.negate(inst),
+            Op::ICmp(predicate) => self.compare_integers(*predicate, args),
+            Op::FCmp(predicate) => self.compare_floats(*predicate, args),
+            Op::Cast(op) => self.cast(*op, args[0], inst.ty),
+            Op::Select => self.select(args),
+            Op::Freeze => self.value(args[0]),
+            Op::Phi(_) => {
+                Ok(self.parts(inst.ty)?.iter().map(|part| self.b.effect(lir::Op::Phi, part.class.ty(), &[])).collect())
+            }
+            Op::Alloca { .. } => {
+                let object = self.points.of(Value::Inst(id)).objects().next();
+                Ok(self.start_of(object.ok_or_else(|| Error::internal("an alloca has no object"))?))
+            }
+            Op::DynamicAlloca { .. } => Err(Error::unsupported("an alloca of variable size (for tensor operations)")),
+            Op::Load { align, volatile } => {
+                let pointer = self.pointer(args[0])?;
+                self.load(&pointer, inst.ty, *align, *volatile)
+            }
+            Op::Store { align, volatile } => {
+                let (value, pointer) = (self.value(args[0])?, self.pointer(args[1])?);
+                self.store(&pointer, self.type_of(args[0]), &value, *align, *volatile).map(|()| Vals::new())
+            }
+            Op::Gep { source, .. } => self.element_pointer(*source, args),
+            Op::ExtractElement => self.extract_element(args, inst.ty),
+            Op::InsertElement => self.insert_element(args),
+            Op::ShuffleVector(mask) => self.shuffle_vector(args, mask),
+            Op::ExtractValue(path) => {
+                let range = self.member_range(self.type_of(args[0]), path)?;
+                Ok(self.value(args[0])?[range].into())
+            }
+            Op::InsertValue(path) => {
+                let (range, mut whole) = (self.member_range(inst.ty, path)?, self.value(args[0])?);
+                whole[range].copy_from_slice(&self.value(args[1])?);
+                Ok(whole)
+            }
+            Op::Call(callee) => self.call(*callee, inst),
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Follows pointers through a function and through memory, regardless of order.
+//!
+//! What memory holds is kept by [`Place`], so the fields of a staged struct stay apart. A place has
+//! no bounds, so `s.counts[i]` would seem to meet `s.pointer`. Therefore integers and pointers meet
+//! in memory only at equal or exact places. If that leaves a pointer without any object, it may be
+//! any pointer that was ever stored.
+
+use airlift_air::intrinsic::Intrinsic;
+use airlift_air::ir::{
+    AddressSpace, BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, InstId, Module, Op, Type, TypeId, Value,
+};
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Objects, Targets, exposure};
+use crate::error::{Error, Result};
+use crate::lir::{ObjectId, Place};
+use crate::simplify::address::{Displacement, each_address};
+
+const MAX_ROUNDS: usize = 256;
+/// The most objects that one pointer may choose among.
+const MAX_TARGETS: usize = 128;
+/// The most places that are told apart in one object, or in one value.
+const MAX_CELLS: usize = 512;
+
+/// The result of the analysis for one function.
+pub(crate) struct PointsTo {
+    insts: SecondaryMap<InstId, Targets>,
+    params: Vec<Targets>,
+    constants: FxHashMap<ConstId, Targets>,
+    plain: Targets,
+    /// Why the function needs device addresses, if it does.
+    pub needs_addresses: Option<&'static str>,
+}
+
+impl PointsTo {
+    pub fn new(module: &Module, function: &Function, objects: &mut Objects, is_entry: bool) -> Result<Self> {
+        let param = |index: usize| match objects.arguments.get(index).copied().flatten().filter(|_| is_entry) {
+            Some(object) => Targets::at(object, Place::default()),
+            None => Targets::plain(),
+        };
+        let found = Self {
+            insts: SecondaryMap::with_capacity(function.insts.len()),
+            params: (0..function.params.len()).map(param).collect(),
+            constants: FxHashMap::default(),
+            plain: Targets::plain(),
+            needs_addresses: None,
+        };
+        let mut search = Search {
+            module,
+            function,
+            objects,
+            found,
+            with_pointers: types_with_pointers(module),
+            cells: SecondaryMap::new(),
+            stored: Targets::default(),
+            spaces_mix: false,
+            settled: false,
+            changed: false,
+        };
+        search.run()?;
+        let stored_in_buffers = search.cells[ObjectId::ADDRESSES].first().map(|cell| &cell.targets);
+        search.found.needs_addresses =
+            exposure::reason(module, function, search.objects, &search.found, stored_in_buffers);
+        Ok(search.found)
+    }
+
+    pub fn of(&self, value: Value) -> &Targets {
+        match value {
+            Value::Inst(id) => &self.insts[id],
+            Value::Param(index) => &self.params[index as usize],
+            Value::Const(id) => self.constants.get(&id).unwrap_or(&self.plain),
+        }
+    }
+}
+
+/// Bytes of an object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Span {
+    place: Place,
+    length: u64,
+    /// Whether they are accessed as a pointer.
+    pointer: bool,
+}
+
+impl Span {
+    const ANY: Self = Self { place: Place::ANYWHERE, length: 1, pointer: true };
+
+    fn overlaps(self, other: Self) -> bool {
+        self.place.may_overlap(self.length, other.place, other.length)
+    }
+
+    fn meets(self, other: Self) -> bool {
+        let comparable = self.place == other.place || (self.place.step, other.place.step) == (0, 0);
+        (comparable || (self.pointer && other.pointer)) && self.overlaps(other)
+    }
+}
+
+#[derive(Clone)]
+struct Cell {
+    span: Span,
+    targets: Targets,
+}
+
+struct Search<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    objects: &'a mut Objects,
+    found: PointsTo,
+    with_pointers: EntitySet<TypeId>,
+    /// All buffers share the one cell of [`ObjectId::ADDRESSES`].
+    cells: SecondaryMap<ObjectId, Vec<Cell>>,
+    /// Everything that is stored anywhere.
+    stored: Targets,
+    spaces_mix: bool,
+    /// Whether the precise rules have found all that they can.
+    settled: bool,
+    changed: bool,
+}
+
+fn types_with_pointers(module: &Module) -> EntitySet<TypeId> {
+    let mut set = EntitySet::new();
+    for (id, ty) in module.types.iter() {
+        let holds = match ty {
+            Type::Pointer(_) => true,
+            Type::Vector(element, _) | Type::Array(element, _) => set.contains(*element),
+            Type::Struct { fields, .. } => fields.iter().any(|&field| set.contains(field)),
+            _ => false,
+        };
+        if holds {
+            set.insert(id);
+        }
+    }
+    set
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<()> {
+        let (mut through_numbers, mut has_phis) = (false, false);
+        for (id, inst) in self.function.instructions() {
+            match inst.op {
+                Op::Alloca { ty, .. } => {
+                    self.found.insts[id] = Targets::at(self.objects.alloca(self.module, ty)?, Place::default());
+                }
+                Op::Load { .. } => through_numbers |= self.with_pointers.contains(inst.ty),
+                Op::Store { .. } => through_numbers |= self.with_pointers.contains(self.type_of(inst.args[0])),
+                Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr) => through_numbers = true,
+                Op::Cast(CastOp::AddrSpaceCast) => self.spaces_mix = true,
+                Op::Phi(_) => has_phis |= self.with_pointers.contains(inst.ty),
+                _ => {}
+            }
+            for &arg in &inst.args {
+                if let Value::Const(constant) = arg {
+                    self.constant(constant)?;
+                }
+            }
+        }
+        for _ in 0..MAX_ROUNDS {
+            for (id, inst) in self.function.instructions() {
+                if through_numbers || self.with_pointers.contains(inst.ty) {
+                    let targets = self.step(inst);
+                    self.changed |= self.found.insts[id].absorb(&targets);
+                    if self.found.insts[id].places.len() > MAX_TARGETS {
+                        return Err(Error::limit(format_args!("a pointer chooses among over {MAX_TARGETS} objects")));
+                    }
+                }
+            }
+            let again = std::mem::take(&mut self.changed) && (has_phis || through_numbers);
+            if !again && (!through_numbers || std::mem::replace(&mut self.settled, true)) {
+                return Ok(());
+            }
+        }
+        Err(Error::limit(format_args!("following the pointers takes more than {MAX_ROUNDS} rounds")))
+    }
+
+    fn type_of(&self, value: Value) -> TypeId {
+        self.module.type_of(self.function, value)
+    }
+
+    fn constant(&mut self, id: ConstId) -> Result<()> {
+        let targets = match self.module.constants[id].kind {
+            ConstantKind::Bits(1..) => return Ok(()),
+            _ if self.found.constants.contains_key(&id) => return Ok(()),
+            ConstantKind::Function(_) => return Err(Error::unsupported("a function pointer")),
+            ConstantKind::Bits(0) | ConstantKind::Zero => Targets { null: true, ..Targets::default() },
+            ConstantKind::Undef | ConstantKind::Poison => Targets::default(),
+            ConstantKind::Global(_) => self.mentioned(id, Place::default())?,
+            _ if self.with_pointers.contains(self.module.constants[id].ty) => {
+                Targets { null: true, ..self.mentioned(id, Place::ANYWHERE)? }
+            }
+            _ => Targets { plain: true, ..self.mentioned(id, Place::ANYWHERE)? },
+        };
+        self.found.constants.insert(id, targets);
+        Ok(())
+    }
+
+    /// The globals in a constant. Those that their initialisers mention become their contents.
+    fn mentioned(&mut self, id: ConstId, place: Place) -> Result<Targets> {
+        let (mut targets, mut work) = (Targets::default(), Vec::new());
+        each_address(self.module, id, &mut |global| work.push(global));
+        work.iter().for_each(|&global| _ = targets.insert(self.objects.of_global(global), place));
+        while let Some(global) = work.pop() {
+            self.objects.check_global(global)?;
+            let (object, contents) = (self.objects.of_global(global), &self.module.globals[global]);
+            let Some(init) = contents.init.filter(|_| self.with_pointers.contains(contents.ty)) else { continue };
+            if self.cells[object].is_empty() {
+                let mut held = Targets { null: true, ..Targets::default() };
+                each_address(self.module, init, &mut |inner| {
+                    held.insert(self.objects.of_global(inner), Place::ANYWHERE);
+                    work.push(inner);
+                });
+                self.write(object, Span::ANY, &held);
+            }
+        }
+        Ok(targets)
+    }
+
+    fn union(&self, values: &[Value]) -> Targets {
+        let mut all = Targets::default();
+        values.iter().for_each(|&value| _ = all.absorb(self.found.of(value)));
+        all
+    }
+
+    fn step(&mut self, inst: &Inst) -> Targets {
+        let (args, holds_pointer) = (&inst.args[..], self.with_pointers.contains(inst.ty));
+        match &inst.op {
+            Op::Alloca { .. } => Targets::default(),
+            Op::Gep { source, .. } => {
+                let Displacement { bytes, terms } = Displacement::of(self.module, *source, &args[1..]);
+                let base = terms.iter().fold(self.found.of(args[0]).clone(), |base, term| base.advanced(0, term.1));
+                base.advanced(bytes, 0)
+            }
+            Op::Select => self.union(&args[1..]),
+            Op::Phi(_) | Op::Freeze | Op::ShuffleVector(_) => self.union(args),
+            Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) => self.union(args),
+            Op::Cast(CastOp::PtrToInt) => Targets { exposed: true, ..self.union(args) },
+            Op::Cast(CastOp::IntToPtr) => self.as_pointer(self.union(args), inst.ty, false),
+            Op::InsertValue(_) if holds_pointer && !self.with_pointers.contains(self.type_of(args[1])) => {
+                self.union(&args[..1])
+            }
+            Op::InsertValue(_) | Op::InsertElement => self.union(&args[..2]),
+            Op::ExtractValue(_) if !holds_pointer && self.with_pointers.contains(self.type_of(args[0])) => {
+                Targets::plain()
+            }
+            Op::ExtractValue(_) | Op::ExtractElement => self.as_pointer(self.union(&args[..1]), inst.ty, false),
+            Op::Load { .. } => self.load(args[0], inst.ty),
+            Op::Store { .. } => {
+                let value = self.found.of(args[0]).clone();
+                self.spans(args[1], self.type_of(args[0])).iter().for_each(|&(to, span)| self.write(to, span, &value));
+                Targets::default()
+            }
+            Op::Call(callee) => match self.module.functions[*callee].intrinsic {
+                Some(Intrinsic::Memcpy | Intrinsic::Memmove) => {
+                    self.copy(args[0], args[1], self.module.constants.bits(args[2]).unwrap_or(u32::MAX.into()));
+                    Targets::default()
+                }
+                _ if holds_pointer => Targets { null: true, ..Targets::default() },
+                _ => Targets::plain(),
+            },
+            _ => self.arithmetic(inst),
+        }
+    }
+
+    fn arithmetic(&self, inst: &Inst) -> Targets {
+        let mut derived = inst.args.iter().map(|&arg| self.found.of(arg)).filter(|targets| !targets.places.is_empty());
+        match (&inst.op, derived.next(), derived.next()) {
+            (_, None, _) | (Op::ICmp(_), ..) | (Op::Binary(BinaryOp::Sub, _), _, Some(_)) => Targets::plain(),
+            _ if exposure::keeps_low_bits(self.module, inst) => Targets::plain(),
+            (_, Some(only), None) => only.clone().advanced(0, 1),
+            _ => self.union(&inst.args).advanced(0, 1),
+        }
+    }
+
+    /// What `targets` can mean for a value of this type. With `lost`, it may be any stored pointer.
+    fn as_pointer(&self, mut targets: Targets, ty: TypeId, lost: bool) -> Targets {
+        let Type::Pointer(space) = self.module.types[ty] else { return targets };
+        let class = |space| if space == AddressSpace::CONSTANT { AddressSpace::DEVICE } else { space };
+        let fits = |object: ObjectId| self.spaces_mix || class(self.objects.table[object].space) == class(space);
+        targets.places.retain(|place| fits(place.0));
+        if self.settled && targets.places.is_empty() && (lost || targets.plain) {
+            self.stored.objects().filter(|&id| fits(id)).for_each(|id| _ = targets.insert(id, Place::ANYWHERE));
+            targets.plain = true;
+        }
+        if targets.plain && class(space) == AddressSpace::DEVICE {
+            targets.insert(ObjectId::ADDRESSES, Place::ANYWHERE);
+        }
+        Targets { null: targets.null || targets.plain, plain: false, exposed: false, ..targets }
+    }
+
+    /// The bytes that an access touches: only its pointers, if its type has any.
+    fn spans(&self, address: Value, ty: TypeId) -> SmallVec<[(ObjectId, Span); 2]> {
+        let (types, pointer) = (&self.module.types, self.with_pointers.contains(ty));
+        let (mut parts, mut work) = (SmallVec::<[(u64, u64); 2]>::new(), SmallVec::<[_; 4]>::from_slice(&[(ty, 0)]));
+        while let Some((ty, offset)) = work.pop() {
+            if !pointer || types.member_count(ty) == 0 || types.layout(ty).parts > MAX_CELLS as u64 {
+                parts.push((offset, types.layout(ty).store_size));
+                continue;
+            }
+            let members = (0..).map_while(|index| types.member(ty, index));
+            work.extend(members.filter(|m| self.with_pointers.contains(m.0)).map(|(ty, at)| (ty, offset + at)));
+        }
+        let mut spans = SmallVec::new();
+        for &(object, place) in &self.found.of(address).places {
+            let span = |&(at, length): &(u64, u64)| Span { place: place.advanced(at as i64, 0), length, pointer };
+            spans.extend(parts.iter().map(|part| (object, span(part))));
+        }
+        spans
+    }
+
+    fn load(&self, address: Value, ty: TypeId) -> Targets {
+        let (mut value, mut lost) = (Targets::default(), false);
+        for (object, span) in self.spans(address, ty) {
+            if self.objects.is_buffer(object) {
+                value.plain = true;
+                let pooled = self.cells[ObjectId::ADDRESSES].iter().filter(|_| span.pointer);
+                pooled.for_each(|cell| _ = value.absorb(&cell.targets));
+                continue;
+            }
+            for cell in self.cells[object].iter().filter(|cell| cell.span.overlaps(span)) {
+                if cell.span.meets(span) {
+                    value.absorb(&cell.targets);
+                } else {
+                    lost |= cell.targets.plain || !cell.targets.places.is_empty();
+                }
+            }
+        }
+        self.as_pointer(value, ty, lost)
+    }
+
+    fn write(&mut self, object: ObjectId, span: Span, targets: &Targets) {
+        self.changed |= self.stored.absorb(targets);
+        let (object, span) = match object {
+            _ if self.objects.is_buffer(object) => (ObjectId::ADDRESSES, Span::ANY),
+            _ if self.cells[object].len() >= MAX_CELLS && self.cells[object].iter().all(|cell| cell.span != span) => {
+                (object, Span { pointer: !targets.places.is_empty(), ..Span::ANY })
+            }
+            _ => (object, span),
+        };
+        let cells = &mut self.cells[object];
+        match cells.iter_mut().find(|cell| cell.span == span) {
+            Some(cell) => self.changed |= cell.targets.absorb(targets),
+            None => {
+                cells.push(Cell { span, targets: targets.clone() });
+                self.changed = true;
+            }
+        }
+    }
+
+    fn copy(&mut self, to: Value, from: Value, length: u64) {
+        let destinations = self.found.of(to).places.clone();
+        for (source, start) in self.found.of(from).places.clone() {
+            let whole = Span { place: start, length, pointer: false };
+            let cells = match self.objects.is_buffer(source) {
+                true => vec![Cell { span: whole, targets: Targets::plain() }],
+                false => self.cells[source].iter().filter(|cell| cell.span.overlaps(whole)).cloned().collect(),
+            };
+            for (cell, &(object, place)) in cells.iter().flat_map(|cell| destinations.iter().map(move |to| (cell, to))) {
+                let distance = i64::from(cell.span.place.phase) - i64::from(start.phase);
+                let place = match cell.span.place == start {
+                    true if u64::from(start.step) >= length || cell.span == whole => place,
+                    _ => place.advanced(0, start.step.into()).advanced(distance, cell.span.place.step.into()),
+                };
+                self.write(object, Span { place, ..cell.span }, &cell.targets);
+            }
+        }
+    }
+}

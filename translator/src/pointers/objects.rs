@@ -1,0 +1,142 @@
+//! The table of everything that a pointer can point into.
+
+use airlift_abi::binding::BUFFER_COUNT;
+use airlift_air::entry::{Entry, Role};
+use airlift_air::ir::{AddressSpace, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, TypeId, Value};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+
+use crate::error::{Error, Result};
+use crate::lir::{Object, ObjectId, ObjectKind};
+use crate::simplify::image;
+
+/// The largest alloca or global.
+const MAX_OBJECT_BYTES: u64 = 1 << 20;
+/// How many threadgroup arguments, textures and samplers Metal can bind.
+const THREADGROUP_COUNT: u32 = 31;
+const TEXTURE_COUNT: u32 = 128;
+const SAMPLER_COUNT: u32 = 32;
+
+/// The high word of a pointer into an object. No device address has it.
+pub(crate) fn tag(object: ObjectId) -> u32 {
+    0x7a00_0000 + object.as_u32()
+}
+
+pub(crate) struct Objects {
+    pub table: PrimaryMap<ObjectId, Object>,
+    /// The object of each parameter of the entry point that has one.
+    pub arguments: Vec<Option<ObjectId>>,
+    first_global: usize,
+    /// Why a global cannot be used.
+    faults: SecondaryMap<GlobalId, Option<Error>>,
+}
+
+impl Objects {
+    /// `indices` has the Metal index of each input that is a resource.
+    pub fn new(module: &Module, entry: &Entry, indices: &[Option<u32>]) -> Result<Self> {
+        let mut table = PrimaryMap::new();
+        for kind in [ObjectKind::Addresses, ObjectKind::AddressTable, ObjectKind::Exchange] {
+            table.push(Object { kind, bytes: 0, space: AddressSpace::DEVICE });
+        }
+        table.push(Object { kind: ObjectKind::Private(Some([0; 8].into())), bytes: 8, space: AddressSpace::THREAD });
+        let mut objects = Self { table, arguments: Vec::new(), first_global: 0, faults: SecondaryMap::new() };
+        for ((input, param), index) in entry.inputs.iter().zip(&module.functions[entry.function].params).zip(indices) {
+            let object = index.map(|index| objects.resource(&input.role, index, param.no_alias, input.gate.is_some()));
+            objects.arguments.push(object.transpose()?);
+        }
+        objects.first_global = objects.table.len();
+        for (id, global) in &module.globals {
+            let object = objects.describe(module, entry, id, global).unwrap_or_else(|error| {
+                objects.faults[id] = Some(error);
+                Object { kind: ObjectKind::Private(None), bytes: 0, space: global.space }
+            });
+            objects.table.push(object);
+        }
+        Ok(objects)
+    }
+
+    /// Arguments that function constants choose among may share an index, and so an object.
+    fn resource(&mut self, role: &Role, index: u32, no_alias: bool, optional: bool) -> Result<ObjectId> {
+        let (kind, space, what, count) = match role {
+            Role::Threadgroup(_) => {
+                (ObjectKind::SharedArgument(index), AddressSpace::THREADGROUP, "threadgroup", THREADGROUP_COUNT)
+            }
+            Role::Texture(_) => (ObjectKind::Texture(index), AddressSpace::DEVICE, "texture", TEXTURE_COUNT),
+            Role::Sampler(_) => (ObjectKind::Sampler(index), AddressSpace::CONSTANT, "sampler", SAMPLER_COUNT),
+            _ => (ObjectKind::Buffer { index, no_alias, optional }, AddressSpace::DEVICE, "buffer", BUFFER_COUNT),
+        };
+        if index >= count {
+            return Err(Error::limit(format_args!("{what} index {index} is not below {count}")));
+        }
+        for (id, object) in &mut self.table {
+            match (&mut object.kind, &kind) {
+                (ObjectKind::Buffer { index: other, no_alias: all, optional: any }, ObjectKind::Buffer { .. })
+                    if *other == index =>
+                {
+                    (*all, *any) = (*all && no_alias, *any || optional);
+                    return Ok(id);
+                }
+                (other, _) if *other == kind => return Ok(id),
+                _ => {}
+            }
+        }
+        Ok(self.table.push(Object { kind, bytes: 0, space }))
+    }
+
+    fn describe(&self, module: &Module, entry: &Entry, id: GlobalId, global: &Global) -> Result<Object> {
+        let unsupported = |what: &str| Error::unsupported(format_args!("{what} (`{}`)", global.name));
+        let bytes = size(module, global.ty)?;
+        let init = global.init.filter(|&init| !module.constants.is_undefined(Value::Const(init)));
+        let kind = match init {
+            _ if global.space == AddressSpace::THREADGROUP => ObjectKind::Shared,
+            _ if global.space > AddressSpace::THREADGROUP => return Err(unsupported("a global in this address space")),
+            _ if global.space == AddressSpace::DEVICE && !global.constant => {
+                return Err(unsupported("a device global"));
+            }
+            Some(init) => {
+                let mut contents = vec![0; bytes as usize];
+                let address = |global, offset: i64| {
+                    Some(u64::from(tag(self.of_global(global))) << 32 | u64::from(offset as u32))
+                };
+                image::read(module, init, 0, &mut contents, &address).ok_or_else(|| unsupported("this initialiser"))?;
+                ObjectKind::Private(Some(contents.into()))
+            }
+            None => match entry.constants.iter().find(|constant| constant.global == id) {
+                Some(_) if bytes > 32 => return Err(unsupported("a function constant of more than 32 bytes")),
+                Some(constant) => ObjectKind::Constant(constant.index),
+                None if global.init.is_some() || global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) => {
+                    ObjectKind::Private(None)
+                }
+                None => return Err(unsupported("an external global")),
+            },
+        };
+        Ok(Object { kind, bytes, space: global.space })
+    }
+
+    pub fn of_global(&self, global: GlobalId) -> ObjectId {
+        ObjectId::new(self.first_global + global.index())
+    }
+
+    pub(super) fn check_global(&self, global: GlobalId) -> Result<()> {
+        self.faults[global].clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn alloca(&mut self, module: &Module, ty: TypeId) -> Result<ObjectId> {
+        Ok(self.table.push(Object {
+            kind: ObjectKind::Private(None),
+            bytes: size(module, ty)?,
+            space: AddressSpace::THREAD,
+        }))
+    }
+
+    /// Whether an object is memory that the host provides.
+    pub fn is_buffer(&self, object: ObjectId) -> bool {
+        matches!(self.table[object].kind, ObjectKind::Buffer { .. } | ObjectKind::Addresses)
+    }
+}
+
+fn size(module: &Module, ty: TypeId) -> Result<u32> {
+    match module.types.layout(ty).size {
+        bytes @ ..=MAX_OBJECT_BYTES => Ok(bytes as u32),
+        bytes => Err(Error::limit(format_args!("a variable has {bytes} bytes, more than {MAX_OBJECT_BYTES}"))),
+    }
+}
