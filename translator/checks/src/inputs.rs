@@ -1,0 +1,41 @@
+//! The libraries that a check is given, and a seeded sample of their functions.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+use airlift_air::{Library, LibraryFunction};
+
+use crate::dice::Dice;
+use crate::{Error, Result};
+
+pub struct Input {
+    pub path: PathBuf,
+    pub library: Library<File>,
+}
+
+pub fn open(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    let open = |path: &PathBuf| {
+        let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
+        let library = Library::open(file).map_err(|source| Error::Library { path: path.clone(), source })?;
+        Ok(Input { path: path.clone(), library })
+    };
+    paths.iter().map(open).collect()
+}
+
+/// Up to `count` functions. Each AIR version of each library takes its turn, so rare ones are not missed.
+pub fn sample(inputs: &[Input], count: usize, seed: u64) -> Vec<(&Input, &LibraryFunction)> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (index, input) in inputs.iter().enumerate() {
+        for function in input.library.functions() {
+            groups.entry((index, function.air_version())).or_default().push((input, function));
+        }
+    }
+    let (mut dice, mut sample) = (Dice(seed), Vec::new());
+    while sample.len() < count && !groups.is_empty() {
+        sample.extend(groups.values_mut().map(|group| group.swap_remove(dice.below(group.len()))));
+        groups.retain(|_, group| !group.is_empty());
+    }
+    sample.truncate(count);
+    sample
+}

@@ -1,0 +1,32 @@
+//! Runs another program as a filter.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use crate::{Error, Result};
+
+pub enum Outcome {
+    Output(String),
+    /// The first line of its complaint.
+    Failure(String),
+}
+
+pub fn filter(command: &mut Command, input: &[u8]) -> Result<Outcome> {
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let output = child.and_then(|mut child| {
+        let stdin = child.stdin.take();
+        thread::scope(|scope| {
+            // A program that stops reading says why in its exit status.
+            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+            child.wait_with_output()
+        })
+    });
+    let output = output.map_err(|source| Error::Io { path: command.get_program().into(), source })?;
+    Ok(if output.status.success() {
+        Outcome::Output(String::from_utf8_lossy(&output.stdout).into_owned())
+    } else {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Outcome::Failure(complaint.lines().next().map_or(output.status.to_string(), str::to_owned))
+    })
+}
