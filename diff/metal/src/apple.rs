@@ -31,6 +31,7 @@ const BINDINGS: u32 = 31;
 const CONSTANT_BYTES: usize = 32;
 
 type Object<T> = Retained<ProtocolObject<T>>;
+type Library = Object<dyn MTLLibrary>;
 
 pub(crate) struct AppleGpu {
     device: Object<dyn MTLDevice>,
@@ -38,7 +39,7 @@ pub(crate) struct AppleGpu {
     identity: Identity,
     deadline: Duration,
     /// The last module and its library, since a recording and a sweep ask for the same one many times.
-    library: Mutex<Option<(Vec<u8>, Object<dyn MTLLibrary>)>>,
+    library: Mutex<Option<(Vec<u8>, Library)>>,
 }
 
 fn refused(step: &'static str, message: impl ToString) -> Error {
@@ -59,7 +60,7 @@ impl AppleGpu {
         Ok(Self { device, queue, identity, deadline, library: Mutex::new(None) })
     }
 
-    fn library(&self, module: &[u8]) -> Result<Object<dyn MTLLibrary>, Error> {
+    fn library(&self, module: &[u8]) -> Result<Library, Error> {
         let mut last = self.library.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, library)) = last.as_ref().filter(|(bytes, _)| bytes == module) {
             return Ok(library.clone());
