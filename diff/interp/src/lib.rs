@@ -1,1 +1,21 @@
-//! The reference interpreter for Metal AIR.
+//! The reference interpreter for Metal AIR: the oracle that translated kernels are compared with.
+//!
+//! A [`Program`] is a kernel decoded once. [`Program::run`] executes a launch with simdgroups in
+//! lockstep and gives an [`Outcome`], which knows every result that Metal admits, or a [`Stop`].
+//! `docs/oracle.md` states the conventions.
+
+mod compare;
+mod machine;
+mod memory;
+mod outcome;
+mod program;
+mod settings;
+mod stop;
+mod value;
+
+pub use compare::{Agreement, Comparison, Difference, Inconclusive};
+pub use outcome::{Contents, Coverage, Evidence, Knowledge, Outcome, Trial, Usage};
+pub use program::Program;
+pub use settings::{Settings, Supply};
+pub use stop::{BadLaunch, Cause, Fault, FaultKind, Object, Place, Stop, Unsupported};
+pub use value::{Format, Scalar};

@@ -1,0 +1,57 @@
+//! Scalars with all that is known about them, and the operations on them that have no effect.
+
+pub(crate) mod address;
+pub(crate) mod any_order;
+mod cell;
+pub(crate) mod convert;
+mod format;
+pub(crate) mod int;
+pub(crate) mod int_function;
+pub(crate) mod math;
+mod pure;
+pub(crate) mod span;
+
+pub(crate) use cell::{Cell, Piece, byte_mask, ones, sign_extend};
+pub use format::Format;
+pub(crate) use pure::{Pure, select};
+
+use std::fmt;
+
+/// The type of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    /// An integer of this many bits, at most 64.
+    Int(u8),
+    /// A float.
+    Float(Format),
+    /// A pointer.
+    Pointer,
+}
+
+impl Scalar {
+    /// Its width in bits.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Int(bits) => u32::from(bits),
+            Self::Float(format) => format.bits(),
+            Self::Pointer => 64,
+        }
+    }
+
+    /// The bytes that it takes in memory.
+    pub fn size(self) -> usize {
+        self.bits().div_ceil(8) as usize
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(bits) => write!(f, "i{bits}"),
+            Self::Float(Format::F32) => f.write_str("f32"),
+            Self::Float(Format::F16) => f.write_str("f16"),
+            Self::Float(Format::BF16) => f.write_str("bf16"),
+            Self::Pointer => f.write_str("ptr"),
+        }
+    }
+}

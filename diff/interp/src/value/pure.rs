@@ -1,0 +1,102 @@
+//! The operations whose result depends on nothing but one lane's operands.
+
+use airlift_air::intrinsic::IntOp;
+use airlift_air::ir::{BinaryOp, FloatPredicate, IntFlags, IntPredicate};
+
+use super::any_order::{Terms, Token};
+use super::convert::{self, ToInt};
+use super::math::FloatOp;
+use super::span::{self, Span};
+use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones, sign_extend};
+use crate::stop::Cause;
+
+/// An operation on scalars. A `u32` is the width of the integers involved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Pure {
+    Int(BinaryOp, IntFlags, u32),
+    IntFunction { op: IntOp, signed: bool, width: u32 },
+    Compare(IntPredicate, u32),
+    Resize { from: u32, to: u32, signed: bool },
+    /// Condition, value if true, value if false.
+    Select(Scalar),
+    /// An index, then the values that it chooses from.
+    Pick(Scalar),
+    /// A pointer, and a signed index of `width` bits that counts steps of `stride` bytes.
+    Offset { stride: u64, width: u32 },
+    ComparePointers(IntPredicate),
+    PointerToInt,
+    IntToPointer,
+    Float(FloatOp),
+    CompareFloats(FloatPredicate, Format),
+    FloatToFloat { from: Format, to: Format },
+    IntToFloat { width: u32, signed: bool, to: Format },
+    FloatToInt(ToInt),
+    /// The leaves of an expression that may be evaluated in any order. If `written` is set, its
+    /// value in the written order comes first, and is what Apple is expected to give.
+    AnyOrder { tokens: Box<[Token]>, format: Format, written: bool, either_zero: bool },
+}
+
+impl Pure {
+    pub fn apply(&self, args: &[Cell]) -> Cell {
+        let a = args.first().copied().unwrap_or_default();
+        let b = || args.get(1).copied().unwrap_or_default();
+        match *self {
+            Self::Int(op, flags, width) => int::binary(op, flags, width, a, b()),
+            Self::IntFunction { op, signed, width } => int_function::apply(op, signed, width, args),
+            Self::Compare(predicate, width) => int::compare(predicate, width, a, b()),
+            Self::Resize { from, to, signed } => int::resize(a, from, to, signed),
+            Self::Select(scalar) => select(scalar, a, b(), args.get(2).copied().unwrap_or_default()),
+            Self::Pick(scalar) => match (a.cause(), args.get((a.bits as usize).saturating_add(1))) {
+                (None, Some(&chosen)) => chosen,
+                (cause, _) => Cell::vague(cause.unwrap_or(Cause::Operand), scalar.bits()),
+            },
+            Self::Offset { stride, width } => match a.cause().max(b().cause()) {
+                None => address::advance(a.bits, (sign_extend(b().bits, width) as u64).wrapping_mul(stride))
+                    .map_or(Cell::vague(Cause::WildPointer, 64), Cell::exact),
+                Some(cause) => Cell::vague(cause, 64),
+            },
+            Self::ComparePointers(predicate) => address::compare(predicate, a, b()),
+            Self::PointerToInt => address::to_int(a),
+            Self::IntToPointer => address::from_int(a),
+            Self::Float(op) => op.apply(args),
+            Self::CompareFloats(predicate, format) => span::compare(predicate, format, a, b()),
+            Self::FloatToFloat { from, to } => convert::float_to_float(a, from, to),
+            Self::IntToFloat { width, signed, to } => convert::int_to_float(a, width, signed, to),
+            Self::FloatToInt(conversion) => conversion.apply(a),
+            Self::AnyOrder { ref tokens, format, written, either_zero } => {
+                let leaves = args.get(usize::from(written)..).unwrap_or_default();
+                let terms = Terms::evaluate(tokens, leaves, format).ok_or(Cause::Unbounded);
+                match terms.and_then(|terms| terms.span(format)) {
+                    Ok(any) => {
+                        let span = if written { Span::point(format.decode(a.bits)).hull(any) } else { any };
+                        if either_zero { span.either_zero() } else { span }.cell(format)
+                    }
+                    Err(cause) => Cell::blurred(if written { a.bits } else { 0 }, ones(format.bits()), cause),
+                }
+            }
+        }
+    }
+}
+
+/// One of two values. If the condition is not known, the result admits both.
+pub(crate) fn select(scalar: Scalar, condition: Cell, if_true: Cell, if_false: Cell) -> Cell {
+    let (chosen, other) = if condition.bits & 1 == 1 { (if_true, if_false) } else { (if_false, if_true) };
+    let Some(cause) = condition.cause().filter(|_| chosen != other) else { return chosen };
+    let holds_float = |cell: Cell| match cell.first_piece() {
+        Piece::Float { format, .. } if format.bits() == scalar.bits() => Some(format),
+        _ => None,
+    };
+    let format = match scalar {
+        Scalar::Float(format) => Some(format),
+        Scalar::Int(_) => holds_float(chosen).or(holds_float(other)),
+        Scalar::Pointer => None,
+    };
+    match format {
+        _ if cause.is_undefined() || scalar == Scalar::Pointer => Cell::vague(cause, scalar.bits()),
+        Some(format) => span::either(chosen, other, format),
+        None => {
+            let unknown = chosen.blur().unknown | other.blur().unknown | (chosen.bits ^ other.bits);
+            Cell::blurred(chosen.bits, unknown, Cell::worst(&[condition, chosen, other]))
+        }
+    }
+}
