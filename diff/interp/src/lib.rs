@@ -13,8 +13,8 @@ mod settings;
 mod stop;
 mod value;
 
-pub use compare::{Agreement, Comparison, Difference, Inconclusive};
-pub use outcome::{Contents, Coverage, Evidence, Knowledge, Outcome, Trial, Usage};
+pub use compare::{Agreement, Comparison, Difference};
+pub use outcome::{Contents, Coverage, Evidence, Inconclusive, Knowledge, Outcome, Trial, Usage};
 pub use program::Program;
 pub use settings::{Settings, Supply};
 pub use stop::{BadLaunch, Cause, Fault, FaultKind, Object, Place, Stop, Unsupported};

@@ -40,7 +40,10 @@ pub(crate) struct Blur {
 pub(crate) enum Piece {
     Exact,
     /// A whole inexact float.
-    Float { format: Format, nan: bool },
+    Float {
+        format: Format,
+        nan: bool,
+    },
     /// One byte of which some bits are not known.
     Vague(Cause),
 }
@@ -171,11 +174,16 @@ impl Cell {
 
     /// Turns what is left of floats and addresses that were cut into plain unknown bits, so that
     /// parts of different values can never pass for a whole.
+    #[inline(always)]
     pub fn mend(self) -> Self {
-        let is_one_float = self.tags == float_tags(Format::F32, false);
-        if self.is_exact() || is_one_float || self.is_address() {
-            return self;
-        }
+        let is_one = |format| self.tags == float_tags(format, false);
+        let is_whole = self.is_exact() || is_one(Format::F32) || is_one(Format::F16) || is_one(Format::BF16);
+        // A tag from 0x40 up is a cause, which stands for its byte alone.
+        let is_vague = || byte_mask(self.tags) == byte_mask(self.tags & (0xc0 * EACH_BYTE));
+        if is_whole || self.is_address() || is_vague() { self } else { self.mend_pieces() }
+    }
+
+    fn mend_pieces(self) -> Self {
         let mut mended = self;
         let mut at = 0;
         while at < 64 {

@@ -14,26 +14,49 @@ use crate::stop::Cause;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Pure {
     Int(BinaryOp, IntFlags, u32),
-    IntFunction { op: IntOp, signed: bool, width: u32 },
+    IntFunction {
+        op: IntOp,
+        signed: bool,
+        width: u32,
+    },
     Compare(IntPredicate, u32),
-    Resize { from: u32, to: u32, signed: bool },
+    Resize {
+        from: u32,
+        to: u32,
+        signed: bool,
+    },
     /// Condition, value if true, value if false.
     Select(Scalar),
     /// An index, then the values that it chooses from.
     Pick(Scalar),
     /// A pointer, and a signed index of `width` bits that counts steps of `stride` bytes.
-    Offset { stride: u64, width: u32 },
+    Offset {
+        stride: u64,
+        width: u32,
+    },
     ComparePointers(IntPredicate),
     PointerToInt,
     IntToPointer,
     Float(FloatOp),
     CompareFloats(FloatPredicate, Format),
-    FloatToFloat { from: Format, to: Format },
-    IntToFloat { width: u32, signed: bool, to: Format },
+    FloatToFloat {
+        from: Format,
+        to: Format,
+    },
+    IntToFloat {
+        width: u32,
+        signed: bool,
+        to: Format,
+    },
     FloatToInt(ToInt),
     /// The leaves of an expression that may be evaluated in any order. If `written` is set, its
     /// value in the written order comes first, and is what Apple is expected to give.
-    AnyOrder { tokens: Box<[Token]>, format: Format, written: bool, either_zero: bool },
+    AnyOrder {
+        tokens: Box<[Token]>,
+        format: Format,
+        written: bool,
+        either_zero: bool,
+    },
 }
 
 impl Pure {

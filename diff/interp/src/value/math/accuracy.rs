@@ -57,8 +57,13 @@ impl Real {
 
 /// `a * b + c` as an `f64` that rounds to every format as the real value does.
 #[inline(always)]
-pub(crate) fn fused(a: f64, b: f64, c: f64) -> f64 {
-    let product = a * b;
+fn fused(a: f64, b: f64, c: f64) -> f64 {
+    rounded_to_odd(a * b, c)
+}
+
+/// A sum as an `f64` that rounds to every format as the real value does.
+#[inline(always)]
+pub(super) fn rounded_to_odd(product: f64, c: f64) -> f64 {
     let sum = product + c;
     let absorbed = sum - product;
     let lost = (product - (sum - absorbed)) + (c - absorbed);

@@ -5,10 +5,10 @@
 //! the result is the hull. The few that are not (periodic ones, mostly) say what they need.
 
 mod accuracy;
+pub(crate) mod ordinary;
 
 use airlift_air::intrinsic::MathOp;
 
-pub(crate) use self::accuracy::fused;
 use self::accuracy::{Real, at_point};
 use super::format::exponent_of;
 use super::span::Span;

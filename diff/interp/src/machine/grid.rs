@@ -1,0 +1,86 @@
+//! The threadgroups of a launch, and the built-in values of their threads.
+
+use airdiff_case::{Grid, Launch};
+use airlift_air::entry::Builtin;
+
+use crate::stop::BadLaunch;
+
+const MAX_THREADS: u32 = 1024;
+
+/// A launch's extent and the threadgroup that runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Geometry {
+    pub simd_width: u32,
+    pub threadgroups: [u32; 3],
+    threads: [u64; 3],
+    full_size: [u32; 3],
+    position: [u32; 3],
+    /// The size of this threadgroup, which at the edge of a ragged grid is smaller.
+    size: [u32; 3],
+}
+
+impl Geometry {
+    pub fn new(launch: &Launch, simd_width: u32, max_threads: Option<u32>) -> Result<Self, BadLaunch> {
+        let (size, limit) = (launch.threads_per_threadgroup, max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS));
+        if !(1..=limit).contains(&size.into_iter().fold(1, u32::saturating_mul)) {
+            return Err(BadLaunch::ThreadgroupSize { size, limit });
+        }
+        if ![4, 8, 16, 32].contains(&simd_width) {
+            return Err(BadLaunch::SimdWidth(simd_width));
+        }
+        let threads = [0, 1, 2].map(|axis| match launch.grid {
+            Grid::Threads(threads) => u64::from(threads[axis]),
+            Grid::Threadgroups(groups) => u64::from(groups[axis]) * u64::from(size[axis]),
+        });
+        let threadgroups = [0, 1, 2].map(|axis| threads[axis].div_ceil(u64::from(size[axis])) as u32);
+        Ok(Self { simd_width, threadgroups, threads, full_size: size, position: [0; 3], size })
+    }
+
+    /// The position of each threadgroup.
+    pub fn positions(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let [width, height, depth] = if self.threadgroups.contains(&0) { [0; 3] } else { self.threadgroups };
+        (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
+    }
+
+    pub fn enter(&mut self, position: [u32; 3]) {
+        self.position = position;
+        self.size =
+            [0, 1, 2].map(|axis| (self.threads[axis] - self.origin(axis)).min(self.full_size[axis].into()) as u32);
+    }
+
+    fn origin(&self, axis: usize) -> u64 {
+        u64::from(self.position[axis]) * u64::from(self.full_size[axis])
+    }
+
+    /// The threads of this threadgroup.
+    pub fn count(&self) -> u32 {
+        self.size.iter().product()
+    }
+
+    /// One component of a built-in for the thread with this index in its threadgroup.
+    #[inline]
+    pub fn builtin(&self, builtin: Builtin, component: usize, thread: u32) -> u32 {
+        let axis = component.min(2);
+        let local = || thread / self.size[..axis].iter().product::<u32>() % self.size[axis];
+        let full_count = || self.full_size.iter().product::<u32>();
+        match builtin {
+            Builtin::ThreadPositionInGrid => (self.origin(axis) + u64::from(local())) as u32,
+            Builtin::ThreadPositionInThreadgroup => local(),
+            Builtin::ThreadIndexInThreadgroup => thread,
+            Builtin::ThreadgroupPositionInGrid => self.position[axis],
+            Builtin::ThreadsPerGrid => self.threads[axis] as u32,
+            Builtin::ThreadgroupsPerGrid => self.threadgroups[axis],
+            Builtin::ThreadsPerThreadgroup => self.size[axis],
+            Builtin::DispatchThreadsPerThreadgroup => self.full_size[axis],
+            Builtin::ThreadIndexInSimdgroup => thread % self.simd_width,
+            Builtin::SimdgroupIndexInThreadgroup => thread / self.simd_width,
+            Builtin::SimdgroupsPerThreadgroup => self.count().div_ceil(self.simd_width),
+            Builtin::DispatchSimdgroupsPerThreadgroup => full_count().div_ceil(self.simd_width),
+            Builtin::ThreadsPerSimdgroup | Builtin::ThreadExecutionWidth => self.simd_width,
+            Builtin::ThreadIndexInQuadgroup => thread % 4,
+            Builtin::QuadgroupIndexInThreadgroup => thread / 4,
+            Builtin::QuadgroupsPerThreadgroup => self.count().div_ceil(4),
+            Builtin::DispatchQuadgroupsPerThreadgroup => full_count().div_ceil(4),
+        }
+    }
+}

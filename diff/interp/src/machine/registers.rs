@@ -1,0 +1,113 @@
+//! The registers of one simdgroup.
+
+use crate::program::Reg;
+use crate::value::Cell;
+
+/// The lanes that a register has room for.
+pub(crate) const LANES: usize = 32;
+
+/// A set of lanes.
+pub(crate) type Mask = u32;
+
+/// The lanes of a set, from the lowest.
+#[inline(always)]
+pub(crate) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Most values are exact, so the rest of a [`Cell`] lies apart and is touched only for those that are not.
+#[derive(Debug, Default)]
+pub(crate) struct Registers {
+    bits: Vec<u64>,
+    inexact: Vec<Mask>,
+    doubts: Vec<[u64; 3]>,
+}
+
+impl Registers {
+    pub fn new(count: usize, constants: &[Cell]) -> Self {
+        let mut registers =
+            Self { bits: vec![0; count * LANES], inexact: vec![0; count], doubts: vec![[0; 3]; count * LANES] };
+        (0..).zip(constants).for_each(|(index, &cell)| registers.fill(Reg(index), Mask::MAX, cell));
+        registers
+    }
+
+    #[inline(always)]
+    pub fn inexact(&self, reg: Reg) -> Mask {
+        self.inexact[reg.index()]
+    }
+
+    #[inline(always)]
+    pub fn bits(&self, reg: Reg) -> &[u64; LANES] {
+        &self.bits.as_chunks().0[reg.index()]
+    }
+
+    /// The lanes whose lowest bit is set.
+    #[inline(always)]
+    pub fn truths(&self, reg: Reg) -> Mask {
+        self.bits(reg).iter().rev().fold(0, |mask, &bits| mask << 1 | bits as Mask & 1)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, reg: Reg, lane: usize) -> Cell {
+        let at = reg.index() * LANES + lane;
+        if self.inexact(reg) >> lane & 1 == 0 {
+            return Cell::exact(self.bits[at]);
+        }
+        let [lo, hi, tags] = self.doubts[at];
+        Cell { bits: self.bits[at], lo, hi, tags }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, reg: Reg, lane: usize, cell: Cell) {
+        let at = reg.index() * LANES + lane;
+        self.bits[at] = cell.bits;
+        if cell.is_exact() {
+            self.inexact[reg.index()] &= !(1 << lane);
+        } else {
+            self.inexact[reg.index()] |= 1 << lane;
+            self.doubts[at] = [cell.lo, cell.hi, cell.tags];
+        }
+    }
+
+    pub fn fill(&mut self, reg: Reg, mask: Mask, cell: Cell) {
+        lanes(mask).for_each(|lane| self.set(reg, lane, cell));
+    }
+
+    #[inline]
+    pub fn copy(&mut self, to: Reg, from: Reg, mask: Mask) {
+        let (target, source, inexact) = (to.index() * LANES, from.index() * LANES, self.inexact(from) & mask);
+        if mask == Mask::MAX {
+            self.bits.copy_within(source..source + LANES, target);
+        } else {
+            lanes(mask).for_each(|lane| self.bits[target + lane] = self.bits[source + lane]);
+        }
+        lanes(inexact).for_each(|lane| self.doubts[target + lane] = self.doubts[source + lane]);
+        self.inexact[to.index()] = self.inexact(to) & !mask | inexact;
+    }
+
+    /// Computes the lanes whose operands are exact and for which `op` has a result. Gives the others.
+    #[inline(always)]
+    pub fn exactly<const N: usize>(
+        &mut self,
+        to: Reg,
+        args: [Reg; N],
+        mask: Mask,
+        op: impl Fn([u64; N]) -> Option<u64>,
+    ) -> Mask {
+        let mut left = args.iter().fold(0, |left, &arg| left | self.inexact(arg)) & mask;
+        let all = std::cell::Cell::from_mut(&mut self.bits[..]).as_slice_of_cells().as_chunks::<LANES>().0;
+        let (target, sources) = (&all[to.index()], args.map(|arg| &all[arg.index()]));
+        for lane in lanes(mask & !left) {
+            match op(std::array::from_fn(|index| sources[index][lane].get())) {
+                Some(bits) => target[lane].set(bits),
+                None => left |= 1 << lane,
+            }
+        }
+        self.inexact[to.index()] &= !mask;
+        left
+    }
+}

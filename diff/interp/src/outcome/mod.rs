@@ -1,0 +1,89 @@
+//! What a run leaves.
+
+mod contents;
+mod coverage;
+mod evidence;
+
+use std::collections::BTreeMap;
+
+pub(crate) use self::contents::Item;
+pub use self::contents::{Contents, Knowledge};
+pub use self::coverage::Coverage;
+pub use self::evidence::{Evidence, Inconclusive};
+use crate::memory::Region;
+use crate::stop::{Fault, Object, Stop};
+
+/// Every result that Metal admits for a launch.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    buffers: BTreeMap<u32, Contents>,
+    evidence: Evidence,
+    coverage: Coverage,
+    usage: Usage,
+}
+
+/// A run with growing buffers, and how far it came.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// How it ended.
+    pub result: Result<Outcome, Stop>,
+    /// The blocks that ran.
+    pub coverage: Coverage,
+    /// What it did.
+    pub usage: Usage,
+    /// What was wrong with the first load whose value is undefined because of its address.
+    pub stray: Option<Fault>,
+}
+
+/// What a run did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The instructions, each counted once for every lane that ran it.
+    pub instructions: u64,
+    /// The most loop iterations of one simdgroup, with one more for each byte of a `memcpy` or `memset`.
+    pub loop_iterations: u64,
+    /// The most simd operations, matrix products and barriers of one simdgroup.
+    pub exchanges: u64,
+    /// The loads that were out of bounds, misaligned, or through a null or unknown pointer.
+    pub stray_loads: u64,
+}
+
+impl Outcome {
+    pub(crate) fn new(regions: Vec<Region>, coverage: Coverage, usage: Usage) -> Self {
+        let (mut buffers, mut evidence) = (BTreeMap::new(), Evidence::default());
+        for region in regions {
+            if let Object::Buffer(index) = region.name {
+                let contents = Contents::new(region.bytes, region.written.contains(&true));
+                evidence.add(&contents, &region.initial, &region.written);
+                buffers.insert(index, contents);
+            }
+        }
+        Self { buffers, evidence, coverage, usage }
+    }
+
+    /// Every buffer of the launch, whole, with its Metal index.
+    pub fn buffers(&self) -> impl Iterator<Item = (u32, &Contents)> {
+        self.buffers.iter().map(|(&index, contents)| (index, contents))
+    }
+
+    /// The buffer with this Metal index.
+    pub fn buffer(&self, index: u32) -> Option<&Contents> {
+        self.buffers.get(&index)
+    }
+
+    /// How much a device's agreement with this would mean.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// The blocks that ran.
+    pub fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+
+    /// What the run did.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+}

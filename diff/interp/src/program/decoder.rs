@@ -1,0 +1,303 @@
+//! The state of decoding, and values as lists of registers.
+
+use airlift_air::ir::{
+    BinaryOp, ConstId, ConstantKind, FuncId, Function, GlobalId, Inst, IntFlags, IntPredicate, Module, Type, TypeId,
+    Value,
+};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::fast_math::Freedom;
+use super::objects::Static;
+use super::step::{Access, Action, Reg, Regs, Routine, Step};
+use crate::stop::{Cause, Unsupported, within};
+use crate::value::{Cell, Format, Pure, Scalar, ones};
+
+pub(super) type Result<T> = std::result::Result<T, Unsupported>;
+
+/// The most scalars that the values of a program may have in all.
+const MAX_SCALARS: u64 = 1 << 23;
+/// The elements of the vector that stands for a simdgroup matrix, and how many of them a lane holds.
+const MATRIX_ELEMENTS: u32 = 64;
+const MATRIX_CELLS: u64 = 2;
+
+pub(super) struct Decoder<'m> {
+    pub module: &'m Module,
+    pub routines: Vec<Routine>,
+    /// The number of each function that is decoded; `None` while its callees are.
+    pub numbers: FxHashMap<FuncId, Option<usize>>,
+    pub statics: Vec<Static>,
+    pub globals: FxHashMap<GlobalId, usize>,
+    /// The globals that have an object but no contents yet.
+    pub unfilled: Vec<GlobalId>,
+    /// For each register, its value if that is constant.
+    pub known: Vec<Option<Cell>>,
+    pub atomic_sites: u32,
+    scalars: u64,
+    pub static_bytes: u64,
+    pub body: Body<'m>,
+    interned: FxHashMap<Cell, Reg>,
+    constants: FxHashMap<ConstId, Regs>,
+}
+
+/// The function that is being decoded.
+#[derive(Default)]
+pub(super) struct Body<'m> {
+    pub function: Option<&'m Function>,
+    pub params: Vec<Regs>,
+    pub values: SecondaryMap<airlift_air::ir::InstId, Regs>,
+    pub freedom: Freedom,
+    /// The steps of the current block, and the position of the current instruction in it.
+    pub steps: Vec<Step>,
+    pub instruction: u32,
+}
+
+/// A value and its type.
+#[derive(Clone)]
+pub(super) struct Operand {
+    pub ty: TypeId,
+    pub regs: Regs,
+}
+
+impl<'m> Decoder<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            routines: Vec::new(),
+            numbers: FxHashMap::default(),
+            statics: Vec::new(),
+            globals: FxHashMap::default(),
+            unfilled: Vec::new(),
+            known: Vec::new(),
+            atomic_sites: 0,
+            scalars: 0,
+            static_bytes: 0,
+            body: Body::default(),
+            interned: FxHashMap::default(),
+            constants: FxHashMap::default(),
+        }
+    }
+
+    pub fn refuse(&self, what: &'static str) -> Unsupported {
+        let function = self.body.function.map(|function| function.name.clone()).unwrap_or_default();
+        Unsupported::Construct { what, function }
+    }
+
+    pub fn malformed(&self) -> Unsupported {
+        self.refuse("an operation with operands of the wrong number or type")
+    }
+
+    /// The type of a scalar, or of the elements of a vector.
+    pub fn scalar(&self, ty: TypeId) -> Result<Scalar> {
+        match self.module.types[self.module.types.elements(ty).0] {
+            Type::Int(bits @ 1..=64) => Ok(Scalar::Int(bits as u8)),
+            Type::Half => Ok(Scalar::Float(Format::F16)),
+            Type::BFloat => Ok(Scalar::Float(Format::BF16)),
+            Type::Float => Ok(Scalar::Float(Format::F32)),
+            Type::Pointer(_) => Ok(Scalar::Pointer),
+            Type::Int(_) => Err(self.refuse("an integer of more than 64 bits")),
+            Type::Double => Err(self.refuse("a double")),
+            _ => Err(self.malformed()),
+        }
+    }
+
+    pub fn width(&self, ty: TypeId) -> Result<u32> {
+        Ok(self.scalar(ty)?.bits())
+    }
+
+    pub fn format(&self, ty: TypeId) -> Result<Format> {
+        match self.scalar(ty)? {
+            Scalar::Float(format) => Ok(format),
+            _ => Err(self.malformed()),
+        }
+    }
+
+    /// How many members of a vector or aggregate have registers.
+    pub fn members(&self, ty: TypeId) -> u64 {
+        let types = &self.module.types;
+        match types[ty] {
+            Type::Vector(element, MATRIX_ELEMENTS) if types.is_float(element) => MATRIX_CELLS,
+            _ => types.member_count(ty),
+        }
+    }
+
+    pub fn is_composite(&self, ty: TypeId) -> bool {
+        matches!(self.module.types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. })
+    }
+
+    /// The offset and type of each scalar of a type.
+    pub fn parts(&self, ty: TypeId) -> Result<SmallVec<[(usize, Scalar); 4]>> {
+        if !self.is_composite(ty) {
+            return Ok(if ty == TypeId::VOID { smallvec![] } else { smallvec![(0, self.scalar(ty)?)] });
+        }
+        let mut parts = SmallVec::new();
+        for (member, start) in (0..self.members(ty)).filter_map(|index| self.module.types.member(ty, index)) {
+            parts.extend(self.parts(member)?.into_iter().map(|(offset, scalar)| (start as usize + offset, scalar)));
+        }
+        Ok(parts)
+    }
+
+    pub fn access(&self, ty: TypeId, align: u32) -> Result<Access> {
+        let (parts, size) = (self.parts(ty)?.into_boxed_slice(), self.module.types.layout(ty).store_size);
+        if parts.last().is_some_and(|&(offset, scalar)| (offset + scalar.size()) as u64 > size) {
+            return Err(self.refuse("a vector of bits in memory"));
+        }
+        Ok(Access { parts, size, align })
+    }
+
+    pub fn fresh(&mut self) -> Reg {
+        self.known.push(None);
+        Reg(self.known.len() as u32 - 1)
+    }
+
+    pub fn fresh_value(&mut self, ty: TypeId) -> Result<Regs> {
+        let count = self.parts(ty)?.len();
+        self.spend(count)?;
+        Ok((0..count).map(|_| self.fresh()).collect())
+    }
+
+    /// Counts scalars against the limit on the size of a program.
+    pub fn spend(&mut self, scalars: usize) -> Result<()> {
+        self.scalars += scalars as u64;
+        within(self.scalars.max(self.known.len() as u64), MAX_SCALARS, "scalars in the values of a program")
+    }
+
+    pub fn cell(&mut self, cell: Cell) -> Reg {
+        *self.interned.entry(cell).or_insert_with(|| {
+            self.known.push(Some(cell));
+            Reg(self.known.len() as u32 - 1)
+        })
+    }
+
+    pub fn number(&mut self, bits: u64) -> Reg {
+        self.cell(Cell::exact(bits))
+    }
+
+    pub fn undefined(&mut self, cause: Cause, scalar: Scalar) -> Reg {
+        self.cell(Cell::vague(cause, scalar.bits()))
+    }
+
+    /// The bits of a register that is an exact constant.
+    pub fn literal(&self, reg: Reg) -> Option<u64> {
+        self.known[reg.index()].filter(Cell::is_exact).map(|cell| cell.bits)
+    }
+
+    pub fn push(&mut self, action: Action, args: &[Reg], results: &[Reg]) {
+        let instruction = self.body.instruction;
+        self.body.steps.push(Step { action, args: args.into(), results: results.into(), instruction });
+    }
+
+    /// A step with one result.
+    pub fn emit(&mut self, action: Action, args: &[Reg]) -> Reg {
+        let result = self.fresh();
+        self.push(action, args, &[result]);
+        result
+    }
+
+    /// An operation without effect, which is done now if its operands are constant.
+    pub fn pure(&mut self, op: Pure, args: &[Reg]) -> Reg {
+        match args.iter().map(|arg| self.known[arg.index()]).collect::<Option<SmallVec<[Cell; 3]>>>() {
+            Some(cells) => self.cell(op.apply(&cells)),
+            None => self.emit(Action::Pure(op), args),
+        }
+    }
+
+    pub fn int(&mut self, op: BinaryOp, width: u32, a: Reg, b: Reg) -> Reg {
+        self.pure(Pure::Int(op, IntFlags::NONE, width), &[a, b])
+    }
+
+    pub fn int_with(&mut self, op: BinaryOp, width: u32, a: Reg, b: u64) -> Reg {
+        let b = self.number(b & ones(width));
+        self.int(op, width, a, b)
+    }
+
+    pub fn compare_with(&mut self, predicate: IntPredicate, width: u32, a: Reg, b: u64) -> Reg {
+        let b = self.number(b);
+        self.pure(Pure::Compare(predicate, width), &[a, b])
+    }
+
+    pub fn resize(&mut self, value: Reg, from: u32, to: u32, signed: bool) -> Reg {
+        if from == to || (from < to && !signed) {
+            value
+        } else {
+            self.pure(Pure::Resize { from, to, signed }, &[value])
+        }
+    }
+
+    /// Builds each element of a result of type `ty` from those of `args`. A scalar serves every element.
+    pub fn each(
+        &mut self,
+        ty: TypeId,
+        args: &[Operand],
+        mut build: impl FnMut(&mut Self, &[Reg]) -> Result<Reg>,
+    ) -> Result<Regs> {
+        let count = if self.is_composite(ty) { self.members(ty) as usize } else { 1 };
+        let mut element = |index: usize| {
+            let pick = |arg: &Operand| arg.regs.get(if arg.regs.len() == 1 { 0 } else { index }).copied();
+            let regs: Regs = args.iter().map(pick).collect::<Option<_>>().ok_or_else(|| self.malformed())?;
+            build(self, &regs)
+        };
+        (0..count).map(&mut element).collect()
+    }
+
+    pub fn map(&mut self, op: &Pure, ty: TypeId, args: &[Operand]) -> Result<Regs> {
+        self.each(ty, args, |this, regs| Ok(this.pure(op.clone(), regs)))
+    }
+
+    /// The first `N` of some operands.
+    pub fn first<'a, const N: usize, T>(&self, args: &'a [T]) -> Result<&'a [T; N]> {
+        args.first_chunk().ok_or_else(|| self.malformed())
+    }
+
+    /// The register of an operand that is one scalar.
+    pub fn single(&self, operand: &Operand) -> Result<Reg> {
+        match operand.regs[..] {
+            [reg] => Ok(reg),
+            _ => Err(self.malformed()),
+        }
+    }
+
+    pub fn operand(&mut self, value: Value) -> Result<Operand> {
+        let (ty, regs) = match (value, self.body.function) {
+            (Value::Const(id), _) => (self.module.constants[id].ty, self.constant(id)?),
+            (Value::Param(index), Some(function)) => {
+                (function.params[index as usize].ty, self.body.params[index as usize].clone())
+            }
+            (Value::Inst(id), Some(function)) => (function.insts[id].ty, self.body.values[id].clone()),
+            (_, None) => return Err(self.malformed()),
+        };
+        self.spend(regs.len())?;
+        Ok(Operand { ty, regs })
+    }
+
+    pub fn constant(&mut self, id: ConstId) -> Result<Regs> {
+        if let Some(regs) = self.constants.get(&id) {
+            return Ok(regs.clone());
+        }
+        let constant = &self.module.constants[id];
+        let parts = self.parts(constant.ty)?;
+        self.spend(parts.len())?;
+        let regs = match &constant.kind {
+            ConstantKind::Bits(bits) => smallvec![self.number(*bits)],
+            ConstantKind::Zero => smallvec![self.number(0); parts.len()],
+            ConstantKind::Undef | ConstantKind::Poison => {
+                parts.iter().map(|&(_, scalar)| self.undefined(Cause::Undef, scalar)).collect()
+            }
+            ConstantKind::Aggregate(members) => {
+                let mut regs = Regs::new();
+                for &member in members.iter().take(self.members(constant.ty) as usize) {
+                    regs.extend(self.constant(member)?);
+                }
+                regs
+            }
+            ConstantKind::Global(global) => smallvec![self.global_address(*global)?],
+            ConstantKind::Function(_) => return Err(self.refuse("the address of a function")),
+            ConstantKind::Expr(op, args) => {
+                self.instruction(&Inst::new(op.clone(), constant.ty, args.iter().copied().map(Value::Const)))?
+            }
+        };
+        self.constants.insert(id, regs.clone());
+        Ok(regs)
+    }
+}

@@ -1,0 +1,58 @@
+//! What the parameters of an entry point receive.
+
+use airlift_air::entry::{self, Builtin, Entry, Location, Role};
+
+use super::decoder::{Decoder, Result};
+use crate::stop::Unsupported;
+
+/// What one scalar of a parameter receives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Input {
+    Builtin {
+        builtin: Builtin,
+        component: usize,
+        width: u32,
+    },
+    Buffer {
+        slot: Slot,
+        writable: bool,
+    },
+    Threadgroup(Slot),
+    /// A texture or a sampler, which a launch leaves null.
+    Null,
+}
+
+/// A Metal index: a number, plus the value of a global after the static initialisers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub index: u32,
+    pub object: Option<usize>,
+}
+
+impl Decoder<'_> {
+    pub(super) fn inputs(&mut self, entry: &Entry) -> Result<Vec<Input>> {
+        let mut inputs = Vec::new();
+        for (argument, param) in entry.inputs.iter().zip(&self.module.functions[entry.function].params) {
+            for (component, (_, scalar)) in self.parts(param.ty)?.into_iter().enumerate() {
+                inputs.push(match &argument.role {
+                    Role::Builtin(builtin) => Input::Builtin { builtin: *builtin, component, width: scalar.bits() },
+                    Role::Buffer(buffer) => Input::Buffer {
+                        slot: self.slot(buffer.resource.location, component)?,
+                        writable: buffer.resource.access != entry::Access::Read,
+                    },
+                    Role::Threadgroup(buffer) => Input::Threadgroup(self.slot(buffer.resource.location, component)?),
+                    Role::Texture(_) | Role::Sampler(_) => Input::Null,
+                    Role::Other(name) => return Err(Unsupported::Role(name.clone())),
+                });
+            }
+        }
+        Ok(inputs)
+    }
+
+    fn slot(&mut self, location: Location, element: usize) -> Result<Slot> {
+        Ok(match location {
+            Location::Fixed(index) => Slot { index: index.saturating_add(element as u32), object: None },
+            Location::Computed(global) => Slot { index: element as u32, object: Some(self.global_object(global)?) },
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! Decodes a module once, into a form that is quick to run.
+//!
+//! Vectors and aggregates are split into scalars, so moving their members costs nothing, and what Metal
+//! defines in terms of simpler operations is spelled out in those.
+
+mod allocate;
+mod arithmetic;
+mod decoder;
+mod fast_math;
+mod inputs;
+mod instructions;
+mod intrinsics;
+mod matrix;
+mod objects;
+mod packing;
+mod routines;
+mod schedule;
+mod step;
+
+use airlift_air::entry::{Entry, Stage};
+use airlift_air::ir::Module;
+
+use self::decoder::Decoder;
+pub(crate) use self::inputs::{Input, Slot};
+pub(crate) use self::objects::{Residence, Static};
+pub(crate) use self::step::{Access, Action, Atomic, Edge, Exchange, Exit, Reg, Routine, Step};
+use crate::stop::Unsupported;
+use crate::value::Cell;
+
+/// An entry point that is ready to run.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Each function after those that it calls.
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) entry: usize,
+    pub(crate) initialisers: Vec<usize>,
+    /// The routines that the entry can reach are the first so many.
+    pub(crate) reachable: usize,
+    /// What each scalar of the entry's parameters is.
+    pub(crate) inputs: Vec<Input>,
+    /// The globals and local variables, by object number from 1.
+    pub(crate) statics: Vec<Static>,
+    /// The contents of the first registers.
+    pub(crate) constants: Vec<Cell>,
+    pub(crate) registers: usize,
+    pub(crate) max_threads: Option<u32>,
+}
+
+impl Program {
+    /// Decodes an entry point of a verified module, with all that it calls.
+    pub fn new(module: &Module, entry: &Entry) -> Result<Self, Unsupported> {
+        if entry.stage != Stage::Kernel {
+            return Err(Unsupported::Stage(entry.stage.keyword()));
+        }
+        let mut decoder = Decoder::new(module);
+        let root = decoder.routine(entry.function)?;
+        let reachable = decoder.routines.len();
+        let initialisers = module.static_initialisers().filter(|&id| id != entry.function);
+        let initialisers = initialisers.map(|id| decoder.routine(id)).collect::<Result<_, _>>()?;
+        let inputs = decoder.inputs(entry)?;
+        decoder.finish_globals(entry)?;
+        let Decoder { mut routines, statics, known, .. } = decoder;
+        let (constants, registers) = allocate::allocate(&mut routines, &known);
+        let max_threads = entry.max_threads;
+        Ok(Self { routines, entry: root, initialisers, reachable, inputs, statics, constants, registers, max_threads })
+    }
+
+    /// The bytes of the threadgroup variables that it uses, without those of its arguments.
+    pub fn threadgroup_bytes(&self) -> u64 {
+        let shared = self.statics.iter().filter(|object| object.residence == Residence::Threadgroup);
+        shared.map(|object| object.size as u64).sum()
+    }
+}

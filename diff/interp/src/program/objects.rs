@@ -1,0 +1,127 @@
+//! The objects that a module declares: globals and local variables.
+
+use airlift_air::entry::Entry;
+use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, GlobalId, TypeId};
+
+use super::decoder::{Decoder, Result};
+use super::step::{Action, Reg};
+use crate::memory::Bytes;
+use crate::stop::{Cause, Object, within};
+use crate::value::{Scalar, address};
+
+/// The most bytes that all objects of a module may have.
+const MAX_BYTES: u64 = 1 << 26;
+
+/// Who shares an object, and who may write it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Residence {
+    Constant,
+    /// A value that a static initialiser derives. Once that is inlined, every thread stores the same.
+    Derived,
+    Device,
+    Threadgroup,
+    Thread,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Static {
+    pub name: Object,
+    pub residence: Residence,
+    pub size: usize,
+    /// The first contents, unless it belongs to a thread or a threadgroup.
+    pub bytes: Bytes,
+    /// For a function constant: its Metal index, and its size without padding.
+    pub constant: Option<(u32, u64)>,
+}
+
+impl Decoder<'_> {
+    fn add_static(&mut self, name: Object, residence: Residence, ty: TypeId) -> Result<usize> {
+        let size = self.module.types.layout(ty).size;
+        self.static_bytes = self.static_bytes.saturating_add(size);
+        within(self.static_bytes, MAX_BYTES, "bytes of globals and local variables")?;
+        within(self.statics.len() as u64, address::MAX_OBJECTS / 2, "globals and local variables")?;
+        self.statics.push(Static { name, residence, size: size as usize, bytes: Bytes::default(), constant: None });
+        Ok(self.statics.len())
+    }
+
+    /// The address of a new local variable. It is the same for every thread, and means that thread's copy.
+    pub(super) fn local(&mut self, ty: TypeId, align: u32) -> Result<Reg> {
+        let object = self.add_static(Object::Local, Residence::Thread, ty)?;
+        self.push(Action::Allocate(object), &[], &[]);
+        Ok(self.number(address::start_of(object, align)))
+    }
+
+    pub(super) fn global_object(&mut self, id: GlobalId) -> Result<usize> {
+        if let Some(&object) = self.globals.get(&id) {
+            return Ok(object);
+        }
+        let global = &self.module.globals[id];
+        let residence = match global.space {
+            AddressSpace::THREADGROUP => Residence::Threadgroup,
+            _ if global.constant => Residence::Constant,
+            AddressSpace::CONSTANT => Residence::Derived,
+            AddressSpace::DEVICE => Residence::Device,
+            _ => return Err(self.refuse("a variable global outside device, constant and threadgroup memory")),
+        };
+        let object = self.add_static(Object::Global(global.name.clone()), residence, global.ty)?;
+        self.globals.insert(id, object);
+        if residence != Residence::Threadgroup {
+            self.unfilled.push(id);
+        }
+        Ok(object)
+    }
+
+    pub(super) fn global_address(&mut self, id: GlobalId) -> Result<Reg> {
+        let object = self.global_object(id)?;
+        Ok(self.number(address::start_of(object, self.module.globals[id].align)))
+    }
+
+    /// Gives every global that is used its first contents.
+    pub(super) fn finish_globals(&mut self, entry: &Entry) -> Result<()> {
+        for constant in &entry.constants {
+            let object = self.global_object(constant.global)?;
+            let size = self.module.types.layout(self.module.globals[constant.global].ty).store_size;
+            self.statics[object - 1].constant = Some((constant.index, size));
+        }
+        while let Some(id) = self.unfilled.pop() {
+            let index = self.global_object(id)? - 1;
+            let Static { size, constant, .. } = self.statics[index];
+            let mut bytes = Bytes::zeros(size);
+            bytes.forget(0..size, if constant.is_some() { Cause::MissingConstant } else { Cause::Undef });
+            if let Some(init) = self.module.globals[id].init {
+                self.write_constant(&mut bytes, 0, init)?;
+            }
+            self.statics[index].bytes = bytes;
+        }
+        Ok(())
+    }
+
+    fn write_constant(&mut self, bytes: &mut Bytes, at: usize, id: ConstId) -> Result<()> {
+        let (constant, types) = (&self.module.constants[id], &self.module.types);
+        match &constant.kind {
+            ConstantKind::Undef | ConstantKind::Poison => {}
+            ConstantKind::Zero => bytes.write_exact(at, &vec![0; types.layout(constant.ty).size as usize]),
+            ConstantKind::Bits(bits) => {
+                let size = types.layout(constant.ty).store_size.min(8) as usize;
+                bytes.write_exact(at, &bits.to_le_bytes()[..size]);
+            }
+            ConstantKind::Aggregate(members) => {
+                if types.elements(constant.ty).0 == TypeId::I1 {
+                    self.access(constant.ty, 1)?;
+                }
+                for (index, &member) in (0..).zip(members) {
+                    let (_, offset) = types.member(constant.ty, index).ok_or_else(|| self.malformed())?;
+                    self.write_constant(bytes, at + offset as usize, member)?;
+                }
+            }
+            _ => {
+                for (&(offset, scalar), reg) in self.access(constant.ty, 1)?.parts.iter().zip(self.constant(id)?) {
+                    let cell = self.known[reg.index()].ok_or_else(|| self.malformed())?;
+                    let cell = if scalar == Scalar::Pointer { address::to_int(cell) } else { cell };
+                    bytes.write(at + offset, scalar.size(), cell);
+                }
+            }
+        }
+        Ok(())
+    }
+}

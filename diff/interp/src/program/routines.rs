@@ -1,0 +1,137 @@
+//! Decodes functions: their parameters, blocks and edges.
+
+use airlift_air::ir::{BlockId, FuncId, Function, Op, Terminator};
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
+use smallvec::smallvec;
+
+use super::decoder::{Body, Decoder, Result};
+use super::fast_math::Freedom;
+use super::schedule::Schedule;
+use super::step::{Action, Block, Edge, Exit, Regs, Routine};
+use crate::stop::Unsupported;
+
+impl Decoder<'_> {
+    /// Decodes a function after all that it calls, and gives its number.
+    pub(super) fn routine(&mut self, root: FuncId) -> Result<usize> {
+        let functions = &self.module.functions;
+        let mut stack = vec![(root, false)];
+        while let Some((id, callees_are_done)) = stack.pop() {
+            match self.numbers.get(&id) {
+                _ if callees_are_done => {
+                    let routine = self.decode_function(id)?;
+                    self.numbers.insert(id, Some(self.routines.len()));
+                    self.routines.push(routine);
+                }
+                Some(Some(_)) => {}
+                Some(None) => return Err(Unsupported::Recursion(functions[id].name.clone())),
+                None if !functions[id].is_defined() => return Err(Unsupported::Call(functions[id].name.clone())),
+                None => {
+                    self.numbers.insert(id, None);
+                    stack.push((id, true));
+                    stack.extend(functions[id].instructions().filter_map(|(_, inst)| match inst.op {
+                        Op::Call(callee) if functions[callee].is_defined() => Some((callee, false)),
+                        _ => None,
+                    }));
+                }
+            }
+        }
+        self.numbers.get(&root).copied().flatten().ok_or_else(|| self.malformed())
+    }
+
+    fn decode_function(&mut self, source: FuncId) -> Result<Routine> {
+        let function = &self.module.functions[source];
+        let schedule = Schedule::new(function)?;
+        let freedom = Freedom::new(self.module, function);
+        self.body = Body { function: Some(function), freedom, ..Body::default() };
+        let (params, results) = (self.parameters(function)?, self.fresh_value(function.result)?);
+        for (id, inst) in function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Phi(_))) {
+            self.body.values[id] = self.fresh_value(inst.ty)?;
+        }
+        let mut blocks = vec![Block::default(); function.blocks.len()];
+        for &index in &schedule.order {
+            blocks[index] = self.block(function, &schedule, index)?;
+        }
+        Ok(Routine { source, name: function.name.clone(), params, results, blocks })
+    }
+
+    fn parameters(&mut self, function: &Function) -> Result<Regs> {
+        let mut all = Regs::new();
+        for param in &function.params {
+            let mut regs = self.fresh_value(param.ty)?;
+            all.extend_from_slice(&regs);
+            if let (Some(ty), &[original]) = (param.by_value, &regs[..]) {
+                let layout = self.module.types.layout(ty);
+                let (copy, size) = (self.local(ty, layout.align as u32)?, self.number(layout.size));
+                self.push(Action::Copy, &[copy, original, size], &[]);
+                regs = smallvec![copy];
+            }
+            self.body.params.push(regs);
+        }
+        Ok(all)
+    }
+
+    fn block(&mut self, function: &Function, schedule: &Schedule, index: usize) -> Result<Block> {
+        let block = &function.blocks[BlockId::new(index)];
+        for (position, &id) in (0..).zip(&block.insts) {
+            let inst = &function.insts[id];
+            self.body.instruction = position;
+            if !matches!(inst.op, Op::Phi(_)) {
+                let regs = match self.float_arithmetic(id, inst)? {
+                    Some(regs) => regs,
+                    None => self.instruction(inst)?,
+                };
+                if regs.len() != self.parts(inst.ty)?.len() {
+                    return Err(self.malformed());
+                }
+                self.spend(regs.len())?;
+                self.body.values[id] = regs;
+            }
+        }
+        let tested = block.terminator.operand().map(|value| self.operand(value)).transpose()?;
+        let mut targets = block.terminator.successors();
+        let exit = match (&block.terminator, tested) {
+            (Terminator::Return(_), value) => Exit::Return(value.map(|value| value.regs).unwrap_or_default()),
+            (Terminator::Jump(_), _) => Exit::Jump,
+            (Terminator::Branch(..), Some(condition)) => Exit::Branch(self.single(&condition)?),
+            (Terminator::Switch { default, cases, .. }, Some(value)) => {
+                targets.sort_by_key(|target| (target != default, *target));
+                targets.dedup();
+                let edge = |target| targets[1..].binary_search(target).map_or(0, |position| position + 1);
+                let mut cases: Vec<_> = cases.iter().map(|(value, target)| (*value, edge(target))).collect();
+                cases.sort_unstable();
+                Exit::Switch(self.single(&value)?, cases)
+            }
+            _ => Exit::Unreachable,
+        };
+        let edges = targets.into_iter().map(|target| self.edge(function, schedule, index, target));
+        Ok(Block {
+            edges: edges.collect::<Result<_>>()?,
+            steps: std::mem::take(&mut self.body.steps),
+            exit,
+            turn: schedule.turn(index),
+            is_header: schedule.is_header(index),
+            instructions: block.insts.len() as u32 + 1,
+        })
+    }
+
+    fn edge(&mut self, function: &Function, schedule: &Schedule, from: usize, to: BlockId) -> Result<Edge> {
+        let mut moves = Vec::new();
+        for &id in &function.blocks[to].insts {
+            let inst = &function.insts[id];
+            let Op::Phi(blocks) = &inst.op else { break };
+            let incoming = blocks.iter().zip(&inst.args).find(|(block, _)| block.index() == from);
+            let source = self.operand(*incoming.ok_or_else(|| self.malformed())?.1)?.regs;
+            moves.extend(self.body.values[id].iter().copied().zip(source).filter(|(to, from)| to != from));
+        }
+        // Phis take their values at once, so one that another reads is saved first.
+        let overwritten: FxHashSet<_> = moves.iter().map(|&(to, _)| to).collect();
+        let mut copies = Vec::new();
+        for (_, source) in moves.iter_mut().filter(|(_, source)| overwritten.contains(source)) {
+            let saved = self.fresh();
+            copies.push((saved, std::mem::replace(source, saved)));
+        }
+        copies.extend(moves);
+        Ok(Edge { target: to.index(), turn: schedule.turn_after(from, to.index()), copies })
+    }
+}

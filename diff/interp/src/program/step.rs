@@ -1,0 +1,148 @@
+//! The decoded form of a function: steps on registers, each of which holds one scalar for every lane.
+
+use airlift_air::entry::Builtin;
+use airlift_air::intrinsic::{AtomicOp, SimdOp};
+use airlift_air::ir::{BlockId, FuncId};
+use smallvec::SmallVec;
+
+use crate::value::{Format, Pure, Scalar};
+
+/// A register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Reg(pub u32);
+
+impl Reg {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The scalars of a value, in the order of their offsets.
+pub(crate) type Regs = SmallVec<[Reg; 4]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub action: Action,
+    pub args: Regs,
+    pub results: Regs,
+    /// The position in its block of the instruction that it comes from.
+    pub instruction: u32,
+}
+
+/// What a step does. Each comment lists its operands.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Pure(Pure),
+    /// The pointer.
+    Load(Access),
+    /// The pointer, then each scalar.
+    Store(Access),
+    /// Makes the local variable with this object number uninitialised.
+    Allocate(usize),
+    /// Destination, source, length.
+    Copy,
+    /// Destination, byte, length.
+    Fill,
+    /// The scalars of the arguments.
+    Call(usize),
+    /// One component of a built-in, as 32 bits.
+    Builtin(Builtin, usize),
+    /// The address of a function constant.
+    IsGiven,
+    Exchange(Exchange),
+    /// Checks that all 32 lanes are active.
+    WholeSimdgroup,
+    /// Two cells each of a, b and optionally c. The formats are theirs, then that of the result.
+    MatrixProduct([Format; 4]),
+    /// The scalars of the operands of `air.simdgroup_async_copy_2d`.
+    TileCopy,
+    /// The memory flags.
+    SimdgroupBarrier,
+    /// The memory flags.
+    ThreadgroupBarrier,
+    /// The pointer, then the expected value of a `cmpxchg`, then the value.
+    Atomic(Atomic),
+    Trap,
+}
+
+/// The layout of a value in memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Access {
+    /// The offset and type of each scalar.
+    pub parts: Box<[(usize, Scalar)]>,
+    pub size: u64,
+    pub align: u32,
+}
+
+/// A simd or quad operation on one scalar.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exchange {
+    pub op: SimdOp,
+    pub quad: bool,
+    pub signed: bool,
+    /// The type of the result.
+    pub scalar: Scalar,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Atomic {
+    pub op: AtomicOp,
+    pub signed: bool,
+    pub scalar: Scalar,
+    /// Tells it from the program's other atomic steps.
+    pub site: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub target: usize,
+    /// When its lanes go on: see [`Schedule`](super::schedule::Schedule).
+    pub turn: u32,
+    /// The phis of the target as (destination, source), to be copied in order.
+    pub copies: Vec<(Reg, Reg)>,
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Exit {
+    /// Along the only edge.
+    Jump,
+    /// Along the first edge if true, or else the second.
+    Branch(Reg),
+    /// Along the edge of the case, of which the list is sorted, or else the first.
+    Switch(Reg, Vec<(u64, usize)>),
+    Return(Regs),
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub steps: Vec<Step>,
+    pub exit: Exit,
+    pub edges: Vec<Edge>,
+    /// Its turn within an iteration of its loop.
+    pub turn: u32,
+    pub is_header: bool,
+    /// How many instructions it had, with its terminator; 0 if it cannot be reached.
+    pub instructions: u32,
+}
+
+/// A function. None is recursive, so each has registers of its own. Its blocks keep their numbers.
+#[derive(Clone, Debug)]
+pub(crate) struct Routine {
+    pub source: FuncId,
+    pub name: String,
+    pub params: Regs,
+    pub results: Regs,
+    pub blocks: Vec<Block>,
+}
+
+impl Routine {
+    /// The blocks that a launch could cover.
+    pub fn coverable(&self) -> impl Iterator<Item = BlockId> + '_ {
+        let counts = |block: &Block| !matches!(block.exit, Exit::Unreachable);
+        (0..).zip(&self.blocks).filter(move |(_, block)| counts(block)).map(|(index, _)| BlockId::from_u32(index))
+    }
+}
