@@ -1,6 +1,5 @@
 //! A case: one launch of one function, and what it should compute.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,10 +16,6 @@ pub struct Case {
     pub entry: String,
     /// The launch.
     pub launch: Launch,
-    /// The textures, by Metal index. One that is left out is a null texture.
-    pub textures: BTreeMap<u32, Texture>,
-    /// The samplers, by Metal index.
-    pub samplers: BTreeMap<u32, Sampler>,
     /// What the buffers should hold afterwards. The interpreter decides the bytes that this leaves out.
     pub expect: Vec<Expect>,
     /// Where `expect` came from.
@@ -38,34 +33,6 @@ pub enum ModuleSource {
     Corpus(String),
     /// In this LLVM text, which [`Case::write`] stores beside the case as `module.ll`.
     Text(String),
-}
-
-/// A texture and its contents.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Texture {
-    /// Its shape, such as `2d`.
-    pub kind: String,
-    /// Its pixel format, such as `rgba32float`.
-    pub format: String,
-    /// The width, height and depth of level 0.
-    pub size: [u32; 3],
-    /// The bytes of each level.
-    pub levels: Vec<Vec<u8>>,
-}
-
-/// A sampler.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sampler {
-    /// The address mode, such as `clamp_to_edge`.
-    pub address: String,
-    /// The minification filter.
-    pub min: String,
-    /// The magnification filter.
-    pub mag: String,
-    /// The filter between levels.
-    pub mip: String,
-    /// Whether coordinates run from 0 to 1.
-    pub normalized: bool,
 }
 
 /// Where the expected bytes of a case came from.
@@ -121,16 +88,7 @@ impl Case {
 
     /// A case whose expected bytes the interpreter gives.
     pub fn new(module: ModuleSource, entry: impl Into<String>, launch: Launch) -> Self {
-        Self {
-            module,
-            entry: entry.into(),
-            launch,
-            textures: BTreeMap::new(),
-            samplers: BTreeMap::new(),
-            expect: Vec::new(),
-            source: None,
-            replay: Replay::default(),
-        }
+        Self { module, entry: entry.into(), launch, expect: Vec::new(), source: None, replay: Replay::default() }
     }
 
     /// The case files that a path stands for: itself if it is a file, or else every `case.json` at or

@@ -7,7 +7,7 @@ use half::{bf16, f16};
 /// What a part of a buffer should hold after the launch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expect {
-    /// The buffer's Metal index.
+    /// The buffer's Metal index, or the number of another [`Surface`](crate::Surface).
     pub buffer: u32,
     /// Where the part starts, from the start of the buffer's bytes.
     pub offset: u64,

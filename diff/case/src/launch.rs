@@ -1,6 +1,11 @@
 //! One launch in Metal's terms, with its data in memory: what every backend takes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+use airlift_abi::SamplerState;
+
+use crate::{Draw, Surface, Texture};
 
 /// The extent of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +16,8 @@ pub enum Grid {
     Threadgroups([u32; 3]),
 }
 
-/// A launch of one kernel.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A launch of one function.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Launch {
     /// The grid.
     pub grid: Grid,
@@ -24,6 +29,12 @@ pub struct Launch {
     pub buffers: BTreeMap<u32, Buffer>,
     /// The length of each threadgroup memory argument, by Metal index.
     pub threadgroup_memory: BTreeMap<u32, u32>,
+    /// The textures, by Metal index or by the handle in an argument buffer. One that is left out is null.
+    pub textures: BTreeMap<u32, Texture>,
+    /// The samplers, likewise.
+    pub samplers: BTreeMap<u32, SamplerState>,
+    /// For a vertex or fragment function, what takes the place of the grid.
+    pub draw: Option<Draw>,
 }
 
 /// A buffer, which starts at an address that is a multiple of 256.
@@ -57,6 +68,28 @@ impl Launch {
             constants: BTreeMap::new(),
             buffers: BTreeMap::new(),
             threadgroup_memory: BTreeMap::new(),
+            textures: BTreeMap::new(),
+            samplers: BTreeMap::new(),
+            draw: None,
         }
+    }
+
+    /// A draw with nothing bound.
+    pub fn drawing(draw: Draw) -> Self {
+        Self { draw: Some(draw), ..Self::new(Grid::Threadgroups([1; 3]), [1; 3]) }
+    }
+
+    /// What a surface holds before the launch. A vertex function's outputs hold nothing.
+    pub fn initial(&self, surface: Surface) -> Option<Cow<'_, [u8]>> {
+        Some(match (surface, &self.draw) {
+            (Surface::Buffer(index), _) => Cow::Borrowed(&self.buffers.get(&index)?.bytes),
+            (Surface::Texture(index), _) => self.textures.get(&index)?.levels.concat().into(),
+            (Surface::Target(index), Some(Draw::Fragments(draw))) => Cow::Borrowed(&draw.targets.get(&index)?.bytes),
+            (Surface::Depth, Some(Draw::Fragments(draw))) if draw.depth => {
+                1f32.to_le_bytes().repeat(draw.area()).into()
+            }
+            (Surface::Stencil, Some(Draw::Fragments(draw))) if draw.stencil => vec![0; draw.area()].into(),
+            _ => return None,
+        })
     }
 }

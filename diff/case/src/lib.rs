@@ -3,6 +3,7 @@
 
 mod case;
 mod data;
+mod draw;
 mod error;
 mod expect;
 mod files;
@@ -13,9 +14,11 @@ mod manifest;
 mod read;
 mod row;
 mod run;
+mod texture;
 mod write;
 
-pub use case::{Case, ModuleSource, Replay, Sampler, Source, SourceKind, Texture};
+pub use case::{Case, ModuleSource, Replay, Source, SourceKind};
+pub use draw::{Draw, Fragments, Surface, Target, VERTEX_BYTES, Vertices};
 pub use error::{Error, Problem};
 pub use expect::{Expect, FloatType, Tolerance};
 pub use files::{Sha256, nearest, sha256, write_whole};
@@ -24,3 +27,4 @@ pub use launch::{Buffer, BufferPointer, Grid, Launch};
 pub use manifest::{Input, Manifest, Shard, ShardError};
 pub use row::{Backend, Coverage, Difference, Rejection, Row, Verdict};
 pub use run::Run;
+pub use texture::{Channels, Encoding, PixelFormat, SAMPLES, Texture};

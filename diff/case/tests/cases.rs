@@ -41,7 +41,7 @@ fn the_sample_of_format_1_reads() {
         &[0xcd, 0xcc, 0xcc, 0x3d, 0, 0, 0x80, 0x7f],
     ];
     assert_eq!(typed, expected);
-    assert_eq!((case.textures[&0].levels[0].len(), case.samplers[&0].normalized), (16, false));
+    assert_eq!((case.launch.textures[&0].levels[0].len(), case.launch.samplers[&0].normalized), (16, false));
     assert_eq!((case.expect.len(), case.replay.simd_width), (2, Some(8)));
 }
 

@@ -50,13 +50,8 @@ impl<'a> Allocation<'a> {
             let buffer = raw.create_buffer(&info, None).map_err(|_| Error::OutOfMemory(size))?;
             let mut allocation = Self { device, buffer, memory: vk::DeviceMemory::null() };
             let needs = raw.get_buffer_memory_requirements(buffer);
-            let types = device.memory.memory_types_as_slice();
-            let with = |wish| {
-                let suits = |&n: &usize| needs.memory_type_bits >> n & 1 == 1 && types[n].property_flags.contains(wish);
-                (0..types.len()).find(suits)
-            };
-            let index = wishes.iter().copied().find_map(with).ok_or(Error::OutOfMemory(size))?;
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index as u32);
+            let index = device.memory_type(needs, wishes).ok_or(Error::OutOfMemory(size))?;
+            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
             let memory = raw.allocate_memory(&info.push_next(&mut flags), None);
             allocation.memory = memory.map_err(|_| Error::OutOfMemory(size))?;
             raw.bind_buffer_memory(buffer, allocation.memory, 0).called("vkBindBufferMemory")?;

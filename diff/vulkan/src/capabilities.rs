@@ -14,6 +14,8 @@ pub(crate) struct Capabilities {
     pub(crate) listing: Listing,
     pub(crate) profile: Profile,
     pub(crate) queue_family: u32,
+    /// Whether the queue can draw.
+    pub(crate) draws: bool,
     /// The nanoseconds in a tick of the queue's timestamps, and their valid bits.
     pub(crate) timestamps: (f32, u32),
     /// The extensions to enable, of those that the features need.
@@ -29,6 +31,7 @@ struct Features {
     size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
     reconvergence: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>,
+    demote: vk::PhysicalDeviceShaderDemoteToHelperInvocationFeatures<'static>,
 }
 
 impl Features {
@@ -44,11 +47,14 @@ impl Features {
         if extensions.contains(&khr::shader_maximal_reconvergence::NAME) {
             chain = chain.push_next(&mut self.reconvergence);
         }
+        if extensions.contains(&ext::shader_demote_to_helper_invocation::NAME) {
+            chain = chain.push_next(&mut self.demote);
+        }
         chain
     }
 
     /// Each Vulkan feature, with the profile's feature that needs it.
-    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 13] {
+    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 27] {
         [
             (Feature::ShaderInt8, &mut self.v12.shader_int8),
             (Feature::ShaderInt16, &mut self.core.shader_int16),
@@ -63,6 +69,20 @@ impl Features {
             (Feature::SubgroupSizeControl, &mut self.size_control.subgroup_size_control),
             (Feature::SubgroupSizeControl, &mut self.size_control.compute_full_subgroups),
             (Feature::ShaderMaximalReconvergence, &mut self.reconvergence.shader_maximal_reconvergence),
+            (Feature::ImageCubeArray, &mut self.core.image_cube_array),
+            (Feature::ShaderStorageImageReadWithoutFormat, &mut self.core.shader_storage_image_read_without_format),
+            (Feature::ShaderStorageImageWriteWithoutFormat, &mut self.core.shader_storage_image_write_without_format),
+            (Feature::VertexPipelineStoresAndAtomics, &mut self.core.vertex_pipeline_stores_and_atomics),
+            (Feature::FragmentStoresAndAtomics, &mut self.core.fragment_stores_and_atomics),
+            (Feature::ShaderDrawParameters, &mut self.v11.shader_draw_parameters),
+            (Feature::ShaderClipDistance, &mut self.core.shader_clip_distance),
+            (Feature::ShaderOutputLayer, &mut self.v12.shader_output_layer),
+            (Feature::ShaderOutputViewportIndex, &mut self.v12.shader_output_viewport_index),
+            (Feature::MultiViewport, &mut self.core.multi_viewport),
+            (Feature::GeometryShader, &mut self.core.geometry_shader),
+            (Feature::SampleRateShading, &mut self.core.sample_rate_shading),
+            (Feature::DualSrcBlend, &mut self.core.dual_src_blend),
+            (Feature::ShaderDemoteToHelperInvocation, &mut self.demote.shader_demote_to_helper_invocation),
         ]
     }
 }
@@ -88,7 +108,9 @@ impl Capabilities {
                 instance.enumerate_device_extension_properties(handle).ok()?,
             )
         };
-        let queue_family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
+        let family = |flags| families.iter().position(|family| family.queue_flags.contains(flags));
+        let drawing = family(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS);
+        let queue_family = drawing.or_else(|| family(vk::QueueFlags::COMPUTE))?;
         if core.api_version < vk::API_VERSION_1_2 {
             return None;
         }
@@ -97,6 +119,8 @@ impl Capabilities {
             ext::subgroup_size_control::NAME,
             ext::shader_atomic_float::NAME,
             khr::shader_maximal_reconvergence::NAME,
+            ext::shader_demote_to_helper_invocation::NAME,
+            ext::shader_stencil_export::NAME,
         ];
         extensions.retain(|&name| available.iter().any(|it| it.extension_name_as_c_str() == Ok(name)));
 
@@ -125,9 +149,20 @@ impl Capabilities {
         let driver = format!("{} {}", text(v12.driver_name_as_c_str()), text(v12.driver_info_as_c_str()));
         let listing = Listing { index, name: text(core.device_name_as_c_str()), driver, kind };
         let mut profile = profile(&core.limits, &v11, &v12, &sizes, &mut features);
+        if extensions.contains(&ext::shader_stencil_export::NAME) {
+            profile.features.insert(Feature::ShaderStencilExport);
+        }
         profile.name.clone_from(&listing.name);
         let timestamps = (core.limits.timestamp_period, families[queue_family].timestamp_valid_bits);
-        Some(Self { handle, listing, profile, queue_family: queue_family as u32, timestamps, extensions })
+        Some(Self {
+            handle,
+            listing,
+            profile,
+            queue_family: queue_family as u32,
+            draws: drawing.is_some(),
+            timestamps,
+            extensions,
+        })
     }
 
     /// Makes a logical device with the features of the profile and no others. Robust buffer access stays off,

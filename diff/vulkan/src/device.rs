@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use airlift_abi::Profile;
+use airlift_abi::{Profile, Reflection};
 use ash::vk;
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +84,7 @@ pub fn list() -> Result<Vec<Listing>, Error> {
 pub struct Device {
     pub(crate) raw: ash::Device,
     pub(crate) capabilities: Capabilities,
-    pub(crate) memory: vk::PhysicalDeviceMemoryProperties,
+    memory: vk::PhysicalDeviceMemoryProperties,
     queue: Mutex<vk::Queue>,
     description: Description,
     pub(crate) instance: Instance,
@@ -114,6 +114,33 @@ impl Device {
         device.description = probe::probe(&device)?;
         Ok(device)
     }
+
+    /// Destroys the device, and fails if the validation layer objects, as it does to anything left alive.
+    pub fn close(self) -> Result<(), Error> {
+        let messages = self.instance.messages();
+        drop(self);
+        messages.check()
+    }
+
+    pub(crate) fn check_features(&self, reflection: &Reflection) -> Result<(), Error> {
+        let mut missing = reflection.features.difference(&self.description.profile.features);
+        missing.next().map_or(Ok(()), |&feature| Err(Error::MissingFeature(feature)))
+    }
+
+    /// Lends the queue to `work` alone.
+    pub(crate) fn with_queue<T>(&self, work: impl FnOnce(vk::Queue) -> Result<T, Error>) -> Result<T, Error> {
+        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = work(*queue);
+        // The layer explains a failed call better than its result does.
+        self.instance.check_validation().and(result)
+    }
+
+    /// A memory type that meets `needs`, with the first of `wishes` that the device can grant.
+    pub(crate) fn memory_type(&self, needs: vk::MemoryRequirements, wishes: &[vk::MemoryPropertyFlags]) -> Option<u32> {
+        let types = self.memory.memory_types_as_slice();
+        let suits = |n: usize, wish| needs.memory_type_bits >> n & 1 == 1 && types[n].property_flags.contains(wish);
+        wishes.iter().find_map(|&wish| (0..types.len()).find(|&n| suits(n, wish))).map(|n| n as u32)
+    }
 }
 
 impl Runner for Device {
@@ -122,13 +149,8 @@ impl Runner for Device {
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
-        if let Some(&feature) = job.reflection.features.difference(&self.description.profile.features).next() {
-            return Err(Error::MissingFeature(feature));
-        }
-        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let output = execute::execute(self, *queue, job);
-        // The layer explains a failed call better than its result does.
-        self.instance.check_validation().and(output)
+        self.check_features(job.reflection)?;
+        self.with_queue(|queue| execute::execute(self, queue, job))
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Error {
     NoValidationLayer,
     #[error("the device lacks {0:?}, which the module needs")]
     MissingFeature(Feature),
+    #[error("the device lacks {0}, which the launch needs")]
+    Lacks(String),
     #[error("the device has no memory for buffers of {0} bytes")]
     OutOfMemory(u64),
     #[error("the job does not fit together: {0}")]

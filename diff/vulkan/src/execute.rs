@@ -4,6 +4,7 @@ use ash::vk;
 
 use crate::arena::Arena;
 use crate::error::{Called, Error};
+use crate::graphics::{self, Descriptor, Objects, Textures};
 use crate::pipeline::Pipelines;
 use crate::{Device, Job, Output};
 
@@ -11,20 +12,29 @@ use crate::{Device, Job, Output};
 pub(crate) fn execute(device: &Device, queue: vk::Queue, job: &Job<'_>) -> Result<Output, Error> {
     let raw = &device.raw;
     let arena = Arena::new(device, job)?;
-    let pipelines = Pipelines::new(device, job, &arena.descriptors()?)?;
+    let objects = Objects::new(device, queue);
+    let textures = Textures::new(&objects, job.reflection, job.textures, job.samplers)?;
+    let buffers = arena.descriptors()?.into_iter().map(|(binding, info)| (binding, Descriptor::Buffer(info)));
+    let descriptors: Vec<_> = buffers.chain(textures.descriptors.iter().copied()).collect();
+    let pipelines = job.draw.is_none().then(|| Pipelines::new(&objects, job, &descriptors)).transpose()?;
     let mut commands = Commands::new(device, queue)?;
     arena.store()?;
     // SAFETY: `submit` passes a command buffer that is recording.
     commands.submit(|commands| unsafe {
         arena.record_upload(commands);
         barrier(raw, commands);
-        pipelines.record(commands);
+        pipelines.iter().for_each(|pipelines| pipelines.record(commands));
+    })?;
+    let drawn = job.draw.map(|draw| graphics::draw(&objects, job, draw, descriptors)).transpose()?;
+    // SAFETY: likewise.
+    commands.submit(|commands| unsafe {
         barrier(raw, commands);
         arena.record_download(commands);
         barrier(raw, commands);
     })?;
-    let buffers = arena.load()?;
-    let nanos = if job.timed_repeats > 0 { commands.time(&pipelines, job.timed_repeats)? } else { Vec::new() };
+    let buffers = arena.load()?.into_iter().chain(textures.load()?).chain(drawn.into_iter().flatten()).collect();
+    let timed = pipelines.filter(|_| job.timed_repeats > 0);
+    let nanos = timed.map(|pipelines| commands.time(&pipelines, job.timed_repeats)).transpose()?.unwrap_or_default();
     Ok(Output { buffers, nanos })
 }
 
@@ -34,15 +44,15 @@ pub(crate) fn execute(device: &Device, queue: vk::Queue, job: &Job<'_>) -> Resul
 /// `commands` must be recording.
 pub(crate) unsafe fn barrier(raw: &ash::Device, commands: vk::CommandBuffer) {
     use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
-    let (stages, writes) = (Stage::COMPUTE_SHADER | Stage::TRANSFER, Access::SHADER_WRITE | Access::TRANSFER_WRITE);
-    let reads = Access::SHADER_READ | Access::TRANSFER_READ | Access::HOST_READ;
+    let (stages, writes) = (Stage::ALL_COMMANDS, Access::MEMORY_WRITE);
+    let reads = Access::MEMORY_READ | Access::HOST_READ;
     let memory = [vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(reads | writes)];
     let flags = vk::DependencyFlags::empty();
-    // SAFETY: the queue has both stages, and the caller vouches for the command buffer.
+    // SAFETY: the caller vouches for the command buffer.
     unsafe { raw.cmd_pipeline_barrier(commands, stages, stages | Stage::HOST, flags, &memory, &[], &[]) }
 }
 
-struct Commands<'a> {
+pub(crate) struct Commands<'a> {
     device: &'a Device,
     queue: vk::Queue,
     pool: vk::CommandPool,
@@ -50,7 +60,7 @@ struct Commands<'a> {
 }
 
 impl<'a> Commands<'a> {
-    fn new(device: &'a Device, queue: vk::Queue) -> Result<Self, Error> {
+    pub(crate) fn new(device: &'a Device, queue: vk::Queue) -> Result<Self, Error> {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.capabilities.queue_family);
         // SAFETY: the device has that queue family.
         let pool = unsafe { device.raw.create_command_pool(&info, None) }.called("vkCreateCommandPool")?;
@@ -58,7 +68,7 @@ impl<'a> Commands<'a> {
     }
 
     /// Records a command buffer, submits it and waits for it.
-    fn submit(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<(), Error> {
+    pub(crate) fn submit(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result<(), Error> {
         let raw = &self.device.raw;
         // SAFETY: the pool and the queue are this job's alone, and the wait keeps every object alive for long enough.
         unsafe {

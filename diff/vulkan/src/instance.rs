@@ -17,7 +17,17 @@ const MACOS_LOADERS: &[&str] = &[
     "/usr/local/lib/libMoltenVK.dylib",
 ];
 
-type Messages = Mutex<Vec<String>>;
+/// The errors that the validation layer has reported.
+#[derive(Default)]
+pub(crate) struct Messages(Mutex<Vec<String>>);
+
+impl Messages {
+    /// Fails with the first error since the last call.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        messages.drain(..).next().map_or(Ok(()), |message| Err(Error::Validation(message)))
+    }
+}
 
 pub(crate) struct Instance {
     pub(crate) raw: ash::Instance,
@@ -92,8 +102,11 @@ impl Instance {
 
     /// Fails with the first error that the validation layer has reported since the last call.
     pub(crate) fn check_validation(&self) -> Result<(), Error> {
-        let mut messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
-        messages.drain(..).next().map_or(Ok(()), |message| Err(Error::Validation(message)))
+        self.messages.check()
+    }
+
+    pub(crate) fn messages(&self) -> Arc<Messages> {
+        Arc::clone(&self.messages)
     }
 }
 
@@ -128,6 +141,6 @@ unsafe extern "system" fn collect(
     // SAFETY: the layer passes valid callback data, and the user data that `Instance::new` gave it.
     let (message, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
     let message = message.unwrap_or_default().to_string_lossy().into_owned();
-    messages.lock().unwrap_or_else(PoisonError::into_inner).push(message);
+    messages.0.lock().unwrap_or_else(PoisonError::into_inner).push(message);
     vk::FALSE
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use airdiff_case::{Buffer, Grid, Launch};
-use airlift_abi::{self as abi, BufferRange, Limits, Plan, PlanError, Reflection};
+use airdiff_case::{Buffer, Draw, Grid, Launch, Texture};
+use airlift_abi::{self as abi, BufferRange, Limits, Plan, PlanError, Reflection, SamplerState, TextureTraits};
 
 use crate::{Description, Error};
 
@@ -16,7 +16,7 @@ pub trait Runner: Sync {
     fn run(&self, job: &Job<'_>) -> Result<Output, Error>;
 }
 
-/// One launch of a translated kernel.
+/// One launch of a translated function.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Job<'a> {
@@ -28,19 +28,32 @@ pub struct Job<'a> {
     pub plan: &'a Plan,
     /// The buffers, by Metal index.
     pub buffers: &'a BTreeMap<u32, Buffer>,
+    /// The textures, by Metal index or handle.
+    pub textures: &'a BTreeMap<u32, Texture>,
+    /// The samplers, likewise.
+    pub samplers: &'a BTreeMap<u32, SamplerState>,
+    /// The draw, for a vertex or fragment function.
+    pub draw: Option<&'a Draw>,
     /// How many more times to run the launch, after its result is read, for [`Output::nanos`].
     pub timed_repeats: u32,
 }
 
 impl<'a> Job<'a> {
-    /// A job that is not timed.
+    /// A job of a kernel that takes only buffers.
     pub fn new(
         spirv: &'a [u32],
         reflection: &'a Reflection,
         plan: &'a Plan,
         buffers: &'a BTreeMap<u32, Buffer>,
     ) -> Self {
-        Self { spirv, reflection, plan, buffers, timed_repeats: 0 }
+        let (textures, samplers) = (const { &BTreeMap::new() }, const { &BTreeMap::new() });
+        Self { spirv, reflection, plan, buffers, textures, samplers, draw: None, timed_repeats: 0 }
+    }
+
+    /// A job with everything that a launch binds and draws.
+    pub fn of(spirv: &'a [u32], reflection: &'a Reflection, plan: &'a Plan, launch: &'a Launch) -> Self {
+        let (textures, samplers, draw) = (&launch.textures, &launch.samplers, launch.draw.as_ref());
+        Self { textures, samplers, draw, ..Self::new(spirv, reflection, plan, &launch.buffers) }
     }
 }
 
@@ -48,7 +61,7 @@ impl<'a> Job<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Output {
-    /// The bytes of each buffer. An address that the runner wrote, and the kernel left alone, is replaced by
+    /// The bytes of each [`Surface`](airdiff_case::Surface), by its number. An address that the runner wrote, and the kernel left alone, is replaced by
     /// the bytes that were there before.
     pub buffers: BTreeMap<u32, Vec<u8>>,
     /// The time of each repeat by the device's timestamps, in nanoseconds.
@@ -66,6 +79,13 @@ pub fn plan(reflection: &Reflection, launch: &Launch, limits: &Limits) -> Result
         let length = (buffer.bytes.len() as u64).saturating_sub(buffer.offset);
         planned.buffers.insert(index, BufferRange { offset: buffer.offset, length });
     }
+    for (&index, texture) in &launch.textures {
+        let traits = TextureTraits::new(texture.levels.len() as u32, texture.format.order().len() == 4);
+        planned.textures.insert(index, traits);
+    }
+    planned
+        .pixel_samplers
+        .extend(launch.samplers.iter().filter(|(_, state)| !state.normalized).map(|(index, _)| index));
     planned.threadgroup_memory.clone_from(&launch.threadgroup_memory);
     planned.constants.clone_from(&launch.constants);
     reflection.plan(&planned, limits)

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
-use airdiff_case::{Buffer, BufferPointer};
-use airlift_abi::{Plan, Reflection};
+use airdiff_case::{Buffer, BufferPointer, Draw, Texture};
+use airlift_abi::{Plan, Reflection, SamplerState};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,9 @@ struct Header<'a> {
     reflection: Cow<'a, Reflection>,
     plan: Cow<'a, Plan>,
     layouts: BTreeMap<u32, Layout>,
+    textures: Cow<'a, BTreeMap<u32, Texture>>,
+    samplers: Cow<'a, BTreeMap<u32, SamplerState>>,
+    draw: Option<Cow<'a, Draw>>,
     timed_repeats: u32,
 }
 
@@ -62,6 +65,9 @@ impl Request {
             reflection: Cow::Borrowed(job.reflection),
             plan: Cow::Borrowed(job.plan),
             layouts: job.buffers.iter().map(|(&index, buffer)| (index, layout(buffer))).collect(),
+            textures: Cow::Borrowed(job.textures),
+            samplers: Cow::Borrowed(job.samplers),
+            draw: job.draw.map(Cow::Borrowed),
             timed_repeats: job.timed_repeats,
         };
         send(stream, &header)?;
@@ -79,8 +85,17 @@ impl Request {
     }
 
     pub(crate) fn job(&self) -> Job<'_> {
-        let Header { spirv, reflection, plan, timed_repeats, .. } = &self.header;
-        Job { spirv, reflection, plan, buffers: &self.buffers, timed_repeats: *timed_repeats }
+        let Header { spirv, reflection, plan, textures, samplers, draw, timed_repeats, .. } = &self.header;
+        Job {
+            spirv,
+            reflection,
+            plan,
+            buffers: &self.buffers,
+            textures,
+            samplers,
+            draw: draw.as_deref(),
+            timed_repeats: *timed_repeats,
+        }
     }
 }
 

@@ -9,6 +9,14 @@ pub const ADDRESS_TABLE: u32 = 31;
 /// The storage buffer that threads exchange values through when threadgroup memory is too small.
 pub const SCRATCH: u32 = 127;
 
+/// The first handle of a texture in an argument buffer. Metal's own indices end here.
+pub const RESIDENT_TEXTURES: u32 = 128;
+/// The first handle of a sampler in an argument buffer. Metal's own indices end here.
+pub const RESIDENT_SAMPLERS: u32 = 16;
+/// The first binding of the descriptors that have no fixed one: `constexpr` samplers, and further
+/// views of a texture or uses of a sampler. The reflection lists them.
+pub const FIRST_EXTRA: u32 = 352;
+
 /// The binding of a texture: 32 + `index`, or 96 + `index` from index 32 on.
 pub fn texture(index: u32) -> u32 {
     index + if index < 32 { 32 } else { 96 }
@@ -58,6 +66,15 @@ pub enum SpecConstant {
     ThreadgroupLength(u32),
     /// 1 if nothing is bound at a texture index.
     TextureUnbound(u32),
+    /// 1 if the format of the texture at an index has no alpha channel.
+    TextureOpaque(u32),
+    /// One less than the levels of the texture at an index, for a module that sees it as storage.
+    TextureLastLevel(u32),
+    /// 1 if the sampler at an index takes pixel coordinates.
+    SamplerPixels(u32),
+    /// 1 to make a vertex module negate the position's y. With 0, the default, positions stay in Metal's
+    /// clip space, and the host turns it over with a negative viewport height.
+    NegateY,
     /// 1 if the function constant with this index is given.
     ConstantDefined(u32),
     /// A word of the bytes of a function constant.
@@ -76,6 +93,10 @@ impl SpecConstant {
             Self::WorkgroupSize(axis) => axis,
             Self::ThreadgroupSize(axis) => 3 + axis,
             Self::PartialGrid => 6,
+            Self::NegateY => 7,
+            Self::SamplerPixels(index) => 50 + index,
+            Self::TextureOpaque(index) => 700 + index,
+            Self::TextureLastLevel(index) => 1_000_000 + index,
             Self::BufferLeftover(index) => 100 + index,
             Self::BufferUnbound(index) => 200 + index,
             Self::ThreadgroupLength(index) => 300 + index,

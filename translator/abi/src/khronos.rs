@@ -37,6 +37,7 @@ struct File {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Capabilities {
+    extensions: Map<String, Value>,
     features: BTreeMap<String, Map<String, Value>>,
     properties: BTreeMap<String, Map<String, Value>>,
 }
@@ -63,7 +64,7 @@ impl File {
                 let found = found.ok_or_else(|| ProfileError::MissingCapabilities(name.to_owned()))?;
                 let structures = found.features.values().chain(found.properties.values());
                 let limits = found.properties.values().filter_map(|structure| structure.get("limits")?.as_object());
-                for (key, value) in structures.chain(limits).flatten() {
+                for (key, value) in structures.chain(limits).chain([&found.extensions]).flatten() {
                     members.entry(key.as_str()).or_insert(value);
                 }
             }
@@ -130,6 +131,7 @@ impl Members<'_> {
             (SubgroupClustered, subgroups && operation("CLUSTERED")),
             (SubgroupSizeControl, size_control),
             (ExactFloat16, exact_half),
+            (ShaderStencilExport, self.0.contains_key("VK_EXT_shader_stencil_export")),
             (AliasedViews, self.text("driverID") != Some("VK_DRIVER_ID_MOLTENVK")),
         ];
         let named = [
@@ -144,6 +146,20 @@ impl Members<'_> {
             (ShaderBufferFloat32AtomicAdd, "shaderBufferFloat32AtomicAdd"),
             (ShaderSignedZeroInfNanPreserveFloat32, "shaderSignedZeroInfNanPreserveFloat32"),
             (ShaderMaximalReconvergence, "shaderMaximalReconvergence"),
+            (ImageCubeArray, "imageCubeArray"),
+            (ShaderStorageImageReadWithoutFormat, "shaderStorageImageReadWithoutFormat"),
+            (ShaderStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"),
+            (VertexPipelineStoresAndAtomics, "vertexPipelineStoresAndAtomics"),
+            (FragmentStoresAndAtomics, "fragmentStoresAndAtomics"),
+            (ShaderDrawParameters, "shaderDrawParameters"),
+            (ShaderClipDistance, "shaderClipDistance"),
+            (ShaderOutputLayer, "shaderOutputLayer"),
+            (ShaderOutputViewportIndex, "shaderOutputViewportIndex"),
+            (MultiViewport, "multiViewport"),
+            (GeometryShader, "geometryShader"),
+            (SampleRateShading, "sampleRateShading"),
+            (DualSrcBlend, "dualSrcBlend"),
+            (ShaderDemoteToHelperInvocation, "shaderDemoteToHelperInvocation"),
         ];
         let named = named.map(|(feature, name)| (feature, self.all(&[name])));
         derived.into_iter().chain(named).filter_map(|(feature, has)| has.then_some(feature)).collect()

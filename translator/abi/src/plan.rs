@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::binding::{BUFFER_COUNT, SpecConstant};
-use crate::{Access, BufferArgument, Limits, Reflection};
+use crate::binding::{BUFFER_COUNT, RESIDENT_SAMPLERS, RESIDENT_TEXTURES, SpecConstant};
+use crate::{Access, BufferArgument, Limits, Reflection, TextureTraits};
 
 /// The most dispatches in one plan.
 const MAX_DISPATCHES: usize = 1 << 16;
@@ -49,8 +49,10 @@ pub struct Launch {
     pub threads_per_threadgroup: [u32; 3],
     /// The bound buffers, by Metal index.
     pub buffers: BTreeMap<u32, BufferRange>,
-    /// The Metal indices of the bound textures.
-    pub textures: BTreeSet<u32>,
+    /// The bound textures, by Metal index or handle.
+    pub textures: BTreeMap<u32, TextureTraits>,
+    /// The Metal indices or handles of the samplers that take pixel coordinates.
+    pub pixel_samplers: BTreeSet<u32>,
     /// The length of each threadgroup memory argument, by Metal index.
     pub threadgroup_memory: BTreeMap<u32, u32>,
     /// The bytes of each function constant that the translation left open, by Metal index.
@@ -58,13 +60,19 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// A draw with nothing bound. Its plan has the buffers and the one pipeline of a vertex or fragment module.
+    pub fn draw() -> Self {
+        Self::new(Grid::Threadgroups([1; 3]), [1; 3])
+    }
+
     /// A launch with nothing bound.
     pub fn new(grid: Grid, threads_per_threadgroup: [u32; 3]) -> Self {
         Self {
             grid,
             threads_per_threadgroup,
             buffers: BTreeMap::new(),
-            textures: BTreeSet::new(),
+            textures: BTreeMap::new(),
+            pixel_samplers: BTreeSet::new(),
             threadgroup_memory: BTreeMap::new(),
             constants: BTreeMap::new(),
         }
@@ -236,8 +244,15 @@ impl Reflection {
         for index in (0..BUFFER_COUNT).filter(|index| !launch.buffers.contains_key(index)) {
             values.push((SpecConstant::BufferUnbound(index), 1));
         }
-        for texture in self.textures.iter().filter(|texture| !launch.textures.contains(&texture.index)) {
+        for texture in self.textures.iter().filter(|texture| !launch.textures.contains_key(&texture.index)) {
             values.push((SpecConstant::TextureUnbound(texture.index), 1));
+        }
+        for (&index, traits) in launch.textures.range(..2 * RESIDENT_TEXTURES) {
+            values.push((SpecConstant::TextureOpaque(index), (!traits.alpha).into()));
+            values.push((SpecConstant::TextureLastLevel(index), traits.levels.saturating_sub(1)));
+        }
+        for &index in launch.pixel_samplers.range(..2 * RESIDENT_SAMPLERS) {
+            values.push((SpecConstant::SamplerPixels(index), 1));
         }
         for argument in &self.threadgroup_arguments {
             values.push((SpecConstant::ThreadgroupLength(argument.index), length_units(launch, argument.index)));

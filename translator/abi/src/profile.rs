@@ -44,6 +44,36 @@ pub enum Feature {
     FusedFma,
     /// Writes through one view of a buffer are ordered with accesses through another.
     AliasedViews,
+    /// `imageCubeArray`.
+    ImageCubeArray,
+    /// `shaderStorageImageReadWithoutFormat`.
+    ShaderStorageImageReadWithoutFormat,
+    /// `shaderStorageImageWriteWithoutFormat`.
+    ShaderStorageImageWriteWithoutFormat,
+    /// `vertexPipelineStoresAndAtomics`.
+    VertexPipelineStoresAndAtomics,
+    /// `fragmentStoresAndAtomics`.
+    FragmentStoresAndAtomics,
+    /// `shaderDrawParameters`.
+    ShaderDrawParameters,
+    /// `shaderClipDistance`.
+    ShaderClipDistance,
+    /// `shaderOutputLayer`.
+    ShaderOutputLayer,
+    /// `shaderOutputViewportIndex`.
+    ShaderOutputViewportIndex,
+    /// `multiViewport`.
+    MultiViewport,
+    /// `geometryShader`, without which a fragment has no primitive id.
+    GeometryShader,
+    /// `sampleRateShading`.
+    SampleRateShading,
+    /// `dualSrcBlend`.
+    DualSrcBlend,
+    /// `shaderDemoteToHelperInvocation`, of `VK_EXT_shader_demote_to_helper_invocation`.
+    ShaderDemoteToHelperInvocation,
+    /// `VK_EXT_shader_stencil_export`.
+    ShaderStencilExport,
 }
 
 /// The limits of a device.
@@ -101,6 +131,21 @@ impl Default for Profile {
             SubgroupSizeControl,
             ExactFloat16,
             AliasedViews,
+            ImageCubeArray,
+            ShaderStorageImageReadWithoutFormat,
+            ShaderStorageImageWriteWithoutFormat,
+            VertexPipelineStoresAndAtomics,
+            FragmentStoresAndAtomics,
+            ShaderDrawParameters,
+            ShaderClipDistance,
+            ShaderOutputLayer,
+            ShaderOutputViewportIndex,
+            MultiViewport,
+            GeometryShader,
+            SampleRateShading,
+            DualSrcBlend,
+            ShaderDemoteToHelperInvocation,
+            ShaderStencilExport,
         ];
         let limits = Limits {
             min_subgroup_size: 32,
@@ -131,11 +176,11 @@ impl Profile {
             "lavapipe" => {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
-                &[SubgroupClustered, SubgroupSizeControl, ExactFloat16]
+                &[SubgroupClustered, SubgroupSizeControl, ExactFloat16, ShaderStorageImageReadWithoutFormat]
             }
             "moltenvk" => {
                 (limits.threadgroup_memory, limits.storage_buffers) = (32 << 10, 31);
-                &[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews]
+                &[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader]
             }
             "wave64" => {
                 (limits.min_subgroup_size, limits.max_subgroup_size, limits.threadgroup_memory) = (64, 64, 64 << 10);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Feature, Rejection, Tier};
+use crate::{Feature, ImageBinding, Rejection, SamplerBinding, StageVariable, Tier};
 
 /// The stage of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,18 @@ pub struct Reflection {
     pub threadgroup_arguments: Vec<ThreadgroupArgument>,
     /// The texture arguments, by rising index.
     pub textures: Vec<TextureArgument>,
+    /// The image and texel buffer descriptors, by rising binding.
+    #[serde(default)]
+    pub images: Vec<ImageBinding>,
+    /// The sampler descriptors, by rising binding.
+    #[serde(default)]
+    pub samplers: Vec<SamplerBinding>,
+    /// The inputs of a vertex or fragment function.
+    #[serde(default)]
+    pub inputs: Vec<StageVariable>,
+    /// Its outputs.
+    #[serde(default)]
+    pub outputs: Vec<StageVariable>,
     /// The function constants, by rising index.
     pub function_constants: Vec<FunctionConstant>,
     /// The `constantID` of each specialization constant that the module declares.
@@ -94,6 +106,10 @@ impl Reflection {
             buffers: Vec::new(),
             threadgroup_arguments: Vec::new(),
             textures: Vec::new(),
+            images: Vec::new(),
+            samplers: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
             function_constants: Vec::new(),
             specialization_constants: BTreeSet::new(),
             threadgroup_size: [1; 3],

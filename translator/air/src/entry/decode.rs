@@ -4,7 +4,7 @@
 //! index of its parameter (inputs only), perhaps a gate, its role, then keys that are each followed
 //! by their values.
 
-use super::{Access, Argument, Buffer, Builtin, Entry, Location, Member, Resource, Role, Stage, constants};
+use super::{Access, Argument, Buffer, Builtin, Entry, Location, Member, Resource, Role, Stage, constants, stage};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, ConstantKind, FuncId, GlobalId, MdOperand, Module, Type, TypeId};
 use crate::{limits, suggest};
@@ -38,7 +38,7 @@ impl Entry {
         }?;
         let (stage, function, _) = entries[index];
         let node = listed(module).nth(index).map_or(Node { module, operands: &[] }, |(_, node)| node);
-        Decoder { module, members: 0, text_bytes: 0 }.entry(stage, function, node)
+        Decoder { module, members: 0, text_bytes: 0 }.entry(stage, function, node)?.check_stage(module)
     }
 }
 
@@ -92,7 +92,7 @@ impl<'a> Node<'a> {
     }
 
     /// What follows a key. No argument has many operands, so the search need not go far.
-    fn after(self, key: &str) -> Option<Self> {
+    pub fn after(self, key: &str) -> Option<Self> {
         (0..self.operands.len().min(64))
             .find(|&index| self.string(index) == Some(key))
             .map(|index| self.skip(index + 1))
@@ -211,6 +211,7 @@ impl<'a> Decoder<'a> {
                 });
                 (Role::Builtin(builtin), fits)
             }
+            _ if let Some(role) = stage::role(name, node)? => (Role::Stage(role), true),
             _ => (Role::Other(self.text(Some(name))?), true),
         };
         ensure!(fits || ty.is_none(), "its type does not fit the role {name}");

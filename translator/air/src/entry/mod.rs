@@ -2,6 +2,11 @@
 
 mod constants;
 mod decode;
+mod stage;
+mod texture;
+
+pub use stage::{Promise, StageRole, stage_elements};
+pub use texture::{Residents, TextureType, component_of, constant_samplers};
 
 use crate::ir::{FuncId, GlobalId, keywords};
 
@@ -56,6 +61,8 @@ pub enum Role {
     Sampler(Resource),
     /// A value that the system provides.
     Builtin(Builtin),
+    /// An input or output of a vertex or fragment function.
+    Stage(StageRole),
     /// Any other role, by its metadata name.
     Other(String),
 }

@@ -1,7 +1,8 @@
 //! From a declaration's name to its meaning.
 
 use super::{
-    AtomicOp, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, NumberKind, PackFormat, Reduction, SimdOp,
+    AtomicOp, Derivative, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, NumberKind, PackFormat, Reduction,
+    SimdOp, TextureCall,
 };
 use crate::entry::Builtin;
 use crate::ir::{Param, Type, Types};
@@ -10,7 +11,11 @@ impl Intrinsic {
     /// The meaning of a declaration with this name and these parameters, if it is known.
     pub fn decode(types: &Types, name: &str, params: &[Param]) -> Option<Self> {
         match name.split_once('.')? {
-            ("air", rest) => air(rest, params.last().map(|param| &types[param.ty])),
+            ("air", rest) => {
+                let (head, suffix) = split(rest);
+                let texture = TextureCall::decode(types, head, suffix, params).map(Self::Texture);
+                texture.or_else(|| air(rest, params.last().map(|param| &types[param.ty])))
+            }
             ("llvm", rest) => llvm(rest),
             _ => None,
         }
@@ -44,6 +49,9 @@ fn air(name: &str, last_param: Option<&Type>) -> Option<Intrinsic> {
         ("wait_simdgroup_events", _) => Intrinsic::WaitEvents,
         ("get_null_simdgroup_event", _) => Intrinsic::NullEvent,
         ("get_simdgroup_size", _) => Intrinsic::Builtin(Builtin::ThreadsPerSimdgroup),
+        ("get_read_sampler", _) => Intrinsic::ReadSampler,
+        ("discard_fragment", _) => Intrinsic::Discard,
+        ("dfdx" | "dfdy" | "fwidth", _) => Intrinsic::Derivative(Derivative::from_keyword(head)?),
         ("is_uniform", _) => Intrinsic::IsUniform,
         ("normalize_function_constant_predicate", _) => Intrinsic::NormalizePredicate,
         ("is_function_constant_defined", _) => Intrinsic::IsConstantDefined,

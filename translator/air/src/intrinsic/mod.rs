@@ -4,6 +4,9 @@
 //! comment says otherwise, an operation on vectors works on each element.
 
 mod decode;
+mod texture;
+
+pub use texture::{TextureCall, TextureOp, TextureOperands};
 
 use crate::entry::Builtin;
 use crate::ir::keywords;
@@ -101,6 +104,19 @@ pub enum Intrinsic {
     NullTexture,
     /// `air.is_null_texture_*`: (texture) to `i1`.
     IsNullTexture,
+    /// A sample, gather, read, write or query of a texture.
+    Texture(TextureCall),
+    /// `air.get_read_sampler`: the sampler operand of a read, which ignores it.
+    ReadSampler,
+    /// The difference of a float between neighbours in a quad of fragments: (value).
+    Derivative(Derivative),
+    /// `air.discard_fragment`: the thread goes on as a helper of its quad, without effects.
+    Discard,
+}
+
+keywords! {
+    /// Which difference a derivative takes. `fwidth` is the sum of the magnitudes of both.
+    Derivative { X "dfdx", Y "dfdy", Width "fwidth", }
 }
 
 /// How bits are read as a number.
@@ -248,7 +264,8 @@ impl Intrinsic {
             Self::Simd { op, .. } => !matches!(op, SimdOp::VoteAll | SimdOp::VoteAny),
             Self::Matrix(op) => !matches!(op, MatrixOp::Diagonal | MatrixOp::Filled),
             Self::AsyncCopy1d | Self::AsyncCopy2d | Self::WaitEvents => true,
-            Self::ThreadgroupBarrier | Self::SimdgroupBarrier => true,
+            Self::ThreadgroupBarrier | Self::SimdgroupBarrier | Self::Derivative(_) => true,
+            Self::Texture(call) => call.operands.explicit.is_some(),
             _ => false,
         }
     }
@@ -260,6 +277,8 @@ impl Intrinsic {
             Self::Matrix(op) => matches!(op, MatrixOp::Store(_)),
             Self::AsyncCopy1d | Self::AsyncCopy2d | Self::WaitEvents => true,
             Self::ThreadgroupBarrier | Self::SimdgroupBarrier | Self::Fence | Self::Trap => true,
+            Self::Texture(call) => matches!(call.op, TextureOp::Write | TextureOp::Fence),
+            Self::Discard => true,
             Self::Atomic { .. } | Self::CoherentStore | Self::Memcpy | Self::Memmove | Self::Memset => true,
             _ => false,
         }

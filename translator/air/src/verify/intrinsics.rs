@@ -41,10 +41,10 @@ pub(super) fn fits(is: Classes<'_>, intrinsic: Intrinsic, result: TypeId, args: 
                 && [dst, src, result].into_iter().all(|ty| is.pointer(ty))
         }
         (Intrinsic::WaitEvents, &[count, events]) => is.int(count) && is.pointer(events) && result == VOID,
-        (Intrinsic::NullEvent | Intrinsic::NullTexture, []) => is.pointer(result),
+        (Intrinsic::NullEvent | Intrinsic::NullTexture | Intrinsic::ReadSampler, []) => is.pointer(result),
         (Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier, [I32, I32] | [I32, I32, I32])
         | (Intrinsic::Fence, [I32, I32, I32])
-        | (Intrinsic::Trap, [])
+        | (Intrinsic::Trap | Intrinsic::Discard, [])
         | (Intrinsic::Hint, _) => result == VOID,
         (Intrinsic::CoherentLoad, &[pointer]) => is.pointer(pointer) && is.numbers(result),
         (Intrinsic::CoherentStore, &[value, pointer]) => is.numbers(value) && is.pointer(pointer) && result == VOID,
@@ -57,6 +57,8 @@ pub(super) fn fits(is: Classes<'_>, intrinsic: Intrinsic, result: TypeId, args: 
         (Intrinsic::Builtin(builtin), []) => {
             matches!(is.element(result), I16 | I32) && is.lanes(result) <= builtin.dimensions()
         }
+        (Intrinsic::Texture(call), _) => call.result_element(is.0, result).is_some(),
+        (Intrinsic::Derivative(_), &[value]) => is.floats(value) && value == result,
         (Intrinsic::IsUniform, [_]) => result == I1,
         (Intrinsic::NormalizePredicate, &[value]) => is.int(value) && is.int(result),
         (Intrinsic::IsConstantDefined | Intrinsic::IsNullTexture, &[pointer]) => is.pointer(pointer) && result == I1,

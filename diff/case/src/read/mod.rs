@@ -1,14 +1,15 @@
 //! Reads `case.json`.
 
-use std::collections::BTreeMap;
+pub(crate) mod graphics;
+
 use std::path::Path;
 
 use crate::error::{At, Error, Problem};
 use crate::files::read_text;
 use crate::json::{self, Node};
 use crate::{
-    Buffer, BufferPointer, Case, Expect, FloatType, Grid, Launch, ModuleSource, Replay, Sampler, Source, SourceKind,
-    Texture, Tolerance, data,
+    Buffer, BufferPointer, Case, Draw, Expect, FloatType, Grid, Launch, ModuleSource, Replay, Source, SourceKind,
+    Surface, Tolerance, data,
 };
 
 pub(crate) const KEYS: &[&str] = &[
@@ -23,12 +24,12 @@ pub(crate) const KEYS: &[&str] = &[
     "threadgroup_memory",
     "textures",
     "samplers",
+    "vertices",
+    "fragments",
     "expect",
     "source",
     "replay",
 ];
-
-type Buffers = BTreeMap<u32, Buffer>;
 
 impl Case {
     /// Reads a case file and the data files that it names, but not its module.
@@ -46,20 +47,18 @@ fn case(root: &Node<'_>, folder: &Path) -> Result<Case, Problem> {
         None => ModuleSource::File(folder.join(module)),
     };
     let launch = launch(root, folder)?;
-    let expect = root.optional("expect", |list| list.list(|node| expect(node, folder, &launch.buffers)))?;
+    let expect = root.optional("expect", |list| list.list(|node| expect(node, folder, &launch)))?;
     Ok(Case {
         module,
         entry: root.require("entry")?.text()?,
         launch,
-        textures: root.indexed("textures", |node| texture(node, folder))?,
-        samplers: root.indexed("samplers", sampler)?,
         expect: expect.unwrap_or_default(),
         source: root.optional("source", source)?,
         replay: root.optional("replay", replay)?.unwrap_or_default(),
     })
 }
 
-fn launch(root: &Node<'_>, folder: &Path) -> Result<Launch, Problem> {
+fn grid(root: &Node<'_>) -> Result<Launch, Problem> {
     let grid = match (root.optional("threads", extent)?, root.optional("threadgroups", extent)?) {
         (Some(threads), None) => Grid::Threads(threads),
         (None, Some(groups)) => Grid::Threadgroups(groups),
@@ -70,19 +69,27 @@ fn launch(root: &Node<'_>, folder: &Path) -> Result<Launch, Problem> {
     if threads_per_threadgroup.contains(&0) {
         return Err(size.invalid("a threadgroup has at least one thread on each axis"));
     }
-    let mut buffers = root.indexed("buffers", |node| buffer(node, folder))?;
+    Ok(Launch::new(grid, threads_per_threadgroup))
+}
+
+fn launch(root: &Node<'_>, folder: &Path) -> Result<Launch, Problem> {
+    let mut launch = graphics::draw(root, folder)?.map_or_else(|| grid(root), |draw| Ok(Launch::drawing(draw)))?;
+    launch.buffers = root.indexed("buffers", |node| buffer(node, folder))?;
+    if launch.buffers.range(Surface::FIRST..).next().is_some() {
+        return Err(root.require("buffers")?.invalid(format_args!("indices end below {}", Surface::FIRST)));
+    }
     // Pointers come second, since they may lead to any buffer.
     for (index, node) in root.indexed("buffers", |node| Ok(node.get("pointers")))? {
         let Some(list) = node else { continue };
-        let pointers = list.list(|node| pointer(node, index, &buffers))?;
-        buffers.entry(index).or_default().pointers = pointers;
+        let pointers = list.list(|node| pointer(node, index, &launch))?;
+        launch.buffers.entry(index).or_default().pointers = pointers;
     }
     Ok(Launch {
-        grid,
-        threads_per_threadgroup,
         constants: root.indexed("constants", |node| data::read(node, folder, &[]))?,
-        buffers,
         threadgroup_memory: root.indexed("threadgroup_memory", Node::integer)?,
+        textures: root.indexed("textures", |node| graphics::texture(node, folder))?,
+        samplers: root.indexed("samplers", graphics::sampler)?,
+        ..launch
     })
 }
 
@@ -99,32 +106,36 @@ fn buffer(node: &Node<'_>, folder: &Path) -> Result<Buffer, Problem> {
     Ok(Buffer { bytes, offset, pointers: Vec::new() })
 }
 
-/// The `buffer` and `offset` keys, checked to name `length` bytes that exist.
-fn place(node: &Node<'_>, buffers: &Buffers, length: usize) -> Result<(u32, u64), Problem> {
-    let index = node.require("buffer")?.integer()?;
+/// A surface and the `offset` key, checked to name `length` bytes that exist.
+fn place(node: &Node<'_>, surface: Surface, launch: &Launch, length: usize) -> Result<(u32, u64), Problem> {
     let offset: u64 = node.optional("offset", Node::integer)?.unwrap_or(0);
-    let buffer = buffers.get(&index).ok_or_else(|| node.invalid(format_args!("there is no buffer {index}")))?;
-    let (end, size) = (offset.saturating_add(length as u64), buffer.bytes.len() as u64);
+    let size = match (surface, &launch.draw) {
+        // Only the module knows the size of an output.
+        (Surface::Output(_), Some(Draw::Vertices(_))) => Some(u64::MAX),
+        _ => launch.initial(surface).map(|bytes| bytes.len() as u64),
+    };
+    let size = size.ok_or_else(|| node.invalid(format_args!("there is no {surface}")))?;
+    let end = offset.saturating_add(length as u64);
     if end > size {
-        return Err(node.invalid(format_args!("it reaches byte {end} of buffer {index}, which has {size}")));
+        return Err(node.invalid(format_args!("it reaches byte {end} of {surface}, which has {size}")));
     }
-    Ok((index, offset))
+    Ok((surface.number(), offset))
 }
 
-fn pointer(node: &Node<'_>, owner: u32, buffers: &Buffers) -> Result<BufferPointer, Problem> {
+fn pointer(node: &Node<'_>, owner: u32, launch: &Launch) -> Result<BufferPointer, Problem> {
     node.allow(&["at", "buffer", "offset"])?;
-    let (buffer, offset) = place(node, buffers, 0)?;
+    let (buffer, offset) = place(node, Surface::Buffer(node.require("buffer")?.integer()?), launch, 0)?;
     let at: u64 = node.require("at")?.integer()?;
-    if buffers.get(&owner).is_none_or(|owner| at.saturating_add(8) > owner.bytes.len() as u64) {
+    if launch.buffers.get(&owner).is_none_or(|owner| at.saturating_add(8) > owner.bytes.len() as u64) {
         return Err(node.invalid(format_args!("the eight bytes at {at} lie beyond the end of buffer {owner}")));
     }
     Ok(BufferPointer { at, buffer, offset })
 }
 
-fn expect(node: &Node<'_>, folder: &Path, buffers: &Buffers) -> Result<Expect, Problem> {
-    node.allow(&["buffer", "offset", "data", "tolerance"])?;
+fn expect(node: &Node<'_>, folder: &Path, launch: &Launch) -> Result<Expect, Problem> {
+    node.allow(&[&graphics::SURFACE_KEYS[..], &["offset", "data", "tolerance"]].concat())?;
     let data = data::read(&node.require("data")?, folder, &[])?;
-    let (buffer, offset) = place(node, buffers, data.len())?;
+    let (buffer, offset) = place(node, graphics::surface(node)?, launch, data.len())?;
     let tolerance = node.optional("tolerance", tolerance)?;
     if tolerance.is_some_and(|tolerance| !data.len().is_multiple_of(tolerance.element.size())) {
         return Err(node.invalid(format_args!("{} bytes are not a whole number of elements", data.len())));
@@ -142,28 +153,6 @@ fn tolerance(node: &Node<'_>) -> Result<Tolerance, Problem> {
         element: node.require("type")?.word(FloatType::WORDS)?,
         rel: node.optional("rel", part)?.unwrap_or(0.0),
         abs: node.optional("abs", part)?.unwrap_or(0.0),
-    })
-}
-
-fn texture(node: &Node<'_>, folder: &Path) -> Result<Texture, Problem> {
-    node.allow(&["kind", "format", "size", "levels"])?;
-    Ok(Texture {
-        kind: node.require("kind")?.text()?,
-        format: node.require("format")?.text()?,
-        size: extent(&node.require("size")?)?,
-        levels: node.require("levels")?.list(|level| data::read(level, folder, &[]))?,
-    })
-}
-
-fn sampler(node: &Node<'_>) -> Result<Sampler, Problem> {
-    node.allow(&["address", "min", "mag", "mip", "normalized"])?;
-    let text = |key, default: &str| Ok::<_, Problem>(node.optional(key, Node::text)?.unwrap_or(default.to_owned()));
-    Ok(Sampler {
-        address: text("address", "clamp_to_edge")?,
-        min: text("min", "nearest")?,
-        mag: text("mag", "nearest")?,
-        mip: text("mip", "none")?,
-        normalized: node.optional("normalized", Node::boolean)?.unwrap_or(true),
     })
 }
 

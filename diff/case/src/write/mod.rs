@@ -1,5 +1,7 @@
 //! Writes a case as a folder.
 
+mod graphics;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,7 @@ use crate::error::{At, Error, Problem};
 use crate::files::{hex, read_text, sha256, write_whole};
 use crate::json;
 use crate::read::KEYS;
-use crate::{Buffer, Case, Expect, FloatType, Grid, ModuleSource, SourceKind, Texture};
+use crate::{Buffer, Case, Expect, FloatType, Grid, ModuleSource, SourceKind};
 
 /// Data up to this size stands in `case.json` itself.
 const INLINE_BYTES: usize = 64;
@@ -49,16 +51,12 @@ impl Case {
 
     fn document(&self, folder: &Folder<'_>) -> Result<String, Error> {
         let launch = &self.launch;
-        let grid = match launch.grid {
-            Grid::Threads(threads) => ("threads", json!(threads)),
-            Grid::Threadgroups(groups) => ("threadgroups", json!(groups)),
+        let grid = match (&launch.draw, launch.grid) {
+            (Some(draw), _) => folder.draw(draw)?,
+            (_, Grid::Threads(threads)) => ("threads", json!(threads)),
+            (_, Grid::Threadgroups(groups)) => ("threadgroups", json!(groups)),
         };
         let expect = self.expect.iter().enumerate().map(|(n, expect)| folder.expect(&format!("expect{n}"), expect));
-        let samplers = indexed(&self.samplers, |_, it| {
-            Ok(json!({
-                "address": it.address, "min": it.min, "mag": it.mag, "mip": it.mip, "normalized": it.normalized,
-            }))
-        });
         let replay = without_nulls(json!({
             "tier": self.replay.tier, "profile": self.replay.profile, "simd_width": self.replay.simd_width,
             "specialize": self.replay.specialize.then_some(true),
@@ -68,12 +66,12 @@ impl Case {
             ("module", json!(folder.module(&self.module)?)),
             ("entry", json!(self.entry)),
             grid,
-            ("threads_per_threadgroup", json!(launch.threads_per_threadgroup)),
+            ("threads_per_threadgroup", json!(launch.draw.is_none().then_some(launch.threads_per_threadgroup))),
             ("constants", indexed(&launch.constants, |n, bytes| folder.data(&format!("constant{n}"), bytes))?),
             ("buffers", indexed(&launch.buffers, |n, buffer| folder.buffer(n, buffer))?),
             ("threadgroup_memory", json!(launch.threadgroup_memory)),
-            ("textures", indexed(&self.textures, |n, texture| folder.texture(n, texture))?),
-            ("samplers", samplers?),
+            ("textures", indexed(&launch.textures, |n, texture| folder.texture(n, texture))?),
+            ("samplers", indexed(&launch.samplers, |_, state| Ok(graphics::sampler(state)))?),
             ("expect", Value::Array(expect.collect::<Result<_, _>>()?)),
             ("source", self.source_value()),
             ("replay", replay),
@@ -184,15 +182,7 @@ impl Folder<'_> {
             .tolerance
             .map(|it| json!({"type": word(FloatType::WORDS, it.element), "rel": it.rel, "abs": it.abs}));
         let data = self.data(stem, &expect.data)?;
-        Ok(without_nulls(
-            json!({"buffer": expect.buffer, "offset": expect.offset, "data": data, "tolerance": tolerance}),
-        ))
-    }
-
-    fn texture(&self, index: u32, texture: &Texture) -> Result<Value, Error> {
-        let levels = texture.levels.iter().enumerate();
-        let levels = levels.map(|(level, bytes)| self.data(&format!("texture{index}-{level}"), bytes));
-        let levels = levels.collect::<Result<Vec<_>, _>>()?;
-        Ok(json!({"kind": texture.kind, "format": texture.format, "size": texture.size, "levels": levels}))
+        let (key, surface) = graphics::surface(expect.buffer);
+        Ok(without_nulls(json!({key: surface, "offset": expect.offset, "data": data, "tolerance": tolerance})))
     }
 }

@@ -1,0 +1,170 @@
+//! Images, their views, and copies to and from them.
+
+use std::ops::Range;
+
+use airdiff_case::{Channels, Texture};
+use airlift_abi::TextureKind;
+use ash::vk::{self, ImageAspectFlags as Aspect};
+
+use super::Objects;
+use super::objects::HostBuffer;
+use crate::error::{Called, Error};
+
+pub(super) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+
+/// What an image is made with.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub kind: TextureKind,
+    pub format: vk::Format,
+    pub aspects: Aspect,
+    pub extent: [u32; 3],
+    pub layers: u32,
+    pub levels: u32,
+}
+
+impl Shape {
+    pub fn of(texture: &Texture) -> Self {
+        let ([width, height, slices], kind) = (texture.extent(0), texture.kind);
+        let (depth, layers) = if kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
+        let aspects = if texture.format.channels == Channels::Depth { Aspect::DEPTH } else { Aspect::COLOR };
+        let (format, levels) = (super::format::format(texture.format), texture.levels.len() as u32);
+        Self { kind, format, aspects, extent: [width, height, depth], layers, levels }
+    }
+
+    /// An attachment.
+    pub fn flat(format: vk::Format, aspects: Aspect, [width, height]: [u32; 2], layers: u32) -> Self {
+        Self { kind: TextureKind::D2Array, format, aspects, extent: [width, height, 1], layers, levels: 1 }
+    }
+
+    pub fn samples(self) -> vk::SampleCountFlags {
+        if self.kind.is_multisample() { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Image {
+    pub raw: vk::Image,
+    pub shape: Shape,
+}
+
+/// One aspect of some layers of one level.
+#[derive(Clone)]
+pub(super) struct Part {
+    pub aspect: Aspect,
+    pub level: u32,
+    pub layers: Range<u32>,
+}
+
+impl Image {
+    pub fn level(self, level: u32) -> Part {
+        Part { aspect: self.shape.aspects, level, layers: 0..self.shape.layers }
+    }
+
+    fn region(self, part: &Part) -> vk::BufferImageCopy {
+        let [width, height, depth] = self.shape.extent.map(|size| (size >> part.level).max(1));
+        let layers = vk::ImageSubresourceLayers {
+            aspect_mask: part.aspect,
+            mip_level: part.level,
+            base_array_layer: part.layers.start,
+            layer_count: part.layers.len() as u32,
+        };
+        vk::BufferImageCopy::default().image_subresource(layers).image_extent(vk::Extent3D { width, height, depth })
+    }
+
+    fn range(self, levels: Range<u32>, layers: Range<u32>) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange {
+            aspect_mask: self.shape.aspects,
+            base_mip_level: levels.start,
+            level_count: levels.len() as u32,
+            base_array_layer: layers.start,
+            layer_count: layers.len() as u32,
+        }
+    }
+}
+
+impl Objects<'_> {
+    /// An image in the general layout, with undefined contents.
+    pub(super) fn image(&self, shape: Shape, usage: vk::ImageUsageFlags) -> Result<Image, Error> {
+        let (raw, Shape { kind, format, extent: [width, height, depth], .. }) = (&self.device.raw, shape);
+        let ty = [vk::ImageType::TYPE_1D, vk::ImageType::TYPE_2D, vk::ImageType::TYPE_3D][kind.axes() - 1];
+        let flags = if kind.is_cube() { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() };
+        let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
+        let (instance, physical, tiling) =
+            (&self.device.instance.raw, self.device.capabilities.handle, vk::ImageTiling::OPTIMAL);
+        // SAFETY: the handle came from this instance.
+        let limits =
+            unsafe { instance.get_physical_device_image_format_properties(physical, format, ty, tiling, usage, flags) };
+        if !limits.is_ok_and(|it| it.sample_counts.contains(shape.samples()) && shape.layers <= it.max_array_layers) {
+            return Err(Error::Lacks(format!("{} images of {format:?} for {usage:?}", kind.name())));
+        }
+        let info = vk::ImageCreateInfo::default()
+            .flags(flags)
+            .image_type(ty)
+            .format(format)
+            .extent(vk::Extent3D { width, height, depth })
+            .mip_levels(shape.levels)
+            .array_layers(shape.layers)
+            .samples(shape.samples())
+            .usage(usage);
+        // SAFETY: the device supports such an image, and the memory suits it.
+        let image = unsafe {
+            let image = self.own("vkCreateImage", raw.create_image(&info, None), ash::Device::destroy_image)?;
+            let wishes = [vk::MemoryPropertyFlags::DEVICE_LOCAL, vk::MemoryPropertyFlags::empty()];
+            let memory = self.memory(raw.get_image_memory_requirements(image), &wishes)?;
+            raw.bind_image_memory(image, memory, 0).called("vkBindImageMemory")?;
+            Image { raw: image, shape }
+        };
+        let range = image.range(0..shape.levels, 0..shape.layers);
+        let change = [vk::ImageMemoryBarrier::default().image(image.raw).new_layout(LAYOUT).subresource_range(range)];
+        let (all, none) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        // SAFETY: the command buffer is recording, and the image is bound.
+        self.submit(|raw, commands| unsafe { raw.cmd_pipeline_barrier(commands, all, all, none, &[], &[], &change) })?;
+        Ok(image)
+    }
+
+    pub(super) fn view(
+        &self,
+        image: Image,
+        kind: TextureKind,
+        levels: Range<u32>,
+        layers: Range<u32>,
+    ) -> Result<vk::ImageView, Error> {
+        use vk::ImageViewType as Type;
+        let ty = match kind {
+            TextureKind::D1 | TextureKind::Buffer => Type::TYPE_1D,
+            TextureKind::D1Array => Type::TYPE_1D_ARRAY,
+            TextureKind::D2 | TextureKind::D2Multisample => Type::TYPE_2D,
+            TextureKind::D2Array | TextureKind::D2MultisampleArray => Type::TYPE_2D_ARRAY,
+            TextureKind::D3 => Type::TYPE_3D,
+            TextureKind::Cube => Type::CUBE,
+            TextureKind::CubeArray => Type::CUBE_ARRAY,
+        };
+        let info = vk::ImageViewCreateInfo::default().image(image.raw).view_type(ty).format(image.shape.format);
+        let (raw, info) = (&self.device.raw, info.subresource_range(image.range(levels, layers)));
+        // SAFETY: the image has these levels and layers, and a kind that allows the view.
+        unsafe { self.own("vkCreateImageView", raw.create_image_view(&info, None), ash::Device::destroy_image_view) }
+    }
+
+    /// Fills a part of a single-sample image with bytes of its size.
+    pub(super) fn upload(&self, image: Image, part: &Part, bytes: &[u8]) -> Result<(), Error> {
+        let (from, region) = (self.buffer(bytes, vk::BufferUsageFlags::empty())?.raw, [image.region(part)]);
+        // SAFETY: the command buffer is recording, and the buffer holds the region.
+        self.submit(|raw, commands| unsafe { raw.cmd_copy_buffer_to_image(commands, from, image.raw, LAYOUT, &region) })
+    }
+
+    /// The `length` bytes of a part of a single-sample image.
+    pub(super) fn download(&self, image: Image, part: &Part, length: usize) -> Result<Vec<u8>, Error> {
+        self.download_through(image, part, self.buffer(&vec![0; length], vk::BufferUsageFlags::empty())?)
+    }
+
+    /// The same through a buffer of that length.
+    pub(super) fn download_through(&self, image: Image, part: &Part, to: HostBuffer) -> Result<Vec<u8>, Error> {
+        let region = [image.region(part)];
+        // SAFETY: the command buffer is recording, and the buffer holds the region.
+        self.submit(|raw, commands| unsafe {
+            raw.cmd_copy_image_to_buffer(commands, image.raw, LAYOUT, to.raw, &region)
+        })?;
+        self.read(to)
+    }
+}

@@ -1,0 +1,102 @@
+//! Draws frames of a scene offscreen with a whole pipeline, as an application would.
+
+use std::collections::BTreeMap;
+
+use airdiff_case::{Texture, Vertices};
+use airlift_abi::{Reflection, SamplerState};
+use ash::vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
+
+use super::draw::{attributes, interleave};
+use super::image::Shape;
+use super::pass::{Attachments, Raster};
+use super::{Descriptor, Objects, Textures};
+use crate::{Device, Error};
+
+/// Depth-tested triangles with textures, in Metal's clip space.
+#[derive(Clone, Copy, Debug)]
+pub struct Scene<'a> {
+    /// The width and height of a frame.
+    pub size: [u32; 2],
+    /// The vertex module. Its one buffer holds the uniforms of a frame.
+    pub vertex: (&'a [u32], &'a Reflection),
+    /// The fragment module, after [`link`](airlift_abi::link).
+    pub fragment: (&'a [u32], &'a Reflection),
+    /// The corners of the triangles.
+    pub vertices: &'a Vertices,
+    /// The fragment function's textures.
+    pub textures: &'a BTreeMap<u32, Texture>,
+    /// Its samplers.
+    pub samplers: &'a BTreeMap<u32, SamplerState>,
+    /// The colour of the background.
+    pub background: [f32; 4],
+}
+
+/// One frame of a [`Scene`].
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The contents of the vertex function's buffer.
+    pub uniforms: Vec<u8>,
+    /// Whether to keep the picture.
+    pub capture: bool,
+}
+
+impl Device {
+    /// Draws each frame in turn, and gives the `rgba8unorm` pixels of those that are captured.
+    pub fn animate(&self, scene: &Scene<'_>, frames: &[Frame]) -> Result<Vec<Vec<u8>>, Error> {
+        self.check_features(scene.vertex.1)?;
+        self.check_features(scene.fragment.1)?;
+        self.with_queue(|queue| animate(&Objects::new(self, queue), scene, frames))
+    }
+}
+
+fn animate(objects: &Objects<'_>, scene: &Scene<'_>, frames: &[Frame]) -> Result<Vec<Vec<u8>>, Error> {
+    let [buffer] = &scene.vertex.1.buffers[..] else {
+        return Err(Error::BadJob("the vertex function of a scene takes one buffer".to_owned()));
+    };
+    let longest = frames.iter().map(|frame| frame.uniforms.len()).max().unwrap_or(0);
+    let uniforms = objects.buffer(&vec![0; longest], vk::BufferUsageFlags::STORAGE_BUFFER)?;
+    let textures = Textures::new(objects, scene.fragment.1, scene.textures, scene.samplers)?;
+    let bound = objects.bind(&[
+        (vk::ShaderStageFlags::VERTEX, &[(buffer.index, Descriptor::Buffer(uniforms.whole()))]),
+        (vk::ShaderStageFlags::FRAGMENT, &textures.descriptors),
+    ])?;
+
+    let image = |format, aspect, usage| objects.image(Shape::flat(format, aspect, scene.size, 1), usage);
+    let colour = image(vk::Format::R8G8B8A8_UNORM, Aspect::COLOR, Usage::COLOR_ATTACHMENT)?;
+    let depth_stencil = Some(image(vk::Format::D32_SFLOAT, Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)?);
+    let (size @ [width, height], colours) = (scene.size, [(0, colour)].into());
+    let attachments = Attachments { size, layers: 0..1, colours, depth_stencil, ..Attachments::default() };
+    let (pass, attributes) = (objects.pass(&attachments)?, attributes(scene.vertex.1));
+    let state = Raster {
+        topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+        viewport: [width as f32, -(height as f32)],
+        depth_test: vk::CompareOp::LESS,
+        ..Raster::new((scene.vertex.0, &[]), Some((scene.fragment.0, &[])), &attributes)
+    };
+    let pipeline = objects.pipeline(&pass, &bound, &state)?;
+    let column = |(index, _): &(u32, _)| scene.vertices.attributes.get(index).map_or(&[][..], Vec::as_slice);
+    let vertices = interleave(&attributes.iter().map(column).collect::<Vec<_>>(), scene.vertices.count as usize);
+    let vertices = objects.buffer(&vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?.raw;
+    let pixels = objects.buffer(&vec![0; 4 * width as usize * height as usize], vk::BufferUsageFlags::empty())?;
+
+    let clear = |aspect_mask, clear_value| vk::ClearAttachment { aspect_mask, color_attachment: 0, clear_value };
+    let clears = [
+        clear(Aspect::COLOR, vk::ClearValue { color: vk::ClearColorValue { float32: scene.background } }),
+        clear(Aspect::DEPTH, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }),
+    ];
+    let everywhere =
+        [vk::ClearRect { rect: vk::Extent2D { width, height }.into(), base_array_layer: 0, layer_count: 1 }];
+    let mut captures = Vec::new();
+    for frame in frames {
+        objects.write(uniforms, &frame.uniforms)?;
+        // SAFETY: the pass is running, and the buffer has that many vertices.
+        objects.render(&pass, (pipeline, &bound, vertices), |raw, commands| unsafe {
+            raw.cmd_clear_attachments(commands, &clears, &everywhere);
+            raw.cmd_draw(commands, scene.vertices.count, 1, 0, 0);
+        })?;
+        if frame.capture {
+            captures.push(objects.download_through(colour, &colour.level(0), pixels)?);
+        }
+    }
+    Ok(captures)
+}

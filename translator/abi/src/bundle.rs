@@ -1,0 +1,210 @@
+//! Ahead-of-time bundles: a folder of SPIR-V and reflection, with a manifest of hashes.
+//!
+//! Each function has a seal, a hash over its two files, the source library, the profile and the
+//! translator's version. So neither a file nor a line of the manifest can be taken from another
+//! build unnoticed. A seal is not a signature: it stops mistakes, not forgery.
+
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Profile, Reflection, ReflectionError};
+
+/// Why a bundle cannot be written or trusted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message describes its variant and fields")]
+pub enum BundleError {
+    #[error("{}: {error}", path.display())]
+    Io { path: PathBuf, error: io::Error },
+    #[error("{}: {error}", path.display())]
+    Json { path: PathBuf, error: serde_json::Error },
+    #[error(transparent)]
+    Reflection(#[from] ReflectionError),
+    #[error("the bundle has format {0}, and this program reads formats up to {newest}", newest = Bundle::FORMAT)]
+    NewerFormat(u32),
+    #[error("the manifest names the file {0:?}, which is not directly in the bundle's folder")]
+    FileName(String),
+    #[error("{} does not match the manifest", .0.display())]
+    Altered(PathBuf),
+    #[error("the manifest's entry for {0:?} belongs to another source, profile or translator")]
+    Seal(String),
+    #[error("the bundle was made from another source")]
+    Source,
+    #[error("the bundle has no function {0:?}")]
+    NoFunction(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct File {
+    file: String,
+    sha256: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Function {
+    name: String,
+    spirv: File,
+    reflection: File,
+    seal: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    translator: String,
+    source_sha256: String,
+    profile: File,
+    functions: Vec<Function>,
+}
+
+/// A folder of translated functions. Files are checked against the manifest whenever they are read.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    folder: PathBuf,
+    manifest: Manifest,
+}
+
+impl Bundle {
+    /// The newest format version.
+    pub const FORMAT: u32 = 1;
+    /// The name of the manifest in the folder.
+    pub const MANIFEST: &str = "manifest.json";
+
+    /// Reads the manifest, and checks that each of its entries belongs to it.
+    pub fn open(folder: impl Into<PathBuf>) -> Result<Self, BundleError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let folder = folder.into();
+        let path = folder.join(Self::MANIFEST);
+        let bytes = fs::read(&path).map_err(|error| BundleError::Io { path: path.clone(), error })?;
+        let Version { format } = parse(&path, &bytes)?;
+        if format > Self::FORMAT {
+            return Err(BundleError::NewerFormat(format));
+        }
+        let bundle = Self { folder, manifest: parse(&path, &bytes)? };
+        match bundle.manifest.functions.iter().find(|function| function.seal != bundle.seal(function)) {
+            Some(function) => Err(BundleError::Seal(function.name.clone())),
+            None => Ok(bundle),
+        }
+    }
+
+    /// The version of airlift that made it.
+    pub fn translator(&self) -> &str {
+        &self.manifest.translator
+    }
+
+    /// The profile that it was made for.
+    pub fn profile(&self) -> Result<Profile, BundleError> {
+        parse(&self.folder.join(&self.manifest.profile.file), &self.read(&self.manifest.profile)?)
+    }
+
+    /// The names of its functions.
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.manifest.functions.iter().map(|function| function.name.as_str())
+    }
+
+    /// The SPIR-V and reflection of a function.
+    pub fn load(&self, name: &str) -> Result<(Vec<u32>, Reflection), BundleError> {
+        let function = self.manifest.functions.iter().find(|function| function.name == name);
+        let function = function.ok_or_else(|| BundleError::NoFunction(name.to_owned()))?;
+        let spirv = self.read(&function.spirv)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        Ok((spirv, Reflection::from_json(&String::from_utf8_lossy(&self.read(&function.reflection)?))?))
+    }
+
+    /// Checks every file.
+    pub fn check(&self) -> Result<(), BundleError> {
+        let files = self.manifest.functions.iter().flat_map(|function| [&function.spirv, &function.reflection]);
+        files.chain([&self.manifest.profile]).try_for_each(|file| self.read(file).map(drop))
+    }
+
+    /// Checks that it was made from the library with these bytes.
+    pub fn check_source(&self, source: &[u8]) -> Result<(), BundleError> {
+        if sha256(source) == self.manifest.source_sha256 { Ok(()) } else { Err(BundleError::Source) }
+    }
+
+    /// Starts a bundle in a folder. It has no manifest until [`Bundle::finish`].
+    #[doc(hidden)]
+    pub fn create(folder: &Path, source: &[u8], profile: &Profile, translator: &str) -> Result<Self, BundleError> {
+        fs::create_dir_all(folder).map_err(|error| BundleError::Io { path: folder.to_owned(), error })?;
+        let manifest = Manifest {
+            format: Self::FORMAT,
+            translator: translator.to_owned(),
+            source_sha256: sha256(source),
+            profile: write_json(folder, "profile.json", profile)?,
+            functions: Vec::new(),
+        };
+        Ok(Self { folder: folder.to_owned(), manifest })
+    }
+
+    /// Writes a function as `STEM.spv` and `STEM.reflection.json`.
+    #[doc(hidden)]
+    pub fn add(&mut self, name: &str, stem: &str, spirv: &[u32], reflection: &Reflection) -> Result<(), BundleError> {
+        let bytes: Vec<u8> = spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let mut function = Function {
+            name: name.to_owned(),
+            spirv: write(&self.folder, &format!("{stem}.spv"), &bytes)?,
+            reflection: write_json(&self.folder, &format!("{stem}.reflection.json"), reflection)?,
+            seal: String::new(),
+        };
+        function.seal = self.seal(&function);
+        self.manifest.functions.push(function);
+        Ok(())
+    }
+
+    /// Writes the manifest.
+    #[doc(hidden)]
+    pub fn finish(mut self) -> Result<Self, BundleError> {
+        self.manifest.functions.sort_by(|a, b| a.name.cmp(&b.name));
+        write_json(&self.folder, Self::MANIFEST, &self.manifest)?;
+        Ok(self)
+    }
+
+    fn seal(&self, function: &Function) -> String {
+        let Manifest { translator, source_sha256, profile, .. } = &self.manifest;
+        let Function { name, spirv, reflection, .. } = function;
+        let parts = [translator, source_sha256, &profile.sha256, &spirv.sha256, &reflection.sha256, name];
+        sha256(parts.map(String::as_str).join("\n").as_bytes())
+    }
+
+    fn read(&self, file: &File) -> Result<Vec<u8>, BundleError> {
+        let path = inside(&self.folder, &file.file)?;
+        match fs::read(&path) {
+            Ok(bytes) if sha256(&bytes) == file.sha256 => Ok(bytes),
+            Ok(_) => Err(BundleError::Altered(path)),
+            Err(error) => Err(BundleError::Io { path, error }),
+        }
+    }
+}
+
+fn inside(folder: &Path, name: &str) -> Result<PathBuf, BundleError> {
+    let plain = Path::new(name).file_name().is_some_and(|last| last == name);
+    if plain { Ok(folder.join(name)) } else { Err(BundleError::FileName(name.to_owned())) }
+}
+
+fn write(folder: &Path, name: &str, bytes: &[u8]) -> Result<File, BundleError> {
+    let path = inside(folder, name)?;
+    fs::write(&path, bytes).map_err(|error| BundleError::Io { path, error })?;
+    Ok(File { file: name.to_owned(), sha256: sha256(bytes) })
+}
+
+fn write_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<File, BundleError> {
+    let text = serde_json::to_string_pretty(value);
+    write(folder, name, (text.map_err(|error| BundleError::Json { path: folder.join(name), error })? + "\n").as_bytes())
+}
+
+fn parse<'a, T: Deserialize<'a>>(path: &Path, bytes: &'a [u8]) -> Result<T, BundleError> {
+    serde_json::from_slice(bytes).map_err(|error| BundleError::Json { path: path.to_owned(), error })
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().fold(String::new(), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}

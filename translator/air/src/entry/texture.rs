@@ -1,0 +1,138 @@
+//! What the metadata says about textures and samplers.
+
+use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
+use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, TextureKind};
+
+use super::decode::Node;
+use super::{Access, Entry, Member, Role};
+use crate::error::{Error, Result};
+use crate::ir::{ConstantKind, GlobalId, Module};
+
+/// The handles that each member gets in an argument buffer that may be an array of its struct.
+const HANDLES_PER_MEMBER: u32 = 4;
+
+/// The type of a texture argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextureType {
+    /// Its shape.
+    pub kind: TextureKind,
+    /// Whether it is a depth texture.
+    pub depth: bool,
+    /// The class of its texels.
+    pub component: Component,
+}
+
+impl TextureType {
+    /// Reads Metal's name for a texture or an array of them, such as `array<texture2d<uint, read>, 4>`.
+    pub fn parse(type_name: &str) -> Option<Self> {
+        let mut words = type_name.split(['<', '>', ',', ' ', ':']).filter(|word| !word.is_empty());
+        let (depth, shape) = words.find_map(|word| {
+            let texture = word.strip_prefix("texture").map(|shape| (false, shape));
+            texture.or_else(|| Some((true, word.strip_prefix("depth")?)))
+        })?;
+        let kind = TextureKind::NAMES.iter().find(|(name, _)| *name == shape.trim_start_matches('_'))?.1;
+        Some(Self { kind, depth, component: component_of(words.next()?) })
+    }
+}
+
+/// The class of Metal's scalar or vector type with this name.
+pub fn component_of(type_name: &str) -> Component {
+    match type_name.trim_start_matches("packed_").trim_end_matches(char::is_numeric) {
+        "uint" | "ushort" | "uchar" | "unsigned" | "bool" => Component::Uint,
+        "int" | "short" | "char" => Component::Sint,
+        _ => Component::Float,
+    }
+}
+
+/// The textures and samplers that a function may reach through its argument buffers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Residents {
+    /// Each member that holds a texture or a sampler: its type name and its role.
+    pub members: Vec<(String, Role)>,
+    /// The handles that a texture in an argument buffer may have.
+    pub textures: std::ops::Range<u32>,
+    /// The handles that a sampler in an argument buffer may have.
+    pub samplers: std::ops::Range<u32>,
+}
+
+impl Residents {
+    /// Counts the members of an entry point's argument buffers.
+    pub fn of(entry: &Entry) -> Self {
+        let (textures, samplers) = (RESIDENT_TEXTURES..RESIDENT_TEXTURES, RESIDENT_SAMPLERS..RESIDENT_SAMPLERS);
+        let mut residents = Self { members: Vec::new(), textures, samplers };
+        entry.inputs.iter().for_each(|input| residents.add("", &input.role, 1, false));
+        residents.textures.end = residents.textures.end.min(2 * RESIDENT_TEXTURES);
+        residents.samplers.end = residents.samplers.end.min(2 * RESIDENT_SAMPLERS);
+        residents
+    }
+
+    /// What the function may do with resident textures of this kind.
+    pub fn texture_types(&self) -> impl Iterator<Item = (TextureType, Access)> {
+        self.members.iter().filter_map(|(type_name, role)| match role {
+            Role::Texture(resource) => Some((TextureType::parse(type_name)?, resource.access)),
+            _ => None,
+        })
+    }
+
+    fn add(&mut self, type_name: &str, role: &Role, copies: u32, inside: bool) {
+        let (handles, resource) = match role {
+            Role::Texture(resource) if inside => (&mut self.textures, resource),
+            Role::Sampler(resource) if inside => (&mut self.samplers, resource),
+            Role::Buffer(buffer) => {
+                let each = if buffer.size.is_some() { 1 } else { HANDLES_PER_MEMBER };
+                return self.add_members(&buffer.members, copies.saturating_mul(each));
+            }
+            _ => return,
+        };
+        handles.end = handles.end.saturating_add(copies.saturating_mul(resource.count));
+        self.members.push((type_name.to_owned(), role.clone()));
+    }
+
+    fn add_members(&mut self, members: &[Member], copies: u32) {
+        for member in members {
+            let copies = copies.saturating_mul(member.array_length.max(1));
+            self.add_members(&member.members, copies);
+            if let Some(role) = &member.resource {
+                self.add(&member.type_name, role, copies, true);
+            }
+        }
+    }
+}
+
+/// Each `constexpr sampler` of a module: the global whose address stands for it, and its state.
+pub fn constant_samplers(module: &Module) -> Result<Vec<(GlobalId, SamplerState)>> {
+    let sampler = |&id| {
+        let global = Node { module, operands: &module.metadata.nodes[id] }.global(1)?;
+        let mut constant = &module.constants[module.globals[global].init?].kind;
+        if let ConstantKind::Aggregate(words) = constant {
+            constant = &module.constants[*words.first()?].kind;
+        }
+        match *constant {
+            ConstantKind::Bits(word) => Some((global, sampler_state(word)?)),
+            ConstantKind::Zero => Some((global, sampler_state(0)?)),
+            _ => None,
+        }
+    };
+    let states = module.metadata.list("air.sampler_states").iter().map(sampler).collect::<Option<_>>();
+    states.ok_or_else(|| Error::invalid("!air.sampler_states lists something that is not a known sampler state"))
+}
+
+fn sampler_state(word: u64) -> Option<SamplerState> {
+    use Compare::{Always, Equal, Greater, GreaterEqual, Less, LessEqual, Never, NotEqual};
+    let field = |first: u32, bits: u32| (word >> first) as usize & ((1 << bits) - 1);
+    let address = |axis: u32| Some(AddressMode::NAMES.get(field(3 * axis, 3))?.1);
+    let filter = |value: usize| Some(Filter::NAMES.get(value)?.1);
+    let mut state = SamplerState::default();
+    state.address = [address(0)?, address(1)?, address(2)?];
+    (state.mag, state.min) = (filter(field(9, 2))?, filter(field(11, 2))?);
+    if let Some(mip) = field(13, 2).checked_sub(1) {
+        state.mip = Some(filter(mip)?);
+    }
+    state.normalized = field(15, 1) == 0;
+    state.compare =
+        *[Never, Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, Always, Never].get(field(16, 4))?;
+    state.anisotropy = field(20, 4) as u8 + 1;
+    state.lod_bits = [24, 40].map(|first| half::f16::from_bits(field(first, 16) as u16).to_f32().to_bits());
+    state.border = Border::NAMES.get(field(56, 2))?.1;
+    Some(state)
+}
