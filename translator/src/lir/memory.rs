@@ -131,6 +131,11 @@ impl Access {
     pub fn words(self) -> usize {
         usize::from(self.bytes).div_ceil(4)
     }
+
+    /// How many bits of its value each of those words has.
+    pub fn widths(self) -> impl Iterator<Item = u32> {
+        std::iter::repeat_n(8 * u32::from(self.bytes).min(4), self.words())
+    }
 }
 
 /// An atomic operation. A compare-exchange takes (desired, expected).

@@ -12,16 +12,11 @@ use airlift_air::intrinsic::Reduction;
 use super::Threads;
 use crate::lir::{Access, Barrier, Builder, Combine, ObjectId, Op, SubgroupOp, Ty, Val, Vals};
 
-/// How much of the exchange area a kernel uses.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Exchange {
-    pub planes: u32,
-}
-
 pub(crate) struct Lanes<'a> {
     pub(super) b: &'a Builder<'a>,
     pub threads: Threads<'a>,
-    pub exchange: Cell<Exchange>,
+    /// How many planes of the exchange area are in use.
+    pub planes: Cell<u32>,
     /// The block in which the active lanes were last counted, and their mask.
     active: Cell<Option<(usize, Val)>>,
 }
@@ -43,7 +38,7 @@ pub(super) enum Extent {
 
 impl<'a> Lanes<'a> {
     pub fn new(threads: Threads<'a>) -> Self {
-        Self { b: threads.b, threads, exchange: Cell::default(), active: Cell::default() }
+        Self { b: threads.b, threads, planes: Cell::default(), active: Cell::default() }
     }
 
     pub(super) fn lane(&self) -> Val {
@@ -55,7 +50,7 @@ impl<'a> Lanes<'a> {
     }
 
     pub(super) fn reserve(&self, planes: u32) {
-        self.exchange.set(Exchange { planes: self.exchange.get().planes.max(planes) });
+        self.planes.set(self.planes.get().max(planes));
     }
 
     pub(super) fn barrier(&self) {

@@ -19,7 +19,7 @@ mod values;
 mod votes;
 
 pub(crate) use ids::Threads;
-pub(crate) use lanes::{Exchange, Lanes};
+pub(crate) use lanes::Lanes;
 
 use std::rc::Rc;
 

@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 
 /// How deeply calls may nest.
 const MAX_DEPTH: usize = 64;
+/// The most scalars that go into and out of a function that is kept.
+const MAX_SCALARS: u64 = 128;
 
 pub(crate) struct CallGraph {
     /// The defined functions that the entry point and the static initialisers call, callees first.
@@ -88,6 +90,10 @@ fn callees(function: &Function) -> impl Iterator<Item = FuncId> {
 fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
     if helper.params.iter().map(|param| param.ty).chain([helper.result]).any(|ty| holds_pointer(&module.types, ty)) {
         return Some("takes or returns a pointer");
+    }
+    let parts = helper.params.iter().map(|param| param.ty).chain([helper.result]).map(|ty| module.types.layout(ty).parts);
+    if parts.fold(0, u64::saturating_add) > MAX_SCALARS {
+        return Some("takes or returns large values");
     }
     let mut intrinsics = callees(helper).filter_map(|callee| module.functions[callee].intrinsic);
     if intrinsics.any(|intrinsic| intrinsic.is_convergent() || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_))) {

@@ -1,0 +1,220 @@
+//! A SPIR-V module under construction, which declares each type and constant once.
+
+use std::collections::BTreeSet;
+
+use airlift_abi::Feature;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, StorageClass, Word,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::lir::Ty;
+
+/// A type that needs no decoration.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Type {
+    Void,
+    Bool,
+    Int(u32),
+    Float(u32),
+    Vector(Word, u32),
+    /// The element and the length.
+    Array(Word, Word),
+    Struct(SmallVec<[Word; 4]>),
+    Pointer(StorageClass, Word),
+    /// The result, then the parameters.
+    Function(SmallVec<[Word; 4]>),
+}
+
+pub(super) struct Module {
+    module: dr::Module,
+    bound: Word,
+    types: FxHashMap<Type, Word>,
+    scalars: [Word; 6],
+    constants: FxHashMap<(Ty, u64), Word>,
+    capabilities: Vec<Capability>,
+    features: BTreeSet<Feature>,
+    interface: Vec<Word>,
+    glsl: Option<Word>,
+    half_zero: Option<Word>,
+}
+
+pub(super) fn ids(ids: &[Word]) -> Vec<Operand> {
+    ids.iter().copied().map(Operand::IdRef).collect()
+}
+
+/// An instruction that is about `target`, with literal words after it.
+fn about(op: Op, target: Word, words: &[&[u32]]) -> Instruction {
+    let literals = words.iter().copied().flatten().copied().map(Operand::LiteralBit32);
+    Instruction::new(op, None, None, [Operand::IdRef(target)].into_iter().chain(literals).collect())
+}
+
+impl Module {
+    pub fn new() -> Self {
+        Self {
+            module: dr::Module::new(),
+            bound: 1,
+            types: FxHashMap::default(),
+            scalars: [0; 6],
+            constants: FxHashMap::default(),
+            capabilities: vec![Capability::Shader],
+            features: BTreeSet::new(),
+            interface: Vec::new(),
+            glsl: None,
+ half_zero: None,
+        }
+    }
+
+    pub fn id(&mut self) -> Word {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    pub fn capability(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    /// Declares a capability that takes a feature of the device.
+    pub fn require(&mut self, capability: Capability, feature: Feature) {
+        self.capability(capability);
+        self.features.insert(feature);
+    }
+
+    pub fn extension(&mut self, name: &str, feature: Feature) {
+        let declaration = Instruction::new(Op::Extension, None, None, vec![name.into()]);
+        if !self.module.extensions.contains(&declaration) {
+            self.module.extensions.push(declaration);
+        }
+        self.features.insert(feature);
+    }
+
+    pub fn glsl(&mut self) -> Word {
+        self.glsl.unwrap_or_else(|| {
+            let id = self.id();
+            self.module.ext_inst_imports.push(Instruction::new(Op::ExtInstImport, None, Some(id), vec!["GLSL.std.450".into()]));
+            *self.glsl.insert(id)
+        })
+    }
+
+    pub fn mode(&mut self, entry: Word, mode: ExecutionMode, words: &[u32]) {
+        self.module.execution_modes.push(about(Op::ExecutionMode, entry, &[&[mode as u32], words]));
+    }
+
+    pub fn decorate(&mut self, target: Word, decoration: Decoration, words: &[u32]) {
+        self.module.annotations.push(about(Op::Decorate, target, &[&[decoration as u32], words]));
+    }
+
+    pub fn decorate_member(&mut self, target: Word, member: u32, decoration: Decoration, words: &[u32]) {
+        self.module.annotations.push(about(Op::MemberDecorate, target, &[&[member, decoration as u32], words]));
+    }
+
+    /// A new type, constant or variable.
+    pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let id = self.id();
+        self.module.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
+        id
+    }
+
+    pub fn variable(&mut self, class: StorageClass, ty: Word, init: Option<Word>) -> Word {
+        let pointer = self.ty(Type::Pointer(class, ty));
+        let id = self.global(Op::Variable, Some(pointer), [class.into()].into_iter().chain(init.map(Operand::IdRef)).collect());
+        self.interface.push(id);
+        id
+    }
+
+    pub fn ty(&mut self, ty: Type) -> Word {
+        if let Some(&id) = self.types.get(&ty) {
+            return id;
+        }
+        let (op, operands) = match &ty {
+            Type::Void => (Op::TypeVoid, Vec::new()),
+            Type::Bool => (Op::TypeBool, Vec::new()),
+            Type::Int(bits) => (Op::TypeInt, vec![(*bits).into(), 0u32.into()]),
+            Type::Float(bits) => (Op::TypeFloat, vec![(*bits).into()]),
+            Type::Vector(element, count) => (Op::TypeVector, vec![Operand::IdRef(*element), (*count).into()]),
+            Type::Array(element, length) => (Op::TypeArray, ids(&[*element, *length])),
+            Type::Struct(members) => (Op::TypeStruct, ids(members)),
+            Type::Pointer(class, pointee) => (Op::TypePointer, vec![(*class).into(), Operand::IdRef(*pointee)]),
+            Type::Function(types) => (Op::TypeFunction, ids(types)),
+        };
+        match ty {
+            Type::Int(64) => self.require(Capability::Int64, Feature::ShaderInt64),
+            Type::Float(16) => self.require(Capability::Float16, Feature::ShaderFloat16),
+            _ => {}
+        }
+        let id = self.global(op, None, operands);
+        self.types.insert(ty, id);
+        id
+    }
+
+    /// `count` scalars: the scalar itself if that is 1.
+    pub fn vector(&mut self, scalar: Type, count: u32) -> Word {
+        let scalar = self.ty(scalar);
+        if count == 1 { scalar } else { self.ty(Type::Vector(scalar, count)) }
+    }
+
+    pub fn scalar(&mut self, ty: Ty) -> Word {
+        if self.scalars[ty as usize] == 0 {
+            self.scalars[ty as usize] = self.ty(match ty {
+                Ty::Bool => Type::Bool,
+                Ty::U32 => Type::Int(32),
+                Ty::U64 => Type::Int(64),
+                Ty::F32 => Type::Float(32),
+                Ty::Void | Ty::Several => Type::Void,
+            });
+        }
+        self.scalars[ty as usize]
+    }
+
+    pub fn constant(&mut self, ty: Ty, bits: u64) -> Word {
+        if let Some(&id) = self.constants.get(&(ty, bits)) {
+            return id;
+        }
+        let (op, operands) = match ty {
+            Ty::Bool => (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Vec::new()),
+            Ty::U64 => (Op::Constant, vec![bits.into()]),
+            _ => (Op::Constant, vec![(bits as u32).into()]),
+        };
+        let scalar = self.scalar(ty);
+        let id = self.global(op, Some(scalar), operands);
+        self.constants.insert((ty, bits), id);
+        id
+    }
+
+    pub fn u32(&mut self, value: u32) -> Word {
+        self.constant(Ty::U32, value.into())
+    }
+
+    pub fn half_zero(&mut self) -> Word {
+        self.half_zero.unwrap_or_else(|| {
+            let half = self.ty(Type::Float(16));
+            let zero = self.global(Op::Constant, Some(half), vec![0u32.into()]);
+            *self.half_zero.insert(zero)
+        })
+    }
+
+    pub fn add_function(&mut self, function: dr::Function) {
+        self.module.functions.push(function);
+    }
+
+    /// The words, and the features that they take.
+    pub fn finish(mut self, model: ExecutionModel, entry: Word) -> (Vec<u32>, BTreeSet<Feature>) {
+        let plain = |op, operands| Instruction::new(op, None, None, operands);
+        let addressing = match self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
+            true => AddressingModel::PhysicalStorageBuffer64,
+            false => AddressingModel::Logical,
+        };
+        let module = &mut self.module;
+        module.header.insert(dr::ModuleHeader::new(self.bound)).set_version(1, 5);
+        module.capabilities.extend(self.capabilities.iter().map(|&capability| plain(Op::Capability, vec![capability.into()])));
+        module.memory_model = Some(plain(Op::MemoryModel, vec![addressing.into(), MemoryModel::GLSL450.into()]));
+        let operands = [model.into(), Operand::IdRef(entry), "main".into()].into_iter().chain(ids(&self.interface));
+        module.entry_points.push(plain(Op::EntryPoint, operands.collect()));
+        (module.assemble(), self.features)
+    }
+}

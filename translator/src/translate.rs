@@ -1,0 +1,181 @@
+//! The steps of one translation, and what happens if its result does not validate.
+
+use airlift_abi::{Calls, Flow, Memory, Reflection, Rejection, Simd, Stage, Subgroups, Tier, TierChoice};
+use airlift_air::entry::{self, Entry, Role};
+use airlift_air::ir::{FuncId, Module};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::layout::{self, Layout};
+use crate::lir::{Builder, FuncRef, ObjectId};
+use crate::lower::{self, Helpers, Lanes, Threads};
+use crate::pointers::{Objects, PointsTo};
+use crate::simplify::calls::CallGraph;
+use crate::simplify::{self, Observer, Settings, specialise};
+use crate::{Options, Shader, emit, plan, reflect, structure, validate};
+
+/// The most threads in a threadgroup of Metal's.
+const MAX_THREADS: u32 = 1024;
+/// The threadgroup size that specialization constants default to.
+const DEFAULT_THREADS: u32 = 64;
+
+/// Translates one entry point of a module that the verifier accepts.
+#[doc(hidden)]
+pub fn translate_module(module: Module, entry: &Entry, options: &Options) -> Result<Shader> {
+    if !options.validate {
+        return attempt(module, entry, options, options.tier);
+    }
+    let planned = attempt(module.clone(), entry, options, options.tier)?;
+    let Some(complaint) = validate::complaint(&planned.spirv)? else { return Ok(planned) };
+    let mut escalations = vec![format!("{}: {complaint}", planned.reflection.tier)];
+    for tier in later_tiers(planned.reflection.tier, options.tier) {
+        let Ok(shader) = attempt(module.clone(), entry, options, tier) else { continue };
+        match validate::complaint(&shader.spirv)? {
+            None => return Ok(Shader { escalations, ..shader }),
+            Some(complaint) => escalations.push(format!("{}: {complaint}", shader.reflection.tier)),
+        }
+    }
+    Err(Error::internal(format_args!("the output is invalid: {complaint}")))
+}
+
+/// Shows `observe` the module after each pass on AIR, with the name of the pass.
+#[doc(hidden)]
+pub fn observe_passes(mut module: Module, entry: &Entry, options: &Options, observe: &mut dyn FnMut(&'static str, &Module)) -> Result<()> {
+    prepare(&mut module, entry, options, options.tier, observe).map(drop)
+}
+
+/// Each tier with a later choice than `failed` on one axis that is not forced.
+fn later_tiers(failed: Tier, forced: TierChoice) -> impl Iterator<Item = TierChoice> {
+    failed.neighbours().into_iter().filter_map(move |change| {
+        let is_later = (forced.calls.is_none() && change.calls > Some(failed.calls))
+            || (forced.memory.is_none() && change.memory > Some(failed.memory))
+            || (forced.flow.is_none() && change.flow > Some(failed.flow))
+            || (forced.simd.is_none() && change.simd > Some(failed.simd));
+        let mut tier = forced;
+        (tier.calls, tier.memory) = (change.calls.or(forced.calls), change.memory.or(forced.memory));
+        (tier.flow, tier.simd) = (change.flow.or(forced.flow), change.simd.or(forced.simd));
+        is_later.then_some(tier)
+    })
+}
+
+/// What is decided by the time that the module is simplified.
+struct Prepared {
+    /// The functions to lower, callees first. The last is the entry point.
+    functions: Vec<FuncId>,
+    /// The Metal index of each input that is a resource.
+    indices: Vec<Option<u32>>,
+    calls: Calls,
+    simd: Simd,
+    subgroups: Option<Subgroups>,
+    rejections: Vec<Rejection>,
+}
+
+fn prepare(module: &mut Module, entry: &Entry, options: &Options, tier: TierChoice, observe: Observer) -> Result<Prepared> {
+    if entry.stage != entry::Stage::Kernel {
+        return Err(Error::unsupported(format_args!("the {} stage", entry.stage.keyword())));
+    }
+    if !matches!(options.simd_width, 4 | 8 | 16 | 32) {
+        return Err(Error::invalid("a simdgroup has 4, 8, 16 or 32 lanes"));
+    }
+    let graph = CallGraph::new(module, entry.function, options.budget)?;
+    specialise::specialise(module, entry, &options.constants)?;
+    observe("specialise", module);
+    let index = |input: &entry::Argument| match &input.role {
+        Role::Buffer(entry::Buffer { resource, .. })
+        | Role::Threadgroup(entry::Buffer { resource, .. })
+        | Role::Texture(resource)
+        | Role::Sampler(resource) => specialise::index_of(module, resource.location, &input.name, options.budget).map(Some),
+        _ => Ok(None),
+    };
+    let indices = entry.inputs.iter().map(index).collect::<Result<_>>()?;
+
+    let mut rejections = Vec::new();
+    let calls = plan::calls(tier.calls, || graph.obstacle_to_keeping(module), &mut rejections)?;
+    let (simd, subgroups) = plan::simd(tier.simd, &options.profile, options.simd_width, &mut rejections)?;
+    let keep_calls = calls == Calls::Keep;
+    let settings = Settings { keep_calls, unroll_exchanges: simd != Simd::Emulated, budget: options.budget };
+    simplify::simplify(module, entry.function, &graph.helpers, settings, observe)?;
+    let functions = graph.helpers.into_iter().filter(|_| keep_calls).chain([entry.function]).collect();
+    Ok(Prepared { functions, indices, calls, simd, subgroups: subgroups.filter(|_| graph.uses_simd), rejections })
+}
+
+fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {
+    let mut prepared = prepare(&mut module, entry, options, tier, &mut |_, _| ())?;
+    let (module, profile) = (&module, &options.profile);
+    let mut objects = Objects::new(module, entry, &prepared.indices)?;
+    let analyse = |&id: &FuncId| PointsTo::new(module, &module.functions[id], &mut objects, id == entry.function);
+    let points = prepared.functions.iter().map(analyse).collect::<Result<Vec<_>>>()?;
+    let needed = points.iter().find_map(|points| points.needs_addresses);
+    let memory = plan::memory(tier.memory, needed, profile, &mut prepared.rejections)?;
+
+    let max_threads = max_threads(entry, options)?;
+    let builder = Builder::new(profile);
+    let (b, subgroup) = (&builder, prepared.subgroups.map(|subgroups| subgroups.size));
+    let lanes = &Lanes::new(Threads { b, fixed: options.threadgroup_size, width: options.simd_width, subgroup });
+    let (objects, addresses) = (&objects, memory == Some(Memory::Bda));
+    let cx = lower::Context { b, module, entry, objects, lanes, addresses, budget: options.budget };
+    let (main, flow) = build(cx, &mut prepared, &points, tier.flow)?;
+    let layout = layout::lay_out(layout::Request { b, profile, entry, objects, lanes, forced: memory, max_threads })?;
+
+    let tier = Tier::new(prepared.calls, layout.memory, flow, prepared.simd);
+    let mut reflection = Reflection::new(module.functions[entry.function].name.clone(), Stage::Kernel, tier);
+    reflection.rejections = prepared.rejections.into_iter().chain(layout.rejections.iter().cloned()).collect();
+    (reflection.subgroups, reflection.max_threads) = (prepared.subgroups, max_threads);
+    reflection.function_constants = reflect::constants(module, entry, options);
+    reflect::arguments(&mut reflection, entry, objects, &layout);
+    finish(reflection, b, main, &layout, options)
+}
+
+fn max_threads(entry: &Entry, options: &Options) -> Result<u32> {
+    let most = entry.max_threads.unwrap_or(MAX_THREADS).clamp(1, MAX_THREADS);
+    match options.threadgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul)) {
+        None => Ok(most),
+        Some(threads) if (1..=most).contains(&threads) => Ok(threads),
+        Some(threads) => Err(Error::invalid(format_args!("a threadgroup has from 1 to {most} threads, not {threads}"))),
+    }
+}
+
+/// Lowers and structures every function. The flow choice is the latest that any of them takes.
+fn build(cx: lower::Context, prepared: &mut Prepared, points: &[PointsTo], forced: Option<Flow>) -> Result<(FuncRef, Flow)> {
+    let (b, mut helpers, mut latest) = (cx.b, Helpers::new(), (Flow::Direct, Vec::new()));
+    for (&id, points) in prepared.functions.iter().zip(points) {
+        let mut function = lower::lower(cx, id, points, &helpers)?;
+        let flow = structure::structure(&mut function, &b.functions(), forced)?;
+        if flow.0 > latest.0 {
+            latest = flow;
+        }
+        if id == cx.entry.function {
+            function = structure::predicate(b, function, &cx.objects.table, cx.lanes);
+        }
+        helpers[id] = Some(b.define(function));
+    }
+    prepared.rejections.extend(latest.1);
+    Ok((helpers[cx.entry.function].ok_or_else(|| Error::internal("the entry point was not lowered"))?, latest.0))
+}
+
+/// Emits the module, and checks what it needs against the profile.
+fn finish(mut reflection: Reflection, b: &Builder, main: FuncRef, layout: &Layout, options: &Options) -> Result<Shader> {
+    let profile = &options.profile;
+    let threadgroup_size = options.threadgroup_size.unwrap_or([DEFAULT_THREADS.min(reflection.max_threads), 1, 1]);
+    let (fixed, uses_subgroups) = (options.threadgroup_size.is_some(), reflection.subgroups.is_some());
+    let workgroup_size = reflection.workgroup_size(threadgroup_size, &profile.limits);
+    let target = emit::Target { profile, layout, threadgroup_size, workgroup_size, fixed, uses_subgroups };
+    let emitted = emit::emit(target, &b.functions(), main);
+
+    (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
+    (reflection.features, reflection.push_constants) = (emitted.features, emitted.push_constants);
+    reflection.features.extend(reflection.subgroups.filter(|subgroups| subgroups.pinned).map(|_| airlift_abi::Feature::SubgroupSizeControl));
+    reflection.specialization_constants = emitted.specialization_constants;
+    (reflection.threadgroup_memory, reflection.exchange_in_scratch) = (layout.threadgroup_memory, layout.exchange_in_scratch);
+    reflection.exchange_bytes_per_thread = 4 * layout.exchange_planes;
+    reflection.address_table = layout.usage[ObjectId::ADDRESS_TABLE].is_used();
+
+    if let Some(feature) = reflection.features.iter().find(|&&feature| !profile.has(feature)) {
+        return Err(Error::new(ErrorKind::Unsupported, format_args!("it needs {feature:?}, which `{}` lacks", profile.name)));
+    }
+    let bound = reflection.buffers.iter().filter(|buffer| buffer.access != airlift_abi::Access::Unused).count() as u32;
+    let (count, limit) = (bound + u32::from(reflection.address_table) + u32::from(layout.exchange_in_scratch), profile.limits.storage_buffers);
+    if count > limit {
+        return Err(Error::limit(format_args!("it needs {count} storage buffers, and `{}` has {limit}", profile.name)));
+    }
+    Ok(Shader { spirv: emitted.words, reflection, escalations: Vec::new() })
+}
