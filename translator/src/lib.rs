@@ -1,15 +1,26 @@
 //! Translates Metal AIR to Vulkan SPIR-V.
 
 mod cfg;
+mod emit;
 mod error;
+mod layout;
 mod lir;
+mod lower;
 mod math;
 mod options;
+mod plan;
+mod pointers;
+mod reflect;
+mod simplify;
 mod structure;
+mod translate;
+mod validate;
 
 pub use airlift_abi as abi;
 pub use error::{Error, ErrorKind};
 pub use options::Options;
+#[doc(hidden)]
+pub use translate::{observe_passes, translate_module};
 
 /// A translated function.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,12 +23,21 @@ fn choose<T: Copy>(
     Err(Error::new(ErrorKind::TierNotApplicable, last))
 }
 
-pub(crate) fn calls(forced: Option<Calls>, obstacle: impl Fn() -> Option<String>, rejections: &mut Vec<Rejection>) -> Result<Calls> {
+pub(crate) fn calls(
+    forced: Option<Calls>,
+    obstacle: impl Fn() -> Option<String>,
+    rejections: &mut Vec<Rejection>,
+) -> Result<Calls> {
     choose("calls", Calls::ALL, Calls::name, forced, |choice| (choice == Calls::Keep).then(&obstacle)?, rejections)
 }
 
 /// The choice for simdgroups of `width` lanes, and the subgroups that it takes.
-pub(crate) fn simd(forced: Option<Simd>, profile: &Profile, width: u32, rejections: &mut Vec<Rejection>) -> Result<(Simd, Option<Subgroups>)> {
+pub(crate) fn simd(
+    forced: Option<Simd>,
+    profile: &Profile,
+    width: u32,
+    rejections: &mut Vec<Rejection>,
+) -> Result<(Simd, Option<Subgroups>)> {
     let (least, most) = (profile.limits.min_subgroup_size, profile.limits.max_subgroup_size);
     let pinned = profile.has(Feature::SubgroupSizeControl);
     let size = |choice| if choice == Simd::Native { width } else { least.max(2 * width) };
@@ -47,7 +56,12 @@ pub(crate) fn simd(forced: Option<Simd>, profile: &Profile, width: u32, rejectio
 }
 
 /// The memory choice as far as it is known: `bda` if that is forced or `needed`, and else what is forced.
-pub(crate) fn memory(forced: Option<Memory>, needed: Option<&str>, profile: &Profile, rejections: &mut Vec<Rejection>) -> Result<Option<Memory>> {
+pub(crate) fn memory(
+    forced: Option<Memory>,
+    needed: Option<&str>,
+    profile: &Profile,
+    rejections: &mut Vec<Rejection>,
+) -> Result<Option<Memory>> {
     let available = profile.has(Feature::BufferDeviceAddress);
     let lack = || format!("`{}` has no device addresses", profile.name);
     if let Some(reason) = needed.filter(|_| !available) {

@@ -10,13 +10,16 @@ use crate::lir::ObjectKind;
 use crate::pointers::Objects;
 
 pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Objects, layout: &Layout) {
-    for (input, &object) in entry.inputs.iter().zip(&objects.arguments).filter_map(|(input, own)| Some((input, own.as_ref()?))) {
+    for (input, &object) in
+        entry.inputs.iter().zip(&objects.arguments).filter_map(|(input, own)| Some((input, own.as_ref()?)))
+    {
         let (name, type_name, usage) = (input.name.clone(), input.type_name.clone(), &layout.usage[object]);
         match (&objects.table[object].kind, &input.role) {
             (&ObjectKind::Buffer { index, optional, .. }, Role::Buffer(described)) => {
                 let mut buffer = BufferArgument::default();
                 (buffer.index, buffer.name, buffer.type_name, buffer.optional) = (index, name, type_name, optional);
-                (buffer.element_size, buffer.offset_multiple) = (described.element_size, layout.offset_multiple(object));
+                (buffer.element_size, buffer.offset_multiple) =
+                    (described.element_size, layout.offset_multiple(object));
                 buffer.access = match (usage.is_used(), usage.written) {
                     (false, _) => Access::Unused,
                     (true, false) => Access::Read,
@@ -50,10 +53,13 @@ fn by_index<T>(arguments: &mut Vec<T>, index: impl Fn(&T) -> u32) {
 
 pub(crate) fn constants(module: &Module, entry: &Entry, options: &Options) -> Vec<FunctionConstant> {
     let describe = |source: &airlift_air::entry::FunctionConstant| {
-        let (mut constant, size) = (FunctionConstant::default(), module.types.layout(module.globals[source.global].ty).store_size);
-        (constant.index, constant.name, constant.type_name) = (source.index, source.name.clone(), source.type_name.clone());
+        let (mut constant, size) =
+            (FunctionConstant::default(), module.types.layout(module.globals[source.global].ty).store_size);
+        (constant.index, constant.name, constant.type_name) =
+            (source.index, source.name.clone(), source.type_name.clone());
         constant.size = size as u32;
-        constant.value = options.constants.get(&source.index).map(|bytes| bytes.iter().copied().take(size as usize).collect());
+        constant.value =
+            options.constants.get(&source.index).map(|bytes| bytes.iter().copied().take(size as usize).collect());
         constant
     };
     entry.constants.iter().map(describe).collect()

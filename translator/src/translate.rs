@@ -39,7 +39,12 @@ pub fn translate_module(module: Module, entry: &Entry, options: &Options) -> Res
 
 /// Shows `observe` the module after each pass on AIR, with the name of the pass.
 #[doc(hidden)]
-pub fn observe_passes(mut module: Module, entry: &Entry, options: &Options, observe: &mut dyn FnMut(&'static str, &Module)) -> Result<()> {
+pub fn observe_passes(
+    mut module: Module,
+    entry: &Entry,
+    options: &Options,
+    observe: &mut dyn FnMut(&'static str, &Module),
+) -> Result<()> {
     prepare(&mut module, entry, options, options.tier, observe).map(drop)
 }
 
@@ -69,7 +74,13 @@ struct Prepared {
     rejections: Vec<Rejection>,
 }
 
-fn prepare(module: &mut Module, entry: &Entry, options: &Options, tier: TierChoice, observe: Observer) -> Result<Prepared> {
+fn prepare(
+    module: &mut Module,
+    entry: &Entry,
+    options: &Options,
+    tier: TierChoice,
+    observe: Observer,
+) -> Result<Prepared> {
     if entry.stage != entry::Stage::Kernel {
         return Err(Error::unsupported(format_args!("the {} stage", entry.stage.keyword())));
     }
@@ -83,7 +94,9 @@ fn prepare(module: &mut Module, entry: &Entry, options: &Options, tier: TierChoi
         Role::Buffer(entry::Buffer { resource, .. })
         | Role::Threadgroup(entry::Buffer { resource, .. })
         | Role::Texture(resource)
-        | Role::Sampler(resource) => specialise::index_of(module, resource.location, &input.name, options.budget).map(Some),
+        | Role::Sampler(resource) => {
+            specialise::index_of(module, resource.location, &input.name, options.budget).map(Some)
+        }
         _ => Ok(None),
     };
     let indices = entry.inputs.iter().map(index).collect::<Result<_>>()?;
@@ -135,7 +148,12 @@ fn max_threads(entry: &Entry, options: &Options) -> Result<u32> {
 }
 
 /// Lowers and structures every function. The flow choice is the latest that any of them takes.
-fn build(cx: lower::Context, prepared: &mut Prepared, points: &[PointsTo], forced: Option<Flow>) -> Result<(FuncRef, Flow)> {
+fn build(
+    cx: lower::Context,
+    prepared: &mut Prepared,
+    points: &[PointsTo],
+    forced: Option<Flow>,
+) -> Result<(FuncRef, Flow)> {
     let (b, mut helpers, mut latest) = (cx.b, Helpers::new(), (Flow::Direct, Vec::new()));
     for (&id, points) in prepared.functions.iter().zip(points) {
         let mut function = lower::lower(cx, id, points, &helpers)?;
@@ -153,7 +171,13 @@ fn build(cx: lower::Context, prepared: &mut Prepared, points: &[PointsTo], force
 }
 
 /// Emits the module, and checks what it needs against the profile.
-fn finish(mut reflection: Reflection, b: &Builder, main: FuncRef, layout: &Layout, options: &Options) -> Result<Shader> {
+fn finish(
+    mut reflection: Reflection,
+    b: &Builder,
+    main: FuncRef,
+    layout: &Layout,
+    options: &Options,
+) -> Result<Shader> {
     let profile = &options.profile;
     let threadgroup_size = options.threadgroup_size.unwrap_or([DEFAULT_THREADS.min(reflection.max_threads), 1, 1]);
     let (fixed, uses_subgroups) = (options.threadgroup_size.is_some(), reflection.subgroups.is_some());
@@ -163,17 +187,26 @@ fn finish(mut reflection: Reflection, b: &Builder, main: FuncRef, layout: &Layou
 
     (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
     (reflection.features, reflection.push_constants) = (emitted.features, emitted.push_constants);
-    reflection.features.extend(reflection.subgroups.filter(|subgroups| subgroups.pinned).map(|_| airlift_abi::Feature::SubgroupSizeControl));
+    reflection.features.extend(
+        reflection.subgroups.filter(|subgroups| subgroups.pinned).map(|_| airlift_abi::Feature::SubgroupSizeControl),
+    );
     reflection.specialization_constants = emitted.specialization_constants;
-    (reflection.threadgroup_memory, reflection.exchange_in_scratch) = (layout.threadgroup_memory, layout.exchange_in_scratch);
+    (reflection.threadgroup_memory, reflection.exchange_in_scratch) =
+        (layout.threadgroup_memory, layout.exchange_in_scratch);
     reflection.exchange_bytes_per_thread = 4 * layout.exchange_planes;
     reflection.address_table = layout.usage[ObjectId::ADDRESS_TABLE].is_used();
 
     if let Some(feature) = reflection.features.iter().find(|&&feature| !profile.has(feature)) {
-        return Err(Error::new(ErrorKind::Unsupported, format_args!("it needs {feature:?}, which `{}` lacks", profile.name)));
+        return Err(Error::new(
+            ErrorKind::Unsupported,
+            format_args!("it needs {feature:?}, which `{}` lacks", profile.name),
+        ));
     }
     let bound = reflection.buffers.iter().filter(|buffer| buffer.access != airlift_abi::Access::Unused).count() as u32;
-    let (count, limit) = (bound + u32::from(reflection.address_table) + u32::from(layout.exchange_in_scratch), profile.limits.storage_buffers);
+    let (count, limit) = (
+        bound + u32::from(reflection.address_table) + u32::from(layout.exchange_in_scratch),
+        profile.limits.storage_buffers,
+    );
     if count > limit {
         return Err(Error::limit(format_args!("it needs {count} storage buffers, and `{}` has {limit}", profile.name)));
     }

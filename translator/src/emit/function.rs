@@ -42,7 +42,8 @@ impl Emitter<'_> {
     pub(super) fn function(&mut self, id: FuncRef) {
         let function = &self.functions[id];
         let result = self.result_type(function);
-        let types: SmallVec<_> = [result].into_iter().chain(function.params.iter().map(|&ty| self.m.scalar(ty))).collect();
+        let types: SmallVec<_> =
+            [result].into_iter().chain(function.params.iter().map(|&ty| self.m.scalar(ty))).collect();
         let params: Vec<Word> = function.params.iter().map(|_| self.m.id()).collect();
         let declare = |(&id, &ty)| Instruction::new(Op::FunctionParameter, Some(ty), Some(id), Vec::new());
         let parameters = params.iter().zip(&types[1..]).map(declare).collect();
@@ -196,7 +197,8 @@ impl Body<'_, '_> {
     fn repetition(&mut self, body: &[Stmt], repeat: Option<Var>, synchronises: bool) {
         let [header, first, latch, exit] = [(); 4].map(|()| self.e.m.id());
         self.end(Op::Branch, &[header], header);
-        let control = if synchronises && !self.e.target.uses_subgroups { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
+        let control =
+            if synchronises && !self.e.target.uses_subgroups { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
         self.end(Op::Branch, &[first], first);
         let breaks = self.sequence(body, exit);

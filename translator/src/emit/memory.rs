@@ -48,7 +48,9 @@ impl Emitter<'_> {
     /// A struct with an explicit layout.
     fn laid_out(&mut self, members: &[(u32, Word)]) -> Word {
         let id = self.m.global(Op::TypeStruct, None, members.iter().map(|member| Operand::IdRef(member.1)).collect());
-        (0..).zip(members).for_each(|(index, member)| self.m.decorate_member(id, index, Decoration::Offset, &[member.0]));
+        (0..)
+            .zip(members)
+            .for_each(|(index, member)| self.m.decorate_member(id, index, Decoration::Offset, &[member.0]));
         id
     }
 
@@ -61,7 +63,8 @@ impl Emitter<'_> {
             Length::Argument { index, per_unit } => (self.spec(SpecConstant::ThreadgroupLength(index)), per_unit),
             Length::PerThread(factor) => {
                 let [x, y, z] = [0, 1, 2].map(|axis| self.spec(SpecConstant::ThreadgroupSize(axis)));
-                let steps = [(Op::IMul, y), (Op::IMul, z), (Op::IAdd, self.m.u32(31)), (Op::BitwiseAnd, self.m.u32(!31))];
+                let steps =
+                    [(Op::IMul, y), (Op::IMul, z), (Op::IAdd, self.m.u32(31)), (Op::BitwiseAnd, self.m.u32(!31))];
                 (steps.into_iter().fold(x, |value, (op, operand)| self.spec_op(op, value, operand)), factor)
             }
         };
@@ -74,7 +77,8 @@ impl Emitter<'_> {
         let (record, stride) = match &variable.record {
             Record::Element(element) => (self.stored(*element, storage), element.bytes()),
             Record::Struct { stride, members } => {
-                let members: Vec<_> = members.iter().map(|&(offset, element)| (offset, self.stored(element, storage))).collect();
+                let members: Vec<_> =
+                    members.iter().map(|&(offset, element)| (offset, self.stored(element, storage))).collect();
                 (self.laid_out(&members), *stride)
             }
         };
@@ -123,7 +127,8 @@ impl Body<'_, '_> {
         if self.e.variables[view.variable] == 0 {
             self.e.variables[view.variable] = self.e.declare(&self.e.target.layout.variables[view.variable]);
         }
-        let (variable, storage, element) = (self.e.variables[view.variable], self.storage(view), self.e.element(view.element));
+        let (variable, storage, element) =
+            (self.e.variables[view.variable], self.storage(view), self.e.element(view.element));
         let mut path: SmallVec<[Word; 4]> = match storage {
             Storage::Physical { .. } => [self.op(Op::ConvertUToPtr, variable, &[index]), self.e.m.u32(0)][..].into(),
             Storage::Buffer { .. } => [variable, self.e.m.u32(0), index][..].into(),
@@ -139,7 +144,9 @@ impl Body<'_, '_> {
         let mut operands = ids(operands);
         let volatile = if view.volatile { MemoryAccess::VOLATILE } else { MemoryAccess::NONE };
         match self.storage(view) {
-            Storage::Physical { .. } => operands.extend([(volatile | MemoryAccess::ALIGNED).into(), view.element.bytes().into()]),
+            Storage::Physical { .. } => {
+                operands.extend([(volatile | MemoryAccess::ALIGNED).into(), view.element.bytes().into()])
+            }
             _ => operands.extend(view.volatile.then(|| volatile.into())),
         }
         operands
@@ -195,8 +202,10 @@ impl Body<'_, '_> {
             self.e.m.require(Capability::Int64Atomics, Feature::ShaderBufferInt64Atomics);
         }
         let scope = if matches!(self.storage(view), Storage::Workgroup(_)) { Scope::Workgroup } else { Scope::Device };
-        let (pointer, scope, relaxed) = (self.element_pointer(view, index), self.e.m.u32(scope as u32), self.e.m.u32(0));
-        let all = [&[pointer, scope, relaxed, relaxed][..3 + usize::from(op == Op::AtomicCompareExchange)], operands].concat();
+        let (pointer, scope, relaxed) =
+            (self.element_pointer(view, index), self.e.m.u32(scope as u32), self.e.m.u32(0));
+        let all = [&[pointer, scope, relaxed, relaxed][..3 + usize::from(op == Op::AtomicCompareExchange)], operands]
+            .concat();
         // Fences around a relaxed operation give it any order that it asks for.
         kind.ordered.then(|| self.barrier(Barrier::Memory));
         let old = if op == Op::AtomicStore {

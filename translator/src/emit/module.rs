@@ -64,7 +64,7 @@ impl Module {
             features: BTreeSet::new(),
             interface: Vec::new(),
             glsl: None,
- half_zero: None,
+            half_zero: None,
         }
     }
 
@@ -96,7 +96,12 @@ impl Module {
     pub fn glsl(&mut self) -> Word {
         self.glsl.unwrap_or_else(|| {
             let id = self.id();
-            self.module.ext_inst_imports.push(Instruction::new(Op::ExtInstImport, None, Some(id), vec!["GLSL.std.450".into()]));
+            self.module.ext_inst_imports.push(Instruction::new(
+                Op::ExtInstImport,
+                None,
+                Some(id),
+                vec!["GLSL.std.450".into()],
+            ));
             *self.glsl.insert(id)
         })
     }
@@ -122,7 +127,11 @@ impl Module {
 
     pub fn variable(&mut self, class: StorageClass, ty: Word, init: Option<Word>) -> Word {
         let pointer = self.ty(Type::Pointer(class, ty));
-        let id = self.global(Op::Variable, Some(pointer), [class.into()].into_iter().chain(init.map(Operand::IdRef)).collect());
+        let id = self.global(
+            Op::Variable,
+            Some(pointer),
+            [class.into()].into_iter().chain(init.map(Operand::IdRef)).collect(),
+        );
         self.interface.push(id);
         id
     }
@@ -211,7 +220,9 @@ impl Module {
         };
         let module = &mut self.module;
         module.header.insert(dr::ModuleHeader::new(self.bound)).set_version(1, 5);
-        module.capabilities.extend(self.capabilities.iter().map(|&capability| plain(Op::Capability, vec![capability.into()])));
+        module
+            .capabilities
+            .extend(self.capabilities.iter().map(|&capability| plain(Op::Capability, vec![capability.into()])));
         module.memory_model = Some(plain(Op::MemoryModel, vec![addressing.into(), MemoryModel::GLSL450.into()]));
         let operands = [model.into(), Operand::IdRef(entry), "main".into()].into_iter().chain(ids(&self.interface));
         module.entry_points.push(plain(Op::EntryPoint, operands.collect()));

@@ -86,7 +86,9 @@ impl Body<'_, '_> {
                 let result = self.with(Op::ExtInst, ty, set.into_iter().chain(ids(args)).collect());
                 return if op == GlslStd450Op::Fma { self.exact(result) } else { result };
             }
-            Prim::Pack | Prim::High | Prim::HalfToFloat | Prim::FloatToHalf => return self.through_pair(prim, ty, args),
+            Prim::Pack | Prim::High | Prim::HalfToFloat | Prim::FloatToHalf => {
+                return self.through_pair(prim, ty, args);
+            }
         };
         let result = self.op(op, ty, args);
         if matches!(prim, Prim::FAdd | Prim::FSub | Prim::FMul | Prim::FDiv) { self.exact(result) } else { result }
@@ -123,7 +125,8 @@ impl Body<'_, '_> {
     }
 
     fn subgroup(&mut self, op: SubgroupOp, ty: Ty, args: &[Word]) -> Word {
-        let arithmetic = |how, operation| (combination(how, ty), Capability::GroupNonUniformArithmetic, Some(operation));
+        let arithmetic =
+            |how, operation| (combination(how, ty), Capability::GroupNonUniformArithmetic, Some(operation));
         let (opcode, capability, operation) = match op {
             SubgroupOp::Shuffle => (Op::GroupNonUniformShuffle, Capability::GroupNonUniformShuffle, None),
             SubgroupOp::Ballot => (Op::GroupNonUniformBallot, Capability::GroupNonUniformBallot, None),

@@ -8,7 +8,12 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use crate::lir::{Function, Stmt, Val};
 
 pub(super) fn escaping(function: &Function) -> EntitySet<Val> {
-    let mut search = Search { function, open: vec![false], homes: SecondaryMap::with_capacity(function.nodes.len()), found: EntitySet::new() };
+    let mut search = Search {
+        function,
+        open: vec![false],
+        homes: SecondaryMap::with_capacity(function.nodes.len()),
+        found: EntitySet::new(),
+    };
     search.scope(&function.body);
     search.found
 }

@@ -34,7 +34,9 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
         }
         shapes[id] = match object.kind {
             ObjectKind::Buffer { .. } if memory == Memory::Typed => continue,
-            ObjectKind::Buffer { .. } if usage.written && !request.b.has(Feature::AliasedViews) => one_view(request, usage)?,
+            ObjectKind::Buffer { .. } if usage.written && !request.b.has(Feature::AliasedViews) => {
+                one_view(request, usage)?
+            }
             ObjectKind::Buffer { .. } | ObjectKind::Addresses | ObjectKind::AddressTable => Shape::Views,
             ObjectKind::Private(_) if usage.atomic_sizes != 0 => {
                 return Err(Error::unsupported("an atomic operation on a thread's own memory"));
@@ -51,7 +53,9 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
     let limit = request.profile.limits.threadgroup_memory;
     if threadgroup_memory > limit {
         let name = &request.profile.name;
-        return Err(Error::limit(format_args!("it needs {threadgroup_memory} bytes of threadgroup memory, and `{name}` has {limit}")));
+        return Err(Error::limit(format_args!(
+            "it needs {threadgroup_memory} bytes of threadgroup memory, and `{name}` has {limit}"
+        )));
     }
     let exchange_planes = if usage[ObjectId::EXCHANGE].is_used() { request.lanes.planes.get() } else { 0 };
     let has_arguments = used().any(|(_, object)| matches!(object.kind, ObjectKind::SharedArgument(_)));
@@ -59,7 +63,8 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
     let exchange_in_scratch = exchange > 0 && (has_arguments || exchange > u64::from(limit - threadgroup_memory));
 
     let buffers = || used().filter(|(id, _)| request.objects.is_buffer(*id));
-    let may_alias = || buffers().filter(|(_, object)| !matches!(object.kind, ObjectKind::Buffer { no_alias: true, .. }));
+    let may_alias =
+        || buffers().filter(|(_, object)| !matches!(object.kind, ObjectKind::Buffer { no_alias: true, .. }));
     let talks = buffers().any(|(id, _)| usage[id].read && usage[id].written)
         || (may_alias().any(|(id, _)| usage[id].read) && may_alias().any(|(id, _)| usage[id].written));
     let shares_buffers = ordering.fences || (ordering.barriers && talks);
@@ -86,7 +91,10 @@ fn tier(forced: Option<Memory>, untyped: Option<String>, wordy: Option<&str>) ->
     };
     if let Some(choice) = forced {
         return obstacle(choice).map_or(Ok((choice, Vec::new())), |reason| {
-            Err(Error::new(ErrorKind::TierNotApplicable, format_args!("memory={} does not apply: {reason}", choice.name())))
+            Err(Error::new(
+                ErrorKind::TierNotApplicable,
+                format_args!("memory={} does not apply: {reason}", choice.name()),
+            ))
         });
     }
     let rejection = |&choice: &Memory| Some(Rejection::new("memory", choice.name(), obstacle(choice)?));
@@ -107,7 +115,9 @@ fn needs_words(request: Request, usage: &Usage) -> Option<&'static str> {
     match usage.narrowest() {
         1 | 2 if usage.atomic_sizes != 0 => Some("threadgroup memory has both atomic and narrow accesses"),
         1 if !request.b.has(Feature::ShaderInt8) => Some("threadgroup memory holds bytes, which the profile lacks"),
-        2 if !request.b.has(Feature::ShaderInt16) => Some("threadgroup memory holds 16-bit values, which the profile lacks"),
+        2 if !request.b.has(Feature::ShaderInt16) => {
+            Some("threadgroup memory holds 16-bit values, which the profile lacks")
+        }
         _ => None,
     }
 }
@@ -118,7 +128,9 @@ fn one_view(request: Request, usage: &Usage) -> Result<Shape> {
         (0, bytes) if has_storage(request, bytes) => Shape::Uniform(bytes, None),
         (0 | 4, _) => Shape::Uniform(4, None),
         (8, 8) => Shape::Uniform(8, Some(Scalar::U64)),
-        _ => return Err(Error::unsupported("a buffer with 64-bit atomic and narrower accesses, without aliased views")),
+        _ => {
+            return Err(Error::unsupported("a buffer with 64-bit atomic and narrower accesses, without aliased views"));
+        }
     })
 }
 
@@ -141,7 +153,10 @@ fn typed(request: Request, object: ObjectId, usage: &Usage) -> std::result::Resu
         };
         return Ok(Shape::Uniform(usage.sizes, scalar));
     }
-    argument.filter(|_| usage.atomic_sizes & 8 == 0).and_then(|input| structure(input, usage)).ok_or("is accessed in several widths")
+    argument
+        .filter(|_| usage.atomic_sizes & 8 == 0)
+        .and_then(|input| structure(input, usage))
+        .ok_or("is accessed in several widths")
 }
 
 /// The argument's struct, with the members that are accessed.
@@ -156,5 +171,8 @@ fn structure(argument: &Argument, usage: &Usage) -> Option<Shape> {
     }
     members.sort_unstable();
     members.dedup();
-    members.windows(2).all(|pair| pair[0].0 + pair[0].1.bytes() <= pair[1].0).then_some(Shape::Struct { stride, members })
+    members
+        .windows(2)
+        .all(|pair| pair[0].0 + pair[0].1.bytes() <= pair[1].0)
+        .then_some(Shape::Struct { stride, members })
 }

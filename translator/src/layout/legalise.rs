@@ -11,7 +11,9 @@ use rspirv::spirv::BuiltIn;
 use super::choose::has_storage;
 use super::rewrite::{Results, each_run};
 use super::{Layout, Length, Record, Request, Shape, Storage, Variable};
-use crate::lir::{Access, AtomicKind, Element, Node, ObjectId, ObjectKind, Op, Piece, Scalar, Stmt, Ty, Val, Vals, View, ViewId};
+use crate::lir::{
+    Access, AtomicKind, Element, Node, ObjectId, ObjectKind, Op, Piece, Scalar, Stmt, Ty, Val, Vals, View, ViewId,
+};
 use crate::simplify::image::little_endian;
 
 pub(super) fn legalise(request: Request, layout: &mut Layout, body: &mut Vec<Stmt>) {
@@ -98,7 +100,8 @@ impl Legaliser<'_, '_> {
         if unit > bytes {
             let Some((view, index)) = self.locate(access, element, offset) else { return };
             // Neither step disturbs a bit that is right already, so threads may store the same value.
-            let [clear, set] = [b.xor(words[0], (1 << (8 * bytes)) - 1), words[0]].map(|bits| b.shl(b.mask(bits, 8 * bytes), self.shift(offset)));
+            let [clear, set] = [b.xor(words[0], (1 << (8 * bytes)) - 1), words[0]]
+                .map(|bits| b.shl(b.mask(bits, 8 * bytes), self.shift(offset)));
             for (op, operand) in [(AtomicOp::And, b.xor(clear, u32::MAX)), (AtomicOp::Or, set)] {
                 b.effect(Op::Atomic(view, AtomicKind::relaxed(op)), Ty::U32, &[index, operand]);
             }
@@ -106,7 +109,10 @@ impl Legaliser<'_, '_> {
         }
         let part = Access::new(access.object, unit);
         let words = match unit < bytes.min(4) {
-            true => b.regroup(&words.iter().copied().zip(access.widths()).collect::<Vec<_>>(), (0..bytes / unit).map(|_| 8 * unit)),
+            true => b.regroup(
+                &words.iter().copied().zip(access.widths()).collect::<Vec<_>>(),
+                (0..bytes / unit).map(|_| 8 * unit),
+            ),
             false => words.into(),
         };
         for (at, words) in (0..).step_by(unit as usize).zip(words.chunks(part.words())) {
@@ -147,7 +153,8 @@ impl Legaliser<'_, '_> {
             },
             _ => b.udiv(offset, stride),
         };
-        let known = self.layout.variables.iter().position(|other| other.object == access.object && other.record == record);
+        let known =
+            self.layout.variables.iter().position(|other| other.object == access.object && other.record == record);
         let variable = known.unwrap_or_else(|| self.declare(access.object, record, stride));
         let view = View { variable, member, element, volatile: access.volatile };
         let known = self.layout.views.iter().find(|(_, other)| **other == view).map(|(id, _)| id);
@@ -157,7 +164,9 @@ impl Legaliser<'_, '_> {
     /// The index of this workgroup's first word in the scratch buffer.
     fn scratch_start(&self) -> Val {
         let b = self.request.b;
-        let digit = |group, axis| b.add(b.mul(group, b.input(BuiltIn::NumWorkgroups, axis)), b.input(BuiltIn::WorkgroupId, axis));
+        let digit = |group, axis| {
+            b.add(b.mul(group, b.input(BuiltIn::NumWorkgroups, axis)), b.input(BuiltIn::WorkgroupId, axis))
+        };
         let group = digit(digit(b.input(BuiltIn::WorkgroupId, 2), 1), 0);
         b.mul(group, b.mul(self.request.lanes.threads.room(), self.layout.exchange_planes))
     }
@@ -170,24 +179,30 @@ impl Legaliser<'_, '_> {
         let (storage, init) = match &object.kind {
             ObjectKind::Addresses => (Storage::Physical { coherent }, None),
             ObjectKind::Buffer { index, no_alias, .. } => {
-                let others_write = objects.table.keys().any(|other| objects.is_buffer(other) && layout.usage[other].written);
-                let has_views = layout.shapes[id] == Shape::Views && (!usage.sizes.is_power_of_two() || usage.atomic_sizes != 0);
+                let others_write =
+                    objects.table.keys().any(|other| objects.is_buffer(other) && layout.usage[other].written);
+                let has_views =
+                    layout.shapes[id] == Shape::Views && (!usage.sizes.is_power_of_two() || usage.atomic_sizes != 0);
                 let aliased = (usage.written && has_views) || (!no_alias && others_write);
                 let coherent = usage.volatile || (coherent && (usage.written || aliased));
                 (Storage::Buffer { binding: *index, written: usage.written, aliased, coherent }, None)
             }
-            ObjectKind::AddressTable => {
-                (Storage::Buffer { binding: binding::ADDRESS_TABLE, written: false, aliased: false, coherent: false }, None)
-            }
+            ObjectKind::AddressTable => (
+                Storage::Buffer { binding: binding::ADDRESS_TABLE, written: false, aliased: false, coherent: false },
+                None,
+            ),
             ObjectKind::Exchange if layout.exchange_in_scratch => {
                 (Storage::Buffer { binding: binding::SCRATCH, written: true, aliased: false, coherent: true }, None)
             }
             ObjectKind::Exchange => (Storage::Workgroup(Length::PerThread(layout.exchange_planes)), None),
             ObjectKind::Shared => (Storage::Workgroup(Length::Fixed(length)), None),
-            ObjectKind::SharedArgument(index) => (Storage::Workgroup(Length::Argument { index: *index, per_unit: 16 / stride }), None),
-            ObjectKind::Private(Some(bytes)) if !bytes.is_empty() => {
-                (Storage::Private(length), Some(bytes.chunks(stride as usize).map(|unit| little_endian(unit) as u32).collect()))
+            ObjectKind::SharedArgument(index) => {
+                (Storage::Workgroup(Length::Argument { index: *index, per_unit: 16 / stride }), None)
             }
+            ObjectKind::Private(Some(bytes)) if !bytes.is_empty() => (
+                Storage::Private(length),
+                Some(bytes.chunks(stride as usize).map(|unit| little_endian(unit) as u32).collect()),
+            ),
             _ => (Storage::Private(length), None),
         };
         layout.variables.push(Variable { object: id, storage, record, init });

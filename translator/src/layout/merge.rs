@@ -87,7 +87,8 @@ pub(super) fn merge(request: Request, body: &mut Vec<Stmt>) {
 
 fn groups(request: Request, run: &[Val]) -> Vec<Group> {
     let (b, mut open, mut closed) = (request.b, Vec::<Group>::new(), Vec::new());
-    let is_apart = |object: ObjectId| matches!(request.objects.table[object].kind, ObjectKind::Buffer { no_alias: true, .. });
+    let is_apart =
+        |object: ObjectId| matches!(request.objects.table[object].kind, ObjectKind::Buffer { no_alias: true, .. });
     for (position, &node) in run.iter().enumerate() {
         let (op, offset, _) = b.shape(node);
         let (access, stores) = match op {
@@ -102,7 +103,8 @@ fn groups(request: Request, run: &[Val]) -> Vec<Group> {
             }
         };
         let (base, constant) = b.linear(offset);
-        let at = if b.ty(offset) == Ty::U64 { (constant as i64).clamp(-1 << 62, 1 << 62) } else { (constant as i32).into() };
+        let at =
+            if b.ty(offset) == Ty::U64 { (constant as i64).clamp(-1 << 62, 1 << 62) } else { (constant as i32).into() };
         let member = Member { node, position, access, at };
         let meets = |others: &[Member]| others.iter().any(|other| other.at < member.end() && member.at < other.end());
         let conflicts = |group: &mut Group| match (group.object == access.object, group.base == base) {
@@ -145,14 +147,24 @@ fn chains(b: &Builder, mut group: Group) -> Vec<Chain> {
                     bytes < size && (member.at - first.at) % i64::from(bytes) == 0
                 };
                 let usable = rest.iter().take_while(fits).count();
-                rest[..usable].iter().rposition(|member| (member.end() - first.at) % i64::from(size) == 0).map(|last| last + 1)
+                rest[..usable]
+                    .iter()
+                    .rposition(|member| (member.end() - first.at) % i64::from(size) == 0)
+                    .map(|last| last + 1)
             };
             let may_be_aligned = |size: u32| {
                 let place = first.access.place;
-                u32::from(first.access.align) >= size || (worth_a_test && (place.step % size != 0 || place.phase % size == 0))
+                u32::from(first.access.align) >= size
+                    || (worth_a_test && (place.step % size != 0 || place.phase % size == 0))
             };
-            let best = [16, 8, 4].into_iter().filter(|&size| may_be_aligned(size)).find_map(|size| Some((size, count(size)?)));
-            found.extend(best.map(|(size, count)| Chain { base: group.base, stores: group.stores, members: rest[..count].to_vec(), size }));
+            let best =
+                [16, 8, 4].into_iter().filter(|&size| may_be_aligned(size)).find_map(|size| Some((size, count(size)?)));
+            found.extend(best.map(|(size, count)| Chain {
+                base: group.base,
+                stores: group.stores,
+                members: rest[..count].to_vec(),
+                size,
+            }));
             rest = &rest[best.map_or(1, |best| best.1)..];
         }
     }
@@ -196,26 +208,36 @@ impl Chain {
 
     fn separate(&self, b: &Builder) -> Vals {
         if self.stores {
-            self.members.iter().for_each(|member| b.store(member.access, self.offset(b, member.at), &Self::stored(b, member)));
+            self.members
+                .iter()
+                .for_each(|member| b.store(member.access, self.offset(b, member.at), &Self::stored(b, member)));
             return Vals::new();
         }
         self.members.iter().flat_map(|member| b.load(member.access, self.offset(b, member.at))).collect()
     }
 
     fn merged(&self, b: &Builder) -> Vals {
-        let (first, length) = (self.members[0], self.members.iter().map(|member| u32::from(member.access.bytes)).sum::<u32>());
+        let (first, length) =
+            (self.members[0], self.members.iter().map(|member| u32::from(member.access.bytes)).sum::<u32>());
         let accesses = (0..length).step_by(self.size as usize).map(|at| {
-            let access = Access { place: first.access.place.advanced(at.into(), 0), ..Access::new(first.access.object, self.size) };
+            let access = Access {
+                place: first.access.place.advanced(at.into(), 0),
+                ..Access::new(first.access.object, self.size)
+            };
             (access, self.offset(b, first.at + i64::from(at)))
         });
         let widths = self.members.iter().flat_map(|member| member.access.widths());
         if self.stores {
-            let pieces: Vec<Piece> = self.members.iter().flat_map(|member| Self::stored(b, member)).zip(widths).collect();
+            let pieces: Vec<Piece> =
+                self.members.iter().flat_map(|member| Self::stored(b, member)).zip(widths).collect();
             let words = b.regroup(&pieces, (0..length / 4).map(|_| 32));
-            accesses.zip(words.chunks(self.size as usize / 4)).for_each(|((access, offset), words)| b.store(access, offset, words));
+            accesses
+                .zip(words.chunks(self.size as usize / 4))
+                .for_each(|((access, offset), words)| b.store(access, offset, words));
             return Vals::new();
         }
-        let pieces: Vec<Piece> = accesses.flat_map(|(access, offset)| b.load(access, offset)).map(|word| (word, 32)).collect();
+        let pieces: Vec<Piece> =
+            accesses.flat_map(|(access, offset)| b.load(access, offset)).map(|word| (word, 32)).collect();
         b.regroup(&pieces, widths)
     }
 }

@@ -40,7 +40,10 @@ pub(crate) enum Storage {
 pub(crate) enum Length {
     Fixed(u32),
     /// This many for each 16 bytes of a threadgroup argument.
-    Argument { index: u32, per_unit: u32 },
+    Argument {
+        index: u32,
+        per_unit: u32,
+    },
     /// This many for each thread, with the threads rounded up to a multiple of 32.
     PerThread(u32),
 }
@@ -50,7 +53,10 @@ pub(crate) enum Length {
 pub(crate) enum Record {
     Element(Element),
     /// The offset and type of each member.
-    Struct { stride: u32, members: Vec<(u32, Element)> },
+    Struct {
+        stride: u32,
+        members: Vec<(u32, Element)>,
+    },
 }
 
 /// An array in memory.
@@ -71,7 +77,10 @@ enum Shape {
     Views,
     /// One view, whose elements have this many bytes.
     Uniform(u32, Option<Scalar>),
-    Struct { stride: u32, members: Vec<(u32, Element)> },
+    Struct {
+        stride: u32,
+        members: Vec<(u32, Element)>,
+    },
 }
 
 pub(crate) struct Layout {

@@ -50,7 +50,9 @@ impl Results {
     /// Keeps another node in the current block.
     pub fn keep(&self, b: &Builder, node: Val) {
         match b.shape(node) {
-            (Op::Extract(index), whole, _) if self.0.contains_key(&whole) => copy(b, node, self.0[&whole][index as usize]),
+            (Op::Extract(index), whole, _) if self.0.contains_key(&whole) => {
+                copy(b, node, self.0[&whole][index as usize])
+            }
             _ => b.keep(node),
         }
     }

@@ -83,10 +83,6 @@ impl<'a> Builder<'a> {
         self.functions.borrow_mut()
     }
 
-    pub fn into_functions(self) -> Functions {
-        self.functions.into_inner()
-    }
-
     /// The function under construction.
     pub fn current(&self) -> RefMut<'_, Function> {
         RefMut::map(self.draft.borrow_mut(), |draft| &mut draft.function)

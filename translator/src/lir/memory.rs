@@ -170,8 +170,6 @@ pub(crate) struct Element {
 }
 
 impl Element {
-    pub const WORD: Self = Self { scalar: Scalar::U32, lanes: 1 };
-
     /// The integers that make up this many bytes.
     pub fn of_size(bytes: u32) -> Self {
         match bytes {

@@ -60,7 +60,8 @@ impl Lowerer<'_> {
                 let signed = matches!(op, CastOp::SExt | CastOp::SiToFp | CastOp::FpToSi);
                 let (b, from, class) = (self.b, self.class(self.type_of(value))?, self.class(to)?);
                 if class == Class::Int(1) {
-                    let bit = |x| b.ne(b.and(math::convert(b, from.number(signed), Class::Int(32).number(signed), x), 1), 0);
+                    let bit =
+                        |x| b.ne(b.and(math::convert(b, from.number(signed), Class::Int(32).number(signed), x), 1), 0);
                     return Ok(self.value(value)?.into_iter().map(bit).collect());
                 }
                 self.convert(value, from.number(signed), class, signed)

@@ -29,7 +29,8 @@ impl Lowerer<'_> {
         let mut operands = if count > 1 { self.value(args[count - 1])? } else { Vals::new() };
         operands.extend(expected.iter().map(|expected| expected.read(cx, class, bytes)));
         let kind = AtomicKind { op, signed, ordered };
-        let old = pointer.dispatch(cx, bytes, false, &|spot| Vals::from_slice(&[update(cx, spot, kind, class, &operands)]));
+        let old =
+            pointer.dispatch(cx, bytes, false, &|spot| Vals::from_slice(&[update(cx, spot, kind, class, &operands)]));
         let old = old.map_or_else(|| b.undef(class.ty()), |old| old[0]);
         expected.iter().for_each(|expected| expected.write(cx, class, bytes, old));
         match inst.ty {
@@ -60,7 +61,13 @@ fn update(cx: Context, spot: Spot, kind: AtomicKind, class: Class, operands: &[V
                     Min => math::function(b, MathOp::Min, false, Format::Float, &[x, y])[0],
                     _ => math::function(b, MathOp::Max, false, Format::Float, &[x, y])[0],
                 };
-                let seen = b.update(access, AtomicKind { op: CompareExchange, ..kind }, Ty::U32, offset, &[b.bits(new), assumed]);
+                let seen = b.update(
+                    access,
+                    AtomicKind { op: CompareExchange, ..kind },
+                    Ty::U32,
+                    offset,
+                    &[b.bits(new), assumed],
+                );
                 ([seen], b.ne(seen, assumed))
             });
             b.float(old)

@@ -112,7 +112,8 @@ impl Lowerer<'_> {
         if op == MathOp::Dot {
             return Ok(math::function(b, op, fast, format, &operands.into_iter().flatten().collect::<Vals>()));
         }
-        let results: Vec<Vals> = Self::elementwise(&operands).map(|args| math::function(b, op, fast, format, &args)).collect();
+        let results: Vec<Vals> =
+            Self::elementwise(&operands).map(|args| math::function(b, op, fast, format, &args)).collect();
         if has_second {
             let class = if op == MathOp::Frexp { Class::Int(32) } else { Class::Float(format) };
             let (pointer, bytes) = (self.pointer(inst.args[1])?, class.bits() / 8);

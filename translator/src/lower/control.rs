@@ -27,7 +27,9 @@ impl Lowerer<'_> {
                 phis.extend(matches!(function.insts[id].op, Op::Phi(_)).then_some((id, starts[index])));
                 if b.node_count() > self.cx.budget {
                     let budget = self.cx.budget;
-                    return Err(Error::limit(format_args!("lowering gives more than {budget} instructions, the budget")));
+                    return Err(Error::limit(format_args!(
+                        "lowering gives more than {budget} instructions, the budget"
+                    )));
                 }
             }
             ends[index] = b.block();
@@ -42,7 +44,9 @@ impl Lowerer<'_> {
         leaves(b.block());
         let exit = match terminator {
             Terminator::Return(Some(value)) => Exit::Return(self.value(*value)?.to_vec()),
-            Terminator::Return(None) | Terminator::Unreachable => Exit::Return(self.undefined(self.function.result)?.to_vec()),
+            Terminator::Return(None) | Terminator::Unreachable => {
+                Exit::Return(self.undefined(self.function.result)?.to_vec())
+            }
             Terminator::Jump(target) => Exit::Jump(starts[target.index()]),
             Terminator::Branch(_, [then, otherwise]) if then == otherwise => Exit::Jump(starts[then.index()]),
             Terminator::Branch(condition, targets) => {
@@ -63,7 +67,12 @@ impl Lowerer<'_> {
     }
 
     /// Each target but the default, with the condition for going there.
-    fn case_conditions(&mut self, value: Value, default: BlockId, cases: &[(u64, BlockId)]) -> Result<Vec<(BlockId, Val)>> {
+    fn case_conditions(
+        &mut self,
+        value: Value,
+        default: BlockId,
+        cases: &[(u64, BlockId)],
+    ) -> Result<Vec<(BlockId, Val)>> {
         let (b, value) = (self.b, self.scalar(value)?);
         let mut cases: Vec<_> = cases.iter().filter(|case| case.1 != default).collect();
         cases.sort_by_key(|case| case.1);

@@ -14,7 +14,8 @@ const MAX_UNROLLED: u64 = 64;
 impl Pointer {
     /// `promised`, or more where the translator places every object that the pointer can be in.
     fn alignment(&self, cx: Context, promised: u32) -> u32 {
-        let each = self.targets.places.iter().map(|&(id, place)| if cx.objects.is_buffer(id) { 1 } else { place.alignment() });
+        let each =
+            self.targets.places.iter().map(|&(id, place)| if cx.objects.is_buffer(id) { 1 } else { place.alignment() });
         each.min().unwrap_or(1).max(promised)
     }
 }
@@ -41,9 +42,9 @@ fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, 
         let positions = (0..count as u32).map(|index| index * unit);
         let values = match source {
             Source::Byte(byte) => Some(positions.clone().map(|_| repeated(byte)).collect()),
-            Source::Memory(from, _) => {
-                from.dispatch(cx, source_align, false, &|spot| positions.clone().map(|at| spot.read(cx, class, at)).collect())
-            }
+            Source::Memory(from, _) => from.dispatch(cx, source_align, false, &|spot| {
+                positions.clone().map(|at| spot.read(cx, class, at)).collect()
+            }),
         };
         to.dispatch(cx, align, false, &|spot| {
             positions.clone().zip(values.iter().flatten()).for_each(|(at, &value)| spot.write(cx, class, at, value));
@@ -135,7 +136,8 @@ impl Lowerer<'_> {
             let cell = [b.urem(index, to_size[0]), b.udiv(index, to_size[0])];
             let wanted = [0, 1].map(|axis| b.add(cell[axis], origin[axis]));
             let nearest = [0, 1].map(|axis| b.max(b.min(wanted[axis], b.sub(from_size[axis], 1), true), 0, true));
-            let has = |axis: usize| b.select(repeats_edge, b.ne(from_size[axis], 0), b.ult(wanted[axis], from_size[axis]));
+            let has =
+                |axis: usize| b.select(repeats_edge, b.ne(from_size[axis], 0), b.ult(wanted[axis], from_size[axis]));
             let (to, from) = (at(&to, to_strides, cell), at(&from, from_strides, nearest));
             b.branch(b.and(has(0), has(1)), |inside| {
                 let source = if inside { Source::Memory(&from, align) } else { Source::Byte(b.constant(Ty::U32, 0)) };

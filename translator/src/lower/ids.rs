@@ -38,7 +38,8 @@ impl Threads<'_> {
     }
 
     fn size(self, axis: u32) -> Val {
-        self.fixed.map_or_else(|| self.b.spec(SpecConstant::ThreadgroupSize(axis)), |size| self.b.u32(size[axis as usize]))
+        self.fixed
+            .map_or_else(|| self.b.spec(SpecConstant::ThreadgroupSize(axis)), |size| self.b.u32(size[axis as usize]))
     }
 
     fn product(self, factor: impl Fn(u32) -> Val) -> Val {
@@ -61,7 +62,11 @@ impl Threads<'_> {
         if self.fixed.is_some() {
             return whole;
         }
-        b.select(b.eq(b.spec(SpecConstant::PartialGrid), 0), whole, b.pure(Op::Push(3 * constant as u32 + axis), Ty::U32, &[]))
+        b.select(
+            b.eq(b.spec(SpecConstant::PartialGrid), 0),
+            whole,
+            b.pure(Op::Push(3 * constant as u32 + axis), Ty::U32, &[]),
+        )
     }
 
     fn full_size(self, axis: u32) -> Val {
@@ -69,7 +74,8 @@ impl Threads<'_> {
     }
 
     fn group(self, axis: u32) -> Val {
-        self.b.add(self.b.input(BuiltIn::WorkgroupId, axis), self.pushed(PushConstant::GroupOrigin, axis, self.b.u32(0)))
+        self.b
+            .add(self.b.input(BuiltIn::WorkgroupId, axis), self.pushed(PushConstant::GroupOrigin, axis, self.b.u32(0)))
     }
 
     fn position(self, axis: u32) -> Val {

@@ -143,7 +143,8 @@ impl<'a> Lanes<'a> {
             let bit = b.select(condition, b.shl(1, self.lane()), 0);
             return self.combine(Combine { op: Reduction::Or, signed: false }, bit, width, Extent::All);
         };
-        let (words, first) = (b.several(Op::Subgroup(SubgroupOp::Ballot), &[Ty::U32; 4], &[condition], false), self.first_lane());
+        let (words, first) =
+            (b.several(Op::Subgroup(SubgroupOp::Ballot), &[Ty::U32; 4], &[condition], false), self.first_lane());
         let choose = |word, index: u32| b.select(b.eq(b.shr(first, 5), index), words[index as usize], word);
         b.mask(b.shr((1..size.div_ceil(32).min(4)).fold(words[0], choose), b.and(first, 31)), width)
     }
@@ -165,7 +166,11 @@ impl<'a> Lanes<'a> {
     fn combine_in_turn(&self, how: Combine, value: Val, group: u32, extent: Extent) -> Val {
         let (b, ty) = (self.b, self.b.ty(value));
         let neutral = identity(how, ty);
-        let words = if ty == Ty::U64 { Vals::from_slice(&[b.low(value), b.high(value)]) } else { Vals::from_slice(&[b.bits(value)]) };
+        let words = if ty == Ty::U64 {
+            Vals::from_slice(&[b.low(value), b.high(value)])
+        } else {
+            Vals::from_slice(&[b.bits(value)])
+        };
         let (first, active) = (b.and(self.lane(), !(group - 1)), (!self.is_emulated()).then(|| self.active()));
         // A subgroup's lanes must all stay in the loop, since an absent one cannot be read.
         let end = active.map_or_else(|| b.min(b.add(first, group), self.present(), false), |_| b.add(first, group));

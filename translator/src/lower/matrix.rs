@@ -54,19 +54,25 @@ impl Lowerer<'_> {
     /// The row and column of this lane's first cell.
     fn first_cell(&self) -> [Val; 2] {
         let (b, lane) = (self.b, self.cx.lanes.lane());
-        [b.or(b.and(b.shr(lane, 1), 3), b.and(b.shr(lane, 2), 4)), b.or(b.shl(b.and(lane, 1), 1), b.and(b.shr(lane, 1), 4))]
+        [
+            b.or(b.and(b.shr(lane, 1), 3), b.and(b.shr(lane, 2), 4)),
+            b.or(b.shl(b.and(lane, 1), 1), b.and(b.shr(lane, 1), 4)),
+        ]
     }
 
     fn cell_pointers(&mut self, addressing: MatrixAddressing, args: &[Value], bytes: u32) -> Result<[Pointer; 2]> {
         let (b, base, [row, column]) = (self.b, self.pointer(args[0])?, self.first_cell());
         let (strides, origin, transposed) = match addressing {
-            MatrixAddressing::Rows => ([b.u32(1), self.word(args[1], false)?], self.pair(args[2])?, self.scalar(args[3])?),
+            MatrixAddressing::Rows => {
+                ([b.u32(1), self.word(args[1], false)?], self.pair(args[2])?, self.scalar(args[3])?)
+            }
             MatrixAddressing::Strides => (self.pair(args[2])?, self.pair(args[3])?, b.bool(false)),
         };
         Ok([0, 1].map(|next| {
             let column = b.add(column, next);
             let cell = [b.select(transposed, row, column), b.select(transposed, column, row)];
-            let [x, y] = [0, 1].map(|axis| b.mul(b.widen(b.add(cell[axis], origin[axis]), true), b.widen(strides[axis], true)));
+            let [x, y] =
+                [0, 1].map(|axis| b.mul(b.widen(b.add(cell[axis], origin[axis]), true), b.widen(strides[axis], true)));
             base.indexed(b, b.add(x, y), bytes.into())
         }))
     }
@@ -118,13 +124,20 @@ impl Lowerer<'_> {
             Side::Left => (0..4).map(|pair| self.lane_in_row(b.u32(pair))).collect(),
             Side::Right => (0..8).map(|row| self.lane_in_column(b.u32(row))).collect(),
         };
-        let values: Vals = sources.into_iter().flat_map(|lane| [0, 1].map(|cell| lanes.take(&offer, cell, lane))).collect();
+        let values: Vals =
+            sources.into_iter().flat_map(|lane| [0, 1].map(|cell| lanes.take(&offer, cell, lane))).collect();
         self.gathered.insert(key, values.clone());
         values
     }
 
     /// A loop, since drivers without wide subgroups compile each access to memory slowly.
-    fn product_through_memory(&self, left: [Val; 2], right: [Val; 2], start: [Val; 2], step: impl Fn(Val, Val, Val) -> Val) -> [Val; 2] {
+    fn product_through_memory(
+        &self,
+        left: [Val; 2],
+        right: [Val; 2],
+        start: [Val; 2],
+        step: impl Fn(Val, Val, Val) -> Val,
+    ) -> [Val; 2] {
         let (b, lanes) = (self.b, self.cx.lanes);
         let offer = lanes.offer(&[left[0], left[1], right[0], right[1]].map(|cell| b.bits(cell)), 0);
         let [first, second, _] = b.repeat([start[0], start[1], b.constant(Ty::U32, 0)], |[first, second, pair]| {

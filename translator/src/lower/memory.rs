@@ -32,7 +32,8 @@ impl Spot {
     /// An access of `bytes`, `at` bytes further on, and its offset.
     pub fn access(self, cx: Context, at: u32, bytes: u32) -> (Access, Val) {
         let (place, align) = (self.place.advanced(at.into(), 0), align_at(self.align, at.into()).min(16));
-        let access = Access { object: self.object, bytes: bytes as u8, align: align as u8, place, volatile: self.volatile };
+        let access =
+            Access { object: self.object, bytes: bytes as u8, align: align as u8, place, volatile: self.volatile };
         (access, if at == 0 { self.offset } else { cx.b.add(self.offset, at) })
     }
 
@@ -60,7 +61,8 @@ impl Spot {
                 let spec = |word| b.spec(SpecConstant::ConstantWord { index, word });
                 let word = |at: usize| {
                     let number = b.add(b.shr(offset, 2), at as u32);
-                    let word = (1..object.bytes.div_ceil(4)).fold(spec(0), |other, n| b.select(b.eq(number, n), spec(n), other));
+                    let word = (1..object.bytes.div_ceil(4))
+                        .fold(spec(0), |other, n| b.select(b.eq(number, n), spec(n), other));
                     b.shr(word, b.shl(b.and(offset, 3), 3))
                 };
                 (0..access.words()).map(word).collect()
@@ -79,7 +81,9 @@ impl Spot {
 
     pub fn write(self, cx: Context, class: Class, start: u32, value: Val) {
         let (b, kind) = (cx.b, &cx.objects.table[self.object].kind);
-        if b.is_undef(value) || matches!(kind, ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_)) {
+        if b.is_undef(value)
+            || matches!(kind, ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_))
+        {
             return;
         }
         let cuts = self.cuts(start, class.bits().div_ceil(8));
@@ -103,8 +107,10 @@ impl Pointer {
             if !cx.objects.is_buffer(object) {
                 spots.push(Spot { align: align.max(place.alignment()), ..spot });
             } else if cx.addresses {
-                let (offset, optional) = (cx.b.pack(self.low, self.high), optional || by_address.is_some_and(|s| s.optional));
-                by_address = Some(Spot { object: ObjectId::ADDRESSES, offset, place: Place::ANYWHERE, optional, ..spot });
+                let (offset, optional) =
+                    (cx.b.pack(self.low, self.high), optional || by_address.is_some_and(|s| s.optional));
+                by_address =
+                    Some(Spot { object: ObjectId::ADDRESSES, offset, place: Place::ANYWHERE, optional, ..spot });
             } else {
                 spots.push(spot);
             }
@@ -149,7 +155,14 @@ impl Lowerer<'_> {
         pointer.dispatch(cx, align, volatile, &read).map_or_else(|| self.undefined(ty), Ok)
     }
 
-    pub(super) fn store(&mut self, pointer: &Pointer, ty: TypeId, value: &[Val], align: u32, volatile: bool) -> Result<()> {
+    pub(super) fn store(
+        &mut self,
+        pointer: &Pointer,
+        ty: TypeId,
+        value: &[Val],
+        align: u32,
+        volatile: bool,
+    ) -> Result<()> {
         let (cx, parts) = (self.cx, self.parts_in_memory(ty)?);
         pointer.dispatch(cx, align, volatile, &|spot| {
             parts.iter().zip(value).for_each(|(&(class, at), &scalar)| spot.write(cx, class, at, scalar));

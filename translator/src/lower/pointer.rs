@@ -102,7 +102,8 @@ impl Lowerer<'_> {
         let (b, mut pointer) = (self.b, self.pointer(args[0])?);
         for (index, stride) in terms {
             let (class, index) = (self.class(self.type_of(index))?, self.scalar(index)?);
-            let index = if class.bits() > 32 { b.sign_extend(index, class.bits()) } else { self.as_word(class, index, true) };
+            let index =
+                if class.bits() > 32 { b.sign_extend(index, class.bits()) } else { self.as_word(class, index, true) };
             pointer = pointer.indexed(b, index, stride);
         }
         let pointer = if bytes == 0 { pointer } else { pointer.plus(b, bytes) };
@@ -128,7 +129,9 @@ impl Lowerer<'_> {
     pub(super) fn cast_pointer(&mut self, op: CastOp, value: Value, to: TypeId) -> Result<Vals> {
         let (b, long) = (self.b, Class::Int(64).number(false));
         let address = match op {
-            CastOp::IntToPtr => math::convert(b, self.class(self.type_of(value))?.number(false), long, self.scalar(value)?),
+            CastOp::IntToPtr => {
+                math::convert(b, self.class(self.type_of(value))?.number(false), long, self.scalar(value)?)
+            }
             _ => self.pointer(value)?.address(self.cx),
         };
         Ok(match op {

@@ -54,7 +54,8 @@ impl Lowerer<'_> {
                 let position = b.and(own, b.sub(modulo, 1));
                 let moved = if op == SimdOp::FillUp { b.sub(position, amount) } else { b.add(position, amount) };
                 let lane = within(b.add(b.sub(own, position), b.and(moved, b.sub(modulo, 1))));
-                let (data, fill, inside) = (self.shuffle(args[0], lane)?, self.shuffle(args[1], lane)?, b.ult(moved, modulo));
+                let (data, fill, inside) =
+                    (self.shuffle(args[0], lane)?, self.shuffle(args[1], lane)?, b.ult(moved, modulo));
                 return Ok(data.into_iter().zip(fill).map(|(data, fill)| b.select(inside, data, fill)).collect());
             }
             _ => amount,
@@ -64,8 +65,15 @@ impl Lowerer<'_> {
 
     fn shuffle(&mut self, value: Value, lane: Val) -> Result<Vals> {
         let (b, class) = (self.b, self.class(self.type_of(value))?);
-        let words: Vals = self.value(value)?.into_iter().flat_map(|x| class.pieces(b, x)).map(|piece| piece.0).collect();
-        Ok(self.cx.lanes.shuffle(&words, lane).chunks(class.widths().count()).map(|words| class.assemble(b, words)).collect())
+        let words: Vals =
+            self.value(value)?.into_iter().flat_map(|x| class.pieces(b, x)).map(|piece| piece.0).collect();
+        Ok(self
+            .cx
+            .lanes
+            .shuffle(&words, lane)
+            .chunks(class.widths().count())
+            .map(|words| class.assemble(b, words))
+            .collect())
     }
 
     /// Narrow values are combined in 32 bits.
@@ -84,7 +92,8 @@ impl Lowerer<'_> {
                 // A NaN is passed over, unless there is nothing else.
                 let (is_nan, first) = (b.is_nan(x), b.and(lanes.lane(), !(group - 1)));
                 let numbers = b.mask(b.shr(lanes.ballot(b.not(is_nan)), first), group);
-                let total = lanes.combine(how, b.select(is_nan, b.constant(Ty::F32, identity(how, Ty::F32)), x), group, extent);
+                let total =
+                    lanes.combine(how, b.select(is_nan, b.constant(Ty::F32, identity(how, Ty::F32)), x), group, extent);
                 b.select(b.eq(numbers, 0), f32::NAN, total)
             } else {
                 lanes.combine(how, x, group, extent)

@@ -87,7 +87,9 @@ impl Lowerer<'_> {
             match types[ty] {
                 Type::Void => {}
                 Type::Pointer(_) => {
-                    parts.extend([0, 4].map(|at| Part { class: Class::Int(32), offset: offset.map(|start| start + at) }));
+                    parts.extend(
+                        [0, 4].map(|at| Part { class: Class::Int(32), offset: offset.map(|start| start + at) }),
+                    );
                 }
                 Type::Vector(..) | Type::Array(..) | Type::Struct { .. } => {
                     let offset = offset.filter(|_| crate::simplify::image::has_whole_bytes(self.cx.module, ty));
@@ -235,7 +237,11 @@ impl Lowerer<'_> {
         let (b, mut vector, element) = (self.b, self.value(args[0])?, self.value(args[1])?);
         let index = self.word(args[2], false)?;
         if let Some(index) = b.as_constant(index) {
-            vector.chunks_mut(element.len()).nth(index as usize).into_iter().for_each(|old| old.copy_from_slice(&element));
+            vector
+                .chunks_mut(element.len())
+                .nth(index as usize)
+                .into_iter()
+                .for_each(|old| old.copy_from_slice(&element));
             return Ok(vector);
         }
         for (position, old) in (0..).zip(vector.chunks_mut(element.len())) {

@@ -52,7 +52,9 @@ fn is_harmless(module: &Module, points: &PointsTo, inst: &Inst) -> bool {
     match inst.op {
         _ if keeps_low_bits(module, inst) => true,
         Op::Phi(_) | Op::Select | Op::Freeze | Op::Store { .. } => true,
-        Op::InsertElement | Op::ExtractElement | Op::ShuffleVector(_) | Op::InsertValue(_) | Op::ExtractValue(_) => true,
+        Op::InsertElement | Op::ExtractElement | Op::ShuffleVector(_) | Op::InsertValue(_) | Op::ExtractValue(_) => {
+            true
+        }
         Op::Cast(op) => matches!(op, CastOp::IntToPtr | CastOp::Bitcast | CastOp::Trunc | CastOp::ZExt),
         Op::ICmp(_) => same_objects() || constant_operand(module, inst) == Some(0),
         Op::Binary(BinaryOp::Add, _) => is_number(0) || is_number(1),

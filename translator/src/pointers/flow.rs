@@ -355,7 +355,8 @@ impl Search<'_> {
                 true => vec![Cell { span: whole, targets: Targets::plain() }],
                 false => self.cells[source].iter().filter(|cell| cell.span.overlaps(whole)).cloned().collect(),
             };
-            for (cell, &(object, place)) in cells.iter().flat_map(|cell| destinations.iter().map(move |to| (cell, to))) {
+            for (cell, &(object, place)) in cells.iter().flat_map(|cell| destinations.iter().map(move |to| (cell, to)))
+            {
                 let distance = i64::from(cell.span.place.phase) - i64::from(start.phase);
                 let place = match cell.span.place == start {
                     true if u64::from(start.step) >= length || cell.span == whole => place,

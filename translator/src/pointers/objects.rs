@@ -94,9 +94,8 @@ impl Objects {
             }
             Some(init) => {
                 let mut contents = vec![0; bytes as usize];
-                let address = |global, offset: i64| {
-                    Some(u64::from(tag(self.of_global(global))) << 32 | u64::from(offset as u32))
-                };
+                let address =
+                    |global, offset: i64| Some(u64::from(tag(self.of_global(global))) << 32 | u64::from(offset as u32));
                 image::read(module, init, 0, &mut contents, &address).ok_or_else(|| unsupported("this initialiser"))?;
                 ObjectKind::Private(Some(contents.into()))
             }

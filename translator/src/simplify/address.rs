@@ -74,7 +74,8 @@ pub(crate) fn each_address(module: &Module, id: ConstId, visit: &mut impl FnMut(
         match &module.constants[id].kind {
             ConstantKind::Global(global) => visit(*global),
             ConstantKind::Aggregate(parts) | ConstantKind::Expr(_, parts) => {
-                let nested = parts.iter().filter(|&&part| !matches!(module.constants[part].kind, ConstantKind::Bits(_)));
+                let nested =
+                    parts.iter().filter(|&&part| !matches!(module.constants[part].kind, ConstantKind::Bits(_)));
                 work.extend(nested.filter(|&&part| seen.insert(part)).copied());
             }
             _ => {}

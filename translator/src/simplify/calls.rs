@@ -42,7 +42,13 @@ impl CallGraph {
         Ok(graph)
     }
 
-    fn visit(&mut self, module: &Module, id: FuncId, depth: usize, states: &mut SecondaryMap<FuncId, State>) -> Result<(usize, usize)> {
+    fn visit(
+        &mut self,
+        module: &Module,
+        id: FuncId,
+        depth: usize,
+        states: &mut SecondaryMap<FuncId, State>,
+    ) -> Result<(usize, usize)> {
         let function = &module.functions[id];
         let too_deep = || Error::limit(format_args!("calls nest more than {MAX_DEPTH} deep"));
         match states[id] {
@@ -69,9 +75,10 @@ impl CallGraph {
 
     /// Why the helpers cannot stay functions, if they cannot.
     pub fn obstacle_to_keeping(&self, module: &Module) -> Option<String> {
-        self.helpers.iter().map(|&id| &module.functions[id]).find_map(|helper| {
-            obstacle(module, helper).map(|obstacle| format!("`{}` {obstacle}", helper.name))
-        })
+        self.helpers
+            .iter()
+            .map(|&id| &module.functions[id])
+            .find_map(|helper| obstacle(module, helper).map(|obstacle| format!("`{}` {obstacle}", helper.name)))
     }
 }
 
@@ -91,18 +98,22 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
     if helper.params.iter().map(|param| param.ty).chain([helper.result]).any(|ty| holds_pointer(&module.types, ty)) {
         return Some("takes or returns a pointer");
     }
-    let parts = helper.params.iter().map(|param| param.ty).chain([helper.result]).map(|ty| module.types.layout(ty).parts);
+    let parts =
+        helper.params.iter().map(|param| param.ty).chain([helper.result]).map(|ty| module.types.layout(ty).parts);
     if parts.fold(0, u64::saturating_add) > MAX_SCALARS {
         return Some("takes or returns large values");
     }
     let mut intrinsics = callees(helper).filter_map(|callee| module.functions[callee].intrinsic);
-    if intrinsics.any(|intrinsic| intrinsic.is_convergent() || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_))) {
+    if intrinsics
+        .any(|intrinsic| intrinsic.is_convergent() || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_)))
+    {
         return Some("depends on its simdgroup or threadgroup");
     }
     let mut shares_memory = false;
     for (_, inst) in helper.instructions() {
         // A pointer that is not derived from an alloca or a global in plain sight could be anyone's.
-        shares_memory |= holds_pointer(&module.types, inst.ty) && matches!(inst.op, Op::Load { .. } | Op::Cast(CastOp::IntToPtr));
+        shares_memory |=
+            holds_pointer(&module.types, inst.ty) && matches!(inst.op, Op::Load { .. } | Op::Cast(CastOp::IntToPtr));
         for &arg in &inst.args {
             let Value::Const(id) = arg else { continue };
             shares_memory |= matches!(module.constants[id].kind, ConstantKind::Function(_));

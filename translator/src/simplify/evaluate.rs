@@ -24,7 +24,9 @@ pub(super) fn equivalent(module: &mut Module, function: &Function, id: InstId) -
         Op::Select => bits(0).map(|taken| inst.args[if taken != 0 { 1 } else { 2 }]),
         Op::Freeze => bits(0).map(|_| inst.args[0]),
         Op::Cast(op) => cast(module, function, *op, inst),
-        Op::Gep { source, .. } => (Displacement::of(module, *source, &inst.args[1..]).constant()? == 0).then_some(inst.args[0]),
+        Op::Gep { source, .. } => {
+            (Displacement::of(module, *source, &inst.args[1..]).constant()? == 0).then_some(inst.args[0])
+        }
         Op::ExtractElement => member(module, function, inst.args[0], &[bits(1)?.try_into().ok()?]),
         Op::ExtractValue(path) => member(module, function, inst.args[0], path),
         Op::Load { volatile: false, .. } => load(module, function, inst).map(Value::Const),
@@ -38,7 +40,12 @@ pub(super) fn equivalent(module: &mut Module, function: &Function, id: InstId) -
 }
 
 /// The result of an operation on scalar integers whose bits `known` gives. It is not yet cut to its width.
-pub(super) fn integer(module: &Module, function: &Function, inst: &Inst, known: impl Fn(Value) -> Option<u64>) -> Option<u64> {
+pub(super) fn integer(
+    module: &Module,
+    function: &Function,
+    inst: &Inst,
+    known: impl Fn(Value) -> Option<u64>,
+) -> Option<u64> {
     let Type::Int(_) = module.types[inst.ty] else { return None };
     let first = *inst.args.first()?;
     let x = known(first)?;
@@ -108,7 +115,8 @@ fn identity(module: &Module, op: BinaryOp, inst: &Inst) -> Option<Value> {
         (Or, bits) if bits == ones => Some(constant),
         _ => None,
     };
-    with(inst.args[0], inst.args[1]).or_else(|| with(inst.args[1], inst.args[0]).filter(|_| matches!(op, Add | Mul | And | Or | Xor)))
+    with(inst.args[0], inst.args[1])
+        .or_else(|| with(inst.args[1], inst.args[0]).filter(|_| matches!(op, Add | Mul | And | Or | Xor)))
 }
 
 fn cast(module: &mut Module, function: &Function, op: CastOp, inst: &Inst) -> Option<Value> {
@@ -127,7 +135,8 @@ fn cast(module: &mut Module, function: &Function, op: CastOp, inst: &Inst) -> Op
         (_, Value::Inst(inner)) => {
             let inner = &function.insts[inner];
             let cancels = match (op, &inner.op) {
-                (CastOp::Bitcast, Op::Cast(CastOp::Bitcast)) | (CastOp::Trunc, Op::Cast(CastOp::ZExt | CastOp::SExt)) => true,
+                (CastOp::Bitcast, Op::Cast(CastOp::Bitcast))
+                | (CastOp::Trunc, Op::Cast(CastOp::ZExt | CastOp::SExt)) => true,
                 (CastOp::IntToPtr, Op::Cast(CastOp::PtrToInt)) => inner.ty == TypeId::I64,
                 _ => false,
             };
@@ -154,7 +163,9 @@ fn member(module: &mut Module, function: &Function, mut value: Value, mut path: 
                 (value, path) = ((!is_expression).then_some(Value::Const(part))?, rest);
             }
             Value::Inst(id) => match (&function.insts[id].op, &function.insts[id].args) {
-                (Op::InsertElement, args) if module.constants.bits(args[2])? == u64::from(index) => return Some(args[1]),
+                (Op::InsertElement, args) if module.constants.bits(args[2])? == u64::from(index) => {
+                    return Some(args[1]);
+                }
                 (Op::InsertElement, args) => value = args[0],
                 (Op::InsertValue(put), args) if path.starts_with(put) => (value, path) = (args[1], &path[put.len()..]),
                 (Op::InsertValue(put), args) if !put.starts_with(path) => value = args[0],

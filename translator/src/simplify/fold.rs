@@ -31,7 +31,9 @@ pub(super) fn fold(module: &mut Module, function: &mut Function) -> Result<bool>
         }
         if !decided.is_empty() {
             let loops = convergent_loops(module, function, &graph)?;
-            decided.retain(|&(block, target)| loops.as_ref().is_none_or(|loops| loops.survive(&graph, block.index(), target.index())));
+            decided.retain(|&(block, target)| {
+                loops.as_ref().is_none_or(|loops| loops.survive(&graph, block.index(), target.index()))
+            });
             decided.iter().for_each(|&(block, target)| function.blocks[block].terminator = Terminator::Jump(target));
         }
         if !decided.is_empty() {
@@ -41,7 +43,8 @@ pub(super) fn fold(module: &mut Module, function: &mut Function) -> Result<bool>
         for &block in &graph.order {
             for index in 0..tidy::phi_count(function, BlockId::new(block)) {
                 let id = function.blocks[BlockId::new(block)].insts[index];
-                again |= replacements.apply(&mut function.insts[id].args) && evaluate::equivalent(module, function, id).is_some();
+                again |= replacements.apply(&mut function.insts[id].args)
+                    && evaluate::equivalent(module, function, id).is_some();
             }
         }
         if !again {
@@ -55,7 +58,9 @@ pub(super) fn fold(module: &mut Module, function: &mut Function) -> Result<bool>
 fn only_target(module: &Module, terminator: &Terminator) -> Option<BlockId> {
     match terminator {
         Terminator::Branch(_, [then, otherwise]) if then == otherwise => Some(*then),
-        Terminator::Branch(condition, targets) => module.constants.bits(*condition).map(|bits| targets[usize::from(bits == 0)]),
+        Terminator::Branch(condition, targets) => {
+            module.constants.bits(*condition).map(|bits| targets[usize::from(bits == 0)])
+        }
         Terminator::Switch { default, cases, .. } if cases.iter().all(|case| case.1 == *default) => Some(*default),
         Terminator::Switch { value, default, cases } => {
             let bits = module.constants.bits(*value)?;
@@ -106,7 +111,8 @@ impl ConvergentLoops {
             // A dropped exit could be the only way back to an outer header.
             found.parent.is_none() || graph.successors[block].iter().all(|&other| forest.contains(id, other))
         } else {
-            let only_latch = graph.predecessors[found.headers[0]].iter().all(|&from| from == block || !forest.contains(id, from));
+            let only_latch =
+                graph.predecessors[found.headers[0]].iter().all(|&from| from == block || !forest.contains(id, from));
             only_latch && found.parent.is_none_or(|parent| forest.contains(parent, target))
         }
     }

@@ -4,7 +4,9 @@
 //! the entry block. A call becomes a phi of the callee's returns, so its uses need no change.
 
 use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::{Block, BlockId, ConstId, ConstantKind, FuncId, Function, Inst, InstId, Module, Op, Terminator, TypeId, Value};
+use airlift_air::ir::{
+    Block, BlockId, ConstId, ConstantKind, FuncId, Function, Inst, InstId, Module, Op, Terminator, TypeId, Value,
+};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -64,8 +66,8 @@ impl Inliner<'_> {
         let (first_inst, first_block) = (self.out.insts.len(), self.out.blocks.len());
         let new_inst = |id: InstId| InstId::new(first_inst + id.index());
         let new_block = |id: BlockId| BlockId::new(first_block + id.index());
-        source.insts.values().for_each(|inst| drop(self.out.insts.push(inst.clone())));
-        source.blocks.keys().for_each(|_| drop(self.out.blocks.push(Block::default())));
+        source.insts.values().for_each(|inst| _ = self.out.insts.push(inst.clone()));
+        source.blocks.keys().for_each(|_| _ = self.out.blocks.push(Block::default()));
         self.out.blocks[from].terminator = Terminator::Jump(new_block(BlockId::ENTRY));
         let operand = |this: &mut Self, value: Value| match value {
             Value::Param(index) => args[index as usize],
@@ -89,7 +91,9 @@ impl Inliner<'_> {
                     _ => {}
                 }
                 self.out.insts[id].args = operands;
-                self.out.blocks[if matches!(inst.op, Op::Alloca { .. }) { BlockId::ENTRY } else { current }].insts.push(id);
+                self.out.blocks[if matches!(inst.op, Op::Alloca { .. }) { BlockId::ENTRY } else { current }]
+                    .insts
+                    .push(id);
             }
             let mut terminator = contents.terminator.clone();
             terminator.map_successors(new_block);

@@ -33,7 +33,13 @@ pub(crate) struct Settings {
 }
 
 /// Simplifies `entry` with the static initialisers as its prologue, and the `helpers` that it keeps.
-pub(crate) fn simplify(module: &mut Module, entry: FuncId, helpers: &[FuncId], settings: Settings, observe: Observer) -> Result<()> {
+pub(crate) fn simplify(
+    module: &mut Module,
+    entry: FuncId,
+    helpers: &[FuncId],
+    settings: Settings,
+    observe: Observer,
+) -> Result<()> {
     let initialisers: Vec<FuncId> = module.static_initialisers().filter(|&id| id != entry).collect();
     let mut passes = Passes { module, id: entry, observe };
     passes.module.functions[entry] = inline::inline(passes.module, entry, &initialisers, settings.keep_calls);
@@ -57,7 +63,11 @@ struct Passes<'a> {
 
 impl Passes<'_> {
     /// Runs a pass, which says whether it changed anything.
-    fn run(&mut self, name: &'static str, pass: impl FnOnce(&mut Module, &mut Function) -> Result<bool>) -> Result<bool> {
+    fn run(
+        &mut self,
+        name: &'static str,
+        pass: impl FnOnce(&mut Module, &mut Function) -> Result<bool>,
+    ) -> Result<bool> {
         let stand_in = Function::new(&self.module.types, "", Vec::new(), self.module.functions[self.id].result);
         let mut function = std::mem::replace(&mut self.module.functions[self.id], stand_in);
         let changed = pass(self.module, &mut function);
@@ -72,8 +82,10 @@ impl Passes<'_> {
         (self.observe)("inline", self.module);
         self.run("fold", fold::fold)?;
         for _ in 0..MAX_ROUNDS {
-            let mut changed = self.run("split", |module, function| split::split(module, function, is_entry, settings.budget))?;
-            changed |= self.run("promote", |module, function| promote::promote(module, function, is_entry, settings.budget))?;
+            let mut changed =
+                self.run("split", |module, function| split::split(module, function, is_entry, settings.budget))?;
+            changed |=
+                self.run("promote", |module, function| promote::promote(module, function, is_entry, settings.budget))?;
             if !changed && !self.run("unroll", |module, function| unroll::unroll(module, function, settings))? {
                 break;
             }

@@ -111,7 +111,9 @@ fn find_cells(module: &mut Module, function: &Function, candidates: &Candidates)
             }
             _ => continue,
         };
-        if let Some((Some(uses), offset)) = candidates.place(pointer).map(|(object, offset)| (&mut uses[object], offset)) {
+        if let Some((Some(uses), offset)) =
+            candidates.place(pointer).map(|(object, offset)| (&mut uses[object], offset))
+        {
             uses.push(Use { inst: id, offset, ty });
         }
     }
@@ -127,16 +129,21 @@ fn find_cells(module: &mut Module, function: &Function, candidates: &Candidates)
             }
             let overlapping;
             (overlapping, rest) = rest.split_at(count);
-            let Some(ty) = cell_type(module, overlapping, start, end).filter(|_| end <= u32::MAX.into()) else { continue };
+            let Some(ty) = cell_type(module, overlapping, start, end).filter(|_| end <= u32::MAX.into()) else {
+                continue;
+            };
             let first = match object.init.filter(|&init| !module.constants.is_undefined(Value::Const(init))) {
                 None => Some(module.undef(ty)),
                 Some(init) => {
                     let mut bytes = vec![0; (end - start) as usize];
-                    image::read(module, init, start, &mut bytes, &|_, _| None).and_then(|()| image::constant(module, ty, &bytes))
+                    image::read(module, init, start, &mut bytes, &|_, _| None)
+                        .and_then(|()| image::constant(module, ty, &bytes))
                 }
             };
             let Some(first) = first.map(Value::Const) else { continue };
-            overlapping.iter().for_each(|access| accesses[access.inst] = Some((cells.len() as u32, access.offset as u32)));
+            overlapping
+                .iter()
+                .for_each(|access| accesses[access.inst] = Some((cells.len() as u32, access.offset as u32)));
             cells.push(Cell { ty, start, first, stores: Vec::new(), crosses: false });
         }
     }
@@ -169,7 +176,12 @@ fn cell_type(module: &mut Module, uses: &[Use], start: u64, end: u64) -> Option<
 }
 
 /// The cell and instruction of each new phi, by block; `None` if they exceed the budget.
-fn place_phis(function: &mut Function, cells: &[Cell], frontiers: &[crate::cfg::Edges], budget: usize) -> Option<Vec<Vec<(usize, InstId)>>> {
+fn place_phis(
+    function: &mut Function,
+    cells: &[Cell],
+    frontiers: &[crate::cfg::Edges],
+    budget: usize,
+) -> Option<Vec<Vec<(usize, InstId)>>> {
     let mut phis: Vec<Vec<(usize, InstId)>> = vec![Vec::new(); frontiers.len()];
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.crosses) {
         let mut work = cell.stores.clone();
@@ -254,11 +266,16 @@ impl Editor<'_> {
             return self.cast(value, whole);
         }
         let (element, units) = self.units(cell, offset, ty);
-        let parts = if units.len() == 1 { element } else { self.module.types.intern(Type::Vector(element, units.len() as u32)) };
+        let parts = if units.len() == 1 {
+            element
+        } else {
+            self.module.types.intern(Type::Vector(element, units.len() as u32))
+        };
         let value = self.cast(value, parts);
         for (position, unit) in (0..).zip(units) {
             let (position, unit) = (self.index(position), self.index(unit));
-            let part = if parts == element { value } else { self.append(Op::ExtractElement, element, [value, position]) };
+            let part =
+                if parts == element { value } else { self.append(Op::ExtractElement, element, [value, position]) };
             cell = self.append(Op::InsertElement, whole, [cell, part, unit]);
         }
         cell

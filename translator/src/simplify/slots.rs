@@ -4,7 +4,9 @@
 //! prologue fills from function constants.
 
 use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, Inst, Module, Op, TypeId, Value};
+use airlift_air::ir::{
+    AddressSpace, ConstId, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, Inst, Module, Op, TypeId, Value,
+};
 use rustc_hash::FxHashMap;
 
 use super::address::{Displacement, each_address};
@@ -31,12 +33,19 @@ impl Candidates {
         let mut found = Self::default();
         for id in module.globals.keys().filter(|_| with_globals) {
             let global = module.globals[id].clone();
-            if global.space == AddressSpace::CONSTANT && !global.constant && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION) {
+            if global.space == AddressSpace::CONSTANT
+                && !global.constant
+                && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION)
+            {
                 found.add(Value::Const(module.address_of(id)), global.ty, global.init);
             }
         }
         if !found.objects.is_empty() {
-            let inits = module.globals.values().filter(|global| !global.name.starts_with("llvm.")).filter_map(|global| global.init);
+            let inits = module
+                .globals
+                .values()
+                .filter(|global| !global.name.starts_with("llvm."))
+                .filter_map(|global| global.init);
             inits.for_each(|init| found.escape_within(module, init));
         }
         for (id, inst) in function.instructions() {
@@ -66,7 +75,10 @@ impl Candidates {
 
     /// The object and offset of a pointer into one whose accesses are all known.
     pub fn place(&self, pointer: Value) -> Option<(usize, u64)> {
-        self.places.get(&pointer).filter(|(object, _)| self.objects[*object].known).map(|&(object, offset)| (object, offset as u64))
+        self.places
+            .get(&pointer)
+            .filter(|(object, _)| self.objects[*object].known)
+            .map(|&(object, offset)| (object, offset as u64))
     }
 
     fn add(&mut self, pointer: Value, ty: TypeId, init: Option<ConstId>) {
@@ -77,7 +89,10 @@ impl Candidates {
     fn escape_within(&mut self, module: &Module, constant: ConstId) {
         each_address(module, constant, &mut |global| {
             let is_its_address = |value: &Value| matches!(value, Value::Const(id) if module.constants[*id].kind == ConstantKind::Global(global));
-            self.places.iter().filter(|(value, _)| is_its_address(value)).for_each(|(_, place)| self.objects[place.0].known = false);
+            self.places
+                .iter()
+                .filter(|(value, _)| is_its_address(value))
+                .for_each(|(_, place)| self.objects[place.0].known = false);
         });
     }
 
@@ -98,13 +113,18 @@ impl Candidates {
                 (Op::Store { .. }, 1) => size(module.type_of(function, inst.args[0])),
                 (Op::Call(callee), _) => match module.functions[*callee].intrinsic {
                     Some(Intrinsic::Memcpy | Intrinsic::Memmove) => module.constants.bits(inst.args[2]),
-                    Some(Intrinsic::Memset) => module.constants.bits(inst.args[1]).and(module.constants.bits(inst.args[2])),
+                    Some(Intrinsic::Memset) => {
+                        module.constants.bits(inst.args[1]).and(module.constants.bits(inst.args[2]))
+                    }
                     _ => None,
                 },
                 _ => None,
             };
-            let end = bytes.filter(|&bytes| bytes <= MAX_BYTES).and_then(|bytes| u64::try_from(offset).ok()?.checked_add(bytes));
-            self.objects[object].known &= end.is_some_and(|end| end <= module.types.layout(self.objects[object].ty).size);
+            let end = bytes
+                .filter(|&bytes| bytes <= MAX_BYTES)
+                .and_then(|bytes| u64::try_from(offset).ok()?.checked_add(bytes));
+            self.objects[object].known &=
+                end.is_some_and(|end| end <= module.types.layout(self.objects[object].ty).size);
         }
     }
 }

@@ -30,9 +30,11 @@ pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u
 pub(crate) fn index_of(module: &Module, location: Location, name: &str, budget: usize) -> Result<u32> {
     match location {
         Location::Fixed(index) => Ok(index),
-        Location::Computed(global) => initial_value(module.clone(), global, budget)?
-            .and_then(|index| index.try_into().ok())
-            .ok_or_else(|| Error::invalid(format_args!("the index of `{name}` depends on a function constant that is not given"))),
+        Location::Computed(global) => {
+            initial_value(module.clone(), global, budget)?.and_then(|index| index.try_into().ok()).ok_or_else(|| {
+                Error::invalid(format_args!("the index of `{name}` depends on a function constant that is not given"))
+            })
+        }
     }
 }
 

@@ -73,15 +73,21 @@ impl Splitter<'_> {
                     let length = self.module.constants.bits(args[2])?;
                     let tiles = self.tiles(args[0], length).or_else(|| self.tiles(args[1], length))?;
                     let [to, from] = self.function.insts[id].pointer_align.map(|shift| 1 << shift);
-                    let values: Vec<Value> = tiles.iter().map(|&(offset, ty)| self.load(args[1], from, offset, ty)).collect();
+                    let values: Vec<Value> =
+                        tiles.iter().map(|&(offset, ty)| self.load(args[1], from, offset, ty)).collect();
                     tiles.iter().zip(values).for_each(|(tile, value)| self.store(value, args[0], to, tile.0));
                 }
                 Intrinsic::Memset => {
                     let (byte, length) = (self.module.constants.bits(args[1])?, self.module.constants.bits(args[2])?);
                     for (offset, ty) in self.tiles(args[0], length)? {
                         let bytes = vec![byte as u8; self.module.types.layout(ty).store_size as usize];
-                        let filled = if byte == 0 { Some(self.module.zero(ty)) } else { image::constant(self.module, ty, &bytes) };
-                        let value = filled.unwrap_or_else(|| self.module.scalar(TypeId::I64, image::little_endian(&bytes)));
+                        let filled = if byte == 0 {
+                            Some(self.module.zero(ty))
+                        } else {
+                            image::constant(self.module, ty, &bytes)
+                        };
+                        let value =
+                            filled.unwrap_or_else(|| self.module.scalar(TypeId::I64, image::little_endian(&bytes)));
                         self.store(Value::Const(value), args[0], 1, offset);
                     }
                 }
@@ -108,7 +114,8 @@ impl Splitter<'_> {
             let whole = |leaf: &Leaf| {
                 let (element, _) = self.module.types.elements(leaf.ty);
                 let plain = leaf.ty == element || !matches!(self.module.types[element], Type::Pointer(_));
-                plain && matches!(self.module.types.scalar_bits(element), Some(8 | 16 | 32 | 64))
+                plain
+                    && matches!(self.module.types.scalar_bits(element), Some(8 | 16 | 32 | 64))
                     && leaf.offset >= at
                     && leaf.offset + self.module.types.layout(leaf.ty).store_size <= end
             };

@@ -30,7 +30,7 @@ impl Replacements {
 
     pub fn apply_everywhere(&self, function: &mut Function) {
         for block in function.blocks.values_mut() {
-            block.insts.iter().for_each(|&id| drop(self.apply(&mut function.insts[id].args)));
+            block.insts.iter().for_each(|&id| _ = self.apply(&mut function.insts[id].args));
             self.apply(block.terminator.operand_mut());
         }
     }
@@ -56,7 +56,9 @@ pub(super) fn prune_phis(function: &mut Function) -> Graph {
             if blocks.len() != graph.predecessors[block].len() {
                 graph.predecessors[block].iter().for_each(|&from| wanted[from] = id.index());
                 let inputs = blocks.iter().copied().zip(args.iter().copied());
-                (*blocks, *args) = inputs.filter(|(from, _)| std::mem::replace(&mut wanted[from.index()], usize::MAX) == id.index()).unzip();
+                (*blocks, *args) = inputs
+                    .filter(|(from, _)| std::mem::replace(&mut wanted[from.index()], usize::MAX) == id.index())
+                    .unzip();
             }
         }
     }
@@ -92,7 +94,8 @@ pub(super) fn compact(module: &Module, function: &mut Function, graph: &Graph, m
     replacements.apply_everywhere(function);
 
     let effects = function.instructions().filter(|(_, inst)| has_effect(module, inst)).map(|(id, _)| Value::Inst(id));
-    let mut work: Vec<Value> = effects.chain(function.blocks.values().filter_map(|block| block.terminator.operand())).collect();
+    let mut work: Vec<Value> =
+        effects.chain(function.blocks.values().filter_map(|block| block.terminator.operand())).collect();
     let mut live = EntitySet::with_capacity(function.insts.len());
     while let Some(value) = work.pop() {
         if let Value::Inst(id) = value
@@ -102,11 +105,13 @@ pub(super) fn compact(module: &Module, function: &mut Function, graph: &Graph, m
         }
     }
 
-    let (mut insts, mut renamed) = (PrimaryMap::with_capacity(function.insts.len()), vec![InstId::new(0); function.insts.len()]);
+    let (mut insts, mut renamed) =
+        (PrimaryMap::with_capacity(function.insts.len()), vec![InstId::new(0); function.insts.len()]);
     for block in function.blocks.values_mut() {
         block.insts.retain(|&id| live.contains(id));
         for id in &mut block.insts {
-            renamed[id.index()] = insts.push(std::mem::replace(&mut function.insts[*id], Inst::new(Op::Freeze, TypeId::VOID, [])));
+            renamed[id.index()] =
+                insts.push(std::mem::replace(&mut function.insts[*id], Inst::new(Op::Freeze, TypeId::VOID, [])));
             *id = renamed[id.index()];
         }
     }

@@ -47,7 +47,9 @@ pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Set
         let size: usize = shape.blocks.iter().map(|&block| function.blocks[block].insts.len() + 1).sum();
         let most = (allowance(module, function, &shape, settings).min(room) / size).clamp(1, MAX_TRIPS);
         let touches = |other: &Shape| other.after == shape.blocks[0] || shape.after == other.blocks[0];
-        if let Some(trips) = trips(module, function, &shape, most).filter(|_| !chosen.iter().any(|(other, _)| touches(other))) {
+        if let Some(trips) =
+            trips(module, function, &shape, most).filter(|_| !chosen.iter().any(|(other, _)| touches(other)))
+        {
             room -= size * (trips - 1);
             chosen.push((shape, trips));
         }
@@ -66,13 +68,21 @@ fn shape(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize)
     let found = &forest.loops[id];
     let (&[header], mut exits) = (&found.headers[..], forest.exits(graph, id)) else { return None };
     let (Some((exiting, after)), None) = (exits.next(), exits.next()) else { return None };
-    let (&[a, b], &[then, otherwise]) = (&graph.predecessors[header][..], &graph.successors[exiting][..]) else { return None };
+    let (&[a, b], &[then, otherwise]) = (&graph.predecessors[header][..], &graph.successors[exiting][..]) else {
+        return None;
+    };
     let (before, latch) = if forest.contains(id, a) { (b, a) } else { (a, b) };
     let stay = if then == after { otherwise } else { then };
     let [before, latch_id, exiting_id, stay, after] = [before, latch, exiting, stay, after].map(BlockId::new);
     let blocks = found.blocks.iter().copied().map(BlockId::new).collect();
-    (dominators.dominates(exiting, latch) && found.blocks[0] == header)
-        .then_some(Shape { blocks, before, latch: latch_id, exiting: exiting_id, stay, after })
+    (dominators.dominates(exiting, latch) && found.blocks[0] == header).then_some(Shape {
+        blocks,
+        before,
+        latch: latch_id,
+        exiting: exiting_id,
+        stay,
+        after,
+    })
 }
 
 fn instructions<'a>(function: &'a Function, shape: &'a Shape) -> impl Iterator<Item = InstId> + 'a {
@@ -84,7 +94,11 @@ fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Sett
     let mut allowance = 0;
     for inst in instructions(function, shape).map(|id| &function.insts[id]) {
         match (&inst.op, &module.types[inst.ty]) {
-            (Op::Call(callee), _) if !settings.unroll_exchanges && module.functions[*callee].intrinsic.is_some_and(is_exchange) => return 0,
+            (Op::Call(callee), _)
+                if !settings.unroll_exchanges && module.functions[*callee].intrinsic.is_some_and(is_exchange) =>
+            {
+                return 0;
+            }
             (Op::Gep { .. }, Type::Pointer(space)) => {
                 allowance = allowance.max(if space.0 == 0 { MAX_WITH_ARRAY } else { MAX_WITHOUT_ARRAY });
             }
@@ -124,14 +138,20 @@ fn peel(function: &mut Function, shape: &Shape, trips: usize, replacements: &mut
     let header = shape.blocks[0];
     let phi_count = tidy::phi_count(function, header);
     let phis: Vec<InstId> = function.blocks[header].insts.drain(..phi_count).collect();
-    let inputs = |function: &Function, from| phis.iter().filter_map(|&id| tidy::incoming(&function.insts[id], from)).collect::<Vec<_>>();
+    let inputs = |function: &Function, from| {
+        phis.iter().filter_map(|&id| tidy::incoming(&function.insts[id], from)).collect::<Vec<_>>()
+    };
     let (mut state, next) = (inputs(function, shape.before), inputs(function, shape.latch));
     let body: Vec<InstId> = instructions(function, shape).collect();
     let (mut from, mut copies) = (shape.before, SecondaryMap::<InstId, Option<Value>>::new());
     for _ in 1..trips {
         let first = function.blocks.len();
-        let new_block = |block: BlockId| shape.blocks.iter().position(|&old| old == block).map_or(block, |at| BlockId::new(first + at));
-        function.blocks[from].terminator.map_successors(|target| if target == header { new_block(header) } else { target });
+        let new_block = |block: BlockId| {
+            shape.blocks.iter().position(|&old| old == block).map_or(block, |at| BlockId::new(first + at))
+        };
+        function.blocks[from]
+            .terminator
+            .map_successors(|target| if target == header { new_block(header) } else { target });
         phis.iter().zip(&state).for_each(|(&phi, &value)| copies[phi] = Some(value));
         (function.insts.len()..).zip(&body).for_each(|(new, &old)| copies[old] = Some(Value::Inst(InstId::new(new))));
         let copy = |value: Value| if let Value::Inst(id) = value { copies[id].unwrap_or(value) } else { value };

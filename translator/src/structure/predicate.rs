@@ -159,7 +159,7 @@ impl<V: Voting> Predicator<'_, V> {
     fn repeat(&mut self, body: Vec<Stmt>, repeat: Var, active: Active, out: &mut Vec<Stmt>) {
         let b = self.b;
         let get = |var| b.effect(Op::Get(var), Ty::Bool, &[]);
-        let set = |var, value| drop(b.effect(Op::Set(var), Ty::Void, &[value]));
+        let set = |var, value| _ = b.effect(Op::Set(var), Ty::Void, &[value]);
         let (again, mut inner) = (b.current().vars.push(Ty::Bool), Vec::new());
         if matches!(active, Active::Some(_)) || self.divergence.vars.contains(repeat) {
             // The body clears `repeat` first, so in a thread that has left it stays clear.
