@@ -73,6 +73,9 @@ impl Lowerer<'_> {
             Intrinsic::WaitEvents | Intrinsic::SimdgroupBarrier => lanes.barrier(),
             Intrinsic::ThreadgroupBarrier => b.barrier(Barrier::Workgroup),
             Intrinsic::Fence => b.barrier(Barrier::Memory),
+            Intrinsic::Texture(_) | Intrinsic::ReadSampler | Intrinsic::Derivative(_) | Intrinsic::Discard => {
+                return Err(Error::unsupported("a graphics operation"));
+            }
             Intrinsic::Hint | Intrinsic::Trap | Intrinsic::NullEvent | Intrinsic::NullTexture => {}
         }
         Ok(self.parts(inst.ty)?.iter().map(|part| b.constant(part.class.ty(), 0)).collect())

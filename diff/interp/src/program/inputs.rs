@@ -42,6 +42,7 @@ impl Decoder<'_> {
                     },
                     Role::Threadgroup(buffer) => Input::Threadgroup(self.slot(buffer.resource.location, component)?),
                     Role::Texture(_) | Role::Sampler(_) => Input::Null,
+                    Role::Stage(_) => return Err(Unsupported::Role(argument.name.clone())),
                     Role::Other(name) => return Err(Unsupported::Role(name.clone())),
                 });
             }
