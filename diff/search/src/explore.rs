@@ -1,0 +1,91 @@
+//! Changes a launch so that it may take a branch that none has taken.
+
+use airdiff_interp::Coverage;
+use airlift_air::ir::{BlockId, FuncId, Op, Terminator};
+
+use crate::analysis::Branch;
+use crate::candidate::Candidate;
+use crate::data::Palette;
+use crate::draw::Drawer;
+
+/// How many blocks behind a branch are counted, at most.
+const HORIZON: usize = 48;
+
+pub(crate) struct Explorer {
+    /// How often each branch has been aimed at.
+    attempts: Vec<usize>,
+}
+
+impl Explorer {
+    pub fn new(drawer: &Drawer<'_>) -> Self {
+        Self { attempts: vec![0; drawer.kernel.uses.branches.len()] }
+    }
+
+    /// Aims at a branch that the candidate reaches, by how much lies behind it that is not `seen`.
+    pub fn steer(&mut self, drawer: &Drawer<'_>, candidate: &mut Candidate, reached: &Coverage, seen: &Coverage) {
+        let (dice, branches) = (&drawer.dice, &drawer.kernel.uses.branches);
+        let open = branches.iter().enumerate().filter(|(_, branch)| reached.contains(branch.function, branch.block));
+        let aims = open.flat_map(|(at, branch)| {
+            let targets = terminator(drawer, branch).successors().into_iter();
+            targets.filter(|&target| !seen.contains(branch.function, target)).map(move |target| (at, branch, target))
+        });
+        let weighed = aims.map(|aim @ (at, branch, target)| {
+            let promise = if branch.inputs.is_empty() { 8 } else { 64 };
+            (promise * unseen_behind(drawer, branch.function, target, seen) / (2 + self.attempts[at]), aim)
+        });
+        let Some((at, branch, target)) = dice.weighted(weighed) else {
+            return drawer.change(candidate, drawer.inputs(|uses| uses.decides), &[]);
+        };
+        self.attempts[at] += 1;
+        if let Terminator::Switch { cases, .. } = terminator(drawer, branch)
+            && let Some(case) = dice.choose(cases.iter().filter(|case| case.1 == target))
+            && let Some(id) = dice.choose(drawer.integers(branch.inputs))
+            && dice.chance(80)
+        {
+            return drawer.set(candidate, id, case.0 as i64);
+        }
+        // A branch may also depend on an input through the path that led to it, which the analysis does not follow.
+        let indirect = branch.inputs.is_empty() || dice.chance(10);
+        let inputs = if indirect { drawer.inputs(|uses| uses.decides) } else { branch.inputs };
+        for _ in 0..dice.pick([1, 1, 2]) {
+            drawer.change(candidate, inputs, &branch.hints);
+        }
+    }
+}
+
+fn terminator<'a>(drawer: &Drawer<'a>, branch: &Branch) -> &'a Terminator {
+    &drawer.kernel.module.functions[branch.function].blocks[branch.block].terminator
+}
+
+/// How many blocks that are not `seen` can be reached from `start` through such blocks.
+fn unseen_behind(drawer: &Drawer<'_>, function: FuncId, start: BlockId, seen: &Coverage) -> usize {
+    let functions = &drawer.kernel.module.functions;
+    let (mut found, mut next, mut count) = (vec![(function, start)], 0, 0);
+    while let Some(&(function, block)) = found.get(next).filter(|_| next < HORIZON) {
+        let (insts, block) = (&functions[function].insts, &functions[function].blocks[block]);
+        let calls = block.insts.iter().filter_map(|&inst| match insts[inst].op {
+            Op::Call(callee) if functions[callee].is_defined() => Some((callee, BlockId::ENTRY)),
+            _ => None,
+        });
+        for place in block.terminator.successors().into_iter().map(|target| (function, target)).chain(calls) {
+            if !seen.contains(place.0, place.1) && !found.contains(&place) {
+                found.push(place);
+            }
+        }
+        count += usize::from(block.terminator != Terminator::Unreachable);
+        next += 1;
+    }
+    count
+}
+
+/// The candidate with edge values in each buffer that no address depends on.
+pub(crate) fn with_edges(drawer: &Drawer<'_>, mut candidate: Candidate, palette: Palette) -> Candidate {
+    let addressing = drawer.inputs(|uses| uses.moves_access);
+    for (binding, chosen) in drawer.kernel.bindings().iter().zip(&mut candidate.palettes) {
+        if (binding.data & addressing).is_empty() {
+            *chosen = palette;
+        }
+    }
+    candidate.seed = drawer.dice.word() as u32;
+    candidate
+}

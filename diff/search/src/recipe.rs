@@ -1,0 +1,84 @@
+//! A launch as the few numbers that it is made from.
+
+use std::collections::BTreeMap;
+
+use airdiff_case::{Buffer, BufferPointer, Launch};
+use airdiff_interp::Supply;
+use serde::{Deserialize, Serialize};
+
+use crate::data::Data;
+use crate::geometry::Geometry;
+
+/// The most bytes in a buffer.
+pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
+
+/// A launch in a form that is small enough to cache. It keeps its meaning for as long as [`VERSION`](crate::VERSION).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub(crate) geometry: Geometry,
+    pub(crate) constants: BTreeMap<u32, Vec<u8>>,
+    pub(crate) buffers: BTreeMap<u32, Fill>,
+    pub(crate) threadgroup_memory: BTreeMap<u32, u32>,
+}
+
+/// A buffer: data, and on top of it the parameters that were drawn one by one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fill {
+    pub data: Data,
+    pub length: usize,
+    /// The offset, size and value of each parameter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<(usize, usize, i64)>,
+    /// The offset of each address, and the buffer that it points to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pointers: Vec<(u64, u32)>,
+}
+
+impl Fill {
+    fn buffer(&self) -> Option<Buffer> {
+        let mut bytes = Vec::new();
+        self.data.extend(&mut bytes, Some(self.length).filter(|&length| length <= 2 * BUFFER_LIMIT)?);
+        for &(offset, size, value) in &self.words {
+            bytes.get_mut(offset..offset.checked_add(size)?)?.copy_from_slice(value.to_le_bytes().get(..size)?);
+        }
+        let pointers = self.pointers.iter().map(|&(at, buffer)| BufferPointer { at, buffer, offset: 0 }).collect();
+        Some(Buffer { bytes, offset: 0, pointers })
+    }
+}
+
+impl Recipe {
+    /// The launch; `None` if the recipe is damaged.
+    pub fn launch(&self) -> Option<Launch> {
+        let mut launch = Launch::new(self.geometry.grid(), self.geometry.size);
+        launch.constants.clone_from(&self.constants);
+        launch.threadgroup_memory.clone_from(&self.threadgroup_memory);
+        for (&index, fill) in &self.buffers {
+            launch.buffers.insert(index, fill.buffer()?);
+        }
+        Some(launch)
+    }
+
+    /// Takes over the lengths that a trial of the launch has grown to.
+    pub(crate) fn grow_to(&mut self, launch: &Launch) {
+        for (fill, buffer) in self.buffers.values_mut().zip(launch.buffers.values()) {
+            fill.length = buffer.bytes.len();
+        }
+        self.threadgroup_memory.clone_from(&launch.threadgroup_memory);
+    }
+}
+
+/// Grows the buffers of a recipe's launch.
+pub(crate) struct Growth<'a>(pub &'a Recipe);
+
+impl Supply for Growth<'_> {
+    fn limit(&self, _: u32) -> usize {
+        BUFFER_LIMIT
+    }
+
+    fn extend(&self, buffer: u32, bytes: &mut Vec<u8>, length: usize) {
+        match self.0.buffers.get(&buffer) {
+            Some(fill) => fill.data.extend(bytes, length.next_multiple_of(64)),
+            None => bytes.resize(length, 0),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The loop of draws, trials and repairs, and its budget.
+
+use std::mem::discriminant;
+
+use airdiff_interp::{Coverage, Program, Stop};
+
+use crate::analysis::Kernel;
+use crate::candidate::Candidate;
+use crate::data::Palette;
+use crate::draw::Drawer;
+use crate::explore::{Explorer, with_edges};
+use crate::judge::{Failure, doubt, judge};
+use crate::keep::{Keep, Kept};
+use crate::recipe::Growth;
+use crate::{Found, NoLaunch, Settings};
+
+/// How many times the effort a search may spend on its first launch.
+const PERSISTENCE: u64 = 4;
+/// What a trial costs besides its instructions and its data, in lane-instructions.
+const TRIAL_COST: u64 = 10_000;
+/// How many rounds in a row may reach no new block.
+const PATIENCE: u32 = 40;
+/// How often a fresh draw is repaired, and how often a change of a launch that worked.
+const FRESH_REPAIRS: u32 = 7;
+const REPAIRS: u32 = 2;
+
+pub(crate) struct Search<'a> {
+    program: &'a Program,
+    settings: &'a Settings,
+    drawer: Drawer<'a>,
+    explorer: Explorer,
+    keep: Keep,
+    /// The most that one trial may cost.
+    fuel: u64,
+    spent: u64,
+    trials: u32,
+    /// Each kind of failure: how often it happened, and its latest.
+    failures: Vec<(u32, Failure)>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(kernel: &'a Kernel<'a>, program: &'a Program, settings: &'a Settings) -> Self {
+        let drawer = Drawer::new(kernel, settings);
+        let fuel = if kernel.uses.grouped { 1_500_000 + 1000 * kernel.size() } else { 200_000 + 200 * kernel.size() };
+        let (explorer, keep) = (Explorer::new(&drawer), Keep::new(settings.launches));
+        Self { program, settings, drawer, explorer, keep, fuel, spent: 0, trials: 0, failures: Vec::new() }
+    }
+
+    pub fn run(mut self) -> Result<Vec<Found>, NoLaunch> {
+        let mut idle = 0;
+        while self.has_budget() && idle < PATIENCE && !self.keep.is_complete() {
+            let dice = &self.drawer.dice;
+            let gained = match dice.choose(&self.keep.launches).filter(|_| dice.chance(85)) {
+                Some(parent) => {
+                    let (mut candidate, outcome) = (parent.candidate.clone(), &parent.found.outcome);
+                    if !parent.strength.strong && dice.chance(40) {
+                        let cause = doubt(outcome);
+                        self.drawer.repair(&mut candidate, &cause.map_or(Failure::Silent, |_| Failure::Vague(cause)));
+                    } else {
+                        self.explorer.steer(&self.drawer, &mut candidate, outcome.coverage(), &self.keep.coverage());
+                    }
+                    candidate != parent.candidate && self.pursue(candidate, REPAIRS)?
+                }
+                None => self.pursue(self.drawer.fresh(), FRESH_REPAIRS)?,
+            };
+            idle = if gained || self.keep.launches.is_empty() { 0 } else { idle + 1 };
+        }
+        self.add_edges();
+        if self.keep.launches.is_empty() {
+            let commonest = self.failures.into_iter().max_by_key(|(count, _)| *count);
+            return Err(commonest.map_or(Failure::TooLong, |(_, failure)| failure).reason(self.trials));
+        }
+        Ok(self.keep.launches.into_iter().map(|kept| kept.found).collect())
+    }
+
+    fn has_budget(&self) -> bool {
+        let factor = if self.keep.launches.is_empty() { PERSISTENCE } else { 1 };
+        self.spent < self.settings.effort.saturating_mul(factor)
+    }
+
+    /// Tries a candidate, and repairs it until it works. Says whether that reached new blocks.
+    fn pursue(&mut self, mut candidate: Candidate, repairs: u32) -> Result<bool, NoLaunch> {
+        for _ in 0..=repairs {
+            let (failure, reached) = match self.attempt(&candidate) {
+                Ok(kept) => return Ok(self.keep.offer(kept)),
+                Err((Failure::Stopped(Stop::Unsupported(what)), _))
+                    if self.keep.launches.is_empty() && self.trials > 8 =>
+                {
+                    return Err(NoLaunch::Unsupported(what.to_string()));
+                }
+                Err(failed) => failed,
+            };
+            match failure {
+                Failure::Silent if self.drawer.dice.chance(80) => {
+                    self.explorer.steer(&self.drawer, &mut candidate, &reached, &reached);
+                }
+                _ => self.drawer.repair(&mut candidate, &failure),
+            }
+            match self.failures.iter_mut().find(|(_, known)| discriminant(known) == discriminant(&failure)) {
+                Some(known) => *known = (known.0 + 1, failure),
+                None => self.failures.push((1, failure)),
+            }
+            if !self.has_budget() {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn attempt(&mut self, candidate: &Candidate) -> Result<Kept, (Failure, Coverage)> {
+        self.trials += 1;
+        self.spent += TRIAL_COST;
+        let mut recipe = candidate.recipe(self.drawer.kernel);
+        let mut launch = recipe.launch().ok_or((Failure::TooLong, Coverage::default()))?;
+        let limits = airdiff_interp::Settings { fuel: self.fuel, ..Default::default() };
+        let trial = self.program.trial(&mut launch, &limits, &Growth(&recipe));
+        let bytes: usize = launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
+        self.spent += trial.usage.instructions + bytes as u64 / 2;
+        if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.is_empty() {
+            self.fuel += self.fuel / 4;
+        }
+        let reached = trial.coverage.clone();
+        let shared: u64 = launch.threadgroup_memory.values().map(|&length| u64::from(length)).sum();
+        if shared > u64::from(self.settings.threadgroup_memory).saturating_sub(self.program.threadgroup_bytes()) {
+            return Err((Failure::TooLong, reached));
+        }
+        let (outcome, strength) = judge(trial, &launch, self.settings).map_err(|failure| (failure, reached))?;
+        recipe.grow_to(&launch);
+        Ok(Kept { candidate: candidate.clone(), found: Found { recipe, launch, outcome }, strength })
+    }
+
+    /// Edge values seldom reach a new block, and often find a fault, so they get a place that is left over.
+    fn add_edges(&mut self) {
+        let has_edges = |kept: &Kept| kept.candidate.palettes.contains(&Palette::Edges);
+        if !self.keep.has_room() || self.keep.launches.iter().any(has_edges) {
+            return;
+        }
+        let Some(best) = self.keep.launches.first().map(|kept| kept.candidate.clone()) else { return };
+        let palettes = [Palette::Edges, Palette::RareEdges];
+        for palette in palettes.into_iter().skip(self.drawer.kernel.uses.grouped.into()) {
+            if let Ok(kept) = self.attempt(&with_edges(&self.drawer, best.clone(), palette)) {
+                return self.keep.launches.push(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Searches kernels that blind draws would seldom launch, and runs what is found.
+
+use airdiff_gen::{Config, Generated};
+use airdiff_interp::{Coverage, FaultKind, Program, Stop};
+use airdiff_search::{Found, NoLaunch, Recipe, Settings, search};
+use airlift_air::entry::Entry;
+use airlift_air::ir::Module;
+
+/// A kernel with the buffers `%in` (floats), `%out` and `%p` (parameters), and a thread's position as `%id`.
+fn kernel(position: &str, body: &str, rest: &str) -> Module {
+    let buffer = |index, name| {
+        format!(
+            r#"!{{i32 {index}, !"air.buffer", !"air.location_index", i32 {index}, i32 1, !"air.read_write", !"air.arg_type_name", !"{name}"}}"#
+        )
+    };
+    let (input, output, parameters) = (buffer(0, "float"), buffer(1, "void"), buffer(2, "int"));
+    let text = format!(
+        r#"target triple = "air64_v26-apple-macosx14.0.0"
+        define void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, ptr addrspace(2) %p, i32 %id) {{
+        entry:
+          %from = getelementptr float, ptr addrspace(1) %in, i32 %id
+          %to = getelementptr float, ptr addrspace(1) %out, i32 %id
+          %x = load float, ptr addrspace(1) %from, align 4
+          {body}
+        }}
+        {rest}
+        !air.kernel = !{{!0}}
+        !0 = !{{ptr @k, !1, !2}}
+        !1 = !{{}}
+        !2 = !{{!3, !4, !5, !6}}
+        !3 = {input}
+        !4 = {output}
+        !5 = {parameters}
+        !6 = !{{i32 3, !"air.{position}"}}"#
+    );
+    airlift_air::read(text.as_bytes()).unwrap()
+}
+
+fn flat(body: &str) -> Module {
+    kernel("thread_position_in_grid", body, "")
+}
+
+/// Searches, and checks that each launch stands on its own, without the search's growing buffers.
+fn find(module: &Module, settings: &Settings) -> Result<Vec<Found>, NoLaunch> {
+    let entry = Entry::decode(module, None).unwrap();
+    let program = Program::new(module, &entry).unwrap();
+    let launches = search(module, &entry, &program, settings)?;
+    assert!((1..=settings.launches).contains(&launches.len()));
+    for found in &launches {
+        let stored: Recipe = serde_json::from_str(&serde_json::to_string(&found.recipe).unwrap()).unwrap();
+        assert!(stored.launch().as_ref() == Some(&found.launch), "the recipe gives another launch");
+        let again = program.run(&found.launch, &Default::default()).unwrap();
+        assert!(again.buffers().map(|(_, it)| it.bytes()).eq(found.outcome.buffers().map(|(_, it)| it.bytes())));
+        assert_eq!(again.usage().stray_loads, 0);
+        assert!(again.usage().loop_iterations <= settings.loop_cap);
+        assert!(again.evidence().verdict().is_ok());
+    }
+    Ok(launches)
+}
+
+fn seeded(seed: u64) -> Settings {
+    let mut settings = Settings::default();
+    settings.seed = seed;
+    settings
+}
+
+fn assert_covered(module: &Module) {
+    for seed in 0..5 {
+        let mut coverage = Coverage::default();
+        find(module, &seeded(seed)).unwrap().iter().for_each(|found| coverage.merge(found.outcome.coverage()));
+        assert_eq!(coverage.run(), coverage.blocks(), "seed {seed}");
+    }
+}
+
+/// Splits the position by a size, stores at strides in bytes, and takes the type of the result from a code.
+const STRIDED: &str = "
+      %all = load <4 x i32>, ptr addrspace(2) %p, align 16
+      %size = extractelement <4 x i32> %all, i32 0
+      %inner = extractelement <4 x i32> %all, i32 1
+      %outer = extractelement <4 x i32> %all, i32 2
+      %code = extractelement <4 x i32> %all, i32 3
+      %column = urem i32 %id, %size
+      %row = udiv i32 %id, %size
+      %a = mul i32 %column, %inner
+      %b = mul i32 %row, %outer
+      %offset = add i32 %a, %b
+      %place = getelementptr i8, ptr addrspace(1) %out, i32 %offset
+      switch i32 %code, label %never [ i32 611, label %wide  i32 97, label %narrow ]
+    wide:
+      store float %x, ptr addrspace(1) %place, align 4
+      ret void
+    narrow:
+      %half = fptrunc float %x to half
+      store half %half, ptr addrspace(1) %place, align 2
+      ret void
+    never:
+      unreachable";
+
+#[test]
+fn strides_keep_stores_aligned_and_apart() {
+    assert_covered(&flat(STRIDED));
+}
+
+#[test]
+fn a_threadgroup_gets_the_one_size_that_fills_its_memory() {
+    let body = "
+      %mine = getelementptr [256 x float], ptr addrspace(3) @tile, i32 0, i32 %id
+      store float %x, ptr addrspace(3) %mine, align 4
+      call void @air.wg.barrier(i32 2, i32 1)
+      %mirror = sub i32 255, %id
+      %theirs = getelementptr [256 x float], ptr addrspace(3) @tile, i32 0, i32 %mirror
+      %y = load float, ptr addrspace(3) %theirs, align 4
+      store float %y, ptr addrspace(1) %to, align 4
+      ret void";
+    let rest = "@tile = internal addrspace(3) global [256 x float] undef, align 4
+        declare void @air.wg.barrier(i32, i32)";
+    for seed in 0..5 {
+        let found = find(&kernel("thread_position_in_threadgroup", body, rest), &seeded(seed)).unwrap();
+        assert_eq!(found[0].launch.threads_per_threadgroup, [256, 1, 1]);
+    }
+}
+
+#[test]
+fn branches_on_function_constants_and_parameters_are_taken() {
+    let body = "
+      %mode = load i32, ptr addrspace(2) @_Z4mode.MTL_FC_INIT_7_i, align 4
+      %special = icmp eq i32 %mode, 321
+      br i1 %special, label %inner, label %plain
+    inner:
+      %n = load i32, ptr addrspace(2) %p, align 4
+      %long = icmp sgt i32 %n, 2047
+      br i1 %long, label %rare, label %plain
+    rare:
+      %y = fneg float %x
+      store float %y, ptr addrspace(1) %to, align 4
+      ret void
+    plain:
+      store float %x, ptr addrspace(1) %to, align 4
+      ret void";
+    let rest = r#"@_Z4mode.MTL_FC_INIT_7_i = addrspace(2) constant i32 undef, section "air.fc_initializer", align 4"#;
+    assert_covered(&kernel("thread_position_in_grid", body, rest));
+}
+
+#[test]
+fn an_address_in_a_buffer_leads_to_another_buffer() {
+    assert_covered(&flat(
+        "%base = load ptr addrspace(1), ptr addrspace(2) %p, align 8
+         %place = getelementptr float, ptr addrspace(1) %base, i32 %id
+         store float %x, ptr addrspace(1) %place, align 4
+         ret void",
+    ));
+}
+
+#[test]
+fn one_launch_has_edge_values() {
+    let found = find(&flat("store float %x, ptr addrspace(1) %to, align 4\n ret void"), &seeded(0)).unwrap();
+    let words = found.iter().flat_map(|found| found.launch.buffers[&0].bytes.as_chunks().0);
+    assert!(words.map(|word| f32::from_le_bytes(*word)).any(|x| !x.is_finite()));
+}
+
+#[test]
+fn a_kernel_without_a_useful_launch_says_why() {
+    let why = |body| find(&flat(body), &seeded(0)).err().unwrap();
+    assert!(matches!(why("ret void"), NoLaunch::WritesNothing { .. }));
+    assert!(matches!(why("store float undef, ptr addrspace(1) %to, align 4\n ret void"), NoLaunch::Vague { .. }));
+    assert!(matches!(why("br label %spin\n spin:\n br label %spin"), NoLaunch::TooLong { .. }));
+    let NoLaunch::Stopped { stop: Stop::Undefined(fault), .. } = why("unreachable") else { panic!() };
+    assert_eq!(fault.kind, FaultKind::Unreachable);
+}
+
+#[test]
+fn the_seed_alone_decides() {
+    let recipes = |seed| Vec::from_iter(find(&flat(STRIDED), &seeded(seed)).unwrap().into_iter().map(|it| it.recipe));
+    assert_eq!(recipes(1), recipes(1));
+    assert_ne!(recipes(1), recipes(2));
+}
+
+#[test]
+fn a_damaged_recipe_gives_no_launch() {
+    let recipe = serde_json::to_value(&find(&flat(STRIDED), &seeded(0)).unwrap()[0].recipe).unwrap();
+    for length in [0, u64::MAX] {
+        let mut damaged = recipe.clone();
+        damaged["buffers"]["2"]["length"] = length.into();
+        assert!(serde_json::from_value::<Recipe>(damaged).unwrap().launch().is_none());
+    }
+}
+
+#[test]
+fn generated_kernels_get_launches_that_stand_on_their_own() {
+    let mut settings = seeded(0);
+    settings.effort = 300_000;
+    let modules = (0..40).map(|seed| Generated::from_seed(seed, &Config::default()).module);
+    let launched = modules.filter(|module| find(module, &settings).is_ok()).count();
+    assert!(launched >= 20, "only {launched} of 40");
+}
