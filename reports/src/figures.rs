@@ -22,6 +22,8 @@ pub(crate) struct Figures<'a> {
     pub warnings: Vec<String>,
     pub results: usize,
     pub functions: usize,
+    /// The results that only gave the expected bytes. They agree with nothing, so no verdict counts them.
+    pub references: usize,
     pub verdicts: Totals,
     pub verdicts_by_corpus: BTreeMap<&'a str, Totals>,
     pub change: Option<Change<'a>>,
@@ -137,6 +139,7 @@ impl<'a> Figures<'a> {
             warnings: [batch.warnings(), known.check(rows).stale()].concat(),
             results: rows.len(),
             functions: rows.iter().map(function).collect::<HashSet<_>>().len(),
+            references: rows.iter().filter(|row| row.reference).count(),
             verdicts: totals(rows),
             verdicts_by_corpus: by_corpus.into_iter().map(|(corpus, rows)| (corpus, totals(rows))).collect(),
             change: earlier.last().zip(comparison).map(|(previous, it)| Change {
@@ -189,7 +192,7 @@ fn function(row: &Row) -> (&str, Option<&str>, &str) {
 
 fn totals<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Totals {
     let mut totals: Totals = Verdict::ALL.iter().map(|&verdict| (verdict, 0)).collect();
-    rows.into_iter().for_each(|row| *totals.entry(row.verdict).or_default() += 1);
+    rows.into_iter().filter(|row| !row.reference).for_each(|row| *totals.entry(row.verdict).or_default() += 1);
     totals
 }
 
@@ -198,7 +201,7 @@ fn adoption(rows: &[Row]) -> BTreeMap<&str, BTreeMap<String, BTreeMap<&str, u64>
     let mut seen = HashSet::new();
     let mut all: BTreeMap<_, BTreeMap<_, BTreeMap<_, u64>>> = BTreeMap::new();
     for row in rows.iter().filter(|row| row.forced.is_none() && !row.tier.is_empty()) {
-        let profile = row.profile.as_deref().unwrap_or(runner(row));
+        let profile = row.profile.as_deref().or(runner(row).split(" (").next()).unwrap_or_default();
         if seen.insert((function(row), profile)) {
             for (axis, choice) in &row.tier {
                 let place = all.entry(axis.as_str()).or_default().entry(format!("{} on {profile}", corpus(row)));
@@ -223,7 +226,7 @@ fn ranked<'a>(reasons: impl Iterator<Item = (String, &'a str, &'a Row)>) -> Vec<
 
 fn rates(rows: &[Row], keys: impl Fn(&Row) -> Vec<String>) -> BTreeMap<String, Rate> {
     let mut rates: BTreeMap<String, Rate> = BTreeMap::new();
-    for row in rows.iter().filter(|row| row.verdict.agrees() || row.verdict == Verdict::Mismatch) {
+    for row in rows.iter().filter(|row| !row.reference && (row.verdict.agrees() || row.verdict == Verdict::Mismatch)) {
         for key in keys(row) {
             let rate = rates.entry(key).or_default();
             rate.compared += 1;

@@ -13,7 +13,11 @@ pub(crate) fn summary(figures: &Figures<'_>) -> String {
     for warning in &figures.warnings {
         out += &format!("**{}**\n\n", markdown(warning));
     }
-    out += &format!("{} for {}", counted(figures.results, "result"), counted(figures.functions, "function"));
+    out += &format!(
+        "{} for {}",
+        counted(figures.results - figures.references, "result"),
+        counted(figures.functions, "function")
+    );
     out += &figures.revision.map_or(".\n".to_owned(), |revision| format!(", at {}.\n", markdown(revision)));
     if let Some(it) = &figures.change {
         let since = markdown(it.since);

@@ -1,8 +1,10 @@
 //! The subcommands. Each is a module with its `Arguments` and a function `run`.
 
+mod compare;
 mod completions;
 mod corpus;
 mod devices;
+mod report;
 mod worker;
 
 use crate::Status;
@@ -22,6 +24,8 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    Report report,
+    Compare compare,
     Corpus corpus,
     Devices devices,
     Completions completions,

@@ -26,7 +26,7 @@ pub(crate) fn bars(labels: &Labels<'_>, legend: &[(&str, RGBColor)], bars: &[Bar
     let names: Vec<String> = bars.iter().map(|bar| label(&bar.name, 36)).collect();
     let widest =
         |lengths: &mut dyn Iterator<Item = &String>| lengths.map(|it| it.chars().count() as u32).max().unwrap_or(0);
-    let (left, right) = (7 * widest(&mut names.iter()) + 34, 7 * widest(&mut bars.iter().map(|bar| &bar.note)));
+    let (left, right) = (13 * widest(&mut names.iter()) / 2 + 34, 7 * widest(&mut bars.iter().map(|bar| &bar.note)));
     let longest = bars.iter().map(|bar| bar.parts.iter().map(|part| part.value).sum()).fold(0.0, f64::max);
     let rows = bars.len() as f64;
     Chart::draw(labels, (26 * bars.len() as u32).max(70) + 50, legend, |area| {

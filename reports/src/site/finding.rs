@@ -70,7 +70,8 @@ pub(super) fn write_pages(site: &Site<'_>, batch: &Batch, groups: &Groups, known
 }
 
 fn outcomes<'a>(rows: &[&'a Row], triage: Option<&'a Triage>) -> Vec<Outcome<'a>> {
-    let rows = rows.iter().take(4 * NEIGHBOURS).map(|row| (runner(row), &row.tier, row.verdict));
+    let rows =
+        rows.iter().filter(|row| !row.reference).take(4 * NEIGHBOURS).map(|row| (runner(row), &row.tier, row.verdict));
     let trials = triage.iter().flat_map(|it| &it.trials).map(|it| (it.device.as_str(), &it.tier, it.verdict));
     let mut outcomes = Vec::new();
     for (device, tier, verdict) in rows.chain(trials) {

@@ -32,7 +32,7 @@ pub(super) fn script(batch: &Batch, groups: &Groups, comparison: Option<&Compari
         let reason = row.reason.as_deref().unwrap_or_default();
         let columns = [
             row.entry.clone(),
-            row.verdict.to_string(),
+            if row.reference { "reference" } else { row.verdict.name() }.to_owned(),
             corpus(row).to_owned(),
             runner(row).to_owned(),
             row.tier_text(),

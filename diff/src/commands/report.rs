@@ -1,0 +1,54 @@
+//! `airdiff report`.
+
+use std::path::PathBuf;
+
+use airdiff_case::Run;
+use airdiff_reports::{Batch, Known};
+
+use crate::Status;
+
+/// Write a report on a run, with what changed since the runs before it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff report monday tuesday --out site     Tuesday's run, against Monday's
+  airdiff report shard1 shard2 --out site      Shards of one run are merged
+
+Exit status: 0 if the report was written, whatever it says; 2 for bad input.")]
+pub struct Arguments {
+    /// The folders that `sweep` or `run` wrote, oldest first
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    /// Write index.html, summary.json and summary.md here
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    known: KnownOption,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct KnownOption {
+    /// A list of known findings
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+}
+
+impl KnownOption {
+    pub fn is_given(&self) -> bool {
+        self.known.is_some()
+    }
+
+    pub fn read(&self) -> anyhow::Result<Known> {
+        Ok(self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default())
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let runs = arguments.runs.iter().map(|path| Run::read(path)).collect::<Result<Vec<_>, _>>()?;
+    airdiff_reports::write_site_with(&runs, &arguments.known.read()?, &arguments.out)?;
+    for warning in Batch::series(&runs)?.last().map(Batch::warnings).unwrap_or_default() {
+        say!("{warning}");
+    }
+    say!("The report is {}", arguments.out.join("index.html").display());
+    Ok(Status::Clean)
+}
