@@ -67,3 +67,15 @@ impl Error {
         Self::new(ErrorKind::Internal, format_args!("a bug in airlift: {reason}"))
     }
 }
+
+#[doc(hidden)]
+impl From<airlift_air::Error> for Error {
+    fn from(error: airlift_air::Error) -> Self {
+        let kind = match error.kind() {
+            airlift_air::ErrorKind::Invalid => ErrorKind::InvalidInput,
+            airlift_air::ErrorKind::Unsupported => ErrorKind::Unsupported,
+            airlift_air::ErrorKind::Limit => ErrorKind::Limit,
+        };
+        Self::new(kind, error)
+    }
+}

@@ -1,0 +1,155 @@
+//! Inputs that are built to exhaust the stack, the memory or the clock get a refusal that names the limit.
+
+use std::fmt::Write;
+use std::thread;
+
+use airlift::{Error, ErrorKind, Library, Options, Shader};
+
+/// A module whose kernel has this body. It may use `%out`, a buffer, and `%id`.
+fn module(definitions: &str, body: &str) -> String {
+    format!(
+        r#"{definitions}
+define void @k(ptr addrspace(1) %out, i32 %id) {{
+entry:
+{body}
+  ret void
+}}
+!air.kernel = !{{!0}}
+!0 = !{{ptr @k, !{{}}, !{{!1, !2}}}}
+!1 = !{{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write"}}
+!2 = !{{i32 1, !"air.thread_position_in_grid"}}
+"#
+    )
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).fold(String::new(), |mut text, n| {
+        writeln!(text, "{}", line(n)).unwrap();
+        text
+    })
+}
+
+/// Translates on the stack that the documentation promises is enough.
+fn translate(input: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Shader, Error> {
+    let work = || Library::open(input)?.only_function()?.translate(&Options::default());
+    thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+}
+
+#[track_caller]
+fn assert_refused(input: impl AsRef<[u8]> + Send + Sync + 'static, kind: ErrorKind, words: &str) {
+    let error = translate(input).map(|shader| shader.reflection).unwrap_err();
+    assert!(error.kind() == kind && error.to_string().contains(words), "{:?}: {error}", error.kind());
+}
+
+#[test]
+fn the_library_can_be_shared_between_threads() {
+    let library = Library::open(module("", "store i32 %id, ptr addrspace(1) %out")).unwrap();
+    let translate = || library.translate("k", &Options::default());
+    let (here, there) = thread::scope(|scope| (translate(), scope.spawn(translate).join().unwrap()));
+    assert_eq!(here.unwrap(), there.unwrap());
+}
+
+#[test]
+fn a_million_nested_types() {
+    let count = 1_000_000;
+    let written_out = format!("%a = alloca {}i8{}", "[1 x ".repeat(count), "]".repeat(count));
+    assert_refused(module("", &written_out), ErrorKind::Limit, "levels of nesting");
+    let named = |count| lines(count, |n| format!("%t{n} = type {{%t{}}}", n + 1)) + &format!("%t{count} = type {{i8}}");
+    assert_refused(module(&named(count), "%a = alloca %t0"), ErrorKind::Limit, "types in a module");
+    assert_refused(module(&named(60_000), "%a = alloca %t0"), ErrorKind::Limit, "levels of nesting");
+}
+
+#[test]
+fn a_type_that_doubles_forty_times() {
+    let types = lines(40, |n| format!("%t{n} = type {{%t{0}, %t{0}}}", n + 1)) + "%t40 = type {i8}";
+    assert_refused(module(&types, "%a = alloca %t0"), ErrorKind::Limit, "members in a global or a local variable");
+    assert_refused(module(&types, "%a = load %t0, ptr addrspace(1) %out"), ErrorKind::Limit, "members in a value");
+}
+
+#[test]
+fn a_million_nested_constants_and_metadata_nodes() {
+    let count = 1_000_000;
+    let sum = format!("store i32 {}1{}, ptr addrspace(1) %out", "add (i32 ".repeat(count), ", i32 1)".repeat(count));
+    assert_refused(module("", &sum), ErrorKind::Limit, "levels of nesting");
+    let nodes = format!("!deep = !{{{}{}}}", "!{".repeat(count), "}".repeat(count));
+    assert_refused(module(&nodes, ""), ErrorKind::Limit, "levels of nesting");
+}
+
+/// Each of `depth` helpers calls the next `calls` times, and the last stores.
+fn call_tree(depth: usize, calls: usize) -> String {
+    let call = |n| format!("call void @f{n}(ptr addrspace(1) %out)\n");
+    let helper = |n, body| format!("define void @f{n}(ptr addrspace(1) %out) {{\n{body}\nret void\n}}");
+    let helpers = lines(depth, |n| helper(n, call(n + 1).repeat(calls)));
+    module(&(helpers + &helper(depth, "store i32 1, ptr addrspace(1) %out".to_owned())), &call(0))
+}
+
+#[test]
+fn a_call_tree_that_doubles_forty_times() {
+    assert_refused(call_tree(40, 2), ErrorKind::Limit, "the budget");
+}
+
+#[test]
+fn a_long_chain_of_calls() {
+    assert_refused(call_tree(30_000, 1), ErrorKind::Limit, "calls nest");
+    assert!(translate(call_tree(60, 1)).is_ok());
+}
+
+#[test]
+fn recursion() {
+    let helper = "define void @again() {\ncall void @again()\nret void\n}";
+    assert_refused(module(helper, "call void @again()"), ErrorKind::Unsupported, "recursion (in `again`)");
+}
+
+/// `depth` conditions, each inside the last. With `loops`, each is the test of a loop.
+fn nest(depth: usize, loops: bool) -> String {
+    let store = |n| format!("store volatile i32 {n}, ptr addrspace(1) %out");
+    let test = |n| format!("%v{n} = load volatile i32, ptr addrspace(1) %out\n%c{n} = icmp ult i32 %v{n}, %id");
+    let down = lines(depth, |n| format!("in{n}:\n{}\nbr i1 %c{n}, label %in{}, label %out{n}", test(n), n + 1));
+    let next = if loops { "in" } else { "out" };
+    let up = lines(depth, |n| format!("out{}:\n{}\nbr label %{next}{n}", n + 1, store(n)));
+    module("", &format!("br label %in0\n{down}in{depth}:\nbr label %out{depth}\n{up}out0:"))
+}
+
+#[test]
+fn deep_control_flow_translates_or_names_a_limit() {
+    for (depth, loops) in [(30, true), (60, true), (100, false), (250, false), (5_000, true), (5_000, false)] {
+        match translate(nest(depth, loops)) {
+            Ok(shader) => assert_eq!(shader.escalations, [""; 0]),
+            Err(error) => assert!(depth > 100 && error.kind() == ErrorKind::Limit, "{depth}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_long_chain_of_values() {
+    let chain = lines(50_000, |n| format!("%v{} = mul i32 %v{n}, %id", n + 1));
+    let body = format!("%v0 = add i32 %id, 1\n{chain}store i32 %v50000, ptr addrspace(1) %out");
+    assert!(translate(module("", &body)).unwrap().spirv.len() > 50_000);
+}
+
+#[test]
+fn huge_objects() {
+    let used = |ty: &str| {
+        let body = "%p = getelementptr i8, ptr %a, i32 %id\nstore i8 1, ptr %p\n%v = load i8, ptr %a";
+        module("", &format!("%a = alloca {ty}\n{body}\nstore i8 %v, ptr addrspace(1) %out"))
+    };
+    assert_refused(used("[4294967295 x i8]"), ErrorKind::Limit, "members in a global or a local variable");
+    assert_refused(used("[4000000 x i8]"), ErrorKind::Limit, "4000000 bytes");
+    assert_refused(used("<4294967295 x i8>"), ErrorKind::Limit, "elements in a vector");
+}
+
+#[test]
+fn a_count_of_all_ones() {
+    let sections = [96u64, 88, 0, 92, 0, 92, 0, 92, 4].map(u64::to_le_bytes).concat();
+    let library = [b"MTLB", &[0; 12][..], &sections, &[0xff; 8]].concat();
+    assert_refused(library, ErrorKind::Limit, "functions in a file");
+
+    // A module block of three words, whose first record says that it has 2^32 - 1 operands.
+    let fields = [(1, 2), (8, 8), (3, 4), (0, 18), (3, 32), (3, 3), (1, 6)];
+    let fields = fields.into_iter().chain([(0x3f, 6); 6]).chain([(3, 6), (0, 45)]);
+    let bits: Vec<u8> =
+        fields.flat_map(|(value, width): (u64, _)| (0..width).map(move |n| (value >> n & 1) as u8)).collect();
+    let bytes = bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
+    let bitcode: Vec<u8> = b"BC\xc0\xde".iter().copied().chain(bytes).collect();
+    assert_refused(bitcode, ErrorKind::Limit, "operands in a bitcode record");
+}
