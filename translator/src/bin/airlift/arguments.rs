@@ -1,0 +1,135 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use airlift::abi::{self, TierChoice};
+use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
+use regex::Regex;
+
+use crate::constants::Constant;
+
+const EXAMPLES: &str = "\
+Examples:
+  airlift default.metallib --list
+  airlift default.metallib blur.spv --entry blur --emit-meta blur.json
+  airlift kernel.ll --local 8,8,1 --constant 0=true --constant 1=0.5,2
+  airlift default.metallib --out-dir spirv --match '^gemm' --profile moltenvk
+  airlift default.metallib --print --entry blur
+
+Success prints PASS and exits 0. Failure prints FALLBACK (reason) and exits 2.
+A function that fails leaves a repro bundle in $METAL2VULKAN_REPRO_DIR, or else in the temporary folder.";
+
+/// Translates Metal AIR to Vulkan SPIR-V.
+#[derive(Debug, Parser)]
+#[command(name = "airlift", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(group(ArgGroup::new("mode").args(["output", "out_dir", "list", "print", "completions"])))]
+pub struct Arguments {
+    /// A metallib, a binary with metallibs inside, AIR bitcode or LLVM text; - is standard input
+    #[arg(value_name = "IN", required_unless_present = "completions", value_hint = ValueHint::FilePath)]
+    input: Option<PathBuf>,
+    /// Where to write the SPIR-V [default: IN with the extension .vk.spv]
+    #[arg(value_name = "OUT.spv", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+
+    /// The function, if IN has several
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// Consider only functions whose names match
+    #[arg(long = "match", value_name = "REGEX")]
+    pub pattern: Option<Regex>,
+    /// Consider only functions of this stage
+    #[arg(long, value_enum, default_value = "auto")]
+    pub stage: Stage,
+
+    /// Translate for whole threadgroups of this size alone, so that a plain vkCmdDispatch runs the kernel
+    #[arg(long, value_name = "X,Y,Z", value_parser = threadgroup_size, help_heading = "Translation")]
+    pub local: Option<[u32; 3]>,
+    /// Fold a function constant, such as 3=true or 0=1.5,2; the others become specialization constants
+    #[arg(long = "constant", value_name = "INDEX=VALUE", help_heading = "Translation")]
+    pub constants: Vec<Constant>,
+    /// desktop (the default), lavapipe, moltenvk, wave64, minimal, or a file from `vulkaninfo --json`
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Translation")]
+    pub profile: Option<PathBuf>,
+    /// Which profile, if the file has several
+    #[arg(long, value_name = "NAME", requires = "profile", help_heading = "Translation")]
+    pub profile_name: Option<String>,
+    /// Force choices: calls=keep|inline, memory=typed|raw|raw-workgroup|bda, flow=direct|restructure|relooper,
+    /// simd=native|clustered|emulated
+    #[arg(long, value_name = "AXIS=CHOICE,...", help_heading = "Translation")]
+    pub tier: Option<TierChoice>,
+    /// The device's subgroups have 64 lanes: cut each into simdgroups of 32
+    #[arg(long, help_heading = "Translation")]
+    pub simd_cluster32: bool,
+    /// Do not check the output with spirv-tools
+    #[arg(long, help_heading = "Translation")]
+    pub no_validate: bool,
+
+    /// Write the reflection as JSON; with --out-dir, a line for each function
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "print"], help_heading = "Output")]
+    pub emit_meta: Option<PathBuf>,
+    /// Translate every function into this folder, and list the outcomes in its summary.jsonl
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
+    pub out_dir: Option<PathBuf>,
+    /// How many threads --out-dir uses [default: one for each core]
+    #[arg(short, long, value_name = "N", help_heading = "Output")]
+    pub jobs: Option<NonZeroUsize>,
+    /// List the functions: a name, a tab and a stage on each line
+    #[arg(long, help_heading = "Output")]
+    pub list: bool,
+    /// Print a function's module as LLVM text
+    #[arg(long, help_heading = "Output")]
+    pub print: bool,
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", help_heading = "Output")]
+    pub completions: Option<clap_complete::Shell>,
+}
+
+impl Arguments {
+    /// IN, which only `--completions` goes without.
+    pub fn input(&self) -> &Path {
+        self.input.as_deref().unwrap_or(Path::new(""))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Stage {
+    /// Any stage
+    Auto,
+    /// Compute kernels
+    Kernel,
+    /// The same as kernel
+    Compute,
+    /// Vertex functions
+    Vertex,
+    /// Fragment functions
+    Fragment,
+    /// A vertex shader that covers the screen and feeds the inputs of a fragment function
+    Passthrough,
+}
+
+impl Stage {
+    /// The stage of the functions that it selects.
+    pub fn selects(self) -> Option<abi::Stage> {
+        match self {
+            Self::Auto => None,
+            Self::Kernel | Self::Compute => Some(abi::Stage::Kernel),
+            Self::Vertex => Some(abi::Stage::Vertex),
+            Self::Fragment | Self::Passthrough => Some(abi::Stage::Fragment),
+        }
+    }
+
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+}
+
+/// Y and Z may be left out.
+fn threadgroup_size(text: &str) -> Result<[u32; 3], &'static str> {
+    const EXPECTED: &str = "expected up to three whole numbers above 0, such as 8,8,1";
+    let mut size = [1; 3];
+    for (axis, part) in text.split(',').enumerate() {
+        *size.get_mut(axis).ok_or(EXPECTED)? = part.trim().parse().ok().filter(|&count| count > 0).ok_or(EXPECTED)?;
+    }
+    Ok(size)
+}

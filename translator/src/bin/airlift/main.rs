@@ -1,0 +1,61 @@
+//! The `airlift` command.
+
+mod arguments;
+mod batch;
+mod constants;
+mod error;
+mod input;
+mod inspect;
+mod meta;
+mod names;
+mod output;
+mod passthrough;
+mod repro;
+mod single;
+mod translate;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::Arguments;
+use clap::{CommandFactory, Parser};
+use error::{Error, Result};
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if !error.use_stderr() => error.exit(),
+        Err(error) => {
+            let _ = error.print();
+            return fall_back("bad arguments");
+        }
+    };
+    match run(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads the output has seen enough, as `head` does.
+        Err(Error::Print(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => fall_back(&error.to_string()),
+    }
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "airlift", &mut script);
+        io::stdout().write_all(&script).map_err(Error::Print)
+    } else if arguments.list {
+        inspect::list(arguments)
+    } else if arguments.print {
+        inspect::print(arguments)
+    } else if let Some(folder) = &arguments.out_dir {
+        batch::run(arguments, folder)
+    } else {
+        single::run(arguments)
+    }
+}
+
+/// The word and the exit status that scripts written for metal2vulkan look for.
+fn fall_back(reason: &str) -> ExitCode {
+    output::note(format_args!("FALLBACK ({reason})"));
+    ExitCode::from(2)
+}

@@ -1,0 +1,51 @@
+//! File names for functions, whose own names may be anything.
+
+use std::collections::{HashMap, HashSet};
+
+/// Leaves room for a number and the extension within the 255 bytes of common file systems.
+const LONGEST_STEM: usize = 200;
+
+/// A file name for each function. None leaves its folder, is hidden or means a device on Windows,
+/// and no two differ in case alone.
+pub fn file_names<'a>(functions: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let (mut taken, mut last_numbers) = (HashSet::new(), HashMap::new());
+    let name = |function| {
+        let stem = stem(function);
+        if taken.insert(stem.to_ascii_lowercase()) {
+            return format!("{stem}.spv");
+        }
+        // A stem has no dot, so a numbered name is no other function's plain one.
+        let number = last_numbers.entry(stem.to_ascii_lowercase()).and_modify(|last| *last += 1).or_insert(2u32);
+        format!("{stem}.{number}.spv")
+    };
+    functions.into_iter().map(name).collect()
+}
+
+fn stem(function: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    let stem: String = function.chars().take(LONGEST_STEM).map(plain).collect();
+    let is_device = matches!(
+        stem.to_ascii_lowercase().as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    if is_device || stem.is_empty() || stem.starts_with('-') { format!("_{stem}") } else { stem }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_apart_and_inside() {
+        let names = file_names(["blur", "Blur", "blur.2", "BLUR", "../up", "", "NUL", "-rf", "é"]);
+        let expected = ["blur", "Blur.2", "blur_2", "BLUR.3", "___up", "_", "_NUL", "_-rf", "_.2"];
+        assert_eq!(names, expected.map(|stem| format!("{stem}.spv")));
+    }
+
+    #[test]
+    fn long_names_are_cut_and_stay_apart() {
+        let long = "x".repeat(300);
+        let names = file_names([&format!("{long}a")[..], &format!("{long}b")]);
+        assert!(names[0] != names[1] && names.iter().all(|name| name.len() < 255));
+    }
+}

@@ -1,0 +1,60 @@
+//! Translates one function into one file.
+
+use std::path::{Path, PathBuf};
+
+use airlift::Function;
+
+use crate::arguments::Arguments;
+use crate::error::{Error, Result};
+use crate::translate::{Translated, Translator};
+use crate::{input, output, repro};
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let out = output_path(arguments)?;
+    let files = [Some(arguments.input()), Some(&out), arguments.emit_meta.as_deref(), arguments.profile.as_deref()];
+    output::check_distinct(files.into_iter().flatten())?;
+    let fail = |function: Option<Function<'_>>, error: &Error| {
+        output::remove_stale_spirv(&out);
+        match repro::write(arguments, function, error) {
+            Ok(bundle) => output::note(format_args!("wrote repro {}", bundle.display())),
+            Err(error) => output::note(format_args!("no repro bundle: {error}")),
+        }
+    };
+    let library = input::open(arguments.input()).inspect_err(|error| fail(None, error))?;
+    let function = input::select_one(&library, arguments).inspect_err(|error| fail(None, error))?;
+    translate(arguments, function, &out).inspect_err(|error| fail(Some(function), error))
+}
+
+fn output_path(arguments: &Arguments) -> Result<PathBuf> {
+    match &arguments.output {
+        Some(path) => Ok(path.clone()),
+        None if input::is_standard_input(arguments.input()) => Err(Error::OutputNeeded),
+        None => Ok(arguments.input().with_extension("vk.spv")),
+    }
+}
+
+fn translate(arguments: &Arguments, function: Function<'_>, out: &Path) -> Result<()> {
+    let translator = Translator::new(arguments)?;
+    let Translated { shader, meta } =
+        translator.translate(function).map_err(|refusal| input::refused(arguments, function, refusal))?;
+    for given in &arguments.constants {
+        if !shader.reflection.function_constants.iter().any(|declared| declared.index == given.index) {
+            output::note(format_args!("warning: {} has no function constant {}", function.name(), given.index));
+        }
+    }
+    for complaint in &shader.escalations {
+        output::note(format_args!("warning: a bug in airlift made it take another tier: {complaint}"));
+    }
+    output::write_spirv(&through_links(out), &shader.spirv)?;
+    if let Some((path, meta)) = arguments.emit_meta.as_deref().zip(meta) {
+        output::write(&through_links(path), format!("{:#}\n", meta.json()).as_bytes())?;
+        output::say(format_args!("wrote reflection {}", path.display()));
+    }
+    output::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.assurance()));
+    Ok(())
+}
+
+/// A link that the user names stays a link.
+fn through_links(path: &Path) -> PathBuf {
+    if path.is_symlink() && path.is_file() { output::resolve(path) } else { path.into() }
+}

@@ -1,0 +1,70 @@
+//! `--out-dir`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::metallib::metallib;
+use crate::{Folder, kernel, untranslatable};
+
+fn column(lines: &[Value], key: &str) -> Value {
+    lines.iter().map(|line| line[key].clone()).collect()
+}
+
+#[test]
+fn each_function_fails_by_itself() {
+    let modules = [kernel("good"), untranslatable("odd"), kernel("flipped") + ";!", kernel("fine"), kernel("cut")];
+    let mut library = metallib(&["good", "odd", "flipped", "fine", "cut"].into_iter().zip(modules).collect::<Vec<_>>());
+    let comment = library.windows(2).position(|pair| pair == b";!").unwrap();
+    library[comment + 1] = b'?';
+    library.truncate(library.len() - 10);
+    let folder = Folder::with("lib", library);
+    fs::create_dir(folder.path("out")).unwrap();
+    fs::write(folder.path("out/odd.spv"), 0x0723_0203u32.to_le_bytes()).unwrap();
+
+    let reason = folder.fails(&["lib", "--out-dir", "out", "--emit-meta", "meta.jsonl"]);
+    assert!(reason.starts_with("3 of 5 functions failed"), "{reason}");
+    assert_eq!(folder.names("out"), ["fine.spv", "good.spv", "summary.jsonl"]);
+    let lines = folder.json("out/summary.jsonl");
+    assert_eq!(column(&lines, "entry"), json!(["good", "odd", "flipped", "fine", "cut"]));
+    assert_eq!(column(&lines, "status"), json!(["ok", "unsupported", "invalid-input", "ok", "invalid-input"]));
+    assert_eq!(column(&lines, "file"), json!(["good.spv", null, null, "fine.spv", null]));
+    for (line, word) in [(1, "air.unheard_of"), (2, "SHA-256"), (4, "truncated")] {
+        assert!(lines[line]["reason"].as_str().unwrap().contains(word), "{}", lines[line]);
+    }
+    assert!(lines[0]["stage"] == "kernel" && lines[0]["micros"].is_u64() && lines[0]["tier"]["flow"] == "direct");
+    assert_eq!(column(&folder.json("meta.jsonl"), "file"), json!(["good.spv", "fine.spv"]));
+}
+
+#[test]
+fn names_neither_escape_nor_collide() {
+    let names = ["../up", "/root", "a", "A", "summary.jsonl", "a"];
+    let functions: Vec<_> = names.iter().enumerate().map(|(n, &name)| (name, kernel(&format!("k{n}")))).collect();
+    let folder = Folder::with("lib", metallib(&functions));
+    assert!(folder.succeeds(&["lib", "--out-dir", "out"]).contains("PASS"));
+    assert_eq!(folder.names(""), ["lib", "out"]);
+    let files = ["A.2.spv", "___up.spv", "_root.spv", "a.spv", "a_2.spv", "summary.jsonl", "summary_jsonl.spv"];
+    assert_eq!(folder.names("out"), files);
+    folder.succeeds(&["lib", "--out-dir", "some", "--match", "^A$"]);
+    assert_eq!(folder.names("some"), ["A.2.spv", "summary.jsonl"]);
+}
+
+#[test]
+fn processes_and_threads_give_identical_bytes() {
+    let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")).unwrap();
+    let modules = cases.filter_map(|case| fs::read_to_string(case.unwrap().path().join("module.ll")).ok());
+    let functions: Vec<_> = modules.filter(|module| module.contains("!air.kernel")).map(|it| ("k", it)).collect();
+    let folder = Folder::with("lib", metallib(&functions));
+    for profile in ["desktop", "lavapipe"] {
+        let outputs = ["1", "8"].map(|jobs| {
+            let out = format!("{profile}{jobs}");
+            let arguments = ["lib", "--out-dir", &out, "--profile", profile, "-j", jobs, "--emit-meta", "meta"];
+            folder.run(std::process::Command::new(env!("CARGO_BIN_EXE_airlift")).args(arguments));
+            let files = folder.names(&out).into_iter().filter(|name| name.ends_with(".spv"));
+            (files.map(|name| folder.read(&format!("{out}/{name}"))).collect::<Vec<_>>(), folder.read("meta"))
+        });
+        assert!(outputs[0].0.len() >= 15, "only {} translated", outputs[0].0.len());
+        assert!(outputs[0] == outputs[1], "the outputs for {profile} differ");
+    }
+}
