@@ -1,8 +1,10 @@
 //! Checks of the translator that need real libraries, and take longer than a test may.
 
+mod corrupt;
 mod dice;
 mod inputs;
 mod llvm;
+mod msl;
 mod program;
 mod read;
 
@@ -17,6 +19,8 @@ use clap::Parser;
 enum Check {
     Read(read::Arguments),
     Llvm(llvm::Arguments),
+    Corrupt(corrupt::Arguments),
+    Msl(msl::Arguments),
 }
 
 /// Why a check could not run.
@@ -26,6 +30,8 @@ enum Error {
     Io { path: PathBuf, source: io::Error },
     #[error("{}: {source}", path.display())]
     Library { path: PathBuf, source: airlift_air::Error },
+    #[error("{}: {source}", path.display())]
+    Translator { path: PathBuf, source: airlift::Error },
 }
 
 type Result<T> = std::result::Result<T, Error>;
@@ -33,6 +39,8 @@ type Result<T> = std::result::Result<T, Error>;
 fn main() -> ExitCode {
     let faults = match Check::parse() {
         Check::Read(arguments) => read::run(&arguments),
+        Check::Corrupt(arguments) => corrupt::run(&arguments),
+        Check::Msl(arguments) => msl::run(&arguments),
         Check::Llvm(arguments) => llvm::run(&arguments),
     };
     match faults {

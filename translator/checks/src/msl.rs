@@ -1,0 +1,78 @@
+//! Turns the output for MoltenVK back into Metal source, as MoltenVK does.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::Command;
+
+use airlift::abi::Profile;
+use airlift::{ErrorKind, Function, Library, Options};
+use rayon::prelude::*;
+
+use crate::dice::Dice;
+use crate::program::{self, Outcome};
+use crate::{Error, Result};
+
+/// Translates functions for the moltenvk profile, and has SPIRV-Cross turn each into Metal source.
+#[derive(clap::Args)]
+pub struct Arguments {
+    library: PathBuf,
+    /// How many functions to draw [default: all]
+    #[arg(long)]
+    sample: Option<usize>,
+    /// Decides which they are
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The program
+    #[arg(long, default_value = "spirv-cross")]
+    spirv_cross: PathBuf,
+}
+
+enum Verdict {
+    Converted,
+    /// airlift says that the function is beyond it or beyond the profile.
+    Refused,
+    Fault(String),
+}
+
+pub fn run(arguments: &Arguments) -> Result<usize> {
+    let path = &arguments.library;
+    let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
+    let library = Library::from_file(file).map_err(|source| Error::Translator { path: path.clone(), source })?;
+    let (mut functions, mut dice): (Vec<_>, _) = (library.functions().collect(), Dice(arguments.seed));
+    while functions.len() > arguments.sample.unwrap_or(usize::MAX) {
+        functions.swap_remove(dice.below(functions.len()));
+    }
+    let verdicts: Vec<_> = functions.par_iter().map(|&function| convert(arguments, function)).collect::<Result<_>>()?;
+    let (mut converted, mut refused, mut faults) = (0, 0, 0);
+    for (function, verdict) in functions.iter().zip(verdicts) {
+        match verdict {
+            Verdict::Converted => converted += 1,
+            Verdict::Refused => refused += 1,
+            Verdict::Fault(reason) => {
+                faults += 1;
+                println!("{}: {reason}", function.name());
+            }
+        }
+    }
+    println!("of {} functions: {converted} converted, {refused} refused by airlift, {faults} faults", functions.len());
+    Ok(faults)
+}
+
+fn convert(arguments: &Arguments, function: Function<'_>) -> Result<Verdict> {
+    let mut options = Options::default();
+    options.profile = Profile::named("moltenvk").unwrap_or_default();
+    let spirv: Vec<u8> = match function.translate(&options) {
+        Ok(shader) => shader.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => return Ok(Verdict::Refused),
+        Err(error) => return Ok(Verdict::Fault(error.to_string())),
+    };
+    let mut command = Command::new(&arguments.spirv_cross);
+    Ok(match program::filter(command.args(["--msl", "--msl-version", "30000", "-"]), &spirv)? {
+        // Some instructions that it cannot convert become a comment, with no failure.
+        Outcome::Output(source) => match source.lines().find(|line| line.contains("// unimplemented")) {
+            Some(line) => Verdict::Fault(line.trim().to_owned()),
+            None => Verdict::Converted,
+        },
+        Outcome::Failure(complaint) => Verdict::Fault(complaint),
+    })
+}
