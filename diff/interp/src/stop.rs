@@ -154,8 +154,6 @@ pub enum Unsupported {
     Role(String),
     #[error("the call of @{0}, which has no body")]
     Call(String),
-    #[error("the recursion of @{0}")]
-    Recursion(String),
     #[error("{what}, in @{function}")]
     Construct { what: &'static str, function: String },
     #[error("more than {limit} {what}")]

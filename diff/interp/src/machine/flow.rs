@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::registers::{Mask, Registers, lanes};
 use super::{Machine, compute, exchange, matrix};
 use crate::memory::Passed;
-use crate::program::{Action, Edge, Exit, Program, Reg, Routine, Step};
+use crate::program::{Action, Edge, Exit, MAX_RECURSION, Program, Reg, Routine, Step};
 use crate::stop::{Cause, FaultKind, Halt, Place, Stop, Unsupported};
 use crate::value::{Cell, address};
 
@@ -243,6 +243,10 @@ impl Machine<'_> {
             Action::SimdgroupBarrier => {
                 group.exchanges += 1;
                 self.memory.clock.pass_simdgroup_barrier(group.uniform(args[0], mask)?);
+            }
+            Action::TooDeep => {
+                let limit = Unsupported::Limit { what: "levels of recursion", limit: MAX_RECURSION.into() };
+                return Err(Stop::from(limit).into());
             }
             Action::Trap => return Err(FaultKind::Unreachable.into()),
             Action::WholeSimdgroup | Action::Pure(_) | Action::Call(_) | Action::ThreadgroupBarrier => {}

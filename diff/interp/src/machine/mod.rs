@@ -4,6 +4,8 @@ mod access;
 mod atomic;
 mod bind;
 mod compute;
+#[cfg(test)]
+mod compute_tests;
 mod exchange;
 mod flow;
 mod grid;

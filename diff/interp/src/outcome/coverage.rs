@@ -2,6 +2,7 @@
 
 use airlift_air::ir::{BlockId, FuncId};
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
 use crate::program::Routine;
 
@@ -15,13 +16,16 @@ pub struct Coverage {
 
 impl Coverage {
     pub(crate) fn new(routines: &[Routine], covered: &[Vec<bool>]) -> Self {
-        let mut coverage = Self::default();
+        let (mut coverage, mut counted) = (Self::default(), FxHashSet::default());
         for (routine, covered) in routines.iter().zip(covered) {
-            coverage.blocks += routine.coverable().count();
+            if counted.insert(routine.source) {
+                coverage.blocks += routine.coverable().count();
+            }
             let run = routine.coverable().filter(|block| covered[block.index()]);
             coverage.run.extend(run.map(|block| (routine.source, block)));
         }
         coverage.run.sort_unstable();
+        coverage.run.dedup();
         coverage
     }
 

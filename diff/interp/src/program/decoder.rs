@@ -1,13 +1,14 @@
 //! The state of decoding, and values as lists of registers.
 
 use airlift_air::ir::{
-    BinaryOp, ConstId, ConstantKind, FuncId, Function, GlobalId, Inst, IntFlags, IntPredicate, Module, Type, TypeId,
+    BinaryOp, ConstId, ConstantKind, Function, GlobalId, Inst, InstId, IntFlags, IntPredicate, Module, Type, TypeId,
     Value,
 };
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::calls::{Calls, Instance};
 use super::fast_math::Freedom;
 use super::objects::Static;
 use super::step::{Access, Action, Reg, Regs, Routine, Step};
@@ -25,8 +26,9 @@ const MATRIX_CELLS: u64 = 2;
 pub(super) struct Decoder<'m> {
     pub module: &'m Module,
     pub routines: Vec<Routine>,
-    /// The number of each function that is decoded; `None` while its callees are.
-    pub numbers: FxHashMap<FuncId, Option<usize>>,
+    pub calls: Calls,
+    /// The number of each routine.
+    pub numbers: FxHashMap<Instance, usize>,
     pub statics: Vec<Static>,
     pub globals: FxHashMap<GlobalId, usize>,
     /// The globals that have an object but no contents yet.
@@ -45,8 +47,9 @@ pub(super) struct Decoder<'m> {
 #[derive(Default)]
 pub(super) struct Body<'m> {
     pub function: Option<&'m Function>,
+    pub instance: Option<Instance>,
     pub params: Vec<Regs>,
-    pub values: SecondaryMap<airlift_air::ir::InstId, Regs>,
+    pub values: SecondaryMap<InstId, Regs>,
     pub freedom: Freedom,
     /// The steps of the current block, and the position of the current instruction in it.
     pub steps: Vec<Step>,
@@ -65,6 +68,7 @@ impl<'m> Decoder<'m> {
         Self {
             module,
             routines: Vec::new(),
+            calls: Calls::default(),
             numbers: FxHashMap::default(),
             statics: Vec::new(),
             globals: FxHashMap::default(),

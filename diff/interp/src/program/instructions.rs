@@ -1,6 +1,7 @@
 //! Decodes LLVM's instructions.
 
-use airlift_air::ir::{BinaryOp, CastOp, Inst, Op, Type, TypeId};
+use airlift_air::intrinsic::Intrinsic;
+use airlift_air::ir::{BinaryOp, CastOp, Inst, IntPredicate, Op, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::decoder::{Decoder, Operand, Result};
@@ -8,9 +9,7 @@ use super::fast_math::float_op;
 use super::step::{Action, Reg, Regs};
 use crate::stop::{Cause, Unsupported};
 use crate::value::convert::ToInt;
-use crate::value::{Pure, Scalar};
-use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::IntPredicate;
+use crate::value::{Pure, Scalar, sign_extend};
 
 impl Decoder<'_> {
     pub(super) fn operands(&mut self, inst: &Inst) -> Result<SmallVec<[Operand; 3]>> {
@@ -63,13 +62,9 @@ impl Decoder<'_> {
             }
             (Op::Call(callee), _) => {
                 let function = &self.module.functions[*callee];
-                match (self.numbers.get(callee), function.intrinsic) {
-                    (Some(&Some(routine)), _) => {
-                        let results = self.fresh_value(ty)?;
-                        self.push(Action::Call(routine), &flatten(&args), &results);
-                        Ok(results)
-                    }
-                    (_, Some(intrinsic)) => self.intrinsic(intrinsic, inst, &args),
+                match function.intrinsic {
+                    _ if function.is_defined() => self.call(*callee, ty, &flatten(&args)),
+                    Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
                     _ => Err(Unsupported::Call(function.name.clone())),
                 }
             }
@@ -172,7 +167,7 @@ impl Decoder<'_> {
             let (stride, width) = (types.layout(ty).size, self.width(operand.ty)?);
             match self.literal(index) {
                 Some(bits) => {
-                    fixed = fixed.wrapping_add((crate::value::sign_extend(bits, width) as u64).wrapping_mul(stride));
+                    fixed = fixed.wrapping_add((sign_extend(bits, width) as u64).wrapping_mul(stride));
                 }
                 None => pointer = self.pure(Pure::Offset { stride, width }, &[pointer, index]),
             }

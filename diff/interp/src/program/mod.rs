@@ -5,6 +5,7 @@
 
 mod allocate;
 mod arithmetic;
+mod calls;
 mod decoder;
 mod fast_math;
 mod inputs;
@@ -20,6 +21,7 @@ mod step;
 use airlift_air::entry::{Entry, Stage};
 use airlift_air::ir::Module;
 
+pub(crate) use self::calls::MAX_RECURSION;
 use self::decoder::Decoder;
 pub(crate) use self::inputs::{Input, Slot};
 pub(crate) use self::objects::{Residence, Static};

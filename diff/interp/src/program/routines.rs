@@ -1,49 +1,52 @@
 //! Decodes functions: their parameters, blocks and edges.
 
-use airlift_air::ir::{BlockId, FuncId, Function, Op, Terminator};
+use airlift_air::ir::{BlockId, FuncId, Function, Op, Terminator, TypeId};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
+use super::calls::Instance;
 use super::decoder::{Body, Decoder, Result};
 use super::fast_math::Freedom;
 use super::schedule::Schedule;
-use super::step::{Action, Block, Edge, Exit, Regs, Routine};
+use super::step::{Action, Block, Edge, Exit, Reg, Regs, Routine};
 use crate::stop::Unsupported;
 
 impl Decoder<'_> {
     /// Decodes a function after all that it calls, and gives its number.
     pub(super) fn routine(&mut self, root: FuncId) -> Result<usize> {
-        let functions = &self.module.functions;
-        let mut stack = vec![(root, false)];
-        while let Some((id, callees_are_done)) = stack.pop() {
-            match self.numbers.get(&id) {
-                _ if callees_are_done => {
-                    let routine = self.decode_function(id)?;
-                    self.numbers.insert(id, Some(self.routines.len()));
-                    self.routines.push(routine);
-                }
-                Some(Some(_)) => {}
-                Some(None) => return Err(Unsupported::Recursion(functions[id].name.clone())),
-                None if !functions[id].is_defined() => return Err(Unsupported::Call(functions[id].name.clone())),
-                None => {
-                    self.numbers.insert(id, None);
-                    stack.push((id, true));
-                    stack.extend(functions[id].instructions().filter_map(|(_, inst)| match inst.op {
-                        Op::Call(callee) if functions[callee].is_defined() => Some((callee, false)),
-                        _ => None,
-                    }));
-                }
+        if !self.module.functions[root].is_defined() {
+            return Err(Unsupported::Call(self.module.functions[root].name.clone()));
+        }
+        self.calls.explore(self.module, root);
+        let mut stack = vec![((root, 0), false)];
+        while let Some((instance, callees_are_done)) = stack.pop() {
+            if callees_are_done {
+                let routine = self.decode_function(instance)?;
+                self.numbers.insert(instance, self.routines.len());
+                self.routines.push(routine);
+            } else if !self.numbers.contains_key(&instance) {
+                stack.push((instance, true));
+                stack.extend(self.calls.targets(instance).map(|callee| (callee, false)));
             }
         }
-        self.numbers.get(&root).copied().flatten().ok_or_else(|| self.malformed())
+        Ok(self.numbers[&(root, 0)])
     }
 
-    fn decode_function(&mut self, source: FuncId) -> Result<Routine> {
+    /// A call of a function that has a body.
+    pub(super) fn call(&mut self, callee: FuncId, ty: TypeId, args: &[Reg]) -> Result<Regs> {
+        let target = self.body.instance.and_then(|caller| self.calls.target(caller, callee));
+        let routine = target.and_then(|target| self.numbers.get(&target).copied());
+        let results = self.fresh_value(ty)?;
+        self.push(routine.map_or(Action::TooDeep, Action::Call), args, &results);
+        Ok(results)
+    }
+
+    fn decode_function(&mut self, instance @ (source, _): Instance) -> Result<Routine> {
         let function = &self.module.functions[source];
         let schedule = Schedule::new(function)?;
         let freedom = Freedom::new(self.module, function);
-        self.body = Body { function: Some(function), freedom, ..Body::default() };
+        self.body = Body { function: Some(function), instance: Some(instance), freedom, ..Body::default() };
         let (params, results) = (self.parameters(function)?, self.fresh_value(function.result)?);
         for (id, inst) in function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Phi(_))) {
             self.body.values[id] = self.fresh_value(inst.ty)?;

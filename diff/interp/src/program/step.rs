@@ -46,6 +46,8 @@ pub(crate) enum Action {
     Fill,
     /// The scalars of the arguments.
     Call(usize),
+    /// A call beyond the limit on recursion.
+    TooDeep,
     /// One component of a built-in, as 32 bits.
     Builtin(Builtin, usize),
     /// The address of a function constant.
@@ -129,7 +131,7 @@ pub(crate) struct Block {
     pub instructions: u32,
 }
 
-/// A function. None is recursive, so each has registers of its own. Its blocks keep their numbers.
+/// A function at one depth of recursion, with registers of its own. Its blocks keep their numbers.
 #[derive(Clone, Debug)]
 pub(crate) struct Routine {
     pub source: FuncId,

@@ -1,0 +1,11 @@
+//! Runs small kernels, and checks what the interpreter makes of them.
+
+mod atomics;
+mod comparing;
+mod floats;
+mod flow;
+mod generated;
+mod kernel;
+mod memory;
+mod races;
+mod searching;
