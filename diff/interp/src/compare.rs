@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use airdiff_case::Surface;
+
 use crate::outcome::{Contents, Inconclusive, Item, Knowledge, Outcome};
 use crate::stop::Cause;
 use crate::value::Piece;
@@ -59,7 +61,7 @@ impl fmt::Display for Difference {
         };
         let (Self { buffer, offset, knowledge, .. }, expected, actual) =
             (self, show(&self.expected), show(&self.actual));
-        write!(f, "buffer {buffer} at byte {offset}: expected {expected} ({knowledge}), got {actual}")
+        write!(f, "{} at byte {offset}: expected {expected} ({knowledge}), got {actual}", Surface::of(*buffer))
     }
 }
 

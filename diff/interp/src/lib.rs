@@ -5,6 +5,7 @@
 //! `docs/oracle.md` states the conventions.
 
 mod compare;
+mod graphics;
 mod machine;
 mod memory;
 mod outcome;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use airdiff_case::Surface;
 use thiserror::Error;
 
 /// Why a run has no outcome.
@@ -69,8 +70,8 @@ pub enum FaultKind {
 /// A piece of memory.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum Object {
-    /// The buffer with this Metal index.
-    #[error("buffer {0}")]
+    /// The buffer with this Metal index, or the [`Surface`] with this number.
+    #[error("{}", Surface::of(*.0))]
     Buffer(u32),
     /// The threadgroup memory argument with this Metal index.
     #[error("threadgroup memory {0}")]
@@ -132,7 +133,7 @@ causes! {
     Operand 0x84 "a shift, index, lane or other operand that is out of range",
     WildPointer 0x85 "a pointer that belongs to no object",
     MissingConstant 0x86 "a function constant that is not given",
-    NullLoad 0x87 "a load through a null pointer or from an unbound buffer",
+    NullLoad 0x87 "a load through a null pointer or from something that is not bound",
     StrayLoad 0x88 "a load that is out of bounds or misaligned",
 }
 
@@ -173,6 +174,10 @@ pub enum BadLaunch {
     SimdWidth(u32),
     #[error("function constant {index} takes {expected} bytes, not {given}")]
     ConstantSize { index: u32, expected: u64, given: u64 },
+    #[error("it is not the launch of a {0} function")]
+    Stage(&'static str),
+    #[error("{0}")]
+    Graphics(String),
     #[error("buffer {0} is bound at an offset past its end")]
     Offset(u32),
     #[error("the pointer at offset {at} of buffer {buffer} lies outside it, or points to no buffer")]

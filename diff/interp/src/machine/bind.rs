@@ -1,6 +1,6 @@
 //! Lays out the memory of a launch, and finds what the entry's parameters point to.
 
-use airdiff_case::Launch;
+use airdiff_case::{Launch, Surface};
 
 use super::Machine;
 use crate::memory::{Bytes, Clock, Kind, Memory, Need, Region, Shadow};
@@ -49,6 +49,7 @@ pub(super) fn lay_out<'a>(
             regions[target].shadow = finds_races.then(|| Shadow::new(Need::Device));
         }
     }
+    regions.extend(super::surfaces::regions(program, launch, finds_races)?);
     Ok(Memory { regions, clock: Clock::new(settings.simd_width), copy: 0, finds_races, supply })
 }
 
@@ -81,7 +82,7 @@ fn static_region(object: &Static, launch: &Launch, finds_races: bool) -> Result<
 pub(super) fn keep_growth(memory: &Memory<'_>, launch: &mut Launch) {
     for region in &memory.regions {
         match region.name {
-            Object::Buffer(index) => {
+            Object::Buffer(index) if index < Surface::FIRST => {
                 launch.buffers.entry(index).or_default().bytes.clone_from(&region.initial);
             }
             Object::Threadgroup(index) => {
@@ -99,6 +100,9 @@ impl Machine<'_> {
     }
 
     fn pointer_for(&mut self, input: Input, launch: &Launch) -> Result<Option<u64>, Stop> {
+        if let Input::Handles(handles) = input {
+            return self.handles(handles).map(Some);
+        }
         let (Input::Buffer { slot, .. } | Input::Threadgroup(slot)) = input else { return Ok(None) };
         let Some(index) = self.index_of(slot) else { return Ok(None) };
         let Memory { regions, finds_races, .. } = &mut self.memory;
@@ -121,7 +125,7 @@ impl Machine<'_> {
         Ok(Some(address::start_of(object, THREADGROUP_ALIGN)))
     }
 
-    fn index_of(&self, slot: Slot) -> Option<u32> {
+    pub(super) fn index_of(&self, slot: Slot) -> Option<u32> {
         let Some(region) = slot.object.map(|object| &self.memory.regions[object]) else { return Some(slot.index) };
         let value = region.bytes.read(0, region.bytes.bits().len().min(4));
         slot.index.checked_add(value.bits as u32).filter(|_| value.is_exact())

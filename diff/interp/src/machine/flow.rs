@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::registers::{Mask, Registers, lanes};
-use super::{Machine, compute, exchange, matrix};
+use super::{Machine, compute, exchange, matrix, quad};
 use crate::memory::Passed;
 use crate::program::{Action, Edge, Exit, MAX_RECURSION, Program, Reg, Routine, Step};
 use crate::stop::{Cause, FaultKind, Halt, Place, Stop, Unsupported};
@@ -207,6 +207,8 @@ impl Machine<'_> {
     /// A step that neither computes a plain value nor leaves its block.
     fn step(&mut self, group: &mut Simdgroup, step: &Step, mask: Mask) -> Result<(), Halt> {
         let Step { args, results, .. } = step;
+        let writes = matches!(step.action, Action::Store(_) | Action::Copy | Action::Fill | Action::Atomic(_));
+        let mask = if writes && self.helpers != 0 { self.without_helpers(group, step, mask) } else { mask };
         match step.action {
             Action::Load(ref access) => self.load(group, access, args[0], results, mask)?,
             Action::Store(ref access) => self.store(group, access, args[0], &args[1..], mask)?,
@@ -248,6 +250,9 @@ impl Machine<'_> {
                 let limit = Unsupported::Limit { what: "levels of recursion", limit: MAX_RECURSION.into() };
                 return Err(Stop::from(limit).into());
             }
+            Action::Texture(ref how) => self.texture(group, how, step, mask)?,
+            Action::Derivative(which, format) => quad::derivative(&mut group.registers, which, format, step, mask),
+            Action::Discard => self.helpers |= mask,
             Action::Trap => return Err(FaultKind::Unreachable.into()),
             Action::WholeSimdgroup | Action::Pure(_) | Action::Call(_) | Action::ThreadgroupBarrier => {}
         }

@@ -6,11 +6,16 @@ mod bind;
 mod compute;
 #[cfg(test)]
 mod compute_tests;
+mod draw;
 mod exchange;
 mod flow;
+mod fragments;
 mod grid;
 mod matrix;
+mod quad;
 mod registers;
+mod surfaces;
+mod texture;
 
 use airdiff_case::Launch;
 use rustc_hash::FxHashSet;
@@ -30,7 +35,10 @@ const MAX_STATE_BYTES: u64 = 1 << 30;
 
 struct Machine<'a> {
     program: &'a Program,
+    launch: &'a Launch,
     memory: Memory<'a>,
+    /// The lanes of a fragment function that run only for the derivatives of their quads.
+    helpers: Mask,
     geometry: Geometry,
     fuel: u64,
     usage: Usage,
@@ -93,12 +101,14 @@ impl Program {
 impl<'a> Machine<'a> {
     fn new(
         program: &'a Program,
-        launch: &Launch,
+        launch: &'a Launch,
         settings: &Settings,
         supply: Option<&'a dyn Supply>,
     ) -> Result<Self, Stop> {
         Ok(Self {
             program,
+            launch,
+            helpers: 0,
             geometry: Geometry::new(launch, settings.simd_width, program.max_threads)?,
             memory: bind::lay_out(program, launch, settings, supply)?,
             fuel: settings.fuel,
@@ -125,6 +135,9 @@ impl<'a> Machine<'a> {
             self.idle.push(group);
         }
         let pointers = self.bind(launch)?;
+        if let Some(draw) = &launch.draw {
+            return self.run_draw(draw, &pointers);
+        }
         for position in self.geometry.positions() {
             self.geometry.enter(position);
             let bytes = self.memory.start_threadgroup();

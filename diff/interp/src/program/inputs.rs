@@ -18,8 +18,20 @@ pub(crate) enum Input {
         writable: bool,
     },
     Threadgroup(Slot),
-    /// A texture or a sampler, which a launch leaves null.
-    Null,
+    Handles(Handles),
+    /// A component of the port of the parameter at this position.
+    Stage {
+        position: usize,
+        component: usize,
+    },
+}
+
+/// A texture or a sampler, or the address of an array of so many.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handles {
+    pub slot: Slot,
+    pub samplers: bool,
+    pub array: Option<u32>,
 }
 
 /// A Metal index: a number, plus the value of a global after the static initialisers.
@@ -32,7 +44,8 @@ pub(crate) struct Slot {
 impl Decoder<'_> {
     pub(super) fn inputs(&mut self, entry: &Entry) -> Result<Vec<Input>> {
         let mut inputs = Vec::new();
-        for (argument, param) in entry.inputs.iter().zip(&self.module.functions[entry.function].params) {
+        let params = &self.module.functions[entry.function].params;
+        for (position, (argument, param)) in entry.inputs.iter().zip(params).enumerate() {
             for (component, (_, scalar)) in self.parts(param.ty)?.into_iter().enumerate() {
                 inputs.push(match &argument.role {
                     Role::Builtin(builtin) => Input::Builtin { builtin: *builtin, component, width: scalar.bits() },
@@ -41,8 +54,12 @@ impl Decoder<'_> {
                         writable: buffer.resource.access != entry::Access::Read,
                     },
                     Role::Threadgroup(buffer) => Input::Threadgroup(self.slot(buffer.resource.location, component)?),
-                    Role::Texture(_) | Role::Sampler(_) => Input::Null,
-                    Role::Stage(_) => return Err(Unsupported::Role(argument.name.clone())),
+                    Role::Texture(resource) | Role::Sampler(resource) => Input::Handles(Handles {
+                        slot: self.slot(resource.location, component)?,
+                        samplers: matches!(argument.role, Role::Sampler(_)),
+                        array: resource.is_behind(&self.module.types[param.ty]).then_some(resource.count),
+                    }),
+                    Role::Stage(_) => Input::Stage { position, component },
                     Role::Other(name) => return Err(Unsupported::Role(name.clone())),
                 });
             }
@@ -50,7 +67,7 @@ impl Decoder<'_> {
         Ok(inputs)
     }
 
-    fn slot(&mut self, location: Location, element: usize) -> Result<Slot> {
+    pub(super) fn slot(&mut self, location: Location, element: usize) -> Result<Slot> {
         Ok(match location {
             Location::Fixed(index) => Slot { index: index.saturating_add(element as u32), object: None },
             Location::Computed(global) => Slot { index: element as u32, object: Some(self.global_object(global)?) },

@@ -74,7 +74,12 @@ impl Decoder<'_> {
             (Intrinsic::IsConstantDefined, [global]) => {
                 Ok(smallvec![self.emit(Action::IsGiven, &[self.single(global)?])])
             }
-            (Intrinsic::NullTexture | Intrinsic::NullEvent, _) => Ok(smallvec![self.number(0)]),
+            (Intrinsic::NullTexture | Intrinsic::ReadSampler | Intrinsic::NullEvent, _) => {
+                Ok(smallvec![self.number(0)])
+            }
+            (Intrinsic::Texture(call), _) => self.texture(call, ty, args),
+            (Intrinsic::Derivative(derivative), _) => self.derivative(derivative, ty, args),
+            (Intrinsic::Discard, _) => self.effect::<0>(Action::Discard, args),
             (Intrinsic::IsNullTexture, [texture, ..]) => {
                 let (texture, null) = (self.single(texture)?, self.number(0));
                 Ok(smallvec![self.pure(Pure::ComparePointers(IntPredicate::Eq), &[texture, null])])

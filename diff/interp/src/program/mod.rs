@@ -16,6 +16,7 @@ mod objects;
 mod packing;
 mod routines;
 mod schedule;
+mod stage;
 mod step;
 
 use airlift_air::entry::{Entry, Stage};
@@ -23,8 +24,9 @@ use airlift_air::ir::Module;
 
 pub(crate) use self::calls::MAX_RECURSION;
 use self::decoder::Decoder;
-pub(crate) use self::inputs::{Input, Slot};
+pub(crate) use self::inputs::{Handles, Input, Slot};
 pub(crate) use self::objects::{Residence, Static};
+pub(crate) use self::stage::{Graphics, Port, TextureStep};
 pub(crate) use self::step::{Access, Action, Atomic, Edge, Exchange, Exit, Reg, Routine, Step};
 use crate::stop::Unsupported;
 use crate::value::Cell;
@@ -46,12 +48,13 @@ pub struct Program {
     pub(crate) constants: Vec<Cell>,
     pub(crate) registers: usize,
     pub(crate) max_threads: Option<u32>,
+    pub(crate) graphics: Graphics,
 }
 
 impl Program {
     /// Decodes an entry point of a verified module, with all that it calls.
     pub fn new(module: &Module, entry: &Entry) -> Result<Self, Unsupported> {
-        if entry.stage != Stage::Kernel {
+        if !matches!(entry.stage, Stage::Kernel | Stage::Vertex | Stage::Fragment) {
             return Err(Unsupported::Stage(entry.stage.keyword()));
         }
         let mut decoder = Decoder::new(module);
@@ -60,11 +63,23 @@ impl Program {
         let initialisers = module.static_initialisers().filter(|&id| id != entry.function);
         let initialisers = initialisers.map(|id| decoder.routine(id)).collect::<Result<_, _>>()?;
         let inputs = decoder.inputs(entry)?;
+        let graphics = decoder.graphics(entry)?;
         decoder.finish_globals(entry)?;
         let Decoder { mut routines, statics, known, .. } = decoder;
         let (constants, registers) = allocate::allocate(&mut routines, &known);
         let max_threads = entry.max_threads;
-        Ok(Self { routines, entry: root, initialisers, reachable, inputs, statics, constants, registers, max_threads })
+        Ok(Self {
+            routines,
+            entry: root,
+            initialisers,
+            reachable,
+            inputs,
+            statics,
+            constants,
+            registers,
+            max_threads,
+            graphics,
+        })
     }
 
     /// The bytes of the threadgroup variables that it uses, without those of its arguments.

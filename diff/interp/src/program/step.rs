@@ -1,10 +1,11 @@
 //! The decoded form of a function: steps on registers, each of which holds one scalar for every lane.
 
 use airlift_air::entry::Builtin;
-use airlift_air::intrinsic::{AtomicOp, SimdOp};
+use airlift_air::intrinsic::{AtomicOp, Derivative, SimdOp};
 use airlift_air::ir::{BlockId, FuncId};
 use smallvec::SmallVec;
 
+use super::TextureStep;
 use crate::value::{Format, Pure, Scalar};
 
 /// A register.
@@ -66,6 +67,10 @@ pub(crate) enum Action {
     /// The pointer, then the expected value of a `cmpxchg`, then the value.
     Atomic(Atomic),
     Trap,
+    Texture(Box<TextureStep>),
+    /// A float.
+    Derivative(Derivative, Format),
+    Discard,
 }
 
 /// The layout of a value in memory.

@@ -4,9 +4,9 @@ use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
 use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, TextureKind};
 
 use super::decode::Node;
-use super::{Access, Entry, Member, Role};
+use super::{Access, Entry, Member, Resource, Role};
 use crate::error::{Error, Result};
-use crate::ir::{ConstantKind, GlobalId, Module};
+use crate::ir::{AddressSpace, ConstantKind, GlobalId, Module, Type};
 
 /// The handles that each member gets in an argument buffer that may be an array of its struct.
 const HANDLES_PER_MEMBER: u32 = 4;
@@ -32,6 +32,13 @@ impl TextureType {
         })?;
         let kind = TextureKind::NAMES.iter().find(|(name, _)| *name == shape.trim_start_matches('_'))?.1;
         Some(Self { kind, depth, component: component_of(words.next()?) })
+    }
+}
+
+impl Resource {
+    /// Whether a texture or sampler parameter of this type is the address of an array of handles.
+    pub fn is_behind(self, ty: &Type) -> bool {
+        matches!(ty, Type::Pointer(space) if self.count > 1 || *space == AddressSpace::THREAD)
     }
 }
 

@@ -1,0 +1,106 @@
+//! Decodes what vertex and fragment functions have beyond kernels, and the calls on textures.
+
+use airlift_abi::{Component, SamplerState, SystemValue};
+use airlift_air::entry::{Argument, Entry, Role, Stage, StageRole, component_of, constant_samplers};
+use airlift_air::intrinsic::{Derivative, TextureCall};
+use airlift_air::ir::TypeId;
+use rustc_hash::FxHashMap;
+
+use super::Slot;
+use super::decoder::{Decoder, Operand, Result};
+use super::instructions::flatten;
+use super::step::{Action, Regs};
+use crate::stop::Unsupported;
+use crate::value::Scalar;
+
+/// An input or output of a stage.
+#[derive(Clone, Debug)]
+pub(crate) struct Port {
+    pub role: StageRole,
+    /// The index of an attribute or a colour attachment.
+    pub slot: Option<Slot>,
+    /// The object that says whether it exists.
+    pub gate: Option<usize>,
+    pub scalar: Scalar,
+    pub components: usize,
+    pub component: Component,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graphics {
+    pub stage: Stage,
+    /// By position among the parameters.
+    pub inputs: Vec<Option<Port>>,
+    pub outputs: Vec<Port>,
+    /// The state of each `constexpr` sampler, by the number of its object.
+    pub samplers: FxHashMap<usize, SamplerState>,
+}
+
+/// A call on a texture. Its step takes the scalars of every operand.
+#[derive(Clone, Debug)]
+pub(crate) struct TextureStep {
+    pub call: TextureCall,
+    /// For each operand, its first scalar, how many it has, and their type.
+    pub operands: Vec<(usize, usize, Scalar)>,
+    pub results: Vec<Scalar>,
+}
+
+impl Port {
+    /// Whether a fragment function that has it runs for each sample.
+    pub fn is_per_sample(&self) -> bool {
+        match self.role {
+            StageRole::Varying { interpolation, .. } => interpolation.is_per_sample(),
+            StageRole::System(value, _) => value == SystemValue::SampleId,
+            _ => false,
+        }
+    }
+}
+
+impl Decoder<'_> {
+    pub(super) fn graphics(&mut self, entry: &Entry) -> Result<Graphics> {
+        let (module, mut graphics) = (self.module, (Vec::new(), Vec::new()));
+        for (input, param) in entry.inputs.iter().zip(&module.functions[entry.function].params) {
+            graphics.0.push(self.port(input, param.ty)?);
+        }
+        for (output, ty) in entry.outputs.iter().zip(entry.output_types(module)) {
+            graphics.1.push(self.port(output, ty)?.ok_or_else(|| Unsupported::Role(output.name.clone()))?);
+        }
+        let states = constant_samplers(module).map_err(|_| self.refuse("a constexpr sampler in an unknown state"))?;
+        let samplers = states.into_iter().filter_map(|(global, state)| Some((*self.globals.get(&global)?, state)));
+        Ok(Graphics { stage: entry.stage, inputs: graphics.0, outputs: graphics.1, samplers: samplers.collect() })
+    }
+
+    fn port(&mut self, argument: &Argument, ty: TypeId) -> Result<Option<Port>> {
+        let Role::Stage(role) = &argument.role else { return Ok(None) };
+        let slot = match *role {
+            StageRole::Attribute(index) | StageRole::Colour { index, .. } => Some(self.slot(index, 0)?),
+            _ => None,
+        };
+        let parts = self.parts(ty)?;
+        let scalar = parts.first().ok_or_else(|| self.malformed())?.1;
+        let component = match (scalar, component_of(&argument.type_name)) {
+            (Scalar::Float(_), _) => Component::Float,
+            (_, Component::Sint) => Component::Sint,
+            _ => Component::Uint,
+        };
+        let gate = argument.gate.map(|gate| self.global_object(gate)).transpose()?;
+        Ok(Some(Port { role: role.clone(), slot, gate, scalar, components: parts.len(), component }))
+    }
+
+    pub(super) fn texture(&mut self, call: TextureCall, ty: TypeId, args: &[Operand]) -> Result<Regs> {
+        let (mut operands, mut first) = (Vec::new(), 0);
+        for arg in args {
+            operands.push((first, arg.regs.len(), self.scalar(arg.ty)?));
+            first += arg.regs.len();
+        }
+        let step = TextureStep { call, operands, results: self.parts(ty)?.iter().map(|part| part.1).collect() };
+        let results = self.fresh_value(ty)?;
+        self.push(Action::Texture(Box::new(step)), &flatten(args), &results);
+        Ok(results)
+    }
+
+    pub(super) fn derivative(&mut self, derivative: Derivative, ty: TypeId, args: &[Operand]) -> Result<Regs> {
+        let format = self.format(ty)?;
+        self.each(ty, args, |this, regs| Ok(this.emit(Action::Derivative(derivative, format), regs)))
+    }
+}
