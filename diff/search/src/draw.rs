@@ -69,17 +69,19 @@ impl<'a> Drawer<'a> {
                 dice.pick([1, 1, 2])
             }
             Use { stride: true, divisor: true, .. } if !grouped => dice.between(2, 9),
+            Use { counts: true, stride: false, .. } if dice.chance(85) => dice.pick([1, 2, 2, 3]),
+            Use { divisor: true, stride: false, .. } if dice.chance(85) => dice.pick([1, 2, 2, 3, 3, 4, 5, 7]),
             Use { stride: true, moves_store: true, .. } if grouped => 32 * dice.pick([1, 2, 2, 3, 4, 4, 5, 8]),
             Use { stride: true, moves_store: true, decides: false, .. } => unit * dice.between(11, 160),
             Use { bounds: true, .. } => self.limit(uses, geometry),
-            Use { divisor: true, .. } => dice.pick([1, 2, 2, 3, 3, 4, 5, 7]),
+
             Use { stride: true, decides: true, .. } if grouped => {
                 dice.pick([2, 3, 32, 64, 64, 128, self.near(&uses.hints)])
             }
             Use { stride: true, .. } => unit * dice.between(1, 9),
             Use { moves_store: true, decides: false, .. } => unit * dice.pick([0, 1, 64, 128]),
             Use { moves_access: true, decides: false, .. } => unit * dice.between(0, 5),
-            Use { decides: true, .. } if dice.chance(20) => self.near(&uses.hints),
+            Use { decides: true, .. } if dice.chance(if grouped { 8 } else { 20 }) => self.near(&uses.hints),
             _ => dice.pick([1, 2, 2, 3]),
         }
     }

@@ -129,7 +129,12 @@ impl Shapes {
             geometry.count[axis] = 1;
             return true;
         }
-        let least = if self.grouped { SIMDGROUP } else { 1 };
+        // A tiled kernel that loses threads leaves its tiles half filled.
+        let least = match self.declared {
+            Some(declared) if self.shares_memory && declared <= 256 => declared,
+            _ if self.grouped => SIMDGROUP,
+            _ => 1,
+        };
         let axis = dice.choose((0..3).filter(|&axis| geometry.size[axis] > 1 && geometry.threads() > least));
         geometry.ragged = 0;
         axis.map(|axis| geometry.size[axis] /= 2).is_some()

@@ -54,7 +54,7 @@ impl Default for Settings {
         Self {
             seed: 0,
             launches: 3,
-            effort: 10_000_000,
+            effort: 25_000_000,
             loop_cap: 12_000,
             max_threads: 1024,
             threadgroup_memory: 32 << 10,

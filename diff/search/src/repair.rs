@@ -26,11 +26,13 @@ impl Drawer<'_> {
             }
             Failure::TooLong | Failure::Stopped(_) => {
                 let suspects = self.inputs(|uses| uses.decides);
-                if self.dice.chance(25) {
-                    self.shapes.shrink(&mut candidate.geometry, &self.dice);
-                } else {
-                    self.lessen(candidate, suspects);
+                if self.dice.chance(60) {
+                    self.lessen(candidate, self.inputs(|uses| uses.counts));
                 }
+                if self.dice.chance(30) {
+                    self.shapes.shrink(&mut candidate.geometry, &self.dice);
+                }
+                (0..self.dice.between(1, 3)).for_each(|_| self.lessen(candidate, suspects));
                 suspects
             }
             Failure::Silent => used,
@@ -112,7 +114,9 @@ impl Drawer<'_> {
     fn lessen(&self, candidate: &mut Candidate, suspects: Set) {
         let integers = Set::of(self.integers(suspects));
         let weight = |id| match self.kernel.inputs()[id] {
-            Input::Data { binding } if candidate.palettes[binding] != Palette::Index => 6,
+            Input::Data { binding } if candidate.palettes[binding] != Palette::Index => {
+                if self.kernel.bindings()[binding].scalar().is_float() { 1 } else { 6 }
+            }
             _ if integers.contains(id) => (candidate.values[id].unsigned_abs() as usize).saturating_sub(1).isqrt(),
             _ => 0,
         };

@@ -18,6 +18,8 @@ use crate::{Found, NoLaunch, Settings};
 const PERSISTENCE: u64 = 4;
 /// What a trial costs besides its instructions and its data, in lane-instructions.
 const TRIAL_COST: u64 = 10_000;
+/// A launch that takes more than this part of the effort is worth making cheaper before it is changed further.
+const COSTLY: u64 = 60;
 /// How many rounds in a row may reach no new block.
 const PATIENCE: u32 = 40;
 /// How often a fresh draw is repaired, and how often a change of a launch that worked.
@@ -41,7 +43,7 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(kernel: &'a Kernel<'a>, program: &'a Program, settings: &'a Settings) -> Self {
         let drawer = Drawer::new(kernel, settings);
-        let fuel = if kernel.uses.grouped { 1_500_000 + 1000 * kernel.size() } else { 200_000 + 200 * kernel.size() };
+        let fuel = if kernel.uses.grouped { 500_000 + 800 * kernel.size() } else { 200_000 + 200 * kernel.size() };
         let (explorer, keep) = (Explorer::new(&drawer), Keep::new(settings.launches));
         Self { program, settings, drawer, explorer, keep, fuel, spent: 0, trials: 0, failures: Vec::new() }
     }
@@ -53,7 +55,9 @@ impl<'a> Search<'a> {
             let gained = match dice.choose(&self.keep.launches).filter(|_| dice.chance(85)) {
                 Some(parent) => {
                     let (mut candidate, outcome) = (parent.candidate.clone(), &parent.found.outcome);
-                    if !parent.strength.strong && dice.chance(40) {
+                    if outcome.usage().instructions > self.settings.effort / COSTLY && dice.chance(40) {
+                        self.drawer.repair(&mut candidate, &Failure::TooLong);
+                    } else if !parent.strength.strong && dice.chance(40) {
                         let cause = doubt(outcome);
                         self.drawer.repair(&mut candidate, &cause.map_or(Failure::Silent, |_| Failure::Vague(cause)));
                     } else {
@@ -117,7 +121,7 @@ impl<'a> Search<'a> {
         let bytes: usize = launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
         self.spent += trial.usage.instructions + bytes as u64 / 2;
         if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.is_empty() {
-            self.fuel += self.fuel / 4;
+            self.fuel += self.fuel / 8;
         }
         let reached = trial.coverage.clone();
         let shared: u64 = launch.threadgroup_memory.values().map(|&length| u64::from(length)).sum();

@@ -100,6 +100,8 @@ pub(super) struct Fact {
     /// Every input that it is computed from.
     pub all: Set,
     /// Those that it is, but for casts, constant terms and selections.
+    pub same: Set,
+    /// Those that it is, but for constant factors too.
     pub direct: Set,
     /// Those that reach it through sums and products alone.
     pub linear: Set,
@@ -113,7 +115,7 @@ pub(super) struct Fact {
 impl Fact {
     /// The value of one of these inputs.
     pub fn input(set: Set) -> Self {
-        Self { all: set, direct: set, linear: set, ..Self::default() }
+        Self { all: set, same: set, direct: set, linear: set, ..Self::default() }
     }
 
     /// Something computed from these inputs.
@@ -128,8 +130,9 @@ impl Fact {
     /// Admits what `other` does too, and says whether that is more than before.
     pub fn join(&mut self, other: &Self) -> bool {
         let mut grew = false;
-        let mine = [&mut self.all, &mut self.direct, &mut self.linear, &mut self.factors, &mut self.negated];
-        for (set, more) in mine.into_iter().zip([other.all, other.direct, other.linear, other.factors, other.negated]) {
+        let Self { all, same, direct, linear, factors, negated, .. } = self;
+        let theirs = [other.all, other.same, other.direct, other.linear, other.factors, other.negated];
+        for (set, more) in [all, same, direct, linear, factors, negated].into_iter().zip(theirs) {
             grew |= *set | more != *set;
             *set |= more;
         }

@@ -32,6 +32,8 @@ pub(crate) struct Use {
     pub decides: bool,
     /// It is compared with something that depends on the thread.
     pub bounds: bool,
+    /// A loop runs that many times.
+    pub counts: bool,
     /// It must be a multiple of this to keep accesses aligned; 0 if nothing is known.
     pub unit: i64,
     /// The cases of the switches on it.
@@ -74,7 +76,7 @@ impl Uses {
                 uses.mark(fact.all, |it| (it.used, it.decides) = (true, true));
                 if let Terminator::Switch { cases, .. } = &contents.terminator {
                     hints.extend(cases.iter().map(|case| case.0 as i64).take(2 * MAX_HINTS));
-                    uses.mark(fact.direct, |it| add_hints(&mut it.cases, &hints));
+                    uses.mark(fact.same, |it| add_hints(&mut it.cases, &hints));
                 } else {
                     gather_hints(flow, function, value, HINT_DEPTH, &mut hints);
                 }
@@ -95,8 +97,8 @@ impl Uses {
             // These pass some elements of a vector on, and do nothing with the rest.
             Op::ExtractElement | Op::ShuffleVector(_) | Op::Cast(_) => return,
             Op::Call(callee) if flow.module.functions[*callee].is_defined() => return,
-            Op::Binary(UDiv | SDiv | URem | SRem, _) => self.mark(arg(1).direct, |it| it.divisor = true),
-            Op::Binary(Shl | LShr | AShr, _) => self.mark(arg(1).direct, |it| it.shift = true),
+            Op::Binary(UDiv | SDiv | URem | SRem, _) => self.mark(arg(1).direct | arg(1).same, |it| it.divisor = true),
+            Op::Binary(Shl | LShr | AShr, _) => self.mark(arg(1).same, |it| it.shift = true),
             Op::ICmp(predicate) => self.comparison(flow, id, inst, *predicate),
             Op::Load { align, .. } => self.access(flow, &arg(0), *align, false),
             Op::Store { align, .. } => self.access(flow, &arg(1), *align, true),
@@ -125,6 +127,9 @@ impl Uses {
         let sides = [0, 1].map(|at| flow.whole(id, inst.args[at]));
         let varies = !((sides[0].all | sides[1].all) & flow.inputs.varying).is_empty();
         let ordered = !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+        if inst.args.iter().any(|&value| counts_by_one(flow, &flow.module.functions[id], value)) {
+            self.mark(sides[0].same | sides[1].same, |it| it.counts = true);
+        }
         for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
             // In `limit - position > 0` the limit is a term; in `position * stride < limit` the stride bounds nothing.
             let limits = Set::of(side.linear.iter().filter(|&input| !side.factors.contains(input)));
@@ -154,6 +159,24 @@ impl Uses {
     }
 }
 
+/// Whether `value` is the counter of a loop that steps by one, before or after the step.
+fn counts_by_one(flow: &Flow<'_>, function: &Function, value: Value) -> bool {
+    let definition = |value| if let Value::Inst(id) = value { Some(&function.insts[id]) } else { None };
+    let before_step = |value| {
+        let add = definition(value).filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Add, _)))?;
+        (magnitude(flow, function, add.args[1]) == Some(1)).then_some(add.args[0])
+    };
+    let counter = before_step(value).unwrap_or(value);
+    let phi = definition(counter).filter(|inst| matches!(inst.op, Op::Phi(_)));
+    phi.is_some_and(|phi| phi.args.iter().any(|&next| before_step(next) == Some(counter)))
+}
+
+/// The absolute value of a constant integer.
+fn magnitude(flow: &Flow<'_>, function: &Function, value: Value) -> Option<u64> {
+    let spare = 64 - flow.module.types.scalar_bits(flow.module.type_of(function, value))?.clamp(1, 64);
+    Some(((flow.module.constants.bits(value)? << spare) as i64 >> spare).unsigned_abs())
+}
+
 fn add_hints(hints: &mut Vec<i64>, more: &[i64]) {
     for hint in more {
         if hints.len() < MAX_HINTS && !hints.contains(hint) {
@@ -164,10 +187,7 @@ fn add_hints(hints: &mut Vec<i64>, more: &[i64]) {
 
 /// The constants that `value` is computed with: limits, the steps of loops, and the sizes of tiles.
 fn gather_hints(flow: &Flow<'_>, function: &Function, value: Value, depth: u32, hints: &mut Vec<i64>) {
-    let literal = |value: Value| {
-        let spare = 64 - flow.module.types.scalar_bits(flow.module.type_of(function, value))?.clamp(1, 64);
-        Some(((flow.module.constants.bits(value)? << spare) as i64 >> spare).unsigned_abs())
-    };
+    let literal = |value| magnitude(flow, function, value);
     let mut note =
         |size: Option<u64>| add_hints(hints, size.filter(|&n| n <= LARGEST_HINT).map(|n| n as i64).as_slice());
     let Value::Inst(id) = value else { return note(literal(value)) };

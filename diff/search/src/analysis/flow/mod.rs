@@ -176,7 +176,10 @@ impl<'a> Flow<'a> {
         for block in function.blocks.values() {
             for &inst in &block.insts {
                 for element in 0..self.width(function.insts[inst].ty) {
-                    let fact = self.transfer(id, inst, element);
+                    let mut fact = self.transfer(id, inst, element);
+                    if self.module.types.is_float(self.module.types.elements(function.insts[inst].ty).0) {
+                        fact = Fact::derived(fact.all);
+                    }
                     self.raise(id, |frame| frame.insts.get_mut(inst.as_u32() as usize), element, &fact);
                 }
             }

@@ -21,8 +21,8 @@ impl Flow<'_> {
         let literal = |at: usize| inst.args.get(at).and_then(|&value| module.constants.bits(value));
         match &inst.op {
             Op::Binary(op, _) => {
-                let has_literal = inst.args.iter().any(|value| matches!(value, Value::Const(_)));
-                binary(*op, arg(0), arg(1), has_literal)
+                let constant = inst.args.iter().any(|value| matches!(value, Value::Const(_)));
+                binary(*op, arg(0), arg(1), constant.then(|| literal(1).unwrap_or(0)))
             }
             Op::Cast(_) | Op::Freeze | Op::Phi(_) | Op::ExtractValue(_) | Op::InsertValue(_) => any(0),
             Op::Select => any(1).joined(&Fact::derived(arg(0).all)),
@@ -107,27 +107,30 @@ impl Flow<'_> {
     }
 }
 
-fn binary(op: BinaryOp, left: Fact, mut right: Fact, has_literal: bool) -> Fact {
-    match op {
+fn binary(op: BinaryOp, left: Fact, mut right: Fact, literal: Option<u64>) -> Fact {
+    use BinaryOp::*;
+    let scaled = |fact| Fact { same: Set::default(), ..fact };
+    let mixed = |fact| Fact { direct: Set::default(), ..scaled(fact) };
+    match (op, literal) {
         // Compilers turn a sum of disjoint bits into `or`.
-        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or => {
-            if op == BinaryOp::Sub {
+        (Add | Sub | Or, _) => {
+            if op == Sub {
                 right.negated |= right.linear;
             }
             let sum = left.joined(&right);
-            if has_literal { sum } else { Fact { direct: Set::default(), ..sum } }
+            if literal.is_some() { sum } else { mixed(sum) }
         }
-        BinaryOp::Mul if !has_literal => {
+        (Mul, None) => {
             let factors = left.direct | right.direct;
             let product = left.joined(&right);
-            Fact { direct: Set::default(), factors: product.factors | factors, ..product }
+            mixed(Fact { factors: product.factors | factors, ..product })
         }
-        BinaryOp::Mul => left.joined(&right),
-        BinaryOp::Shl => left.joined(&Fact::derived(right.all)),
-        // A size that is scaled down or rounded still plays its part, and a cast may be spelled this way.
-        BinaryOp::AShr | BinaryOp::SDiv | BinaryOp::UDiv | BinaryOp::LShr if has_literal && right.all.is_empty() => {
-            left
-        }
+        (Mul, Some(_)) => scaled(left.joined(&right)),
+        (Shl, _) => scaled(left.joined(&Fact::derived(right.all))),
+        // A size that is scaled down still plays its part.
+        (AShr | LShr | SDiv | UDiv, Some(_)) if right.all.is_empty() => scaled(left),
+        // Metal masks the amount of a shift, and a cast may be spelled as a mask.
+        (And, Some(31 | 63 | 0xffff_ffff)) => Fact { same: left.same, ..Fact::derived(left.all) },
         _ => Fact::derived(left.all | right.all),
     }
 }
