@@ -9,7 +9,6 @@ use crate::layout::{self, Layout};
 use crate::lir::{Builder, FuncRef, ObjectId};
 use crate::lower::{self, Helpers, Lanes, Threads};
 use crate::pointers::{Objects, PointsTo};
-use crate::simplify::calls::CallGraph;
 use crate::simplify::{self, Observer, Settings, specialise};
 use crate::{Options, Shader, emit, plan, reflect, structure, validate};
 
@@ -87,7 +86,7 @@ fn prepare(
     if !matches!(options.simd_width, 4 | 8 | 16 | 32) {
         return Err(Error::invalid("a simdgroup has 4, 8, 16 or 32 lanes"));
     }
-    let graph = CallGraph::new(module, entry.function, options.budget)?;
+    let graph = simplify::call_graph(module, entry.function, options.budget, observe)?;
     specialise::specialise(module, entry, &options.constants)?;
     observe("specialise", module);
     let index = |input: &entry::Argument| match &input.role {

@@ -13,10 +13,12 @@ pub(crate) mod specialise;
 mod split;
 mod tidy;
 mod unroll;
+mod unwind;
 
 use airlift_air::ir::{FuncId, Function, Module};
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use calls::CallGraph;
 
 /// How often promotion and unrolling may open the way for each other.
 const MAX_ROUNDS: usize = 24;
@@ -30,6 +32,17 @@ pub(crate) struct Settings {
     /// Whether to unroll loops that hold a simd operation.
     pub unroll_exchanges: bool,
     pub budget: usize,
+}
+
+/// The call graph of `entry`, once any recursion that is shown to end is gone.
+pub(crate) fn call_graph(module: &mut Module, entry: FuncId, budget: usize, observe: Observer) -> Result<CallGraph> {
+    CallGraph::new(module, entry, budget).or_else(|error| {
+        if error.kind() != ErrorKind::Unsupported || unwind::unwind(module, entry, budget).is_none() {
+            return Err(error);
+        }
+        observe("unwind", module);
+        CallGraph::new(module, entry, budget)
+    })
 }
 
 /// Simplifies `entry` with the static initialisers as its prologue, and the `helpers` that it keeps.
