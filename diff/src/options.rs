@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fmt};
 
-use airdiff::{Settings, Tiers};
+use airdiff::{Backends, Settings, Tiers};
 use airdiff_case::Backend;
 use airdiff_vulkan::{Config, Error, Workers};
 use airlift_abi::Profile;
@@ -74,6 +74,18 @@ impl CheckOptions {
         (settings.simd_width, settings.specialize) = (self.simd_width, self.specialize);
         (settings.allow_races, settings.trust_expect) = (self.allow_races, !self.on.contains(&Backend::Interp));
         settings
+    }
+
+    /// Opens the devices.
+    pub fn backends(&self) -> anyhow::Result<Backends> {
+        let mut backends = Backends { interp: self.on.contains(&Backend::Interp), ..Backends::default() };
+        if self.on.contains(&Backend::Metal) {
+            backends.metal = Some(airdiff_metal::open(self.device.deadline)?);
+        }
+        if self.on.contains(&Backend::Vulkan) {
+            backends.vulkan = Some(Box::new(self.device.start()?));
+        }
+        Ok(backends)
     }
 }
 

@@ -4,7 +4,10 @@ mod compare;
 mod completions;
 mod corpus;
 mod devices;
+mod record;
 mod report;
+mod run;
+mod sweep;
 mod worker;
 
 use crate::Status;
@@ -24,6 +27,9 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    Run run,
+    Sweep sweep,
+    Record record,
     Report report,
     Compare compare,
     Corpus corpus,

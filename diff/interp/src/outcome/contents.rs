@@ -69,6 +69,11 @@ impl Contents {
         if offset < self.bytes().len() { self.item(offset).knowledge() } else { Knowledge::Unknown(Cause::StrayLoad) }
     }
 
+    /// Whether so few values are admitted for the byte at `offset` that a wrong one would hardly be among them.
+    pub fn is_tight(&self, offset: usize) -> bool {
+        offset < self.bytes().len() && self.item(offset).is_tight()
+    }
+
     /// The item that holds a byte.
     pub(crate) fn item(&self, offset: usize) -> Item {
         let byte = self.bytes.read(offset, 1);

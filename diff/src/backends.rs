@@ -1,0 +1,68 @@
+//! Everything that a launch is to run on.
+
+use airdiff_case::{Backend, Case, Row, Verdict};
+use airdiff_metal::Gpu;
+use airdiff_vulkan::Runner;
+
+use crate::{Failure, Trial};
+
+/// The backends of a run.
+#[derive(Default)]
+pub struct Backends {
+    /// Whether the interpreter gets rows of its own. It gives expected bytes either way.
+    pub interp: bool,
+    /// The Vulkan device.
+    pub vulkan: Option<Box<dyn Runner>>,
+    /// The Apple GPU.
+    pub metal: Option<Box<dyn Gpu>>,
+}
+
+impl Backends {
+    /// Those that are present.
+    pub fn list(&self) -> Vec<Backend> {
+        let all = [
+            (Backend::Interp, self.interp),
+            (Backend::Vulkan, self.vulkan.is_some()),
+            (Backend::Metal, self.metal.is_some()),
+        ];
+        all.into_iter().filter_map(|(backend, present)| present.then_some(backend)).collect()
+    }
+
+    /// A row for each backend and tier.
+    pub fn check(&self, trial: &Trial<'_>) -> Vec<Row> {
+        self.check_with_findings(trial).into_iter().map(|(row, _)| row).collect()
+    }
+
+    /// A row for each backend and tier, and for each finding the case that replays it.
+    pub(crate) fn check_with_findings(&self, trial: &Trial<'_>) -> Vec<(Row, Option<Case>)> {
+        let (metal, golden) = self.metal.as_deref().map(|gpu| trial.on_metal(gpu)).unzip();
+        let golden = golden.flatten();
+        let against_golden = golden.as_ref().map(|golden| trial.against(golden));
+        let trial = against_golden.as_ref().unwrap_or(trial);
+
+        let mut interp = self.interp.then(|| trial.on_interp());
+        let vulkan = self.vulkan.as_deref().map(|runner| trial.on_vulkan_tiers(runner)).unwrap_or_default();
+        if let Some(row) = interp.as_mut().filter(|row| row.verdict == Verdict::Mismatch) {
+            row.alone = vulkan.iter().find_map(|row| row.alone);
+        }
+        with_findings(trial, interp.into_iter().chain(vulkan).chain(metal))
+    }
+
+    /// The rows of a function for which there is no launch. The trial's own launch is not run.
+    pub(crate) fn check_unlaunched(&self, trial: &Trial<'_>, why: &Failure) -> Vec<(Row, Option<Case>)> {
+        let row = |backend| match (backend, &self.vulkan) {
+            (Backend::Vulkan, Some(runner)) => trial.unlaunched_on_vulkan(runner.description(), &why.reason),
+            (Backend::Interp, _) => trial.failed(backend, why.clone()),
+            _ => trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason)),
+        };
+        with_findings(trial, self.list().into_iter().map(row))
+    }
+}
+
+fn with_findings(trial: &Trial<'_>, rows: impl Iterator<Item = Row>) -> Vec<(Row, Option<Case>)> {
+    let with_finding = |row: Row| {
+        let finding = row.verdict.is_finding().then(|| trial.finding(&row));
+        (row, finding)
+    };
+    rows.map(with_finding).collect()
+}

@@ -1,0 +1,71 @@
+//! Records goldens, and finds the golden of a case.
+
+use std::path::{Path, PathBuf};
+
+use airdiff_case::{Case, Replay, SourceKind, Verdict};
+use airdiff_metal::Gpu;
+
+use super::output::file_name;
+use crate::{Error, Failure, Loader, Settings, Trial};
+
+/// Goldens, each a case in a folder that is named after its function and launch. A case whose launch changes
+/// therefore has none, and one whose module changes has a stale one.
+#[derive(Clone, Debug)]
+pub struct Goldens(pub PathBuf);
+
+impl Goldens {
+    /// The folder for the golden of a case.
+    pub fn folder(&self, case: &Case) -> PathBuf {
+        let mut launch = case.clone();
+        (launch.expect, launch.source, launch.replay) = (Vec::new(), None, Replay::default());
+        self.0.join(format!("{}-{:.16}", file_name(&case.entry), launch.fingerprint()))
+    }
+
+    /// The case with the `expect` and `source` of its golden.
+    pub(super) fn apply(&self, mut case: Case) -> Result<Case, Error> {
+        let folder = self.folder(&case);
+        let path = folder.join(Case::FILE_NAME);
+        if !path.exists() {
+            return Err(Error::NoGolden(path));
+        }
+        let golden = Case::read(&path)?;
+        if !is_apple(&golden) || golden.expect.is_empty() || self.folder(&golden) != folder {
+            return Err(Error::NotAGolden(path));
+        }
+        (case.expect, case.source) = (golden.expect, golden.source);
+        Ok(case)
+    }
+}
+
+/// Records the golden of a case file, into `goldens` or else into that file, and returns the file that has it.
+pub fn record(
+    gpu: &dyn Gpu,
+    loader: &Loader,
+    path: &Path,
+    goldens: Option<&Goldens>,
+) -> Result<Result<PathBuf, Failure>, Error> {
+    let case = Case::read(path)?;
+    if goldens.is_none() && !case.expect.is_empty() && !is_apple(&case) {
+        return Ok(Err(Failure::new(Verdict::Refused, "its own `expect` would be lost; record it with --out")));
+    }
+    // Recording anew is the cure for a stale case, so this does not check that it is fresh.
+    let subject = loader.open(&case.module)?.subject(&case.entry)?;
+    let mut golden = match Trial::new(&subject, &case, &Settings::default()).record(gpu) {
+        Ok(golden) => golden,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    match goldens {
+        Some(goldens) => {
+            golden.module = subject.source();
+            Ok(Ok(golden.write(&goldens.folder(&case))?))
+        }
+        None => {
+            golden.write_expectation(path)?;
+            Ok(Ok(path.to_owned()))
+        }
+    }
+}
+
+fn is_apple(case: &Case) -> bool {
+    case.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple)
+}

@@ -1,0 +1,44 @@
+//! Counts verdicts.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use airdiff_case::{Backend, Row, Verdict};
+
+/// How many rows have each verdict on each backend. It prints as a line for each backend.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    verdicts: BTreeMap<Backend, BTreeMap<Verdict, u64>>,
+    /// The rows that gave the expected bytes. They agree with nothing but themselves, so they count apart.
+    references: BTreeMap<Backend, u64>,
+}
+
+impl Tally {
+    /// Counts rows.
+    pub fn add(&mut self, rows: &[Row]) {
+        for row in rows {
+            let verdicts = self.verdicts.entry(row.backend).or_default();
+            if row.reference && row.verdict.agrees() {
+                *self.references.entry(row.backend).or_default() += 1;
+            } else {
+                *verdicts.entry(row.verdict).or_default() += 1;
+            }
+        }
+    }
+
+    /// How many rows have a verdict of a kind.
+    pub fn count(&self, kind: impl Fn(Verdict) -> bool) -> u64 {
+        self.verdicts.values().flatten().filter(|(verdict, _)| kind(**verdict)).map(|(_, count)| count).sum()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |(backend, verdicts): (&Backend, &BTreeMap<Verdict, u64>)| {
+            let references = self.references.get(backend).map(|count| format!("{count} as the reference"));
+            let counts = verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
+            format!("{backend}: {}", references.into_iter().chain(counts).collect::<Vec<_>>().join(", "))
+        };
+        f.write_str(&self.verdicts.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}

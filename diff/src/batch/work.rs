@@ -1,0 +1,181 @@
+//! Turns a command line into numbered items.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use airdiff_case::{Case, Input, ModuleSource, Sha256};
+use regex::Regex;
+
+use super::Goldens;
+use crate::sample::{mix, spread};
+use crate::{Error, Loader, Opened, Settings, module_source, sample};
+
+/// Which functions and cases to check.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Case files and folders of them.
+    pub inputs: Vec<PathBuf>,
+    /// Whether an input may also be a library, a module or `corpus:NAME`.
+    pub libraries: bool,
+    /// Only the functions whose name it matches.
+    pub pattern: Option<Regex>,
+    /// Only this many of those, drawn by the seed.
+    pub sample: Option<usize>,
+    /// How many kernels to generate besides.
+    pub generate: u64,
+    /// The seed of the sample, the generator and the launch search.
+    pub seed: u64,
+    /// The goldens that take the place of each case's own `expect`.
+    pub goldens: Option<Goldens>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Item {
+    Case(PathBuf),
+    /// A case that cannot be used, with its function's name if that is known.
+    Bad {
+        case: PathBuf,
+        entry: String,
+        error: Arc<Error>,
+    },
+    Function {
+        library: Arc<Opened>,
+        corpus: Arc<str>,
+        name: String,
+    },
+    Generated(u64),
+}
+
+/// The items of a run: the cases and functions in the order of the inputs, then the generated kernels.
+#[derive(Debug)]
+pub struct Work {
+    pub(super) loader: Loader,
+    pub(super) selection: Selection,
+    listed: Vec<Item>,
+    inputs: Vec<Input>,
+}
+
+impl Work {
+    /// Lists the items. A bad case among others becomes an item that is refused: see [`Work::bad_cases`].
+    pub fn gather(selection: Selection) -> Result<Self, Error> {
+        let mut work = Self { loader: Loader::default(), selection, listed: Vec::new(), inputs: Vec::new() };
+        for input in work.selection.inputs.clone() {
+            let source = module_source(&input);
+            let is_library = work.selection.libraries && !holds_cases(&source)?;
+            let sha256 = if is_library { work.add_library(&source, &input)? } else { work.add_cases(&input)? };
+            work.inputs.push(Input { name: input.display().to_string(), sha256 });
+        }
+        if let Some(wanted) = work.selection.sample {
+            let drawn = sample(work.listed.len(), wanted, work.selection.seed);
+            work.listed = drawn.into_iter().map(|position| work.listed[position].clone()).collect();
+        }
+        if work.count() == 0 { Err(Error::NothingSelected) } else { Ok(work) }
+    }
+
+    /// How many items there are.
+    pub fn count(&self) -> u64 {
+        self.selection.generate.saturating_add(self.listed.len() as u64)
+    }
+
+    /// Every position once, in an order that makes a run which ends early a fair sample.
+    pub fn spread(&self) -> impl Iterator<Item = u64> + use<> {
+        spread(self.count())
+    }
+
+    /// Each input and its hash.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// What is wrong with each case that cannot be used.
+    pub fn bad_cases(&self) -> impl Iterator<Item = &Error> {
+        self.listed.iter().filter_map(|item| if let Item::Bad { error, .. } = item { Some(&**error) } else { None })
+    }
+
+    pub(super) fn item(&self, position: u64) -> Item {
+        let listed = usize::try_from(position).ok().and_then(|position| self.listed.get(position));
+        listed
+            .cloned()
+            .unwrap_or_else(|| Item::Generated(mix(self.selection.seed, position - self.listed.len() as u64)))
+    }
+
+    /// Reads a case, with the `expect` of its golden if there are goldens.
+    pub(super) fn read_case(&self, path: &Path) -> Result<Case, Error> {
+        let case = Case::read(path)?;
+        match &self.selection.goldens {
+            Some(goldens) => goldens.apply(case).map_err(|error| in_case(path, error)),
+            None => Ok(case),
+        }
+    }
+
+    fn selects(&self, name: &str) -> bool {
+        self.selection.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name))
+    }
+
+    fn add_library(&mut self, source: &ModuleSource, argument: &Path) -> Result<String, Error> {
+        let library = self.loader.open(source)?;
+        let corpus: Arc<str> = match source {
+            ModuleSource::Corpus(name) => name.as_str().into(),
+            _ => argument.display().to_string().into(),
+        };
+        for function in library.functions() {
+            if self.selects(function.name()) {
+                let name = function.name().to_owned();
+                self.listed.push(Item::Function { library: library.clone(), corpus: corpus.clone(), name });
+            }
+        }
+        library.sha256()
+    }
+
+    fn add_cases(&mut self, input: &Path) -> Result<String, Error> {
+        let mut hasher = Sha256::default();
+        for path in Case::find(input)? {
+            let case = self.read_case(&path);
+            let entry = case.as_ref().map(|case| case.entry.clone()).unwrap_or_default();
+            if case.is_ok() && !self.selects(&entry) {
+                continue;
+            }
+            match case.and_then(|case| self.fingerprint(&case).map_err(|error| in_case(&path, error))) {
+                Ok(fingerprint) => {
+                    hasher.update(fingerprint);
+                    self.listed.push(Item::Case(path));
+                }
+                Err(error) => {
+                    hasher.update(error.to_string());
+                    self.listed.push(Item::Bad { case: path, entry, error: error.into() });
+                }
+            }
+        }
+        Ok(hasher.finish())
+    }
+
+    /// The hashes of a case and of its module, if they fit together.
+    fn fingerprint(&self, case: &Case) -> Result<String, Error> {
+        Settings::default().or_replay(case)?;
+        let library = self.loader.open(&case.module)?;
+        library.check_fresh(case)?;
+        library.find(&case.entry)?;
+        Ok(case.fingerprint() + &library.sha256()?)
+    }
+}
+
+fn in_case(case: &Path, error: Error) -> Error {
+    Error::InCase { case: case.to_owned(), error: error.into() }
+}
+
+/// Whether an input is a folder or a JSON object, whatever it is named.
+fn holds_cases(source: &ModuleSource) -> Result<bool, Error> {
+    let ModuleSource::File(path) = source else { return Ok(false) };
+    let look = || -> io::Result<bool> {
+        if fs::metadata(path)?.is_dir() {
+            return Ok(true);
+        }
+        let mut start = Vec::new();
+        fs::File::open(path)?.take(1024).read_to_end(&mut start)?;
+        // Byte-order marks, and the zeros of UTF-16, are not graphic.
+        Ok(start.into_iter().find(u8::is_ascii_graphic) == Some(b'{'))
+    };
+    look().map_err(|error| Error::Io { path: path.clone(), error })
+}

@@ -1,0 +1,48 @@
+//! `airdiff record`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use airdiff::Loader;
+use airdiff::batch::{self, Goldens};
+use airdiff_case::Case;
+
+use crate::Status;
+use crate::options::seconds;
+
+/// Run cases three times on this Mac's GPU, and store the bytes as goldens
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff record run/findings                     Store them in the cases themselves
+  airdiff record corpora/cases --out goldens      Store them apart; then, on any machine:
+  airdiff run corpora/cases --goldens goldens
+
+Exit status: 0 if every case was recorded, 1 if not, 2 for bad input or no Apple GPU.")]
+pub struct Arguments {
+    /// A case.json, or a folder to search for them
+    #[arg(required = true, value_name = "CASE")]
+    cases: Vec<PathBuf>,
+    /// Store the goldens here, and leave the cases as they are
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The time that the GPU may take to run one launch
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    deadline: Duration,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let paths = arguments.cases.iter().map(|path| Case::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let gpu = airdiff_metal::open(arguments.deadline)?;
+    let (loader, goldens, mut missed) = (Loader::default(), arguments.out.map(Goldens), false);
+    for path in paths {
+        match batch::record(&*gpu, &loader, &path, goldens.as_ref())? {
+            Ok(golden) => say!("recorded {}", golden.display()),
+            Err(failure) => {
+                say!("{}: {failure}", path.display());
+                missed = true;
+            }
+        }
+    }
+    Ok(Status::findings_if(missed))
+}

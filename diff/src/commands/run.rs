@@ -1,0 +1,78 @@
+//! `airdiff run`.
+
+use std::path::PathBuf;
+
+use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
+use airdiff_case::{Journal, Row};
+use anyhow::bail;
+
+use crate::Status;
+use crate::options::{CheckOptions, Jobs};
+
+/// Run cases, and compare what they compute with what they expect
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff run corpora/cases --tier all
+  airdiff run case.json --on vulkan --profile minimal --out run
+
+Exit status: 0 if every verdict is match or close, 1 if not, 2 for bad input or no usable device.")]
+pub struct Arguments {
+    /// A case.json, or a folder to search for them
+    #[arg(required = true, value_name = "CASE")]
+    cases: Vec<PathBuf>,
+    #[command(flatten)]
+    check: CheckOptions,
+    /// Expect the bytes that `airdiff record --out DIR` stored; a missing or stale golden fails
+    #[arg(long, value_name = "DIR")]
+    goldens: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Write results.jsonl and the findings here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let goldens = arguments.goldens.map(Goldens);
+    let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;
+    let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
+    let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &LaunchCache::default() };
+    let output = match &arguments.out {
+        Some(folder) => Some(Output::new(folder, Journal::create(folder, &checker.manifest())?)),
+        None => None,
+    };
+    let mut tally = Tally::default();
+    let finished = |rows: &[Row]| {
+        rows.iter().for_each(|row| say!("{}", describe(row)));
+        tally.add(rows);
+    };
+    arguments.jobs.pool()?.install(|| batch::run(&checker, 0..work.count(), output, finished))?;
+    say!("\n{tally}");
+    reject_bad_cases(&work)?;
+    Ok(Status::findings_if(tally.count(|verdict| !verdict.agrees()) > 0))
+}
+
+/// A row as one line, with its reason on a second.
+pub(super) fn describe(row: &Row) -> String {
+    let tier = Some(row.tier_text()).filter(|tier| !tier.is_empty()).or_else(|| row.forced.clone());
+    let mut text = format!("{:12} {:6} {}", row.verdict, row.backend, row.entry.escape_debug());
+    let notes = [
+        tier,
+        row.reference.then(|| "(the reference)".to_owned()),
+        row.alone.map(|backend| format!("({backend} stands alone)")),
+        row.case.clone().filter(|_| !row.verdict.agrees()),
+    ];
+    notes.into_iter().flatten().for_each(|note| text += &format!("  {note}"));
+    row.reason.iter().flat_map(|reason| reason.lines()).for_each(|line| text += &format!("\n    {line}"));
+    text
+}
+
+/// Fails, once the other cases have run, if any could not be used.
+pub(super) fn reject_bad_cases(work: &Work) -> anyhow::Result<()> {
+    let errors: Vec<String> = work.bad_cases().map(ToString::to_string).collect();
+    if !errors.is_empty() {
+        bail!("{}", errors.join("\nerror: "));
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Runs a trial on an Apple GPU.
+
+use airdiff_case::{Backend, Case, Row, Verdict};
+use airdiff_interp::Knowledge;
+use airdiff_metal::{Error, Gpu, Recording};
+use airlift_air::entry::Stage;
+
+use super::{Judgement, Trial, timed};
+use crate::Failure;
+
+impl Trial<'_> {
+    /// The case with what the GPU computes as its `expect`. Only a launch that the interpreter finds defined is
+    /// recorded, and only the bytes of it that are, since Metal promises nothing about the others.
+    pub fn record(&self, gpu: &dyn Gpu) -> Result<Case, Failure> {
+        let outcome = self.outcome().map_err(|failure| Failure::new(Verdict::Inconclusive, failure.reason))?;
+        outcome.evidence().verdict().map_err(|doubt| Failure::new(Verdict::Inconclusive, doubt))?;
+        let hash = self.subject.file_sha256().map_err(|error| Failure::new(Verdict::Refused, error))?;
+        let defined = |buffer, offset| {
+            outcome
+                .buffer(buffer)
+                .is_some_and(|it| it.is_tight(offset) && !matches!(it.knowledge(offset), Knowledge::Unknown(_)))
+        };
+        self.recording(gpu)?.golden(self.case, &hash, defined).map_err(failure)
+    }
+
+    /// Runs the launch on Metal. If the case has no `expect`, this also gives the golden to judge the others by.
+    pub fn on_metal(&self, gpu: &dyn Gpu) -> (Row, Option<Case>) {
+        let (result, micros) = timed(|| {
+            if self.case.expect.is_empty() {
+                return Ok((Judgement::plain(Verdict::Match), Some(self.record(gpu)?)));
+            }
+            let recording = self.recording(gpu)?;
+            let worst = recording.runs().iter().map(|run| self.judge(run)).max_by_key(|it| match it.verdict {
+                Verdict::Mismatch => 3,
+                Verdict::Close => 1,
+                Verdict::Match => 0,
+                _ => 2,
+            });
+            Ok((worst.unwrap_or(Judgement::plain(Verdict::Inconclusive)), None))
+        });
+        let (judgement, golden) = result.unwrap_or_else(|failure: Failure| (failure.into(), None));
+        let mut row = self.row(Backend::Metal, judgement);
+        (row.device, row.run_micros) = (Some(gpu.identity().device.clone()), Some(micros));
+        row.reference = golden.is_some();
+        (row, golden)
+    }
+
+    /// A trial of the same launch that expects the bytes of a golden.
+    pub(crate) fn against<'b>(&'b self, golden: &'b Case) -> Trial<'b> {
+        Trial::new(self.subject, golden, self.settings)
+    }
+
+    fn recording(&self, gpu: &dyn Gpu) -> Result<Recording, Failure> {
+        if self.subject.entry.stage != Stage::Kernel
+            || !self.case.launch.textures.is_empty()
+            || self.settings.simd_width.is_some_and(|lanes| lanes != 32)
+        {
+            return Err(Failure::new(
+                Verdict::Refused,
+                "the Metal runner takes no draws, textures or narrow simdgroups",
+            ));
+        }
+        let module = self.subject.bytes().map_err(|error| Failure::new(Verdict::Refused, error))?;
+        let symbol = &self.subject.module.functions[self.subject.entry.function].name;
+        Recording::make(gpu, &module, symbol, &self.case.launch).map_err(failure)
+    }
+}
+
+fn failure(error: Error) -> Failure {
+    let verdict = match error {
+        Error::Fault(_) => Verdict::Crash,
+        Error::Timeout(_) => Verdict::Timeout,
+        _ => Verdict::Refused,
+    };
+    Failure::new(verdict, error)
+}
