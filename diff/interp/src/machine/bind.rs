@@ -45,6 +45,7 @@ pub(super) fn lay_out<'a>(
                 return Err(bad().into());
             }
             regions[holder].bytes.write(pointer.at as usize, 8, address::to_int(Cell::exact(address)));
+            regions[holder].addresses.push(pointer.at as usize);
             regions[target].start = 0;
             regions[target].shadow = finds_races.then(|| Shadow::new(Need::Device));
         }

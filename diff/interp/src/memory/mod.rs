@@ -42,6 +42,8 @@ pub(crate) struct Region {
     /// For a buffer: its first contents, and (once it is written) which bytes are stored to.
     pub initial: Vec<u8>,
     pub written: Vec<bool>,
+    /// Where the launch put addresses in it.
+    pub addresses: Vec<usize>,
 }
 
 /// A place that has passed the checks of bounds and alignment.
@@ -65,7 +67,17 @@ pub(crate) struct Memory<'a> {
 
 impl Region {
     pub fn new(name: Object, kind: Kind, end: usize, bytes: Bytes) -> Self {
-        Self { name, kind, start: 0, end, bytes, shadow: None, initial: Vec::new(), written: Vec::new() }
+        Self {
+            name,
+            kind,
+            start: 0,
+            end,
+            bytes,
+            shadow: None,
+            initial: Vec::new(),
+            written: Vec::new(),
+            addresses: Vec::new(),
+        }
     }
 
     #[cold]

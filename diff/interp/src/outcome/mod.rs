@@ -52,7 +52,13 @@ pub struct Usage {
 impl Outcome {
     pub(crate) fn new(regions: Vec<Region>, coverage: Coverage, usage: Usage) -> Self {
         let (mut buffers, mut evidence) = (BTreeMap::new(), Evidence::default());
-        for region in regions {
+        for mut region in regions {
+            // As on every backend, an address that the kernel left alone gives way to the launch's own bytes.
+            for &at in &region.addresses {
+                if !region.written.iter().skip(at).take(8).any(|&written| written) {
+                    region.bytes.write_exact(at, &region.initial[at..at + 8]);
+                }
+            }
             if let Object::Buffer(index) = region.name {
                 let contents = Contents::new(region.bytes, region.written.contains(&true));
                 evidence.add(&contents, &region.initial, &region.written);
