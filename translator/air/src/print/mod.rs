@@ -297,6 +297,14 @@ impl<'a> Printer<'a> {
 
     fn metadata(&mut self) -> fmt::Result {
         let metadata = &self.module.metadata;
+        // Nodes are numbered as they are first mentioned, which is how the readers number them.
+        let (mut order, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut number = |order: &mut Vec<_>, node| {
+            *numbers.entry(node).or_insert_with(|| {
+                order.push(node);
+                order.len() - 1
+            })
+        };
         self.text(if metadata.named.is_empty() { "" } else { "\n" })?;
         for (name, nodes) in &metadata.named {
             let (digits, rest) = name.split_at(name.find(|c: char| !c.is_ascii_digit()).unwrap_or(name.len()));
@@ -304,17 +312,18 @@ impl<'a> Printer<'a> {
             self.escaped(digits, |_| false)?;
             self.escaped(rest, is_name_byte)?;
             self.text(" = !{")?;
-            self.commas(nodes, |printer, node| write!(printer.out, "!{}", node.as_u32()))?;
+            self.commas(nodes, |printer, node| write!(printer.out, "!{}", number(&mut order, *node)))?;
             self.text("}\n")?;
         }
-        self.text(if metadata.nodes.is_empty() { "" } else { "\n" })?;
-        for (id, operands) in &metadata.nodes {
-            write!(self.out, "!{} = !{{", id.as_u32())?;
-            self.commas(operands, |printer, operand| match operand {
+        self.text(if order.is_empty() { "" } else { "\n" })?;
+        for position in 0.. {
+            let Some(&id) = order.get(position) else { break };
+            write!(self.out, "!{position} = !{{")?;
+            self.commas(&metadata.nodes[id], |printer, operand| match operand {
                 MdOperand::Null => printer.text("null"),
                 MdOperand::String(text) => printer.text("!").and_then(|()| printer.string(text)),
                 MdOperand::Const(id) => printer.typed_constant(*id),
-                MdOperand::Node(node) => write!(printer.out, "!{}", node.as_u32()),
+                MdOperand::Node(node) => write!(printer.out, "!{}", number(&mut order, *node)),
             })?;
             self.text("}\n")?;
         }
