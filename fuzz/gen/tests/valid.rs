@@ -1,9 +1,10 @@
-//! Generated modules are well formed, by our own verifier and by LLVM's.
+//! Generated modules are well formed, by our own verifier and by LLVM's, and their launches are defined.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use airdiff_gen::{Config, ENTRY, Feature, Features, Generated};
+use airdiff_interp::{Program, Settings};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
 
@@ -31,6 +32,24 @@ fn modules_verify_and_have_150_instructions_at_the_median() {
     }
     sizes.sort();
     assert!(sizes[sizes.len() / 2] >= 150, "the median is {}", sizes[sizes.len() / 2]);
+}
+
+#[test]
+fn launches_are_defined_and_would_show_a_wrong_value() {
+    let mut failures = Vec::new();
+    for seed in seeds(300) {
+        let (mut config, mut settings) = (Config::default(), Settings::default());
+        config.simd_width = [32, 32, 8, 4][seed as usize % 4];
+        settings.simd_width = config.simd_width;
+        let Generated { module, launch, .. } = Generated::from_seed(seed, &config);
+        let program = Program::new(&module, &Entry::decode(&module, None).unwrap()).unwrap();
+        match program.run(&launch, &settings).map(|outcome| outcome.evidence()) {
+            Ok(evidence) if evidence.verdict().is_ok() => {}
+            Ok(evidence) => failures.push(format!("seed {seed}: {evidence:?}")),
+            Err(stop) => failures.push(format!("seed {seed}: {stop}")),
+        }
+    }
+    assert!(failures.is_empty(), "{} launches:\n{}", failures.len(), failures.join("\n"));
 }
 
 #[test]

@@ -241,6 +241,8 @@ impl Generator<'_> {
         let eighth = self.float(ty, 0.375);
         let floats = self.binary(BinaryOp::FMul, floats, eighth);
         let word = self.call(&format!("air.pack.{name}"), packed, &[floats]);
-        self.define(word);
+        // Near the middle between two levels either is right, so the word must not reach the hash.
+        let slot = self.output_slot(packed);
+        self.store(word, slot);
     }
 }
