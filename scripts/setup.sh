@@ -82,3 +82,26 @@ prepare_python() {
     fi
     PATH=$tools/bin:$PATH
 }
+
+prepare_fuzzing() {
+    prepare_build
+    cargo fuzz --version >/dev/null 2>&1 && return 0
+    step "Installing with cargo: cargo-fuzz"
+    cargo install --locked --debug cargo-fuzz --version 0.13.2
+}
+
+# copy_seeds TARGET FOLDER. The targets that generate their kernels start from the numbers 10000000 and up.
+copy_seeds() {
+    local file seed
+    mkdir -p "$2"
+    if [[ ! -d corpora/seeds/$1 ]]; then
+        for seed in {10000000..10000007}; do printf %s "$seed" >"$2/$seed"; done
+        return 0
+    fi
+    cp "corpora/seeds/$1"/* "$2"
+    for file in corpora/{cases,regressions}/*/{module.ll,case.json}; do
+        case $1:$file in
+        text:*.ll | case:*.json) [[ ! -f $file ]] || cp "$file" "$2/$(basename "$(dirname "$file")")" ;;
+        esac
+    done
+}

@@ -1,0 +1,112 @@
+//! Turns a fuzzer's input into a kernel and the options to translate it with.
+
+use airdiff_case::{Case, ModuleSource};
+use airdiff_gen::{Config, ENTRY, Feature, Generated};
+use airlift::{Options, Shader};
+use airlift_abi::{self as abi, Calls, Flow, Memory, Profile, Simd, TierChoice};
+use airlift_air::entry::Entry;
+use arbitrary::Unstructured;
+
+use crate::finding::{Finding, unless_it_panics};
+
+/// The decisions about options. They follow from the input's seed, so that its other bytes change the kernel alone.
+pub(crate) struct Choices(u64);
+
+impl Choices {
+    pub fn new(input: &[u8]) -> Self {
+        let seed = input.iter().take(8).rev().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
+        let mix = |word: u64, _| (word ^ word >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        Self((0..3).fold(seed ^ 0x5851_f42d_4c95_7f2d, mix))
+    }
+
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        let count = items.len() as u64;
+        let item = items[(self.0 % count) as usize];
+        self.0 /= count;
+        item
+    }
+
+    fn sometimes<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        Some(self.pick(items)).filter(|_| self.pick(&[false, false, true]))
+    }
+
+    pub fn profile(&mut self) -> Profile {
+        Profile::named(self.pick(Profile::BUILT_IN)).unwrap_or_default()
+    }
+
+    /// Half of the time the planner is left alone.
+    pub fn tier(&mut self) -> TierChoice {
+        let mut tier = TierChoice::default();
+        if self.pick(&[false, true]) {
+            (tier.calls, tier.memory) = (self.sometimes(Calls::ALL), self.sometimes(Memory::ALL));
+            (tier.flow, tier.simd) = (self.sometimes(Flow::ALL), self.sometimes(Simd::ALL));
+        }
+        tier
+    }
+}
+
+/// A kernel that its profile supports, so that any refusal but that of a forced tier is a finding.
+pub(crate) struct Drawn {
+    pub generated: Generated,
+    pub entry: Entry,
+    pub options: Options,
+}
+
+impl Drawn {
+    pub fn new(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
+        let mut config = Config::default();
+        config.simd_width = simd_width;
+        for (feature, needs) in [
+            (Feature::ArgumentBuffers, abi::Feature::BufferDeviceAddress),
+            (Feature::StoredPointers, abi::Feature::BufferDeviceAddress),
+            (Feature::IntToPointer, abi::Feature::BufferDeviceAddress),
+            (Feature::WideAtomics, abi::Feature::ShaderBufferInt64Atomics),
+        ] {
+            if !profile.has(needs) {
+                config.allowed = config.allowed.without(feature);
+            }
+        }
+        let generated = Generated::new(Unstructured::new(input), &config);
+        let entry = Entry::decode(&generated.module, Some(ENTRY)).map_err(Finding::new)?;
+        let mut options = Options::default();
+        (options.profile, options.simd_width) = (profile, simd_width);
+        if choices.pick(&[false, true]) {
+            options.constants.clone_from(&generated.launch.constants);
+        }
+        Ok(Self { generated, entry, options })
+    }
+
+    /// Runs a check, and gives its finding the case for the options as they stand.
+    pub fn attempt<T>(&self, check: impl FnOnce() -> Result<T, Finding>) -> Result<T, Finding> {
+        unless_it_panics(check).map_err(|finding| {
+            let Self { generated, options, .. } = self;
+            let mut case = Case::new(ModuleSource::Text(generated.module.to_string()), ENTRY, generated.launch.clone());
+            case.replay.tier = Some(options.tier.to_string()).filter(|tier| !tier.is_empty());
+            case.replay.profile = Profile::named(&options.profile.name).map(|profile| profile.name);
+            case.replay.specialize = options.constants != generated.launch.constants;
+            case.replay.simd_width = Some(options.simd_width).filter(|&width| width != 32);
+            Finding { case: Some(case.into()), ..finding }
+        })
+    }
+
+    /// The validated translation; `None` if a forced choice does not apply.
+    pub fn translate(&self) -> Result<Option<Shader>, Finding> {
+        let is_forced = self.options.tier != TierChoice::default();
+        match airlift::translate_module(self.generated.module.clone(), &self.entry, &self.options) {
+            Ok(shader) => sound(shader, &self.options.profile).map(Some),
+            Err(error) if is_forced && error.kind() == airlift::ErrorKind::TierNotApplicable => Ok(None),
+            Err(error) => Err(Finding::new(format_args!("{}: {error}", error.kind().status()))),
+        }
+    }
+}
+
+/// A module that the translator had to replace, or that asks for more than its profile has, shows a bug.
+pub(crate) fn sound(shader: Shader, profile: &Profile) -> Result<Shader, Finding> {
+    if let Some(complaint) = shader.escalations.first() {
+        return Err(Finding::new(format_args!("escalation for {}: {complaint}", profile.name)));
+    }
+    if let Some(feature) = shader.reflection.features.difference(&profile.features).next() {
+        return Err(Finding::new(format_args!("the module uses {feature:?}, which {} lacks", profile.name)));
+    }
+    Ok(shader)
+}

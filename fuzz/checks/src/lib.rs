@@ -1,0 +1,85 @@
+//! What each fuzz target checks, apart from libFuzzer, so that tests and plain seeds run the same code.
+
+mod draw;
+mod finding;
+mod generated;
+mod parsers;
+
+use std::path::Path;
+use std::sync::Once;
+use std::{panic, process};
+
+use airlift_abi::Tier;
+
+pub use finding::Finding;
+
+/// A property, and the fuzz target of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each target's own file describes it")]
+pub enum Target {
+    Emit,
+    Passes,
+    Differential,
+    Roundtrip,
+    Bitcode,
+    Text,
+    Metallib,
+    Case,
+}
+
+/// What an input without a finding came to.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The instructions of the module; 0 if the input is none.
+    pub instructions: usize,
+    /// How many translations or comparisons showed the property. With 0, the input shows nothing.
+    pub agreements: usize,
+    /// The profile's name and the tier that the planner chose for it, if nothing was forced.
+    pub planned: Option<(String, Tier)>,
+}
+
+impl Target {
+    /// Every target.
+    pub const ALL: [Self; 8] = [
+        Self::Emit,
+        Self::Passes,
+        Self::Differential,
+        Self::Roundtrip,
+        Self::Bitcode,
+        Self::Text,
+        Self::Metallib,
+        Self::Case,
+    ];
+
+    /// Its name for `cargo fuzz run`.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Checks one input. For the targets that generate a kernel, eight bytes are a whole input: a seed.
+    pub fn check(self, input: &[u8]) -> Result<Checked, Finding> {
+        finding::unless_it_panics(|| match self {
+            Self::Emit => generated::emit(input),
+            Self::Passes => generated::passes(input),
+            Self::Differential => generated::differential(input),
+            Self::Roundtrip => generated::roundtrip(input),
+            Self::Bitcode | Self::Text => parsers::module(input),
+            Self::Metallib => parsers::library(input),
+            Self::Case => parsers::case(input),
+        })
+    }
+
+    /// Checks one input for libFuzzer: a finding is printed, kept beside the fuzzer's artifacts, and aborts.
+    pub fn fuzz(self, input: &[u8]) {
+        // libfuzzer-sys would abort at a panic, before its case is written.
+        static UNWIND: Once = Once::new();
+        UNWIND.call_once(|| drop(panic::take_hook()));
+        if let Err(finding) = self.check(input) {
+            let name = format!("case-{}", &airdiff_case::sha256(input)[..16]);
+            let folder = Path::new("fuzz/artifacts").join(self.name()).join(name);
+            eprintln!("\n{}\n{}\n", finding.reason, finding.keep(&folder));
+            process::abort();
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Each target's property, on fixed seeds and on damaged copies of the seed files.
+
+use std::fs;
+use std::path::Path;
+
+use airdiff_checks::Target;
+
+/// Checks seeds below `count`, and returns how many of them showed the property.
+fn on_seeds(target: Target, count: u64) -> u64 {
+    let check = |seed: u64| target.check(&seed.to_le_bytes()).unwrap_or_else(|it| panic!("seed {seed}: {}", it.reason));
+    (0..count).filter(|&seed| check(seed).agreements > 0).count() as u64
+}
+
+fn on_damaged_files(target: Target) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/seeds").join(target.name());
+    for file in fs::read_dir(folder).unwrap() {
+        let (path, mut state) = (file.unwrap().path(), 1u64);
+        let whole = fs::read(&path).unwrap();
+        assert!(target.check(&whole).unwrap().agreements > 0, "{} is refused", path.display());
+        for round in 0..200 {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            let (mut bytes, at) = (whole.clone(), (state >> 32) as usize % whole.len());
+            match round % 4 {
+                0 => bytes.truncate(at),
+                1 => bytes[at] = whole[(state >> 16) as usize % whole.len()],
+                _ => bytes[at] ^= 1 << (state >> 24 & 7),
+            }
+            target.check(&bytes).unwrap_or_else(|it| panic!("{}, round {round}: {}", path.display(), it.reason));
+        }
+    }
+}
+
+#[test]
+fn generated_kernels_translate() {
+    // A forced tier does not apply to every kernel.
+    assert!(on_seeds(Target::Emit, 300) >= 200);
+}
+
+#[test]
+fn passes_keep_the_result() {
+    assert!(on_seeds(Target::Passes, 40) >= 38);
+}
+
+#[test]
+fn vulkan_agrees_with_the_interpreter() {
+    assert_eq!(on_seeds(Target::Differential, 6), 6);
+}
+
+#[test]
+fn text_reads_back() {
+    assert!(on_seeds(Target::Roundtrip, 100) >= 95);
+}
+
+#[test]
+fn parsers_survive_damage() {
+    [Target::Bitcode, Target::Text, Target::Metallib, Target::Case].into_iter().for_each(on_damaged_files);
+}

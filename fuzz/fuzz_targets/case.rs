@@ -1,0 +1,5 @@
+//! Arbitrary bytes into the case reader, and on to the translator and the dispatch planner.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Case.fuzz(input));

@@ -1,0 +1,5 @@
+//! A Vulkan device computes what the interpreter does, on every tier.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Differential.fuzz(input));

@@ -1,0 +1,5 @@
+//! A generated kernel translates to valid SPIR-V, under a drawn profile and tier.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Emit.fuzz(input));

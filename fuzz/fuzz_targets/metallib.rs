@@ -1,0 +1,5 @@
+//! Arbitrary bytes into the container reader, and on to the translator.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Metallib.fuzz(input));

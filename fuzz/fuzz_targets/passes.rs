@@ -1,0 +1,5 @@
+//! No IR pass changes what the interpreter computes.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Passes.fuzz(input));

@@ -1,0 +1,5 @@
+//! A generated module reads back from its text.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| airdiff_checks::Target::Roundtrip.fuzz(input));
