@@ -7,7 +7,7 @@ use airlift_air::ir::{FuncId, Module};
 use crate::error::{Error, ErrorKind, Result};
 use crate::layout::{self, Layout};
 use crate::lir::{Builder, FuncRef, ObjectId};
-use crate::lower::{self, Helpers, Lanes, Threads};
+use crate::lower::{self, Helpers, Lanes, Recall, Threads};
 use crate::pointers::{Objects, PointsTo};
 use crate::simplify::{self, Observer, Settings, specialise};
 use crate::{Options, Shader, emit, plan, reflect, structure, validate};
@@ -124,7 +124,16 @@ fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoic
     let (b, subgroup) = (&builder, prepared.subgroups.map(|subgroups| subgroups.size));
     let lanes = &Lanes::new(Threads { b, fixed: options.threadgroup_size, width: options.simd_width, subgroup });
     let (objects, addresses) = (&objects, memory == Some(Memory::Bda));
-    let cx = lower::Context { b, module, entry, objects, lanes, addresses, budget: options.budget };
+    let cx = lower::Context {
+        b,
+        module,
+        entry,
+        objects,
+        lanes,
+        recall: &Recall::default(),
+        addresses,
+        budget: options.budget,
+    };
     let (main, flow) = build(cx, &mut prepared, &points, tier.flow)?;
     let layout = layout::lay_out(layout::Request { b, profile, entry, objects, lanes, forced: memory, max_threads })?;
 

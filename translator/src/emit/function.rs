@@ -184,6 +184,11 @@ impl Body<'_, '_> {
             return;
         }
         let (condition, merge) = (self.value(condition), self.e.m.id());
+        match [&arms[0][..], &arms[1][..]] {
+            [[Stmt::Break], []] => return self.end(Op::BranchConditional, &[condition, exit, merge], merge),
+            [[], [Stmt::Break]] => return self.end(Op::BranchConditional, &[condition, merge, exit], merge),
+            _ => {}
+        }
         let labels = arms.each_ref().map(|arm| if arm.is_empty() { merge } else { self.e.m.id() });
         self.act(Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
         self.end(Op::BranchConditional, &[condition, labels[0], labels[1]], merge);

@@ -41,7 +41,7 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
             ObjectKind::Private(_) if usage.atomic_sizes != 0 => {
                 return Err(Error::unsupported("an atomic operation on a thread's own memory"));
             }
-            ObjectKind::Private(_) => Shape::Uniform(usage.narrowest().min(4), Some(Scalar::U32)),
+            ObjectKind::Private(_) => Shape::Uniform(4.min(1 << usage.sizes.ilog2()), Some(Scalar::U32)),
             _ if memory == Memory::RawWorkgroup || needs_words(request, usage).is_some() => Shape::Uniform(4, None),
             _ => Shape::Uniform(usage.narrowest().min(4), None),
         };

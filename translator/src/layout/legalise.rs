@@ -1,8 +1,8 @@
 //! Turns each access by byte offset into accesses to elements of its object's views.
 //!
 //! An access that is wider than the element is cut up. One that is narrower reads the word around
-//! it, or changes its own bits of that word with two atomic operations, since other threads may own
-//! the rest.
+//! it, or changes its own bits of that word with two atomic operations wherever other threads may
+//! own the rest.
 
 use airlift_abi::binding;
 use airlift_air::intrinsic::AtomicOp;
@@ -90,7 +90,7 @@ impl Legaliser<'_, '_> {
             pieces.extend(read.into_iter().zip(words.widths()));
         }
         if unit > bytes {
-            pieces[0].0 = b.shr(pieces[0].0, self.shift(offset));
+            pieces[0].0 = b.shr(pieces[0].0, self.shift(offset, unit));
         }
         b.regroup(&pieces, access.widths())
     }
@@ -101,7 +101,12 @@ impl Legaliser<'_, '_> {
             let Some((view, index)) = self.locate(access, element, offset) else { return };
             // Neither step disturbs a bit that is right already, so threads may store the same value.
             let [clear, set] = [b.xor(words[0], (1 << (8 * bytes)) - 1), words[0]]
-                .map(|bits| b.shl(b.mask(bits, 8 * bytes), self.shift(offset)));
+                .map(|bits| b.shl(b.mask(bits, 8 * bytes), self.shift(offset, unit)));
+            if matches!(self.request.objects.table[access.object].kind, ObjectKind::Private(_)) {
+                let old = b.effect(Op::Read(view), Ty::U32, &[index]);
+                b.effect(Op::Write(view), Ty::Void, &[index, b.or(b.and(old, b.xor(b.or(clear, set), u32::MAX)), set)]);
+                return;
+            }
             for (op, operand) in [(AtomicOp::And, b.xor(clear, u32::MAX)), (AtomicOp::Or, set)] {
                 b.effect(Op::Atomic(view, AtomicKind::relaxed(op)), Ty::U32, &[index, operand]);
             }
@@ -122,10 +127,10 @@ impl Legaliser<'_, '_> {
         }
     }
 
-    /// Where the byte at an offset lies in its word.
-    fn shift(&self, offset: Val) -> Val {
+    /// Where the byte at an offset lies in its element of `unit` bytes.
+    fn shift(&self, offset: Val, unit: u32) -> Val {
         let b = self.request.b;
-        b.shl(b.and(if b.ty(offset) == Ty::U64 { b.low(offset) } else { offset }, 3), 3)
+        b.shl(b.and(if b.ty(offset) == Ty::U64 { b.low(offset) } else { offset }, unit - 1), 3)
     }
 
     /// The view and index of the element that holds an offset; `None` if it is plainly out of bounds.

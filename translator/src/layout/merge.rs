@@ -10,6 +10,7 @@
 //! The leftover of a binding offset is a specialization constant, so the driver decides the test
 //! wherever the index is a known multiple.
 
+use airlift_air::ir::AddressSpace;
 use rustc_hash::FxHashMap;
 
 use super::Request;
@@ -57,7 +58,7 @@ struct Chain {
 pub(super) fn merge(request: Request, body: &mut Vec<Stmt>) {
     let (b, mut results) = (request.b, Results::default());
     each_run(body, &mut |run, out| {
-        let chains: Vec<Chain> = groups(request, &run).into_iter().flat_map(|group| chains(b, group)).collect();
+        let chains: Vec<Chain> = groups(request, &run).into_iter().flat_map(|group| chains(request, group)).collect();
         if chains.is_empty() {
             return out.push(Stmt::Run(run));
         }
@@ -132,11 +133,12 @@ fn groups(request: Request, run: &[Val]) -> Vec<Group> {
     closed
 }
 
-fn chains(b: &Builder, mut group: Group) -> Vec<Chain> {
+fn chains(request: Request, mut group: Group) -> Vec<Chain> {
     group.members.sort_by_key(|member| (member.at, member.position));
     group.members.dedup_by_key(|member| member.at);
     // Threads read their parameters from one place, and a device fetches that once however it is cut.
-    let worth_a_test = group.base.is_some_and(|base| !matches!(b.shape(base).0, Op::Spec(_)));
+    let worth_a_test = request.objects.table[group.object].space == AddressSpace::DEVICE
+        && group.base.is_some_and(|base| !matches!(request.b.shape(base).0, Op::Spec(_)));
     let mut found = Vec::new();
     for mut rest in group.members.chunk_by(|first, next| first.end() == next.at) {
         while let [first, ..] = rest {

@@ -96,7 +96,11 @@ impl Lowerer<'_> {
             self.product_through_memory(left, right, start, step)
         } else {
             let (row, columns) = (self.gather(left, Side::Left), self.gather(right, Side::Right));
-            [0, 1].map(|cell| (0..8).fold(start[cell], |sum, k| step(row[k], columns[2 * k + cell], sum)))
+            let sums = b.routine("matrix product", all_half, &[&start[..], &row, &columns].concat(), |args| {
+                let (start, row, columns) = (&args[..2], &args[2..10], &args[10..]);
+                [0, 1].map(|cell| (0..8).fold(start[cell], |sum, k| step(row[k], columns[2 * k + cell], sum)))
+            });
+            [sums[0], sums[1]]
         };
         Ok(sums.map(|sum| math::narrow(b, format, sum)))
     }

@@ -68,6 +68,7 @@ impl Spot {
                 (0..access.words()).map(word).collect()
             }
             ObjectKind::Texture(_) | ObjectKind::Sampler(_) => (0..access.words()).map(|_| b.undef(Ty::U32)).collect(),
+            ObjectKind::Private(_) => cx.recall.load(b, access, offset),
             ObjectKind::Buffer { index, .. } if self.optional => {
                 b.load(access, b.select(b.eq(b.spec(SpecConstant::BufferUnbound(index)), 0), offset, 0))
             }
@@ -91,7 +92,11 @@ impl Spot {
         let mut words = b.regroup(&class.pieces(b, value), widths).into_iter();
         for (at, bytes) in cuts {
             let (access, offset) = self.access(cx, at, bytes);
-            b.store(access, offset, &words.by_ref().take(access.words()).collect::<Vals>());
+            let value: Vals = words.by_ref().take(access.words()).collect();
+            match kind {
+                ObjectKind::Private(_) => cx.recall.store(b, access, offset, &value),
+                _ => b.store(access, offset, &value),
+            }
         }
     }
 }

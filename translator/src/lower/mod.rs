@@ -14,12 +14,14 @@ mod lanes;
 mod matrix;
 mod memory;
 mod pointer;
+mod recall;
 mod simd;
 mod values;
 mod votes;
 
 pub(crate) use ids::Threads;
 pub(crate) use lanes::Lanes;
+pub(crate) use recall::Recall;
 
 use std::rc::Rc;
 
@@ -41,6 +43,7 @@ pub(crate) struct Context<'a> {
     pub entry: &'a Entry,
     pub objects: &'a Objects,
     pub lanes: &'a Lanes<'a>,
+    pub recall: &'a Recall,
     /// Whether pointers into buffers are device addresses.
     pub addresses: bool,
     pub budget: usize,
@@ -64,6 +67,7 @@ struct Lowerer<'a> {
 }
 
 pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helpers) -> Result<lir::Function> {
+    cx.recall.forget();
     let function = &cx.module.functions[id];
     let mut this = Lowerer {
         b: cx.b,

@@ -2,7 +2,7 @@
 
 use airlift_abi::binding::BUFFER_COUNT;
 use airlift_air::entry::{Entry, Role};
-use airlift_air::ir::{AddressSpace, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, TypeId, Value};
+use airlift_air::ir::{AddressSpace, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
 use crate::error::{Error, Result};
@@ -40,7 +40,9 @@ impl Objects {
         table.push(Object { kind: ObjectKind::Private(Some([0; 8].into())), bytes: 8, space: AddressSpace::THREAD });
         let mut objects = Self { table, arguments: Vec::new(), first_global: 0, faults: SecondaryMap::new() };
         for ((input, param), index) in entry.inputs.iter().zip(&module.functions[entry.function].params).zip(indices) {
-            let object = index.map(|index| objects.resource(&input.role, index, param.no_alias, input.gate.is_some()));
+            let object = index.map(|index| {
+                objects.resource(&input.role, index, (param, &module.types[param.ty]), input.gate.is_some())
+            });
             objects.arguments.push(object.transpose()?);
         }
         objects.first_global = objects.table.len();
@@ -55,14 +57,17 @@ impl Objects {
     }
 
     /// Arguments that function constants choose among may share an index, and so an object.
-    fn resource(&mut self, role: &Role, index: u32, no_alias: bool, optional: bool) -> Result<ObjectId> {
+    fn resource(&mut self, role: &Role, index: u32, (param, ty): (&Param, &Type), optional: bool) -> Result<ObjectId> {
+        let no_alias = param.no_alias;
+        let buffer_space =
+            if *ty == Type::Pointer(AddressSpace::CONSTANT) { AddressSpace::CONSTANT } else { AddressSpace::DEVICE };
         let (kind, space, what, count) = match role {
             Role::Threadgroup(_) => {
                 (ObjectKind::SharedArgument(index), AddressSpace::THREADGROUP, "threadgroup", THREADGROUP_COUNT)
             }
             Role::Texture(_) => (ObjectKind::Texture(index), AddressSpace::DEVICE, "texture", TEXTURE_COUNT),
             Role::Sampler(_) => (ObjectKind::Sampler(index), AddressSpace::CONSTANT, "sampler", SAMPLER_COUNT),
-            _ => (ObjectKind::Buffer { index, no_alias, optional }, AddressSpace::DEVICE, "buffer", BUFFER_COUNT),
+            _ => (ObjectKind::Buffer { index, no_alias, optional }, buffer_space, "buffer", BUFFER_COUNT),
         };
         if index >= count {
             return Err(Error::limit(format_args!("{what} index {index} is not below {count}")));

@@ -12,6 +12,7 @@ mod slots;
 pub(crate) mod specialise;
 mod split;
 mod tidy;
+mod trips;
 mod unroll;
 mod unwind;
 
@@ -19,6 +20,7 @@ use airlift_air::ir::{FuncId, Function, Module};
 
 use crate::error::{ErrorKind, Result};
 use calls::CallGraph;
+use slots::Candidates;
 
 /// How often promotion and unrolling may open the way for each other.
 const MAX_ROUNDS: usize = 24;
@@ -95,15 +97,29 @@ impl Passes<'_> {
         (self.observe)("inline", self.module);
         self.run("fold", fold::fold)?;
         for _ in 0..MAX_ROUNDS {
-            let mut changed =
-                self.run("split", |module, function| split::split(module, function, is_entry, settings.budget))?;
-            changed |=
-                self.run("promote", |module, function| promote::promote(module, function, is_entry, settings.budget))?;
-            if !changed && !self.run("unroll", |module, function| unroll::unroll(module, function, settings))? {
+            let changed = self.dissolve(settings, is_entry)?
+                || self.run("unroll", |module, function| unroll::unroll(module, function, settings))?;
+            if !changed {
                 break;
             }
             self.run("fold", fold::fold)?;
         }
         Ok(())
+    }
+
+    /// Turns the private objects that allow it into values.
+    fn dissolve(&mut self, settings: Settings, is_entry: bool) -> Result<bool> {
+        let mut candidates = Candidates::default();
+        let split = self.run("split", |module, function| {
+            candidates = Candidates::find(module, function, is_entry);
+            Ok(!candidates.is_empty() && split::split(module, function, &candidates, settings.budget))
+        })?;
+        let promoted = self.run("promote", |module, function| {
+            if split {
+                candidates = Candidates::find(module, function, is_entry);
+            }
+            Ok(!candidates.is_empty() && promote::promote(module, function, &candidates, settings.budget))
+        })?;
+        Ok(split || promoted)
     }
 }

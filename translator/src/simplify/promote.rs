@@ -12,7 +12,6 @@ use super::image;
 use super::slots::Candidates;
 use super::tidy::Replacements;
 use crate::cfg::{Dominators, Graph};
-use crate::error::Result;
 
 /// The most elements of a cell.
 const MAX_UNITS: u64 = 256;
@@ -37,14 +36,10 @@ struct Cell {
 /// The cell of a load or store, and the offset in the object.
 type Accesses = SecondaryMap<InstId, Option<(u32, u32)>>;
 
-pub(super) fn promote(module: &mut Module, function: &mut Function, with_globals: bool, budget: usize) -> Result<bool> {
-    let candidates = Candidates::find(module, function, with_globals);
-    if candidates.is_empty() {
-        return Ok(false);
-    }
-    let (mut cells, accesses) = find_cells(module, function, &candidates);
+pub(super) fn promote(module: &mut Module, function: &mut Function, candidates: &Candidates, budget: usize) -> bool {
+    let (mut cells, accesses) = find_cells(module, function, candidates);
     if cells.is_empty() {
-        return Ok(false);
+        return false;
     }
     for (block, contents) in &function.blocks {
         for (id, (cell, _)) in contents.insts.iter().filter_map(|&id| Some((id, accesses[id]?))) {
@@ -57,7 +52,7 @@ pub(super) fn promote(module: &mut Module, function: &mut Function, with_globals
     }
     let graph = Graph::of(function);
     let dominators = Dominators::new(&graph);
-    let Some(phis) = place_phis(function, &cells, &dominators.frontiers(&graph), budget) else { return Ok(false) };
+    let Some(phis) = place_phis(function, &cells, &dominators.frontiers(&graph), budget) else { return false };
 
     let mut current: Vec<Value> = cells.iter().map(|cell| cell.first).collect();
     let (mut undo, mut path) = (Vec::new(), Vec::<(usize, usize)>::new());
@@ -95,7 +90,7 @@ pub(super) fn promote(module: &mut Module, function: &mut Function, with_globals
         }
     }
     replacements.apply_everywhere(function);
-    Ok(true)
+    true
 }
 
 fn find_cells(module: &mut Module, function: &Function, candidates: &Candidates) -> (Vec<Cell>, Accesses) {

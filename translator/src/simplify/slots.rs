@@ -5,8 +5,9 @@
 
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
-    AddressSpace, ConstId, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, Inst, Module, Op, TypeId, Value,
+    AddressSpace, ConstId, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, Inst, InstId, Module, Op, TypeId, Value,
 };
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::address::{Displacement, each_address};
@@ -25,19 +26,37 @@ pub(super) struct Candidate {
 #[derive(Default)]
 pub(super) struct Candidates {
     pub objects: Vec<Candidate>,
-    places: FxHashMap<Value, (usize, i64)>,
+    places: Places,
+}
+
+/// The object and offset of each pointer into a candidate.
+#[derive(Default)]
+struct Places {
+    insts: SecondaryMap<InstId, Option<(usize, i64)>>,
+    globals: FxHashMap<ConstId, usize>,
+}
+
+impl Places {
+    fn get(&self, pointer: Value) -> Option<(usize, i64)> {
+        match pointer {
+            Value::Inst(id) => self.insts[id],
+            Value::Const(id) if !self.globals.is_empty() => Some((*self.globals.get(&id)?, 0)),
+            _ => None,
+        }
+    }
 }
 
 impl Candidates {
     pub fn find(module: &mut Module, function: &Function, with_globals: bool) -> Self {
         let mut found = Self::default();
         for id in module.globals.keys().filter(|_| with_globals) {
-            let global = module.globals[id].clone();
+            let global = &module.globals[id];
             if global.space == AddressSpace::CONSTANT
                 && !global.constant
                 && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION)
             {
-                found.add(Value::Const(module.address_of(id)), global.ty, global.init);
+                let object = found.add(global.ty, global.init);
+                found.places.globals.insert(module.address_of(id), object);
             }
         }
         if !found.objects.is_empty() {
@@ -50,11 +69,11 @@ impl Candidates {
         }
         for (id, inst) in function.instructions() {
             match inst.op {
-                Op::Alloca { ty, .. } => found.add(Value::Inst(id), ty, None),
+                Op::Alloca { ty, .. } => found.places.insts[id] = Some((found.add(ty, None), 0)),
                 Op::Gep { source, .. } if !found.objects.is_empty() => {
-                    let Some(&(object, offset)) = found.places.get(&inst.args[0]) else { continue };
+                    let Some((object, offset)) = found.place(inst.args[0]) else { continue };
                     match Displacement::of(module, source, &inst.args[1..]).constant() {
-                        Some(bytes) => drop(found.places.insert(Value::Inst(id), (object, offset.wrapping_add(bytes)))),
+                        Some(bytes) => found.places.insts[id] = Some((object, (offset as i64).wrapping_add(bytes))),
                         None => found.objects[object].known = false,
                     }
                 }
@@ -63,8 +82,8 @@ impl Candidates {
         }
         if found.objects.iter().any(|object| object.known) {
             function.instructions().for_each(|(_, inst)| found.check(module, function, inst));
-            let returned = function.blocks.values().filter_map(|block| found.places.get(&block.terminator.operand()?));
-            returned.for_each(|&(object, _)| found.objects[object].known = false);
+            let returned = function.blocks.values().filter_map(|block| found.places.get(block.terminator.operand()?));
+            returned.for_each(|(object, _)| found.objects[object].known = false);
         }
         found
     }
@@ -76,30 +95,32 @@ impl Candidates {
     /// The object and offset of a pointer into one whose accesses are all known.
     pub fn place(&self, pointer: Value) -> Option<(usize, u64)> {
         self.places
-            .get(&pointer)
+            .get(pointer)
             .filter(|(object, _)| self.objects[*object].known)
-            .map(|&(object, offset)| (object, offset as u64))
+            .map(|(object, offset)| (object, offset as u64))
     }
 
-    fn add(&mut self, pointer: Value, ty: TypeId, init: Option<ConstId>) {
-        self.places.insert(pointer, (self.objects.len(), 0));
+    fn add(&mut self, ty: TypeId, init: Option<ConstId>) -> usize {
         self.objects.push(Candidate { ty, init, known: true });
+        self.objects.len() - 1
     }
 
     fn escape_within(&mut self, module: &Module, constant: ConstId) {
         each_address(module, constant, &mut |global| {
-            let is_its_address = |value: &Value| matches!(value, Value::Const(id) if module.constants[*id].kind == ConstantKind::Global(global));
-            self.places
+            let own = self
+                .places
+                .globals
                 .iter()
-                .filter(|(value, _)| is_its_address(value))
-                .for_each(|(_, place)| self.objects[place.0].known = false);
+                .filter(|(id, _)| module.constants[**id].kind == ConstantKind::Global(global));
+            own.for_each(|(_, &object)| self.objects[object].known = false);
         });
     }
 
     fn check(&mut self, module: &Module, function: &Function, inst: &Inst) {
         for (position, arg) in inst.args.iter().enumerate() {
-            let Some(&(object, offset)) = self.places.get(arg) else {
+            let Some((object, offset)) = self.places.get(*arg) else {
                 if let Value::Const(id) = *arg
+                    && !self.places.globals.is_empty()
                     && matches!(module.constants[id].kind, ConstantKind::Aggregate(_))
                 {
                     self.escape_within(module, id);

@@ -8,7 +8,6 @@ use super::address::align_at;
 use super::image;
 use super::slots::{Candidates, MAX_BYTES};
 use super::tidy::Replacements;
-use crate::error::Result;
 
 /// A scalar or vector inside an aggregate.
 struct Leaf {
@@ -17,15 +16,11 @@ struct Leaf {
     path: SmallVec<[u32; 4]>,
 }
 
-pub(super) fn split(module: &mut Module, function: &mut Function, with_globals: bool, budget: usize) -> Result<bool> {
-    let candidates = Candidates::find(module, function, with_globals);
-    if candidates.is_empty() {
-        return Ok(false);
-    }
+pub(super) fn split(module: &mut Module, function: &mut Function, candidates: &Candidates, budget: usize) -> bool {
     let (mut changed, mut replacements) = (false, Replacements::default());
     for block in function.blocks.keys() {
         for id in std::mem::take(&mut function.blocks[block].insts) {
-            let mut splitter = Splitter { module, function, candidates: &candidates, block };
+            let mut splitter = Splitter { module, function, candidates, block };
             if splitter.function.insts.len() < budget && splitter.instruction(id, &mut replacements).is_some() {
                 changed = true;
             } else {
@@ -36,7 +31,7 @@ pub(super) fn split(module: &mut Module, function: &mut Function, with_globals: 
     if changed {
         replacements.apply_everywhere(function);
     }
-    Ok(changed)
+    changed
 }
 
 struct Splitter<'a> {

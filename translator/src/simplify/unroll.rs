@@ -1,36 +1,29 @@
-//! Unrolls short loops completely, so that arrays reach registers and accesses become neighbours.
+//! Unrolls the short loops whose trips must stand side by side for a later step: those that walk
+//! through a buffer, whose accesses are then merged, and those with matrix products, which then share
+//! shuffles. Drivers unroll the rest themselves, and a small module is quick to make and to validate.
 //!
-//! Only an innermost loop with one back edge and one exit qualifies. Its trip count is found by
-//! running its integer instructions on constants. Every lane makes the same trips, so unrolling
-//! does not change which lanes meet.
+//! Only an innermost loop with one back edge and one exit qualifies. Every lane makes the same
+//! trips, so unrolling does not change which lanes meet.
 
-use airlift_air::ir::{Block, BlockId, Function, InstId, Module, Op, Terminator, Type, Value};
+use airlift_air::intrinsic::{Intrinsic, MatrixOp};
+use airlift_air::ir::{Block, BlockId, Function, InstId, Module, Op, Terminator, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
 
+use super::Settings;
 use super::calls::is_exchange;
 use super::tidy::{self, Replacements};
-use super::{Settings, evaluate};
+use super::trips::Shape;
 use crate::cfg::{Dominators, Graph, LoopForest};
 use crate::error::Result;
 
 const MAX_TRIPS: usize = 32;
-/// The most instructions that a loop may unroll to, if it indexes a private array and if it does not.
-const MAX_WITH_ARRAY: usize = 1600;
-const MAX_WITHOUT_ARRAY: usize = 640;
+/// The most instructions that a loop may unroll to.
+const MAX_WITH_PRODUCTS: usize = 900;
+const MAX_WITH_ACCESSES: usize = 640;
 /// No loop is unrolled once the function is this large.
-const MAX_FUNCTION: usize = 8000;
-
-struct Shape {
-    /// The header comes first.
-    blocks: Vec<BlockId>,
-    before: BlockId,
-    latch: BlockId,
-    exiting: BlockId,
-    /// Where the exiting block goes to stay, and to leave.
-    stay: BlockId,
-    after: BlockId,
-}
+const MAX_FUNCTION: usize = 16_000;
+/// The widest access that merging makes.
+const MERGED_BYTES: u64 = 16;
 
 pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Settings) -> Result<bool> {
     let graph = Graph::of(function);
@@ -45,10 +38,11 @@ pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Set
     for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
         let Some(shape) = shape(&graph, &forest, &dominators, id) else { continue };
         let size: usize = shape.blocks.iter().map(|&block| function.blocks[block].insts.len() + 1).sum();
-        let most = (allowance(module, function, &shape, settings).min(room) / size).clamp(1, MAX_TRIPS);
+        let most = (allowance(module, function, &shape, settings).min(room) / size).min(MAX_TRIPS);
         let touches = |other: &Shape| other.after == shape.blocks[0] || shape.after == other.blocks[0];
-        if let Some(trips) =
-            trips(module, function, &shape, most).filter(|_| !chosen.iter().any(|(other, _)| touches(other)))
+        if most > 0
+            && let Some(trips) = shape.trips(module, function, most)
+            && !chosen.iter().any(|(other, _)| touches(other))
         {
             room -= size * (trips - 1);
             chosen.push((shape, trips));
@@ -85,52 +79,21 @@ fn shape(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize)
     })
 }
 
-fn instructions<'a>(function: &'a Function, shape: &'a Shape) -> impl Iterator<Item = InstId> + 'a {
-    shape.blocks.iter().flat_map(|&block| function.blocks[block].insts.iter().copied())
-}
-
 /// How many instructions unrolling this loop is worth.
 fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Settings) -> usize {
-    let mut allowance = 0;
-    for inst in instructions(function, shape).map(|id| &function.insts[id]) {
-        match (&inst.op, &module.types[inst.ty]) {
-            (Op::Call(callee), _)
-                if !settings.unroll_exchanges && module.functions[*callee].intrinsic.is_some_and(is_exchange) =>
-            {
-                return 0;
-            }
-            (Op::Gep { .. }, Type::Pointer(space)) => {
-                allowance = allowance.max(if space.0 == 0 { MAX_WITH_ARRAY } else { MAX_WITHOUT_ARRAY });
-            }
-            _ => {}
-        }
+    let mut intrinsics = shape.instructions(function).filter_map(|id| match function.insts[id].op {
+        Op::Call(callee) => module.functions[callee].intrinsic,
+        _ => None,
+    });
+    let is_product =
+        |intrinsic| matches!(intrinsic, Intrinsic::Matrix(MatrixOp::Multiply | MatrixOp::MultiplyAccumulate));
+    match settings.unroll_exchanges {
+        _ if shape.blocks.len() > 1 => 0,
+        false if intrinsics.any(is_exchange) => 0,
+        true if intrinsics.any(is_product) => MAX_WITH_PRODUCTS,
+        _ if shape.creeps(module, function, MERGED_BYTES) => MAX_WITH_ACCESSES,
+        _ => 0,
     }
-    allowance
-}
-
-/// How often the header runs, if that is a constant of at most `most`.
-fn trips(module: &Module, function: &Function, shape: &Shape, most: usize) -> Option<usize> {
-    let Terminator::Branch(condition, targets) = function.blocks[shape.exiting].terminator else { return None };
-    let phis = &function.blocks[shape.blocks[0]].insts[..tidy::phi_count(function, shape.blocks[0])];
-    let (mut values, mut from) = (FxHashMap::<InstId, u64>::default(), shape.before);
-    let known = |values: &FxHashMap<InstId, u64>, value: Value| match value {
-        Value::Inst(id) => values.get(&id).copied(),
-        _ => module.constants.bits(value),
-    };
-    for trip in 1..=most {
-        let input = |&id: &InstId| Some((id, known(&values, tidy::incoming(&function.insts[id], from)?)?));
-        (values, from) = (phis.iter().filter_map(input).collect(), shape.latch);
-        for id in instructions(function, shape) {
-            let inst = &function.insts[id];
-            if let Some(bits) = evaluate::integer(module, function, inst, |value| known(&values, value)) {
-                values.insert(id, bits & u64::MAX >> (64 - module.types.scalar_bits(inst.ty)?.clamp(1, 64)));
-            }
-        }
-        if targets[usize::from(known(&values, condition)? == 0)] == shape.after {
-            return Some(trip);
-        }
-    }
-    None
 }
 
 /// Puts a copy of the body before the loop for each trip but the last, and breaks the back edge.
@@ -142,7 +105,7 @@ fn peel(function: &mut Function, shape: &Shape, trips: usize, replacements: &mut
         phis.iter().filter_map(|&id| tidy::incoming(&function.insts[id], from)).collect::<Vec<_>>()
     };
     let (mut state, next) = (inputs(function, shape.before), inputs(function, shape.latch));
-    let body: Vec<InstId> = instructions(function, shape).collect();
+    let body: Vec<InstId> = shape.instructions(function).collect();
     let (mut from, mut copies) = (shape.before, SecondaryMap::<InstId, Option<Value>>::new());
     for _ in 1..trips {
         let first = function.blocks.len();
