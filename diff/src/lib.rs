@@ -9,9 +9,11 @@ pub mod batch;
 mod error;
 mod features;
 mod loader;
+pub mod reduce;
 mod sample;
 mod settings;
 mod subject;
+pub mod triage;
 mod trial;
 
 pub use backends::Backends;

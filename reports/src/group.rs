@@ -46,7 +46,10 @@ impl Groups {
             let row = &batch.rows[index];
             let new = Group::founded_by(row, triage.as_ref());
             let operations = triage.as_ref().map(|it| &it.operations);
-            let at = groups.iter().position(|group| group.takes(&new, operations)).unwrap_or(groups.len());
+            let whole = triage.as_ref().filter(|it| it.reduction.is_none() && it.cause == Cause::Lowering);
+            let found = groups.iter().position(|group| group.takes(&new, operations));
+            let at = found.or_else(|| whole.and_then(|it| groups.iter().position(|group| group.may_hide_in(row, it))));
+            let at = at.unwrap_or(groups.len());
             if at == groups.len() {
                 groups.push(new);
             }
@@ -96,6 +99,15 @@ impl Group {
             operations: reduced.map(|it| it.operations.clone()).unwrap_or_default(),
             members: Vec::new(),
         }
+    }
+
+    /// Whether a finding that fails on every tier may be this tier's fault: the choice that works often applies
+    /// only once the case is reduced.
+    fn may_hide_in(&self, row: &Row, triage: &Triage) -> bool {
+        let Some(Cause::Tier { axis, choices }) = &self.cause else { return false };
+        self.verdict == row.verdict
+            && row.tier.get(axis).is_some_and(|choice| choices.contains(choice))
+            && self.operations.is_subset(&triage.operations)
     }
 
     fn takes(&self, other: &Self, operations: Option<&BTreeSet<String>>) -> bool {

@@ -1,13 +1,17 @@
 //! The subcommands. Each is a module with its `Arguments` and a function `run`.
 
+mod bisect;
 mod compare;
 mod completions;
 mod corpus;
 mod devices;
+mod keep;
 mod record;
+mod reduce;
 mod report;
 mod run;
 mod sweep;
+mod triage;
 mod worker;
 
 use crate::Status;
@@ -32,6 +36,10 @@ commands! {
     Record record,
     Report report,
     Compare compare,
+    Triage triage,
+    Reduce reduce,
+    Bisect bisect,
+    Keep keep,
     Corpus corpus,
     Devices devices,
     Completions completions,

@@ -1,0 +1,208 @@
+//! `airdiff bisect`: drives `git bisect run` in a worktree of its own, with this program as the test.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, process};
+
+use airdiff_case::{Backend, Case, Run, Verdict};
+use airdiff_reports::text::plain;
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::reduce::one_case;
+use crate::Status;
+
+/// The exit status by which `git bisect run` skips a commit.
+const SKIP: i32 = 125;
+
+/// Find the commit at which a case began to fail
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff bisect run/findings/softmax-12-1/reduced --good v0.1.0 --bad HEAD
+
+Run it in airlift's repository. Your checkout is not touched. A commit that does not build, or at which the case
+fails in another way, is skipped. Exit status: 0 if the commit was found, otherwise 2.")]
+pub struct Arguments {
+    /// A case.json, or its folder
+    case: PathBuf,
+    /// A commit at which the case passes
+    #[arg(long, value_name = "REV", required_unless_present = "step")]
+    good: Option<String>,
+    /// A later one at which it fails
+    #[arg(long, value_name = "REV", default_value = "HEAD")]
+    bad: String,
+    /// The Vulkan device
+    #[arg(long, value_name = "N|NAME")]
+    device: Option<String>,
+    /// The choices to force, if not those of the case
+    #[arg(long, value_name = "all|AXIS=CHOICE,...")]
+    tier: Option<String>,
+    /// Check out and build here; the builds are kept for the next bisection [default: target/bisect]
+    #[arg(long, value_name = "DIR")]
+    target_dir: Option<PathBuf>,
+    /// Test the commit that is checked out, as the file in place of CASE says
+    #[arg(long, hide = true)]
+    step: bool,
+}
+
+/// How to test a commit.
+#[derive(Serialize, Deserialize)]
+struct Test {
+    case: PathBuf,
+    options: Vec<String>,
+    target: PathBuf,
+    /// How the case fails at the bad commit.
+    failure: Option<Verdict>,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let Some(good) = arguments.good.filter(|_| !arguments.step) else { step(&arguments.case) };
+    let case = path::absolute(one_case(&arguments.case)?)?;
+    Case::read(&case)?;
+    let repository = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
+    let commit = |name: &str| {
+        git(&repository, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
+            .with_context(|| format!("{name:?} is not a commit"))
+    };
+    let (good, bad) = (commit(&good)?, commit(&arguments.bad)?);
+    let is_ordered = good != bad && git(&repository, &["merge-base", "--is-ancestor", &good, &bad]).is_ok();
+    ensure!(is_ordered, "the good commit is not an ancestor of the bad one");
+
+    let target = path::absolute(arguments.target_dir.unwrap_or_else(|| repository.join("target/bisect")))?;
+    let tree = Worktree::add(&repository, &target, &bad)?;
+    let options = [("device", arguments.device), ("tier", arguments.tier)];
+    let mut test = Test {
+        case,
+        options: options.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?))).collect(),
+        target,
+        failure: None,
+    };
+    let failure = test.verdict(&tree.path).context("at the bad commit")?;
+    ensure!(!failure.agrees(), "the case passes at the bad commit");
+    git(&tree.path, &["checkout", "--quiet", "--force", &good])?;
+    let before = test.verdict(&tree.path).context("at the good commit")?;
+    ensure!(before.agrees(), "the case does not pass at the good commit: its verdict is {before}");
+
+    test.failure = Some(failure);
+    let file = test.target.join("bisect-test.json");
+    fs::write(&file, serde_json::to_vec(&test)?)?;
+    // A build in the user's checkout may replace this program meanwhile.
+    let program = test.target.join("bisect-driver");
+    fs::copy(env::current_exe()?, &program)?;
+    git(&tree.path, &["bisect", "start", &bad, &good, "--"])?;
+    let mut bisect = Command::new("git");
+    bisect.args(["bisect", "run"]).arg(program).args(["bisect", "--step"]).arg(file);
+    bisect.current_dir(&tree.path).stdout(Stdio::null()).status()?;
+
+    let culprit = git(&tree.path, &["rev-parse", "refs/bisect/bad"])?;
+    let suspects = git(&tree.path, &["log", "--format=%H %s", &culprit, "--not", "--glob=refs/bisect/good-*"])?;
+    if suspects.lines().count() != 1 {
+        let suspects: Vec<_> = suspects.lines().map(plain).collect();
+        bail!("commits were skipped, so it is one of these:\n{}", suspects.join("\n"));
+    }
+    say!("The first bad commit is {}", plain(&suspects));
+    Ok(Status::Clean)
+}
+
+fn step(file: &Path) -> ! {
+    let status = || {
+        let test: Test = serde_json::from_slice(&fs::read(file)?)?;
+        anyhow::Ok(match test.verdict(Path::new("."))? {
+            verdict if verdict.agrees() => 0,
+            verdict if Some(verdict) == test.failure => 1,
+            _ => SKIP,
+        })
+    };
+    process::exit(status().unwrap_or_else(|error| {
+        eprintln!("  skipped: {error:#}");
+        SKIP
+    }))
+}
+
+impl Test {
+    /// The program of the commit that is checked out. One night's findings are bisected over the same commits.
+    fn build(&self, tree: &Path) -> anyhow::Result<PathBuf> {
+        let program = self.target.join(format!("airdiff-{}", git(tree, &["rev-parse", "HEAD"])?));
+        if !program.is_file() {
+            let mut build = Command::new("cargo");
+            build.args(["build", "--quiet", "--bin", "airdiff", "--target-dir"]).arg(&self.target);
+            output(build.current_dir(tree)).context("it does not build")?;
+            let partial = program.with_extension("partial");
+            fs::copy(self.target.join("debug/airdiff"), &partial)?;
+            fs::rename(partial, &program)?;
+        }
+        Ok(program)
+    }
+
+    /// Builds the commit that is checked out, and gives its worst verdict for the case.
+    fn verdict(&self, tree: &Path) -> anyhow::Result<Verdict> {
+        eprintln!("{}", plain(&git(tree, &["log", "-1", "--format=%h %s"])?));
+        let mut run = Command::new(self.build(tree)?);
+        let out = tempfile::tempdir()?;
+        let ran = run.arg("run").arg(&self.case).args(&self.options).arg("--out").arg(out.path()).output()?;
+        let rows = Run::read(out.path()).map(|run| run.rows).unwrap_or_default();
+        let verdicts =
+            rows.iter().filter(|row| row.backend == Backend::Vulkan || row.verdict.is_finding()).map(|row| row.verdict);
+        let verdict = match verdicts.max_by_key(|verdict| (verdict.is_finding(), !verdict.agrees())) {
+            Some(verdict) => verdict,
+            None if ran.status.code().is_none() => Verdict::Crash,
+            None => bail!("it cannot run the case: {}", String::from_utf8_lossy(&ran.stderr).trim()),
+        };
+        eprintln!("  {verdict}");
+        Ok(verdict)
+    }
+}
+
+/// A checkout that has its own state of bisection, and is removed with it.
+struct Worktree<'a> {
+    repository: &'a Path,
+    path: PathBuf,
+    _lock: File,
+}
+
+impl<'a> Worktree<'a> {
+    /// Its path is always the same, so that the compiler's caches hold.
+    fn add(repository: &'a Path, target: &Path, commit: &str) -> anyhow::Result<Self> {
+        let lock = fs::create_dir_all(target).and_then(|()| File::create(target.join("bisect.lock")));
+        let lock = lock.with_context(|| target.display().to_string())?;
+        let is_taken = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        ensure!(!is_taken, "another bisection is using {}; wait, or give another --target-dir", target.display());
+        let tree = Self { repository, path: target.join("bisect-tree"), _lock: lock };
+        // One that was interrupted leaves its worktree, perhaps from a clone that is gone.
+        tree.remove();
+        let mut add = Command::new("git");
+        output(
+            add.args(["worktree", "add", "--force", "--detach"]).arg(&tree.path).arg(commit).current_dir(repository),
+        )?;
+        Ok(tree)
+    }
+
+    fn remove(&self) {
+        let _ = Command::new("git")
+            .args(["worktree", "remove", "--force"])
+            .arg(&self.path)
+            .current_dir(self.repository)
+            .output();
+        let _ = fs::remove_dir_all(&self.path);
+    }
+}
+
+impl Drop for Worktree<'_> {
+    fn drop(&mut self) {
+        self.remove();
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
+    output(Command::new("git").args(arguments).current_dir(folder))
+}
+
+/// What a command prints, or as an error what it complains of.
+fn output(command: &mut Command) -> anyhow::Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot start {program}"))?;
+    ensure!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}

@@ -1,0 +1,84 @@
+//! `airdiff reduce`.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use airdiff::Loader;
+use airdiff::triage::Finding;
+use airdiff_case::Case;
+use airdiff_reports::Triage;
+use airdiff_reports::text::{plain, shell_path};
+use anyhow::{bail, ensure};
+
+use super::triage::OtherDevices;
+use crate::Status;
+use crate::options::{CheckOptions, seconds};
+
+/// The longest time that the clock can surely add.
+const FOR_EVER: Duration = Duration::from_secs(1 << 30);
+
+/// Shrink a case that fails or is refused, and say which pass, tier or device is at fault
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff reduce run/findings/softmax-12-1
+  airdiff reduce case.json --tier all --time 600 --out small
+
+The case itself is not changed. Exit status: 0 if a reduced case was written; 2 if the case does not fail, or for bad input.")]
+pub struct Arguments {
+    /// A case.json, or its folder
+    case: PathBuf,
+    /// Write the reduced case here [default: `reduced` beside the case]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Stop with the smallest case so far after this time
+    #[arg(long, value_name = "SECONDS", default_value = "110", value_parser = seconds)]
+    time: Duration,
+    #[command(flatten)]
+    check: CheckOptions,
+    #[command(flatten)]
+    others: OtherDevices,
+}
+
+/// The file of the one case that a path stands for.
+pub fn one_case(path: &Path) -> anyhow::Result<PathBuf> {
+    let own = path.join(Case::FILE_NAME);
+    if own.is_file() {
+        return Ok(own);
+    }
+    match &Case::find(path)?[..] {
+        [only] => Ok(only.clone()),
+        all => bail!("{} holds {} cases; name one, or use `airdiff triage` on the run", path.display(), all.len()),
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let deadline = Instant::now() + arguments.time.min(FOR_EVER);
+    let path = one_case(&arguments.case)?;
+    let case = Case::read(&path)?;
+    let subject = Loader::default().subject(&case)?;
+    let folder = path.with_file_name("");
+    let out = arguments.out.clone().unwrap_or_else(|| folder.join(Triage::REDUCED));
+    let is_own = out.canonicalize().is_ok_and(|out| folder.join(".").canonicalize().is_ok_and(|it| it == out));
+    ensure!(!is_own, "--out is the case's own folder, and the reduced case would replace it");
+
+    arguments.others.with(&arguments.check.device, |devices| {
+        let mut finding = Finding::find(subject, case, &arguments.check.settings(), devices)?;
+        let (row, reruns) = (&finding.row, finding.triage.reruns);
+        say!("{}: {}", row.verdict, plain(row.reason.as_deref().unwrap_or_default()));
+        say!("{reruns}");
+        let it = finding.reduce(deadline, &out)?.reduction;
+        finding.triage.write(arguments.out.as_ref().unwrap_or(&folder))?;
+        say!("cause: {}", plain(&finding.triage.cause.to_string()));
+        let ending = if it.finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
+        say!(
+            "reduced from {} instructions to {} in {:.1} s and {} attempts{ending}",
+            it.from,
+            it.to,
+            it.seconds,
+            it.attempts
+        );
+        say!("airdiff run {}", shell_path(&out.join(Case::FILE_NAME)));
+        Ok(Status::Clean)
+    })?
+}

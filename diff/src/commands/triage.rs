@@ -1,0 +1,102 @@
+//! `airdiff triage`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use airdiff::Settings;
+use airdiff::triage::{Devices, triage_run};
+use airdiff_case::Run;
+use airdiff_reports::text::{counted, plain};
+use airdiff_reports::{Batch, Groups};
+use airdiff_vulkan::Runner;
+
+use super::report::KnownOption;
+use crate::Status;
+use crate::options::{DeviceOptions, Jobs, seconds};
+
+/// Run the findings of a run again, blame and reduce them, and group them by cause
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  airdiff triage run --time 600
+  airdiff triage run --device H200 --other-device llvmpipe
+  airdiff triage run --time 0 --known known.json       Only hold the run against the list
+
+The same command goes on where the time ran out. It also renews the run's index.html.
+Exit status: 1 for a finding that is not known, or a known one that no longer reproduces; otherwise 0; 2 for bad input.")]
+pub struct Arguments {
+    /// The folder that `sweep` or `run` wrote
+    run: PathBuf,
+    /// Stop after this time
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
+    time: Duration,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    others: OtherDevices,
+    /// Let the interpreter run data races in lockstep, if the run did
+    #[arg(long)]
+    allow_races: bool,
+    #[command(flatten)]
+    known: KnownOption,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct OtherDevices {
+    /// Also run on this device, to tell a driver's fault from the translator's; may be repeated
+    #[arg(long = "other-device", value_name = "N|NAME")]
+    others: Vec<String>,
+}
+
+impl OtherDevices {
+    /// Opens the main device and the others for some work.
+    pub fn with<T>(&self, main: &DeviceOptions, work: impl FnOnce(Devices<'_>) -> T) -> anyhow::Result<T> {
+        let start = |name: &String| DeviceOptions { device: Some(name.clone()), ..main.clone() }.start();
+        let others = self.others.iter().map(start).collect::<Result<Vec<_>, _>>()?;
+        let others: Vec<&dyn Runner> = others.iter().map(|it| it as &dyn Runner).collect();
+        Ok(work(Devices { main: &main.start()?, others: &others }))
+    }
+}
+
+pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
+    let (run, known) = (Run::read(&arguments.run)?, arguments.known.read()?);
+    if !arguments.time.is_zero() && run.rows.iter().any(|row| row.finding.is_some()) {
+        let mut settings = Settings::default();
+        settings.allow_races = arguments.allow_races;
+        let device = &mut arguments.device.device;
+        *device = device.take().or_else(|| run.manifest.as_ref()?.device.clone());
+        let pool = arguments.jobs.pool()?;
+        let work = |devices: Devices<'_>| pool.install(|| triage(&run, &settings, devices, arguments.time));
+        arguments.others.with(&arguments.device, work)?;
+    }
+    airdiff_reports::write_site_with(std::slice::from_ref(&run), &known, &run.folder)?;
+    list_groups(&run);
+    let check = known.check(&run.rows);
+    if arguments.known.is_given() {
+        say!("{}", check.to_string().trim_end());
+    }
+    say!("The report is {}", run.folder.join("index.html").display());
+    Ok(Status::findings_if(check.unexpected > 0 || !check.stale().is_empty()))
+}
+
+/// Triages a run, and says which findings could not be handled.
+pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) {
+    for (case, error) in triage_run(run, settings, devices, time) {
+        eprintln!("{}", plain(&format!("{}: {error}", case.display())));
+    }
+}
+
+pub fn list_groups(run: &Run) {
+    let batch = Batch::of(run.clone());
+    batch.warnings().iter().for_each(|warning| say!("{warning}"));
+    for group in Groups::of(&batch).0 {
+        let flaky = if group.is_flaky() { "flaky " } else { "" };
+        say!("{}, {flaky}{}: {}", counted(group.members.len(), "finding"), group.verdict, plain(&group.title()));
+        let size = group.reduced_to().map(|size| format!(", reduced to {}", counted(size, "instruction")));
+        if let Some(case) = &batch.rows[group.members[0].0].finding {
+            say!("  {}{}", plain(case), size.unwrap_or_default());
+        }
+    }
+}
