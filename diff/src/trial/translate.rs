@@ -29,60 +29,40 @@ pub struct Translated {
 impl Trial<'_> {
     /// Translates the function with these choices forced, and plans the launch.
     pub fn translate(&self, device: &Description, forced: TierChoice) -> Result<Translated, Failure> {
-        let options = self.settings.options(device, &self.case.launch, forced);
-        let limits = options.profile.limits.clone();
-        let attempt = |options: Options| {
+        let attempt = |tier: TierChoice| {
+            let options = self.settings.options(device, &self.case.launch, tier);
             let (shader, micros) = timed(|| self.shader(&options));
             let shader = shader?;
-            let plan = airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &limits);
+            let plan = airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits);
             let plan = plan.map_err(|need| (need, shader.reflection.tier.memory));
             Ok(plan.map(|plan| Translated { shader, plan, options, forced, micros }))
         };
-        let (need, planned) = match attempt(options.clone())? {
+        let (need, planned) = match attempt(forced)? {
             Ok(translated) => return Ok(translated),
             Err(need) => need,
         };
-        for remedy in self.remedies(&options, &need) {
-            match attempt(remedy) {
+        let remedies: &[Memory] = match need {
+            PlanError::BufferOffset { .. } => &[Memory::Raw, Memory::RawWorkgroup, Memory::Bda],
+            PlanError::BufferTooLarge { .. } => &[Memory::Bda],
+            _ => &[],
+        };
+        if forced.memory.is_some() {
+            return Err(Failure { inapplicable: !remedies.is_empty(), ..Failure::new(Verdict::Refused, need) });
+        }
+        for &memory in remedies {
+            let mut tier = forced;
+            tier.memory = Some(memory);
+            match attempt(tier) {
                 Ok(Ok(mut translated)) => {
-                    if translated.options.tier != forced {
-                        let rejection = Rejection::new("memory", planned.name(), need.to_string());
-                        translated.shader.reflection.rejections.push(rejection);
-                    }
+                    let rejection = Rejection::new("memory", planned.name(), need.to_string());
+                    translated.shader.reflection.rejections.push(rejection);
                     return Ok(translated);
                 }
                 Err::<_, Failure>(failure) if failure.verdict.is_finding() => return Err(failure),
                 _ => {}
             }
         }
-        let of_tier = matches!(need, PlanError::BufferOffset { .. } | PlanError::BufferTooLarge { .. });
-        Err(Failure { inapplicable: of_tier && forced.memory.is_some(), ..Failure::new(Verdict::Refused, need) })
-    }
-
-    /// The options, in order of preference, that may give a module for which the launch can be planned.
-    fn remedies(&self, options: &Options, need: &PlanError) -> Vec<Options> {
-        let with_memory = |choices: &[Memory]| {
-            let with = |&memory| {
-                let mut options = options.clone();
-                options.tier.memory = Some(memory);
-                options
-            };
-            choices.iter().filter(|_| options.tier.memory.is_none()).map(with).collect()
-        };
-        match need {
-            PlanError::BufferOffset { .. } => with_memory(&[Memory::Raw, Memory::RawWorkgroup, Memory::Bda]),
-            PlanError::BufferTooLarge { .. } => with_memory(&[Memory::Bda]),
-            // Told what the arguments leave, the translator moves its exchange area to a buffer.
-            PlanError::ThreadgroupMemory { .. } => {
-                let mut options = options.clone();
-                let room = &mut options.profile.limits.threadgroup_memory;
-                for length in self.case.launch.threadgroup_memory.values() {
-                    *room = room.saturating_sub(length.div_ceil(16).saturating_mul(16));
-                }
-                vec![options]
-            }
-            _ => Vec::new(),
-        }
+        Err(Failure::new(Verdict::Refused, need))
     }
 
     /// Translates the function. A module that the translator had to replace, or that the device could not
