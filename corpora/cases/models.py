@@ -149,6 +149,13 @@ def argument_buffer() -> Json:
 
 
 @model
+def offset_cuts_struct() -> Json:
+    before = [1, 2, 0x10003, 4, 0x20005]
+    after = [before[at + 1] & 0xFFFF if at % 2 else word for at, word in enumerate(before)]
+    return launch(2, 2, {0: {"u32": before, "offset": 4}}, {0: {"u32": after}})
+
+
+@model
 def fine_buffer_offsets() -> Json:
     inputs = [(37 * n + 11) % 256 for n in range(3 + 2 * 9)]
     before = [7] * (131 + 9 + 1)

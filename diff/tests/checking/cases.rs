@@ -1,0 +1,96 @@
+//! The project's own cases, and Apple's recordings, on every tier and subgroup size.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use airdiff_case::{Backend, Case, Row};
+
+use crate::support::{airdiff, cases, exits, rows, squares};
+
+/// The rows of all cases in a folder, which must all agree, on a lavapipe with subgroups of this many lanes.
+fn all_agree(folder: &Path, lanes: u32, options: &str) -> Vec<Row> {
+    let out = tempfile::tempdir().unwrap();
+    let mut command = airdiff(out.path(), &format!("run --out . {options}"));
+    exits(0, command.arg(folder).env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string()));
+    let rows = rows(out.path());
+    assert!(rows.iter().all(|row| row.verdict.agrees()));
+    assert_eq!(rows.iter().map(|row| &row.case).collect::<BTreeSet<_>>().len(), Case::find(folder).unwrap().len());
+    rows
+}
+
+fn every_tier_agrees(lanes: u32) {
+    let rows = all_agree(&cases(), lanes, "--tier all");
+    let ran: BTreeSet<&str> = rows.iter().flat_map(|row| row.tier.values()).map(String::as_str).collect();
+    for choice in "keep inline typed raw raw-workgroup bda direct restructure relooper emulated".split(' ') {
+        assert!(ran.contains(choice), "no case ran on {choice}");
+    }
+}
+
+#[test]
+fn every_tier_agrees_on_4_lanes() {
+    every_tier_agrees(4);
+}
+
+#[test]
+fn every_tier_agrees_on_8_lanes() {
+    every_tier_agrees(8);
+}
+
+#[test]
+fn every_tier_agrees_on_16_lanes() {
+    every_tier_agrees(16);
+}
+
+#[test]
+fn the_validation_layer_has_no_complaint_with_constants_specialized() {
+    let rows = all_agree(&cases(), 8, "--on vulkan --validation-layer --specialize");
+    assert!(rows.iter().all(|row| row.specialized && row.backend == Backend::Vulkan));
+}
+
+#[test]
+fn a_restricted_device_needs_only_the_features_of_its_profile() {
+    let features = |options| {
+        let rows = all_agree(&cases().join("fine_buffer_offsets"), 8, options);
+        rows.into_iter().flat_map(|row| row.device_features).collect::<Vec<_>>()
+    };
+    let narrow = "storageBuffer8BitAccess".to_owned();
+    assert!(features("--on vulkan").contains(&narrow));
+    assert!(!features("--on vulkan --profile minimal").contains(&narrow));
+}
+
+#[test]
+fn a_launch_that_the_planned_module_cannot_serve_is_translated_again() {
+    let rows = all_agree(&cases().join("offset_cuts_struct"), 8, "--on vulkan");
+    assert!(rows[0].rejections.iter().any(|it| it.choice == "typed" && it.reason.contains("offset 4")), "{rows:?}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut case = squares();
+    case.launch.buffers.get_mut(&0).unwrap().bytes.resize((128 << 20) + 4, 0);
+    case.write(folder.path()).unwrap();
+    let rows = all_agree(folder.path(), 8, "--on vulkan --profile lavapipe");
+    assert_eq!((rows[0].tier["memory"].as_str(), &rows[0].forced), ("bda", &None));
+    assert!(rows[0].rejections.iter().any(|it| it.reason.contains("a descriptor at most")), "{rows:?}");
+    let printed = exits(1, &mut airdiff(folder.path(), "run case.json --on vulkan --profile minimal"));
+    assert!(printed.starts_with("refused") && printed.contains("a descriptor at most"), "{printed}");
+}
+
+/// A folder of cases that belong to others, and are read in place where they are at hand.
+fn outside_cases(name: &str) -> Option<PathBuf> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    let folder = env::var_os("AIRDIFF_SHARED").map_or_else(beside, PathBuf::from).join(name);
+    if !folder.is_dir() {
+        eprintln!("skipped: there is no {}", folder.display());
+    }
+    folder.canonicalize().ok()
+}
+
+#[test]
+fn apples_exact_recordings_agree_on_every_tier() {
+    outside_cases("goldens/exact").map(|folder| all_agree(&folder, 8, "--tier all"));
+}
+
+#[test]
+fn the_interpreter_reproduces_apples_races() {
+    outside_cases("goldens/racy").map(|folder| all_agree(&folder, 8, "--on interp --allow-races"));
+}

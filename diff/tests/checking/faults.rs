@@ -1,0 +1,90 @@
+//! Faults in the translation and in the driver each get their verdict, and cost no other result.
+
+use std::process::Command;
+
+use airdiff::batch::{self, Checker, LaunchCache, Selection, Work};
+use airdiff::{Backends, Loader, Settings, Trial};
+use airdiff_case::{Backend, Row, Verdict};
+use airdiff_vulkan::Runner;
+
+use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, rows, squares, verdicts, workers};
+
+const OP_IADD: u32 = 128;
+const OP_IMUL: u32 = 132;
+
+/// Turns each integer square into a sum.
+fn plant(spirv: &mut [u32]) {
+    let mut at = 5;
+    while let Some(&first) = spirv.get(at) {
+        if first & 0xffff == OP_IMUL && spirv[at + 3] == spirv[at + 4] {
+            spirv[at] += OP_IADD;
+            spirv[at] -= OP_IMUL;
+        }
+        at += (first >> 16) as usize;
+    }
+}
+
+#[test]
+fn a_wrong_instruction_is_a_mismatch() {
+    let (workers, settings) = (workers(), Settings::default());
+    // Once against the case's own bytes, and once against the interpreter's.
+    for case in [squares(), case(SQUARE, &[3, 4, 5], &[])] {
+        let subject = Loader::default().subject(&case).unwrap();
+        let trial = Trial::new(&subject, &case, &settings);
+        let mut translated = trial.translate(workers.description(), Default::default()).unwrap();
+        assert_eq!(trial.run(&workers, &translated).verdict, Verdict::Match);
+        plant(&mut translated.shader.spirv);
+        let row = trial.run(&workers, &translated);
+        assert_eq!(row.verdict, Verdict::Mismatch);
+        assert_eq!(row.difference.unwrap().to_string(), "buffer 0 at byte 0: expected bytes 09000000, got 06000000");
+    }
+}
+
+#[test]
+fn a_killed_worker_is_a_crash_and_the_run_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a", "b", "c"] {
+        squares().write(&folder.path().join(name)).unwrap();
+    }
+    let work = Work::gather(Selection { inputs: vec![folder.path().into()], ..Selection::default() }).unwrap();
+    let workers = workers();
+    exits(0, Command::new("sh").args(["-c", &format!("kill -KILL {}", workers.idle_processes()[0])]));
+    let backends = Backends { vulkan: Some(Box::new(workers)), ..Backends::default() };
+    let (settings, launches, mut rows) = (Settings::default(), LaunchCache::default(), Vec::<Row>::new());
+    let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| batch::run(&checker, 0..3, None, |new| rows.extend_from_slice(new))).unwrap();
+    assert_eq!(verdicts(&rows, Backend::Vulkan), [Verdict::Crash, Verdict::Match, Verdict::Match]);
+    assert!(rows[0].reason.as_ref().unwrap().contains("SIGKILL"), "{rows:?}");
+}
+
+#[test]
+fn a_device_that_misses_its_deadline_is_a_timeout() {
+    let folder = tempfile::tempdir().unwrap();
+    // Four million stores in each of 65,535 threadgroups.
+    let body = "br label %loop\nloop:\n%n = phi i32 [ 0, %0 ], [ %m, %loop ]\n%m = add i32 %n, 1\n\
+        store volatile i32 %m, ptr addrspace(1) %words\n%more = icmp ult i32 %m, 60000\n\
+        br i1 %more, label %loop, label %end\nend:";
+    let mut slow = case(body, &[0; 64], &[60000]);
+    slow.launch.grid = airdiff_case::Grid::Threadgroups([65535, 1, 1]);
+    slow.write(folder.path()).unwrap();
+    let mut command = Command::new(AIRDIFF);
+    command.args("run case.json --on vulkan --deadline 0.001 --out out".split(' ')).current_dir(folder.path());
+    exits(1, &mut command);
+    assert_eq!(verdicts(&rows(&folder.path().join("out")), Backend::Vulkan), [Verdict::Timeout]);
+}
+
+#[test]
+fn a_finding_replays_by_itself_with_its_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    case(SQUARE, &[3, 4, 5], &[9, 17, 25]).write(&at("wrong")).unwrap();
+    exits(1, &mut airdiff(folder.path(), "run wrong --on vulkan --tier flow=relooper --profile minimal --out first"));
+    std::fs::remove_dir_all(at("wrong")).unwrap();
+    let first = rows(&at("first")).remove(0);
+    let printed = exits(1, airdiff(&at("first"), "run --on vulkan --out ../second").arg(first.finding.unwrap()));
+    assert!(printed.contains("buffer 0 at byte 4: expected bytes 11000000, got 10000000"), "{printed}");
+    let second = rows(&at("second")).remove(0);
+    assert_eq!((second.verdict, &second.tier, second.profile), (Verdict::Mismatch, &first.tier, first.profile));
+    assert_eq!(second.tier["flow"], "relooper");
+}

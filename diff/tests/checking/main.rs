@@ -1,0 +1,11 @@
+//! `airdiff run`, `sweep` and `record`, as users call them. The device is lavapipe wherever there is one.
+
+mod cases;
+#[cfg(target_os = "linux")]
+mod devices;
+mod faults;
+mod goldens;
+mod input;
+mod judging;
+mod support;
+mod sweeps;

@@ -1,0 +1,93 @@
+//! Starts the command, and makes small cases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use airdiff_case::{Backend, Buffer, Case, Expect, Grid, Launch, ModuleSource, Row, Run, Verdict};
+use airdiff_vulkan::{Config, Workers};
+
+pub const AIRDIFF: &str = env!("CARGO_BIN_EXE_airdiff");
+
+pub fn cases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")
+}
+
+/// The command with these arguments, split at spaces, working in a folder.
+pub fn airdiff(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(AIRDIFF);
+    command.args(arguments.split(' ')).current_dir(folder);
+    if cfg!(target_os = "linux") && (arguments.starts_with("run") || arguments.starts_with("sweep")) {
+        command.args(["--device", "lavapipe", "--deadline", "600"]);
+    }
+    command
+}
+
+/// Runs a command, checks its exit status, and returns all that it printed.
+#[track_caller]
+pub fn exits(status: i32, command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{command:?}\n{text}");
+    text
+}
+
+pub fn workers() -> Workers {
+    let mut config = Config::default();
+    config.device = cfg!(target_os = "linux").then(|| "lavapipe".to_owned());
+    Workers::start(|| airdiff(Path::new("."), "worker"), &config, Duration::from_secs(600)).unwrap()
+}
+
+pub fn rows(folder: &Path) -> Vec<Row> {
+    Run::read(folder).unwrap().rows.into_iter().map(Row::untimed).collect()
+}
+
+pub fn verdicts(rows: &[Row], backend: Backend) -> Vec<Verdict> {
+    rows.iter().filter(|row| row.backend == backend).map(|row| row.verdict).collect()
+}
+
+/// A kernel `k` whose thread `%t` runs `body`, with `%p` pointing to its own word of buffer 0.
+pub fn kernel(body: &str) -> String {
+    format!(
+        r#"define void @k(ptr addrspace(1) %words, i32 %t) {{
+  %p = getelementptr i32, ptr addrspace(1) %words, i32 %t
+  {body}
+  ret void
+}}
+declare float @air.sin.f32(float)
+!air.kernel = !{{!0}}
+!0 = !{{ptr @k, !1, !2}}
+!1 = !{{}}
+!2 = !{{!3, !4}}
+!3 = !{{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write", !"air.address_space", i32 1, !"air.arg_type_size", i32 4, !"air.arg_type_align_size", i32 4, !"air.arg_type_name", !"uint", !"air.arg_name", !"words"}}
+!4 = !{{i32 1, !"air.thread_position_in_grid", !"air.arg_type_name", !"uint", !"air.arg_name", !"t"}}
+"#
+    )
+}
+
+pub const SQUARE: &str = "%x = load i32, ptr addrspace(1) %p\n%y = mul i32 %x, %x\nstore i32 %y, ptr addrspace(1) %p";
+
+pub fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// A launch of [`kernel`] with a thread for each word, which expects these words at the start.
+pub fn case(body: &str, words: &[u32], expected: &[u32]) -> Case {
+    let threads = [words.len() as u32, 1, 1];
+    let mut launch = Launch::new(Grid::Threads(threads), threads);
+    launch.buffers.insert(0, Buffer { bytes: bytes(words), ..Buffer::default() });
+    let mut case = Case::new(ModuleSource::Text(kernel(body)), "k", launch);
+    case.expect.extend((!expected.is_empty()).then(|| Expect::exactly(0, 0, bytes(expected))));
+    case
+}
+
+pub fn squares() -> Case {
+    case(SQUARE, &[3, 4, 5], &[9, 16, 25])
+}
+
+pub fn replace(file: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(old), "{text}");
+    fs::write(file, text.replace(old, new)).unwrap();
+}

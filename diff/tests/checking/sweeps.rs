@@ -1,0 +1,133 @@
+//! Sweeps of libraries and generated kernels: shards, interruptions and the launch cache.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
+use airdiff_case::{Backend, Row, Run, Verdict};
+
+use crate::support::{AIRDIFF, SQUARE, airdiff, exits, kernel, rows, squares, verdicts};
+
+const SWEEP: &str = "sweep square.ll case --generate 14 --seed 3 --launch-cache launches --out";
+
+/// A folder with the inputs of [`SWEEP`].
+fn inputs() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("square.ll"), kernel(SQUARE)).unwrap();
+    squares().write(&folder.path().join("case")).unwrap();
+    folder
+}
+
+fn sweep(folder: &Path, out: &str, options: &str) -> Vec<Row> {
+    exits(0, &mut airdiff(folder, format!("{SWEEP} {out} {options}").trim_end()));
+    rows(&folder.join(out))
+}
+
+#[test]
+fn four_shards_merged_equal_one_whole_run() {
+    let folder = inputs();
+    let whole = sweep(folder.path(), "whole", "");
+    assert_eq!(whole.iter().map(|row| row.item).collect::<BTreeSet<_>>().len(), 16);
+    assert!(whole.iter().all(|row| row.verdict.agrees()), "{whole:?}");
+    assert!(fs::read_to_string(folder.path().join("whole/index.html")).unwrap().contains("match"));
+
+    let shards = (1..=4).map(|shard| {
+        sweep(folder.path(), &format!("shard{shard}"), &format!("--shard {shard}/4 -j 1"));
+        Run::read(&folder.path().join(format!("shard{shard}"))).unwrap()
+    });
+    let merged = Run::merge(shards).unwrap();
+    assert_eq!(merged.unfinished(), 0);
+    assert_eq!(merged.rows.into_iter().map(Row::untimed).collect::<Vec<_>>(), whole);
+}
+
+#[test]
+fn a_sweep_that_is_killed_or_runs_out_of_disk_resumes_to_an_unbroken_one() {
+    let folder = inputs();
+    let whole = sweep(folder.path(), "whole", "");
+
+    let mut child = airdiff(folder.path(), &format!("{SWEEP} killed -j 1")).stdout(Stdio::null()).spawn().unwrap();
+    while fs::read(folder.path().join("killed/results.jsonl")).map_or(0, |bytes| bytes.len()) < 2000 {
+        assert!(child.try_wait().unwrap().is_none());
+        thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    // A limit on the size of a file makes a write stop short and the next one fail, as a full disk does.
+    let limited = airdiff(folder.path(), &format!("{SWEEP} full"));
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", AIRDIFF]).args(limited.get_args());
+    assert!(exits(2, shell.current_dir(folder.path())).contains("results.jsonl"));
+
+    for out in ["killed", "full"] {
+        let before = fs::read_to_string(folder.path().join(out).join("results.jsonl")).unwrap();
+        assert!((1..16).contains(&Run::read(&folder.path().join(out)).unwrap().unfinished()));
+        assert_eq!(sweep(folder.path(), out, ""), whole);
+        // The times would differ if an item had run again.
+        let after = fs::read_to_string(folder.path().join(out).join("results.jsonl")).unwrap();
+        assert_eq!(before.lines().next(), after.lines().next());
+    }
+}
+
+#[test]
+fn a_sweep_out_of_time_goes_on_later_and_another_sweep_leaves_it_alone() {
+    let folder = inputs();
+    assert_eq!(sweep(folder.path(), "out", "--on interp --time 0"), []);
+    let done = sweep(folder.path(), "out", "--on interp");
+    assert_eq!(Run::read(&folder.path().join("out")).unwrap().unfinished(), 0);
+
+    fs::write(folder.path().join("square.ll"), kernel(&SQUARE.replace("mul", "add"))).unwrap();
+    let printed = exits(2, &mut airdiff(folder.path(), &format!("{SWEEP} out --on interp")));
+    assert!(printed.contains("list of inputs differs"), "{printed}");
+    assert_eq!(rows(&folder.path().join("out")), done);
+    assert!(sweep(folder.path(), "out", "--on interp --restart --time 0").is_empty());
+}
+
+#[test]
+fn found_launches_serve_another_machine_without_a_search() {
+    let folder = inputs();
+    let run = |out: &str| {
+        // No cargo, no home folder and no checkout.
+        let mut command = airdiff(folder.path(), &format!("sweep square.ll --launch-cache launches --out {out}"));
+        exits(0, command.env_clear());
+        rows(&folder.path().join(out))
+    };
+    let searched = run("searched");
+    assert_eq!(searched[0].coverage.unwrap().share(), 1.0);
+    assert_eq!(run("cached"), searched);
+
+    let file = fs::read_dir(folder.path().join("launches")).unwrap().next().unwrap().unwrap().path();
+    let failure = |revision| serde_json::json!({"nothing": {"revision": revision, "reason": "planted"}}).to_string();
+    fs::write(&file, failure(airdiff::REVISION)).unwrap();
+    let planted = run("planted");
+    assert_eq!(verdicts(&planted, Backend::Vulkan), [Verdict::Inconclusive]);
+    assert_eq!((planted[1].reason.as_deref(), planted[1].tier.len()), (Some("planted"), 4));
+    for (out, contents) in [("outdated", failure("0.0.0")), ("damaged", "{\"rec".to_owned())] {
+        fs::write(&file, contents).unwrap();
+        assert_eq!(run(out), searched);
+    }
+}
+
+#[test]
+fn narrow_simdgroups_run_on_the_subgroups_of_lavapipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = airdiff(folder.path(), "sweep --generate 12 --simd-width 8 --on vulkan --out .");
+    exits(0, command.env("LP_NATIVE_VECTOR_WIDTH", "256"));
+    let mut rows = rows(folder.path());
+    rows.retain(|row| row.features.iter().any(|feature| feature == "simd"));
+    let native = if cfg!(target_os = "linux") { "native" } else { "clustered" };
+    assert!(rows.iter().any(|row| row.tier["simd"] == native && row.verdict.agrees()), "{rows:?}");
+}
+
+#[test]
+fn a_sample_of_real_kernels_agrees() {
+    let folder = tempfile::tempdir().unwrap();
+    exits(0, &mut airdiff(folder.path(), "sweep corpus:mlx --sample 20 --on vulkan --launch-cache launches --out out"));
+    let rows = rows(&folder.path().join("out"));
+    let entries =
+        |keep: fn(&&Row) -> bool| rows.iter().filter(keep).map(|row| &row.entry).collect::<BTreeSet<_>>().len();
+    assert_eq!(entries(|_| true), 20);
+    assert!(entries(|row| row.verdict.agrees()) >= 18, "{rows:?}");
+}
