@@ -83,6 +83,28 @@ prepare_python() {
     PATH=$tools/bin:$PATH
 }
 
+# Likewise for the tools that check the report's JavaScript.
+prepare_javascript() {
+    local tools=$cache/javascript-tools wanted=(@biomejs/biome@2.6.11 typescript@7.1.2)
+    has npm || install_packages npm node
+    if [[ $(cat "$tools/installed.txt" 2>/dev/null) != "${wanted[*]}" ]]; then
+        step "Installing with npm into $tools: ${wanted[*]}"
+        npm install --prefix "$tools" --no-audit --no-fund --loglevel error "${wanted[@]}"
+        echo "${wanted[*]}" >"$tools/installed.txt"
+    fi
+    PATH=$tools/node_modules/.bin:$PATH
+}
+
+# The clang that the host oracle runs, and the assembler that checks the printer.
+prepare_llvm() {
+    install_packages 'clang-19 llvm-19' llvm
+    if has brew && ! has apt-get; then
+        CLANG=${CLANG:-$(brew --prefix llvm)/bin/clang}
+        LLVM_AS=${LLVM_AS:-$(brew --prefix llvm)/bin/llvm-as}
+    fi
+    export CLANG=${CLANG:-clang-19} LLVM_AS=${LLVM_AS:-llvm-as-19}
+}
+
 prepare_fuzzing() {
     prepare_build
     cargo fuzz --version >/dev/null 2>&1 && return 0
