@@ -192,6 +192,7 @@ fn finish(
     let workgroup_size = reflection.workgroup_size(threadgroup_size, &profile.limits);
     let target = emit::Target { profile, layout, threadgroup_size, workgroup_size, fixed, uses_subgroups };
     let emitted = emit::emit(target, &b.functions(), main);
+    validate::check_blocks(&emitted.words, options.budget)?;
 
     (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
     (reflection.features, reflection.push_constants) = (emitted.features, emitted.push_constants);

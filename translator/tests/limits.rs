@@ -112,7 +112,7 @@ fn nest(depth: usize, loops: bool) -> String {
 
 #[test]
 fn deep_control_flow_translates_or_names_a_limit() {
-    for (depth, loops) in [(30, true), (60, true), (100, false), (250, false), (5_000, true), (5_000, false)] {
+    for (depth, loops) in [(30, true), (60, true), (100, false), (250, false), (600, false), (5_000, true)] {
         match translate(nest(depth, loops)) {
             Ok(shader) => assert_eq!(shader.escalations, [""; 0]),
             Err(error) => assert!(depth > 100 && error.kind() == ErrorKind::Limit, "{depth}: {error}"),
@@ -136,6 +136,21 @@ fn huge_objects() {
     assert_refused(used("[4294967295 x i8]"), ErrorKind::Limit, "members in a global or a local variable");
     assert_refused(used("[4000000 x i8]"), ErrorKind::Limit, "4000000 bytes");
     assert_refused(used("<4294967295 x i8>"), ErrorKind::Limit, "elements in a vector");
+}
+
+#[test]
+fn many_large_things_that_are_each_within_their_limit() {
+    let table =
+        |n| format!("@g{n} = addrspace(2) constant {{i32, [200000 x i32]}} {{i32 1, [200000 x i32] zeroinitializer}}");
+    assert_refused(module(&lines(10_000, table), ""), ErrorKind::Limit, "the initialised globals");
+
+    let steps = lines(10_000, |n| format!("%s{} = insertvalue [16000 x i32] %s{n}, i32 %id, {n}", n + 1));
+    let body = format!(
+        "%s0 = freeze [16000 x i32] zeroinitializer\n{steps}store [16000 x i32] %s10000, ptr addrspace(1) %out"
+    );
+    assert_refused(module("", &body), ErrorKind::Limit, "the budget");
+
+    assert_refused(nest(10_000, false), ErrorKind::Limit, "blocks, by the budget");
 }
 
 #[test]

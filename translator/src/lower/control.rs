@@ -10,6 +10,9 @@ use crate::cfg::{Dominators, Graph};
 use crate::error::{Error, Result};
 use crate::lir::{Exit, Ty, Val};
 
+/// How many scalars may be moved for one instruction of the budget.
+const SCALARS_PER_INSTRUCTION: usize = 32;
+
 impl Lowerer<'_> {
     /// A block of the function starts in one block of the low IR, and may go on in others.
     pub(super) fn body(&mut self) -> Result<()> {
@@ -19,13 +22,17 @@ impl Lowerer<'_> {
         let (prologue, starts) = (b.block(), (0..graph.len()).map(|_| b.new_block()).collect::<Vec<_>>());
         b.exit(Exit::Jump(starts[0]));
         let (mut ends, mut origins, mut phis) = (vec![0; graph.len()], FxHashMap::default(), Vec::new());
+        let mut scalars = 0;
         for index in dominators.preorder() {
             b.enter(starts[index], Some(if index == 0 { prologue } else { ends[dominators.parent[index]] }));
             let block = &function.blocks[BlockId::new(index)];
             for &id in &block.insts {
                 self.insts[id] = self.instruction(id, &function.insts[id])?;
                 phis.extend(matches!(function.insts[id].op, Op::Phi(_)).then_some((id, starts[index])));
-                if b.node_count() > self.cx.budget {
+                // Moving an aggregate makes no instructions, but takes time and memory for each scalar.
+                scalars += self.insts[id].len()
+                    + function.insts[id].args.iter().map(|&arg| self.scalars_in(arg)).sum::<usize>();
+                if b.node_count().max(scalars / SCALARS_PER_INSTRUCTION) > self.cx.budget {
                     let budget = self.cx.budget;
                     return Err(Error::limit(format_args!(
                         "lowering gives more than {budget} instructions, the budget"
@@ -36,6 +43,10 @@ impl Lowerer<'_> {
             self.terminator(&block.terminator, &starts, &mut |from| _ = origins.insert(from, BlockId::new(index)))?;
         }
         phis.into_iter().try_for_each(|(id, block)| self.complete_phi(id, block, &origins))
+    }
+
+    fn scalars_in(&self, value: Value) -> usize {
+        self.parts[self.type_of(value)].as_ref().map_or(1, |parts| parts.len())
     }
 
     /// `leaves` hears of each block that gets an edge.

@@ -2,7 +2,9 @@
 
 use airlift_abi::binding::BUFFER_COUNT;
 use airlift_air::entry::{Entry, Role};
-use airlift_air::ir::{AddressSpace, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value};
+use airlift_air::ir::{
+    AddressSpace, ConstId, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value,
+};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
 use crate::error::{Error, Result};
@@ -11,6 +13,8 @@ use crate::simplify::image;
 
 /// The largest alloca or global.
 const MAX_OBJECT_BYTES: u64 = 1 << 20;
+/// The most bytes in all initialised globals, each of which is written out in full.
+const MAX_INITIALISED_BYTES: u64 = 4 << 20;
 /// How many threadgroup arguments, textures and samplers Metal can bind.
 const THREADGROUP_COUNT: u32 = 31;
 const TEXTURE_COUNT: u32 = 128;
@@ -46,6 +50,13 @@ impl Objects {
             objects.arguments.push(object.transpose()?);
         }
         objects.first_global = objects.table.len();
+        let initialised = module.globals.values().filter(|global| initialiser(module, global).is_some());
+        // One that is too large by itself is refused only if it is used.
+        if initialised.map(|global| size(module, global.ty).map_or(0, u64::from)).sum::<u64>() > MAX_INITIALISED_BYTES {
+            return Err(Error::limit(format_args!(
+                "the initialised globals have more than {MAX_INITIALISED_BYTES} bytes"
+            )));
+        }
         for (id, global) in &module.globals {
             let object = objects.describe(module, entry, id, global).unwrap_or_else(|error| {
                 objects.faults[id] = Some(error);
@@ -90,8 +101,7 @@ impl Objects {
     fn describe(&self, module: &Module, entry: &Entry, id: GlobalId, global: &Global) -> Result<Object> {
         let unsupported = |what: &str| Error::unsupported(format_args!("{what} (`{}`)", global.name));
         let bytes = size(module, global.ty)?;
-        let init = global.init.filter(|&init| !module.constants.is_undefined(Value::Const(init)));
-        let kind = match init {
+        let kind = match initialiser(module, global) {
             _ if global.space == AddressSpace::THREADGROUP => ObjectKind::Shared,
             _ if global.space > AddressSpace::THREADGROUP => return Err(unsupported("a global in this address space")),
             _ if global.space == AddressSpace::DEVICE && !global.constant => {
@@ -136,6 +146,10 @@ impl Objects {
     pub fn is_buffer(&self, object: ObjectId) -> bool {
         matches!(self.table[object].kind, ObjectKind::Buffer { .. } | ObjectKind::Addresses)
     }
+}
+
+fn initialiser(module: &Module, global: &Global) -> Option<ConstId> {
+    global.init.filter(|&init| !module.constants.is_undefined(Value::Const(init)))
 }
 
 fn size(module: &Module, ty: TypeId) -> Result<u32> {

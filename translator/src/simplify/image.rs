@@ -26,9 +26,17 @@ pub(crate) fn read(
             ConstantKind::Bits(bits) => *bits,
             ConstantKind::Aggregate(_) if !has_whole_bytes(module, constant.ty) => return None,
             ConstantKind::Aggregate(parts) => {
-                for (index, &part) in (0..).zip(parts) {
-                    work.push((part, at.saturating_add(module.types.member(constant.ty, index)?.1)));
-                }
+                // A table may be read once for each of its entries, so only the members that matter are visited.
+                let offset = |index| Some(at.saturating_add(module.types.member(constant.ty, index as u64)?.1));
+                let first = match module.types[constant.ty] {
+                    Type::Struct { .. } => {
+                        let offsets = &module.types.layout(constant.ty).offsets;
+                        offsets.partition_point(|&field| at.saturating_add(field) <= start).saturating_sub(1)
+                    }
+                    _ => (start.saturating_sub(at) / module.types.layout(module.constants[parts[0]].ty).size) as usize,
+                };
+                let members = (first..parts.len()).map_while(|index| Some((parts[index], offset(index)?)));
+                work.extend(members.take_while(|member| member.1 < end));
                 continue;
             }
             _ => constant_address(module, id).and_then(|(global, offset)| address(global, offset))?,

@@ -96,13 +96,18 @@ impl Passes<'_> {
     fn optimise(&mut self, settings: Settings, is_entry: bool) -> Result<()> {
         (self.observe)("inline", self.module);
         self.run("fold", fold::fold)?;
+        let mut work = 0;
         for _ in 0..MAX_ROUNDS {
             let changed = self.dissolve(settings, is_entry)?
                 || self.run("unroll", |module, function| unroll::unroll(module, function, settings))?;
             if !changed {
                 break;
             }
+            work += self.module.functions[self.id].insts.len();
             self.run("fold", fold::fold)?;
+            if work > settings.budget {
+                break;
+            }
         }
         Ok(())
     }
