@@ -23,7 +23,7 @@ pub(crate) fn check_format(document: &Value, newest: u32) -> Result<(), Problem>
     let root = Node::root(document);
     if root.get("format").is_none() {
         let mut keys = document.as_object().into_iter().flat_map(|object| object.keys());
-        if let Some(key) = keys.find(|key| nearest(key, ["format"]).is_some()) {
+        if let Some(key) = keys.find(|key| *key != "format" && nearest(key, ["format"]).is_some()) {
             return Err(Problem::UnknownKey { key: key.clone(), hint: "did you mean `format`?".to_owned() });
         }
     }

@@ -79,6 +79,7 @@ fn each_mistake_is_named() {
     let mistakes = [
         ("\"buffers\"", "\"bufers\"", "unknown key `bufers`; did you mean `buffers`?"),
         ("\"format\": 1", "\"fromat\": 1", "unknown key `fromat`; did you mean `format`?"),
+        ("\"format\": 1", "\"format\": null", "the key `format` is missing"),
         ("\"tolerance\"", "\"tolerence\"", "unknown key `expect[1].tolerence`; did you mean `tolerance`?"),
         ("\"format\": 1,", "\"format\": 2, \"draw\": 1,", "it has format 2, and this airdiff reads formats up to 1"),
         ("\"entry\": \"sample\",", "", "the key `entry` is missing"),
