@@ -1,0 +1,44 @@
+//! Stored reflection stays readable, and keeps its meaning.
+
+use airlift_abi::{BufferRange, Grid, Launch, Profile, Reflection, ReflectionError};
+use serde_json::{Value, json};
+
+const FORMAT_1: &str = include_str!("samples/reflection-1.json");
+
+fn sample() -> Value {
+    serde_json::from_str(FORMAT_1).unwrap()
+}
+
+#[test]
+fn every_key_of_format_1_is_still_written() {
+    let written = serde_json::to_value(Reflection::from_json(FORMAT_1).unwrap()).unwrap();
+    for (key, value) in sample().as_object().unwrap() {
+        assert_eq!(written.get(key), Some(value), "{key}");
+    }
+}
+
+/// The numbers are those that the module behind the sample was made for.
+#[test]
+fn format_1_still_gives_the_same_plan() {
+    let mut launch = Launch::new(Grid::Threads([100, 1, 1]), [40, 1, 1]);
+    launch.buffers.insert(0, BufferRange { offset: 260, length: 400 });
+    let plan = Reflection::from_json(FORMAT_1).unwrap().plan(&launch, &Profile::default().limits).unwrap();
+    let constants = |workgroup, threadgroup| {
+        vec![(0, workgroup), (1, 1), (2, 1), (3, threadgroup), (4, 1), (5, 1), (100, 4), (6, 1)]
+    };
+    assert_eq!(plan.pipelines, [constants(64, 40), constants(32, 20)]);
+    let dispatches: Vec<_> = plan.dispatches.iter().map(|it| (it.pipeline, it.groups, it.push_constants)).collect();
+    let pushed = |origin| [origin, 0, 0, 40, 1, 1, 100, 1, 1, 3, 1, 1];
+    assert_eq!(dispatches, [(0, [2, 1, 1], pushed(0)), (1, [1, 1, 1], pushed(2))]);
+    assert_eq!(plan.buffers[0].range, Some(BufferRange { offset: 256, length: 404 }));
+}
+
+#[test]
+fn unknown_keys_are_ignored_and_a_newer_format_is_refused() {
+    let mut later = sample();
+    later["added_later"] = true.into();
+    assert_eq!(Reflection::from_json(&json!({"reflection": later}).to_string()), Reflection::from_json(FORMAT_1));
+    let newer = Reflection::from_json(r#"{"format": 2}"#).unwrap_err();
+    assert_eq!(newer.to_string(), "the reflection has format 2, and this version reads up to 1: upgrade airlift");
+    assert!(matches!(Reflection::from_json("{}"), Err(ReflectionError::Malformed(_))));
+}
