@@ -48,8 +48,8 @@ pub(super) enum Angle {
 /// A positive angle as `[r, quadrant]`: `r + quadrant * pi / 2` radians, with `r` within pi / 4 of zero.
 fn reduce(b: &Builder, angle: Angle, x: Val) -> [Val; 2] {
     if angle == Angle::HalfTurns {
-        // Larger floats are even. The product makes NaN of an infinity.
-        let x = b.select(b.flt(x, two_to(24)), x, b.fmul(x, 0.0));
+        // Larger floats are even. A product with zero would be shorter, but lavapipe folds that even for NaN.
+        let x = b.select(b.flt(x, two_to(24)), x, b.select(b.flt(x, f32::INFINITY), 0.0, f32::NAN));
         let quadrant = b.glsl(GlslStd450Op::RoundEven, &[b.fadd(x, x)]);
         return [b.fmul(b.mul_add(quadrant, -0.5, x), PI), b.f32_to_i32(quadrant)];
     }
