@@ -120,8 +120,10 @@ impl<'a> Search<'a> {
         let trial = self.program.trial(&mut launch, &limits, &Growth(&recipe));
         let bytes: usize = launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
         self.spent += trial.usage.instructions + bytes as u64 / 2;
-        if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.is_empty() {
-            self.fuel += self.fuel / 8;
+        // There may be no cheaper way to the blocks that it has reached.
+        let ahead = |kept: &Kept| trial.coverage.run() > kept.found.outcome.coverage().run();
+        if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.iter().all(ahead) {
+            self.fuel = (self.fuel + self.fuel / 4).min(self.settings.effort.max(self.fuel));
         }
         let reached = trial.coverage.clone();
         let shared: u64 = launch.threadgroup_memory.values().map(|&length| u64::from(length)).sum();
