@@ -1,5 +1,7 @@
 //! The subcommands. Each is a module with its `Arguments` and a function `run`.
 
+mod accuracy;
+mod bench;
 mod bisect;
 mod compare;
 mod completions;
@@ -40,6 +42,8 @@ commands! {
     Reduce reduce,
     Bisect bisect,
     Keep keep,
+    Accuracy accuracy,
+    Bench bench,
     Corpus corpus,
     Devices devices,
     Completions completions,
