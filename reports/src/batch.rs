@@ -21,7 +21,7 @@ pub struct Batch {
 
 impl Batch {
     /// Sorts runs, oldest first, into batches. Shards of one run merge. Neighbours that were built from one
-    /// revision join, unless they differ in their seed alone or not at all, which makes them a series.
+    /// revision join, unless they have the same device and options and an input in common.
     pub fn series(runs: &[Run]) -> Result<Vec<Self>, Error> {
         let mut wholes: Vec<Vec<&Run>> = Vec::new();
         for run in runs {
@@ -80,8 +80,9 @@ impl Batch {
     fn has_room_for(&self, run: &Run) -> bool {
         let Some(new) = &run.manifest else { return false };
         let repeats = |old: &Manifest| {
-            (&old.device, &old.driver, &old.inputs, &old.options)
-                == (&new.device, &new.driver, &new.inputs, &new.options)
+            let shares_input = old.inputs.iter().any(|a| new.inputs.iter().any(|b| a.name == b.name));
+            (&old.device, &old.driver, &old.options) == (&new.device, &new.driver, &new.options)
+                && (shares_input || old.inputs == new.inputs)
         };
         self.revision() == Some(&new.revision) && !self.manifests.iter().any(repeats)
     }

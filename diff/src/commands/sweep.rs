@@ -7,17 +7,20 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
+use airdiff::triage::Devices;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
 use airdiff_corpora::Cache;
 use indicatif::{ProgressBar, ProgressStyle};
 use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
+use super::triage::{list_groups, triage};
 use crate::Status;
 use crate::options::{CheckOptions, Jobs, seconds};
 
 /// The time between lines of progress in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
+const TRIAGE_TIME: Duration = Duration::from_secs(60);
 
 /// Check whole libraries, cases and generated kernels, and write a report
 #[derive(Debug, clap::Args)]
@@ -70,6 +73,9 @@ pub struct Arguments {
     /// Discard the results that are in the folder instead of resuming
     #[arg(long)]
     restart: bool,
+    /// Then blame and reduce the findings for this long, as `airdiff triage` does [default: 60, or a quarter of --time]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    triage: Option<Duration>,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
@@ -95,14 +101,20 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let positions = work.spread().take_while(in_time).filter(|&item| shard.contains(item) && !done.contains(&item));
     let mut progress = Progress::new(done.len() as u64, total)?;
     let output = Some(Output::new(&out, journal));
-    arguments.jobs.pool()?.install(|| batch::run(&checker, positions, output, |rows| progress.advance(rows)))?;
+    let pool = arguments.jobs.pool()?;
+    pool.install(|| batch::run(&checker, positions, output, |rows| progress.advance(rows)))?;
     progress.bar.finish_and_clear();
 
     let results = Run::read(&out)?;
     let (mut tally, left) = (Tally::default(), results.unfinished());
     tally.add(&results.rows);
-    airdiff_reports::write_site(&[results], &out)?;
     say!("{tally}");
+    if let Some(main) = backends.vulkan.as_deref() {
+        let time = arguments.triage.or(time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME);
+        pool.install(|| triage(&results, &settings, Devices { main, others: &[] }, time));
+        list_groups(&results);
+    }
+    airdiff_reports::write_site(&[results], &out)?;
     if left > 0 {
         say!("The time is up with {left} of {total} left. The same command goes on with them.");
     }

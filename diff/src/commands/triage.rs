@@ -83,6 +83,10 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
 
 /// Triages a run, and says which findings could not be handled.
 pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) {
+    if time.is_zero() || !run.rows.iter().any(|row| row.finding.is_some()) {
+        return;
+    }
+    eprintln!("Blaming and reducing the findings, for about {} s at most", time.as_secs());
     for (case, error) in triage_run(run, settings, devices, time) {
         eprintln!("{}", plain(&format!("{}: {error}", case.display())));
     }
@@ -90,7 +94,6 @@ pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Durati
 
 pub fn list_groups(run: &Run) {
     let batch = Batch::of(run.clone());
-    batch.warnings().iter().for_each(|warning| say!("{warning}"));
     for group in Groups::of(&batch).0 {
         let flaky = if group.is_flaky() { "flaky " } else { "" };
         say!("{}, {flaky}{}: {}", counted(group.members.len(), "finding"), group.verdict, plain(&group.title()));

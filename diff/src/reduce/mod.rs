@@ -12,6 +12,7 @@ mod program;
 mod signature;
 mod tidy;
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
@@ -100,7 +101,6 @@ struct Weight {
     operands: usize,
     threads: u128,
     bytes: u64,
-    nonzero_bytes: usize,
 }
 
 impl Candidate {
@@ -138,10 +138,18 @@ impl Candidate {
                 .map(|&n| u128::from(n))
                 .sum(),
             bytes: bytes().map(|it| it.len() as u64).chain(launch.threadgroup_memory.values().map(|&n| n.into())).sum(),
-            nonzero_bytes: bytes().flatten().filter(|&&byte| byte != 0).count(),
         }
     }
 
+    /// Whether it has a part of a buffer zeroed, which is the one gain that the weight leaves out.
+    fn is_zeroed_from(&self, other: &Self) -> bool {
+        let pairs = || self.case.launch.buffers.values().zip(other.case.launch.buffers.values());
+        let zeros = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == 0).count();
+        self.case.launch.buffers.keys().eq(other.case.launch.buffers.keys())
+            && pairs().any(|(ours, theirs)| ours.bytes != theirs.bytes && zeros(&ours.bytes) > zeros(&theirs.bytes))
+    }
+
+    /// Tells candidates apart well enough not to try one twice.
     fn fingerprint(&self) -> u64 {
         let (launch, mut hasher) = (&self.case.launch, DefaultHasher::new());
         (self.subject.module.to_string(), threads(launch), launch.threads_per_threadgroup).hash(&mut hasher);
@@ -149,7 +157,7 @@ impl Candidate {
         launch
             .buffers
             .iter()
-            .for_each(|(index, it)| (index, &it.bytes, it.offset, it.pointers.len()).hash(&mut hasher));
+            .for_each(|(index, it)| (index, it.bytes.len(), it.bytes.first_chunk::<4>(), it.offset).hash(&mut hasher));
         hasher.finish()
     }
 }
@@ -219,6 +227,8 @@ impl Reducer<'_> {
             }
         }
         if self.best.weight() == before {
+            // In a loop, the first wrong value in the text may be a phi that only carries a later one round.
+            self.shrink_singly(|it| probe::observable(&it.best), |_, it, &place| probe::observe(it, &[place]));
             self.shrink(|it| signature::gates(&it.best), signature::drop_gates);
             self.shrink_singly(|it| launch::data_edits(&it.best), |_, it, edit| launch::edit_data(it, edit));
         }
@@ -293,7 +303,12 @@ impl Reducer<'_> {
     }
 
     fn adopt(&mut self, candidate: Candidate) -> bool {
-        if candidate.weight() >= self.best.weight() || !self.tried.insert(candidate.fingerprint()) {
+        let is_worth_trying = match candidate.weight().cmp(&self.best.weight()) {
+            Ordering::Less => self.tried.insert(candidate.fingerprint()),
+            Ordering::Equal => candidate.is_zeroed_from(&self.best),
+            Ordering::Greater => false,
+        };
+        if !is_worth_trying {
             return false;
         }
         self.attempts += 1;

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use airdiff_case::Buffer;
 use airlift_air::entry::{Builtin, Location, Role, Stage};
+use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
     AddressSpace, BinaryOp, BlockId, CastOp, ConstantKind, FuncId, Inst, IntFlags, MdOperand, Module, Op, Type, TypeId,
     Value,
@@ -57,14 +58,27 @@ pub(super) fn sources(candidate: &Candidate) -> Vec<Place> {
 /// Stores these values, and no longer the kernel's own results.
 pub(super) fn observe(candidate: &mut Candidate, places: &[Place]) -> Option<()> {
     let module = &candidate.subject.module;
-    let results = program::places(module, |function, inst| {
-        let target = inst.args.get(1).map(|&pointer| module.type_of(&module.functions[function], pointer));
-        matches!(inst.op, Op::Store { .. })
-            && target.is_some_and(|ty| module.types[ty] == Type::Pointer(AddressSpace::DEVICE))
+    let mut results = program::places(module, |function, inst| {
+        let target = match inst.op {
+            Op::Store { .. } => inst.args.get(1),
+            Op::Call(callee) if writes_memory(module, callee) => inst.args.iter().find(|&&arg| {
+                matches!(module.types[module.type_of(&module.functions[function], arg)], Type::Pointer(_))
+            }),
+            _ => None,
+        };
+        let target = target.map(|&pointer| module.type_of(&module.functions[function], pointer));
+        target.is_some_and(|ty| module.types[ty] == Type::Pointer(AddressSpace::DEVICE))
     });
+    // An atomic whose own value is the only one to store must stay.
+    results.retain(|place| places != [*place]);
     store(candidate, places)?;
     program::substitute(candidate, &results, program::Substitute::Zero);
     Some(())
+}
+
+fn writes_memory(module: &Module, callee: FuncId) -> bool {
+    let callee = &module.functions[callee];
+    callee.intrinsic.is_some_and(|it| callee.result == TypeId::VOID || matches!(it, Intrinsic::Atomic { .. }))
 }
 
 /// Replaces a value by a constant: the one that the last thread to compute it got.

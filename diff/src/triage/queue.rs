@@ -12,7 +12,7 @@ use airdiff_case::{Backend, Case, Row, Run};
 use airdiff_reports::{Cause, Triage};
 use rayon::prelude::*;
 
-use super::{Devices, Error, Finding, Symptom};
+use super::{Devices, Error, Finding, RERUNS, Symptom};
 use crate::{Loader, Settings};
 
 /// The most time for one finding.
@@ -20,7 +20,12 @@ const TURN: Duration = Duration::from_secs(120);
 
 /// Writes `triage.json` and `reduced/` beside each finding that there is time for, and keeps what an earlier call
 /// wrote. It gives the error of each finding that it could not handle.
-pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) -> Vec<(PathBuf, Error)> {
+pub fn triage_run<'a>(
+    run: &'a Run,
+    settings: &Settings,
+    devices: Devices<'_>,
+    time: Duration,
+) -> Vec<(PathBuf, Error)> {
     let (start, loader, errors) = (Instant::now(), Loader::default(), Mutex::new(Vec::new()));
     let examine = |row: &Row, path: &Path| {
         let case = Case::read(path)?;
@@ -38,11 +43,13 @@ pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Du
     let mut repeats = HashMap::new();
     let mut rank = |row: &Row| *repeats.entry((row.item, Symptom::of(row))).and_modify(|n| *n += 1).or_insert(0);
     findings.sort_by_cached_key(|(row, _)| (rank(row), row.instructions));
-    let blame = |(row, path): (_, PathBuf)| {
+    let blame = |(row, path): (&'a Row, PathBuf)| {
         let folder = path.parent()?;
         let triage = match Triage::read(folder) {
             Ok(Some(triage)) => triage,
             _ if start.elapsed() >= time / 2 => return None,
+            // Even blame would overrun the time, as it does for a hang.
+            _ if Duration::from_micros(row.run_micros.unwrap_or(0)).saturating_mul(RERUNS + 1) > time => return None,
             _ => noting(&path, examine(row, &path).and_then(|it| Ok(it.triage.write(folder).map(|()| it.triage)?)))?,
         };
         Some(Job { row, path, triage })
