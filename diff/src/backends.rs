@@ -1,6 +1,7 @@
 //! Everything that a launch is to run on.
 
 use airdiff_case::{Backend, Case, Row, Verdict};
+use airdiff_host::Host;
 use airdiff_metal::Gpu;
 use airdiff_vulkan::Runner;
 
@@ -15,6 +16,8 @@ pub struct Backends {
     pub vulkan: Option<Box<dyn Runner>>,
     /// The Apple GPU.
     pub metal: Option<Box<dyn Gpu>>,
+    /// The C compiler that checks the interpreter.
+    pub host: Option<Host>,
 }
 
 impl Backends {
@@ -24,6 +27,7 @@ impl Backends {
             (Backend::Interp, self.interp),
             (Backend::Vulkan, self.vulkan.is_some()),
             (Backend::Metal, self.metal.is_some()),
+            (Backend::Host, self.host.is_some()),
         ];
         all.into_iter().filter_map(|(backend, present)| present.then_some(backend)).collect()
     }
@@ -45,7 +49,8 @@ impl Backends {
         if let Some(row) = interp.as_mut().filter(|row| row.verdict == Verdict::Mismatch) {
             row.alone = vulkan.iter().find_map(|row| row.alone);
         }
-        with_findings(trial, interp.into_iter().chain(vulkan).chain(metal))
+        let host = self.host.as_ref().map(|host| trial.on_host(host));
+        with_findings(trial, interp.into_iter().chain(vulkan).chain(metal).chain(host))
     }
 
     /// The rows of a function for which there is no launch. The trial's own launch is not run.

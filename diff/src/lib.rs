@@ -9,6 +9,7 @@ pub mod batch;
 mod error;
 mod features;
 mod loader;
+pub mod mutation;
 pub mod reduce;
 mod sample;
 mod settings;

@@ -82,6 +82,9 @@ impl CheckOptions {
         if self.on.contains(&Backend::Metal) {
             backends.metal = Some(airdiff_metal::open(self.device.deadline)?);
         }
+        if self.on.contains(&Backend::Host) {
+            backends.host = Some(airdiff_host::Host::new()?);
+        }
         if self.on.contains(&Backend::Vulkan) {
             backends.vulkan = Some(Box::new(self.device.start()?));
         }

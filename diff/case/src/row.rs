@@ -40,6 +40,8 @@ words! {
         Vulkan "vulkan",
         /// The AIR itself, on an Apple GPU.
         Metal "metal",
+        /// The AIR itself, compiled for this machine's CPU.
+        Host "host",
     }
 }
 

@@ -18,7 +18,7 @@ use std::process::Command;
 use std::{env, io};
 
 use airdiff_case::Launch;
-use airlift_air::entry::Entry;
+use airlift_air::entry::{Entry, Stage};
 use airlift_air::ir::Module;
 use tempfile::TempDir;
 
@@ -101,6 +101,9 @@ impl Host {
         launch: &Launch,
         simd_width: u32,
     ) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+        if entry.stage != Stage::Kernel || !launch.textures.is_empty() {
+            return Err(Error::Unsupported("draws and textures".to_owned()));
+        }
         let folder = tempfile::tempdir_in(self.folder.path())?;
         let [source, program, input, output] = ["kernel.ll", "kernel", "in", "out"].map(|it| folder.path().join(it));
         fs::write(&input, launch::encode(module, entry, launch, simd_width)?)?;

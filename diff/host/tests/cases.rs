@@ -16,7 +16,7 @@ fn the_cases_meet_their_expectations() {
         let module = airlift_air::read(&std::fs::read(file).unwrap()).unwrap();
         let entry = Entry::decode(&module, Some(&case.entry)).unwrap();
         let buffers = match host.run(&module, &entry, &case.launch, 32) {
-            Err(Error::Unsupported(what)) if what.starts_with("arguments such as") => continue,
+            Err(Error::Unsupported(what)) if what.contains("textures") || what.contains("arguments") => continue,
             result => result.unwrap_or_else(|error| panic!("{}: {error}", path.display())),
         };
         for expect in &case.expect {

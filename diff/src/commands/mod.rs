@@ -8,6 +8,7 @@ mod completions;
 mod corpus;
 mod devices;
 mod keep;
+mod mutate;
 mod record;
 mod reduce;
 mod report;
@@ -44,6 +45,7 @@ commands! {
     Keep keep,
     Accuracy accuracy,
     Bench bench,
+    Mutate mutate,
     Corpus corpus,
     Devices devices,
     Completions completions,

@@ -1,5 +1,6 @@
 //! One launch of one function: what it should compute, and what each backend makes of it.
 
+mod host;
 mod judge;
 mod metal;
 mod reference;

@@ -1,0 +1,146 @@
+//! `airdiff mutate`.
+
+use std::path::PathBuf;
+
+use airdiff::batch::LaunchCache;
+use airdiff::mutation::{FAULTS, Original};
+use airdiff::{Loader, Settings, Subject, module_source, sample};
+use airdiff_case::{Case, Launch, Verdict};
+use airdiff_gen::{Config, Generated};
+use airdiff_vulkan::Runner;
+use airlift_air::entry::Entry;
+use anyhow::ensure;
+use rayon::prelude::*;
+
+use crate::Status;
+use crate::options::{DeviceOptions, Jobs};
+
+/// The launches that the search keeps for a function, as in a sweep.
+const LAUNCHES: usize = 3;
+
+/// Plant faults in emitted SPIR-V, and report which ones the launches and the oracle catch.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  airdiff mutate                            how many generated kernels it takes to catch each kind
+  airdiff mutate corpus:mlx --sample 100    the share of faults in real kernels that is caught
+
+Without IN, the exit status is 1 if a kind is never caught.")]
+pub struct Arguments {
+    /// A library, a module or corpus:NAME, whose kernels get the faults instead of generated ones
+    #[arg(value_name = "IN")]
+    input: Option<PathBuf>,
+    /// The most kernels to generate
+    #[arg(long, value_name = "N", default_value = "1000", conflicts_with = "input")]
+    cases: u64,
+    /// How many functions of IN to draw
+    #[arg(long, value_name = "N", default_value = "100", requires = "input")]
+    sample: usize,
+    /// How many faults to plant in each function of IN, one at a time
+    #[arg(long, value_name = "N", default_value = "10", requires = "input")]
+    faults: u64,
+    /// The seed of the kernels, the launches and the faults
+    #[arg(long, value_name = "S", default_value = "0")]
+    seed: u64,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+/// What became of the mutants of one kind.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    planted: u32,
+    /// Those with a wrong result. Nothing else counts as caught.
+    caught: u32,
+    /// Those that crashed the driver, ran too long or could not be judged.
+    unjudged: u32,
+}
+
+impl Count {
+    fn add(&mut self, verdict: Verdict) {
+        self.planted += 1;
+        self.caught += u32::from(verdict == Verdict::Mismatch);
+        self.unjudged += u32::from(verdict != Verdict::Mismatch && !verdict.agrees());
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let runner = arguments.device.start()?;
+    arguments.jobs.pool()?.install(|| match &arguments.input {
+        Some(input) => in_library(&runner, input, &arguments),
+        None => in_generated(&runner, &arguments),
+    })
+}
+
+fn cases(subject: &Subject, launches: Vec<Launch>) -> Vec<Case> {
+    let source = subject.source();
+    launches.into_iter().map(|launch| Case::new(source.clone(), &subject.name, launch)).collect()
+}
+
+fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<Status> {
+    let mut kinds = vec![(Count::default(), None); FAULTS.len()];
+    let narrowest = runner.description().profile.limits.min_subgroup_size.clamp(4, 32);
+    for number in 0..arguments.cases {
+        let open: Vec<_> = (0..FAULTS.len()).filter(|&kind| kinds[kind].1.is_none()).collect();
+        if open.is_empty() {
+            break;
+        }
+        // Every other kernel has simdgroups as narrow as the device's subgroups, so that it uses those.
+        let (mut config, mut settings) = (Config::default(), Settings::default());
+        config.simd_width = if number % 2 == 0 { 32 } else { narrowest };
+        settings.simd_width = Some(config.simd_width);
+        let seed = arguments.seed.rotate_left(32) ^ number;
+        let Generated { module, launch, .. } = Generated::from_seed(seed, &config);
+        let entry = Entry::decode(&module, None)?;
+        let subject = Subject::new(module, entry);
+        let cases = cases(&subject, vec![launch]);
+        let Some(original) = Original::new(runner, &subject, &cases, &settings) else { continue };
+        let verdicts: Vec<_> = open.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
+        for (kind, verdict) in verdicts {
+            let (count, first) = &mut kinds[kind];
+            count.add(verdict);
+            *first = (count.caught > 0).then_some(number + 1);
+        }
+    }
+    say!("{:<40}{:>8}{:>20}", "Fault", "Planted", "Caught by kernel");
+    for (fault, (count, first)) in FAULTS.iter().zip(&kinds) {
+        say!("{:<40}{:>8}{:>20}", fault.name, count.planted, first.map_or("none".to_owned(), |it| it.to_string()));
+    }
+    let caught = kinds.iter().filter(|kind| kind.1.is_some()).count();
+    say!("{caught} of {} kinds are caught within {} kernels", FAULTS.len(), arguments.cases);
+    Ok(Status::findings_if(caught < FAULTS.len()))
+}
+
+fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Arguments) -> anyhow::Result<Status> {
+    let library = Loader::default().open(&module_source(input))?;
+    let (search, mut settings) = (LaunchCache { folder: None, wanted: LAUNCHES }, Settings::default());
+    // The launches of a function then share one module.
+    settings.specialize = true;
+    let mutate = |&position: &usize| {
+        let subject = library.subject(library.functions()[position].name()).ok()?;
+        let cases = cases(&subject, search.find(&subject, arguments.seed).ok()?);
+        let original = Original::new(runner, &subject, &cases, &settings)?;
+        let seed = |number| arguments.seed.rotate_left(48) ^ (position as u64) << 24 ^ number;
+        Some((0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect::<Vec<_>>())
+    };
+    let drawn = sample(library.functions().len(), arguments.sample, arguments.seed);
+    let functions: Vec<_> = drawn.par_iter().filter_map(mutate).collect();
+    let (mut kinds, mut all) = (vec![Count::default(); FAULTS.len()], Count::default());
+    for &(kind, verdict) in functions.iter().flatten() {
+        kinds[kind].add(verdict);
+        all.add(verdict);
+    }
+    ensure!(all.planted > 0, "no function has a launch that agrees, so there is nowhere to plant a fault");
+    say!("{:<40}{:>8}{:>8}{:>10}", "Fault", "Planted", "Caught", "Unjudged");
+    for (name, count) in FAULTS.iter().map(|fault| fault.name).zip(kinds).chain([("all", all)]) {
+        say!("{name:<40}{:>8}{:>8}{:>10}", count.planted, count.caught, count.unjudged);
+    }
+    let share = 100.0 * f64::from(all.caught) / f64::from(all.planted);
+    say!(
+        "{share:.1}% are caught, in the {} of {} functions that have a launch which agrees",
+        functions.len(),
+        drawn.len()
+    );
+    Ok(Status::Clean)
+}
