@@ -7,5 +7,7 @@ mod faults;
 mod goldens;
 mod input;
 mod judging;
+#[cfg(target_os = "linux")]
+mod measuring;
 mod support;
 mod sweeps;

@@ -45,7 +45,7 @@ fn time(arguments: &Arguments, loader: &Loader, case: &Case, runner: &dyn Runner
             let (count, buffer, offset) = (1 + misses.count(), expect.buffer, first.start);
             let want = &expect.data[offset - expect.range().start..][..first.len()];
             let got = bytes.get(first).unwrap_or_default();
-            bail!("{count} elements of buffer {buffer} are wrong; at offset {offset}, {got:02x?} for {want:02x?}");
+            bail!("buffer {buffer} has wrong elements ({count}); at offset {offset}, {got:02x?} for {want:02x?}");
         }
     }
     let micros = median(output.nanos.iter().map(|&nanos| nanos as f64 / 1e3).collect());

@@ -1,5 +1,6 @@
 //! The steps of a sweep, one function at a time and without the cache of launches.
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use airdiff::{Settings, Trial};
@@ -49,12 +50,15 @@ pub fn run(arguments: &Arguments, selection: &Selection, figures: &Figures) -> a
             let start = Instant::now();
             let output = workers.run(&Job::of(&made.shader.spirv, &made.shader.reflection, &made.plan, &case.launch));
             times.device += start.elapsed().as_secs_f64() * 1e3;
-            add(&mut times.compare, || output.map(|output| outcome.compare(&output.buffers)).is_ok());
+            match output {
+                Ok(output) => _ = black_box(add(&mut times.compare, || outcome.compare(&output.buffers))),
+                Err(error) => eprintln!("{name}: {error}"),
+            }
         }
     }
     ensure!(launches > 0, "the search found no launch of any function");
     let (count, device) = (selection.names.len() as f64, &workers.description().listing.name);
-    let note = format!("million lane-instructions a second, over {launches} launches");
+    let note = format!("lane-instructions, over {launches} launches");
     figures.put("interpreter", instructions as f64 / times.interpret / 1e3, "M/s", &note);
     let steps = [
         ("read and decode", times.read),

@@ -65,7 +65,8 @@ pub fn by_pass(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
         for (step, millis) in steps {
             match totals.iter_mut().find(|total| total.0 == step) {
                 Some(total) => total.1 += millis,
-                None => totals.push((step, millis)),
+                // A pass that only a later function needs still goes before the back end.
+                None => totals.insert(totals.len() - if count > 0.0 { 2 } else { 0 }, (step, millis)),
             }
         }
         count += 1.0;
