@@ -26,6 +26,9 @@ impl Machine<'_> {
         results: &[Reg],
         mask: Mask,
     ) -> Result<(), Halt> {
+        if self.load_uniformly(group, access, from, results, mask)? {
+            return Ok(());
+        }
         for lane in lanes(mask) {
             self.act_as(group, lane);
             let (pointer, parts) = (group.registers.get(from, lane), access.parts.iter().zip(results));
@@ -70,6 +73,9 @@ impl Machine<'_> {
         values: &[Reg],
         mask: Mask,
     ) -> Result<(), Halt> {
+        if self.store_uniformly(group, access, to, values, mask)? {
+            return Ok(());
+        }
         for lane in lanes(mask) {
             self.act_as(group, lane);
             let spot = self.memory.locate_store(group.registers.get(to, lane), access.size, access.align)?;

@@ -20,8 +20,10 @@ pub(super) fn multiply(registers: &mut Registers, formats: [Format; 4], args: &[
         [0, 1].map(|matrix| std::array::from_fn(|at| leaf(registers, matrix, at / 8, at % 8)));
     let sum_format = if formats == [Format::F16; 4] { Format::F16 } else { Format::F32 };
     for (row, column) in (0..64).map(|at| (at / 8, at % 8)) {
-        let product = |k: usize| a[8 * row + k].times(&b[8 * k + column]);
-        let mut sum = (1..8).fold(product(0), |sum, k| sum.plus(&product(k)));
+        let mut sum = a[8 * row].times(&b[column]);
+        for k in 1..8 {
+            sum = sum.plus(&a[8 * row + k].times(&b[8 * k + column]));
+        }
         if args.len() > 4 {
             sum = sum.plus(&leaf(registers, 2, row, column));
         }

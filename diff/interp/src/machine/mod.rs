@@ -16,6 +16,7 @@ mod quad;
 mod registers;
 mod surfaces;
 mod texture;
+mod uniform_access;
 
 use airdiff_case::Launch;
 use rustc_hash::FxHashSet;

@@ -100,9 +100,17 @@ impl Registers {
     ) -> Mask {
         let mut left = args.iter().fold(0, |left, &arg| left | self.inexact(arg)) & mask;
         let all = std::cell::Cell::from_mut(&mut self.bits[..]).as_slice_of_cells().as_chunks::<LANES>().0;
-        let (target, sources) = (&all[to.index()], args.map(|arg| &all[arg.index()]));
+        // Plain loops, because `array::map` and `array::from_fn` are not always inlined.
+        let target = &all[to.index()];
+        let (mut sources, mut operands) = ([target; N], [0; N]);
+        for index in 0..N {
+            sources[index] = &all[args[index].index()];
+        }
         for lane in lanes(mask & !left) {
-            match op(std::array::from_fn(|index| sources[index][lane].get())) {
+            for index in 0..N {
+                operands[index] = sources[index][lane].get();
+            }
+            match op(operands) {
                 Some(bits) => target[lane].set(bits),
                 None => left |= 1 << lane,
             }

@@ -95,7 +95,7 @@ impl Region {
         Ok(self.bytes.read(at, size).mend())
     }
 
-    /// The region must have come from [`Memory::locate_store`].
+    /// The region must be [open for stores](Memory::open_for_stores).
     #[inline(always)]
     pub fn write(&mut self, clock: &Clock, at: usize, size: usize, cell: Cell) -> Result<(), Halt> {
         if let Some(shadow) = &mut self.shadow
@@ -135,7 +135,14 @@ impl Memory<'_> {
     pub fn locate_store(&mut self, pointer: Cell, size: u64, align: u32) -> Result<Spot, Halt> {
         let spot = if pointer.is_exact() { self.locate(pointer.bits, size, align) } else { None };
         let Some(spot) = spot else { return Err(self.explain(pointer, size, align)) };
-        let region = &mut self.regions[spot.object];
+        self.open_for_stores(spot.object)?;
+        Ok(spot)
+    }
+
+    /// Checks that an object is writable, and starts to record what is written.
+    #[inline(always)]
+    pub fn open_for_stores(&mut self, object: usize) -> Result<(), Halt> {
+        let region = &mut self.regions[object];
         match region.kind {
             Kind::Constant => return Err(FaultKind::ReadOnly(region.name.clone()).into()),
             Kind::Device if region.written.len() < region.end => {
@@ -146,7 +153,7 @@ impl Memory<'_> {
             }
             _ => {}
         }
-        Ok(spot)
+        Ok(())
     }
 
     /// Why an access has no place.

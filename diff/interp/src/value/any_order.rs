@@ -60,7 +60,15 @@ pub(crate) fn never_rounds(magnitude: f64, quantum: i32, format: Format) -> bool
 }
 
 impl Terms {
+    #[inline]
     pub fn leaf(cell: Cell, format: Format) -> Self {
+        match format.plain(cell.bits) {
+            Some(x) if cell.is_exact() && x.is_finite() => Self::single(Span::point(x), x.abs(), quantum(x), None),
+            _ => Self::doubtful_leaf(cell, format),
+        }
+    }
+
+    fn doubtful_leaf(cell: Cell, format: Format) -> Self {
         let (span, lost) = match Span::operand(cell, format) {
             Ok(span) => (span, None),
             Err(cause) => (Span::point(0.0), Some(cause)),
@@ -73,12 +81,17 @@ impl Terms {
         } else {
             exponent_of(format.ulp(sizes.lo))
         };
+        Self::single(span, sizes.hi, quantum, lost)
+    }
+
+    #[inline(always)]
+    fn single(span: Span, magnitude: f64, quantum: i32, lost: Option<Cause>) -> Self {
         Self {
             value: span.value,
             lo: span.lo,
             hi: span.hi,
-            magnitude: sizes.hi,
-            gain: sizes.hi.max(1.0),
+            magnitude,
+            gain: magnitude.max(1.0),
             quantum,
             finest: quantum.min(0),
             additions: 0,
@@ -92,7 +105,7 @@ impl Terms {
         Self { value: -self.value, lo: -self.hi, hi: -self.lo, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         let rounds = self.magnitude != 0.0 && other.magnitude != 0.0;
         Self {
@@ -110,8 +123,8 @@ impl Terms {
         }
     }
 
-    #[inline]
-    pub fn times(&self, other: &Self) -> Self {
+    /// The ends of a product, and whether its being infinite depends on the order.
+    fn product_range(&self, other: &Self) -> (f64, f64, bool) {
         let (mut lo, mut hi) = (self.lo * other.lo, self.lo * other.lo);
         for corner in [self.lo * other.hi, self.hi * other.lo, self.hi * other.hi] {
             lo = if before(corner, lo) { corner } else { lo };
@@ -122,9 +135,20 @@ impl Terms {
             let steady = factor.lo == factor.hi || factor.lo > 0.0 || factor.hi < 0.0;
             infinite.value.is_infinite() && !factor.value.is_nan() && (factor.summed || !steady)
         };
-        let unsettled = unsettles(self, other) || unsettles(other, self);
+        (lo, hi, unsettles(self, other) || unsettles(other, self))
+    }
+
+    #[inline(always)]
+    pub fn times(&self, other: &Self) -> Self {
+        let value = self.value * other.value;
+        let are_points = self.lo.to_bits() == self.hi.to_bits() && other.lo.to_bits() == other.hi.to_bits();
+        let (lo, hi, unsettled) = if are_points && value.is_finite() {
+            (self.lo * other.lo, self.lo * other.lo, false)
+        } else {
+            self.product_range(other)
+        };
         Self {
-            value: self.value * other.value,
+            value,
             lo,
             hi,
             magnitude: self.magnitude * other.magnitude,
