@@ -23,6 +23,7 @@
 mod cfg;
 mod emit;
 mod error;
+mod graphics;
 mod layout;
 mod library;
 mod lir;
@@ -43,6 +44,9 @@ pub use library::{Function, Library};
 pub use options::Options;
 #[doc(hidden)]
 pub use translate::{observe_passes, translate_module};
+
+/// The version of this translator, which a [`Bundle`](abi::Bundle) records.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A translated function.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,14 @@
 //! Describes the arguments of a translated function.
 
-use airlift_abi::{Access, BufferArgument, FunctionConstant, Reflection, TextureArgument, ThreadgroupArgument};
+use airlift_abi::{
+    Access, BufferArgument, FunctionConstant, ImageBinding, Reflection, SamplerBinding, TextureArgument,
+    ThreadgroupArgument,
+};
 use airlift_air::entry::{Entry, Role};
 use airlift_air::ir::Module;
 
 use crate::Options;
+use crate::graphics::Interface;
 use crate::layout::Layout;
 use crate::lir::ObjectKind;
 use crate::pointers::Objects;
@@ -32,17 +36,35 @@ pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Ob
                 (argument.index, argument.name) = (index, name);
                 reflection.threadgroup_arguments.push(argument);
             }
-            (&ObjectKind::Texture(index), _) => {
-                let mut texture = TextureArgument::default();
-                (texture.index, texture.name, texture.type_name) = (index, name, type_name);
-                reflection.textures.push(texture);
-            }
             _ => {}
+        }
+    }
+    for (position, input) in entry.inputs.iter().enumerate() {
+        for object in objects.handles(position) {
+            let ObjectKind::Texture(index) = objects.table[object].kind else { continue };
+            let mut texture = TextureArgument::default();
+            (texture.index, texture.name, texture.type_name) = (index, input.name.clone(), input.type_name.clone());
+            reflection.textures.push(texture);
         }
     }
     by_index(&mut reflection.buffers, |buffer| buffer.index);
     by_index(&mut reflection.threadgroup_arguments, |argument| argument.index);
     by_index(&mut reflection.textures, |texture| texture.index);
+}
+
+pub(crate) fn graphics(
+    reflection: &mut Reflection,
+    interface: &Interface,
+    images: Vec<ImageBinding>,
+    samplers: Vec<SamplerBinding>,
+) {
+    for texture in &mut reflection.textures {
+        let storage = images.iter().filter(|it| it.index == texture.index).map(|it| it.storage_level.is_some()).max();
+        texture.access =
+            storage.map_or(Access::Unused, |storage| if storage { Access::ReadWrite } else { Access::Read });
+    }
+    (reflection.images, reflection.samplers) = (images, samplers);
+    (reflection.inputs, reflection.outputs) = (interface.inputs.clone(), interface.outputs.clone());
 }
 
 /// Of the arguments that share an index, the first stands for all.

@@ -5,6 +5,7 @@ use airlift_air::entry::{self, Entry, Role};
 use airlift_air::ir::{FuncId, Module};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::graphics::{Handles, Interface};
 use crate::layout::{self, Layout};
 use crate::lir::{Builder, FuncRef, ObjectId};
 use crate::lower::{self, Helpers, Lanes, Recall, Threads};
@@ -63,6 +64,8 @@ fn later_tiers(failed: Tier, forced: TierChoice) -> impl Iterator<Item = TierCho
 
 /// What is decided by the time that the module is simplified.
 struct Prepared {
+    stage: Stage,
+    interface: Interface,
     /// The functions to lower, callees first. The last is the entry point.
     functions: Vec<FuncId>,
     /// The Metal index of each input that is a resource.
@@ -80,9 +83,12 @@ fn prepare(
     tier: TierChoice,
     observe: Observer,
 ) -> Result<Prepared> {
-    if entry.stage != entry::Stage::Kernel {
-        return Err(Error::unsupported(format_args!("the {} stage", entry.stage.keyword())));
-    }
+    let stage = match entry.stage {
+        entry::Stage::Kernel => Stage::Kernel,
+        entry::Stage::Vertex => Stage::Vertex,
+        entry::Stage::Fragment => Stage::Fragment,
+        other => return Err(Error::unsupported(format_args!("the {} stage", other.keyword()))),
+    };
     if !matches!(options.simd_width, 4 | 8 | 16 | 32) {
         return Err(Error::invalid("a simdgroup has 4, 8, 16 or 32 lanes"));
     }
@@ -100,14 +106,26 @@ fn prepare(
     };
     let indices = entry.inputs.iter().map(index).collect::<Result<_>>()?;
 
+    let interface = Interface::new(module, entry, options.budget)?;
+
     let mut rejections = Vec::new();
     let calls = plan::calls(tier.calls, || graph.obstacle_to_keeping(module), &mut rejections)?;
     let (simd, subgroups) = plan::simd(tier.simd, &options.profile, options.simd_width, &mut rejections)?;
     let keep_calls = calls == Calls::Keep;
     let settings = Settings { keep_calls, unroll_exchanges: simd != Simd::Emulated, budget: options.budget };
     simplify::simplify(module, entry.function, &graph.helpers, settings, observe)?;
-    let functions = graph.helpers.into_iter().filter(|_| keep_calls).chain([entry.function]).collect();
-    Ok(Prepared { functions, indices, calls, simd, subgroups: subgroups.filter(|_| graph.uses_simd), rejections })
+    let functions: Vec<_> = graph.helpers.into_iter().filter(|_| keep_calls).chain([entry.function]).collect();
+    Interface::check_calls(module, entry, &functions)?;
+    Ok(Prepared {
+        stage,
+        interface,
+        functions,
+        indices,
+        calls,
+        simd,
+        subgroups: subgroups.filter(|_| graph.uses_simd),
+        rejections,
+    })
 }
 
 fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {
@@ -124,11 +142,14 @@ fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoic
     let (b, subgroup) = (&builder, prepared.subgroups.map(|subgroups| subgroups.size));
     let lanes = &Lanes::new(Threads { b, fixed: options.threadgroup_size, width: options.simd_width, subgroup });
     let (objects, addresses) = (&objects, memory == Some(Memory::Bda));
+    let (handles, interface) = (&Handles::new(module, entry, objects)?, &std::mem::take(&mut prepared.interface));
     let cx = lower::Context {
         b,
         module,
         entry,
         objects,
+        handles,
+        interface,
         lanes,
         recall: &Recall::default(),
         addresses,
@@ -138,12 +159,12 @@ fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoic
     let layout = layout::lay_out(layout::Request { b, profile, entry, objects, lanes, forced: memory, max_threads })?;
 
     let tier = Tier::new(prepared.calls, layout.memory, flow, prepared.simd);
-    let mut reflection = Reflection::new(module.functions[entry.function].name.clone(), Stage::Kernel, tier);
+    let mut reflection = Reflection::new(module.functions[entry.function].name.clone(), prepared.stage, tier);
     reflection.rejections = prepared.rejections.into_iter().chain(layout.rejections.iter().cloned()).collect();
     (reflection.subgroups, reflection.max_threads) = (prepared.subgroups, max_threads);
     reflection.function_constants = reflect::constants(module, entry, options);
     reflect::arguments(&mut reflection, entry, objects, &layout);
-    finish(reflection, b, main, &layout, options)
+    finish(reflection, cx, main, &layout, options)
 }
 
 fn max_threads(entry: &Entry, options: &Options) -> Result<u32> {
@@ -181,18 +202,34 @@ fn build(
 /// Emits the module, and checks what it needs against the profile.
 fn finish(
     mut reflection: Reflection,
-    b: &Builder,
+    cx: lower::Context,
     main: FuncRef,
     layout: &Layout,
     options: &Options,
 ) -> Result<Shader> {
     let profile = &options.profile;
-    let threadgroup_size = options.threadgroup_size.unwrap_or([DEFAULT_THREADS.min(reflection.max_threads), 1, 1]);
-    let (fixed, uses_subgroups) = (options.threadgroup_size.is_some(), reflection.subgroups.is_some());
+    if reflection.stage != Stage::Kernel && layout.threadgroup_memory > 0 {
+        return Err(Error::unsupported("threadgroup memory outside a kernel"));
+    }
+    let given = if reflection.stage == Stage::Kernel { options.threadgroup_size } else { Some([1; 3]) };
+    let threadgroup_size = given.unwrap_or([DEFAULT_THREADS.min(reflection.max_threads), 1, 1]);
+    let (fixed, uses_subgroups) = (given.is_some(), reflection.subgroups.is_some());
     let workgroup_size = reflection.workgroup_size(threadgroup_size, &profile.limits);
-    let target = emit::Target { profile, layout, threadgroup_size, workgroup_size, fixed, uses_subgroups };
-    let emitted = emit::emit(target, &b.functions(), main);
+    let target = emit::Target {
+        profile,
+        layout,
+        objects: cx.objects,
+        stage: reflection.stage,
+        interface: cx.interface,
+        samplers: &cx.handles.states,
+        threadgroup_size,
+        workgroup_size,
+        fixed,
+        uses_subgroups,
+    };
+    let emitted = emit::emit(target, &cx.b.functions(), main);
     validate::check_blocks(&emitted.words, options.budget)?;
+    reflect::graphics(&mut reflection, cx.interface, emitted.images, emitted.samplers);
 
     (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
     (reflection.features, reflection.push_constants) = (emitted.features, emitted.push_constants);

@@ -51,6 +51,6 @@ impl Candidate {
         }
         fills.iter_mut().for_each(|fill| fill.length = fill.length.next_multiple_of(LEAST_LENGTH));
         let buffers = bindings.iter().map(|binding| binding.index).zip(fills).collect();
-        Recipe { geometry: self.geometry, constants, buffers, threadgroup_memory: BTreeMap::new() }
+        Recipe { geometry: self.geometry, constants, buffers, threadgroup_memory: BTreeMap::new(), scenery: None }
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a trial is worth keeping, and how much its result would show.
 
-use airdiff_case::Launch;
+use airdiff_case::{Launch, Surface};
 use airdiff_interp::{Cause, Fault, Inconclusive, Knowledge, Outcome, Stop, Trial};
 use rustc_hash::FxHashSet;
 
@@ -81,7 +81,7 @@ pub(crate) fn doubt(outcome: &Outcome) -> Option<Cause> {
 fn variety(outcome: &Outcome, launch: &Launch) -> usize {
     let mut seen = FxHashSet::default();
     for (index, contents) in outcome.buffers().filter(|(_, contents)| contents.is_written()) {
-        let before = launch.buffers.get(&index).map_or(&[][..], |buffer| &buffer.bytes);
+        let before = launch.initial(Surface::of(index)).unwrap_or_else(|| vec![0; contents.bytes().len()].into());
         for (at, (new, old)) in contents.bytes().chunks(4).zip(before.chunks(4)).enumerate() {
             if new != old && !matches!(contents.knowledge(4 * at), Knowledge::Unknown(_)) {
                 seen.insert(new);

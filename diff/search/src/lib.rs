@@ -18,6 +18,7 @@ mod keep;
 mod recipe;
 mod repair;
 mod scalar;
+mod scenery;
 mod search;
 
 use airdiff_case::Launch;

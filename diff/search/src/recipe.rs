@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
 use crate::geometry::Geometry;
+use crate::scenery::Scenery;
 
 /// The most bytes in a buffer.
 pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
@@ -19,6 +20,8 @@ pub struct Recipe {
     pub(crate) constants: BTreeMap<u32, Vec<u8>>,
     pub(crate) buffers: BTreeMap<u32, Fill>,
     pub(crate) threadgroup_memory: BTreeMap<u32, u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scenery: Option<Scenery>,
 }
 
 /// A buffer: data, and on top of it the parameters that were drawn one by one.
@@ -55,6 +58,7 @@ impl Recipe {
         for (&index, fill) in &self.buffers {
             launch.buffers.insert(index, fill.buffer()?);
         }
+        self.scenery.iter().for_each(|scenery| scenery.fill(&mut launch));
         Some(launch)
     }
 

@@ -12,7 +12,7 @@ use crate::explore::{Explorer, with_edges};
 use crate::judge::{Failure, doubt, judge};
 use crate::keep::{Keep, Kept};
 use crate::recipe::Growth;
-use crate::{Found, NoLaunch, Settings};
+use crate::{Found, NoLaunch, Settings, scenery};
 
 /// How many times the effort a search may spend on its first launch.
 const PERSISTENCE: u64 = 4;
@@ -20,6 +20,7 @@ const PERSISTENCE: u64 = 4;
 const TRIAL_COST: u64 = 10_000;
 /// A launch that takes more than this part of the effort is worth making cheaper before it is changed further.
 const COSTLY: u64 = 60;
+const SAMPLING_FUEL: u64 = 1_000_000;
 /// How many rounds in a row may reach no new block.
 const PATIENCE: u32 = 40;
 /// How often a fresh draw is repaired, and how often a change of a launch that worked.
@@ -32,6 +33,8 @@ pub(crate) struct Search<'a> {
     drawer: Drawer<'a>,
     explorer: Explorer,
     keep: Keep,
+    /// Whether launches have textures, samplers or a draw, which the candidate's seed decides.
+    has_scenery: bool,
     /// The most that one trial may cost.
     fuel: u64,
     spent: u64,
@@ -44,8 +47,11 @@ impl<'a> Search<'a> {
     pub fn new(kernel: &'a Kernel<'a>, program: &'a Program, settings: &'a Settings) -> Self {
         let drawer = Drawer::new(kernel, settings);
         let fuel = if kernel.uses.grouped { 500_000 + 800 * kernel.size() } else { 200_000 + 200 * kernel.size() };
+        let has_scenery = scenery::is_needed(kernel.entry);
+        // Even a small function pays for its samples.
+        let fuel = if has_scenery { fuel + SAMPLING_FUEL } else { fuel };
         let (explorer, keep) = (Explorer::new(&drawer), Keep::new(settings.launches));
-        Self { program, settings, drawer, explorer, keep, fuel, spent: 0, trials: 0, failures: Vec::new() }
+        Self { program, settings, drawer, explorer, keep, has_scenery, fuel, spent: 0, trials: 0, failures: Vec::new() }
     }
 
     pub fn run(mut self) -> Result<Vec<Found>, NoLaunch> {
@@ -63,6 +69,7 @@ impl<'a> Search<'a> {
                     } else {
                         self.explorer.steer(&self.drawer, &mut candidate, outcome.coverage(), &self.keep.coverage());
                     }
+                    self.vary_scenery(&mut candidate, 30);
                     candidate != parent.candidate && self.pursue(candidate, REPAIRS)?
                 }
                 None => self.pursue(self.drawer.fresh(), FRESH_REPAIRS)?,
@@ -75,6 +82,12 @@ impl<'a> Search<'a> {
             return Err(commonest.map_or(Failure::TooLong, |(_, failure)| failure).reason(self.trials));
         }
         Ok(self.keep.launches.into_iter().map(|kept| kept.found).collect())
+    }
+
+    fn vary_scenery(&self, candidate: &mut Candidate, percent: usize) {
+        if self.has_scenery && self.drawer.dice.chance(percent) {
+            candidate.seed = self.drawer.dice.word() as u32;
+        }
     }
 
     fn has_budget(&self) -> bool {
@@ -100,6 +113,7 @@ impl<'a> Search<'a> {
                 }
                 _ => self.drawer.repair(&mut candidate, &failure),
             }
+            self.vary_scenery(&mut candidate, 50);
             match self.failures.iter_mut().find(|(_, known)| discriminant(known) == discriminant(&failure)) {
                 Some(known) => *known = (known.0 + 1, failure),
                 None => self.failures.push((1, failure)),
@@ -115,6 +129,9 @@ impl<'a> Search<'a> {
         self.trials += 1;
         self.spent += TRIAL_COST;
         let mut recipe = candidate.recipe(self.drawer.kernel);
+        if self.has_scenery {
+            recipe.add_scenery(self.drawer.kernel.entry, self.program, candidate.seed);
+        }
         let mut launch = recipe.launch().ok_or((Failure::TooLong, Coverage::default()))?;
         let limits = airdiff_interp::Settings { fuel: self.fuel, ..Default::default() };
         let trial = self.program.trial(&mut launch, &limits, &Growth(&recipe));

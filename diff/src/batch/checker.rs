@@ -52,6 +52,7 @@ impl Checker<'_> {
             ("match", selection.pattern.as_ref().map(ToString::to_string)),
             ("sample", selection.sample.map(|count| count.to_string())),
             ("generate", (selection.generate > 0).then(|| selection.generate.to_string())),
+            ("graphics", flag(selection.graphics)),
             ("launches", selection.libraries.then(|| self.launches.wanted.to_string())),
         ];
         let given = options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
@@ -114,11 +115,15 @@ impl Checker<'_> {
 
     fn generated(&self, seed: u64) -> Results {
         // Reports tell functions apart by name, and the name says how to make this one again.
-        let name = format!("{}_{seed:016x}", airdiff_gen::ENTRY);
+        let graphics = self.work.selection.graphics;
+        let name = format!("{}_{}{seed:016x}", airdiff_gen::ENTRY, if graphics { "graphics_" } else { "" });
         let mut config = airdiff_gen::Config::default();
         config.simd_width = self.settings.lanes();
         let generate = || {
-            let Generated { mut module, launch, .. } = Generated::from_seed(seed, &config);
+            let Generated { mut module, launch, .. } = match graphics {
+                true => Generated::graphics_from_seed(seed).map_err(|error| Failure::new(Verdict::Invalid, error))?,
+                false => Generated::from_seed(seed, &config),
+            };
             let entry = Entry::decode(&module, None).map_err(|error| Failure::new(Verdict::Invalid, error))?;
             module.functions[entry.function].name.clone_from(&name);
             Ok((Subject::new(module, entry), bare_case(launch)))

@@ -25,6 +25,8 @@ pub struct Selection {
     pub sample: Option<usize>,
     /// How many kernels to generate besides.
     pub generate: u64,
+    /// Whether to generate functions of every stage that use textures instead.
+    pub graphics: bool,
     /// The seed of the sample, the generator and the launch search.
     pub seed: u64,
     /// The goldens that take the place of each case's own `expect`.

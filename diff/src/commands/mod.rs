@@ -6,6 +6,7 @@ mod bisect;
 mod compare;
 mod completions;
 mod corpus;
+mod cube;
 mod devices;
 mod keep;
 mod mutate;
@@ -46,6 +47,7 @@ commands! {
     Accuracy accuracy,
     Bench bench,
     Mutate mutate,
+    Cube cube,
     Corpus corpus,
     Devices devices,
     Completions completions,

@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Also check this many generated kernels
     #[arg(long, value_name = "N")]
     generate: Option<u64>,
+    /// Generate vertex functions, fragment functions and kernels that use textures instead
+    #[arg(long, requires = "generate")]
+    graphics: bool,
     /// Draw this many of the functions and cases
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -82,7 +85,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let start = Instant::now();
     let Arguments { inputs, out, pattern, sample, seed, time, .. } = arguments;
     let (generate, goldens) = (arguments.generate.unwrap_or(0), arguments.goldens.map(Goldens));
-    let work = Work::gather(Selection { inputs, libraries: true, pattern, sample, generate, seed, goldens })?;
+    let work = Work::gather(Selection {
+        inputs,
+        libraries: true,
+        pattern,
+        sample,
+        generate,
+        graphics: arguments.graphics,
+        seed,
+        goldens,
+    })?;
     let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
     let folder = arguments.launch_cache.or_else(|| Some(Cache::from_environment().ok()?.folder().join("launches")));
     let launches = LaunchCache { folder, wanted: arguments.launches.get() };

@@ -15,6 +15,7 @@ mod body;
 mod builder;
 mod dice;
 mod features;
+mod graphics;
 mod interface;
 mod metadata;
 mod range;

@@ -222,8 +222,12 @@ impl Body<'_, '_> {
     /// Metal's flags are not trusted: shipped kernels rely on barriers that name no memory.
     pub(super) fn barrier(&mut self, barrier: Barrier) {
         let layout = self.e.target.layout;
-        let mut semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-        semantics.set(MemorySemantics::UNIFORM_MEMORY, layout.shares_buffers || layout.exchange_in_scratch);
+        let mut semantics = MemorySemantics::ACQUIRE_RELEASE;
+        let is_kernel = self.e.target.stage == airlift_abi::Stage::Kernel;
+        semantics.set(MemorySemantics::WORKGROUP_MEMORY, is_kernel);
+        semantics
+            .set(MemorySemantics::UNIFORM_MEMORY, !is_kernel || layout.shares_buffers || layout.exchange_in_scratch);
+        semantics.set(MemorySemantics::IMAGE_MEMORY, self.e.descriptors.writes);
         let scope = match barrier {
             Barrier::Workgroup => Scope::Workgroup,
             Barrier::Subgroup => Scope::Subgroup,

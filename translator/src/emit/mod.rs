@@ -1,22 +1,27 @@
 //! Writes a structured program, whose memory has a layout, as SPIR-V 1.5.
 
 mod function;
+mod images;
 mod inputs;
 mod memory;
 mod module;
 mod node;
 mod scopes;
+mod stage;
 
 use std::collections::BTreeSet;
 
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Feature, Profile};
+use airlift_abi::{Feature, ImageBinding, Port, Profile, SamplerBinding, SamplerState, Stage};
 use cranelift_entity::SecondaryMap;
-use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Word};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
 
+use crate::graphics::Interface;
 use crate::layout::Layout;
 use crate::lir::{FuncRef, Functions};
+use crate::pointers::Objects;
+use images::Descriptors;
 use module::{Module, Type};
 
 /// What a program is emitted for.
@@ -24,6 +29,11 @@ use module::{Module, Type};
 pub(crate) struct Target<'a> {
     pub profile: &'a Profile,
     pub layout: &'a Layout,
+    pub objects: &'a Objects,
+    pub stage: Stage,
+    pub interface: &'a Interface,
+    /// The states of the `constexpr` samplers.
+    pub samplers: &'a [SamplerState],
     /// The default sizes of Metal's threadgroup and of Vulkan's workgroup.
     pub threadgroup_size: [u32; 3],
     pub workgroup_size: [u32; 3],
@@ -38,6 +48,8 @@ pub(crate) struct Emitted {
     pub features: BTreeSet<Feature>,
     pub specialization_constants: BTreeSet<u32>,
     pub push_constants: bool,
+    pub images: Vec<ImageBinding>,
+    pub samplers: Vec<SamplerBinding>,
 }
 
 struct Emitter<'a> {
@@ -53,6 +65,9 @@ struct Emitter<'a> {
     specs: FxHashMap<SpecConstant, Word>,
     push_constants: Option<Word>,
     converts_halves: bool,
+    descriptors: Descriptors,
+    /// The variable of each input and output of a stage, and its type.
+    ports: FxHashMap<(StorageClass, Port), (Word, Word)>,
 }
 
 pub(crate) fn emit(target: Target, functions: &Functions, main: FuncRef) -> Emitted {
@@ -67,17 +82,29 @@ pub(crate) fn emit(target: Target, functions: &Functions, main: FuncRef) -> Emit
         specs: FxHashMap::default(),
         push_constants: None,
         converts_halves: false,
+        descriptors: Descriptors::new(functions),
+        ports: FxHashMap::default(),
     };
     let entry = emitter.function_id(main);
     while let Some(function) = emitter.pending.pop() {
         emitter.function(function);
     }
-    emitter.workgroup_size(entry);
+    let model = match target.stage {
+        Stage::Vertex => ExecutionModel::Vertex,
+        Stage::Fragment => ExecutionModel::Fragment,
+        _ => ExecutionModel::GLCompute,
+    };
+    if target.stage == Stage::Kernel {
+        emitter.workgroup_size(entry);
+    } else {
+        emitter.stage(entry);
+    }
     emitter.modes(entry);
-    let Emitter { m, specs, push_constants, .. } = emitter;
-    let (words, features) = m.finish(ExecutionModel::GLCompute, entry);
+    let Emitter { m, specs, push_constants, descriptors, .. } = emitter;
+    let (images, samplers) = descriptors.finish();
+    let (words, features) = m.finish(model, entry);
     let specialization_constants = specs.keys().map(|constant| constant.id()).collect();
-    Emitted { words, features, specialization_constants, push_constants: push_constants.is_some() }
+    Emitted { words, features, specialization_constants, push_constants: push_constants.is_some(), images, samplers }
 }
 
 impl Emitter<'_> {

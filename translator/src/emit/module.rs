@@ -19,12 +19,18 @@ pub(super) enum Type {
     Void,
     Bool,
     Int(u32),
+    /// 32 bits with a sign, which only images and the interface of a stage need.
+    Signed,
     Float(u32),
     Vector(Word, u32),
     /// The element and the length.
     Array(Word, Word),
     Struct(SmallVec<[Word; 4]>),
     Pointer(StorageClass, Word),
+    /// The type of a component, then the other operands of `OpTypeImage`.
+    Image(Word, [u32; 6]),
+    Sampler,
+    SampledImage(Word),
     /// The result, then the parameters.
     Function(SmallVec<[Word; 4]>),
 }
@@ -82,6 +88,10 @@ impl Module {
     /// Declares a capability that takes a feature of the device.
     pub fn require(&mut self, capability: Capability, feature: Feature) {
         self.capability(capability);
+        self.features.insert(feature);
+    }
+
+    pub fn feature(&mut self, feature: Feature) {
         self.features.insert(feature);
     }
 
@@ -144,6 +154,13 @@ impl Module {
             Type::Void => (Op::TypeVoid, Vec::new()),
             Type::Bool => (Op::TypeBool, Vec::new()),
             Type::Int(bits) => (Op::TypeInt, vec![(*bits).into(), 0u32.into()]),
+            Type::Signed => (Op::TypeInt, vec![32u32.into(), 1u32.into()]),
+            Type::Image(component, words) => (
+                Op::TypeImage,
+                [Operand::IdRef(*component)].into_iter().chain(words.map(Operand::LiteralBit32)).collect(),
+            ),
+            Type::Sampler => (Op::TypeSampler, Vec::new()),
+            Type::SampledImage(image) => (Op::TypeSampledImage, ids(&[*image])),
             Type::Float(bits) => (Op::TypeFloat, vec![(*bits).into()]),
             Type::Vector(element, count) => (Op::TypeVector, vec![Operand::IdRef(*element), (*count).into()]),
             Type::Array(element, length) => (Op::TypeArray, ids(&[*element, *length])),

@@ -25,6 +25,7 @@ impl Body<'_, '_> {
             lir::Op::Read(view) => return self.read(views[view], args[0]),
             lir::Op::Atomic(view, kind) => return self.atomic(views[view], kind, node.ty, args[0], &args[1..]),
             lir::Op::Subgroup(op) => return self.subgroup(op, node.ty, &args),
+            lir::Op::Graphics(op) => return self.graphics(op, &args),
             lir::Op::Call(callee) => {
                 let (result, function) = (self.e.result_type(&self.e.functions[callee]), self.e.function_id(callee));
                 return self.op(Op::FunctionCall, result, &[&[function], &args[..]].concat());

@@ -6,6 +6,7 @@
 
 mod bits;
 mod builder;
+mod graphics;
 mod memory;
 mod ops;
 mod peephole;
@@ -13,6 +14,7 @@ mod prune;
 
 pub(crate) use bits::Piece;
 pub(crate) use builder::{Builder, Operand, Vals};
+pub(crate) use graphics::{Filtering, GraphicsOp, Image, Mode, Sampler, component_type};
 pub(crate) use memory::{Access, AtomicKind, Element, Object, ObjectId, ObjectKind, Place, Scalar, View, ViewId};
 pub(crate) use prune::prune;
 
@@ -87,6 +89,7 @@ pub(crate) enum Op {
     Atomic(ViewId, AtomicKind),
     Barrier(Barrier),
     Subgroup(SubgroupOp),
+    Graphics(GraphicsOp),
     Call(FuncRef),
 }
 
@@ -245,6 +248,7 @@ impl Op {
             Self::Input(..) | Self::Load(_) | Self::Read(_) | Self::Subgroup(_) => Effect::Reads,
             Self::Barrier(Barrier::Workgroup) => Effect::Synchronises,
             Self::Store(_) | Self::Update(..) | Self::Write(_) | Self::Atomic(..) | Self::Barrier(_) => Effect::Writes,
+            Self::Graphics(op) => op.effect(),
             Self::Call(callee) => functions[callee].effect,
         }
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Lowerer;
 use super::values::Class;
 use crate::error::{Error, Result};
-use crate::lir::{Barrier, ObjectKind, Val, Vals};
+use crate::lir::{Barrier, GraphicsOp, ObjectKind, Op, Ty, Val, Vals};
 use crate::math;
 
 impl Lowerer<'_> {
@@ -73,10 +73,14 @@ impl Lowerer<'_> {
             Intrinsic::WaitEvents | Intrinsic::SimdgroupBarrier => lanes.barrier(),
             Intrinsic::ThreadgroupBarrier => b.barrier(Barrier::Workgroup),
             Intrinsic::Fence => b.barrier(Barrier::Memory),
-            Intrinsic::Texture(_) | Intrinsic::ReadSampler | Intrinsic::Derivative(_) | Intrinsic::Discard => {
-                return Err(Error::unsupported("a graphics operation"));
-            }
-            Intrinsic::Hint | Intrinsic::Trap | Intrinsic::NullEvent | Intrinsic::NullTexture => {}
+            Intrinsic::Texture(call) => return self.texture(call, inst),
+            Intrinsic::Derivative(derivative) => return self.derivative(derivative, inst),
+            Intrinsic::Discard => _ = b.effect(Op::Graphics(GraphicsOp::Discard), Ty::Void, &[]),
+            Intrinsic::Hint
+            | Intrinsic::Trap
+            | Intrinsic::NullEvent
+            | Intrinsic::NullTexture
+            | Intrinsic::ReadSampler => {}
         }
         Ok(self.parts(inst.ty)?.iter().map(|part| b.constant(part.class.ty(), 0)).collect())
     }

@@ -54,6 +54,13 @@ impl Lowerer<'_> {
         let b = self.b;
         leaves(b.block());
         let exit = match terminator {
+            Terminator::Return(_) | Terminator::Unreachable if self.is_entry => {
+                if let Terminator::Return(Some(value)) = terminator {
+                    let result = self.value(*value)?;
+                    self.stage_outputs(&result)?;
+                }
+                Exit::Return(Vec::new())
+            }
             Terminator::Return(Some(value)) => Exit::Return(self.value(*value)?.to_vec()),
             Terminator::Return(None) | Terminator::Unreachable => {
                 Exit::Return(self.undefined(self.function.result)?.to_vec())

@@ -9,13 +9,17 @@ mod atomic;
 mod calls;
 mod control;
 mod copies;
+mod handles;
 mod ids;
 mod lanes;
 mod matrix;
 mod memory;
 mod pointer;
 mod recall;
+mod sampling;
 mod simd;
+mod stage;
+mod texture;
 mod values;
 mod votes;
 
@@ -31,6 +35,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
+use crate::graphics::{Handles, Interface};
 use crate::lir::{self, Builder, FuncRef, Val, Vals};
 use crate::pointers::{Objects, PointsTo};
 use values::Part;
@@ -42,6 +47,8 @@ pub(crate) struct Context<'a> {
     pub module: &'a Module,
     pub entry: &'a Entry,
     pub objects: &'a Objects,
+    pub handles: &'a Handles,
+    pub interface: &'a Interface,
     pub lanes: &'a Lanes<'a>,
     pub recall: &'a Recall,
     /// Whether pointers into buffers are device addresses.
@@ -56,6 +63,7 @@ struct Lowerer<'a> {
     b: &'a Builder<'a>,
     cx: Context<'a>,
     function: &'a ir::Function,
+    is_entry: bool,
     points: &'a PointsTo,
     helpers: &'a Helpers,
     parts: SecondaryMap<TypeId, Option<Rc<[Part]>>>,
@@ -69,7 +77,9 @@ struct Lowerer<'a> {
 pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helpers) -> Result<lir::Function> {
     cx.recall.forget();
     let function = &cx.module.functions[id];
+    let is_entry = id == cx.entry.function;
     let mut this = Lowerer {
+        is_entry,
         b: cx.b,
         cx,
         function,
@@ -81,7 +91,6 @@ pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helper
         constants: FxHashMap::default(),
         gathered: FxHashMap::default(),
     };
-    let is_entry = id == cx.entry.function;
     let shapes = function.params.iter().filter(|_| !is_entry).map(|param| this.parts(param.ty));
     let shapes = shapes.collect::<Result<Vec<_>>>()?;
     let types: Vec<_> = shapes.iter().flat_map(|parts| parts.iter().map(|part| part.class.ty())).collect();

@@ -59,6 +59,7 @@ impl PointsTo {
             settled: false,
             changed: false,
         };
+        (0..function.params.len()).filter(|_| is_entry).for_each(|position| search.admit_handles(position));
         search.run()?;
         let stored_in_buffers = search.cells[ObjectId::ADDRESSES].first().map(|cell| &cell.targets);
         search.found.needs_addresses =
@@ -136,6 +137,17 @@ fn types_with_pointers(module: &Module) -> EntitySet<TypeId> {
 }
 
 impl Search<'_> {
+    /// An array of textures or samplers is a value that holds them, or the address of one.
+    fn admit_handles(&mut self, position: usize) {
+        let mut all = Targets::default();
+        self.objects.handles(position).for_each(|handle| _ = all.insert(handle, Place::default()));
+        match self.found.params[position].only() {
+            _ if all.places.is_empty() => {}
+            Some(holder) if all.objects().all(|handle| handle != holder) => self.write(holder, Span::ANY, &all),
+            _ => self.found.params[position] = all,
+        }
+    }
+
     fn run(&mut self) -> Result<()> {
         let (mut through_numbers, mut has_phis) = (false, false);
         for (id, inst) in self.function.instructions() {

@@ -1,7 +1,7 @@
 //! The table of everything that a pointer can point into.
 
 use airlift_abi::binding::BUFFER_COUNT;
-use airlift_air::entry::{Entry, Role};
+use airlift_air::entry::{Entry, Resource, Role};
 use airlift_air::ir::{
     AddressSpace, ConstId, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value,
 };
@@ -18,7 +18,7 @@ const MAX_INITIALISED_BYTES: u64 = 4 << 20;
 /// How many threadgroup arguments, textures and samplers Metal can bind.
 const THREADGROUP_COUNT: u32 = 31;
 const TEXTURE_COUNT: u32 = 128;
-const SAMPLER_COUNT: u32 = 32;
+const SAMPLER_COUNT: u32 = 16;
 
 /// The high word of a pointer into an object. No device address has it.
 pub(crate) fn tag(object: ObjectId) -> u32 {
@@ -29,6 +29,8 @@ pub(crate) struct Objects {
     pub table: PrimaryMap<ObjectId, Object>,
     /// The object of each parameter of the entry point that has one.
     pub arguments: Vec<Option<ObjectId>>,
+    /// For each parameter that is a texture, a sampler or an array of them, their objects.
+    handles: Vec<Vec<ObjectId>>,
     first_global: usize,
     /// Why a global cannot be used.
     faults: SecondaryMap<GlobalId, Option<Error>>,
@@ -42,12 +44,21 @@ impl Objects {
             table.push(Object { kind, bytes: 0, space: AddressSpace::DEVICE });
         }
         table.push(Object { kind: ObjectKind::Private(Some([0; 8].into())), bytes: 8, space: AddressSpace::THREAD });
-        let mut objects = Self { table, arguments: Vec::new(), first_global: 0, faults: SecondaryMap::new() };
+        let mut objects =
+            Self { table, arguments: Vec::new(), handles: Vec::new(), first_global: 0, faults: SecondaryMap::new() };
         for ((input, param), index) in entry.inputs.iter().zip(&module.functions[entry.function].params).zip(indices) {
-            let object = index.map(|index| {
-                objects.resource(&input.role, index, (param, &module.types[param.ty]), input.gate.is_some())
-            });
-            objects.arguments.push(object.transpose()?);
+            let typed = (param, &module.types[param.ty]);
+            let (object, handles) = match (&input.role, *index) {
+                (Role::Texture(resource) | Role::Sampler(resource), Some(first)) => {
+                    let each = |n| objects.resource(&input.role, first.saturating_add(n), typed, false);
+                    let handles = (0..resource.count.max(1)).map(each).collect::<Result<Vec<_>>>()?;
+                    (Some(objects.holder(&handles, *resource, &module.types[param.ty])), handles)
+                }
+                (role, Some(index)) => (Some(objects.resource(role, index, typed, input.gate.is_some())?), Vec::new()),
+                _ => (None, Vec::new()),
+            };
+            objects.arguments.push(object);
+            objects.handles.push(handles);
         }
         objects.first_global = objects.table.len();
         let initialised = module.globals.values().filter(|global| initialiser(module, global).is_some());
@@ -67,7 +78,20 @@ impl Objects {
         Ok(objects)
     }
 
-    /// Arguments that function constants choose among may share an index, and so an object.
+    /// What a parameter with these handles points to: the first, or a variable that holds them all.
+    fn holder(&mut self, handles: &[ObjectId], resource: Resource, ty: &Type) -> ObjectId {
+        let (&Type::Pointer(space), true) = (ty, resource.is_behind(ty)) else { return handles[0] };
+        let contents: Box<[u8]> = handles.iter().flat_map(|&it| (u64::from(tag(it)) << 32).to_le_bytes()).collect();
+        self.table.push(Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents)), space })
+    }
+
+    /// The textures or samplers of the entry point's parameter at this position.
+    pub fn handles(&self, position: usize) -> impl Iterator<Item = ObjectId> {
+        self.handles.get(position).into_iter().flatten().copied()
+    }
+
+    /// Arguments that function constants choose among may share an index, and so an object. Textures stay
+    /// apart, since each has a type of its own.
     fn resource(&mut self, role: &Role, index: u32, (param, ty): (&Param, &Type), optional: bool) -> Result<ObjectId> {
         let no_alias = param.no_alias;
         let buffer_space =
@@ -91,7 +115,7 @@ impl Objects {
                     (*all, *any) = (*all && no_alias, *any || optional);
                     return Ok(id);
                 }
-                (other, _) if *other == kind => return Ok(id),
+                (other, _) if *other == kind && !matches!(kind, ObjectKind::Texture(_)) => return Ok(id),
                 _ => {}
             }
         }

@@ -84,7 +84,8 @@ impl CallGraph {
 
 /// Whether an intrinsic needs the lanes of a simdgroup to act together.
 pub(crate) fn is_exchange(intrinsic: Intrinsic) -> bool {
-    intrinsic.is_convergent() && intrinsic != Intrinsic::ThreadgroupBarrier
+    intrinsic.is_convergent()
+        && !matches!(intrinsic, Intrinsic::ThreadgroupBarrier | Intrinsic::Texture(_) | Intrinsic::Derivative(_))
 }
 
 fn callees(function: &Function) -> impl Iterator<Item = FuncId> {

@@ -39,7 +39,7 @@ pub(crate) fn index_of(module: &Module, location: Location, name: &str, budget: 
 }
 
 /// Folds a function that returns the global, with the static initialisers before it.
-fn initial_value(mut module: Module, global: GlobalId, budget: usize) -> Result<Option<u64>> {
+pub(crate) fn initial_value(mut module: Module, global: GlobalId, budget: usize) -> Result<Option<u64>> {
     let (ty, address) = (module.globals[global].ty, module.address_of(global));
     let mut probe = Function::new(&module.types, "", Vec::new(), ty);
     let block = probe.blocks.push(Block::default());

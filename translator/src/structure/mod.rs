@@ -60,6 +60,7 @@ pub(crate) fn structure(
 fn is_convergent(op: Op, functions: &Functions) -> bool {
     match op {
         Op::Subgroup(_) | Op::Barrier(lir::Barrier::Subgroup) => true,
+        Op::Graphics(op) => op.needs_quad(),
         Op::Call(callee) => functions[callee].nodes.values().any(|node| is_convergent(node.op, functions)),
         _ => op.effect(functions) == Effect::Synchronises,
     }

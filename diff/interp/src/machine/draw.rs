@@ -51,7 +51,11 @@ impl Machine<'_> {
 
     /// Whether no function constant turns a port off.
     pub(super) fn exists(&self, port: &Port) -> bool {
-        port.gate.is_none_or(|object| {
+        self.is_open(port.gate)
+    }
+
+    pub(super) fn is_open(&self, gate: Option<usize>) -> bool {
+        gate.is_none_or(|object| {
             let bytes = &self.memory.regions[object].bytes;
             let gate = bytes.read(0, bytes.bits().len().min(8));
             gate.is_exact() && gate.bits != 0

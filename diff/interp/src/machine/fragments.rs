@@ -32,9 +32,7 @@ impl Machine<'_> {
             let input =
                 |this: &Self, lane: usize, port: &Port, n| this.fragment_input(&primitive, batch[lane], port, n);
             for (lane, outputs) in self.run_lanes(batch.len(), pointers, input)?.iter().enumerate() {
-                if self.helpers >> lane & 1 == 0 {
-                    self.merge(&primitive, batch[lane], outputs)?;
-                }
+                self.merge(&primitive, batch[lane], outputs, self.helpers >> lane & 1 == 0)?;
             }
         }
         Ok(())
@@ -90,7 +88,13 @@ impl Machine<'_> {
         all.find(|(port, _)| wanted(&port.role) && self.exists(port)).map(|(port, cells)| (&cells[..], port.scalar))
     }
 
-    fn merge(&mut self, primitive: &Primitive<'_>, fragment: Fragment, outputs: &Outputs) -> Result<(), Stop> {
+    fn merge(
+        &mut self,
+        primitive: &Primitive<'_>,
+        fragment: Fragment,
+        outputs: &Outputs,
+        lives: bool,
+    ) -> Result<(), Stop> {
         let (program, draw) = (self.program, primitive.draw);
         let [mask, depth, stencil] =
             [SystemValue::SampleMask, SystemValue::Depth, SystemValue::Stencil].map(|wanted| {
@@ -98,7 +102,7 @@ impl Machine<'_> {
                     self.output(outputs, |role| matches!(role, StageRole::System(value, _) if *value == wanted));
                 found.map(|(cells, _)| cells[0])
             });
-        if let Some(cause) = mask.and_then(|mask| mask.cause()) {
+        if let Some(cause) = mask.filter(|_| lives).and_then(|mask| mask.cause()) {
             let place = Place { function: program.routines[program.entry].name.clone(), block: 0, instruction: 0 };
             return Err(Stop::Unknowable { cause, place });
         }
@@ -113,15 +117,16 @@ impl Machine<'_> {
         colours.retain(|(port, _)| matches!(port.role, StageRole::Colour { source: 0, .. }));
         colours.sort_by_key(|(port, _)| self.exists(port));
 
-        let samples = fragment.samples() & mask.map_or(u32::MAX, |mask| mask.bits as u32);
-        for sample in (0..draw.samples() as usize).filter(|n| samples >> n & 1 == 1) {
+        let kept = fragment.samples() & if lives { mask.map_or(u32::MAX, |mask| mask.bits as u32) } else { 0 };
+        let tested = if program.graphics.early_tests { fragment.samples() } else { kept };
+        for sample in (0..draw.samples() as usize).filter(|n| tested >> n & 1 == 1) {
             let at = first_sample(draw, fragment) + sample;
             for (surface, size, cell) in [(Surface::Depth, 4, depth), (Surface::Stencil, 1, stencil)] {
                 if let Some(region) = self.surface(surface) {
                     self.memory.regions[region].overwrite(at * size, size, cell);
                 }
             }
-            for &(port, cells) in &colours {
+            for &(port, cells) in colours.iter().filter(|_| kept >> sample & 1 == 1) {
                 let cells = if self.exists(port) { &cells[..] } else { &[] };
                 self.write_colour(draw, port, at, cells, second)?;
             }

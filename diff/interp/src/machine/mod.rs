@@ -128,13 +128,18 @@ impl<'a> Machine<'a> {
         if self.fuel == 0 { Err(Stop::OutOfFuel) } else { Ok(()) }
     }
 
-    fn run_grid(&mut self, launch: &Launch) -> Result<(), Stop> {
+    fn initialise(&mut self) -> Result<(), Stop> {
         for &initialiser in &self.program.initialisers {
             let mut group = self.simdgroup()?;
             group.start(initialiser, 0, 1);
             while self.resume(&mut group)? != Pause::Finished {}
             self.idle.push(group);
         }
+        Ok(())
+    }
+
+    fn run_grid(&mut self, launch: &Launch) -> Result<(), Stop> {
+        self.initialise()?;
         let pointers = self.bind(launch)?;
         if let Some(draw) = &launch.draw {
             return self.run_draw(draw, &pointers);

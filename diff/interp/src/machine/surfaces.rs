@@ -1,16 +1,20 @@
 //! The textures, samplers and attachments of a launch, as regions and handles.
 
-use airdiff_case::{Draw, Launch, Surface};
+use std::collections::BTreeMap;
+
+use airdiff_case::{Draw, Fragments, Grid, Launch, Surface, Vertices};
 use airlift_air::entry::Stage;
 
 use super::Machine;
 use super::texture::ARGUMENT;
 use crate::memory::{Bytes, Kind, Need, Region, Shadow};
 use crate::program::{Handles, Program};
+use crate::settings::Settings;
 use crate::stop::{BadLaunch, Object, Stop, within};
 use crate::value::address;
 
 const MAX_HANDLES: u64 = 128;
+const INITIALISER_FUEL: u64 = 1 << 20;
 
 /// A surface is a buffer with the surface's number, which no pointer leads to.
 pub(super) fn region(surface: Surface, initial: Vec<u8>) -> Region {
@@ -41,6 +45,27 @@ pub(super) fn regions(program: &Program, launch: &Launch, finds_races: bool) -> 
         Some(Region { shadow, ..region(surface, launch.initial(surface)?.into_owned()) })
     });
     Ok(made.collect())
+}
+
+impl Program {
+    /// For each input and then each output, its Metal index under these function constants, or 0 if its role
+    /// has none. It is `None` if they turn the argument off, and the list is empty if they cannot be applied.
+    pub fn indices(&self, constants: &BTreeMap<u32, Vec<u8>>) -> Vec<Option<u32>> {
+        let mut launch = Launch::new(Grid::Threads([1; 3]), [1; 3]);
+        launch.constants.clone_from(constants);
+        launch.draw = match self.graphics.stage {
+            Stage::Vertex => Some(Draw::Vertices(Vertices::new(1))),
+            Stage::Fragment => Some(Draw::Fragments(Fragments::covering([1; 2]))),
+            _ => None,
+        };
+        let settings = Settings { fuel: INITIALISER_FUEL, ..Settings::default() };
+        let machine = Machine::new(self, &launch, &settings, None).and_then(|mut it| it.initialise().map(|()| it));
+        let Ok(machine) = machine else { return Vec::new() };
+        let index = |&(gate, slot): &(_, Option<_>)| {
+            slot.map_or(Some(0), |it| machine.index_of(it)).filter(|_| machine.is_open(gate))
+        };
+        self.graphics.arguments.iter().map(index).collect()
+    }
 }
 
 impl Machine<'_> {

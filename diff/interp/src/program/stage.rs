@@ -29,9 +29,13 @@ pub(crate) struct Port {
 #[derive(Clone, Debug)]
 pub(crate) struct Graphics {
     pub stage: Stage,
+    /// Whether depth and stencil are written before the function runs.
+    pub early_tests: bool,
     /// By position among the parameters.
     pub inputs: Vec<Option<Port>>,
     pub outputs: Vec<Port>,
+    /// The gate and the index of every input, then of every output.
+    pub arguments: Vec<(Option<usize>, Option<Slot>)>,
     /// The state of each `constexpr` sampler, by the number of its object.
     pub samplers: FxHashMap<usize, SamplerState>,
 }
@@ -58,24 +62,41 @@ impl Port {
 
 impl Decoder<'_> {
     pub(super) fn graphics(&mut self, entry: &Entry) -> Result<Graphics> {
-        let (module, mut graphics) = (self.module, (Vec::new(), Vec::new()));
+        let (module, mut inputs, mut outputs) = (self.module, Vec::new(), Vec::new());
         for (input, param) in entry.inputs.iter().zip(&module.functions[entry.function].params) {
-            graphics.0.push(self.port(input, param.ty)?);
+            inputs.push(self.port(input, param.ty)?);
         }
         for (output, ty) in entry.outputs.iter().zip(entry.output_types(module)) {
-            graphics.1.push(self.port(output, ty)?.ok_or_else(|| Unsupported::Role(output.name.clone()))?);
+            outputs.push(self.port(output, ty)?.ok_or_else(|| Unsupported::Role(output.name.clone()))?);
         }
+        let arguments =
+            entry.inputs.iter().chain(&entry.outputs).map(|it| self.gate_and_slot(it)).collect::<Result<_>>()?;
         let states = constant_samplers(module).map_err(|_| self.refuse("a constexpr sampler in an unknown state"))?;
         let samplers = states.into_iter().filter_map(|(global, state)| Some((*self.globals.get(&global)?, state)));
-        Ok(Graphics { stage: entry.stage, inputs: graphics.0, outputs: graphics.1, samplers: samplers.collect() })
+        Ok(Graphics {
+            stage: entry.stage,
+            early_tests: entry.early_tests,
+            inputs,
+            outputs,
+            arguments,
+            samplers: samplers.collect(),
+        })
+    }
+
+    fn gate_and_slot(&mut self, argument: &Argument) -> Result<(Option<usize>, Option<Slot>)> {
+        let location = match &argument.role {
+            Role::Stage(StageRole::Attribute(index) | StageRole::Colour { index, .. }) => Some(*index),
+            Role::Texture(resource) | Role::Sampler(resource) => Some(resource.location),
+            Role::Buffer(buffer) => Some(buffer.resource.location),
+            _ => None,
+        };
+        let gate = argument.gate.map(|gate| self.global_object(gate)).transpose()?;
+        Ok((gate, location.map(|location| self.slot(location, 0)).transpose()?))
     }
 
     fn port(&mut self, argument: &Argument, ty: TypeId) -> Result<Option<Port>> {
         let Role::Stage(role) = &argument.role else { return Ok(None) };
-        let slot = match *role {
-            StageRole::Attribute(index) | StageRole::Colour { index, .. } => Some(self.slot(index, 0)?),
-            _ => None,
-        };
+        let (gate, slot) = self.gate_and_slot(argument)?;
         let parts = self.parts(ty)?;
         let scalar = parts.first().ok_or_else(|| self.malformed())?.1;
         let component = match (scalar, component_of(&argument.type_name)) {
@@ -83,7 +104,6 @@ impl Decoder<'_> {
             (_, Component::Sint) => Component::Sint,
             _ => Component::Uint,
         };
-        let gate = argument.gate.map(|gate| self.global_object(gate)).transpose()?;
         Ok(Some(Port { role: role.clone(), slot, gate, scalar, components: parts.len(), component }))
     }
 

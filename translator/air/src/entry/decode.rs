@@ -150,8 +150,20 @@ impl<'a> Decoder<'a> {
         );
 
         let attributes = (3..node.operands.len()).filter_map(|index| node.node(index));
+        let is_early =
+            |node: Node<'a>| ["early_fragment_tests", "air.early_fragment_tests"].map(|key| node.after(key).is_some());
+        let early_tests =
+            stage == Stage::Fragment && attributes.clone().chain([node]).flat_map(is_early).any(|found| found);
         let max_threads = attributes.chain([node]).find_map(|node| node.after("air.max_work_group_size")?.number(0));
-        Ok(Entry { function: id, stage, inputs, outputs, constants: constants::decode(self.module)?, max_threads })
+        Ok(Entry {
+            function: id,
+            stage,
+            inputs,
+            outputs,
+            constants: constants::decode(self.module)?,
+            max_threads,
+            early_tests,
+        })
     }
 
     fn text(&mut self, text: Option<&str>) -> Result<String> {

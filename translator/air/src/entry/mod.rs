@@ -33,6 +33,8 @@ pub struct Entry {
     pub constants: Vec<FunctionConstant>,
     /// `[[max_total_threads_per_threadgroup]]`.
     pub max_threads: Option<u32>,
+    /// `[[early_fragment_tests]]`.
+    pub early_tests: bool,
 }
 
 /// An input or output of an entry point.

@@ -23,7 +23,7 @@ A function that fails leaves a repro bundle in $METAL2VULKAN_REPRO_DIR, or else 
 /// Translates Metal AIR to Vulkan SPIR-V.
 #[derive(Debug, Parser)]
 #[command(name = "airlift", version, after_help = EXAMPLES, args_override_self = true)]
-#[command(group(ArgGroup::new("mode").args(["output", "out_dir", "list", "print", "completions"])))]
+#[command(group(ArgGroup::new("mode").args(["output", "out_dir", "bundle", "list", "print", "completions"])))]
 pub struct Arguments {
     /// A metallib, a binary with metallibs inside, AIR bitcode or LLVM text; - is standard input
     #[arg(value_name = "IN", required_unless_present = "completions", value_hint = ValueHint::FilePath)]
@@ -66,12 +66,15 @@ pub struct Arguments {
     pub no_validate: bool,
 
     /// Write the reflection as JSON; with --out-dir, a line for each function
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "print"], help_heading = "Output")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "print", "bundle"], help_heading = "Output")]
     pub emit_meta: Option<PathBuf>,
     /// Translate every function into this folder, and list the outcomes in its summary.jsonl
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
     pub out_dir: Option<PathBuf>,
-    /// How many threads --out-dir uses [default: one for each core]
+    /// Translate every function into this folder, as a bundle that a program loads without the translator
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
+    pub bundle: Option<PathBuf>,
+    /// How many threads --out-dir or --bundle uses [default: one for each core]
     #[arg(short, long, value_name = "N", help_heading = "Output")]
     pub jobs: Option<NonZeroUsize>,
     /// List the functions: a name, a tab and a stage on each line

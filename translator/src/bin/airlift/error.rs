@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use airlift::ErrorKind;
-use airlift::abi::{Profile, ProfileError};
+use airlift::abi::{BundleError, Profile, ProfileError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -33,6 +33,8 @@ pub enum Error {
     UnknownProfile { name: String, hint: String },
     #[error("{}: {source}", path.display())]
     Profile { path: PathBuf, source: ProfileError },
+    #[error(transparent)]
+    Bundle(#[from] BundleError),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{failed} of {count} functions failed; {} has the reasons", summary.display())]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod bundle;
 mod constants;
 mod error;
 mod input;
@@ -47,6 +48,8 @@ fn run(arguments: &Arguments) -> Result<()> {
         inspect::list(arguments)
     } else if arguments.print {
         inspect::print(arguments)
+    } else if let Some(folder) = &arguments.bundle {
+        bundle::run(arguments, folder)
     } else if let Some(folder) = &arguments.out_dir {
         batch::run(arguments, folder)
     } else {

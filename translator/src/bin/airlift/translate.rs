@@ -41,6 +41,10 @@ impl<'a> Translator<'a> {
         Ok(Self { arguments, options })
     }
 
+    pub fn profile(&self) -> &Profile {
+        &self.options.profile
+    }
+
     /// What a line with `PASS` says of the output.
     pub fn assurance(&self) -> String {
         let checked = if self.options.validate { "valid" } else { "not validated," };

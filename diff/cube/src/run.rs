@@ -1,0 +1,114 @@
+//! What one check draws, and where its files are.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use airdiff_case::write_whole;
+use airdiff_vulkan::Config;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, at};
+
+const CAPTURES: u32 = 8;
+
+/// Whose shaders draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The bundle's.
+    Translated,
+    /// The GLSL.
+    Reference,
+}
+
+impl Side {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Translated, Self::Reference];
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Translated { "translated" } else { "reference" })
+    }
+}
+
+/// One check.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    #[serde(skip)]
+    pub(crate) folder: PathBuf,
+    /// Tells this run's captures from those that an earlier one left.
+    pub(crate) token: String,
+    /// The version of airlift that the bundle must be from.
+    pub(crate) translator: String,
+    pub(crate) frames: u32,
+    pub(crate) size: [u32; 2],
+    pub(crate) device: Config,
+}
+
+/// What a side leaves once it has drawn every frame and torn its device down.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Finished {
+    pub token: String,
+    pub frames: u32,
+    pub device: String,
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    serde_json::from_slice(&std::fs::read(path).map_err(at(path))?).map_err(at(path))
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    Ok(write_whole(path, (serde_json::to_string_pretty(value).map_err(at(path))? + "\n").as_bytes())?)
+}
+
+impl Run {
+    /// Starts a run in a folder.
+    pub fn create(folder: &Path, translator: &str, frames: u32, size: [u32; 2], device: Config) -> Result<Self, Error> {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let token = format!("{:x}-{:x}", now.as_nanos(), std::process::id());
+        let run = Self { folder: folder.to_owned(), token, translator: translator.to_owned(), frames, size, device }
+            .checked()?;
+        write_json(&folder.join("run.json"), &run)?;
+        Ok(run)
+    }
+
+    /// The run that was last started in a folder.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Self { folder: folder.to_owned(), ..read_json(&folder.join("run.json"))? }.checked()
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        let fits = (CAPTURES..=100_000).contains(&self.frames) && self.size.iter().all(|it| (16..=8192).contains(it));
+        if fits { Ok(self) } else { Err(Error::Extent) }
+    }
+
+    /// The folder of the bundle.
+    pub fn bundle(&self) -> PathBuf {
+        self.folder.join("bundle")
+    }
+
+    /// The frames that are captured, evenly from the first to the last.
+    pub fn captured(&self) -> Vec<u32> {
+        (0..CAPTURES).map(|n| n * (self.frames - 1) / (CAPTURES - 1)).collect()
+    }
+
+    /// The file of a captured frame in the subfolder of a [`Side`], or in `difference`.
+    pub fn picture(&self, subfolder: impl fmt::Display, frame: u32) -> PathBuf {
+        self.folder.join(picture_name(subfolder, frame))
+    }
+
+    pub(crate) fn finished(&self, side: Side) -> PathBuf {
+        self.folder.join(format!("{side}/finished.json"))
+    }
+
+    /// What a capture of this run says about itself.
+    pub(crate) fn label(&self, side: Side, frame: u32) -> String {
+        format!("{side} frame {frame} of run {}", self.token)
+    }
+}
+
+pub(crate) fn picture_name(subfolder: impl fmt::Display, frame: u32) -> String {
+    format!("{subfolder}/frame-{frame:04}.png")
+}

@@ -1,0 +1,153 @@
+//! Which textures and samplers a handle may stand for.
+//!
+//! A descriptor cannot be a value in SPIR-V without descriptor indexing, which lavapipe lacks. So an
+//! operation on a handle that is chosen at run time is made once for each candidate, under the
+//! condition that the handle is that one.
+
+use airlift_abi::{Component, TextureKind};
+use airlift_air::entry::Access;
+use airlift_air::intrinsic::{TextureCall, TextureOp};
+use airlift_air::ir::Value;
+
+use super::Lowerer;
+use super::pointer::Pointer;
+use crate::error::{Error, Result};
+use crate::lir::{Builder, Image, ObjectId, ObjectKind, Sampler, Val, Vals};
+use crate::pointers::tag;
+
+/// The most copies of one operation.
+const MAX_CANDIDATES: usize = 256;
+
+/// Things of which one is meant, each with the condition that it is.
+pub(super) type Candidates<T> = Vec<(Val, T)>;
+
+/// Runs `operation` for the candidate that is meant. With `together`, it runs for all of them, since a
+/// branch would part the quad that an implied level needs.
+pub(super) fn choose<T: Copy>(
+    b: &Builder,
+    candidates: &[(Val, T)],
+    together: bool,
+    operation: &dyn Fn(T) -> Vals,
+) -> Vals {
+    let (first, second) = candidates.split_at(candidates.len() / 2);
+    let Some(in_first) = first.iter().map(|it| it.0).reduce(|x, y| b.or(x, y)) else {
+        return second.first().map_or_else(Vals::new, |only| operation(only.1));
+    };
+    let half = |taken| choose(b, if taken { first } else { second }, together, operation);
+    if !together {
+        return b.branch(in_first, half);
+    }
+    half(true).into_iter().zip(half(false)).map(|(x, y)| b.select(in_first, x, y)).collect()
+}
+
+/// The view through which a call reaches a texture with this access.
+fn image(call: TextureCall, index: u32, component: Component, access: Access) -> Result<Image> {
+    let filters = matches!(call.op, TextureOp::Sample | TextureOp::Gather);
+    let storage = matches!(access, Access::Write | Access::ReadWrite);
+    if (filters && storage) || (call.op == TextureOp::Write && !storage) {
+        return Err(Error::invalid(format_args!("texture {index} is used in a way that its access does not allow")));
+    }
+    if storage && (call.depth || call.kind.is_multisample()) {
+        return Err(Error::unsupported("a depth or multisample texture with write access"));
+    }
+    let by_face = call.kind.is_cube() && (access != Access::Sample || call.op == TextureOp::Read);
+    let view = if by_face && !filters { TextureKind::D2Array } else { call.kind };
+    let storage_level = storage.then_some(0);
+    Ok(Image { index: index as u8, storage_level, kind: call.kind, view, component, depth: call.depth })
+}
+
+impl Lowerer<'_> {
+    fn is_object(&self, handle: &Pointer, object: ObjectId) -> Val {
+        self.b.eq(handle.high, tag(object))
+    }
+
+    /// Whether the handle is this number, as read from an argument buffer.
+    fn is_resident(&self, handle: &Pointer, number: u32) -> Val {
+        self.b.and(self.b.eq(handle.high, 0), self.b.eq(handle.low, number))
+    }
+
+    /// None if the handle can only be null.
+    pub(super) fn images(&mut self, call: TextureCall, handle: Value) -> Result<Candidates<Image>> {
+        let (handle, handles, mut found) = (self.pointer(handle)?, self.cx.handles, Candidates::new());
+        for object in handle.targets.objects() {
+            let ObjectKind::Texture(index) = self.cx.objects.table[object].kind else { continue };
+            let Some(&(declared, access)) = handles.textures.get(&object) else { continue };
+            let component = declared.map(|it| it.component).or(call.component).unwrap_or_default();
+            // Handles of several types may share an array or a struct, and following pointers does not tell them apart.
+            let fits =
+                declared.is_none_or(|it| it.kind == call.kind) && call.component.is_none_or(|it| it == component);
+            match image(call, index, component, access) {
+                Ok(image) if fits => found.push((self.is_object(&handle, object), image)),
+                Err(error) if handle.targets.places.len() == 1 => return Err(error),
+                _ => {}
+            }
+        }
+        if handle.targets.objects().any(|object| object == ObjectId::ADDRESSES) {
+            let (component, access) = self.resident_type(call)?;
+            for number in handles.residents.textures.clone() {
+                found.push((self.is_resident(&handle, number), image(call, number, component, access)?));
+            }
+        }
+        if found.is_empty() && !handle.targets.places.is_empty() {
+            return Err(Error::invalid(format_args!("a handle is no {} texture of the type in use", call.kind.name())));
+        }
+        Ok(found)
+    }
+
+    /// The class and access of the textures in argument buffers that a call may mean.
+    fn resident_type(&self, call: TextureCall) -> Result<(Component, Access)> {
+        let allows = |access| match call.op {
+            TextureOp::Sample | TextureOp::Gather => access == Access::Sample,
+            TextureOp::Read => access != Access::Write,
+            TextureOp::Write => matches!(access, Access::Write | Access::ReadWrite),
+            _ => true,
+        };
+        let mut types = self.cx.handles.residents.texture_types().filter_map(|(ty, access)| {
+            let fits =
+                (ty.kind, ty.depth) == (call.kind, call.depth) && call.component.is_none_or(|it| it == ty.component);
+            (fits && allows(access)).then_some((ty.component, access))
+        });
+        let first =
+            types.next().ok_or_else(|| Error::unsupported("a texture in a buffer whose type does not list it"))?;
+        // A texture that is ever written must be read as storage, or the read may miss the write.
+        types.try_fold(first, |(component, access), other| match other {
+            (other, _) if other != component => Err(Error::unsupported(
+                "a query of a texture in an argument buffer that has several types of its shape",
+            )),
+            (_, Access::ReadWrite) => Ok((component, Access::ReadWrite)),
+            _ => Ok((component, access)),
+        })
+    }
+
+    /// Each pair of a texture and a sampler that a call may mean.
+    pub(super) fn with_samplers(
+        &mut self,
+        images: &[(Val, Image)],
+        handle: Value,
+    ) -> Result<Candidates<(Image, Sampler)>> {
+        let (handle, mut samplers) = (self.pointer(handle)?, Candidates::new());
+        for object in handle.targets.objects() {
+            match self.cx.objects.table[object].kind {
+                ObjectKind::Sampler(index) => {
+                    samplers.push((self.is_object(&handle, object), Sampler::Index(index as u8)))
+                }
+                ObjectKind::Addresses => {
+                    let resident = |number| (self.is_resident(&handle, number), Sampler::Index(number as u8));
+                    samplers.extend(self.cx.handles.residents.samplers.clone().map(resident));
+                }
+                _ => samplers
+                    .extend(self.cx.handles.constants.get(&object).map(|&it| (self.is_object(&handle, object), it))),
+            }
+        }
+        if samplers.is_empty() && !handle.targets.places.is_empty() {
+            return Err(Error::invalid("a texture is sampled with something that is no sampler"));
+        }
+        if images.len() * samplers.len() > MAX_CANDIDATES {
+            return Err(Error::limit(format_args!(
+                "a sample chooses among over {MAX_CANDIDATES} textures and samplers"
+            )));
+        }
+        let pairs = images.iter().flat_map(|image| samplers.iter().map(move |sampler| (image, sampler)));
+        Ok(pairs.map(|(image, sampler)| (self.b.and(image.0, sampler.0), (image.1, sampler.1))).collect())
+    }
+}
