@@ -4,6 +4,7 @@ use airlift_air::intrinsic::{MathOp, PackFormat};
 use airlift_air::ir::{BinaryOp, CastOp, FastMath, FloatPredicate, Inst, IntFlags, Op, TypeId, Value};
 
 use crate::Feature;
+use crate::body::Agreement;
 use crate::builder::Generator;
 use crate::range::{Certainty, Range};
 
@@ -87,7 +88,13 @@ impl Generator<'_> {
     pub(super) fn float_comparison(&mut self) {
         let ty = self.maybe_vector(self.draw_float());
         let limit = self.dice.pick(&[Range::NUMBER, Range::NUMBER, Range::SMALL]);
-        let (left, right) = (self.operand(ty, limit).value, self.operand_or_constant(ty, limit).value);
+        let (mut left, mut right) = (self.operand(ty, limit).value, self.operand_or_constant(ty, limit).value);
+        if self.dice.one_in(2) {
+            // Drawn operands are seldom equal or unordered, and only there do most predicates differ.
+            let (equal, unordered) = (self.condition(3, Agreement::None), self.condition(4, Agreement::None));
+            let nan = self.float(ty, f32::NAN);
+            (left, right) = (self.select(unordered, nan, left), self.select(equal, left, right));
+        }
         let flags = self.like(ty, TypeId::I1);
         let result = self.emit(Op::FCmp(self.dice.pick(FloatPredicate::ALL)), flags, &[left, right]);
         self.define_flags(result);
