@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use airlift_abi::{Feature, Profile};
+use airlift_abi::{Feature, Profile, Workaround};
 use ash::{ext, khr, vk};
 
 use crate::error::{Called, Error};
@@ -221,6 +221,9 @@ fn profile(
     let mut profile = Profile::default();
     profile.features = conditions.iter().map(|&(feature, _)| feature).collect();
     profile.features.retain(|&feature| !conditions.contains(&(feature, false)));
+    if v12.driver_id == vk::DriverId::MESA_LLVMPIPE {
+        profile.workarounds.extend(Workaround::LAVAPIPE);
+    }
     let controlled = profile.has(Feature::SubgroupSizeControl);
     let it = &mut profile.limits;
     it.min_subgroup_size = if controlled { sizes.min_subgroup_size } else { v11.subgroup_size };

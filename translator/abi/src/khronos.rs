@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{Feature, Limits, Profile};
+use crate::{Feature, Limits, Profile, Workaround};
 
 /// Why a Khronos profile file was not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -203,6 +203,8 @@ impl Profile {
         let members = file.members(name)?;
         let features = members.features();
         let limits = members.limits(features.contains(&Feature::SubgroupSizeControl))?;
-        Ok(Self { name: members.text("deviceName").unwrap_or(name).to_owned(), features, limits })
+        let is_lavapipe = members.text("driverID") == Some("VK_DRIVER_ID_MESA_LLVMPIPE");
+        let workarounds = Workaround::LAVAPIPE.iter().copied().filter(|_| is_lavapipe).collect();
+        Ok(Self { name: members.text("deviceName").unwrap_or(name).to_owned(), features, limits, workarounds })
     }
 }

@@ -20,7 +20,7 @@ pub use json::ReflectionError;
 pub use khronos::ProfileError;
 pub use link::{FRAGMENT_SET, LinkError, link};
 pub use plan::{BufferBinding, BufferRange, Dispatch, Grid, Launch, Plan, PlanError};
-pub use profile::{Feature, Limits, Profile};
+pub use profile::{Feature, Limits, Profile, Workaround};
 pub use reflection::{
     Access, BufferArgument, FunctionConstant, Reflection, Stage, Subgroups, TextureArgument, ThreadgroupArgument,
 };

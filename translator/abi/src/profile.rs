@@ -76,6 +76,22 @@ pub enum Feature {
     ShaderStencilExport,
 }
 
+/// A bug of a driver that the output can steer around, at some cost in speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Workaround {
+    /// A value that is loaded in a loop and used after it is lost in the lanes that leave before others.
+    LoopResults,
+    /// `x + 0`, `x * 0` and `0 / x` are folded without regard to signed zeros, infinities and NaN.
+    FoldedZeros,
+}
+
+impl Workaround {
+    /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
+    pub const LAVAPIPE: &[Self] = &[Self::LoopResults, Self::FoldedZeros];
+}
+
 /// The limits of a device.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -110,6 +126,9 @@ pub struct Profile {
     pub features: BTreeSet<Feature>,
     /// Its limits.
     pub limits: Limits,
+    /// The bugs of its driver.
+    #[serde(default)]
+    pub workarounds: BTreeSet<Workaround>,
 }
 
 impl Default for Profile {
@@ -158,7 +177,7 @@ impl Default for Profile {
             buffer_range: 1 << 31,
             buffer_offset_alignment: 256,
         };
-        Self { name: "desktop".to_owned(), features: features.into(), limits }
+        Self { name: "desktop".to_owned(), features: features.into(), limits, workarounds: BTreeSet::new() }
     }
 }
 
@@ -176,6 +195,7 @@ impl Profile {
             "lavapipe" => {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
+                profile.workarounds.extend(Workaround::LAVAPIPE);
                 &[SubgroupClustered, SubgroupSizeControl, ExactFloat16, ShaderStorageImageReadWithoutFormat]
             }
             "moltenvk" => {

@@ -204,8 +204,12 @@ impl Body<'_, '_> {
         self.end(Op::Branch, &[header], header);
         let control =
             if synchronises && !self.e.target.uses_subgroups { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
+        let idle_exit = if synchronises { None } else { self.idle_exit() };
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
-        self.end(Op::Branch, &[first], first);
+        match idle_exit {
+            Some(never) => self.end(Op::BranchConditional, &[never, exit, first], first),
+            None => self.end(Op::Branch, &[first], first),
+        }
         let breaks = self.sequence(body, exit);
         self.end(Op::Branch, &[if breaks { exit } else { latch }], latch);
         match repeat.map(|var| self.get(var)) {

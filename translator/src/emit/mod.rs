@@ -8,6 +8,7 @@ mod module;
 mod node;
 mod scopes;
 mod stage;
+mod workarounds;
 
 use std::collections::BTreeSet;
 

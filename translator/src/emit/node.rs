@@ -13,7 +13,8 @@ use crate::lir::{self, Combine, Node, Prim, SubgroupOp, Ty};
 impl Body<'_, '_> {
     /// Gives the id of the result, or 0 if there is none.
     pub(super) fn node(&mut self, node: &Node) -> Word {
-        let args: SmallVec<[Word; 4]> = node.args.iter().map(|&arg| self.value(arg)).collect();
+        let mut args: SmallVec<[Word; 4]> = node.args.iter().map(|&arg| self.value(arg)).collect();
+        self.hide_zeros(node, &mut args);
         let (ty, views) = (self.e.m.scalar(node.ty), &self.e.target.layout.views);
         match node.op {
             lir::Op::Prim(prim) => return self.prim(prim, ty, self.function.nodes[node.args[0]].ty, &args),
