@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Compares the CPU time of airlift and metal2vulkan: one whole process for each kernel, validation included.
 
-metal2vulkan needs spirv-val on PATH, and llvm-dis 19 there or in METAL2VULKAN_LLVM_DIS.
+This runs on Linux. metal2vulkan needs spirv-val on PATH, and llvm-dis 19 there or in METAL2VULKAN_LLVM_DIS.
 """
 
 import argparse
 import contextlib
 import os
 import random
+import resource
 import shutil
 import signal
 import statistics
@@ -27,11 +28,16 @@ class Timing:
     seconds: float
 
 
-def measure(command: list[str], folder: Path, cap: float) -> Timing:
-    """The CPU time of a process and its children. One that is still running after `cap` seconds counts as `cap`."""
+def measure(command: list[str], folder: Path, cap: int) -> Timing:
+    """The CPU time of a process and its children. One that takes more than `cap` seconds counts as `cap`.
+
+    The cap is on CPU time too, so that a busy machine causes no time-outs. The clock only ends a hang.
+    """
     environment = os.environ | {"METAL2VULKAN_REPRO_DIR": str(folder), "TMPDIR": str(folder)}
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet, start_new_session=True)
+    with contextlib.suppress(ProcessLookupError):
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (cap + 1, cap + 1))
     expired = threading.Event()
 
     def stop() -> None:
@@ -39,7 +45,7 @@ def measure(command: list[str], folder: Path, cap: float) -> Timing:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
 
-    timer = threading.Timer(cap, stop)
+    timer = threading.Timer(20 * cap, stop)
     timer.start()
     try:
         _, status, usage = os.wait4(process.pid, 0)
@@ -49,9 +55,11 @@ def measure(command: list[str], folder: Path, cap: float) -> Timing:
     finally:
         timer.cancel()
     process.returncode = os.waitstatus_to_exitcode(status)
-    if expired.is_set():
+    seconds = usage.ru_utime + usage.ru_stime
+    if expired.is_set() or seconds > cap:
+        stop()
         return Timing("timeout", cap)
-    return Timing("ok" if process.returncode == 0 else "failed", usage.ru_utime + usage.ru_stime)
+    return Timing("ok" if process.returncode == 0 else "failed", seconds)
 
 
 def report(timings: dict[str, list[Timing]]) -> None:
@@ -70,7 +78,7 @@ def main() -> None:
     parser.add_argument("--library", default="corpus:mlx", help="a metallib, or corpus:NAME (default: %(default)s)")
     parser.add_argument("--names", type=Path, help="a file with the name of a kernel on each line")
     parser.add_argument("--sample", type=int, default=400, help="without --names, draw this many (default: 400)")
-    parser.add_argument("--cap", type=float, default=20, help="the seconds that a process may take (default: 20)")
+    parser.add_argument("--cap", type=int, default=20, help="the CPU seconds that a kernel may take (default: 20)")
     for program in ("airlift", "airdiff", "metal2vulkan"):
         parser.add_argument(f"--{program}", default=program, metavar="PATH", help="the program (default: from PATH)")
     arguments = parser.parse_args()
@@ -87,8 +95,8 @@ def main() -> None:
     else:
         names = [name for name, _, _ in metallib.functions(library)]
         names = random.Random(0).sample(names, max(0, min(arguments.sample, len(names))))
-    if not names:
-        parser.error("no kernel is selected")
+    if not names or arguments.cap < 1:
+        parser.error("no kernel is selected" if not names else "--cap must be positive")
 
     timings: dict[str, list[Timing]] = {tool: [] for tool in tools}
     for done, module in enumerate(metallib.bitcode(library, names)):
