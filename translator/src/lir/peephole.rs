@@ -5,6 +5,7 @@
 //! arithmetic is computed in 32 bits, so that the wide form is dead wherever only an offset needs it.
 
 use cranelift_entity::EntityRef;
+use rspirv::spirv::GlslStd450Op;
 
 use super::{Builder, Function, Node, Op, Prim, Ty, Val};
 
@@ -51,6 +52,7 @@ impl Known {
             Op::Const(bits) => bits,
             Op::Load(access) if access.bytes < 4 => (1 << (8 * access.bytes)) - 1,
             Op::Prim(Prim::FloatToHalf) => 0xffff,
+            Op::Prim(Prim::Glsl(GlslStd450Op::UMin)) => between(0, Some(arg(0).min(arg(1)))),
             Op::Prim(Prim::And) => arg(0) & arg(1),
             Op::Prim(Prim::Or | Prim::Xor) => arg(0) | arg(1),
             Op::Prim(Prim::Select) => arg(1) | arg(2),

@@ -2,6 +2,7 @@
 
 use airlift_abi::Feature;
 use half::{bf16, f16};
+use rspirv::spirv::GlslStd450Op;
 
 use super::float::{INFINITY, SIGN, abs, two_to};
 use crate::lir::{Builder, Prim, Ty, Val};
@@ -74,7 +75,11 @@ pub(crate) fn narrow(b: &Builder, format: Format, x: Val) -> Val {
         (Format::BFloat, None) => {
             b.formula("float to bfloat", [x], |[x]| b.select(b.is_nan(x), BFLOAT_NAN, round_off(b, b.bits(x), 16)))
         }
-        (Format::Half, None) if converts_halves(b) => b.prim(Prim::FloatToHalf, Ty::U32, &[x]),
+        // NVIDIA's compiler cancels this against the next widening, and fuses across it, whatever the
+        // decorations say. A minimum that changes nothing but a NaN's payload keeps the rounding.
+        (Format::Half, None) if converts_halves(b) => {
+            b.glsl(GlslStd450Op::UMin, &[b.prim(Prim::FloatToHalf, Ty::U32, &[x]), b.u32(0x8000 | HALF_NAN)])
+        }
         (Format::Half, None) => b.formula("float to half", [x], |[x]| {
             let magnitude = abs(b, x);
             let normal = b.min(round_off(b, b.sub(b.bits(magnitude), REBIAS), 13), HALF_INFINITY, false);
