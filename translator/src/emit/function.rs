@@ -6,7 +6,7 @@ use rspirv::spirv::{FunctionControl, LoopControl, Op, SelectionControl, StorageC
 use smallvec::SmallVec;
 
 use super::module::{Type, ids};
-use super::{Emitter, scopes};
+use super::{Emitter, hints, scopes};
 use crate::lir::{self, FuncRef, Function, Stmt, Ty, Val, Var};
 
 /// The function that is being written.
@@ -184,11 +184,6 @@ impl Body<'_, '_> {
             return;
         }
         let (condition, merge) = (self.value(condition), self.e.m.id());
-        match [&arms[0][..], &arms[1][..]] {
-            [[Stmt::Break], []] => return self.end(Op::BranchConditional, &[condition, exit, merge], merge),
-            [[], [Stmt::Break]] => return self.end(Op::BranchConditional, &[condition, merge, exit], merge),
-            _ => {}
-        }
         let labels = arms.each_ref().map(|arm| if arm.is_empty() { merge } else { self.e.m.id() });
         self.act(Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
         self.end(Op::BranchConditional, &[condition, labels[0], labels[1]], merge);
@@ -202,9 +197,11 @@ impl Body<'_, '_> {
     fn repetition(&mut self, body: &[Stmt], repeat: Option<Var>, synchronises: bool) {
         let [header, first, latch, exit] = [(); 4].map(|()| self.e.m.id());
         self.end(Op::Branch, &[header], header);
-        let control =
-            if synchronises && !self.e.target.uses_subgroups { LoopControl::DONT_UNROLL } else { LoopControl::NONE };
-        let idle_exit = if synchronises { None } else { self.idle_exit() };
+        let control = match synchronises {
+            true if !self.e.target.uses_subgroups => LoopControl::DONT_UNROLL,
+            false if hints::should_unroll(self.function, self.e.target.layout, body) => LoopControl::UNROLL,
+            _ => LoopControl::NONE,
+        };
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
         match idle_exit {
             Some(never) => self.end(Op::BranchConditional, &[never, exit, first], first),

@@ -1,6 +1,7 @@
 //! Writes a structured program, whose memory has a layout, as SPIR-V 1.5.
 
 mod function;
+mod hints;
 mod images;
 mod inputs;
 mod memory;

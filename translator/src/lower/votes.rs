@@ -23,7 +23,8 @@ impl Voting for Lanes<'_> {
     fn is_real(&self) -> Option<Val> {
         let (b, threads) = (self.b, self.threads);
         let unpadded = self.is_unpadded(threads.subgroup?);
-        (b.as_constant(unpadded) != Some(1)).then(|| b.or(unpadded, b.ult(threads.index(), threads.count())))
+        // `unpadded || ...` would let a driver drop the test, but NVIDIA's then loses values that leave a loop.
+        (b.as_constant(unpadded) != Some(1)).then(|| b.ult(threads.index(), threads.count()))
     }
 
     fn share(&self, condition: Val) -> Val {

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! Threads that pad the workgroup to whole subgroups are inactive from the start. They follow a
-//! uniform condition by asking their subgroup, which costs nothing when there is no padding.
+//! uniform condition by asking their subgroup.
 
 use cranelift_entity::PrimaryMap;
 
