@@ -202,6 +202,7 @@ impl Body<'_, '_> {
             false if hints::should_unroll(self.function, self.e.target.layout, body) => LoopControl::UNROLL,
             _ => LoopControl::NONE,
         };
+        let idle_exit = if synchronises { None } else { self.idle_exit() };
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
         match idle_exit {
             Some(never) => self.end(Op::BranchConditional, &[never, exit, first], first),
