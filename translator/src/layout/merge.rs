@@ -10,12 +10,13 @@
 //! The leftover of a binding offset is a specialization constant, so the driver decides the test
 //! wherever the index is a known multiple.
 
+use airlift_abi::binding::SpecConstant;
 use airlift_air::ir::AddressSpace;
 use rustc_hash::FxHashMap;
 
 use super::Request;
 use super::rewrite::{Results, each_run};
-use crate::lir::{Access, Builder, Effect, ObjectId, ObjectKind, Op, Piece, Stmt, Ty, Val, Vals, Var};
+use crate::lir::{Access, Builder, Effect, ObjectId, ObjectKind, Op, Piece, Prim, Stmt, Ty, Val, Vals, Var};
 
 /// The most groups that are open at once, and the most accesses in one.
 const MAX_OPEN: usize = 32;
@@ -159,8 +160,15 @@ fn chains(request: Request, mut group: Group) -> Vec<Chain> {
                 u32::from(first.access.align) >= size
                     || (worth_a_test && (place.step % size != 0 || place.phase % size == 0))
             };
-            let best =
-                [16, 8, 4].into_iter().filter(|&size| may_be_aligned(size)).find_map(|size| Some((size, count(size)?)));
+            // A test that stays in the program keeps a load from overlapping the next, which costs more
+            // than a few loads of words do.
+            let pays = |&(size, count): &(u32, usize)| {
+                let zeros = group.base.map_or(u32::MAX, |base| trailing_zeros(request.b, base, 8));
+                let decided = u32::from(first.access.align) >= size || zeros >= size.ilog2();
+                decided || group.stores || first.access.bytes < 4 || count > 4
+            };
+            let sizes = [16, 8, 4].into_iter().filter(|&size| may_be_aligned(size));
+            let best = sizes.filter_map(|size| Some((size, count(size)?))).find(pays);
             found.extend(best.map(|(size, count)| Chain {
                 base: group.base,
                 stores: group.stores,
@@ -171,6 +179,21 @@ fn chains(request: Request, mut group: Group) -> Vec<Chain> {
         }
     }
     found
+}
+
+/// How many low bits of an offset a driver can see to be zero, if buffers are bound without leftovers.
+fn trailing_zeros(b: &Builder, value: Val, depth: u32) -> u32 {
+    let of = |operand| trailing_zeros(b, operand, depth - 1);
+    match b.shape(value) {
+        (Op::Const(bits), ..) => bits.trailing_zeros(),
+        (Op::Spec(SpecConstant::BufferLeftover(_)), ..) => 64,
+        _ if depth == 0 => 0,
+        (Op::Prim(Prim::Add | Prim::Sub | Prim::Or), x, y) => of(x).min(of(y)),
+        (Op::Prim(Prim::Mul), x, y) => of(x) + of(y),
+        (Op::Prim(Prim::And), x, y) => of(x).max(of(y)),
+        (Op::Prim(Prim::Low | Prim::Pack), x, _) => of(x),
+        _ => 0,
+    }
 }
 
 impl Chain {

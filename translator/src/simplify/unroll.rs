@@ -1,12 +1,13 @@
 //! Unrolls the short loops whose trips must stand side by side for a later step: those that walk
 //! through a buffer, whose accesses are then merged, and those with matrix products, which then share
-//! shuffles. Drivers unroll the rest themselves, and a small module is quick to make and to validate.
+//! shuffles. A small function also unrolls those over private arrays. Drivers are left the rest, since a
+//! large module is slow to make and to validate.
 //!
 //! Only an innermost loop with one back edge and one exit qualifies. Every lane makes the same
 //! trips, so unrolling does not change which lanes meet.
 
 use airlift_air::intrinsic::{Intrinsic, MatrixOp};
-use airlift_air::ir::{Block, BlockId, Function, InstId, Module, Op, Terminator, Value};
+use airlift_air::ir::{AddressSpace, Block, BlockId, Function, InstId, Module, Op, Terminator, Type, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::Settings;
@@ -22,6 +23,8 @@ const MAX_WITH_PRODUCTS: usize = 900;
 const MAX_WITH_ACCESSES: usize = 640;
 /// No loop is unrolled once the function is this large.
 const MAX_FUNCTION: usize = 16_000;
+/// Up to this size a function may also unroll the loops that index private arrays.
+const MAX_SMALL_FUNCTION: usize = 1000;
 /// The widest access that merging makes.
 const MERGED_BYTES: u64 = 16;
 
@@ -38,7 +41,8 @@ pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Set
     for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
         let Some(shape) = shape(&graph, &forest, &dominators, id) else { continue };
         let size: usize = shape.blocks.iter().map(|&block| function.blocks[block].insts.len() + 1).sum();
-        let most = (allowance(module, function, &shape, settings).min(room) / size).min(MAX_TRIPS);
+        let spare = (room + MAX_SMALL_FUNCTION).saturating_sub(MAX_FUNCTION);
+        let most = (allowance(module, function, &shape, settings, spare).min(room) / size).min(MAX_TRIPS);
         let touches = |other: &Shape| other.after == shape.blocks[0] || shape.after == other.blocks[0];
         if most > 0
             && let Some(trips) = shape.trips(module, function, most)
@@ -79,19 +83,23 @@ fn shape(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize)
     })
 }
 
-/// How many instructions unrolling this loop is worth.
-fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Settings) -> usize {
+/// How many instructions unrolling this loop is worth. A small function has `spare` room.
+fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Settings, spare: usize) -> usize {
     let mut intrinsics = shape.instructions(function).filter_map(|id| match function.insts[id].op {
         Op::Call(callee) => module.functions[callee].intrinsic,
         _ => None,
     });
     let is_product =
         |intrinsic| matches!(intrinsic, Intrinsic::Matrix(MatrixOp::Multiply | MatrixOp::MultiplyAccumulate));
-    match settings.unroll_exchanges {
-        _ if shape.blocks.len() > 1 => 0,
-        false if intrinsics.any(is_exchange) => 0,
-        true if intrinsics.any(is_product) => MAX_WITH_PRODUCTS,
-        _ if shape.creeps(module, function, MERGED_BYTES) => MAX_WITH_ACCESSES,
+    let indexes_array = |id: InstId| {
+        matches!(function.insts[id].op, Op::Gep { .. })
+            && module.types[function.insts[id].ty] == Type::Pointer(AddressSpace::THREAD)
+    };
+    match (settings.unroll_exchanges, shape.blocks.len()) {
+        (false, _) if intrinsics.any(is_exchange) => 0,
+        (true, 1) if intrinsics.any(is_product) => MAX_WITH_PRODUCTS,
+        (_, 1) if shape.creeps(module, function, MERGED_BYTES) => MAX_WITH_ACCESSES,
+        _ if spare > 0 && shape.instructions(function).any(indexes_array) => spare,
         _ => 0,
     }
 }
