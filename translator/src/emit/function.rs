@@ -1,11 +1,12 @@
 //! Functions and their structured control flow.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::Operand;
 use rspirv::spirv::{FunctionControl, LoopControl, Op, SelectionControl, StorageClass, Word};
 use smallvec::SmallVec;
 
-use super::module::{Type, ids};
+use super::module::Type;
+use super::words::Words;
 use super::{Emitter, hints, scopes};
 use crate::lir::{self, FuncRef, Function, Stmt, Ty, Val, Var};
 
@@ -13,11 +14,11 @@ use crate::lir::{self, FuncRef, Function, Stmt, Ty, Val, Var};
 pub(super) struct Body<'e, 'a> {
     pub e: &'e mut Emitter<'a>,
     pub function: &'a Function,
-    blocks: Vec<dr::Block>,
-    /// The instructions of the open block, and its label.
-    code: Vec<Instruction>,
-    label: Word,
-    locals: Vec<Instruction>,
+    /// The function up to its variables, and from there on.
+    locals: Words,
+    code: Words,
+    /// The label of the open block, until its first instruction writes that.
+    label: Option<Word>,
     params: Vec<Word>,
     /// The id of each value whose scope is open, and 0 for the others.
     ids: SecondaryMap<Val, Word>,
@@ -45,17 +46,17 @@ impl Emitter<'_> {
         let types: SmallVec<_> =
             [result].into_iter().chain(function.params.iter().map(|&ty| self.m.scalar(ty))).collect();
         let params: Vec<Word> = function.params.iter().map(|_| self.m.id()).collect();
-        let declare = |(&id, &ty)| Instruction::new(Op::FunctionParameter, Some(ty), Some(id), Vec::new());
-        let parameters = params.iter().zip(&types[1..]).map(declare).collect();
-        let operands = vec![FunctionControl::NONE.into(), Operand::IdRef(self.m.ty(Type::Function(types)))];
-        let def = Instruction::new(Op::Function, Some(result), Some(self.ids[id]), operands);
+        let head = [result, self.ids[id], FunctionControl::NONE.bits(), self.m.ty(Type::Function(types.clone()))];
+        let mut locals = Words::default();
+        locals.put_plain(Op::Function, &head, &[]);
+        params.iter().zip(&types[1..]).for_each(|(&id, &ty)| locals.put_plain(Op::FunctionParameter, &[ty, id], &[]));
+        locals.put_plain(Op::Label, &[self.m.id()], &[]);
         let body = Body {
-            label: self.m.id(),
             e: self,
             function,
-            blocks: Vec::new(),
-            code: Vec::new(),
-            locals: Vec::new(),
+            code: Words(Vec::with_capacity(4 * function.nodes.len())),
+            locals,
+            label: None,
             params,
             ids: SecondaryMap::with_capacity(function.nodes.len()),
             defined: Vec::new(),
@@ -63,13 +64,12 @@ impl Emitter<'_> {
             carriers: SecondaryMap::new(),
             vars: SecondaryMap::new(),
         };
-        let (blocks, end) = (body.write(result), Instruction::new(Op::FunctionEnd, None, None, Vec::new()));
-        self.m.add_function(dr::Function { def: Some(def), end: Some(end), parameters, blocks });
+        body.write(result);
     }
 }
 
 impl Body<'_, '_> {
-    fn write(mut self, result: Word) -> Vec<dr::Block> {
+    fn write(mut self, result: Word) {
         self.sequence(&self.function.body, 0);
         let results: Vec<Word> = self.function.results.iter().map(|&var| self.get(var)).collect();
         let value = match results[..] {
@@ -77,42 +77,52 @@ impl Body<'_, '_> {
             _ => vec![self.op(Op::CompositeConstruct, result, &results)],
         };
         self.end(if value.is_empty() { Op::Return } else { Op::ReturnValue }, &value, 0);
-        self.blocks[0].instructions.splice(..0, self.locals);
-        self.blocks
+        self.code.put_plain(Op::FunctionEnd, &[], &[]);
+        self.e.m.functions.0.append(&mut self.locals.0);
+        self.e.m.functions.0.append(&mut self.code.0);
+    }
+
+    /// Where the next instruction of the open block goes.
+    fn block(&mut self) -> &mut Words {
+        if let Some(label) = self.label.take() {
+            self.code.put_plain(Op::Label, &[label], &[]);
+        }
+        &mut self.code
     }
 
     /// An instruction with a result.
     pub fn with(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
         let id = self.e.m.id();
-        self.code.push(Instruction::new(op, Some(ty), Some(id), operands));
+        self.block().put(op, &[ty, id], &operands);
         id
     }
 
-    /// [`Self::with`], where every operand is an id.
+    /// [`Self::with`], where every operand is one word.
     pub fn op(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
-        self.with(op, ty, ids(operands))
+        let id = self.e.m.id();
+        self.block().put_plain(op, &[ty, id], operands);
+        id
     }
 
     /// An instruction without a result.
     pub fn act(&mut self, op: Op, operands: Vec<Operand>) {
-        self.code.push(Instruction::new(op, None, None, operands));
+        self.block().put(op, &[], &operands);
     }
 
     pub fn extract(&mut self, ty: Word, whole: Word, index: u32) -> Word {
-        self.with(Op::CompositeExtract, ty, vec![Operand::IdRef(whole), index.into()])
+        self.op(Op::CompositeExtract, ty, &[whole, index])
     }
 
     /// Ends the open block, and opens `next`.
     fn end(&mut self, op: Op, operands: &[Word], next: Word) {
-        self.act(op, ids(operands));
-        let label = Instruction::new(Op::Label, None, Some(std::mem::replace(&mut self.label, next)), Vec::new());
-        self.blocks.push(dr::Block { label: Some(label), instructions: std::mem::take(&mut self.code) });
+        self.block().put_plain(op, operands, &[]);
+        self.label = Some(next);
     }
 
     fn local(&mut self, ty: Ty) -> Word {
         let (id, scalar) = (self.e.m.id(), self.e.m.scalar(ty));
         let pointer = self.e.m.ty(Type::Pointer(StorageClass::Function, scalar));
-        self.locals.push(Instruction::new(Op::Variable, Some(pointer), Some(id), vec![StorageClass::Function.into()]));
+        self.locals.put_plain(Op::Variable, &[pointer, id, StorageClass::Function as Word], &[]);
         id
     }
 
@@ -174,8 +184,8 @@ impl Body<'_, '_> {
         self.ids[value] = self.node(&self.function.nodes[value]);
         self.defined.push(value);
         if self.escaping.contains(value) {
-            let carrier = self.carrier(value);
-            self.act(Op::Store, ids(&[carrier, self.ids[value]]));
+            let operands = [self.carrier(value), self.ids[value]];
+            self.block().put_plain(Op::Store, &operands, &[]);
         }
     }
 
@@ -188,7 +198,7 @@ impl Body<'_, '_> {
         self.act(Op::SelectionMerge, vec![Operand::IdRef(merge), SelectionControl::NONE.into()]);
         self.end(Op::BranchConditional, &[condition, labels[0], labels[1]], merge);
         for (arm, label) in arms.iter().zip(labels).filter(|(arm, _)| !arm.is_empty()) {
-            self.label = label;
+            self.label = Some(label);
             let breaks = self.sequence(arm, exit);
             self.end(Op::Branch, &[if breaks { exit } else { merge }], merge);
         }

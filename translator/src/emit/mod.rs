@@ -9,6 +9,7 @@ mod module;
 mod node;
 mod scopes;
 mod stage;
+mod words;
 mod workarounds;
 
 use std::collections::BTreeSet;

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use airlift_abi::Feature;
 use rspirv::binary::Assemble;
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::{ModuleHeader, Operand};
 use rspirv::spirv::{
     AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, StorageClass, Word,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::words::Words;
 use crate::lir::Ty;
 
 /// A type that needs no decoration.
@@ -36,7 +37,11 @@ pub(super) enum Type {
 }
 
 pub(super) struct Module {
-    module: dr::Module,
+    extensions: Vec<&'static str>,
+    modes: Words,
+    annotations: Words,
+    globals: Words,
+    pub functions: Words,
     bound: Word,
     types: FxHashMap<Type, Word>,
     scalars: [Word; 6],
@@ -52,16 +57,14 @@ pub(super) fn ids(ids: &[Word]) -> Vec<Operand> {
     ids.iter().copied().map(Operand::IdRef).collect()
 }
 
-/// An instruction that is about `target`, with literal words after it.
-fn about(op: Op, target: Word, words: &[&[u32]]) -> Instruction {
-    let literals = words.iter().copied().flatten().copied().map(Operand::LiteralBit32);
-    Instruction::new(op, None, None, [Operand::IdRef(target)].into_iter().chain(literals).collect())
-}
-
 impl Module {
     pub fn new() -> Self {
         Self {
-            module: dr::Module::new(),
+            extensions: Vec::new(),
+            modes: Words::default(),
+            annotations: Words::default(),
+            globals: Words::default(),
+            functions: Words::default(),
             bound: 1,
             types: FxHashMap::default(),
             scalars: [0; 6],
@@ -95,10 +98,9 @@ impl Module {
         self.features.insert(feature);
     }
 
-    pub fn extension(&mut self, name: &str, feature: Feature) {
-        let declaration = Instruction::new(Op::Extension, None, None, vec![name.into()]);
-        if !self.module.extensions.contains(&declaration) {
-            self.module.extensions.push(declaration);
+    pub fn extension(&mut self, name: &'static str, feature: Feature) {
+        if !self.extensions.contains(&name) {
+            self.extensions.push(name);
         }
         self.features.insert(feature);
     }
@@ -106,32 +108,29 @@ impl Module {
     pub fn glsl(&mut self) -> Word {
         self.glsl.unwrap_or_else(|| {
             let id = self.id();
-            self.module.ext_inst_imports.push(Instruction::new(
-                Op::ExtInstImport,
-                None,
-                Some(id),
-                vec!["GLSL.std.450".into()],
-            ));
             *self.glsl.insert(id)
         })
     }
 
     pub fn mode(&mut self, entry: Word, mode: ExecutionMode, words: &[u32]) {
-        self.module.execution_modes.push(about(Op::ExecutionMode, entry, &[&[mode as u32], words]));
+        self.modes.put_plain(Op::ExecutionMode, &[entry, mode as u32], words);
     }
 
     pub fn decorate(&mut self, target: Word, decoration: Decoration, words: &[u32]) {
-        self.module.annotations.push(about(Op::Decorate, target, &[&[decoration as u32], words]));
+        self.annotations.put_plain(Op::Decorate, &[target, decoration as u32], words);
     }
 
     pub fn decorate_member(&mut self, target: Word, member: u32, decoration: Decoration, words: &[u32]) {
-        self.module.annotations.push(about(Op::MemberDecorate, target, &[&[member, decoration as u32], words]));
+        self.annotations.put_plain(Op::MemberDecorate, &[target, member, decoration as u32], words);
     }
 
     /// A new type, constant or variable.
     pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.id();
-        self.module.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
+        match ty {
+            Some(ty) => self.globals.put(op, &[ty, id], &operands),
+            None => self.globals.put(op, &[id], &operands),
+        }
         id
     }
 
@@ -224,25 +223,24 @@ impl Module {
         })
     }
 
-    pub fn add_function(&mut self, function: dr::Function) {
-        self.module.functions.push(function);
-    }
-
     /// The words, and the features that they take.
-    pub fn finish(mut self, model: ExecutionModel, entry: Word) -> (Vec<u32>, BTreeSet<Feature>) {
-        let plain = |op, operands| Instruction::new(op, None, None, operands);
+    pub fn finish(self, model: ExecutionModel, entry: Word) -> (Vec<u32>, BTreeSet<Feature>) {
         let addressing = match self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
             true => AddressingModel::PhysicalStorageBuffer64,
             false => AddressingModel::Logical,
         };
-        let module = &mut self.module;
-        module.header.insert(dr::ModuleHeader::new(self.bound)).set_version(1, 5);
-        module
-            .capabilities
-            .extend(self.capabilities.iter().map(|&capability| plain(Op::Capability, vec![capability.into()])));
-        module.memory_model = Some(plain(Op::MemoryModel, vec![addressing.into(), MemoryModel::GLSL450.into()]));
-        let operands = [model.into(), Operand::IdRef(entry), "main".into()].into_iter().chain(ids(&self.interface));
-        module.entry_points.push(plain(Op::EntryPoint, operands.collect()));
-        (module.assemble(), self.features)
+        let mut header = ModuleHeader::new(self.bound);
+        header.set_version(1, 5);
+        let mut front = Words(header.assemble());
+        self.capabilities.iter().for_each(|&capability| front.put_plain(Op::Capability, &[capability as Word], &[]));
+        self.extensions.iter().for_each(|&name| front.put(Op::Extension, &[], &[name.into()]));
+        if let Some(id) = self.glsl {
+            front.put(Op::ExtInstImport, &[id], &["GLSL.std.450".into()]);
+        }
+        front.put_plain(Op::MemoryModel, &[addressing as Word, MemoryModel::GLSL450 as Word], &[]);
+        let operands: Vec<_> = ["main".into()].into_iter().chain(ids(&self.interface)).collect();
+        front.put(Op::EntryPoint, &[model as Word, entry], &operands);
+        let sections = [front, self.modes, self.annotations, self.globals, self.functions];
+        (sections.map(|section| section.0).concat(), self.features)
     }
 }

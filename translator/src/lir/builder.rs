@@ -184,12 +184,12 @@ impl<'a> Builder<'a> {
 
     /// A node that is never shared.
     pub fn effect(&self, op: Op, ty: Ty, args: &[Val]) -> Val {
-        self.insert(Node { op, ty, args: args.into() })
+        self.insert(Node::new(op, ty, args))
     }
 
     /// A node that an equal one may stand for.
     pub fn pure(&self, op: Op, ty: Ty, args: &[Val]) -> Val {
-        let node = Node { op, ty, args: args.into() };
+        let node = Node::new(op, ty, args);
         {
             let draft = self.draft.borrow();
             if let Some(&(value, _)) =
@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
                 return value;
             }
         }
-        let (value, block) = (self.insert(node.clone()), self.block());
+        let (value, block) = (self.insert(Node::new(op, ty, args)), self.block());
         self.draft.borrow_mut().numbering.insert(node, (value, block));
         value
     }

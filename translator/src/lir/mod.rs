@@ -235,6 +235,13 @@ pub(crate) struct Function {
 
 pub(crate) type Functions = PrimaryMap<FuncRef, Function>;
 
+impl Node {
+    fn new(op: Op, ty: Ty, args: &[Val]) -> Self {
+        // `into` and `clone` would copy one element at a time.
+        Self { op, ty, args: SmallVec::from_slice(args) }
+    }
+}
+
 impl Op {
     /// Whether a node exists outside of any block.
     pub fn is_floating(self) -> bool {
@@ -257,7 +264,7 @@ impl Op {
 impl Function {
     /// Adds a node that no block or run lists yet.
     pub fn add(&mut self, op: Op, ty: Ty, args: &[Val]) -> Val {
-        self.nodes.push(Node { op, ty, args: args.into() })
+        self.nodes.push(Node::new(op, ty, args))
     }
 }
 

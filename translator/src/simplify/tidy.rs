@@ -29,6 +29,9 @@ impl Replacements {
     }
 
     pub fn apply_everywhere(&self, function: &mut Function) {
+        if self.0.is_empty() {
+            return;
+        }
         for block in function.blocks.values_mut() {
             block.insts.iter().for_each(|&id| _ = self.apply(&mut function.insts[id].args));
             self.apply(block.terminator.operand_mut());

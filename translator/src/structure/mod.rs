@@ -9,6 +9,7 @@ mod uniformity;
 pub(crate) use predicate::{Voting, predicate};
 
 use airlift_abi::{Flow, Rejection};
+use smallvec::SmallVec;
 
 use crate::cfg::Graph;
 use crate::error::{Error, ErrorKind, Result};
@@ -21,7 +22,7 @@ pub(crate) fn structure(
     functions: &Functions,
     forced: Option<Flow>,
 ) -> Result<(Flow, Vec<Rejection>)> {
-    let graph = Graph::new(function.blocks.iter().map(|block| block.exit.targets().into()).collect());
+    let graph = Graph::new(function.blocks.iter().map(|block| SmallVec::from_slice(block.exit.targets())).collect());
     let convergent = function.nodes.values().any(|node| is_convergent(node.op, functions));
     let mut edges = Edges::new(function);
     let nested = match forced {

@@ -15,7 +15,7 @@ pub(super) struct Divergence {
 
 impl Divergence {
     pub fn new(function: &Function, functions: &Functions, objects: &PrimaryMap<ObjectId, Object>) -> Self {
-        let found = Self { values: EntitySet::new(), vars: EntitySet::new() };
+        let found = Self { values: EntitySet::with_capacity(function.nodes.len()), vars: EntitySet::new() };
         let mut search = Search { function, functions, objects, found, changed: true };
         while std::mem::take(&mut search.changed) {
             search.sequence(&function.body, false);
@@ -63,6 +63,9 @@ impl Search<'_> {
     }
 
     fn node(&mut self, id: Val, divergent: bool) {
+        if self.found.values.contains(id) {
+            return;
+        }
         let node = &self.function.nodes[id];
         let source = || match node.op {
             Op::Get(var) => self.found.vars.contains(var),
