@@ -1,4 +1,4 @@
-//! What scripts written for metal2vulkan 0.1.0 rely on. The keys and values are those that it writes.
+//! What scripts written for metal2vulkan 0.1.0 rely on.
 
 use std::fs;
 
@@ -6,6 +6,22 @@ use serde_json::json;
 
 use crate::metallib::metallib;
 use crate::{Folder, kernel, untranslatable};
+
+const FRAGMENT: &str = r#"
+define <4 x float> @shade(<4 x float> %at, <2 x float> %uv, <4 x half> %tint, ptr addrspace(2) %light, ptr addrspace(1) %image) {
+  %colour = fpext <4 x half> %tint to <4 x float>
+  ret <4 x float> %colour
+}
+!air.fragment = !{!0}
+!0 = !{ptr @shade, !{!1}, !{!2, !3, !4, !5, !7}}
+!1 = !{!"air.render_target", i32 1, i32 0, !"air.arg_type_name", !"float4"}
+!2 = !{i32 0, !"air.position", !"air.center", !"air.no_perspective"}
+!3 = !{i32 1, !"air.fragment_input", !"user(z)", !"air.arg_type_name", !"float2", !"air.arg_name", !"uv"}
+!4 = !{i32 2, !"air.fragment_input", !"user(a)", !"air.arg_type_name", !"half4", !"air.arg_name", !"tint"}
+!5 = !{i32 3, !"air.buffer", !"air.location_index", i32 2, i32 1, !"air.read", !"air.struct_type_info", !6, !"air.arg_type_size", i32 56, !"air.arg_type_name", !"Light"}
+!6 = !{i32 0, i32 32, i32 0, !"float4x2", !"turn", i32 32, i32 12, i32 2, !"packed_float3", !"ends"}
+!7 = !{i32 4, !"air.texture", !"air.location_index", i32 3, i32 1, !"air.sample", !"air.arg_type_name", !"texture2d_array<uint, sample>"}
+"#;
 
 #[test]
 fn success_prints_pass_and_writes_beside_the_input() {
@@ -27,6 +43,43 @@ fn success_prints_pass_and_writes_beside_the_input() {
         "vertex_builtins": null, "imageblock_layouts": [],
     });
     assert_eq!(meta, expected);
+}
+
+#[test]
+fn of_several_functions_in_one_module_the_first_is_taken() {
+    let second = "define void @second() {\n  ret void\n}\n!9 = !{ptr @second, !{}, !{}}\n";
+    let folder = Folder::with("k.ll", kernel("first").replace("!{!0}", "!{!0, !9}") + second);
+    for (selection, expected) in [(&[][..], "first"), (&["--entry", "second"], "second")] {
+        folder.succeeds(&[&["k.ll", "--emit-meta", "meta.json"], selection].concat());
+        assert_eq!(folder.json("meta.json")[0]["entry_point"], expected);
+    }
+}
+
+#[test]
+fn a_fragment_function_is_described_and_passthrough_feeds_it() {
+    let folder = Folder::with("f.ll", FRAGMENT);
+    folder.succeeds(&["f.ll", "f.spv", "--emit-meta", "f.json"]);
+    folder.succeeds(&["f.ll", "v.spv", "--emit-meta", "v.json", "--stage", "passthrough"]);
+    let [fragment, vertex] = ["f.json", "v.json"].map(|name| folder.json(name).remove(0));
+    // Locations follow the linking names, so that two stages agree whatever order they declare them in.
+    let varyings = json!([
+        {"location": 1, "type_name": "float2", "name": "uv", "user_semantic": "user(z)"},
+        {"location": 0, "type_name": "half4", "name": "tint", "user_semantic": "user(a)"},
+    ]);
+    assert_eq!([&fragment["varyings"], &vertex["varyings"]], [&varyings; 2]);
+    assert_eq!([&fragment["stage"], &vertex["stage"]], ["Fragment", "Vertex"]);
+    assert_eq!(fragment["render_targets"], json!([{"member_index": 0, "location": 1, "type_name": "float4"}]));
+    let layout = json!({"Struct": [
+        {"offset": 0, "ty": {"Matrix": {"scalar": "Float", "cols": 4, "rows": 2}}},
+        {"offset": 32, "ty": {"Array": {"elem": {"PackedVec": {"scalar": "Float", "lanes": 3}}, "len": 2}}},
+    ]});
+    assert_eq!(fragment["bindings"][0]["type_layout"], layout);
+    let shape = json!({
+        "dimension": "D2", "arrayed": true, "multisampled": false, "component": "Uint", "writable": false,
+        "array_ref": false, "storage_format": null,
+    });
+    assert_eq!(fragment["bindings"][1]["texture_shape"], shape);
+    assert_eq!(fragment["bindings"][1]["descriptor"], json!({"set": 0, "binding": 35}));
 }
 
 #[test]

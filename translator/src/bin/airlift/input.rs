@@ -7,7 +7,8 @@ use std::path::Path;
 use airlift::{Function, Library};
 
 use crate::arguments::{Arguments, Stage};
-use crate::error::{Error, Result};
+use crate::error::{Error, Refusal, Result};
+use crate::output;
 
 /// A pipe cannot be read in parts, so all of it is held in memory.
 const MAX_PIPE_BYTES: u64 = 1 << 30;
@@ -61,9 +62,15 @@ pub fn select<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Vec
     Ok(functions)
 }
 
+/// The one function that is selected. Of several in a single module it is the first, as in metal2vulkan.
 pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Function<'a>> {
     let functions = select(library, arguments)?;
     if let [first, _, ..] = functions[..] {
+        if library.single_module().is_some() {
+            let (count, name) = (functions.len(), first.name());
+            output::note(format_args!("warning: taking {name}, the first of {count} functions; --entry names another"));
+            return Ok(first);
+        }
         let path = arguments.input().into();
         return Err(Error::SeveralFunctions { path, count: functions.len(), first: first.name().to_owned() });
     }
@@ -71,6 +78,6 @@ pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result
 }
 
 /// The error for a function of IN.
-pub fn refused(arguments: &Arguments, function: Function<'_>, source: impl Into<crate::error::Refusal>) -> Error {
+pub fn refused(arguments: &Arguments, function: Function<'_>, source: impl Into<Refusal>) -> Error {
     Error::Function { path: arguments.input().into(), name: function.name().to_owned(), source: source.into() }
 }
