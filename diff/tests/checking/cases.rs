@@ -28,6 +28,11 @@ fn every_tier_agrees(lanes: u32) {
 }
 
 #[test]
+fn faults_that_fuzzing_found_stay_fixed() {
+    all_agree(&cases().with_file_name("regressions"), 8, "--tier all");
+}
+
+#[test]
 fn every_tier_agrees_on_4_lanes() {
     every_tier_agrees(4);
 }

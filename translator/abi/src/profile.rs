@@ -82,14 +82,15 @@ pub enum Feature {
 #[non_exhaustive]
 pub enum Workaround {
     /// A value that is loaded in a loop and used after it is lost in the lanes that leave before others.
-    LoopResults,
+    /// And lanes that hold no thread keep a loop going, until the driver's limit on iterations stops later ones.
+    LoopMasks,
     /// `x + 0`, `x * 0` and `0 / x` are folded without regard to signed zeros, infinities and NaN.
     FoldedZeros,
 }
 
 impl Workaround {
     /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
-    pub const LAVAPIPE: &[Self] = &[Self::LoopResults, Self::FoldedZeros];
+    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros];
 }
 
 /// The limits of a device.

@@ -212,10 +212,10 @@ impl Body<'_, '_> {
             false if hints::should_unroll(self.function, self.e.target.layout, body) => LoopControl::UNROLL,
             _ => LoopControl::NONE,
         };
-        let idle_exit = if synchronises { None } else { self.idle_exit() };
+        let idle_exit = self.idle_exit(header);
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
         match idle_exit {
-            Some(never) => self.end(Op::BranchConditional, &[never, exit, first], first),
+            Some(idle) => self.end(Op::BranchConditional, &[idle, exit, first], first),
             None => self.end(Op::Branch, &[first], first),
         }
         let breaks = self.sequence(body, exit);

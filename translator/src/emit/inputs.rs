@@ -49,7 +49,8 @@ impl Emitter<'_> {
 impl Body<'_, '_> {
     pub(super) fn input(&mut self, builtin: BuiltIn, component: u32) -> Word {
         let m = &mut self.e.m;
-        let count = if matches!(builtin, BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups) { 3 } else { 1 };
+        let has_axes = matches!(builtin, BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups | BuiltIn::LocalInvocationId);
+        let count = if has_axes { 3 } else { 1 };
         let (word, ty) = (m.scalar(Ty::U32), m.vector(Type::Int(32), count));
         let variable = *self.e.inputs.entry(builtin).or_insert_with(|| {
             if matches!(builtin, BuiltIn::SubgroupId | BuiltIn::SubgroupLocalInvocationId) {

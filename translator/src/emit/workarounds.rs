@@ -1,5 +1,6 @@
 //! Code that keeps a driver away from its own bugs. A profile says which it needs.
 
+use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Stage, Workaround};
 use rspirv::spirv::{BuiltIn, GlslStd450Op, Op, Word};
 
@@ -17,14 +18,23 @@ impl Body<'_, '_> {
         self.e.target.stage == Stage::Kernel && self.e.target.profile.workarounds.contains(&workaround)
     }
 
-    /// A condition that never holds, on which a loop is left before its body.
+    /// A condition on which a loop is left before its body. It holds only in the driver's spare lanes, which
+    /// lie beyond the workgroup on its first axis.
     ///
     /// With that way out, nothing in the body dominates what follows the loop. So each value leaves through
-    /// a phi, which the driver writes only for the lanes that are still inside.
-    pub(super) fn idle_exit(&mut self) -> Option<Word> {
-        self.needs(Workaround::LoopResults).then(|| {
-            let (boolean, operands) = (self.e.m.scalar(Ty::Bool), [self.unknown_zero(), self.e.m.u32(0)]);
-            self.op(Op::INotEqual, boolean, &operands)
+    /// a phi, which the driver writes only for the lanes that are still inside. Each loop's `label` makes
+    /// its condition differ, or the driver would know it to be false from the loop around.
+    pub(super) fn idle_exit(&mut self, label: Word) -> Option<Word> {
+        self.needs(Workaround::LoopMasks).then(|| {
+            let size = match self.e.target.fixed {
+                true => self.e.m.u32(self.e.target.workgroup_size[0]),
+                false => self.e.spec(SpecConstant::WorkgroupSize(0)),
+            };
+            let (word, boolean) = (self.e.m.scalar(Ty::U32), self.e.m.scalar(Ty::Bool));
+            let factors = [self.unknown_zero(), self.e.m.u32(label)];
+            let terms = [self.input(BuiltIn::LocalInvocationId, 0), self.op(Op::IMul, word, &factors)];
+            let position = self.op(Op::IAdd, word, &terms);
+            self.op(Op::UGreaterThanEqual, boolean, &[position, size])
         })
     }
 
