@@ -79,6 +79,13 @@ jobs:
         with:
           name: runs-${{ runner.os }}-${{ matrix.shard }}
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/runs
+      - if: ${{ !cancelled() && matrix.shard == 1 }}
+        run: scripts/nightly cube
+      - if: ${{ !cancelled() && matrix.shard == 1 }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: cube-${{ runner.os }}
+          path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/cube-*
 
   report:
     needs: [date, sweep]

@@ -113,6 +113,13 @@ impl Fragments {
         }
     }
 
+    /// Whether it is a triangle that covers whole blocks of 4 by 4 pixels, so that no device runs a fragment outside it.
+    pub fn fills_blocks(&self) -> bool {
+        let places = |draw: &Self| draw.corners.iter().map(|it| [it[0], it[1]]).collect::<Vec<_>>();
+        let (own, whole) = (places(self), places(&Self::covering(self.size)));
+        self.size.iter().all(|size| size % 4 == 0) && whole.iter().all(|corner| own.contains(corner))
+    }
+
     /// The samples of each pixel.
     pub fn samples(&self) -> u32 {
         if self.multisample { SAMPLES } else { 1 }

@@ -4,6 +4,7 @@
 
 #[cfg(target_os = "macos")]
 mod apple;
+mod function;
 mod recording;
 mod xcrun;
 
@@ -13,16 +14,18 @@ use std::time::Duration;
 
 use airdiff_case::Launch;
 
+pub use function::Function;
 pub use recording::Recording;
 pub use xcrun::Xcrun;
 
-/// Something that runs kernels as Metal does.
+/// Something that runs functions as Metal does.
 pub trait Gpu: Sync {
     /// Which GPU it is.
     fn identity(&self) -> &Identity;
 
-    /// Runs a launch of a function in a metallib, in bitcode or in LLVM text, and returns the buffers.
-    fn run(&self, module: &[u8], entry: &str, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error>;
+    /// Runs a launch of a function, and returns the bytes of each surface by its number. A vertex function
+    /// must return nothing.
+    fn run(&self, function: &Function<'_>, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error>;
 }
 
 /// A GPU and its system.

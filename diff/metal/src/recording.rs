@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use airdiff_case::{Case, Expect, Launch, Source, SourceKind};
 
-use crate::{Error, Gpu, Identity};
+use crate::{Error, Function, Gpu, Identity};
 
 const RUNS: usize = 3;
 
@@ -17,9 +17,15 @@ pub struct Recording {
 
 impl Recording {
     /// Runs the launch three times.
-    pub fn make(gpu: &dyn Gpu, module: &[u8], entry: &str, launch: &Launch) -> Result<Self, Error> {
-        let runs = (0..RUNS).map(|_| gpu.run(module, entry, launch)).collect::<Result<_, _>>()?;
+    pub fn make(gpu: &dyn Gpu, function: &Function<'_>, launch: &Launch) -> Result<Self, Error> {
+        let runs = (0..RUNS).map(|_| gpu.run(function, launch)).collect::<Result<_, _>>()?;
         Ok(Self { identity: gpu.identity().clone(), runs })
+    }
+
+    /// Changes the result of each run.
+    pub fn map(mut self, change: impl FnMut(&mut BTreeMap<u32, Vec<u8>>)) -> Self {
+        self.runs.iter_mut().for_each(change);
+        self
     }
 
     /// The buffers after each run.

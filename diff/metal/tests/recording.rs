@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use airdiff_case::{Case, Expect, Grid, Launch, ModuleSource, SourceKind};
-use airdiff_metal::{Error, Gpu, Identity, Recording, Xcrun};
+use airdiff_metal::{Error, Function, Gpu, Identity, Recording, Xcrun};
 
 /// Its third byte counts the runs.
 struct Mock(Identity, AtomicU8);
@@ -16,7 +16,7 @@ impl Gpu for Mock {
         &self.0
     }
 
-    fn run(&self, _: &[u8], _: &str, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+    fn run(&self, _: &Function<'_>, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
         Ok([(0, vec![1, 2, self.1.fetch_add(1, Ordering::Relaxed), 4, 5, 6]), (1, vec![7])].into())
     }
 }
@@ -24,7 +24,7 @@ impl Gpu for Mock {
 fn record(device: &str) -> Result<Case, Error> {
     let gpu = Mock(Identity { device: device.to_owned(), os: "mock".to_owned() }, AtomicU8::new(0));
     let case = Case::new(ModuleSource::Text(String::new()), "k", Launch::new(Grid::Threads([1; 3]), [1; 3]));
-    let recording = Recording::make(&gpu, b"", &case.entry, &case.launch)?;
+    let recording = Recording::make(&gpu, &Function::default(), &case.launch)?;
     assert_eq!(recording.runs().len(), 3);
     recording.golden(&case, "abc", |buffer, offset| (buffer, offset) != (0, 4))
 }

@@ -48,6 +48,8 @@ struct Ports {
     sees_samples: bool,
     /// Whether it has outputs, even if function constants turn them all off.
     has_outputs: bool,
+    /// Some versions of lavapipe read no buffer outside a primitive, so such a function gets whole blocks.
+    has_buffers: bool,
 }
 
 /// Whether a function needs any scenery.
@@ -83,6 +85,7 @@ impl Recipe {
             }
         }
         (ports.fragment, ports.has_outputs) = (entry.stage == Stage::Fragment, !entry.outputs.is_empty());
+        ports.has_buffers = !self.buffers.is_empty();
         scenery.stage = (entry.stage != Stage::Kernel).then_some(ports);
         self.scenery = Some(scenery);
     }
@@ -124,7 +127,7 @@ impl Scenery {
         launch
             .textures
             .extend(self.textures.iter().map(|(&index, wanted)| (index, wanted.texture(&dice, size, mipmapped))));
-        let filters = self.textures.values().all(|wanted| wanted.component == Component::Float);
+        let filters = self.textures.values().all(|wanted| wanted.component == Component::Float && !wanted.depth);
         launch.samplers.extend(self.samplers.iter().map(|&index| (index, sampler(&dice, filters))));
         if let Some(ports) = &self.stage {
             let draw = if ports.fragment {
@@ -238,13 +241,14 @@ impl Ports {
     }
 
     fn fragments(&self, dice: &Dice) -> Fragments {
-        let (mut draw, has) =
-            (Fragments::covering(dice.pick([[4, 4], [6, 4], [5, 3]])), |value| self.values.contains(&value));
+        let size = if self.has_buffers { [4, 4] } else { dice.pick([[4, 4], [6, 4], [5, 3]]) };
+        let (mut draw, has) = (Fragments::covering(size), |value| self.values.contains(&value));
         if has(SystemValue::PointCoord) {
             (draw.corners, draw.point_size) = (vec![[2.0, 2.0, 0.5, 1.0]], 4.0);
         } else if dice.chance(50) {
             let corner = |[x, y]: [f32; 2]| [x, y, dice.between(1, 15) as f32 / 16.0, dice.pick([0.5, 1.0, 2.0])];
-            draw.corners = [[0.25, 0.0625], [7.5, 0.75], [0.6875, 6.25]].map(corner).to_vec();
+            let places = [[[0.25, 0.0625], [7.5, 0.75], [0.6875, 6.25]], [[0.0, 0.0], [8.0, 0.0], [0.0, 8.0]]];
+            draw.corners = places[usize::from(self.has_buffers)].map(corner).to_vec();
             draw.corners.swap(1, dice.pick([1, 2]));
         }
         // A depth is attached only if it is the result: it would make a launch whose colours say nothing agree.

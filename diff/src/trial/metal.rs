@@ -1,12 +1,17 @@
 //! Runs a trial on an Apple GPU.
 
-use airdiff_case::{Backend, Case, Row, Verdict};
-use airdiff_interp::Knowledge;
-use airdiff_metal::{Error, Gpu, Recording};
-use airlift_air::entry::Stage;
+use airdiff_case::{Backend, Case, Draw, Row, Verdict};
+use airdiff_interp::{Knowledge, Program};
+use airdiff_metal::{Error, Function, Gpu, Recording};
+use airlift_abi::SystemValue;
+use airlift_air::entry::{Role, Stage, StageRole, component_of};
 
+use super::capture::Capturing;
 use super::{Judgement, Trial, timed};
-use crate::Failure;
+use crate::{Failure, Subject};
+
+const PER_PRIMITIVE: [SystemValue; 3] =
+    [SystemValue::RenderTargetArrayIndex, SystemValue::ViewportArrayIndex, SystemValue::PrimitiveId];
 
 impl Trial<'_> {
     /// The case with what the GPU computes as its `expect`. Only a launch that the interpreter finds defined is
@@ -51,18 +56,37 @@ impl Trial<'_> {
     }
 
     fn recording(&self, gpu: &dyn Gpu) -> Result<Recording, Failure> {
-        if self.subject.entry.stage != Stage::Kernel
-            || !self.case.launch.textures.is_empty()
-            || self.settings.simd_width.is_some_and(|lanes| lanes != 32)
-        {
-            return Err(Failure::new(
-                Verdict::Refused,
-                "the Metal runner takes no draws, textures or narrow simdgroups",
-            ));
+        let (Subject { module, entry, .. }, launch) = (self.subject, &self.case.launch);
+        let refuse = |what: &str| Err(Failure::new(Verdict::Refused, format_args!("the Metal runner takes no {what}")));
+        if self.settings.simd_width.is_some_and(|lanes| lanes != 32) {
+            return refuse("narrow simdgroups");
         }
-        let module = self.subject.bytes().map_err(|error| Failure::new(Verdict::Refused, error))?;
-        let symbol = &self.subject.module.functions[self.subject.entry.function].name;
-        Recording::make(gpu, &module, symbol, &self.case.launch).map_err(failure)
+        let mut function = Function { name: &module.functions[entry.function].name, ..Function::default() };
+        let program = Program::new(module, entry).map_err(|error| Failure::new(Verdict::Refused, error))?;
+        for (argument, index) in entry.inputs.iter().chain(&entry.outputs).zip(program.indices(&launch.constants)) {
+            let (Role::Stage(role), Some(index)) = (&argument.role, index) else { continue };
+            match (role, entry.stage) {
+                (StageRole::Attribute(_), _) => function.attributes.push((index, component_of(&argument.type_name))),
+                (StageRole::Varying { link, .. }, Stage::Fragment) => {
+                    function.varyings.push((link.clone(), argument.type_name.clone()))
+                }
+                (StageRole::Colour { source: 1, .. }, _) => function.dual_source = true,
+                (StageRole::System(value, _), Stage::Fragment) if PER_PRIMITIVE.contains(value) => {
+                    return refuse("fragment function that asks for its layer, viewport or primitive");
+                }
+                _ => {}
+            }
+        }
+        if let Some(Draw::Vertices(draw)) = launch.draw.as_ref().filter(|_| !entry.outputs.is_empty()) {
+            let Some(capturing) = Capturing::new(module, entry, launch, draw) else {
+                return refuse("vertex function with so many buffers");
+            };
+            let text = capturing.module.to_string();
+            let recording = Recording::make(gpu, &Function { module: text.as_bytes(), ..function }, &capturing.launch);
+            return Ok(recording.map_err(failure)?.map(|result| capturing.rename(result)));
+        }
+        let bytes = self.subject.bytes().map_err(|error| Failure::new(Verdict::Refused, error))?;
+        Recording::make(gpu, &Function { module: &bytes, ..function }, launch).map_err(failure)
     }
 }
 

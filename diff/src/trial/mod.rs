@@ -1,5 +1,6 @@
 //! One launch of one function: what it should compute, and what each backend makes of it.
 
+mod capture;
 mod host;
 mod judge;
 mod metal;

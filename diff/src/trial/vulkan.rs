@@ -1,9 +1,10 @@
 //! Runs a trial on a Vulkan device.
 
-use airdiff_case::{Backend, Rejection, Row, Verdict};
+use airdiff_case::{Backend, Draw, Rejection, Row, Verdict};
 use airdiff_vulkan::{Description, Error, Job, Runner};
 use airlift::Shader;
-use airlift_abi::{Flow, Simd, TierChoice};
+use airlift_abi::{Access, Flow, Simd, TierChoice};
+use airlift_air::intrinsic::Intrinsic;
 
 use super::{Judgement, Translated, Trial, timed};
 use crate::{Failure, Tiers, features};
@@ -51,7 +52,7 @@ impl Trial<'_> {
                     Ok(output) => self.judge(&output.buffers),
                     Err(error) => self.device_failure(error),
                 };
-                let judgement = self.excuse_loop_limit(judgement, device, shader);
+                let judgement = self.excuse_helpers(self.excuse_loop_limit(judgement, device, shader), device, shader);
                 if let Ok(output) = result {
                     let as_interp = || self.by_interp(&output.buffers, &|_, _| false).verdict.agrees();
                     alone = self.alone(judgement.verdict, as_interp);
@@ -109,6 +110,25 @@ impl Trial<'_> {
             return judgement;
         }
         let reason = format!("the launch could reach the {limit} iterations after which this device stops loops");
+        Judgement { verdict: Verdict::Inconclusive, reason: Some(reason), ..judgement }
+    }
+
+    /// Makes a mismatch inconclusive if it may come from a derivative of what a helper read from a buffer,
+    /// on a device whose probe has shown that it gets those wrong.
+    fn excuse_helpers(&self, judgement: Judgement, device: &Description, shader: &Shader) -> Judgement {
+        let has_helpers = matches!(&self.case.launch.draw, Some(Draw::Fragments(draw)) if !draw.fills_blocks());
+        let reads_buffers = shader.reflection.buffers.iter().any(|buffer| buffer.access != Access::Unused);
+        let uses_quads =
+            self.subject.module.functions.values().any(|it| it.intrinsic.is_some_and(Intrinsic::is_convergent));
+        if !(judgement.verdict == Verdict::Mismatch
+            && device.blind_helpers
+            && has_helpers
+            && reads_buffers
+            && uses_quads)
+        {
+            return judgement;
+        }
+        let reason = "this device reads no buffer in the fragments outside a primitive, which a quad needs".to_owned();
         Judgement { verdict: Verdict::Inconclusive, reason: Some(reason), ..judgement }
     }
 

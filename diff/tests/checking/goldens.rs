@@ -8,7 +8,7 @@ use airdiff::{Backends, Loader, Settings, Trial};
 use airdiff_case::Backend::{Interp, Metal, Vulkan};
 use airdiff_case::Verdict::{Match, Mismatch, Refused};
 use airdiff_case::{Case, Launch, SourceKind};
-use airdiff_metal::{Error, Gpu, Identity};
+use airdiff_metal::{Error, Function, Gpu, Identity};
 use airdiff_vulkan::{Description, Job, Output, Runner, Workers};
 
 use crate::support::{SQUARE, airdiff, bytes, case, exits, replace, squares, workers};
@@ -25,7 +25,7 @@ impl Gpu for StandIn {
         &self.0
     }
 
-    fn run(&self, _: &[u8], _: &str, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+    fn run(&self, _: &Function<'_>, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
         Ok([(0, bytes(&self.1))].into())
     }
 }

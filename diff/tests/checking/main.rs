@@ -5,6 +5,7 @@ mod cases;
 mod devices;
 mod faults;
 mod goldens;
+mod graphics;
 mod input;
 mod judging;
 #[cfg(target_os = "linux")]

@@ -67,6 +67,9 @@ pub struct Description {
     pub profile: Profile,
     /// The iterations that all loops of an invocation share before they silently stop, if they do.
     pub loop_limit: Option<u32>,
+    /// Whether the fragments that only help a quad get wrong values from buffers.
+    #[serde(default)]
+    pub blind_helpers: bool,
     /// Each way in which the probes found it to differ from what it reports.
     pub quirks: Vec<String>,
 }
@@ -109,7 +112,7 @@ impl Device {
             )
         };
         let (listing, profile) = (capabilities.listing.clone(), capabilities.profile.clone());
-        let description = Description { listing, profile, loop_limit: None, quirks: Vec::new() };
+        let description = Description { listing, profile, loop_limit: None, blind_helpers: false, quirks: Vec::new() };
         let mut device = Self { raw, capabilities, memory, queue: Mutex::new(queue), description, instance };
         device.description = probe::probe(&device)?;
         Ok(device)

@@ -1,6 +1,7 @@
 //! The `airlift` command, run as a user runs it.
 
 mod batch;
+mod bundle;
 mod compatibility;
 mod metallib;
 mod single;

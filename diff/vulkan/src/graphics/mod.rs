@@ -19,4 +19,5 @@ pub(crate) use descriptors::{Bound, Descriptor};
 pub(crate) use draw::draw;
 pub(crate) use objects::Objects;
 pub use scene::{Frame, Scene};
+pub(crate) use shaders::width_of_buffer;
 pub(crate) use textures::Textures;

@@ -152,6 +152,25 @@ pub(super) fn fetch_samples(component: Component, width: u32) -> Result<Vec<u32>
     Ok(b.module().assemble())
 }
 
+/// A fragment module that outputs `fwidth` of the first float of buffer 0.
+pub(crate) fn width_of_buffer() -> Result<Vec<u32>, Error> {
+    let mut b = module();
+    let float = vector(&mut b, Component::Float, 1);
+    let (buffer, output) =
+        (array_buffer(&mut b, float, 4, 0), variable(&mut b, StorageClass::Output, float, Sink::Location(0)));
+    b.decorate(buffer, Decoration::NonWritable, []);
+    let main = function(&mut b, |b| {
+        let (zero, pointer) = (number(b, 0), b.type_pointer(None, StorageClass::StorageBuffer, float));
+        let place = b.access_chain(pointer, None, buffer, [zero, zero])?;
+        let value = b.load(float, None, place, None, [])?;
+        let width = b.fwidth(float, None, value)?;
+        Ok(b.store(output, width, None, [])?)
+    })?;
+    b.entry_point(ExecutionModel::Fragment, main, "main", [buffer, output]);
+    b.execution_mode(main, ExecutionMode::OriginUpperLeft, []);
+    Ok(b.module().assemble())
+}
+
 pub(super) fn multiply_add(b: &mut Builder, x: Word, y: Word, z: Word) -> Result<Word, Error> {
     let uint = b.type_int(32, 0);
     let product = b.i_mul(uint, None, x, y)?;

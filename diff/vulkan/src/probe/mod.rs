@@ -1,5 +1,6 @@
 //! Small kernels that show what a device really does, since drivers misreport.
 
+mod fragments;
 mod kernels;
 
 use airdiff_case::{Buffer, Grid, Launch};
@@ -33,7 +34,23 @@ pub(crate) fn probe(device: &dyn Runner) -> Result<Description, Error> {
     if let Some(limit) = description.loop_limit {
         description.quirks.push(format!("silently stops the loops of an invocation after {limit} iterations"));
     }
+    description.blind_helpers = !fragments::helpers_read_buffers(device)?;
+    if description.blind_helpers {
+        description
+            .quirks
+            .push("reads no buffer in fragments outside a primitive, which spoils derivatives".to_owned());
+    }
     Ok(description)
+}
+
+/// The interface of a probe, which has buffer 0.
+fn reflection(stage: Stage) -> Reflection {
+    let mut reflection =
+        Reflection::new("probe", stage, Tier::new(Calls::Inline, Memory::Raw, Flow::Direct, Simd::Native));
+    let mut argument = BufferArgument::default();
+    argument.access = Access::ReadWrite;
+    reflection.buffers.push(argument);
+    reflection
 }
 
 /// A device whose subgroups are not the size that it says cannot be trusted with any subgroup operation.
@@ -102,11 +119,8 @@ fn run(
     input: impl Fn(u32) -> Words,
 ) -> Result<Vec<Words>, Error> {
     let spirv = spirv.map_err(|error| Error::BadJob(error.to_string()))?;
-    let tier = Tier::new(Calls::Inline, Memory::Raw, Flow::Direct, Simd::Native);
-    let mut reflection = Reflection::new("probe", Stage::Kernel, tier);
-    let mut argument = BufferArgument::default();
-    argument.access = Access::ReadWrite;
-    (reflection.buffers, reflection.subgroups) = (vec![argument], subgroups);
+    let mut reflection = reflection(Stage::Kernel);
+    reflection.subgroups = subgroups;
     let mut launch = Launch::new(Grid::Threadgroups([1; 3]), [THREADS, 1, 1]);
     let bytes = (0..THREADS).flat_map(input).flat_map(u32::to_le_bytes).collect();
     launch.buffers.insert(0, Buffer { bytes, ..Buffer::default() });

@@ -77,9 +77,9 @@ impl Writer<'_> {
 
     fn filter(&mut self, declared: Declared) {
         let Declared { kind, depth, .. } = declared;
-        let (axes, state, constant) =
-            (if kind.is_cube() { 3 } else { kind.axes() }, self.sampler_state(declared), self.dice.one_in(2));
         let (gather, compare) = (kind.axes() == 2 && self.dice.one_in(4), depth && !self.dice.one_in(3));
+        let (state, constant) = (self.sampler_state(declared, compare), self.dice.one_in(2));
+        let axes = if kind.is_cube() { 3 } else { kind.axes() };
         let gradients = !gather && kind.axes() > 1 && self.dice.one_in(4);
         let mut args = vec![self.handle(declared), self.sampler(state, constant)];
         args.extend(depth.then(|| int(1)));

@@ -73,9 +73,11 @@ impl Writer<'_> {
         self.parameter("ptr addrspace(1)", &role, &type_name)
     }
 
-    pub(super) fn sampler_state(&self, declared: Declared) -> SamplerState {
+    /// Devices need not filter integers, nor depths unless they compare them.
+    pub(super) fn sampler_state(&self, declared: Declared, compare: bool) -> SamplerState {
         let any = |count: usize| self.dice.below(count as u32) as usize;
-        let filter = || Filter::NAMES[any(if declared.component == Component::Float { 2 } else { 1 })].1;
+        let filters = declared.component == Component::Float && declared.depth == compare;
+        let filter = || Filter::NAMES[any(1 + usize::from(filters))].1;
         let mut state = SamplerState::default();
         (state.min, state.mag, state.mip) = (filter(), filter(), (!self.dice.one_in(3)).then(filter));
         state.address = [(); 3].map(|()| AddressMode::NAMES[any(AddressMode::NAMES.len())].1);

@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code, reason = "this module is the boundary with Metal")]
 
+mod draw;
+mod textures;
+
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::sync::{Mutex, PoisonError};
@@ -19,7 +22,8 @@ use objc2_metal::{
     MTLLibrary, MTLResourceOptions, MTLResourceUsage, MTLSize,
 };
 
-use crate::{Error, Gpu, Identity, Xcrun};
+use self::textures::Bound;
+use crate::{Error, Function, Gpu, Identity, Xcrun};
 
 // `MTLCreateSystemDefaultDevice` finds no GPU unless this framework is linked.
 #[link(name = "CoreGraphics", kind = "framework")]
@@ -31,6 +35,7 @@ const BINDINGS: u32 = 31;
 const CONSTANT_BYTES: usize = 32;
 
 type Object<T> = Retained<ProtocolObject<T>>;
+type Buffers = BTreeMap<u32, Object<dyn MTLBuffer>>;
 type Library = Object<dyn MTLLibrary>;
 
 pub(crate) struct AppleGpu {
@@ -71,14 +76,10 @@ impl AppleGpu {
         Ok(library)
     }
 
-    fn pipeline(
-        &self,
-        module: &[u8],
-        entry: &str,
-        launch: &Launch,
-    ) -> Result<Object<dyn MTLComputePipelineState>, Error> {
-        let (library, name) = (self.library(module)?, NSString::from_str(entry));
-        let generic = library.newFunctionWithName(&name).ok_or_else(|| refused("find the function", entry))?;
+    /// A function with the constants of a launch.
+    fn function(&self, function: &Function<'_>, launch: &Launch) -> Result<Object<dyn MTLFunction>, Error> {
+        let (library, name) = (self.library(function.module)?, NSString::from_str(function.name));
+        let generic = library.newFunctionWithName(&name).ok_or_else(|| refused("find the function", function.name))?;
         let values = MTLFunctionConstantValues::new();
         for constant in generic.functionConstantsDictionary().allValues() {
             let Some(mut bytes) = launch.constants.get(&(constant.index() as u32)).cloned() else { continue };
@@ -88,7 +89,11 @@ impl AppleGpu {
             unsafe { values.setConstantValue_type_atIndex(value, constant.r#type(), constant.index()) };
         }
         let function = library.newFunctionWithName_constantValues_error(&name, &values);
-        let function = function.map_err(|it| refused("specialize the function", it))?;
+        function.map_err(|it| refused("specialize the function", it))
+    }
+
+    fn pipeline(&self, function: &Function<'_>, launch: &Launch) -> Result<Object<dyn MTLComputePipelineState>, Error> {
+        let function = self.function(function, launch)?;
         let pipeline = self.device.newComputePipelineStateWithFunction_error(&function);
         let pipeline = pipeline.map_err(|it| refused("compile the function", it))?;
 
@@ -105,8 +110,20 @@ impl AppleGpu {
         Ok(pipeline)
     }
 
-    fn launch(&self, module: &[u8], entry: &str, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        let pipeline = self.pipeline(module, entry, launch)?;
+    /// A buffer that holds these bytes.
+    fn shared(&self, bytes: &[u8]) -> Result<Object<dyn MTLBuffer>, Error> {
+        let made = self.device.newBufferWithLength_options(bytes.len() + 16, MTLResourceOptions::StorageModeShared);
+        let made = made.ok_or_else(|| refused("allocate a buffer", format_args!("{} bytes", bytes.len())))?;
+        // SAFETY: the buffer is shared and at least that long, and the GPU has not seen it yet.
+        unsafe { slice::from_raw_parts_mut(made.contents().as_ptr().cast(), bytes.len()) }.copy_from_slice(bytes);
+        Ok(made)
+    }
+
+    fn commands(&self) -> Result<Object<dyn MTLCommandBuffer>, Error> {
+        self.queue.commandBuffer().ok_or_else(|| refused("make a command buffer", "it gave nil"))
+    }
+
+    fn launch(&self, function: &Function<'_>, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
         let mut buffers = BTreeMap::new();
         for (&index, buffer) in &launch.buffers {
             // An offset must lie inside the buffer, also when it is the end of the bytes.
@@ -130,9 +147,14 @@ impl AppleGpu {
             }
         }
 
-        self.submit(&pipeline, &buffers, launch)?;
-
-        let mut results = BTreeMap::new();
+        let bound = self.bind_textures(launch)?;
+        let mut results = match &launch.draw {
+            Some(draw) => self.draw(function, launch, draw, &buffers, &bound)?,
+            None => {
+                self.submit(&*self.pipeline(function, launch)?, &buffers, &bound, launch).map(|()| BTreeMap::new())?
+            }
+        };
+        results.extend(self.load_textures(&bound, launch)?);
         for ((&index, buffer), made) in launch.buffers.iter().zip(buffers.values()) {
             // SAFETY: the buffer is shared and at least that long, and the GPU has finished with it.
             let mut bytes =
@@ -150,10 +172,11 @@ impl AppleGpu {
     fn submit(
         &self,
         pipeline: &ProtocolObject<dyn MTLComputePipelineState>,
-        buffers: &BTreeMap<u32, Object<dyn MTLBuffer>>,
+        buffers: &Buffers,
+        bound: &Bound,
         launch: &Launch,
     ) -> Result<(), Error> {
-        let commands = self.queue.commandBuffer().ok_or_else(|| refused("make a command buffer", "it gave nil"))?;
+        let commands = self.commands()?;
         let encoder = commands.computeCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
         encoder.setComputePipelineState(pipeline);
         for ((&index, made), buffer) in buffers.iter().zip(launch.buffers.values()) {
@@ -171,6 +194,14 @@ impl AppleGpu {
                 encoder.setThreadgroupMemoryLength_atIndex((length as usize).next_multiple_of(16), index as usize)
             };
         }
+        // SAFETY: `bind_textures` has checked that each index is in its table.
+        unsafe {
+            bound.textures.iter().for_each(|(&index, made)| encoder.setTexture_atIndex(Some(made), index as usize));
+            bound
+                .samplers
+                .iter()
+                .for_each(|(&index, made)| encoder.setSamplerState_atIndex(Some(made), index as usize));
+        }
         let group = size(launch.threads_per_threadgroup);
         match launch.grid {
             Grid::Threads(count) | Grid::Threadgroups(count) if count.contains(&0) => {}
@@ -178,6 +209,11 @@ impl AppleGpu {
             Grid::Threadgroups(count) => encoder.dispatchThreadgroups_threadsPerThreadgroup(size(count), group),
         }
         encoder.endEncoding();
+        self.complete(&commands)
+    }
+
+    /// Commits commands and waits for them.
+    fn complete(&self, commands: &ProtocolObject<dyn MTLCommandBuffer>) -> Result<(), Error> {
         commands.commit();
         let start = Instant::now();
         loop {
@@ -198,7 +234,7 @@ impl Gpu for AppleGpu {
         &self.identity
     }
 
-    fn run(&self, module: &[u8], entry: &str, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        autoreleasepool(|_| self.launch(module, entry, launch))
+    fn run(&self, function: &Function<'_>, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+        autoreleasepool(|_| self.launch(function, launch))
     }
 }

@@ -1,0 +1,239 @@
+//! Draws: a vertex function that returns nothing, or a fragment function behind the runner's own vertex function.
+
+use std::collections::BTreeMap;
+
+use airdiff_case::{
+    Channels, Draw, Encoding, Fragments, Launch, PixelFormat, Surface, Texture, VERTEX_BYTES, Vertices,
+};
+use airlift_abi::{Component, TextureKind};
+use objc2::rc::Retained;
+use objc2_foundation::NSString;
+use objc2_metal::{
+    MTLBlendFactor, MTLCommandBuffer, MTLCommandEncoder, MTLDepthStencilDescriptor, MTLDevice, MTLLibrary,
+    MTLLoadAction, MTLPixelFormat, MTLPrimitiveType, MTLRenderCommandEncoder, MTLRenderPassAttachmentDescriptor,
+    MTLRenderPassDescriptor, MTLRenderPipelineDescriptor, MTLRenderStages, MTLResourceUsage, MTLStencilDescriptor,
+    MTLStencilOperation, MTLStoreAction, MTLTexture, MTLTextureUsage, MTLVertexDescriptor, MTLVertexFormat,
+    MTLViewport,
+};
+
+use super::textures::{Bound, pixel_format};
+use super::{AppleGpu, BINDINGS, Buffers, Object, refused};
+use crate::{Error, Function};
+
+type Encoder = Object<dyn MTLRenderCommandEncoder>;
+type Surfaces = BTreeMap<u32, Vec<u8>>;
+
+/// One draw, as it is put together.
+struct Drawing<'a> {
+    gpu: &'a AppleGpu,
+    function: &'a Function<'a>,
+    launch: &'a Launch,
+    buffers: &'a Buffers,
+    bound: &'a Bound,
+    pipeline: Retained<MTLRenderPipelineDescriptor>,
+    pass: Retained<MTLRenderPassDescriptor>,
+}
+
+impl AppleGpu {
+    /// Gives the attachments afterwards, by the numbers of their surfaces.
+    pub(super) fn draw(
+        &self,
+        function: &Function<'_>,
+        launch: &Launch,
+        draw: &Draw,
+        buffers: &Buffers,
+        bound: &Bound,
+    ) -> Result<Surfaces, Error> {
+        if let Some(flaw) = draw.flaw() {
+            return Err(refused("draw", flaw));
+        }
+        let (pipeline, pass) = (MTLRenderPipelineDescriptor::new(), MTLRenderPassDescriptor::new());
+        let drawing = Drawing { gpu: self, function, launch, buffers, bound, pipeline, pass };
+        match draw {
+            Draw::Vertices(vertices) => drawing.vertices(vertices).map(|()| Surfaces::new()),
+            Draw::Fragments(fragments) => drawing.fragments(fragments),
+        }
+    }
+}
+
+impl Drawing<'_> {
+    /// Runs the pass, with the launch bound to one stage and `record` making the draw.
+    fn run(
+        &self,
+        [width, height]: [u32; 2],
+        stage: MTLRenderStages,
+        record: impl FnOnce(&Encoder),
+    ) -> Result<(), Error> {
+        let pipeline = self.gpu.device.newRenderPipelineStateWithDescriptor_error(&self.pipeline);
+        let pipeline = pipeline.map_err(|it| refused("compile the function", it))?;
+        self.pass.setRenderTargetWidth(width as usize);
+        self.pass.setRenderTargetHeight(height as usize);
+        self.pass.setDefaultRasterSampleCount(1);
+        let (commands, is_vertex) = (self.gpu.commands()?, stage == MTLRenderStages::Vertex);
+        let encoder = commands.renderCommandEncoderWithDescriptor(&self.pass);
+        let encoder = encoder.ok_or_else(|| refused("make an encoder", "it gave nil"))?;
+        encoder.setRenderPipelineState(&pipeline);
+        // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
+        unsafe {
+            for ((&index, made), buffer) in self.buffers.iter().zip(self.launch.buffers.values()) {
+                let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
+                encoder.useResource_usage_stages(objc2::runtime::ProtocolObject::from_ref(&**made), usage, stage);
+                match (index < BINDINGS, is_vertex) {
+                    (true, true) => {
+                        encoder.setVertexBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize)
+                    }
+                    (true, false) => {
+                        encoder.setFragmentBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize)
+                    }
+                    (false, _) => {}
+                }
+            }
+            for (&index, made) in &self.bound.textures {
+                match is_vertex {
+                    true => encoder.setVertexTexture_atIndex(Some(made), index as usize),
+                    false => encoder.setFragmentTexture_atIndex(Some(made), index as usize),
+                }
+            }
+            for (&index, made) in &self.bound.samplers {
+                match is_vertex {
+                    true => encoder.setVertexSamplerState_atIndex(Some(made), index as usize),
+                    false => encoder.setFragmentSamplerState_atIndex(Some(made), index as usize),
+                }
+            }
+        }
+        record(&encoder);
+        encoder.endEncoding();
+        self.gpu.complete(&commands)
+    }
+
+    fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
+        let free = (0..BINDINGS).rfind(|index| !self.buffers.contains_key(index));
+        let slot = free.ok_or_else(|| refused("fetch attributes", "every buffer index is taken"))? as usize;
+        let (layout, attributes) = (MTLVertexDescriptor::new(), &self.function.attributes);
+        let stride = attributes.len() * VERTEX_BYTES;
+        let mut bytes = vec![0; (draw.base_vertex + draw.count) as usize * stride];
+        for (position, &(index, component)) in attributes.iter().enumerate().filter(|(_, it)| it.0 < BINDINGS) {
+            let given = draw.attributes.get(&index).into_iter().flat_map(|all| all.chunks(VERTEX_BYTES));
+            for (vertex, value) in bytes.chunks_mut(stride).skip(draw.base_vertex as usize).zip(given) {
+                vertex[position * VERTEX_BYTES..][..VERTEX_BYTES].copy_from_slice(value);
+            }
+            // SAFETY: both indices are in their tables, and the attribute lies within the stride.
+            unsafe {
+                let attribute = layout.attributes().objectAtIndexedSubscript(index as usize);
+                attribute.setFormat(match component {
+                    Component::Float => MTLVertexFormat::Float4,
+                    Component::Sint => MTLVertexFormat::Int4,
+                    Component::Uint => MTLVertexFormat::UInt4,
+                });
+                attribute.setOffset(position * VERTEX_BYTES);
+                attribute.setBufferIndex(slot);
+                layout.layouts().objectAtIndexedSubscript(slot).setStride(stride);
+            }
+        }
+        self.pipeline.setVertexDescriptor(Some(&layout));
+        self.pipeline.setVertexFunction(Some(&*self.gpu.function(self.function, self.launch)?));
+        self.pipeline.setRasterizationEnabled(false);
+        let buffer = self.gpu.shared(&bytes)?;
+        let [first, count, instances, base] =
+            [draw.base_vertex, draw.count, draw.instances, draw.base_instance].map(|it| it as usize);
+        // SAFETY: the buffer reaches the last vertex.
+        self.run([1, 1], MTLRenderStages::Vertex, |encoder| unsafe {
+            encoder.setVertexBuffer_offset_atIndex(Some(&buffer), 0, slot);
+            encoder.drawPrimitives_vertexStart_vertexCount_instanceCount_baseInstance(
+                MTLPrimitiveType::Point,
+                first,
+                count,
+                instances,
+                base,
+            );
+        })
+    }
+
+    /// Makes an attachment that the pass loads and stores.
+    fn attach(
+        &self,
+        draw: &Fragments,
+        surface: Surface,
+        format: PixelFormat,
+        to: &MTLRenderPassAttachmentDescriptor,
+    ) -> Result<(Surface, Texture, Object<dyn MTLTexture>), Error> {
+        let levels = self.launch.initial(surface).into_iter().map(Into::into).collect();
+        let texture = Texture { kind: TextureKind::D2, format, size: [draw.size[0], draw.size[1], 1], levels };
+        let format = if surface == Surface::Stencil { MTLPixelFormat::Stencil8 } else { pixel_format(format) };
+        let made = self.gpu.texture(&texture, format, MTLTextureUsage::RenderTarget)?;
+        to.setTexture(Some(&made));
+        to.setLoadAction(MTLLoadAction::Load);
+        to.setStoreAction(MTLStoreAction::Store);
+        Ok((surface, texture, made))
+    }
+
+    fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
+        if draw.multisample {
+            return Err(refused("fill a target", "it has several samples"));
+        }
+        let (gpu, (source, corners)) = (self.gpu, self.function.relay(draw)?);
+        let library = gpu.device.newLibraryWithSource_options_error(&NSString::from_str(&source), None);
+        let library = library.map_err(|it| refused("compile the runner's vertex function", it))?;
+        self.pipeline.setVertexFunction(library.newFunctionWithName(&NSString::from_str("relay")).as_deref());
+        self.pipeline.setFragmentFunction(Some(&*gpu.function(self.function, self.launch)?));
+
+        let (mut attached, tests) = (Vec::new(), MTLDepthStencilDescriptor::new());
+        for (&index, target) in &draw.targets {
+            // SAFETY: a draw without a flaw has targets below 8.
+            let (state, to) = unsafe {
+                let index = index as usize;
+                (
+                    self.pipeline.colorAttachments().objectAtIndexedSubscript(index),
+                    self.pass.colorAttachments().objectAtIndexedSubscript(index),
+                )
+            };
+            state.setPixelFormat(pixel_format(target.format));
+            state.setBlendingEnabled(self.function.dual_source);
+            if self.function.dual_source {
+                state.setDestinationRGBBlendFactor(MTLBlendFactor::Source1Color);
+                state.setDestinationAlphaBlendFactor(MTLBlendFactor::Source1Alpha);
+            }
+            attached.push(self.attach(draw, Surface::Target(index), target.format, &to)?);
+        }
+        if draw.depth {
+            self.pipeline.setDepthAttachmentPixelFormat(MTLPixelFormat::Depth32Float);
+            tests.setDepthWriteEnabled(true);
+            attached.push(self.attach(draw, Surface::Depth, PixelFormat::DEPTH, &self.pass.depthAttachment())?);
+        }
+        if draw.stencil {
+            let (replace, byte) = (
+                MTLStencilDescriptor::new(),
+                PixelFormat { channels: Channels::R, width: 1, encoding: Encoding::Uint },
+            );
+            replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
+            tests.setFrontFaceStencil(Some(&replace));
+            tests.setBackFaceStencil(Some(&replace));
+            self.pipeline.setStencilAttachmentPixelFormat(MTLPixelFormat::Stencil8);
+            attached.push(self.attach(draw, Surface::Stencil, byte, &self.pass.stencilAttachment())?);
+        }
+        let (tests, corners) = (gpu.device.newDepthStencilStateWithDescriptor(&tests), gpu.shared(&corners)?);
+        let side = f64::from(Fragments::VIEWPORT);
+        let primitive = if draw.corners.len() == 1 { MTLPrimitiveType::Point } else { MTLPrimitiveType::Triangle };
+        self.run(draw.size, MTLRenderStages::Fragment, |encoder| {
+            encoder.setViewport(MTLViewport {
+                originX: 0.0,
+                originY: 0.0,
+                width: side,
+                height: side,
+                znear: 0.0,
+                zfar: 1.0,
+            });
+            encoder.setDepthStencilState(tests.as_deref());
+            encoder.setStencilReferenceValue(1);
+            // SAFETY: the buffer has each corner.
+            unsafe {
+                encoder.setVertexBuffer_offset_atIndex(Some(&corners), 0, 0);
+                encoder.drawPrimitives_vertexStart_vertexCount(primitive, 0, draw.corners.len());
+            }
+        })?;
+        attached
+            .iter()
+            .map(|(surface, texture, made)| Ok((surface.number(), gpu.blit(made, texture, false)?)))
+            .collect()
+    }
+}

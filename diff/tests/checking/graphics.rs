@@ -1,0 +1,118 @@
+//! Textures and draws beyond the cases themselves: the search, the generator, the bounds and recording.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use airdiff::{Loader, Settings, Trial};
+use airdiff_case::{Backend, Case, Draw, Launch, Verdict};
+use airdiff_interp::Program;
+use airdiff_metal::{Error, Function, Gpu, Identity};
+use airdiff_vulkan::{Description, Job, Output, Runner, Workers};
+use airlift_abi::{AddressMode, TierChoice};
+use airlift_air::entry::Entry;
+
+use crate::support::{airdiff, cases, exits, rows, verdicts, workers};
+
+fn folder(name: &str) -> PathBuf {
+    cases().join("graphics").join(name)
+}
+
+fn read(name: &str) -> Case {
+    Case::read(&folder(name).join("case.json")).unwrap()
+}
+
+#[test]
+fn the_search_finds_launches_for_every_stage() {
+    let (out, names) =
+        (tempfile::tempdir().unwrap(), ["argument_buffer", "writes", "vertex_gates", "per_sample", "targets"]);
+    let mut command = airdiff(out.path(), "sweep --out run --launch-cache cache");
+    exits(0, command.args(names.map(|name| folder(name).join("module.ll"))));
+    let rows = rows(&out.path().join("run"));
+    for name in names {
+        assert!(
+            rows.iter().any(|row| row.entry == name && row.backend == Backend::Vulkan && row.verdict.agrees()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn generated_functions_agree() {
+    let out = tempfile::tempdir().unwrap();
+    exits(0, &mut airdiff(out.path(), "sweep --generate 24 --graphics --seed 1 --out ."));
+    let verdicts = verdicts(&rows(out.path()), Backend::Vulkan);
+    assert!(verdicts.iter().filter(|verdict| verdict.agrees()).count() >= 20, "{verdicts:?}");
+}
+
+/// A device that is given another launch than the interpreter.
+struct Misled<'a>(&'a Workers, Launch);
+
+impl Runner for Misled<'_> {
+    fn description(&self) -> &Description {
+        self.0.description()
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Output, airdiff_vulkan::Error> {
+        self.0.run(&Job::of(job.spirv, job.reflection, job.plan, &self.1))
+    }
+}
+
+#[test]
+fn the_bounds_alone_notice_a_slightly_wrong_result() {
+    let (workers, settings) = (workers(), Settings::default());
+    let notices = |name: &str, change: fn(&mut Launch)| {
+        let mut case = read(name);
+        case.expect.clear();
+        let (subject, mut other) = (Loader::default().subject(&case).unwrap(), case.launch.clone());
+        let trial = Trial::new(&subject, &case, &settings);
+        assert!(trial.on_vulkan(&workers, TierChoice::default()).verdict.agrees(), "{name}");
+        change(&mut other);
+        assert_eq!(
+            trial.on_vulkan(&Misled(&workers, other), TierChoice::default()).verdict,
+            Verdict::Mismatch,
+            "{name}"
+        );
+    };
+    notices("sampler_states", |launch| launch.samplers.get_mut(&1).unwrap().address[0] = AddressMode::MirroredRepeat);
+    notices("interpolation", |launch| {
+        let Some(Draw::Fragments(draw)) = &mut launch.draw else { unreachable!() };
+        draw.corners[1][0] += 1.0 / 16.0;
+    });
+    notices("vertex_builtins", |launch| {
+        let Some(Draw::Vertices(draw)) = &mut launch.draw else { unreachable!() };
+        draw.base_instance += 1;
+    });
+}
+
+/// Interprets whatever text it is given, as Metal would run it.
+struct Interpreting(Identity);
+
+impl Gpu for Interpreting {
+    fn identity(&self) -> &Identity {
+        &self.0
+    }
+
+    fn run(&self, function: &Function<'_>, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+        let module = airlift_air::read(function.module).unwrap();
+        let entry = Entry::decode(&module, Some(function.name)).unwrap();
+        assert!(
+            !matches!(launch.draw, Some(Draw::Vertices(_))) || entry.outputs.is_empty(),
+            "Metal keeps no vertex output"
+        );
+        let outcome = Program::new(&module, &entry).unwrap().run(launch, &Default::default()).unwrap();
+        Ok(outcome.buffers().map(|(number, contents)| (number, contents.bytes().to_vec())).collect())
+    }
+}
+
+#[test]
+fn a_golden_has_what_a_model_expects_of_textures_targets_and_vertex_outputs() {
+    let gpu = Interpreting(Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() });
+    for name in ["writes", "targets", "vertex_builtins", "vertex_gates"] {
+        let (case, out) = (read(name), tempfile::tempdir().unwrap());
+        let subject = Loader::default().subject(&case).unwrap();
+        let golden = Trial::new(&subject, &case, &Settings::default()).record(&gpu).unwrap();
+        let golden = Case::read(&golden.write(out.path()).unwrap()).unwrap();
+        assert_eq!(golden.launch, case.launch);
+        assert!(case.expect.iter().all(|expect| golden.expect.contains(expect)), "{name}: {:?}", golden.expect);
+    }
+}
