@@ -6,7 +6,7 @@ use std::path::Path;
 use airdiff_case::{Manifest, Row, Run, Shard};
 
 use crate::Error;
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 /// The results of one revision: a run, its shards, or runs on several devices and corpora.
 #[derive(Clone, Debug, Default)]
@@ -63,8 +63,8 @@ impl Batch {
             warnings.push(format!("The run was cut off or damaged: {lines} of its results could not be read."));
         }
         if self.unfinished > 0 {
-            let items = counted(self.unfinished as usize, "item");
-            warnings.push(format!("The run is incomplete: {items} of those that it planned did not finish."));
+            let left = grouped(self.unfinished);
+            warnings.push(format!("The run is incomplete: {left} of its functions and cases did not finish."));
         }
         warnings
     }
@@ -115,6 +115,11 @@ pub(crate) fn short_tier(tier: &BTreeMap<String, String>) -> String {
 /// What ran a row: its device, or else its backend.
 pub(crate) fn runner(row: &Row) -> &str {
     row.device.as_deref().unwrap_or(row.backend.name())
+}
+
+/// The same without the details in brackets, which differ from machine to machine.
+pub(crate) fn short_runner(row: &Row) -> &str {
+    runner(row).split_once(" (").map_or(runner(row), |(name, _)| name)
 }
 
 /// Where a row's function is from.

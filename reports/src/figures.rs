@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use airdiff_case::{Row, Verdict};
 use serde::Serialize;
 
-use crate::batch::{corpus, runner};
+use crate::batch::{corpus, runner, short_runner};
 use crate::text::gist;
 use crate::{Batch, Cause, Comparison, Group, Groups, Known};
 
@@ -201,7 +201,7 @@ fn adoption(rows: &[Row]) -> BTreeMap<&str, BTreeMap<String, BTreeMap<&str, u64>
     let mut seen = HashSet::new();
     let mut all: BTreeMap<_, BTreeMap<_, BTreeMap<_, u64>>> = BTreeMap::new();
     for row in rows.iter().filter(|row| row.forced.is_none() && !row.tier.is_empty()) {
-        let profile = row.profile.as_deref().or(runner(row).split(" (").next()).unwrap_or_default();
+        let profile = row.profile.as_deref().unwrap_or(short_runner(row));
         if seen.insert((function(row), profile)) {
             for (axis, choice) in &row.tier {
                 let place = all.entry(axis.as_str()).or_default().entry(format!("{} on {profile}", corpus(row)));

@@ -11,7 +11,7 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::{Site, finding_page};
-use crate::batch::{runner, short_tier};
+use crate::batch::{runner, short_runner, short_tier};
 use crate::group::folder_of;
 use crate::text::{shell, shell_path};
 use crate::{Batch, Error, Groups, Known, Triage, values};
@@ -60,7 +60,7 @@ pub(super) fn write_pages(site: &Site<'_>, batch: &Batch, groups: &Groups, known
                 values => Value::from(Serde(row.difference.as_ref().map(values::decode))),
                 outcomes => Value::from(Serde(outcomes(&launches[&launch(row)], triage))),
                 air => reduced.as_ref().and_then(|folder| listing(&folder.join("module.ll"))),
-                spirv => reduced.as_ref().and_then(|folder| listing(&folder.join(Triage::SPIRV))),
+                spirv => reduced.as_ref().and_then(|folder| listing(&folder.join(Triage::SPIRV))).map(code_first),
                 commands => Value::from(Serde(commands(row, reduced.as_deref()))),
             );
             site.render("finding.html", &finding_page(*index), values)?;
@@ -89,7 +89,7 @@ fn commands(row: &Row, reduced: Option<&Path>) -> Vec<(&'static str, String)> {
     let Some(case) = row.finding.as_ref().or(row.case.as_ref()).map(|case| shell_path(Path::new(case))) else {
         return Vec::new();
     };
-    let device = row.device.as_ref().map_or(String::new(), |name| format!(" {}", shell(&format!("--device={name}"))));
+    let device = row.device.as_ref().map(|_| format!(" --device={}", shell(short_runner(row)))).unwrap_or_default();
     let mut commands = vec![("Run it", format!("airdiff run {case}{device}"))];
     let smallest = reduced.map_or(case, shell_path);
     commands.push(match reduced {
@@ -99,6 +99,12 @@ fn commands(row: &Row, reduced: Option<&Path>) -> Vec<(&'static str, String)> {
     commands.push(("Find the commit", format!("airdiff bisect {smallest} --good REV --bad HEAD{device}")));
     commands.push(("Keep it as a regression case", format!("airdiff keep {smallest} NAME")));
     commands
+}
+
+/// A module's functions, and then its declarations, which are long and seldom the point.
+fn code_first(spirv: String) -> String {
+    let Some(start) = spirv.find("OpFunction ").and_then(|at| spirv[..at].rfind('\n')) else { return spirv };
+    format!("{}\n\n; What precedes the functions:\n{}", spirv[start..].trim(), &spirv[..start])
 }
 
 fn listing(path: &Path) -> Option<String> {

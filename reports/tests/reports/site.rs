@@ -44,7 +44,7 @@ fn shards_merge_and_a_missing_one_shows() {
     });
     let whole = report(&shards, folder.path());
     assert_eq!((&whole["results"], &whole["warnings"], &whole["change"]), (&json!(6), &json!([]), &Value::Null));
-    assert!(report(&shards[..2], folder.path())["warnings"][0].as_str().unwrap().contains("2 items"));
+    assert!(report(&shards[..2], folder.path())["warnings"][0].as_str().unwrap().contains("2 of its functions"));
 }
 
 #[test]
