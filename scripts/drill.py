@@ -23,10 +23,10 @@ class Bug(NamedTuple):
 # One in a pass, one in a tier, and one that every tier shares.
 BUGS = [
     Bug(
-        "Fold a select on a constant the wrong way round",
+        "Fold x | c to c, whatever the constant",
         "translator/src/simplify/evaluate.rs",
-        "inst.args[if taken != 0 { 1 } else { 2 }]",
-        "inst.args[if taken != 0 { 2 } else { 1 }]",
+        "(Or, bits) if bits == ones => Some(constant),",
+        "(Or, _) => Some(constant),",
         {"kind": "pass", "name": "fold"},
     ),
     Bug(
@@ -37,10 +37,10 @@ BUGS = [
         {"kind": "tier", "axis": "flow", "choices": ["relooper"]},
     ),
     Bug(
-        "Lower the integer minimum as the maximum",
-        "translator/src/math/integer.rs",
-        "Min => min(x, args[1]),",
-        "Min => max(x, args[1]),",
+        "Add where a signed remainder subtracts",
+        "translator/src/lower/arithmetic.rs",
+        "SRem => b.sub(x,",
+        "SRem => b.add(x,",
         {"kind": "lowering"},
     ),
 ]
@@ -94,7 +94,7 @@ def main() -> None:
     airdiff = build(work, "airdiff-after")
     run(work, airdiff, *sweep, "after", status=1)
     run(work, airdiff, "compare", "before", "after", status=1)
-    print(run(work, airdiff, "triage", "after", "--time", "600", status=1), flush=True)
+    print(run(work, airdiff, "triage", "after", "--time", "300", status=1), flush=True)
     run(work, airdiff, "report", "before", "after", "--out", "site")
 
     groups = json.loads((work / "site/summary.json").read_text())["groups"]

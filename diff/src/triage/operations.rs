@@ -73,23 +73,28 @@ fn name(module: &Module, function: &Function, inst: &Inst) -> Option<(Kind, Stri
         Op::Phi(_) => (Kind::Flow, "phi"),
         Op::Call(callee) => {
             let callee = &module.functions[*callee];
-            let kind = match callee.intrinsic {
-                _ if callee.is_defined() => return Some((Kind::Call, "call".into())),
-                Some(Intrinsic::Simd { .. } | Intrinsic::Matrix(_)) => Kind::Simd,
-                Some(Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier) => Kind::Simd,
-                Some(Intrinsic::Atomic { .. } | Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => {
-                    Kind::Memory
+            match callee.intrinsic {
+                _ if callee.is_defined() => (Kind::Call, "call"),
+                Some(Intrinsic::Math { op, .. }) => (Kind::Computation, op.keyword()),
+                Some(Intrinsic::Int { op, .. }) => (Kind::Computation, op.keyword()),
+                Some(Intrinsic::Simd { op, .. }) => return Some((Kind::Simd, format!("simd {op:?}").to_lowercase())),
+                Some(Intrinsic::Matrix(_) | Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier) => {
+                    (Kind::Simd, stem(&callee.name))
                 }
-                _ => Kind::Computation,
-            };
-            // `air.fast_exp2.v4f32` and `air.min.s.i16`: a type has a digit, and a sign is one letter.
-            let mut parts = callee.name.split('.').enumerate();
-            let stem = parts
-                .by_ref()
-                .take_while(|(at, it)| *at < 2 || (it.len() > 1 && !it.contains(|c: char| c.is_ascii_digit())));
-            return Some((kind, stem.map(|it| it.1).collect::<Vec<_>>().join(".")));
+                Some(Intrinsic::Atomic { .. } | Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => {
+                    (Kind::Memory, stem(&callee.name))
+                }
+                _ => (Kind::Computation, stem(&callee.name)),
+            }
         }
         _ => return None,
     };
     Some((kind, name.to_owned()))
+}
+
+/// An intrinsic's name without its signs and types: a sign is one letter, and a type has a digit.
+fn stem(name: &str) -> &str {
+    let is_suffix = |part: &str| part.len() == 1 || part.contains(|c: char| c.is_ascii_digit());
+    let mut dots = name.match_indices('.').skip(1).map(|(at, _)| at);
+    dots.find(|&at| name[at + 1..].split('.').next().is_some_and(is_suffix)).map_or(name, |at| &name[..at])
 }

@@ -55,7 +55,9 @@ pub fn triage_run<'a>(
         Some(Job { row, path, triage })
     };
     let mut queue = Queue::default();
-    for job in findings.into_iter().par_bridge().filter_map(blame).collect::<Vec<_>>() {
+    let mut jobs: Vec<_> = findings.into_iter().par_bridge().filter_map(blame).collect();
+    jobs.sort_by(|a, b| a.path.cmp(&b.path));
+    for job in jobs {
         match job.triage {
             Triage { reduction: Some(_), .. } => queue.explain(&job, job.triage.operations.clone()),
             Triage { cause: Cause::Oracle | Cause::Unknown, .. } => {}
@@ -79,8 +81,12 @@ pub fn triage_run<'a>(
                 }
                 Ok(finding.triage)
             };
-            if let Some(triage) = noting(&job.path, reduce()) {
-                lock().explain(&job, triage.operations);
+            let Some(reduced) = noting(&job.path, reduce()) else { continue };
+            lock().explain(&job, reduced.operations.clone());
+            // The same launch on other tiers would reduce to the same, so it goes to the same group.
+            for Job { path, mut triage, .. } in lock().take_repeats_of(&job) {
+                triage.operations.clone_from(&reduced.operations);
+                noting(&path, triage.write(&path.with_file_name("")).map(|()| triage).map_err(Error::from));
             }
         }
     });
@@ -108,28 +114,33 @@ struct Queue<'a> {
 /// The findings with one symptom and cause.
 #[derive(Default)]
 struct Bucket {
-    turns: usize,
+    /// The functions that have had a turn.
     items: BTreeSet<u64>,
     remainders: Vec<BTreeSet<String>>,
 }
 
 impl<'a> Queue<'a> {
     fn explain(&mut self, job: &Job<'_>, remainder: BTreeSet<String>) {
-        self.buckets.entry(job.bucket()).or_default().remainders.push(remainder);
+        let bucket = self.buckets.entry(job.bucket()).or_default();
+        bucket.items.insert(job.row.item);
+        bucket.remainders.push(remainder);
+    }
+
+    fn take_repeats_of(&mut self, job: &Job<'_>) -> Vec<Job<'a>> {
+        self.waiting.extract_if(.., |it| it.row.item == job.row.item && it.bucket() == job.bucket()).collect()
     }
 
     fn next(&mut self) -> Option<Job<'a>> {
-        let urgency = |job: &Job<'_>| {
-            let progress = self.buckets.get(&job.bucket()).map(|bucket| {
-                let explained = bucket.remainders.iter().any(|it| it.is_subset(&job.triage.operations));
-                (bucket.items.contains(&job.row.item), explained, bucket.turns)
-            });
-            (progress, job.row.instructions, job.row.item)
+        let urgency = |(at, job): (usize, &Job<'_>)| {
+            let bucket = self.buckets.get(&job.bucket());
+            let is_explained = |it: &Bucket| it.remainders.iter().any(|it| it.is_subset(&job.triage.operations));
+            let progress = bucket.map(|bucket| (is_explained(bucket), bucket.items.len()));
+            let is_repeat = bucket.is_some_and(|bucket| bucket.items.contains(&job.row.item));
+            (!is_repeat).then_some((progress, job.row.instructions, at))
         };
-        let job = self.waiting.swap_remove((0..self.waiting.len()).min_by_key(|&at| urgency(&self.waiting[at]))?);
-        let bucket = self.buckets.entry(job.bucket()).or_default();
-        bucket.turns += 1;
-        bucket.items.insert(job.row.item);
+        let (.., at) = self.waiting.iter().enumerate().filter_map(urgency).min()?;
+        let job = self.waiting.remove(at);
+        self.buckets.entry(job.bucket()).or_default().items.insert(job.row.item);
         Some(job)
     }
 }
