@@ -53,6 +53,21 @@ def struct_offsets() -> Json:
 
 
 @model
+def half_rounding() -> Json:
+    def half(x: float) -> float:
+        return float(struct.unpack("<e", struct.pack("<e", x))[0])
+
+    inputs = [1 + 37 * n / 4096 for n in range(16)]
+    return mapping(inputs, [half(half(half(x) * half(x)) - 1) for x in inputs], 16, "f32")
+
+
+@model
+def shuffle_leaves_loop() -> Json:
+    inputs = [2.0 ** (n * n % 7) for n in range(LANES)]
+    return mapping(inputs, [4 * x / inputs[n ^ 1] for n, x in enumerate(inputs)], LANES, "f32")
+
+
+@model
 def nested_loop_exits() -> Json:
     def search(x: int) -> int:
         total = 0

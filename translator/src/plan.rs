@@ -3,6 +3,7 @@
 use airlift_abi::{Calls, Feature, Memory, Profile, Rejection, Simd, Subgroups};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::pointers::PointsTo;
 
 /// The forced choice, or the first without an obstacle. The last choice must have none.
 fn choose<T: Copy>(
@@ -55,14 +56,19 @@ pub(crate) fn simd(
     Ok((choice, (choice != Simd::Emulated).then_some(subgroups)))
 }
 
-/// The memory choice as far as it is known: `bda` if that is forced or `needed`, and else what is forced.
+/// The memory choice as far as it is known: `bda` if that is forced or needed, and else what is forced.
 pub(crate) fn memory(
     forced: Option<Memory>,
-    needed: Option<&str>,
+    points: &[PointsTo],
     profile: &Profile,
     rejections: &mut Vec<Rejection>,
 ) -> Result<Option<Memory>> {
     let available = profile.has(Feature::BufferDeviceAddress);
+    let compares = available && forced.is_none() && points.iter().any(|points| points.compares_buffers);
+    let needed = points
+        .iter()
+        .find_map(|points| points.needs_addresses)
+        .or(compares.then_some("pointers into different buffers are compared"));
     let lack = || format!("`{}` has no device addresses", profile.name);
     if let Some(reason) = needed.filter(|_| !available) {
         return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));

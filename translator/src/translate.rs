@@ -134,8 +134,7 @@ fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoic
     let mut objects = Objects::new(module, entry, &prepared.indices)?;
     let analyse = |&id: &FuncId| PointsTo::new(module, &module.functions[id], &mut objects, id == entry.function);
     let points = prepared.functions.iter().map(analyse).collect::<Result<Vec<_>>>()?;
-    let needed = points.iter().find_map(|points| points.needs_addresses);
-    let memory = plan::memory(tier.memory, needed, profile, &mut prepared.rejections)?;
+    let memory = plan::memory(tier.memory, &points, profile, &mut prepared.rejections)?;
 
     let max_threads = max_threads(entry, options)?;
     let builder = Builder::new(profile);

@@ -18,7 +18,7 @@ impl Emitter<'_> {
         let default = match constant {
             SpecConstant::WorkgroupSize(axis) => self.target.workgroup_size[axis as usize],
             SpecConstant::ThreadgroupSize(axis) => self.target.threadgroup_size[axis as usize],
-            SpecConstant::ThreadgroupLength(_) => 1,
+            SpecConstant::ThreadgroupLength(_) => (self.target.layout.argument_bytes / 16).max(1),
             _ => 0,
         };
         let word = self.m.scalar(Ty::U32);

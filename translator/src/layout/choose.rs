@@ -9,6 +9,9 @@ use super::{Layout, Request, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lir::{Element, ObjectId, ObjectKind, Scalar};
 
+/// The most threadgroup memory that a launch can have on Metal.
+const METAL_THREADGROUP_MEMORY: u32 = 32 << 10;
+
 pub(super) fn choose(request: Request) -> Result<Layout> {
     let (usage, ordering) = survey(&request.b.functions());
     let used = || request.objects.table.iter().filter(|(id, _)| usage[*id].is_used());
@@ -58,9 +61,10 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
         )));
     }
     let exchange_planes = if usage[ObjectId::EXCHANGE].is_used() { request.lanes.planes.get() } else { 0 };
-    let has_arguments = used().any(|(_, object)| matches!(object.kind, ObjectKind::SharedArgument(_)));
+    let arguments = used().filter(|(_, object)| matches!(object.kind, ObjectKind::SharedArgument(_))).count() as u32;
     let exchange = 4 * u64::from(exchange_planes) * u64::from(request.max_threads).next_multiple_of(32);
-    let exchange_in_scratch = exchange > 0 && (has_arguments || exchange > u64::from(limit - threadgroup_memory));
+    let exchange_in_scratch = exchange > 0 && (arguments > 0 || exchange > u64::from(limit - threadgroup_memory));
+    let argument_bytes = limit.min(METAL_THREADGROUP_MEMORY).saturating_sub(threadgroup_memory) / arguments.max(1);
 
     let buffers = || used().filter(|(id, _)| request.objects.is_buffer(*id));
     let may_alias =
@@ -76,6 +80,7 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
         usage,
         shapes,
         threadgroup_memory,
+        argument_bytes,
         exchange_planes,
         exchange_in_scratch,
         shares_buffers,

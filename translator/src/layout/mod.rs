@@ -92,6 +92,8 @@ pub(crate) struct Layout {
     shapes: SecondaryMap<ObjectId, Shape>,
     /// The bytes of the threadgroup globals in use.
     pub threadgroup_memory: u32,
+    /// What each threadgroup argument has if the host does not say: an equal share of the rest.
+    pub argument_bytes: u32,
     /// The words of exchange area for each thread.
     pub exchange_planes: u32,
     pub exchange_in_scratch: bool,

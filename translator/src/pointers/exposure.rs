@@ -6,7 +6,7 @@
 use airlift_air::ir::{BinaryOp, CastOp, Function, Inst, Module, Op, Value};
 
 use super::{Objects, PointsTo, Targets};
-use crate::lir::ObjectId;
+use crate::lir::{ObjectId, ObjectKind};
 
 /// Why the function needs device addresses, if it does.
 pub(super) fn reason(
@@ -63,4 +63,14 @@ fn is_harmless(module: &Module, points: &PointsTo, inst: &Inst) -> bool {
         Op::Binary(BinaryOp::Or | BinaryOp::Xor, _) => constant_operand(module, inst).is_some_and(|bits| bits < 256),
         _ => false,
     }
+}
+
+/// Whether the function asks if two buffer arguments are the same memory, which only their addresses can tell.
+pub(super) fn compares_buffers(function: &Function, objects: &Objects, points: &PointsTo) -> bool {
+    let may_alias =
+        |&object: &ObjectId| matches!(objects.table[object].kind, ObjectKind::Buffer { no_alias: false, .. });
+    function.instructions().filter(|(_, inst)| matches!(inst.op, Op::ICmp(_))).any(|(_, inst)| {
+        let buffers = |side: usize| points.of(inst.args[side]).objects().filter(may_alias);
+        buffers(0).any(|left| buffers(1).any(|right| left != right))
+    })
 }

@@ -32,6 +32,8 @@ pub(crate) struct PointsTo {
     plain: Targets,
     /// Why the function needs device addresses, if it does.
     pub needs_addresses: Option<&'static str>,
+    /// Whether it compares pointers into different buffers, which the host may have bound to the same memory.
+    pub compares_buffers: bool,
 }
 
 impl PointsTo {
@@ -46,6 +48,7 @@ impl PointsTo {
             constants: FxHashMap::default(),
             plain: Targets::plain(),
             needs_addresses: None,
+            compares_buffers: false,
         };
         let mut search = Search {
             module,
@@ -64,6 +67,7 @@ impl PointsTo {
         let stored_in_buffers = search.cells[ObjectId::ADDRESSES].first().map(|cell| &cell.targets);
         search.found.needs_addresses =
             exposure::reason(module, function, search.objects, &search.found, stored_in_buffers);
+        search.found.compares_buffers = exposure::compares_buffers(function, search.objects, &search.found);
         Ok(search.found)
     }
 
