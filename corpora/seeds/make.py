@@ -34,7 +34,9 @@ def metallib(modules: dict[str, bytes], with_sizes: bool) -> bytes:
         entries += struct.pack("<I", len(records) + 8) + records + b"ENDT"
         bitcode += module
     start = HEADER_BYTES + 4 + len(entries)
-    sections = struct.pack("<9Q", start + len(bitcode), HEADER_BYTES, len(entries), start, 0, start, 0, start, len(bitcode))
+    sections = struct.pack(
+        "<9Q", start + len(bitcode), HEADER_BYTES, len(entries), start, 0, start, 0, start, len(bitcode)
+    )
     return b"MTLB".ljust(16, b"\0") + sections + struct.pack("<I", len(modules)) + entries + bitcode
 
 
