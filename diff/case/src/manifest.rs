@@ -86,7 +86,7 @@ impl Manifest {
     }
 
     /// The manifest in a run's folder, if it has one.
-    pub(crate) fn read(folder: &Path) -> Result<Option<Self>, Error> {
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(Self::FILE_NAME);
         if !path.exists() {
             return Ok(None);

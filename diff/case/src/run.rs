@@ -41,6 +41,11 @@ impl Run {
         Ok(run)
     }
 
+    /// Visits each readable row in a run's folder, without holding them all.
+    pub fn visit(folder: &Path, mut visit: impl FnMut(Row)) -> Result<(), Error> {
+        scan(&folder.join(Self::FILE_NAME), |row, _| row.into_iter().for_each(&mut visit))
+    }
+
     /// Joins shards of one run. A shard that is given twice counts once, and one that is left out shows in
     /// [`Run::unfinished`]. Each finding's path gains its shard's folder.
     pub fn merge(shards: impl IntoIterator<Item = Self>) -> Result<Self, Error> {

@@ -17,6 +17,8 @@ pub(super) type Results = Vec<(Row, Option<Case>)>;
 
 /// The `corpus` of a generated kernel's rows.
 const GENERATED: &str = "generated";
+/// The option that every sweep has, and no other run.
+const LAUNCHES: &str = "launches";
 
 /// Everything that the rows of a run depend on.
 pub struct Checker<'a> {
@@ -53,11 +55,16 @@ impl Checker<'_> {
             ("sample", selection.sample.map(|count| count.to_string())),
             ("generate", (selection.generate > 0).then(|| selection.generate.to_string())),
             ("graphics", flag(selection.graphics)),
-            ("launches", selection.libraries.then(|| self.launches.wanted.to_string())),
+            (LAUNCHES, selection.libraries.then(|| self.launches.wanted.to_string())),
         ];
         let given = options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         manifest.options = BTreeMap::from_iter(given);
         manifest
+    }
+
+    /// Whether a manifest is that of a sweep.
+    pub fn is_sweep(manifest: &Manifest) -> bool {
+        manifest.options.contains_key(LAUNCHES)
     }
 
     pub(super) fn check(&self, position: u64) -> Results {

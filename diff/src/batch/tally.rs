@@ -26,6 +26,11 @@ impl Tally {
         }
     }
 
+    /// How many rows there are.
+    pub fn rows(&self) -> u64 {
+        self.count(|_| true) + self.references.values().sum::<u64>()
+    }
+
     /// How many rows have a verdict of a kind.
     pub fn count(&self, kind: impl Fn(Verdict) -> bool) -> u64 {
         self.verdicts.values().flatten().filter(|(verdict, _)| kind(**verdict)).map(|(_, count)| count).sum()

@@ -15,8 +15,8 @@ use crate::options::seconds;
 #[command(after_help = "\
 Examples:
   airdiff record run/findings                     Store them in the cases themselves
-  airdiff record corpora/cases --out goldens      Store them apart; then, on any machine:
-  airdiff run corpora/cases --goldens goldens
+  airdiff record corpora/cases/mlx --out goldens  Store them apart; then, on any machine:
+  airdiff run corpora/cases/mlx --goldens goldens
 
 Exit status: 0 if every case was recorded, 1 if not, 2 for bad input or no Apple GPU.")]
 pub struct Arguments {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
-use airdiff_case::{Journal, Row};
+use airdiff_case::{Journal, Manifest, Row};
 use anyhow::bail;
 
 use crate::Status;
@@ -34,6 +34,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    if let Some(folder) = &arguments.out
+        && Manifest::read(folder)?.is_some_and(|manifest| Checker::is_sweep(&manifest))
+    {
+        bail!("{} holds the results of a sweep, which these would replace; choose another folder", folder.display());
+    }
     let goldens = arguments.goldens.map(Goldens);
     let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;
     let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());

@@ -18,6 +18,8 @@ use super::triage::{list_groups, triage};
 use crate::Status;
 use crate::options::{CheckOptions, Jobs, seconds};
 
+/// A report holds every row, at about 6 KiB each. Nothing else in a sweep grows by more than a few bytes an item.
+const MAX_REPORT_ROWS: u64 = 200_000;
 /// The time between lines of progress in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const TRIAGE_TIME: Duration = Duration::from_secs(60);
@@ -115,22 +117,27 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let output = Some(Output::new(&out, journal));
     let pool = arguments.jobs.pool()?;
     pool.install(|| batch::run(&checker, positions, output, |rows| progress.advance(rows)))?;
+    let left = total.saturating_sub(progress.bar.position());
     progress.bar.finish_and_clear();
 
-    let results = Run::read(&out)?;
-    let (mut tally, left) = (Tally::default(), results.unfinished());
-    tally.add(&results.rows);
+    let mut tally = Tally::default();
+    Run::visit(&out, |row| tally.add(&[row]))?;
     say!("{tally}");
-    if let Some(main) = backends.vulkan.as_deref() {
-        let time = arguments.triage.or(time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME);
-        pool.install(|| triage(&results, &settings, Devices { main, others: &[] }, time));
-        list_groups(&results);
-    }
-    airdiff_reports::write_site(&[results], &out)?;
     if left > 0 {
         say!("The time is up with {left} of {total} left. The same command goes on with them.");
     }
-    say!("The report is {}", out.join("index.html").display());
+    if tally.rows() > MAX_REPORT_ROWS {
+        say!("There are too many rows to report on in 2 GiB. With more memory, `airdiff report` does it.");
+    } else {
+        let results = Run::read(&out)?;
+        if let Some(main) = backends.vulkan.as_deref() {
+            let time = arguments.triage.or(time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME);
+            pool.install(|| triage(&results, &settings, Devices { main, others: &[] }, time));
+            list_groups(&results);
+        }
+        airdiff_reports::write_site(&[results], &out)?;
+        say!("The report is {}", out.join("index.html").display());
+    }
     reject_bad_cases(&work)?;
     Ok(Status::findings_if(tally.count(Verdict::is_finding) > 0))
 }

@@ -81,6 +81,7 @@ fn a_sweep_out_of_time_goes_on_later_and_another_sweep_leaves_it_alone() {
     fs::write(folder.path().join("square.ll"), kernel(&SQUARE.replace("mul", "add"))).unwrap();
     let printed = exits(2, &mut airdiff(folder.path(), &format!("{SWEEP} out --on interp")));
     assert!(printed.contains("list of inputs differs"), "{printed}");
+    assert!(exits(2, &mut airdiff(folder.path(), "run case --out out")).contains("results of a sweep"));
     assert_eq!(rows(&folder.path().join("out")), done);
     assert!(sweep(folder.path(), "out", "--on interp --restart --time 0").is_empty());
 }
