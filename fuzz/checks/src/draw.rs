@@ -30,8 +30,15 @@ impl Choices {
         Some(self.pick(items)).filter(|_| self.pick(&[false, false, true]))
     }
 
+    /// A built-in profile, or one with the features that only real devices report.
     pub fn profile(&mut self) -> Profile {
-        Profile::named(self.pick(Profile::BUILT_IN)).unwrap_or_default()
+        use abi::Feature::{FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence};
+        let mut profile = Profile::named(self.pick(Profile::BUILT_IN)).unwrap_or_default();
+        if profile.name == "desktop" && self.pick(&[false, true]) {
+            profile.features.extend([FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence]);
+            profile.name = "desktop with fused fma, float atomics and maximal reconvergence".to_owned();
+        }
+        profile
     }
 
     /// Half of the time the planner is left alone.

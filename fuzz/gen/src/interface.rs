@@ -2,7 +2,7 @@
 
 use airdiff_case::{Buffer, Grid, Launch};
 use airlift_air::entry::Builtin;
-use airlift_air::ir::{AddressSpace, ConstId, Param, TypeId, Value};
+use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, Op, Param, TypeId, Value};
 
 use crate::builder::Generator;
 use crate::dice::Dice;
@@ -294,7 +294,13 @@ impl Generator<'_> {
         if step == 0 {
             return address;
         }
-        let step = self.long(step);
+        let (is_odd, step) = (step % 2 == 1, self.long(step));
+        // A compiler folds such an address of a global into a constant expression.
+        if is_odd && let (Value::Const(base), Value::Const(step)) = (address, step) {
+            let kind = ConstantKind::Expr(Op::Gep { source: element, inbounds: true }, [base, step].into());
+            self.spent += 1;
+            return Value::Const(self.module.constants.intern(self.ty(address), kind));
+        }
         self.gep(element, address, &[step])
     }
 

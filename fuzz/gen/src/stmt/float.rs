@@ -47,6 +47,9 @@ impl Generator<'_> {
                 let range = if element == TypeId::FLOAT { left.range.quotient(right.range) } else { Range::ANY };
                 (self.binary(BinaryOp::FDiv, left.value, right.value), range)
             }
+            8 if ty == TypeId::FLOAT && has_functions && self.has(Feature::Helpers) => {
+                (self.negate_by_recursion(left.value), left.range)
+            }
             8 => (self.emit(Op::FNeg, ty, &[left.value]), left.range),
             9 => (self.call_overload(self.dice.pick(&["air.fabs", "llvm.fabs"]), &[left.value]), left.range),
             10 => {
@@ -221,7 +224,10 @@ impl Generator<'_> {
         } else {
             "air."
         };
-        let value = self.call(&format!("{space}{}.{}", op.keyword(), self.suffix(ty)), result, &args);
+        let value = match op {
+            Fmod if self.length(ty) % 2 == 1 => self.binary(BinaryOp::FRem, args[0], args[1]),
+            _ => self.call(&format!("{space}{}.{}", op.keyword(), self.suffix(ty)), result, &args),
+        };
         self.define_within(value, Range::ANY);
         if matches!(op, SinCos | Modf | Frexp) {
             let second = self.load(if op == Frexp { ints } else { ty }, args[1]);

@@ -1,6 +1,8 @@
 //! Helper functions, which are written at their first call.
 
-use airlift_air::ir::{AddressSpace, FuncId, Function, Op, Param, Terminator, TypeId, Value};
+use airlift_air::ir::{
+    AddressSpace, Block, FloatPredicate, FuncId, Function, Inst, Op, Param, Terminator, TypeId, Value,
+};
 
 use crate::Feature;
 use crate::body::{Agreement, Body, Inherited, Kind, Target};
@@ -61,6 +63,23 @@ impl Generator<'_> {
         if exchanges == 0 && helper.signature.pointer.is_none() {
             self.helpers.push(helper);
         }
+    }
+
+    /// Calls `f(x) = x < 0 ? -f(-x) : -x`, which reflects its argument into range as math libraries do.
+    pub(super) fn negate_by_recursion(&mut self, value: Value) -> Value {
+        let (ty, name) = (TypeId::FLOAT, format!("reflected{}", self.module.functions.len()));
+        let mut function = Function::new(&self.module.types, name, vec![Param::new(ty)], ty);
+        let [entry, below, above] = [(); 3].map(|()| function.blocks.push(Block::default()));
+        let (x, zero, itself) = (Value::Param(0), self.zero(ty), self.module.functions.next_key());
+        let is_negative = function.append(entry, Inst::new(Op::FCmp(FloatPredicate::Olt), TypeId::I1, [x, zero]));
+        let negated = function.append(entry, Inst::new(Op::FNeg, ty, [x]));
+        let inner = function.append(below, Inst::new(Op::Call(itself), ty, [negated]));
+        let outer = function.append(below, Inst::new(Op::FNeg, ty, [inner]));
+        function.blocks[entry].terminator = Terminator::Branch(is_negative, [below, above]);
+        function.blocks[below].terminator = Terminator::Return(Some(outer));
+        function.blocks[above].terminator = Terminator::Return(Some(negated));
+        self.module.functions.push(function);
+        self.emit(Op::Call(itself), ty, &[value])
     }
 
     fn draw_signature(&mut self) -> Signature {
