@@ -79,8 +79,10 @@ impl Frame {
     fn go_on(&mut self, routine: &Routine) -> bool {
         let Some(next) = self.waiting.pop() else { return false };
         // At the end of an iteration, the lanes for a loop's other headers start the next one too.
-        let others = self.waiting.iter_mut().rev().take_while(|other| other.turn == next.turn);
-        if others.map(|other| other.turn = routine.blocks[other.block].turn).count() > 0 {
+        if self.waiting.last().is_some_and(|other| other.turn == next.turn) {
+            for other in self.waiting.iter_mut().filter(|other| other.turn == next.turn) {
+                other.turn = routine.blocks[other.block].turn;
+            }
             self.waiting.sort_by_key(|other| std::cmp::Reverse((other.turn, other.block)));
         }
         (self.block, self.mask, self.begun) = (next.block, next.mask, 0);

@@ -92,7 +92,7 @@ impl Clock {
     fn shared_reach(&self, stamp: Stamp) -> u64 {
         match (stamp ^ self.thread) & ((1 << THREAD_BITS) - 1) {
             _ if time(stamp) < self.threadgroup_start => GRID,
-            0 => reach(stamp).max(THREAD),
+            0 => reach(stamp),
             apart if apart < self.simd_width => reach(stamp).max(SIMDGROUP),
             _ => reach(stamp).max(THREADGROUP),
         }

@@ -52,7 +52,8 @@ impl Interval {
     /// Rounds it. `certain` says that the sign of a zero is known.
     #[inline(always)]
     fn cell(self, format: Format, certain: bool) -> Option<Cell> {
-        if !self.is_ordinary(format) && !(certain && self.lo == 0.0 && self.hi == 0.0) {
+        let is_one_zero = certain && self.lo == 0.0 && self.hi == 0.0;
+        if !self.is_ordinary(format) && !is_one_zero {
             return None;
         }
         let (bits, lo, hi) = (format.encode(self.value), format.encode(self.lo), format.encode(self.hi));
