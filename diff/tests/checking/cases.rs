@@ -4,24 +4,32 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Backend, Case, Row};
+use airdiff_case::{Backend, Case, Row, Verdict};
 
 use crate::support::{airdiff, cases, exits, rows, squares};
 
 /// The rows of all cases in a folder, which must all agree, on a lavapipe with subgroups of this many lanes.
+/// With 16, some versions can run no fragment shader, which the probe must have shown.
 fn all_agree(folder: &Path, lanes: u32, options: &str) -> Vec<Row> {
     let out = tempfile::tempdir().unwrap();
     let mut command = airdiff(out.path(), &format!("run --out . {options}"));
-    exits(0, command.arg(folder).env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string()));
+    let output = command.arg(folder).env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes).to_string()).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_ne!(output.status.code(), Some(2), "{printed}");
     let rows = rows(out.path());
-    assert!(rows.iter().all(|row| row.verdict.agrees()));
+    let cannot_draw = |row: &Row| {
+        (lanes, row.verdict) == (16, Verdict::Refused) && row.reason.iter().any(|it| it.contains("a fragment stage"))
+    };
+    assert!(rows.iter().all(|row| row.verdict.agrees() || cannot_draw(row)), "{printed}");
+    assert_eq!(output.status.code(), Some(rows.iter().any(cannot_draw).into()), "{printed}");
     assert_eq!(rows.iter().map(|row| &row.case).collect::<BTreeSet<_>>().len(), Case::find(folder).unwrap().len());
     rows
 }
 
 fn every_tier_agrees(lanes: u32) {
     let rows = all_agree(&cases(), lanes, "--tier all");
-    let ran: BTreeSet<&str> = rows.iter().flat_map(|row| row.tier.values()).map(String::as_str).collect();
+    let ran: BTreeSet<&str> =
+        rows.iter().filter(|row| row.verdict.agrees()).flat_map(|row| row.tier.values()).map(String::as_str).collect();
     for choice in "keep inline typed raw raw-workgroup bda direct restructure relooper emulated".split(' ') {
         assert!(ran.contains(choice), "no case ran on {choice}");
     }

@@ -51,7 +51,7 @@ fn the_verdict_says_who_stands_alone() {
     let subject = Loader::default().subject(&case).unwrap();
     let check = |metal: u32, vulkan: u8| {
         let vulkan = Some(Box::new(Off(workers(), vulkan - 9)) as _);
-        let backends = Backends { interp: true, vulkan, metal: Some(Box::new(gpu(&[metal]))) };
+        let backends = Backends { interp: true, host: None, vulkan, metal: Some(Box::new(gpu(&[metal]))) };
         let rows = backends.check(&Trial::new(&subject, &case, &settings));
         assert_eq!(
             rows.iter().map(|row| (row.backend, row.reference)).collect::<Vec<_>>(),

@@ -19,6 +19,8 @@ pub struct Config {
     pub device: Option<String>,
     /// Whether to run under the Khronos validation layer, whose errors then fail a job.
     pub validation_layer: bool,
+    /// Whether to leave the fragment stage alone, since probing it has killed a worker.
+    pub(crate) broken_fragments: bool,
 }
 
 /// The class of a device, in order of preference.
@@ -90,6 +92,7 @@ pub struct Device {
     memory: vk::PhysicalDeviceMemoryProperties,
     queue: Mutex<vk::Queue>,
     description: Description,
+    broken_fragments: bool,
     pub(crate) instance: Instance,
 }
 
@@ -113,8 +116,10 @@ impl Device {
         };
         let (listing, profile) = (capabilities.listing.clone(), capabilities.profile.clone());
         let description = Description { listing, profile, loop_limit: None, blind_helpers: false, quirks: Vec::new() };
-        let mut device = Self { raw, capabilities, memory, queue: Mutex::new(queue), description, instance };
-        device.description = probe::probe(&device)?;
+        let broken_fragments = config.broken_fragments;
+        let mut device =
+            Self { broken_fragments, raw, capabilities, memory, queue: Mutex::new(queue), description, instance };
+        device.description = probe::probe(&device, broken_fragments)?;
         Ok(device)
     }
 
@@ -152,6 +157,9 @@ impl Runner for Device {
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
+        if self.broken_fragments && job.reflection.stage == airlift_abi::Stage::Fragment {
+            return Err(Error::Lacks("a fragment stage that survives the probe".to_owned()));
+        }
         self.check_features(job.reflection)?;
         self.with_queue(|queue| execute::execute(self, queue, job))
     }

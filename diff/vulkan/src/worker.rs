@@ -40,8 +40,15 @@ impl Workers {
         config: &Config,
         deadline: Duration,
     ) -> Result<Self, Error> {
-        let (worker, description) = Worker::start(command(), config)?;
         let mut config = config.clone();
+        let (worker, description) = match Worker::start(command(), &config) {
+            // Lavapipe with 16 lanes dies on any fragment shader, and still runs kernels.
+            Err(Error::Crash(_)) => {
+                config.broken_fragments = true;
+                Worker::start(command(), &config)?
+            }
+            started => started?,
+        };
         config.device = Some(description.listing.index.to_string());
         Ok(Self { command: Box::new(command), config, deadline, description, idle: Mutex::new(vec![worker]) })
     }

@@ -17,7 +17,7 @@ const ITERATIONS: u32 = 200_000;
 type Words = [u32; WORDS];
 
 /// The description of a device, corrected by what it does.
-pub(crate) fn probe(device: &dyn Runner) -> Result<Description, Error> {
+pub(crate) fn probe(device: &dyn Runner, broken_fragments: bool) -> Result<Description, Error> {
     let mut description = device.description().clone();
     if description.profile.has(Feature::SubgroupOperations) {
         subgroups(device, &mut description)?;
@@ -33,6 +33,10 @@ pub(crate) fn probe(device: &dyn Runner) -> Result<Description, Error> {
     description.loop_limit = counted.iter().map(|words| words[0]).min().filter(|&count| count < ITERATIONS);
     if let Some(limit) = description.loop_limit {
         description.quirks.push(format!("silently stops the loops of an invocation after {limit} iterations"));
+    }
+    if broken_fragments {
+        description.quirks.push("crashes on the probe's fragment shader, so fragment functions are refused".to_owned());
+        return Ok(description);
     }
     description.blind_helpers = !fragments::helpers_read_buffers(device)?;
     if description.blind_helpers {
