@@ -254,6 +254,75 @@ def plain_helper() -> Json:
     return mapping(inputs, [1000 * math.gcd(x, 360) + math.gcd(n, x) for n, x in enumerate(inputs)], 20)
 
 
+def rows(threads: int, inputs: Sequence[int], row: Callable[[int], Sequence[int]]) -> Json:
+    """Words in buffer 0, and each thread's row of words in buffer 1."""
+    outputs = [word % WORD for thread in range(threads) for word in row(thread)]
+    return launch(threads, threads, {0: {"u32": list(inputs)}, 1: {"zeros": 4 * len(outputs)}}, {1: {"u32": outputs}})
+
+
+def float_bits(value: float) -> int:
+    return int.from_bytes(struct.pack("<f", value), "little")
+
+
+@model
+def overflow_tests() -> Json:
+    edges = [0, 1, 3, 0xFFFF, 0x10001, 2**31 - 1, 2**31, WORD - 1]
+
+    def row(thread: int) -> list[int]:
+        x, y = edges[thread % 8], edges[thread // 8]
+        a, b = (n - WORD * (n >> 31) for n in (x, y))
+        fits = [0 <= n < WORD for n in (x + y, x - y, x * y)] + [-(2**31) <= n < 2**31 for n in (a + b, a - b, a * b)]
+        flags = sum((not fit) << bit for bit, fit in enumerate(fits))
+        shifted = min(max(a << y % 32, -(2**31)), 2**31 - 1)
+        return [flags + 64 * ((a > b) - (a < b)), x * y + min(a, b, 2), shifted]
+
+    return rows(64, edges, row)
+
+
+@model
+def small_floats() -> Json:
+    # By LLVM's classes in order: both NaNs, then from -inf through the subnormals and zeros to +inf.
+    sizes = [0x7F800000, 0x3FC00000, 0x00012345, 0]
+    inputs = [0x7F800001, 0x7FC00000, *(size + 2**31 for size in sizes), *reversed(sizes)]
+
+    def small(bits: int, width: int) -> float:
+        exponent, fraction = bits >> width & 31, bits % (1 << width) / (1 << width)
+        return math.ldexp(fraction + (exponent > 0), max(exponent, 1) - 15)
+
+    def row(thread: int) -> list[int]:
+        word = 0x1234567 * (thread + 1) & 0xBFEFFDFF
+        values = [small(word, 6), small(word >> 11, 6), small(word >> 22, 5)]
+        values += [math.ldexp(word >> start & 511, (word >> 27) - 24) for start in (0, 9, 18)]
+        classes = [mask >> thread & 1 for mask in (0b1010101010, 0b0011001100, 0b0011110000, 0b1100000000)]
+        larger = 0 if thread < 2 else inputs[thread] if thread > 5 else 2**31
+        stays_nan = thread < 2
+        return [*map(float_bits, values), sum(bit << at for at, bit in enumerate([*classes, stays_nan])), larger]
+
+    return rows(10, inputs, row)
+
+
+@model
+def pointers_as_integers() -> Json:
+    inputs = [100 + n for n in range(8)]
+    return rows(4, inputs, lambda n: [inputs[n ^ 1], inputs[n + 4] if n % 2 else 0, inputs[n] if n % 2 else 0, 6])
+
+
+@model
+def load_after_merged_store() -> Json:
+    halves = [word for n in range(4) for word in (10 + n, 1000 + n, 7, 1010 + 2 * n, 0)]
+    before = [word for n in range(4) for word in (10 + n, 0, 0, 0, 0)]
+    return launch(4, 4, {0: {"u32": [0, 5, 10, 15]}, 1: {"u16": before}}, {1: {"u16": halves}})
+
+
+@model
+def chosen_zeros() -> Json:
+    def row(thread: int) -> list[int]:
+        pairs = [(0.0, -1.0), (-0.0, 1.0), (-1.0, 0.0)]
+        return [float_bits(pair[thread >> bit & 1]) for bit, pair in enumerate(pairs)]
+
+    return rows(8, range(8), row)
+
+
 def render(function: Model) -> str:
     name = function.__name__
     source = {"kind": "model", "note": f"{name} in models.py"}

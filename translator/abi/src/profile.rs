@@ -85,6 +85,7 @@ pub enum Workaround {
     /// And lanes that hold no thread keep a loop going, until the driver's limit on iterations stops later ones.
     LoopMasks,
     /// `x + 0`, `x * 0` and `0 / x` are folded without regard to signed zeros, infinities and NaN.
+    /// A choice between -1 and 0 gives -0.
     FoldedZeros,
 }
 

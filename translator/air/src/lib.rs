@@ -8,6 +8,7 @@ mod build;
 mod container;
 pub mod entry;
 mod error;
+mod expand;
 pub mod intrinsic;
 pub mod ir;
 pub mod limits;
@@ -25,5 +26,6 @@ pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
     let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes) } else { text::parse(bytes) }?;
     build::settle_pointer_alignment(&mut module);
     verify::module(&module)?;
+    expand::expand(&mut module);
     Ok(module)
 }

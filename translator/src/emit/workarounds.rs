@@ -7,6 +7,9 @@ use rspirv::spirv::{BuiltIn, GlslStd450Op, Op, Word};
 use super::function::Body;
 use crate::lir::{self, Node, Prim, Ty};
 
+const MINUS_ONE: u64 = (-1f32).to_bits() as u64;
+const MINUS_ZERO: u64 = (-0f32).to_bits() as u64;
+
 fn is_float_arithmetic(op: lir::Op) -> bool {
     use Prim::{FAdd, FDiv, FMul, FSub, Glsl};
     matches!(op, lir::Op::Prim(FAdd | FSub | FMul | FDiv | Glsl(GlslStd450Op::Fma)))
@@ -42,20 +45,26 @@ impl Body<'_, '_> {
     ///
     /// The driver inlines and unrolls first, so that may be any operand but another constant or a result of
     /// such arithmetic. The first is hidden even if it is a constant, so that no result is one.
+    ///
+    /// It also takes a choice between -1 and 0, or between 1 and -0, for a conversion of the condition, which
+    /// has the other zero. So -1 and -0 are hidden wherever they may be chosen.
     pub(super) fn hide_zeros(&mut self, node: &Node, ids: &mut [Word]) {
-        if !is_float_arithmetic(node.op) || !self.needs(Workaround::FoldedZeros) {
+        let chooses = matches!(node.op, lir::Op::Prim(Prim::Select) | lir::Op::Set(_));
+        if !(chooses || is_float_arithmetic(node.op)) || !self.needs(Workaround::FoldedZeros) {
             return;
         }
-        let (word, float) = (self.e.m.scalar(Ty::U32), self.e.m.scalar(Ty::F32));
         for (position, (&arg, id)) in node.args.iter().zip(ids).enumerate() {
-            match self.function.nodes[arg].op {
-                lir::Op::Const(bits) if position > 0 && bits != 0 => {}
-                op if is_float_arithmetic(op) => {}
-                _ => {
-                    let (zero, bits) = (self.unknown_zero(), self.op(Op::Bitcast, word, &[*id]));
-                    let same = self.op(Op::BitwiseXor, word, &[bits, zero]);
-                    *id = self.op(Op::Bitcast, float, &[same]);
-                }
+            let Node { op, ty, .. } = self.function.nodes[arg];
+            let hidden = match op {
+                _ if chooses => ty != Ty::U64 && matches!(op, lir::Op::Const(MINUS_ONE | MINUS_ZERO)),
+                lir::Op::Const(bits) => position == 0 || bits == 0,
+                _ => !is_float_arithmetic(op),
+            };
+            if hidden {
+                let (word, own) = (self.e.m.scalar(Ty::U32), self.e.m.scalar(ty));
+                let (zero, bits) = (self.unknown_zero(), self.op(Op::Bitcast, word, &[*id]));
+                let same = self.op(Op::BitwiseXor, word, &[bits, zero]);
+                *id = self.op(Op::Bitcast, own, &[same]);
             }
         }
     }

@@ -124,7 +124,11 @@ fn groups(request: Request, run: &[Val]) -> Vec<Group> {
         match open.iter().position(|group| (group.object, group.base, group.stores) == (access.object, base, stores)) {
             Some(index) => open[index].members.push(member),
             None if open.len() < MAX_OPEN && at.abs() < 1 << 62 => {
-                open.push(Group { object: access.object, base, stores, members: vec![member], crossed: Vec::new() });
+                // Stores that are still open may yet move down, past where these loads will stand.
+                let pending =
+                    open.iter().filter(|group| !stores && (group.object, group.base) == (access.object, base));
+                let crossed = pending.flat_map(|group| &group.members).copied().collect();
+                open.push(Group { object: access.object, base, stores, members: vec![member], crossed });
             }
             None => {}
         }

@@ -119,7 +119,7 @@ impl Lowerer<'_> {
             Op::FCmp(predicate) => self.compare_floats(*predicate, args),
             Op::Cast(op) => self.cast(*op, args[0], inst.ty),
             Op::Select => self.select(args),
-            Op::Freeze => self.value(args[0]),
+            Op::Freeze => self.freeze(args[0]),
             Op::Phi(_) => {
                 Ok(self.parts(inst.ty)?.iter().map(|part| self.b.effect(lir::Op::Phi, part.class.ty(), &[])).collect())
             }

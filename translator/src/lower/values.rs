@@ -212,6 +212,16 @@ impl Lowerer<'_> {
         Ok(start..start + self.parts(ty)?.len())
     }
 
+    /// Gives each undefined integer one value. Floats stay undefined, as most elements of a matrix are.
+    pub(super) fn freeze(&mut self, value: Value) -> Result<Vals> {
+        let (b, parts) = (self.b, self.parts(self.type_of(value))?);
+        let frozen = |(scalar, part): (Val, &Part)| match part.class {
+            Class::Int(_) if b.is_undef(scalar) => b.constant(part.class.ty(), 0),
+            _ => scalar,
+        };
+        Ok(self.value(value)?.into_iter().zip(parts.iter()).map(frozen).collect())
+    }
+
     pub(super) fn select(&mut self, args: &[Value]) -> Result<Vals> {
         let (conditions, then, otherwise) = (self.value(args[0])?, self.value(args[1])?, self.value(args[2])?);
         let condition = |index: usize| conditions[index * conditions.len() / then.len()];

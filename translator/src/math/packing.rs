@@ -29,13 +29,13 @@ fn fields(packing: PackFormat) -> impl Iterator<Item = Field> {
     let widths: &[u32] = match packing {
         Unorm4x8 | Snorm4x8 | Srgb4x8 => &[8; 4],
         Unorm2x16 | Snorm2x16 => &[16; 2],
-        Unorm10a2 => &[10, 10, 10, 2],
+        Unorm10a2 | Snorm10a2 => &[10, 10, 10, 2],
         Unorm565 => &[5, 6, 5],
     };
     widths.iter().enumerate().map(move |(index, &bits)| Field {
         offset: widths[..index].iter().sum(),
         bits,
-        signed: matches!(packing, Snorm4x8 | Snorm2x16),
+        signed: matches!(packing, Snorm4x8 | Snorm2x16 | Snorm10a2),
         srgb: packing == Srgb4x8 && index < 3,
     })
 }

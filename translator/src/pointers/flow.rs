@@ -2,8 +2,9 @@
 //!
 //! What memory holds is kept by [`Place`], so the fields of a staged struct stay apart. A place has
 //! no bounds, so `s.counts[i]` would seem to meet `s.pointer`. Therefore integers and pointers meet
-//! in memory only at equal or exact places. If that leaves a pointer without any object, it may be
-//! any pointer that was ever stored.
+//! in memory only at equal or exact places. Elsewhere a pointer still takes the objects of a stored
+//! integer, and a 64-bit integer, as which LLVM copies pointers, becomes [obscure](Targets::obscure).
+//! A pointer that is obscure, or left without any object, may be any pointer that was ever stored.
 
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
@@ -253,11 +254,14 @@ impl Search<'_> {
             Op::Cast(CastOp::PtrToInt) => Targets { exposed: true, ..self.union(args) },
             Op::Cast(CastOp::IntToPtr) => self.as_pointer(self.union(args), inst.ty, false),
             Op::InsertValue(_) if holds_pointer && !self.with_pointers.contains(self.type_of(args[1])) => {
-                self.union(&args[..1])
+                let mut whole = self.union(&args[..1]);
+                whole.absorb(&self.among_numbers(&args[1..]));
+                whole
             }
             Op::InsertValue(_) | Op::InsertElement => self.union(&args[..2]),
             Op::ExtractValue(_) if !holds_pointer && self.with_pointers.contains(self.type_of(args[0])) => {
-                Targets::plain()
+                let whole = self.union(&args[..1]);
+                if whole.exposed { Targets { plain: true, ..whole } } else { Targets::plain() }
             }
             Op::ExtractValue(_) | Op::ExtractElement => self.as_pointer(self.union(&args[..1]), inst.ty, false),
             Op::Load { .. } => self.load(args[0], inst.ty),
@@ -272,10 +276,19 @@ impl Search<'_> {
                     Targets::default()
                 }
                 _ if holds_pointer => Targets { null: true, ..Targets::default() },
-                _ => Targets::plain(),
+                _ => Targets { plain: true, ..self.among_numbers(args).advanced(0, 1) },
             },
             _ => self.arithmetic(inst),
         }
+    }
+
+    /// The addresses that are among these values as numbers.
+    fn among_numbers(&self, values: &[Value]) -> Targets {
+        let mut all = Targets::default();
+        for &value in values.iter().filter(|&&value| !self.with_pointers.contains(self.type_of(value))) {
+            all.absorb(&self.found.of(value).addresses());
+        }
+        all
     }
 
     fn arithmetic(&self, inst: &Inst) -> Targets {
@@ -294,14 +307,15 @@ impl Search<'_> {
         let class = |space| if space == AddressSpace::CONSTANT { AddressSpace::DEVICE } else { space };
         let fits = |object: ObjectId| self.spaces_mix || class(self.objects.table[object].space) == class(space);
         targets.places.retain(|place| fits(place.0));
-        if self.settled && targets.places.is_empty() && (lost || targets.plain) {
+        let unknown = self.settled && targets.places.is_empty() && (lost || targets.plain);
+        if unknown || targets.obscure {
             self.stored.objects().filter(|&id| fits(id)).for_each(|id| _ = targets.insert(id, Place::ANYWHERE));
-            targets.plain = true;
+            targets.plain |= unknown;
         }
         if targets.plain && class(space) == AddressSpace::DEVICE {
             targets.insert(ObjectId::ADDRESSES, Place::ANYWHERE);
         }
-        Targets { null: targets.null || targets.plain, plain: false, exposed: false, ..targets }
+        Targets { null: targets.null || targets.plain, plain: false, exposed: false, obscure: false, ..targets }
     }
 
     /// The bytes that an access touches: only its pointers, if its type has any.
@@ -336,8 +350,14 @@ impl Search<'_> {
             for cell in self.cells[object].iter().filter(|cell| cell.span.overlaps(span)) {
                 if cell.span.meets(span) {
                     value.absorb(&cell.targets);
+                    continue;
+                }
+                let has_address = cell.targets.obscure || !cell.targets.places.is_empty();
+                lost |= cell.targets.plain || has_address;
+                if span.pointer {
+                    value.absorb(&cell.targets.addresses());
                 } else {
-                    lost |= cell.targets.plain || !cell.targets.places.is_empty();
+                    value.obscure |= has_address && self.module.types.elements(ty).0 == TypeId::I64;
                 }
             }
         }

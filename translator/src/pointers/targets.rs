@@ -1,5 +1,7 @@
 //! The set of places that a value may point to.
 
+use std::mem::replace;
+
 use smallvec::SmallVec;
 
 use crate::lir::{ObjectId, Place};
@@ -13,6 +15,8 @@ pub(crate) struct Targets {
     pub plain: bool,
     /// Whether it went through `ptrtoint`.
     pub exposed: bool,
+    /// Whether it is an integer that may be a copy of any stored pointer.
+    pub obscure: bool,
 }
 
 impl Targets {
@@ -36,11 +40,17 @@ impl Targets {
         }
     }
 
+    /// Without the numbers that were never pointers.
+    pub fn addresses(&self) -> Self {
+        let exposed = !self.places.is_empty() && self.exposed;
+        Self { null: false, plain: false, exposed, ..self.clone() }
+    }
+
     pub fn insert(&mut self, object: ObjectId, place: Place) -> bool {
         match self.places.binary_search_by_key(&object, |place| place.0) {
             Ok(at) => {
                 let joined = self.places[at].1.join(place);
-                std::mem::replace(&mut self.places[at].1, joined) != joined
+                replace(&mut self.places[at].1, joined) != joined
             }
             Err(at) => {
                 self.places.insert(at, (object, place));
@@ -51,10 +61,13 @@ impl Targets {
 
     /// Adds everything of `other`, and says whether any of it is new.
     pub fn absorb(&mut self, other: &Self) -> bool {
-        let before = (self.null, self.plain, self.exposed);
-        (self.null, self.plain, self.exposed) =
-            (self.null | other.null, self.plain | other.plain, self.exposed | other.exposed);
-        let changed = before != (self.null, self.plain, self.exposed);
+        let flags = [
+            (&mut self.null, other.null),
+            (&mut self.plain, other.plain),
+            (&mut self.exposed, other.exposed),
+            (&mut self.obscure, other.obscure),
+        ];
+        let changed = flags.into_iter().fold(false, |changed, (own, set)| (set && !replace(own, true)) | changed);
         other.places.iter().fold(changed, |changed, &(object, place)| self.insert(object, place) | changed)
     }
 

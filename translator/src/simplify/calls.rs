@@ -115,11 +115,13 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
         // A pointer that is not derived from an alloca or a global in plain sight could be anyone's.
         shares_memory |=
             holds_pointer(&module.types, inst.ty) && matches!(inst.op, Op::Load { .. } | Op::Cast(CastOp::IntToPtr));
+        shares_memory |= inst.op == Op::Cast(CastOp::PtrToInt);
         for &arg in &inst.args {
             let Value::Const(id) = arg else { continue };
             shares_memory |= matches!(module.constants[id].kind, ConstantKind::Function(_));
             each_address(module, id, &mut |global| {
                 let global = &module.globals[global];
+                shares_memory |= !holds_pointer(&module.types, module.constants[id].ty);
                 shares_memory |= !global.constant && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION);
             });
         }

@@ -25,13 +25,13 @@ impl Field {
         let widths: &[u32] = match format {
             PackFormat::Unorm4x8 | PackFormat::Snorm4x8 | PackFormat::Srgb4x8 => &[8; 4],
             PackFormat::Unorm2x16 | PackFormat::Snorm2x16 => &[16; 2],
-            PackFormat::Unorm10a2 => &[10, 10, 10, 2],
+            PackFormat::Unorm10a2 | PackFormat::Snorm10a2 => &[10, 10, 10, 2],
             PackFormat::Unorm565 => &[5, 6, 5],
         };
         widths.iter().enumerate().map(move |(index, &width)| Self {
             start: u64::from(widths[..index].iter().sum::<u32>()),
             width,
-            signed: matches!(format, PackFormat::Snorm4x8 | PackFormat::Snorm2x16),
+            signed: matches!(format, PackFormat::Snorm4x8 | PackFormat::Snorm2x16 | PackFormat::Snorm10a2),
             srgb: format == PackFormat::Srgb4x8 && index < 3,
         })
     }

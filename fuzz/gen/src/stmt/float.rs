@@ -239,7 +239,7 @@ impl Generator<'_> {
         use PackFormat::*;
         let format = self.dice.pick(PackFormat::ALL);
         let (length, packed) = match format {
-            Unorm4x8 | Snorm4x8 | Srgb4x8 | Unorm10a2 => (4, TypeId::I32),
+            Unorm4x8 | Snorm4x8 | Srgb4x8 | Unorm10a2 | Snorm10a2 => (4, TypeId::I32),
             Unorm2x16 | Snorm2x16 => (2, TypeId::I32),
             Unorm565 => (3, TypeId::I16),
         };

@@ -152,9 +152,9 @@ fn llvm(name: &str) -> Option<Intrinsic> {
     let int = |op, signed| Intrinsic::Int { op, signed };
     let math = |op| Intrinsic::Math { op, fast: false };
     Some(match (head, split(suffix).0) {
-        ("lifetime" | "assume" | "dbg" | "donothing" | "sideeffect", _) | ("experimental", "noalias") => {
-            Intrinsic::Hint
-        }
+        ("lifetime" | "assume" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "stackrestore", _)
+        | ("experimental", "noalias")
+        | ("invariant", "end") => Intrinsic::Hint,
         ("trap" | "debugtrap", _) => Intrinsic::Trap,
         ("memcpy", _) => Intrinsic::Memcpy,
         ("memmove", _) => Intrinsic::Memmove,
@@ -171,11 +171,14 @@ fn llvm(name: &str) -> Option<Intrinsic> {
         ("bswap", _) => int(IntOp::ByteSwap, false),
         ("fshl", _) => int(IntOp::FunnelLeft, false),
         ("fshr", _) => int(IntOp::FunnelRight, false),
-        ("minnum", _) => math(MathOp::Min),
-        ("maxnum", _) => math(MathOp::Max),
+        ("minnum" | "minimumnum", _) => math(MathOp::Min),
+        ("maxnum" | "maximumnum", _) => math(MathOp::Max),
         ("nearbyint" | "roundeven", _) => math(MathOp::Rint),
         ("fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "round" | "fma" | "fmuladd" | "sqrt", _)
-        | ("exp" | "exp2" | "log" | "log2" | "log10" | "pow" | "sin" | "cos", _) => math(MathOp::from_keyword(head)?),
+        | ("exp" | "exp2" | "log" | "log2" | "log10" | "pow" | "sin" | "cos", _)
+        | ("exp10" | "ldexp" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh", _) => {
+            math(MathOp::from_keyword(head)?)
+        }
         _ => return None,
     })
 }

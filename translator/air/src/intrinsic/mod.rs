@@ -167,7 +167,7 @@ keywords! {
     /// Floats packed into one integer, the first in the lowest bits.
     PackFormat {
         Unorm4x8 "unorm4x8", Snorm4x8 "snorm4x8", Srgb4x8 "unorm4x8.srgb", Unorm2x16 "unorm2x16",
-        Snorm2x16 "snorm2x16", Unorm10a2 "unorm.rgb10a2", Unorm565 "unorm.rgb565",
+        Snorm2x16 "snorm2x16", Unorm10a2 "unorm.rgb10a2", Snorm10a2 "snorm.rgb10a2", Unorm565 "unorm.rgb565",
     }
 }
 
@@ -178,7 +178,7 @@ keywords! {
     }
 }
 
-/// An exchange among lanes. Lane operands are `i16`.
+/// An exchange among lanes. Lane operands are `i16`; a shuffle also takes an `i32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SimdOp {
     /// `shuffle` and `broadcast`: (value, lane).

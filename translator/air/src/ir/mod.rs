@@ -104,7 +104,7 @@ impl Module {
     pub fn static_initialisers(&self) -> impl Iterator<Item = FuncId> + '_ {
         self.functions
             .iter()
-            .filter(|(_, f)| f.is_defined() && f.section.as_deref() == Some(STATIC_INIT_SECTION))
+            .filter(|(_, f)| f.is_defined() && f.params.is_empty() && f.section.as_deref() == Some(STATIC_INIT_SECTION))
             .map(|(id, _)| id)
     }
 

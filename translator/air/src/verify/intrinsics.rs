@@ -112,7 +112,8 @@ fn int(is: Classes<'_>, op: IntOp, result: TypeId, args: &[TypeId]) -> bool {
 
 fn packs(is: Classes<'_>, format: PackFormat, floats: TypeId, packed: TypeId) -> bool {
     let shape = match format {
-        PackFormat::Unorm4x8 | PackFormat::Snorm4x8 | PackFormat::Srgb4x8 | PackFormat::Unorm10a2 => (4, I32),
+        PackFormat::Unorm4x8 | PackFormat::Snorm4x8 | PackFormat::Srgb4x8 => (4, I32),
+        PackFormat::Unorm10a2 | PackFormat::Snorm10a2 => (4, I32),
         PackFormat::Unorm2x16 | PackFormat::Snorm2x16 => (2, I32),
         PackFormat::Unorm565 => (3, I16),
     };
@@ -123,7 +124,7 @@ fn simd(is: Classes<'_>, op: SimdOp, result: TypeId, args: &[TypeId]) -> bool {
     use SimdOp::*;
     match op {
         Shuffle | ShuffleXor | ShuffleUp | ShuffleDown | RotateUp | RotateDown => {
-            is.numbers(result) && args == [result, I16]
+            is.numbers(result) && matches!(*args, [value, I16 | I32] if value == result)
         }
         FillUp | FillDown => {
             is.numbers(result) && (args == [result, result, I16] || args == [result, result, I16, I16])
