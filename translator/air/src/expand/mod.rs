@@ -18,6 +18,8 @@ use body::Body;
 
 /// The longest vector that an expanded intrinsic takes, which bounds the size of its body.
 const MAX_LANES: u32 = 64;
+/// The most declarations that are tried. The rest stay declarations, whose calls are refused.
+const MAX_DECLARATIONS: usize = 1024;
 
 /// The module must be verified, and stays so.
 pub(crate) fn expand(module: &mut Module) {
@@ -35,7 +37,7 @@ pub(crate) fn expand(module: &mut Module) {
     callees.dedup();
     let globals = module.globals.values().map(|global| &global.name);
     let names: HashSet<String> = module.functions.values().map(|it| &it.name).chain(globals).cloned().collect();
-    for id in callees {
+    for id in callees.into_iter().take(MAX_DECLARATIONS) {
         if let Some(function) = define(module, module.functions[id].clone()).filter(|it| !names.contains(&it.name)) {
             module.functions[id] = function;
         }
