@@ -121,8 +121,7 @@ fn reference(drawn: &Drawn) -> Result<Outcome, Finding> {
 }
 
 fn interpret(drawn: &Drawn, module: &Module, entry: &Entry) -> Result<Outcome, Finding> {
-    let mut settings = Settings::default();
-    settings.simd_width = drawn.options.simd_width;
+    let settings = Settings { simd_width: drawn.options.simd_width, ..Settings::default() };
     let outcome = Program::new(module, entry).map_err(Finding::new)?.run(&drawn.generated.launch, &settings);
     outcome.map_err(|stop| Finding::new(format_args!("the interpreter stopped: {stop}")))
 }

@@ -23,7 +23,7 @@ pub enum Error {
     #[error("{}: {source}", path.display())]
     Library { path: PathBuf, source: airlift::Error },
     #[error("{}: {name}: {source}", path.display())]
-    Function { path: PathBuf, name: String, source: Refusal },
+    Function { path: PathBuf, name: String, source: Box<Refusal> },
     #[error("{}: no function fits {selection}", path.display())]
     NoFunction { path: PathBuf, selection: String },
     #[error("{}: there are {count} functions, such as {first:?}; name one with --entry, list them with --list, \

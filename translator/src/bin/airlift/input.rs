@@ -79,5 +79,9 @@ pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result
 
 /// The error for a function of IN.
 pub fn refused(arguments: &Arguments, function: Function<'_>, source: impl Into<Refusal>) -> Error {
-    Error::Function { path: arguments.input().into(), name: function.name().to_owned(), source: source.into() }
+    Error::Function {
+        path: arguments.input().into(),
+        name: function.name().to_owned(),
+        source: Box::new(source.into()),
+    }
 }
