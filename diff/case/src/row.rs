@@ -280,6 +280,6 @@ impl fmt::Display for Difference {
         let skip = usize::try_from(word.saturating_sub(self.start).saturating_mul(2)).unwrap_or(usize::MAX);
         let [expected, actual]: [String; 2] =
             [&self.expected, &self.actual].map(|text| text.chars().skip(skip).take(8).collect());
-        write!(f, "buffer {} at byte {word}: expected bytes {expected}, got {actual}", self.buffer)
+        write!(f, "{} at byte {word}: expected bytes {expected}, got {actual}", crate::Surface::of(self.buffer))
     }
 }

@@ -73,6 +73,8 @@ impl Recipe {
                     let handle = if matches!(role, Role::Texture(_)) { handles.0.next() } else { handles.1.next() };
                     if let Some((handle, fill)) = handle.zip(self.buffers.get_mut(&index)) {
                         scenery.add(role, &member.type_name, handle);
+                        // The analysis takes a handle for the address of a buffer.
+                        fill.pointers.retain(|pointer| pointer.0 != at as u64);
                         fill.words.push((at, 8, handle.into()));
                         fill.length = fill.length.max((at + 8).next_multiple_of(16));
                     }

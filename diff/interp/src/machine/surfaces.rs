@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::{Draw, Fragments, Grid, Launch, Surface, Vertices};
+use airlift_abi::binding::RESIDENT_TEXTURES;
 use airlift_air::entry::Stage;
 
 use super::Machine;
@@ -34,6 +35,9 @@ pub(super) fn regions(program: &Program, launch: &Launch, finds_races: bool) -> 
             );
         }
         _ => return Err(BadLaunch::Stage(stage.keyword())),
+    }
+    if let Some((index, _)) = launch.textures.range(2 * RESIDENT_TEXTURES..).next() {
+        return Err(BadLaunch::Graphics(format!("{index} is neither the index nor the handle of a texture")));
     }
     let flaws = launch.textures.values().filter_map(|texture| texture.flaw());
     if let Some(flaw) = flaws.chain(launch.draw.as_ref().and_then(Draw::flaw)).next() {
