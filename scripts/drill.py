@@ -94,7 +94,7 @@ def main() -> None:
     airdiff = build(work, "airdiff-after")
     run(work, airdiff, *sweep, "after", status=1)
     run(work, airdiff, "compare", "before", "after", status=1)
-    print(run(work, airdiff, "triage", "after", "--time", "300", status=1), flush=True)
+    print(run(work, airdiff, "triage", "after", "--time", "1200", status=1), flush=True)
     run(work, airdiff, "report", "before", "after", "--out", "site")
 
     groups = json.loads((work / "site/summary.json").read_text())["groups"]

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use airdiff_case::{Backend, Case, Row, Run};
-use airdiff_reports::{Cause, Triage};
+use airdiff_reports::{Cause, Triage, Trial};
 use rayon::prelude::*;
 
 use super::{Devices, Error, Finding, RERUNS, Symptom};
@@ -37,25 +37,32 @@ pub fn triage_run<'a>(
             .ok()
     };
 
-    let findings = run.rows.iter().filter(|row| row.backend != Backend::Metal);
-    let mut findings: Vec<_> = findings.filter_map(|row| Some((row, run.folder.join(row.finding.as_ref()?)))).collect();
-    // One of each launch and symptom comes before the rest, which are the same launch on further tiers.
-    let mut repeats = HashMap::new();
-    let mut rank = |row: &Row| *repeats.entry((row.item, Symptom::of(row))).and_modify(|n| *n += 1).or_insert(0);
-    findings.sort_by_cached_key(|(row, _)| (rank(row), row.instructions));
-    let blame = |(row, path): (&'a Row, PathBuf)| {
-        let folder = path.parent()?;
-        let triage = match Triage::read(folder) {
-            Ok(Some(triage)) => triage,
-            _ if start.elapsed() >= time / 2 => return None,
-            // Even blame would overrun the time, as it does for a hang.
-            _ if Duration::from_micros(row.run_micros.unwrap_or(0)).saturating_mul(RERUNS + 1) > time => return None,
-            _ => noting(&path, examine(row, &path).and_then(|it| Ok(it.triage.write(folder).map(|()| it.triage)?)))?,
-        };
-        Some(Job { row, path, triage })
+    let mut launches: HashMap<_, Vec<_>> = HashMap::new();
+    for row in run.rows.iter().filter(|row| row.backend != Backend::Metal) {
+        let findings = row.finding.iter().map(|path| (row, run.folder.join(path)));
+        launches.entry((row.item, row.launch, row.backend, Symptom::of(row))).or_default().extend(findings);
+    }
+    let mut launches: Vec<_> = launches.into_values().filter(|findings| !findings.is_empty()).collect();
+    launches.sort_by_key(|findings| (findings[0].0.instructions, findings[0].0.item));
+    let blame = |findings: Vec<(&'a Row, PathBuf)>| {
+        let mut jobs: Vec<Job<'_>> = Vec::new();
+        for (row, path) in findings {
+            let folder = path.with_file_name("");
+            let stored = |triage: Triage| Ok(triage.write(&folder).map(|()| triage)?);
+            // Even blame overruns the time if it is a hang.
+            let cost = Duration::from_micros(row.run_micros.unwrap_or(0)).saturating_mul(RERUNS + 1);
+            let triage = match (Triage::read(&folder), jobs.iter().find(|job| job.speaks_for(row))) {
+                (Ok(Some(triage)), _) => Some(triage),
+                (_, Some(job)) => noting(&path, stored(Triage { reduction: None, ..job.triage.clone() })),
+                _ if start.elapsed() >= time / 2 || cost > time => None,
+                _ => noting(&path, examine(row, &path).and_then(|it| stored(it.triage))),
+            };
+            jobs.extend(triage.map(|triage| Job { row, path, triage }));
+        }
+        jobs
     };
     let mut queue = Queue::default();
-    let mut jobs: Vec<_> = findings.into_iter().par_bridge().filter_map(blame).collect();
+    let mut jobs: Vec<_> = launches.into_iter().par_bridge().flat_map_iter(blame).collect();
     jobs.sort_by(|a, b| a.path.cmp(&b.path));
     for job in jobs {
         match job.triage {
@@ -100,6 +107,16 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Whether its cause also holds for the same launch on another tier.
+    fn speaks_for(&self, row: &Row) -> bool {
+        let failed_there = |trial: &Trial| trial.tier == row.tier && trial.verdict == row.verdict;
+        match &self.triage.cause {
+            _ if self.triage.reruns.is_flaky() => false,
+            Cause::Pass { .. } | Cause::Oracle => true,
+            _ => self.triage.trials.iter().any(failed_there),
+        }
+    }
+
     fn bucket(&self) -> (Symptom, String) {
         (Symptom::of(self.row), self.triage.cause.to_string())
     }
