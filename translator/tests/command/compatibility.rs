@@ -53,6 +53,10 @@ fn of_several_functions_in_one_module_the_first_is_taken() {
         folder.succeeds(&[&["k.ll", "--emit-meta", "meta.json"], selection].concat());
         assert_eq!(folder.json("meta.json")[0]["entry_point"], expected);
     }
+    let kernel = "define void @k() {\n  ret void\n}\n!air.kernel = !{!{ptr @k, !{}, !{}}}\n";
+    fs::write(folder.path("k.ll"), kernel.to_owned() + FRAGMENT).unwrap();
+    folder.succeeds(&["k.ll", "--emit-meta", "meta.json"]);
+    assert_eq!(folder.json("meta.json")[0]["entry_point"], "shade");
 }
 
 #[test]

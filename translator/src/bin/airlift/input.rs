@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use airlift::{Function, Library};
+use airlift::{Function, Library, abi};
 
 use crate::arguments::{Arguments, Stage};
 use crate::error::{Error, Refusal, Result};
@@ -62,13 +62,17 @@ pub fn select<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Vec
     Ok(functions)
 }
 
-/// The one function that is selected. Of several in a single module it is the first, as in metal2vulkan.
+/// The one function that is selected. Of several in a single module it is the one that metal2vulkan takes:
+/// the first vertex function, or else fragment function, or else kernel.
 pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Function<'a>> {
     let functions = select(library, arguments)?;
     if let [first, _, ..] = functions[..] {
         if library.single_module().is_some() {
+            let of_stage = |stage| functions.iter().find(|function| function.stage() == Some(stage));
+            let stages = [abi::Stage::Vertex, abi::Stage::Fragment, abi::Stage::Kernel];
+            let first = *stages.into_iter().find_map(of_stage).unwrap_or(&first);
             let (count, name) = (functions.len(), first.name());
-            output::note(format_args!("warning: taking {name}, the first of {count} functions; --entry names another"));
+            output::note(format_args!("warning: taking {name}, one of {count} functions; --entry names another"));
             return Ok(first);
         }
         let path = arguments.input().into();
