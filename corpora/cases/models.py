@@ -323,6 +323,22 @@ def chosen_zeros() -> Json:
     return rows(8, range(8), row)
 
 
+@model
+def division_by_zero() -> Json:
+    """What a division by zero gives is not stated, so each expected range avoids it."""
+    dividends, divisors = [200, 99, 57, 31], [0, 7, 0, 4]
+    buffers: dict[int, Json] = {0: {"u8": dividends + divisors}, 1: {"zeros": 8}}
+    results = [(n, dividends[n] // divisors[n]) for n in (1, 3)] + [(4 + n, dividends[n] % divisors[n]) for n in (1, 3)]
+    expect = [{"buffer": 1, "offset": offset, "data": {"u8": [value]}} for offset, value in results]
+    return launch(1, 1, buffers, {}) | {"expect": expect}
+
+
+@model
+def fence_in_loop() -> Json:
+    counts = [1 + n // 4 for n in range(64)]
+    return mapping(counts, [count * (count - 1) // 2 + 1 for count in counts], 64)
+
+
 def render(function: Model) -> str:
     name = function.__name__
     source = {"kind": "model", "note": f"{name} in models.py"}

@@ -87,11 +87,13 @@ pub enum Workaround {
     /// `x + 0`, `x * 0` and `0 / x` are folded without regard to signed zeros, infinities and NaN.
     /// A choice between -1 and 0 gives -0.
     FoldedZeros,
+    /// A fence waits like a barrier, so threads that pass more fences than others never finish.
+    WaitingFences,
 }
 
 impl Workaround {
     /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
-    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros];
+    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences];
 }
 
 /// The limits of a device.

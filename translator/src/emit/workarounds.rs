@@ -57,7 +57,7 @@ impl Body<'_, '_> {
             let Node { op, ty, .. } = self.function.nodes[arg];
             let hidden = match op {
                 _ if chooses => ty != Ty::U64 && matches!(op, lir::Op::Const(MINUS_ONE | MINUS_ZERO)),
-                lir::Op::Const(bits) => position == 0 || bits == 0,
+                lir::Op::Const(bits) => position == 0 || matches!(bits, 0 | MINUS_ZERO),
                 _ => !is_float_arithmetic(op),
             };
             if hidden {

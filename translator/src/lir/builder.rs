@@ -7,7 +7,7 @@
 use std::cell::{Ref, RefCell, RefMut};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use airlift_abi::{Feature, Flow, Profile};
+use airlift_abi::{Feature, Flow, Profile, Workaround};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -73,6 +73,10 @@ impl<'a> Builder<'a> {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.profile.has(feature)
+    }
+
+    pub fn needs(&self, workaround: Workaround) -> bool {
+        self.profile.workarounds.contains(&workaround)
     }
 
     pub fn functions(&self) -> Ref<'_, Functions> {

@@ -106,6 +106,9 @@ fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
     let whole = matches!(bits, 32 | 64);
     let signed = |x| if whole { x } else { b.sign_extend(x, bits) };
     let amount = || if bits > 32 { b.low(y) } else { y };
+    // In Metal a division by zero spoils only its own result. In Vulkan it is undefined behaviour: NVIDIA's
+    // compiler takes the result to be no wider than the dividend, and its high bits reach what is stored beside it.
+    let divisor = || b.select(b.eq(y, 0), 1, y);
     let result = match op {
         And => return b.and(x, y),
         Or => return b.or(x, y),
@@ -113,11 +116,11 @@ fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
         Add => b.add(x, y),
         Sub => b.sub(x, y),
         Mul => b.mul(x, y),
-        UDiv => b.udiv(x, y),
-        URem => b.urem(x, y),
-        SDiv => b.sdiv(signed(x), signed(y)),
+        UDiv => b.udiv(x, divisor()),
+        URem => b.urem(x, divisor()),
+        SDiv => b.sdiv(signed(x), signed(divisor())),
         // Vulkan leaves a remainder of negative operands undefined.
-        SRem => b.sub(x, b.mul(b.sdiv(signed(x), signed(y)), y)),
+        SRem => b.sub(x, b.mul(b.sdiv(signed(x), signed(divisor())), y)),
         Shl => b.shl(x, amount()),
         LShr => b.shr(x, amount()),
         _ => b.sar(signed(x), amount()),

@@ -1,6 +1,8 @@
 //! Calls of helpers and of intrinsics.
 
+use airlift_abi::Workaround;
 use airlift_abi::binding::SpecConstant;
+use airlift_air::entry::Stage;
 use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind};
 use airlift_air::ir::{FuncId, Inst, TypeId, Value};
 use smallvec::SmallVec;
@@ -72,7 +74,7 @@ impl Lowerer<'_> {
             Intrinsic::AsyncCopy2d => self.async_copy_2d(args)?,
             Intrinsic::WaitEvents | Intrinsic::SimdgroupBarrier => lanes.barrier(),
             Intrinsic::ThreadgroupBarrier => b.barrier(Barrier::Workgroup),
-            Intrinsic::Fence => b.barrier(Barrier::Memory),
+            Intrinsic::Fence => self.fence(),
             Intrinsic::Texture(call) => return self.texture(call, inst),
             Intrinsic::Derivative(derivative) => return self.derivative(derivative, inst),
             Intrinsic::Discard => _ = b.effect(Op::Graphics(GraphicsOp::Discard), Ty::Void, &[]),
@@ -83,6 +85,14 @@ impl Lowerer<'_> {
             | Intrinsic::ReadSampler => {}
         }
         Ok(self.parts(inst.ty)?.iter().map(|part| b.constant(part.class.ty(), 0)).collect())
+    }
+
+    /// Where a fence waits, a real barrier beside it makes every thread go round the loops that hold it.
+    fn fence(&self) {
+        if self.b.needs(Workaround::WaitingFences) && self.cx.entry.stage == Stage::Kernel {
+            self.b.barrier(Barrier::Workgroup);
+        }
+        self.b.barrier(Barrier::Memory);
     }
 
     pub(super) fn element_alignment(&self, ty: TypeId) -> u32 {

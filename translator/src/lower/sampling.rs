@@ -12,9 +12,11 @@ use super::texture::{Operands, size};
 use crate::error::{Error, Result};
 use crate::lir::{Builder, Filtering, GraphicsOp, Image, Mode, Op, Sampler, Ty, Val, Vals, component_type};
 
-/// A pixel coordinate grows by this part of itself. Dividing it by the size, and the device's multiplying
-/// back, could otherwise leave a whole number just short of its texel.
+/// A pixel coordinate at the start of a texel grows by this part of itself and of the size. It could otherwise
+/// end up just short of that texel: dividing by the size rounds, and NVIDIA's samplers drop the lowest bits.
 const NUDGE: f32 = 1.0 / (1 << 21) as f32;
+/// How much of a texel counts as its start.
+const TEXEL_START: f32 = 1.0 / 256.0;
 
 /// One sample or gather, with its texture and sampler chosen.
 struct Lookup<'a> {
@@ -63,6 +65,12 @@ impl Lowerer<'_> {
 /// A least level of 0 changes nothing, since every level up to 0 magnifies.
 fn least_level(b: &Builder, operands: &Operands) -> Option<Val> {
     operands.scalar(operands.call.operands.min_level).filter(|&level| b.as_constant(level) != Some(0))
+}
+
+/// The `ratio` of a coordinate in `pixels` to the size, moved by [`NUDGE`] where it needs that.
+fn nudged(b: &Builder, pixels: Val, ratio: Val) -> Val {
+    let moved = b.mul_add(b.fadd(b.glsl(GlslStd450Op::FAbs, &[ratio]), 1.0), NUDGE, ratio);
+    b.select(b.flt(b.glsl(GlslStd450Op::Fract, &[pixels]), TEXEL_START), moved, ratio)
 }
 
 impl Lookup<'_> {
@@ -115,7 +123,7 @@ impl Lookup<'_> {
         let divided = |(axis, (&given, size)): (usize, _)| {
             let offset = offset.get(axis).map(|&offset| b.i32_to_f32(offset));
             let ratio = b.fdiv(offset.map_or(given, |offset| b.fadd(given, offset)), size);
-            let ratio = if nudge { b.mul_add(b.glsl(GlslStd450Op::FAbs, &[ratio]), NUDGE, ratio) } else { ratio };
+            let ratio = if nudge { nudged(b, given, ratio) } else { ratio };
             b.select(in_pixels, ratio, offset.map_or(given, |offset| b.fadd(given, b.fdiv(offset, size))))
         };
         vector.iter().zip(self.sizes()).enumerate().map(divided).collect()

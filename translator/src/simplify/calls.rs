@@ -105,9 +105,10 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
         return Some("takes or returns large values");
     }
     let mut intrinsics = callees(helper).filter_map(|callee| module.functions[callee].intrinsic);
-    if intrinsics
-        .any(|intrinsic| intrinsic.is_convergent() || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_)))
-    {
+    if intrinsics.any(|intrinsic| {
+        intrinsic.is_convergent()
+            || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_) | Intrinsic::Fence)
+    }) {
         return Some("depends on its simdgroup or threadgroup");
     }
     let mut shares_memory = false;
