@@ -8,7 +8,7 @@ use airlift_air::ir::{
 };
 use cranelift_entity::EntitySet;
 
-use crate::{Error, lockstep};
+use crate::{Error, division, lockstep};
 
 /// The room for each operand of an intrinsic, and for each argument of the kernel.
 const OPERAND_BYTES: u64 = 256;
@@ -36,6 +36,7 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
         glue.declare("host_leave", &[]),
     ];
     for id in functions {
+        division::guard(&mut glue.module, id);
         let function = &glue.module.functions[id];
         if function.is_defined() && in_step.contains(id) {
             glue.add_waits(id, hooks);

@@ -6,6 +6,7 @@
 //! that both are right. It detects no undefined behaviour, and the kernel runs as native code with the
 //! user's rights: give it only launches that the interpreter has found defined.
 
+mod division;
 mod glue;
 mod launch;
 mod lockstep;

@@ -157,7 +157,9 @@ impl Runner for Device {
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
-        if self.broken_fragments && job.reflection.stage == airlift_abi::Stage::Fragment {
+        // A multisample texture is filled by drawing.
+        let draws = job.textures.values().any(|texture| texture.kind.is_multisample());
+        if self.broken_fragments && (draws || job.reflection.stage == airlift_abi::Stage::Fragment) {
             return Err(Error::Lacks("a fragment stage that survives the probe".to_owned()));
         }
         self.check_features(job.reflection)?;
