@@ -151,6 +151,13 @@ impl Body<'_, '_> {
         }
         let node = &self.function.nodes[value];
         self.ids[value] = match node.op {
+            // NVIDIA's driver makes a signalling NaN quiet if it is a float constant.
+            lir::Op::Const(bits)
+                if node.ty == Ty::F32 && (0x7f80_0001..0x7fc0_0000).contains(&(bits & 0x7fff_ffff)) =>
+            {
+                let (float, word) = (self.e.m.scalar(Ty::F32), self.e.m.u32(bits as u32));
+                return self.op(Op::Bitcast, float, &[word]);
+            }
             lir::Op::Const(bits) => self.e.m.constant(node.ty, bits),
             lir::Op::Undef => self.e.m.constant(node.ty, 0),
             lir::Op::Spec(constant) => self.e.spec(constant),
