@@ -107,29 +107,41 @@ impl Machine<'_> {
         Ok(lengths)
     }
 
-    pub(super) fn copy(&mut self, group: &mut Simdgroup, [to, from, length]: [Reg; 3], mask: Mask) -> Result<(), Halt> {
+    pub(super) fn copy(
+        &mut self,
+        group: &mut Simdgroup,
+        [to, from, length]: [Reg; 3],
+        aligns: [u32; 2],
+        mask: Mask,
+    ) -> Result<(), Halt> {
         let lengths = self.lengths(group, length, mask)?;
         for lane in lanes(mask) {
             self.act_as(group, lane);
-            self.move_bytes(group, group.registers.get(to, lane), group.registers.get(from, lane), lengths[lane])?;
+            self.move_bytes(group, [to, from].map(|reg| group.registers.get(reg, lane)), lengths[lane], aligns)?;
         }
         Ok(())
     }
 
-    pub(super) fn fill(&mut self, group: &mut Simdgroup, [to, byte, length]: [Reg; 3], mask: Mask) -> Result<(), Halt> {
+    pub(super) fn fill(
+        &mut self,
+        group: &mut Simdgroup,
+        [to, byte, length]: [Reg; 3],
+        align: u32,
+        mask: Mask,
+    ) -> Result<(), Halt> {
         let lengths = self.lengths(group, length, mask)?;
         for lane in lanes(mask) {
             self.act_as(group, lane);
-            self.set_bytes(group.registers.get(to, lane), group.registers.get(byte, lane), lengths[lane])?;
+            self.set_bytes(group.registers.get(to, lane), group.registers.get(byte, lane), lengths[lane], align)?;
         }
         Ok(())
     }
 
-    fn set_bytes(&mut self, to: Cell, byte: Cell, length: u64) -> Result<(), Halt> {
+    fn set_bytes(&mut self, to: Cell, byte: Cell, length: u64, align: u32) -> Result<(), Halt> {
         if length == 0 {
             return Ok(());
         }
-        let target = self.memory.locate_store(to, length, 1)?;
+        let target = self.memory.locate_store(to, length, align)?;
         self.spend(length / 8)?;
         for (offset, size) in pieces(target.at, length as usize) {
             let cell = byte.map(|word| ((word & 0xff) * (u64::MAX / 0xff)) & ones(8 * size as u32));
@@ -138,15 +150,21 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn move_bytes(&mut self, group: &Simdgroup, to: Cell, from: Cell, length: u64) -> Result<(), Halt> {
+    fn move_bytes(
+        &mut self,
+        group: &Simdgroup,
+        [to, from]: [Cell; 2],
+        length: u64,
+        aligns: [u32; 2],
+    ) -> Result<(), Halt> {
         if length == 0 {
             return Ok(());
         }
-        let target = self.memory.locate_store(to, length, 1)?;
-        let source = if from.is_exact() { self.memory.locate(from.bits, length, 1) } else { None };
+        let target = self.memory.locate_store(to, length, aligns[0])?;
+        let source = if from.is_exact() { self.memory.locate(from.bits, length, aligns[1]) } else { None };
         let Some(source) = source else {
-            let cause = self.stray_load(group, from, length, 1);
-            return self.set_bytes(to, Cell::vague(cause, 8), length);
+            let cause = self.stray_load(group, from, length, aligns[1]);
+            return self.set_bytes(to, Cell::vague(cause, 8), length, 1);
         };
         self.spend(length / 4)?;
         let Memory { regions, clock, .. } = &mut self.memory;
@@ -184,10 +202,10 @@ impl Machine<'_> {
                 (columns > 0 && rows > 0).then(|| [wanted[0].clamp(0, columns - 1), wanted[1].clamp(0, rows - 1)]);
             match nearest {
                 Some(at) if at == wanted || clamp != 0 => {
-                    self.move_bytes(group, target, element(from, at, step, pitch), size as u64)?;
+                    self.move_bytes(group, [target, element(from, at, step, pitch)], size as u64, [1; 2])?;
                 }
-                _ if clamp != 0 => self.set_bytes(target, Cell::vague(Cause::Operand, 8), size as u64)?,
-                _ => self.set_bytes(target, Cell::exact(0), size as u64)?,
+                _ if clamp != 0 => self.set_bytes(target, Cell::vague(Cause::Operand, 8), size as u64, 1)?,
+                _ => self.set_bytes(target, Cell::exact(0), size as u64, 1)?,
             }
         }
         Ok(())

@@ -209,14 +209,14 @@ impl Machine<'_> {
     /// A step that neither computes a plain value nor leaves its block.
     fn step(&mut self, group: &mut Simdgroup, step: &Step, mask: Mask) -> Result<(), Halt> {
         let Step { args, results, .. } = step;
-        let writes = matches!(step.action, Action::Store(_) | Action::Copy | Action::Fill | Action::Atomic(_));
+        let writes = matches!(step.action, Action::Store(_) | Action::Copy(_) | Action::Fill(_) | Action::Atomic(_));
         let mask = if writes && self.helpers != 0 { self.without_helpers(group, step, mask) } else { mask };
         match step.action {
             Action::Load(ref access) => self.load(group, access, args[0], results, mask)?,
             Action::Store(ref access) => self.store(group, access, args[0], &args[1..], mask)?,
             Action::Allocate(object) => self.allocate(group, object, mask)?,
-            Action::Copy => self.copy(group, [args[0], args[1], args[2]], mask)?,
-            Action::Fill => self.fill(group, [args[0], args[1], args[2]], mask)?,
+            Action::Copy(aligns) => self.copy(group, [args[0], args[1], args[2]], aligns, mask)?,
+            Action::Fill(align) => self.fill(group, [args[0], args[1], args[2]], align, mask)?,
             Action::TileCopy => self.copy_tile(group, args, mask)?,
             Action::Atomic(atomic) => self.atomic(group, atomic, args, results.first().copied(), mask)?,
             Action::Builtin(builtin, component) => {

@@ -13,7 +13,7 @@ use crate::value::{Pure, int_function};
 
 impl Decoder<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst, args: &[Operand]) -> Result<Regs> {
-        let ty = inst.ty;
+        let (ty, aligns) = (inst.ty, inst.pointer_align.map(|shift| 1 << shift));
         match (intrinsic, args) {
             (Intrinsic::Math { op, fast }, [x, ..]) => {
                 let (format, either_zero) = (self.format(x.ty)?, inst.fast.contains(FastMath::NSZ));
@@ -51,8 +51,8 @@ impl Decoder<'_> {
             }
             (Intrinsic::ThreadgroupBarrier, _) => self.effect::<1>(Action::ThreadgroupBarrier, args),
             (Intrinsic::SimdgroupBarrier, _) => self.effect::<1>(Action::SimdgroupBarrier, args),
-            (Intrinsic::Memcpy | Intrinsic::Memmove, _) => self.effect::<3>(Action::Copy, args),
-            (Intrinsic::Memset, _) => self.effect::<3>(Action::Fill, args),
+            (Intrinsic::Memcpy | Intrinsic::Memmove, _) => self.effect::<3>(Action::Copy(aligns), args),
+            (Intrinsic::Memset, _) => self.effect::<3>(Action::Fill(aligns[0]), args),
             (Intrinsic::Trap, _) => self.effect::<0>(Action::Trap, args),
             (Intrinsic::Fence | Intrinsic::Hint, _) => Ok(Regs::new()),
             (Intrinsic::Atomic { op, signed }, [pointer, rest @ ..]) => self.atomic(op, signed, ty, pointer, rest),

@@ -66,7 +66,7 @@ impl Decoder<'_> {
             if let (Some(ty), &[original]) = (param.by_value, &regs[..]) {
                 let layout = self.module.types.layout(ty);
                 let (copy, size) = (self.local(ty, layout.align as u32)?, self.number(layout.size));
-                self.push(Action::Copy, &[copy, original, size], &[]);
+                self.push(Action::Copy([1; 2]), &[copy, original, size], &[]);
                 regs = smallvec![copy];
             }
             self.body.params.push(regs);

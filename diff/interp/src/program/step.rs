@@ -41,10 +41,10 @@ pub(crate) enum Action {
     Store(Access),
     /// Makes the local variable with this object number uninitialised.
     Allocate(usize),
-    /// Destination, source, length.
-    Copy,
-    /// Destination, byte, length.
-    Fill,
+    /// Destination, source, length; with the alignment that is promised for each pointer.
+    Copy([u32; 2]),
+    /// Destination, byte, length; likewise.
+    Fill(u32),
     /// The scalars of the arguments.
     Call(usize),
     /// A call beyond the limit on recursion.

@@ -53,6 +53,21 @@ fn uninitialised_bytes_stay_so_through_a_copy() {
 }
 
 #[test]
+fn a_copy_is_held_to_the_alignment_that_it_promises() {
+    let copy = |to: u32, from: u32| {
+        let body = format!(
+            "%v = alloca i64, align 8\n store i64 5, ptr %v\n %s = getelementptr i8, ptr %v, i64 {from}
+             %p = getelementptr i8, ptr addrspace(1) %out, i64 {to}
+             call void @llvm.memcpy.p1.p0.i64(ptr addrspace(1) align 4 %p, ptr align 4 %s, i64 4, i1 false)"
+        );
+        Kernel::new(2, &body)
+    };
+    assert_eq!(knowledge(&copy(4, 4), 4), Knowledge::Exact);
+    assert_eq!(knowledge(&copy(4, 2), 4), Knowledge::Unknown(Cause::StrayLoad));
+    assert_eq!(copy(2, 4).fault(), FaultKind::Misaligned { object: Object::Buffer(1), offset: 2, align: 4 });
+}
+
+#[test]
 fn a_threadgroup_does_not_see_what_the_last_one_left() {
     let body = "%x = load i32, ptr addrspace(3) %mine\n store i32 1, ptr addrspace(3) %mine\n store i32 %x, ptr addrspace(1) %to";
     assert_eq!(Kernel::new(128, body).run().unwrap().evidence().undefined, 4 * 128);
