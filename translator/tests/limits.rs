@@ -100,6 +100,18 @@ fn recursion() {
     assert_refused(module(helper, "call void @again()"), ErrorKind::Unsupported, "recursion (in `again`)");
 }
 
+#[test]
+fn bounded_recursion_may_be_called_any_number_of_times() {
+    let helper = "define float @odd(float %x) {
+        %negative = fcmp olt float %x, 0.0
+        br i1 %negative, label %reflect, label %done
+        reflect:\n%minus = fneg float %x\n%y = call float @odd(float %minus)\nret float %y
+        done:\nret float %x\n}";
+    let call = |n| format!("%x{n} = load volatile float, ptr addrspace(1) %out\n%y{n} = call float @odd(float %x{n})");
+    let body = lines(200, |n| format!("{}\nstore volatile float %y{n}, ptr addrspace(1) %out", call(n)));
+    assert_eq!(translate(module(helper, &body)).unwrap().escalations, [""; 0]);
+}
+
 /// `depth` conditions, each inside the last. With `loops`, each is the test of a loop.
 fn nest(depth: usize, loops: bool) -> String {
     let store = |n| format!("store volatile i32 {n}, ptr addrspace(1) %out");

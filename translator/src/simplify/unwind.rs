@@ -6,13 +6,12 @@
 
 use airlift_air::intrinsic::{Intrinsic, MathOp};
 use airlift_air::ir::{BlockId, FloatPredicate, FuncId, Function, Inst, Module, Op, Terminator, TypeId, Value};
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::calls::CallGraph;
 use crate::cfg::{Dominators, Graph};
 
-/// The most copies, and the most dominators of a call whose conditions are used.
-const MAX_COPIES: usize = 64;
+/// The most copies within one another, and the most dominators of a call whose conditions are used.
+const MAX_DEPTH: usize = 64;
 const MAX_CONDITIONS: usize = 32;
 
 /// The values that a float may have: those from `low` to `high`, and perhaps NaN.
@@ -57,20 +56,42 @@ impl Range {
 /// Rewrites the calls of `entry`. `None` if some recursion is not shown to end.
 pub(super) fn unwind(module: &mut Module, entry: FuncId, budget: usize) -> Option<()> {
     let ranges = vec![Range::ANY; module.functions[entry].params.len()];
-    let mut unwinder = Unwinder { copies: 0, room: budget, module };
-    unwinder.module.functions[entry] = unwinder.copy(entry, &ranges)?;
+    let mut unwinder = Unwinder { endless: endless_calls(module), room: budget, module };
+    unwinder.module.functions[entry] = unwinder.copy(entry, &ranges, 0)?;
     Some(())
+}
+
+/// For each function, how many of its calls lead to recursion.
+fn endless_calls(module: &Module) -> SecondaryMap<FuncId, usize> {
+    let (mut calls, mut callers) = (SecondaryMap::<_, usize>::new(), SecondaryMap::<_, Vec<FuncId>>::new());
+    for (id, function) in module.functions.iter() {
+        for (_, inst) in function.instructions() {
+            if let Op::Call(callee) = inst.op {
+                calls[id] += 1;
+                callers[callee].push(id);
+            }
+        }
+    }
+    let mut finite: Vec<_> = module.functions.keys().filter(|&id| calls[id] == 0).collect();
+    while let Some(id) = finite.pop() {
+        for &caller in &callers[id] {
+            calls[caller] -= 1;
+            finite.extend((calls[caller] == 0).then_some(caller));
+        }
+    }
+    calls
 }
 
 struct Unwinder<'a> {
     module: &'a mut Module,
-    copies: usize,
+    endless: SecondaryMap<FuncId, usize>,
     /// How many more instructions may be copied or searched.
     room: usize,
 }
 
 impl Unwinder<'_> {
-    fn copy(&mut self, id: FuncId, params: &[Range]) -> Option<Function> {
+    fn copy(&mut self, id: FuncId, params: &[Range], depth: usize) -> Option<Function> {
+        (depth <= MAX_DEPTH).then_some(())?;
         self.room = self.room.checked_sub(self.module.functions[id].size())?;
         let mut function = self.module.functions[id].clone();
         let graph = Graph::of(&function);
@@ -78,23 +99,18 @@ impl Unwinder<'_> {
         for &block in &graph.order {
             for call in function.blocks[BlockId::new(block)].insts.clone() {
                 let Op::Call(callee) = function.insts[call].op else { continue };
-                if !self.module.functions[callee].is_defined() {
-                    continue;
-                }
-                self.room =
-                    self.room.checked_sub(self.module.functions.values().map(|other| other.insts.len()).sum())?;
-                if CallGraph::new(self.module, callee, usize::MAX).is_ok() {
+                if self.endless[callee] == 0 {
                     continue;
                 }
                 let facts = Facts::at(self.module, &function, params, (&graph, &dominators), block);
                 let args: Vec<Range> = function.insts[call].args.iter().map(|&arg| facts.range(arg, 4)).collect();
                 let ty = function.insts[call].ty;
                 if !facts.conditions.iter().any(|&(value, _)| facts.range(value, 4).is_empty()) {
-                    self.copies = Some(self.copies + 1).filter(|&copies| copies <= MAX_COPIES)?;
-                    let mut copy = self.copy(callee, &args)?;
+                    let mut copy = self.copy(callee, &args, depth + 1)?;
                     copy.name = format!("{}.{}", copy.name, self.module.functions.len());
                     function.insts[call].op = Op::Call(self.module.functions.push(copy));
                 } else if ty == TypeId::VOID {
+                    self.room = self.room.checked_sub(function.blocks[BlockId::new(block)].insts.len())?;
                     function.blocks[BlockId::new(block)].insts.retain(|&other| other != call);
                 } else {
                     function.insts[call] = Inst::new(Op::Freeze, ty, [Value::Const(self.module.undef(ty))]);
