@@ -57,10 +57,7 @@ prepare_build() {
     has cargo || die "there is no cargo; install Rust 1.95 or newer with rustup"
     install_packages 'ca-certificates ccache g++ libvulkan1 mesa-vulkan-drivers' 'ccache molten-vk vulkan-loader'
     python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip python
-    # spirv-tools is ten core-minutes of C++ in each new target folder or profile. ccache pays that once.
-    if has ccache && [[ -z ${CXX:-} ]]; then
-        if [[ $(uname) == Darwin ]]; then export CXX='ccache c++'; else export CXX='ccache g++'; fi
-    fi
+    export CXX=${CXX:-$PWD/scripts/cxx}
 }
 
 # install_component NAME COMMAND: a part of the Rust toolchain that gives `cargo COMMAND`.
