@@ -181,7 +181,13 @@ impl Terms {
             return Err(Cause::Unbounded);
         }
         if self.value.is_infinite() {
-            return if underflows && self.multiplications > 1 { Err(Cause::Unbounded) } else { Ok(span) };
+            // Beside an infinite term, even one rounding can overflow to the other infinity, and make the sum a NaN.
+            let overflows = self.summed && self.magnitude > format.max();
+            return if overflows || (underflows && self.multiplications > 1) {
+                Err(Cause::Unbounded)
+            } else {
+                Ok(span)
+            };
         }
         if (roundings <= 1 || never_rounds(self.magnitude, self.quantum, format)) && !(underflows && chained) {
             span.admit(format.round(self.lo));

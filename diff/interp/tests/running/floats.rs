@@ -46,6 +46,17 @@ fn only_reassoc_allows_another_order() {
 }
 
 #[test]
+fn an_overflow_beside_an_infinity_may_make_a_nan() {
+    let sum = "%a = fadd reassoc float %x, 0x7FF0000000000000\n %y = fadd reassoc float %a, %x";
+    let dot = "%v = insertelement <2 x float> <float 0.0, float 0x7FF0000000000000>, float %x, i32 0
+        %y = call float @air.dot.v2f32(<2 x float> %v, <2 x float> <float 2.0, float 1.0>)";
+    for lines in [sum, dot] {
+        let rejects_nan = |x| matches!(function(x, lines).judge(&[0x7fc0_0000]), Agreement::Mismatch(_));
+        assert_eq!([f32::MIN, -1.0].map(rejects_nan), [false, true], "{lines}");
+    }
+}
+
+#[test]
 fn a_denormal_may_be_flushed_and_any_nan_stands_for_another() {
     let tiny = function(f32::MIN_POSITIVE, "%y = fmul float %x, 0.5");
     assert_eq!([0.0, f32::MIN_POSITIVE / 2.0, -0.0].map(|y| tiny.admits(y)), [true, true, false]);
