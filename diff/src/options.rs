@@ -26,8 +26,18 @@ pub struct DeviceOptions {
 }
 
 impl DeviceOptions {
-    /// Opens and probes the device, in a worker process.
+    /// Opens and probes the device, in a worker process. A check runs each shader once, so lavapipe is spared
+    /// LLVM's optimiser unless the user has a setting of their own.
     pub fn start(&self) -> Result<Workers, Error> {
+        self.start_with(env::var_os("GALLIVM_PERF").is_none().then_some(("GALLIVM_PERF", "nopt")))
+    }
+
+    /// Likewise, but the driver compiles as it does for any program.
+    pub fn start_for_timing(&self) -> Result<Workers, Error> {
+        self.start_with(None)
+    }
+
+    fn start_with(&self, variable: Option<(&'static str, &'static str)>) -> Result<Workers, Error> {
         let mut config = Config::default();
         (config.device, config.validation_layer) = (self.device.clone(), self.validation_layer);
         // On Linux this path still leads to the running program after a build has replaced its file.
@@ -35,7 +45,7 @@ impl DeviceOptions {
         let program = program.map_err(|error| Error::Spawn(error.to_string()))?;
         let command = move || {
             let mut command = Command::new(&program);
-            std::os::unix::process::CommandExt::arg0(&mut command, "airdiff").arg("worker");
+            std::os::unix::process::CommandExt::arg0(&mut command, "airdiff").arg("worker").envs(variable);
             command
         };
         Workers::start(command, &config, self.deadline)

@@ -13,7 +13,7 @@ use crate::Status;
 
 pub fn run(arguments: &Arguments, loader: &Loader, figures: &Figures) -> anyhow::Result<Status> {
     let files = arguments.cases.iter().map(|path| Case::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
-    let (workers, mut failed) = (arguments.device.start()?, false);
+    let (workers, mut failed) = (arguments.device.start_for_timing()?, false);
     for file in files {
         let case = Case::read(&file)?;
         ensure!(!case.expect.is_empty(), "{} has no `expect` to check the result against", file.display());
