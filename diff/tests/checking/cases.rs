@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use airdiff_case::{Backend, Case, Row, Verdict};
 
-use crate::support::{airdiff, cases, exits, rows, squares};
+use crate::support::{airdiff, cases, exits, rows, squares, verdicts};
 
 /// The rows of all cases in a folder, which must all agree, on a lavapipe with subgroups of this many lanes.
 /// With 16, some versions can run no fragment shader, which the probe must have shown.
@@ -38,6 +38,15 @@ fn every_tier_agrees(lanes: u32) {
 #[test]
 fn faults_that_fuzzing_found_stay_fixed() {
     all_agree(&cases().with_file_name("regressions"), 8, "--tier all");
+}
+
+#[test]
+fn a_drivers_known_fault_shows_on_that_driver_and_no_other() {
+    let (known, out) = (cases().with_file_name("known"), tempfile::tempdir().unwrap());
+    airdiff(out.path(), "run --out .").arg(&known).output().unwrap();
+    let ran = verdicts(&rows(out.path()), Backend::Vulkan);
+    assert!(!ran.is_empty() && ran.iter().all(|it| it.agrees() || *it == Verdict::Mismatch), "{ran:?}");
+    exits(0, airdiff(out.path(), "triage . --time 0 --known").arg(known.join("known.json")));
 }
 
 #[test]
