@@ -43,7 +43,7 @@ pub struct Reduced {
 }
 
 /// Shrinks a case until no edit keeps `test` true, or the deadline passes. If the interpreter finds the case
-/// defined, it finds the result defined too.
+/// defined or conclusive, it finds the result so too: the result can then pass once the fault is mended.
 pub fn reduce(
     subject: &Subject,
     case: &Case,
@@ -317,15 +317,17 @@ impl Reducer<'_> {
         true
     }
 
-    /// If the candidate is as defined as the best and passes the test, its outcome.
+    /// If the candidate is as defined and as conclusive as the best and passes the test, its outcome.
     fn holds(&self, candidate: &Candidate) -> Option<Option<Outcome>> {
         if Instant::now() >= self.deadline {
             return None;
         }
+        let is_conclusive = |outcome: &Outcome| outcome.evidence().verdict().is_ok();
+        let is_as_good = |outcome: &Outcome, best: &Outcome| {
+            outcome.usage().stray_loads <= best.usage().stray_loads && is_conclusive(outcome) >= is_conclusive(best)
+        };
         let outcome = match &self.outcome {
-            Some(best) => {
-                Some(self.interpret(candidate).filter(|it| it.usage().stray_loads <= best.usage().stray_loads)?)
-            }
+            Some(best) => Some(self.interpret(candidate).filter(|it| is_as_good(it, best))?),
             None => None,
         };
         (self.test)(&candidate.subject, &candidate.case).then_some(outcome)

@@ -74,6 +74,15 @@ fn a_defined_case_stays_defined_even_if_the_test_would_not_mind() {
 }
 
 #[test]
+fn a_conclusive_case_stays_conclusive_even_if_the_test_would_not_mind() {
+    let case = crate::support::squares();
+    let subject = Loader::default().subject(&case).unwrap();
+    let (small, case) = reduced(&subject, &case, &|_, _| true);
+    assert!(small.instructions() < subject.instructions());
+    assert!(Trial::new(&small, &case, &Settings::default()).on_interp().verdict.agrees(), "{}", small.module);
+}
+
+#[test]
 fn with_no_time_the_case_comes_back_whole() {
     let case = crate::support::squares();
     let subject = Loader::default().subject(&case).unwrap();
