@@ -1,6 +1,7 @@
 //! `airdiff sweep`.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tal
 use airdiff::triage::Devices;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
 use airdiff_corpora::Cache;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
@@ -145,17 +146,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 /// A bar on a terminal, and a line now and then in a log. Findings are printed as they come.
 struct Progress {
     bar: ProgressBar,
+    /// How many items were done before this start.
+    resumed: u64,
     findings: usize,
     logged: Instant,
 }
 
 impl Progress {
     fn new(done: u64, total: u64) -> anyhow::Result<Self> {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left{msg}")?;
+        let left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+            _ = write!(out, "{:#}", HumanDuration(time_left(state.elapsed(), done, state.pos(), total)));
+        };
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {left} left{msg}")?.with_key("left", left);
         let bar = ProgressBar::new(total).with_style(style).with_position(done);
-        bar.reset_eta();
         bar.tick();
-        Ok(Self { bar, findings: 0, logged: Instant::now() })
+        Ok(Self { bar, resumed: done, findings: 0, logged: Instant::now() })
     }
 
     fn advance(&mut self, rows: &[Row]) {
@@ -167,8 +172,15 @@ impl Progress {
         self.bar.inc(1);
         if !io::stderr().is_terminal() && self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
-            let (done, total, left) = (self.bar.position(), self.bar.length().unwrap_or(0), self.bar.eta().as_secs());
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let left = time_left(self.bar.elapsed(), self.resumed, done, total).as_secs();
             eprintln!("{done}/{total}, {left} s left{}", self.bar.message());
         }
     }
+}
+
+/// By the mean of the whole run. Kernels differ a thousandfold in time, so the latest few say little.
+fn time_left(elapsed: Duration, resumed: u64, done: u64, total: u64) -> Duration {
+    let share = total.saturating_sub(done) as f64 / done.saturating_sub(resumed) as f64;
+    Duration::try_from_secs_f64(elapsed.as_secs_f64() * share).unwrap_or_default()
 }
