@@ -127,10 +127,13 @@ impl<'a> Figures<'a> {
                 Some(_) => "new",
             }
         };
-        let reasons = |verdict| {
-            let rows = rows.iter().filter(move |row| row.verdict == verdict);
-            ranked(rows.map(|row| (row.backend.to_string(), row.reason.as_deref().unwrap_or("no reason given"), row)))
-        };
+        let reasons =
+            |verdict| {
+                let rows = rows.iter().filter(move |row| row.verdict == verdict);
+                ranked(rows.map(|row| {
+                    (row.backend.to_string(), gist(row.reason.as_deref().unwrap_or("no reason given")), row)
+                }))
+            };
         let step = |it: &'a Batch| Step { run: &it.label, revision: it.revision(), verdicts: totals(&it.rows) };
         Self {
             format: 1,
@@ -152,7 +155,7 @@ impl<'a> Figures<'a> {
             groups: groups.0.iter().map(|group| GroupFigures::new(group, rows, status(group))).collect(),
             adoption: adoption(rows),
             escalations: ranked(rows.iter().filter(|row| row.forced.is_none()).flat_map(|row| {
-                row.rejections.iter().map(move |it| (format!("{}={}", it.axis, it.choice), it.reason.as_str(), row))
+                row.rejections.iter().map(move |it| (format!("{}={}", it.axis, it.choice), unnamed(&it.reason), row))
             })),
             refusals: reasons(Verdict::Refused),
             inconclusive: reasons(Verdict::Inconclusive),
@@ -212,10 +215,18 @@ fn adoption(rows: &[Row]) -> BTreeMap<&str, BTreeMap<String, BTreeMap<&str, u64>
     all
 }
 
-fn ranked<'a>(reasons: impl Iterator<Item = (String, &'a str, &'a Row)>) -> Vec<Blocker> {
+/// The gist of a planner's reason, without the name of the helper that it may start with.
+fn unnamed(reason: &str) -> String {
+    match reason.strip_prefix('`').and_then(|rest| rest.rsplit_once("` ")) {
+        Some((_, rest)) => format!("a helper {}", gist(rest)),
+        None => gist(reason),
+    }
+}
+
+fn ranked<'a>(reasons: impl Iterator<Item = (String, String, &'a Row)>) -> Vec<Blocker> {
     let mut functions: BTreeMap<_, HashSet<_>> = BTreeMap::new();
     for (subject, reason, row) in reasons {
-        functions.entry((subject, gist(reason))).or_default().insert(function(row));
+        functions.entry((subject, reason)).or_default().insert(function(row));
     }
     let blockers =
         functions.into_iter().map(|((subject, reason), it)| Blocker { subject, reason, functions: it.len() });

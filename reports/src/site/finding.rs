@@ -1,6 +1,6 @@
 //! The page of one finding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::{Batch, Error, Groups, Known, Triage, values};
 
 /// The most bytes of a module that a page shows.
 const LISTING_BYTES: u64 = 48 << 10;
-/// The most links to other findings of the group, and the most results of the launch.
+/// The most links to the functions of the group, and the most results of the launch.
 const NEIGHBOURS: usize = 12;
 
 /// The same launch on one tier and device.
@@ -37,11 +37,13 @@ pub(super) fn write_pages(site: &Site<'_>, batch: &Batch, groups: &Groups, known
     batch.rows.iter().for_each(|row| launches.entry(launch(row)).or_default().push(row));
     for (number, group) in groups.0.iter().enumerate() {
         let link = |&(index, _): &(usize, _)| context!(entry => &batch.rows[index].entry, page => finding_page(index));
+        let mut named = HashSet::new();
+        let functions = group.members.iter().filter(|member| named.insert(&batch.rows[member.0].entry));
         let shared = context!(
             number => number + 1,
             title => group.title(),
             size => group.members.len(),
-            members => group.members.iter().take(NEIGHBOURS).map(link).collect::<Vec<_>>(),
+            members => functions.take(NEIGHBOURS).map(link).collect::<Vec<_>>(),
             reduced => group.reduced_to().is_some(),
         );
         for (index, triage) in &group.members {

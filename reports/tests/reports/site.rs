@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use airdiff_case::Verdict::{Crash, Match, Mismatch, Refused};
-use airdiff_case::{Manifest, Run};
+use airdiff_case::{Manifest, Rejection, Run};
 use airdiff_reports::{text, write_site};
 use serde_json::{Value, json};
 
@@ -32,6 +32,19 @@ fn an_empty_run_and_a_cut_one_say_so() {
     fs::File::options().append(true).open(at.join(Run::FILE_NAME)).unwrap().write_all(b"{\"format\":1,\"en").unwrap();
     assert_eq!(report(&[Run::read(at).unwrap()], at)["verdicts"]["match"], 1);
     assert!(["index.html", "summary.md"].iter().all(|name| read(at, name).contains("cut off")));
+}
+
+#[test]
+fn a_planners_reason_is_one_row_whichever_helper_it_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = ["f", "g"].map(|name| {
+        let reason = format!("`{name}_helper` takes a pointer");
+        with(row(name, Match), |it| {
+            it.rejections = vec![Rejection { axis: "calls".into(), choice: "keep".into(), reason }]
+        })
+    });
+    let expected = json!([{"subject": "calls=keep", "reason": "a helper takes a pointer", "functions": 2}]);
+    assert_eq!(report(&[write(folder.path(), "r", rows.into())], folder.path())["escalations"], expected);
 }
 
 #[test]
