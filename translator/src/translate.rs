@@ -1,6 +1,6 @@
 //! The steps of one translation, and what happens if its result does not validate.
 
-use airlift_abi::{Calls, Flow, Memory, Reflection, Rejection, Simd, Stage, Subgroups, Tier, TierChoice};
+use airlift_abi::{Calls, Flow, Memory, Reflection, Rejection, Simd, Stage, Subgroups, Tier, TierChoice, Workaround};
 use airlift_air::entry::{self, Entry, Role};
 use airlift_air::ir::{FuncId, Module};
 
@@ -185,7 +185,7 @@ fn build(
     let (b, mut helpers, mut latest) = (cx.b, Helpers::new(), (Flow::Direct, Vec::new()));
     for (&id, points) in prepared.functions.iter().zip(points) {
         let mut function = lower::lower(cx, id, points, &helpers)?;
-        let flow = structure::structure(&mut function, &b.functions(), forced)?;
+        let flow = structure::structure(&mut function, &b.functions(), forced, b.needs(Workaround::DeepNesting))?;
         if flow.0 > latest.0 {
             latest = flow;
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use airdiff_case::{Backend, Case, Row, Verdict};
 
-use crate::support::{airdiff, cases, exits, rows, squares, verdicts};
+use crate::support::{airdiff, case, cases, exits, rows, squares, verdicts};
 
 /// The rows of all cases in a folder, which must all agree, on a lavapipe with subgroups of this many lanes.
 /// With 16, some versions can run no fragment shader, which the probe must have shown.
@@ -38,6 +38,26 @@ fn every_tier_agrees(lanes: u32) {
 #[test]
 fn faults_that_fuzzing_found_stay_fixed() {
     all_agree(&cases().with_file_name("regressions"), 8, "--tier all");
+}
+
+#[test]
+fn a_hundred_ways_all_lead_to_their_own_arm() {
+    let each = |line: &dyn Fn(u32) -> String| (0..100).map(line).collect::<String>();
+    let arms = each(&|n| format!("a{n}:\nbr label %end\n"));
+    let inputs = each(&|n| format!("[{}, %a{n}], ", 1000 + n));
+    let switch = format!("switch i32 %x, label %t100 [{}]\n", each(&|n| format!("i32 {}, label %a{n}\n", n ^ 5)));
+    let test = |n| format!("t{n}:\n%c{n} = icmp eq i32 %x, {}\nbr i1 %c{n}, label %a{n}, label %t{}\n", n ^ 5, n + 1);
+    let words: Vec<u32> = (0..128).collect();
+    let expected: Vec<_> = words.iter().map(|x| if x ^ 5 < 100 { 1000 + (x ^ 5) } else { 7 }).collect();
+    for (choice, flow) in [(switch, "direct"), (format!("br label %t0\n{}", each(&test)), "relooper")] {
+        let body = format!(
+            "%x = load i32, ptr addrspace(1) %p\n{choice}{arms}t100:\nbr label %end\n\
+             end:\n%y = phi i32 {inputs}[7, %t100]\nstore i32 %y, ptr addrspace(1) %p"
+        );
+        let folder = tempfile::tempdir().unwrap();
+        case(&body, &words, &expected).write(folder.path()).unwrap();
+        assert_eq!(all_agree(folder.path(), 8, "--on vulkan --tier all")[0].tier["flow"], flow);
+    }
 }
 
 #[test]

@@ -89,11 +89,13 @@ pub enum Workaround {
     FoldedZeros,
     /// A fence waits like a barrier, so threads that pass more fences than others never finish.
     WaitingFences,
+    /// A condition within 80 others is taken as true, also if they are in its callers.
+    DeepNesting,
 }
 
 impl Workaround {
     /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
-    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences];
+    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences, Self::DeepNesting];
 }
 
 /// The limits of a device.

@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
         let callee = known.unwrap_or_else(|| {
             let (mut function, ()) =
                 self.function(&params, |params| self.exit(Exit::Return(body(params).as_ref().to_vec())));
-            let nested = structure::structure(&mut function, &self.functions(), None);
+            let nested = structure::structure(&mut function, &self.functions(), None, false);
             debug_assert_eq!(nested.map(|(flow, _)| flow), Ok(Flow::Direct), "routines nest by construction");
             let callee = self.define(function);
             self.routines.borrow_mut().insert(key, callee);

@@ -228,6 +228,8 @@ pub(crate) struct Function {
     /// Empty once the function is structured.
     pub blocks: Vec<Block>,
     pub body: Vec<Stmt>,
+    /// How deeply the body's statements nest, with those of its callees.
+    pub nesting: usize,
     /// The variables that hold the results at the end of the body.
     pub results: Vec<Var>,
     pub effect: Effect,

@@ -12,6 +12,8 @@ use crate::lir::{Exit, Ty, Val};
 
 /// How many scalars may be moved for one instruction of the budget.
 const SCALARS_PER_INSTRUCTION: usize = 32;
+/// A switch with more targets is searched by halves, since a chain of tests nests as deep as it is long.
+const MOST_CHAINED: usize = 16;
 
 impl Lowerer<'_> {
     /// A block of the function starts in one block of the low IR, and may go on in others.
@@ -71,7 +73,17 @@ impl Lowerer<'_> {
                 Exit::Branch(self.scalar(*condition)?, targets.map(|target| starts[target.index()]))
             }
             Terminator::Switch { value, default, cases } => {
-                for (target, condition) in self.case_conditions(*value, *default, cases)? {
+                let conditions = self.case_conditions(*value, *default, cases)?;
+                if conditions.len() > MOST_CHAINED {
+                    let (mut number, mut targets) = (b.u32(0), vec![starts[default.index()]]);
+                    for (target, condition) in conditions {
+                        number = b.select(condition, b.u32(targets.len() as u32), number);
+                        targets.push(starts[target.index()]);
+                    }
+                    self.search(number, 0, &targets, leaves);
+                    return Ok(());
+                }
+                for (target, condition) in conditions {
                     let (from, next) = (b.block(), b.new_block());
                     b.exit(Exit::Branch(condition, [starts[target.index()], next]));
                     b.enter(next, Some(from));
@@ -82,6 +94,22 @@ impl Lowerer<'_> {
         };
         b.exit(exit);
         Ok(())
+    }
+
+    /// Goes to the one of `targets`, counted from `first`, that `number` names. Each gets one edge.
+    fn search(&self, number: Val, first: u32, targets: &[usize], leaves: &mut impl FnMut(usize)) {
+        let (b, from) = (self.b, self.b.block());
+        if let &[target] = targets {
+            leaves(from);
+            return b.exit(Exit::Jump(target));
+        }
+        let (low, high) = targets.split_at(targets.len() / 2);
+        let (middle, arms) = (first + low.len() as u32, [b.new_block(), b.new_block()]);
+        b.exit(Exit::Branch(b.ult(number, b.u32(middle)), arms));
+        for (arm, first, targets) in [(arms[0], first, low), (arms[1], middle, high)] {
+            b.enter(arm, Some(from));
+            self.search(number, first, targets, leaves);
+        }
     }
 
     /// Each target but the default, with the condition for going there.
