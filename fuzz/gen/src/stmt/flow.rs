@@ -117,6 +117,7 @@ impl Generator<'_> {
     }
 
     /// A `switch` whose cases may share an arm, fall through, or leave for an enclosing construct.
+    /// A few have dozens of further cases that only assign, as a table does.
     pub(super) fn switch(&mut self, budget: u32) {
         self.with_variables(|this| {
             let (conditions, inside) = this.construct_agreement();
@@ -131,6 +132,10 @@ impl Generator<'_> {
             }
             let default = this.dice.below(edges.len() as u32) as usize;
             edges.rotate_left(default);
+            let is_table = arms.len() == 4 && default == 0;
+            let rows: Vec<_> =
+                (0..if is_table { this.dice.between(10, 40) } else { 0 }).map(|_| this.label()).collect();
+            edges.extend_from_slice(&rows);
             let selector = this.bounded(edges.len() as u32, conditions);
             this.switch_on(selector, &edges.iter().collect::<Vec<_>>());
             let falls = this.has(Feature::Graphs) || this.has(Feature::Escapes);
@@ -138,6 +143,9 @@ impl Generator<'_> {
             for (position, arm) in arms.iter().enumerate() {
                 let end = arms.get(position + 1).filter(|_| falls && this.dice.one_in(4)).unwrap_or(&join);
                 this.arm(arm, end, inside, |this| this.block(budget / (1 + arms.len() as u32)));
+            }
+            for row in &rows {
+                this.arm(row, &join, inside, Self::assignment);
             }
             this.body.targets.pop();
             this.enter(&join);
