@@ -10,6 +10,7 @@ macro_rules! say {
 
 mod commands;
 mod options;
+mod progress;
 
 use std::process::ExitCode;
 

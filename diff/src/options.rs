@@ -1,12 +1,15 @@
 //! The options that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fmt};
 
+use airdiff::batch::LaunchCache;
 use airdiff::{Backends, Settings, Tiers};
 use airdiff_case::Backend;
+use airdiff_corpora::Cache;
 use airdiff_vulkan::{Config, Error, Workers};
 use airlift_abi::Profile;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -99,6 +102,24 @@ impl CheckOptions {
             backends.vulkan = Some(Box::new(self.device.start()?));
         }
         Ok(backends)
+    }
+}
+
+/// How the functions of a library get their launches.
+#[derive(Clone, Debug, clap::Args)]
+pub struct SearchOptions {
+    /// The most launches to keep for a function of a library
+    #[arg(long, value_name = "N", default_value = "3")]
+    launches: NonZeroUsize,
+    /// Keep found launches here, for any later sweep on any machine [default: launches in the corpus cache]
+    #[arg(long, value_name = "DIR")]
+    launch_cache: Option<PathBuf>,
+}
+
+impl SearchOptions {
+    pub fn cache(&self) -> LaunchCache {
+        let usual = || Some(Cache::from_environment().ok()?.folder().join("launches"));
+        LaunchCache { folder: self.launch_cache.clone().or_else(usual), wanted: self.launches.get() }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use airdiff::batch::LaunchCache;
 use airdiff::mutation::{FAULTS, Original};
 use airdiff::{Loader, Settings, Subject, module_source, sample};
 use airdiff_case::{Case, Launch, Verdict};
@@ -13,10 +12,8 @@ use anyhow::ensure;
 use rayon::prelude::*;
 
 use crate::Status;
-use crate::options::{DeviceOptions, Jobs};
-
-/// The launches that the search keeps for a function, as in a sweep.
-const LAUNCHES: usize = 3;
+use crate::options::{DeviceOptions, Jobs, SearchOptions};
+use crate::progress::Progress;
 
 /// Plant faults in emitted SPIR-V, and report which ones the launches and the oracle catch.
 #[derive(Debug, clap::Args)]
@@ -41,6 +38,8 @@ pub struct Arguments {
     /// The seed of the kernels, the launches and the faults
     #[arg(long, value_name = "S", default_value = "0")]
     seed: u64,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     device: DeviceOptions,
     #[command(flatten)]
@@ -114,7 +113,7 @@ fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<St
 
 fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Arguments) -> anyhow::Result<Status> {
     let library = Loader::default().open(&module_source(input))?;
-    let (search, mut settings) = (LaunchCache { folder: None, wanted: LAUNCHES }, Settings::default());
+    let (search, mut settings) = (arguments.search.cache(), Settings::default());
     // The launches of a function then share one module.
     settings.specialize = true;
     let mutate = |&position: &usize| {
@@ -125,7 +124,11 @@ fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Argument
         Some((0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect::<Vec<_>>())
     };
     let drawn = sample(library.functions().len(), arguments.sample, arguments.seed);
-    let functions: Vec<_> = drawn.par_iter().filter_map(mutate).collect();
+    let progress = Progress::new(0, drawn.len() as u64)?;
+    // Neighbours in a library are alike in cost, so each function is a task of its own.
+    let mutated = drawn.par_iter().with_max_len(1).map(mutate).inspect(|_| progress.advance());
+    let functions: Vec<_> = mutated.flatten_iter().collect();
+    progress.finish();
     let (mut kinds, mut all) = (vec![Count::default(); FAULTS.len()], Count::default());
     for &(kind, verdict) in functions.iter().flatten() {
         kinds[kind].add(verdict);

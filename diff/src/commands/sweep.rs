@@ -1,28 +1,22 @@
 //! `airdiff sweep`.
 
 use std::collections::HashSet;
-use std::fmt;
-use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
+use airdiff::batch::{self, Checker, Goldens, Output, Selection, Tally, Work};
 use airdiff::triage::Devices;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
-use airdiff_corpora::Cache;
-use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
 use super::triage::{list_groups, triage};
 use crate::Status;
-use crate::options::{CheckOptions, Jobs, seconds};
+use crate::options::{CheckOptions, Jobs, SearchOptions, seconds};
+use crate::progress::Progress;
 
 /// A report holds every row, at about 6 KiB each. Nothing else in a sweep grows by more than a few bytes an item.
 const MAX_REPORT_ROWS: u64 = 200_000;
-/// The time between lines of progress in a log.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
 const TRIAGE_TIME: Duration = Duration::from_secs(60);
 
 /// Check whole libraries, cases and generated kernels, and write a report
@@ -67,12 +61,8 @@ pub struct Arguments {
     time: Option<Duration>,
     #[command(flatten)]
     jobs: Jobs,
-    /// The most launches to keep for a function of a library
-    #[arg(long, value_name = "N", default_value = "3")]
-    launches: NonZeroUsize,
-    /// Keep found launches here, for any later sweep on any machine [default: launches in the corpus cache]
-    #[arg(long, value_name = "DIR")]
-    launch_cache: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchOptions,
     /// Expect of each case the bytes that `airdiff record --out DIR` stored; a missing or stale golden fails
     #[arg(long, value_name = "DIR")]
     goldens: Option<PathBuf>,
@@ -99,8 +89,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         goldens,
     })?;
     let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
-    let folder = arguments.launch_cache.or_else(|| Some(Cache::from_environment().ok()?.folder().join("launches")));
-    let launches = LaunchCache { folder, wanted: arguments.launches.get() };
+    let launches = arguments.search.cache();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
 
     let mut manifest = checker.manifest();
@@ -114,12 +103,19 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     let in_time = |_: &u64| time.is_none_or(|time| start.elapsed() < time);
     let positions = work.spread().take_while(in_time).filter(|&item| shard.contains(item) && !done.contains(&item));
-    let mut progress = Progress::new(done.len() as u64, total)?;
+    let (progress, mut findings) = (Progress::new(done.len() as u64, total)?, 0);
+    let advance = |rows: &[Row]| {
+        for row in rows.iter().filter(|row| row.verdict.is_finding()) {
+            findings += 1;
+            progress.say(describe(row));
+            progress.remark(format_args!("{findings} findings"));
+        }
+        progress.advance();
+    };
     let output = Some(Output::new(&out, journal));
     let pool = arguments.jobs.pool()?;
-    pool.install(|| batch::run(&checker, positions, output, |rows| progress.advance(rows)))?;
-    let left = total.saturating_sub(progress.bar.position());
-    progress.bar.finish_and_clear();
+    pool.install(|| batch::run(&checker, positions, output, advance))?;
+    let left = total.saturating_sub(progress.finish());
 
     let mut tally = Tally::default();
     Run::visit(&out, |row| tally.add(&[row]))?;
@@ -141,46 +137,4 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     reject_bad_cases(&work)?;
     Ok(Status::findings_if(tally.count(Verdict::is_finding) > 0))
-}
-
-/// A bar on a terminal, and a line now and then in a log. Findings are printed as they come.
-struct Progress {
-    bar: ProgressBar,
-    /// How many items were done before this start.
-    resumed: u64,
-    findings: usize,
-    logged: Instant,
-}
-
-impl Progress {
-    fn new(done: u64, total: u64) -> anyhow::Result<Self> {
-        let left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
-            _ = write!(out, "{:#}", HumanDuration(time_left(state.elapsed(), done, state.pos(), total)));
-        };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {left} left{msg}")?.with_key("left", left);
-        let bar = ProgressBar::new(total).with_style(style).with_position(done);
-        bar.tick();
-        Ok(Self { bar, resumed: done, findings: 0, logged: Instant::now() })
-    }
-
-    fn advance(&mut self, rows: &[Row]) {
-        for row in rows.iter().filter(|row| row.verdict.is_finding()) {
-            self.findings += 1;
-            self.bar.suspend(|| say!("{}", describe(row)));
-            self.bar.set_message(format!(", {} findings", self.findings));
-        }
-        self.bar.inc(1);
-        if !io::stderr().is_terminal() && self.logged.elapsed() >= LOG_INTERVAL {
-            self.logged = Instant::now();
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
-            let left = time_left(self.bar.elapsed(), self.resumed, done, total).as_secs();
-            eprintln!("{done}/{total}, {left} s left{}", self.bar.message());
-        }
-    }
-}
-
-/// By the mean of the whole run. Kernels differ a thousandfold in time, so the latest few say little.
-fn time_left(elapsed: Duration, resumed: u64, done: u64, total: u64) -> Duration {
-    let share = total.saturating_sub(done) as f64 / done.saturating_sub(resumed) as f64;
-    Duration::try_from_secs_f64(elapsed.as_secs_f64() * share).unwrap_or_default()
 }
