@@ -5,9 +5,10 @@ mod finding;
 mod generated;
 mod parsers;
 
+use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::sync::Once;
-use std::{panic, process};
+use std::process::{self, Command};
+use std::{env, panic};
 
 use airlift_abi::Tier;
 
@@ -72,9 +73,6 @@ impl Target {
 
     /// Checks one input for libFuzzer: a finding is printed, kept beside the fuzzer's artifacts, and aborts.
     pub fn fuzz(self, input: &[u8]) {
-        // libfuzzer-sys would abort at a panic, before its case is written.
-        static UNWIND: Once = Once::new();
-        UNWIND.call_once(|| drop(panic::take_hook()));
         if let Err(finding) = self.check(input) {
             let name = format!("case-{}", &airdiff_case::sha256(input)[..16]);
             let folder = Path::new("fuzz/artifacts").join(self.name()).join(name);
@@ -82,4 +80,18 @@ impl Target {
             process::abort();
         }
     }
+}
+
+/// Prepares a fuzzer's process, before libFuzzer reads its options.
+///
+/// libFuzzer's entropic schedule goes through its whole corpus for each rare feature, and a compiler has so many
+/// that this takes four fifths of the time. Unless the command line decides, the process starts again without it.
+pub fn start() {
+    let is_decided = env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"-entropic="));
+    if !is_decided && let Ok(program) = env::current_exe() {
+        let error = Command::new(program).arg("-entropic=0").args(env::args_os().skip(1)).exec();
+        eprintln!("Fuzzing with the entropic schedule, which is slow: {error}");
+    }
+    // libfuzzer-sys would abort at a panic, before its case is written.
+    drop(panic::take_hook());
 }
