@@ -20,6 +20,8 @@ use crate::lir::{ObjectId, Place};
 use crate::simplify::address::{Displacement, each_address};
 
 const MAX_ROUNDS: usize = 256;
+/// After these rounds a copy opens no new place. One that feeds itself, as a `memmove` can, would find one in each.
+const EXACT_ROUNDS: usize = 16;
 /// The most objects that one pointer may choose among.
 const MAX_TARGETS: usize = 128;
 /// The most places that are told apart in one object, or in one value.
@@ -60,6 +62,7 @@ impl PointsTo {
             cells: SecondaryMap::new(),
             stored: Targets::default(),
             spaces_mix: false,
+            round: 0,
             settled: false,
             changed: false,
         };
@@ -120,6 +123,7 @@ struct Search<'a> {
     /// Everything that is stored anywhere.
     stored: Targets,
     spaces_mix: bool,
+    round: usize,
     /// Whether the precise rules have found all that they can.
     settled: bool,
     changed: bool,
@@ -173,7 +177,8 @@ impl Search<'_> {
                 }
             }
         }
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
+            self.round = round;
             for (id, inst) in self.function.instructions() {
                 if through_numbers || self.with_pointers.contains(inst.ty) {
                     let targets = self.step(inst);
@@ -398,7 +403,11 @@ impl Search<'_> {
                     true if u64::from(start.step) >= length || cell.span == whole => place,
                     _ => place.advanced(0, start.step.into()).advanced(distance, cell.span.place.step.into()),
                 };
-                self.write(object, Span { place, ..cell.span }, &cell.targets);
+                let mut span = Span { place, ..cell.span };
+                if self.round >= EXACT_ROUNDS && self.cells[object].iter().all(|known| known.span != span) {
+                    span.place = Place::ANYWHERE;
+                }
+                self.write(object, span, &cell.targets);
             }
         }
     }
