@@ -55,3 +55,14 @@ fn text_reads_back() {
 fn parsers_survive_damage() {
     [Target::Bitcode, Target::Text, Target::Metallib, Target::Case].into_iter().for_each(on_damaged_files);
 }
+
+#[test]
+fn no_offset_or_size_of_a_library_overflows() {
+    let whole =
+        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/seeds/metallib/embedded.bin")).unwrap();
+    for at in 0..256 {
+        let mut bytes = whole.clone();
+        bytes[at..at + 8].fill(0xff);
+        Target::Metallib.check(&bytes).unwrap_or_else(|it| panic!("at {at}: {}", it.reason));
+    }
+}

@@ -42,7 +42,7 @@ impl Header {
         let size = u64_at(bytes, 16).filter(|&size| size <= limits::FILE_BYTES.max)?;
         let section = |at| {
             let (offset, length) = (u64_at(bytes, at)?, u64_at(bytes, at + 8)?);
-            (offset >= HEADER_BYTES && offset.checked_add(length)? <= size).then_some((start + offset, length))
+            (offset >= HEADER_BYTES && offset.checked_add(length)? <= size).then(|| (start + offset, length))
         };
         let ((list, list_size), (bitcode, bitcode_size)) = (section(24)?, section(72)?);
         Some(Self { list, list_size, bitcode, bitcode_size, end: start + size })
