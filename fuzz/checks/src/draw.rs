@@ -73,7 +73,15 @@ impl Drawn {
                 config.allowed = config.allowed.without(feature);
             }
         }
-        let generated = Generated::new(Unstructured::new(input), &config);
+        Self::of(Generated::new(Unstructured::new(input), &config), choices, profile, simd_width)
+    }
+
+    /// A vertex function, a fragment function or a kernel with textures.
+    pub fn graphics(input: &[u8], choices: &mut Choices, profile: Profile) -> Result<Self, Finding> {
+        Self::of(Generated::graphics(Unstructured::new(input)).map_err(Finding::new)?, choices, profile, 32)
+    }
+
+    fn of(generated: Generated, choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
         let entry = Entry::decode(&generated.module, Some(ENTRY)).map_err(Finding::new)?;
         let mut options = Options::default();
         (options.profile, options.simd_width) = (profile, simd_width);

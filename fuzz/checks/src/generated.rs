@@ -18,15 +18,21 @@ fn checked(drawn: &Drawn) -> Checked {
 pub(crate) fn emit(input: &[u8]) -> Result<Checked, Finding> {
     let mut choices = Choices::new(input);
     let profile = choices.profile();
-    let mut drawn = Drawn::new(input, &mut choices, profile, 32)?;
+    // The generator of graphics functions uses features that `minimal` lacks.
+    let is_graphics =
+        choices.pick(&[false, false, false, false, false, false, false, true]) && profile.name != "minimal";
+    let mut drawn = match is_graphics {
+        true => Drawn::graphics(input, &mut choices, profile)?,
+        false => Drawn::new(input, &mut choices, profile, 32)?,
+    };
     drawn.options.tier = choices.tier();
-    if choices.pick(&[false, false, false, true]) {
+    if !is_graphics && choices.pick(&[false, false, false, true]) {
         drawn.options.threadgroup_size = Some(drawn.generated.launch.threads_per_threadgroup);
     }
     let mut checked = checked(&drawn);
     if let Some(shader) = drawn.attempt(|| drawn.translate())? {
         checked.agreements = 1;
-        let is_planned = drawn.options.tier == TierChoice::default();
+        let is_planned = !is_graphics && drawn.options.tier == TierChoice::default();
         checked.planned = is_planned.then_some((drawn.options.profile.name, shader.reflection.tier));
     }
     Ok(checked)
