@@ -180,3 +180,17 @@ fn a_count_of_all_ones() {
     let bitcode: Vec<u8> = b"BC\xc0\xde".iter().copied().chain(bytes).collect();
     assert_refused(bitcode, ErrorKind::Limit, "operands in a bitcode record");
 }
+
+#[test]
+fn a_function_constant_with_a_huge_index() {
+    let with_index = |index: u32| {
+        let name = format!("@c.MTL_FC_INIT_{index}_j");
+        let global = format!(
+            r#"{name} = internal addrspace(2) externally_initialized constant i32 undef, section "air.fc_initializer""#
+        );
+        module(&global, &format!("%c = load i32, ptr addrspace(2) {name}\nstore i32 %c, ptr addrspace(1) %out"))
+    };
+    translate(with_index(65_535)).unwrap();
+    assert_refused(with_index(65_536), ErrorKind::Limit, "function constant indices");
+    assert_refused(with_index(u32::MAX), ErrorKind::Limit, "function constant indices");
+}

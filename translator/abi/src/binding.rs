@@ -87,22 +87,24 @@ pub enum SpecConstant {
 }
 
 impl SpecConstant {
-    /// The `constantID`.
+    /// The `constantID`. An index beyond Metal's limits has none of its own.
     pub fn id(self) -> u32 {
-        match self {
-            Self::WorkgroupSize(axis) => axis,
-            Self::ThreadgroupSize(axis) => 3 + axis,
-            Self::PartialGrid => 6,
-            Self::NegateY => 7,
-            Self::SamplerPixels(index) => 50 + index,
-            Self::TextureOpaque(index) => 700 + index,
-            Self::TextureLastLevel(index) => 1_000_000 + index,
-            Self::BufferLeftover(index) => 100 + index,
-            Self::BufferUnbound(index) => 200 + index,
-            Self::ThreadgroupLength(index) => 300 + index,
-            Self::TextureUnbound(index) => 400 + index,
-            Self::ConstantWord { index, word } => 1000 + 10 * index + word,
-            Self::ConstantDefined(index) => 1000 + 10 * index + 9,
-        }
+        let of_constant = |index: u32, word| index.saturating_mul(10).saturating_add(word);
+        let (first, offset): (u32, _) = match self {
+            Self::WorkgroupSize(axis) => (0, axis),
+            Self::ThreadgroupSize(axis) => (3, axis),
+            Self::PartialGrid => (6, 0),
+            Self::NegateY => (7, 0),
+            Self::SamplerPixels(index) => (50, index),
+            Self::BufferLeftover(index) => (100, index),
+            Self::BufferUnbound(index) => (200, index),
+            Self::ThreadgroupLength(index) => (300, index),
+            Self::TextureUnbound(index) => (400, index),
+            Self::TextureOpaque(index) => (700, index),
+            Self::ConstantWord { index, word } => (1000, of_constant(index, word)),
+            Self::ConstantDefined(index) => (1000, of_constant(index, 9)),
+            Self::TextureLastLevel(index) => (1_000_000, index),
+        };
+        first.saturating_add(offset)
     }
 }

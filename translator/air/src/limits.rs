@@ -60,4 +60,5 @@ limits! {
     EXPRESSION_PARTS 1 << 8, "operands in a constant expression";
     ALIGNMENT 1 << 29, "bytes of alignment";
     ARGUMENT_MEMBERS 1 << 16, "struct members in the arguments of an entry point";
+    CONSTANT_INDICES 1 << 16, "function constant indices, as in Metal";
 }

@@ -6,6 +6,7 @@ use super::FunctionConstant;
 use super::decode::Node;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module, Type};
+use crate::limits;
 
 /// The constants that `!air.function_constants` lists, and any others that the name of a global
 /// describes. Each global holds a scalar or a vector of up to four numbers.
@@ -29,6 +30,7 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
         }
     }
     for constant in &constants {
+        limits::CONSTANT_INDICES.check(u64::from(constant.index) + 1)?;
         let (element, count) = module.types.elements(module.globals[constant.global].ty);
         let is_number = matches!(module.types[element], Type::Int(_)) || module.types.is_float(element);
         ensure!(is_number && count <= 4, "function constant {} is not a scalar or a short vector", constant.index);
