@@ -8,9 +8,10 @@ use airdiff_interp::{Agreement, Program, Settings};
 use airlift_air::Library;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
+use anyhow::bail;
 
 /// Whether the kernel was compared, or what went wrong.
-fn check(module: &Module, entry: &Entry) -> Result<bool, String> {
+fn check(module: &Module, entry: &Entry) -> anyhow::Result<bool> {
     let mut search = airdiff_search::Settings::default();
     search.launches = 1;
     let Ok(program) = Program::new(module, entry) else { return Ok(false) };
@@ -19,14 +20,13 @@ fn check(module: &Module, entry: &Entry) -> Result<bool, String> {
 
     let (mut options, mut last) = (airlift::Options::default(), None);
     options.constants.clone_from(&launch.constants);
-    airlift::observe_passes(module.clone(), entry, &options, &mut |_, module| last = Some(module.clone()))
-        .map_err(|error| error.to_string())?;
-    let program = Program::new(&last.unwrap(), entry).map_err(|error| error.to_string())?;
-    let after = program.run(launch, &Settings::default()).map_err(|stop| stop.to_string())?;
+    airlift::observe_passes(module.clone(), entry, &options, &mut |_, module| last = Some(module.clone()))?;
+    let program = Program::new(&last.unwrap(), entry)?;
+    let after = program.run(launch, &Settings::default())?;
     match before.compare_outcome(&after).agreement {
         Agreement::Match | Agreement::Close => Ok(true),
-        Agreement::Mismatch(difference) => Err(difference.to_string()),
-        Agreement::Inconclusive(reason) => Err(reason.to_string()),
+        Agreement::Mismatch(difference) => bail!("mismatch: {difference}"),
+        Agreement::Inconclusive(reason) => bail!("inconclusive: {reason}"),
     }
 }
 

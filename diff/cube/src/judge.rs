@@ -41,12 +41,12 @@ pub struct Judgement {
     pub frames: Vec<(u32, Option<usize>)>,
 }
 
-fn check_bundle(run: &Run) -> Result<(), String> {
+fn check_bundle(run: &Run) -> Result<(), Failure> {
     let checked =
         Bundle::open(run.bundle()).and_then(|it| it.check().and(it.check_source(SOURCE.as_bytes())).map(|()| it));
-    match checked.map_err(|error| error.to_string())?.translator() {
+    match checked.map_err(|error| Failure::Manifest(error.to_string()))?.translator() {
         version if version == run.translator => Ok(()),
-        version => Err(format!("the bundle is from airlift {version}, not {}", run.translator)),
+        version => Err(Failure::Manifest(format!("the bundle is from airlift {version}, not {}", run.translator))),
     }
 }
 
@@ -80,7 +80,7 @@ fn captures(run: &Run, side: Side, failures: &mut Vec<Failure>) -> Vec<Option<Ca
 /// Checks the bundle and the captures, and writes a picture of each difference: white where pixels differ.
 pub fn judge(run: &Run) -> Result<Judgement, Error> {
     let mut judgement = Judgement::default();
-    judgement.failures.extend(check_bundle(run).err().map(Failure::Manifest));
+    judgement.failures.extend(check_bundle(run).err());
     let [translated, reference] = Side::ALL.map(|side| {
         match read_json::<Finished>(&run.finished(side)) {
             Ok(it) if (&it.token, it.frames) == (&run.token, run.frames) => judgement.device = Some(it.device),
