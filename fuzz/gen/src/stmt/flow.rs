@@ -132,6 +132,7 @@ impl Generator<'_> {
             }
             let default = this.dice.below(edges.len() as u32) as usize;
             edges.rotate_left(default);
+            // One switch in about twenty. A draw of its own would change the kernel of every seed with a switch.
             let is_table = arms.len() == 4 && default == 0;
             let rows: Vec<_> =
                 (0..if is_table { this.dice.between(10, 40) } else { 0 }).map(|_| this.label()).collect();
