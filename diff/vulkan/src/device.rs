@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::capabilities::Capabilities;
 use crate::instance::Instance;
+use crate::pipeline::Recent;
 use crate::{Error, Job, Output, Runner, execute, probe};
 
 /// Which device to open, and how.
@@ -91,6 +92,7 @@ pub struct Device {
     pub(crate) capabilities: Capabilities,
     memory: vk::PhysicalDeviceMemoryProperties,
     queue: Mutex<vk::Queue>,
+    pub(crate) recent: Mutex<Recent>,
     description: Description,
     broken_fragments: bool,
     pub(crate) instance: Instance,
@@ -117,8 +119,16 @@ impl Device {
         let (listing, profile) = (capabilities.listing.clone(), capabilities.profile.clone());
         let description = Description { listing, profile, loop_limit: None, blind_helpers: false, quirks: Vec::new() };
         let broken_fragments = config.broken_fragments;
-        let mut device =
-            Self { broken_fragments, raw, capabilities, memory, queue: Mutex::new(queue), description, instance };
+        let mut device = Self {
+            broken_fragments,
+            raw,
+            capabilities,
+            memory,
+            queue: Mutex::new(queue),
+            recent: Mutex::default(),
+            description,
+            instance,
+        };
         device.description = probe::probe(&device, broken_fragments)?;
         Ok(device)
     }
@@ -169,7 +179,10 @@ impl Runner for Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // SAFETY: each job waits for its work and destroys its objects before it returns.
-        unsafe { self.raw.destroy_device(None) }
+        // SAFETY: each job waits for its work and destroys its other objects before it returns.
+        unsafe {
+            self.recent.get_mut().unwrap_or_else(PoisonError::into_inner).clear(&self.raw);
+            self.raw.destroy_device(None);
+        }
     }
 }

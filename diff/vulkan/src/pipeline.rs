@@ -1,10 +1,12 @@
 //! The compute pipelines of a job.
 
-use airlift_abi::{Feature, Stage};
+use std::sync::PoisonError;
+
+use airlift_abi::{Feature, Stage, Subgroups};
 use ash::vk;
 
 use crate::error::Error;
-use crate::graphics::{Bound, Descriptor, Objects};
+use crate::graphics::{Bound, Descriptor, Objects, Remains};
 use crate::{Device, Job};
 
 /// Specialization constants in the form that Vulkan takes.
@@ -26,10 +28,43 @@ impl Specialization {
     }
 }
 
+/// The most pipelines that a device keeps from earlier jobs.
+const MAX_RECENT: usize = 16;
+
+/// All that a pipeline is made from, apart from its specialization constants.
+#[derive(Default, PartialEq)]
+struct Source {
+    spirv: Vec<u32>,
+    descriptors: Vec<(u32, vk::DescriptorType)>,
+    subgroups: Option<Subgroups>,
+}
+
+/// The pipelines of the latest module. A function's launches follow each other, and compiling takes the time.
+#[derive(Default)]
+pub(crate) struct Recent {
+    source: Source,
+    pipelines: Vec<Compiled>,
+}
+
+struct Compiled {
+    constants: Vec<(u32, u32)>,
+    pipeline: vk::Pipeline,
+    /// The pipeline, and the layout that must live as long.
+    objects: Remains,
+}
+
+impl Recent {
+    /// # Safety
+    /// The pipelines must be this device's, and not in use.
+    pub(crate) unsafe fn clear(&mut self, device: &ash::Device) {
+        // SAFETY: the caller vouches for that.
+        self.pipelines.drain(..).for_each(|compiled| unsafe { compiled.objects.destroy(device) });
+    }
+}
+
 pub(crate) struct Pipelines<'a> {
     device: &'a Device,
     job: &'a Job<'a>,
-    module: vk::ShaderModule,
     bound: Bound,
     pipelines: Vec<vk::Pipeline>,
 }
@@ -46,21 +81,40 @@ impl<'a> Pipelines<'a> {
         if job.reflection.stage != Stage::Kernel {
             return Err(Error::BadJob("a vertex or fragment function needs a draw".to_owned()));
         }
-        let bound = objects.bind(&[(vk::ShaderStageFlags::COMPUTE, descriptors)])?;
-        let module = objects.shader(job.spirv)?;
-        let mut this = Self { device: objects.device, job, module, bound, pipelines: Vec::new() };
+        let (device, sets) = (objects.device, [(vk::ShaderStageFlags::COMPUTE, descriptors)]);
+        let mut this = Self { device, job, bound: objects.bind(&sets)?, pipelines: Vec::new() };
+        let descriptors = descriptors.iter().map(|(binding, descriptor)| (*binding, descriptor.ty())).collect();
+        let source = Source { spirv: job.spirv.into(), descriptors, subgroups: job.reflection.subgroups };
+        let mut recent = device.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        if recent.source != source || recent.pipelines.len() > MAX_RECENT {
+            // SAFETY: this job has the queue, and each earlier one has waited for its work.
+            unsafe { recent.clear(&device.raw) };
+            recent.source = source;
+        }
         for constants in &job.plan.pipelines {
-            this.pipelines.push(this.compile(objects, constants)?);
+            if let Some(known) = recent.pipelines.iter().find(|known| known.constants == *constants) {
+                this.pipelines.push(known.pipeline);
+                continue;
+            }
+            let own = objects.sibling();
+            let pipeline = this.compile(&own, own.bind(&sets)?.layout, constants)?;
+            recent.pipelines.push(Compiled { constants: constants.clone(), pipeline, objects: own.keep() });
+            this.pipelines.push(pipeline);
         }
         Ok(this)
     }
 
-    fn compile(&self, objects: &Objects<'_>, constants: &[(u32, u32)]) -> Result<vk::Pipeline, Error> {
+    fn compile(
+        &self,
+        objects: &Objects<'_>,
+        layout: vk::PipelineLayout,
+        constants: &[(u32, u32)],
+    ) -> Result<vk::Pipeline, Error> {
         let constants = Specialization::new(constants);
         let specialization = constants.info();
         let mut stage = vk::PipelineShaderStageCreateInfo::default()
             .stage(vk::ShaderStageFlags::COMPUTE)
-            .module(self.module)
+            .module(objects.shader(self.job.spirv)?)
             .name(c"main")
             .specialization_info(&specialization);
         let mut required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
@@ -77,7 +131,7 @@ impl<'a> Pipelines<'a> {
                 stage = stage.push_next(&mut required);
             }
         }
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.bound.layout);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
         // SAFETY: the module and the layout are alive, and each structure outlives the call.
         unsafe {
             let made = self.device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
@@ -92,7 +146,7 @@ impl<'a> Pipelines<'a> {
     /// `commands` must be recording.
     pub(crate) unsafe fn record(&self, commands: vk::CommandBuffer) {
         let (raw, point) = (&self.device.raw, vk::PipelineBindPoint::COMPUTE);
-        // SAFETY: the set and the push constants fit the layout, which every pipeline has.
+        // SAFETY: the set and the push constants fit the layout, which is defined as every pipeline's is.
         unsafe {
             raw.cmd_bind_descriptor_sets(commands, point, self.bound.layout, 0, &self.bound.sets, &[]);
             for (position, dispatch) in self.job.plan.dispatches.iter().enumerate() {

@@ -53,6 +53,13 @@ impl Workers {
         Ok(Self { command: Box::new(command), config, deadline, description, idle: Mutex::new(vec![worker]) })
     }
 
+    /// A thread gets its own worker back if it can, since that has the pipelines of its last job.
+    fn take_idle(&self) -> Option<Worker> {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = idle.iter().position(|worker| worker.user == Some(thread::current().id()));
+        (!idle.is_empty()).then(|| idle.remove(own.unwrap_or(0)))
+    }
+
     /// The process id of each worker that is waiting for a job.
     pub fn idle_processes(&self) -> Vec<u32> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|worker| worker.child.id()).collect()
@@ -65,8 +72,7 @@ impl Runner for Workers {
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut worker = match idle {
+        let mut worker = match self.take_idle() {
             Some(worker) => worker,
             None => Worker::start((self.command)(), &self.config)?.0,
         };
@@ -74,7 +80,7 @@ impl Runner for Workers {
             Request::send(stream, job)?;
             wire::receive_reply(stream)
         })?;
-        worker.jobs += 1;
+        (worker.jobs, worker.user) = (worker.jobs + 1, Some(thread::current().id()));
         // After a failed call the device may be lost.
         let sound = !matches!(reply, Err(Error::Call { .. }));
         if sound && worker.jobs < MAX_JOBS && worker.resident_kib().is_none_or(|kib| kib < MAX_RESIDENT_KIB) {
@@ -90,6 +96,8 @@ struct Worker {
     /// What the process has printed.
     log: File,
     jobs: u32,
+    /// The thread that gave it its last job.
+    user: Option<thread::ThreadId>,
 }
 
 impl Worker {
@@ -104,7 +112,7 @@ impl Worker {
             let child = command.spawn()?;
             // The command holds the worker's end of the socket, which must close when the worker dies.
             drop(command);
-            Ok(Self { child, stream, log, jobs: 0 })
+            Ok(Self { child, stream, log, jobs: 0, user: None })
         };
         let mut worker = spawn().map_err(|error: io::Error| Error::Spawn(error.to_string()))?;
         let description = worker.exchange(START_DEADLINE, |stream| {

@@ -21,7 +21,7 @@ impl Descriptor {
         Self::Image(ty, vk::DescriptorImageInfo::default().image_view(view).image_layout(super::image::LAYOUT))
     }
 
-    fn ty(&self) -> Type {
+    pub(crate) fn ty(&self) -> Type {
         match *self {
             Self::Buffer(_) => Type::STORAGE_BUFFER,
             Self::Image(ty, _) | Self::Texels(ty, _) => ty,

@@ -17,7 +17,7 @@ mod textures;
 
 pub(crate) use descriptors::{Bound, Descriptor};
 pub(crate) use draw::draw;
-pub(crate) use objects::Objects;
+pub(crate) use objects::{Objects, Remains};
 pub use scene::{Frame, Scene};
 pub(crate) use shaders::width_of_buffer;
 pub(crate) use textures::Textures;

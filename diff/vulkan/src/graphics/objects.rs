@@ -10,7 +10,7 @@ use crate::Device;
 use crate::error::{Called, Error};
 use crate::execute::barrier;
 
-type Destructor = Box<dyn FnOnce(&ash::Device)>;
+type Destructor = Box<dyn FnOnce(&ash::Device) + Send>;
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>);
 
 pub(crate) struct Objects<'a> {
@@ -18,6 +18,17 @@ pub(crate) struct Objects<'a> {
     /// The caller has it to itself.
     queue: vk::Queue,
     destructors: RefCell<Vec<Destructor>>,
+}
+
+/// Objects that have outlived their job.
+pub(crate) struct Remains(Vec<Destructor>);
+
+impl Remains {
+    /// # Safety
+    /// They must be this device's, and not in use.
+    pub(crate) unsafe fn destroy(self, device: &ash::Device) {
+        self.0.into_iter().rev().for_each(|destroy| destroy(device));
+    }
 }
 
 /// A buffer in memory that the host can reach.
@@ -39,11 +50,21 @@ impl<'a> Objects<'a> {
         Self { device, queue, destructors: RefCell::default() }
     }
 
+    /// Another owner of objects of the same job.
+    pub(crate) fn sibling(&self) -> Self {
+        Self::new(self.device, self.queue)
+    }
+
+    /// Leaves the objects alive.
+    pub(crate) fn keep(self) -> Remains {
+        Remains(self.destructors.take())
+    }
+
     /// Takes over what the Vulkan function `call` made.
     ///
     /// # Safety
     /// `destroy` must be the function that destroys it, and nothing else may.
-    pub(crate) unsafe fn own<T: Copy + 'static>(
+    pub(crate) unsafe fn own<T: Copy + Send + 'static>(
         &self,
         call: &str,
         made: VkResult<T>,
@@ -133,6 +154,7 @@ impl<'a> Objects<'a> {
 
 impl Drop for Objects<'_> {
     fn drop(&mut self) {
-        self.destructors.get_mut().drain(..).rev().for_each(|destroy| destroy(&self.device.raw));
+        // SAFETY: `submit` has waited for the queue.
+        unsafe { Remains(self.destructors.take()).destroy(&self.device.raw) }
     }
 }
