@@ -19,6 +19,8 @@ pub(super) struct Body<'e, 'a> {
     code: Words,
     /// The label of the open block, until its first instruction writes that.
     label: Option<Word>,
+    /// The zero that the driver cannot see through, once the open block has computed it.
+    pub unknown_zero: Option<Word>,
     params: Vec<Word>,
     /// The id of each value whose scope is open, and 0 for the others.
     ids: SecondaryMap<Val, Word>,
@@ -57,6 +59,7 @@ impl Emitter<'_> {
             code: Words(Vec::with_capacity(4 * function.nodes.len())),
             locals,
             label: None,
+            unknown_zero: None,
             params,
             ids: SecondaryMap::with_capacity(function.nodes.len()),
             defined: Vec::new(),
@@ -116,7 +119,7 @@ impl Body<'_, '_> {
     /// Ends the open block, and opens `next`.
     fn end(&mut self, op: Op, operands: &[Word], next: Word) {
         self.block().put_plain(op, operands, &[]);
-        self.label = Some(next);
+        (self.label, self.unknown_zero) = (Some(next), None);
     }
 
     fn local(&mut self, ty: Ty) -> Word {

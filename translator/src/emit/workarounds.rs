@@ -71,7 +71,11 @@ impl Body<'_, '_> {
 
     /// No dispatch has 2^31 workgroups on its third axis.
     fn unknown_zero(&mut self) -> Word {
+        if let Some(zero) = self.unknown_zero {
+            return zero;
+        }
         let (word, groups, top) = (self.e.m.scalar(Ty::U32), self.input(BuiltIn::NumWorkgroups, 2), self.e.m.u32(31));
-        self.op(Op::ShiftRightLogical, word, &[groups, top])
+        let zero = self.op(Op::ShiftRightLogical, word, &[groups, top]);
+        *self.unknown_zero.insert(zero)
     }
 }
