@@ -109,7 +109,7 @@ impl CheckOptions {
 #[derive(Clone, Debug, clap::Args)]
 pub struct SearchOptions {
     /// The most launches to keep for a function of a library
-    #[arg(long, value_name = "N", default_value = "3")]
+    #[arg(long, value_name = "N", default_value = "12")]
     launches: NonZeroUsize,
     /// Keep found launches here, for any later sweep on any machine [default: launches in the corpus cache]
     #[arg(long, value_name = "DIR")]

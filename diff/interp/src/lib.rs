@@ -15,7 +15,7 @@ mod stop;
 mod value;
 
 pub use compare::{Agreement, Comparison, Difference};
-pub use outcome::{Contents, Coverage, Evidence, Inconclusive, Knowledge, Outcome, Trial, Usage};
+pub use outcome::{Contents, Coverage, Evidence, Inconclusive, Knowledge, Outcome, Trial, Usage, Values};
 pub use program::Program;
 pub use settings::{Settings, Supply};
 pub use stop::{BadLaunch, Cause, Fault, FaultKind, Object, Place, Stop, Unsupported};

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use airlift_air::entry::Stage;
+
 use crate::analysis::{Input, Kernel};
 use crate::data::{Data, Palette};
 use crate::geometry::Geometry;
 use crate::recipe::{BUFFER_LIMIT, Fill, Recipe};
+use crate::scalar::Scalar;
 
 /// Every buffer has this many bytes, so that none is empty.
 const LEAST_LENGTH: usize = 16;
@@ -17,6 +20,8 @@ pub(crate) struct Candidate {
     pub values: Vec<i64>,
     /// By the position of the binding.
     pub palettes: Vec<Palette>,
+    /// Likewise, in bytes.
+    pub offsets: Vec<usize>,
     pub seed: u32,
 }
 
@@ -24,14 +29,20 @@ impl Candidate {
     /// The launch before any buffer has grown.
     pub fn recipe(&self, kernel: &Kernel<'_>) -> Recipe {
         let bindings = kernel.bindings();
-        let mut fills: Vec<_> = (bindings.iter().zip(&self.palettes))
-            .map(|(binding, &palette)| Fill {
+        let mut fills: Vec<_> = (bindings.iter().zip(&self.palettes).zip(&self.offsets))
+            .map(|((binding, &palette), &offset)| Fill {
+                offset,
                 data: Data { scalar: binding.scalar(), palette, seed: self.seed.wrapping_add(binding.index) },
                 length: (binding.size as usize).clamp(LEAST_LENGTH, BUFFER_LIMIT),
                 words: Vec::new(),
                 pointers: Vec::new(),
             })
             .collect();
+        // A missing store would pass wherever the buffer held its result already, as half of all truth values do.
+        let outputs = fills.iter_mut().zip(&kernel.uses.is_read).filter(|(_, is_read)| !**is_read);
+        for (fill, _) in outputs.filter(|_| kernel.entry.stage == Stage::Kernel) {
+            (fill.data.scalar, fill.data.palette) = (Scalar::U8, Palette::Fine);
+        }
         for (binding, (parent, at)) in bindings.iter().filter_map(|binding| Some((binding, binding.parent?))) {
             fills[parent].pointers.push((at, binding.index));
             fills[parent].length = fills[parent].length.max(at as usize + 8);

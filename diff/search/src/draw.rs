@@ -1,12 +1,12 @@
 //! Values that suit what the code does with an input.
 
-use crate::Settings;
 use crate::analysis::{Input, InputId, Kernel, Set, Use};
 use crate::candidate::Candidate;
 use crate::data::Palette;
 use crate::dice::Dice;
 use crate::geometry::{Geometry, Shapes};
 use crate::scalar::Scalar;
+use crate::{Settings, placement};
 
 /// No parameter is larger, whatever doubles it.
 const LARGEST: i64 = 1 << 16;
@@ -16,13 +16,16 @@ pub(crate) struct Drawer<'a> {
     pub kernel: &'a Kernel<'a>,
     pub shapes: Shapes,
     pub dice: Dice,
+    /// The offsets of the buffers, which launches share so that they can share a pipeline.
+    offsets: Vec<usize>,
 }
 
 impl<'a> Drawer<'a> {
     pub fn new(kernel: &'a Kernel<'a>, settings: &Settings) -> Self {
         // The size only keeps the kernels of one library from all getting the same draws.
         let dice = Dice::new(crate::dice::noise(settings.seed, kernel.size()));
-        Self { kernel, shapes: Shapes::new(kernel, settings.max_threads), dice }
+        let offsets = placement::offsets(kernel, &dice, if kernel.is_costly() { 25 } else { 0 });
+        Self { kernel, shapes: Shapes::new(kernel, settings.max_threads), dice, offsets }
     }
 
     pub fn fresh(&self) -> Candidate {
@@ -31,6 +34,7 @@ impl<'a> Drawer<'a> {
             geometry,
             values: (0..self.kernel.inputs().len()).map(|id| self.value(id, geometry)).collect(),
             palettes: (0..self.kernel.bindings().len()).map(|binding| self.palette(binding)).collect(),
+            offsets: self.offsets.clone(),
             seed: self.dice.word() as u32,
         }
     }
@@ -90,7 +94,8 @@ impl<'a> Drawer<'a> {
     fn limit(&self, uses: &Use, geometry: Geometry) -> i64 {
         let dice = &self.dice;
         let threads = i64::from(geometry.extent(0));
-        let full = dice.pick([threads, threads, 2 * threads, 4 * threads, 32, 64, self.near(&uses.hints).max(8)]);
+        let all = (1..3).fold(threads, |all, axis| all * i64::from(geometry.extent(axis)));
+        let full = dice.pick([threads, all, 2 * all, 4 * all, 32, 64, self.near(&uses.hints).max(8)]);
         if dice.chance(50) { full } else { (full - dice.between(1, 7)).max(1) }
     }
 

@@ -1,9 +1,9 @@
-//! Changes a launch so that it may take a branch that none has taken.
+//! Changes a launch so that it may take a branch that none has taken, or give values that none has given.
 
 use airdiff_interp::Coverage;
 use airlift_air::ir::{BlockId, FuncId, Op, Terminator};
 
-use crate::analysis::Branch;
+use crate::analysis::{Branch, Input, Set};
 use crate::candidate::Candidate;
 use crate::data::Palette;
 use crate::draw::Drawer;
@@ -76,6 +76,33 @@ fn unseen_behind(drawer: &Drawer<'_>, function: FuncId, start: BlockId, seen: &C
         next += 1;
     }
     count
+}
+
+/// Changes a few inputs, none of which is built into a pipeline.
+pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate) {
+    let (dice, inputs) = (&drawer.dice, drawer.kernel.inputs());
+    let is_free = |&id: &usize| matches!(inputs[id], Input::Word { .. } | Input::Data { .. } | Input::Group(_));
+    let free = Set::of(drawer.inputs(|uses| uses.used).iter().filter(is_free));
+    for _ in 0..dice.pick([1, 1, 2, 3]) {
+        let axis = dice.below(3);
+        let small = dice.choose(drawer.integers(free).filter(|&id| (0..4).contains(&candidate.values[id])));
+        let limit = dice.choose(drawer.integers(free & drawer.inputs(|uses| uses.decides)));
+        let data = dice.choose(0..candidate.palettes.len());
+        match (dice.below(6), small, limit, data) {
+            (0, ..) if candidate.geometry.count[axis] == 1 => {
+                drawer.shapes.regroup(&mut candidate.geometry, axis, dice)
+            }
+            (1, Some(id), ..) => drawer.set(candidate, id, candidate.values[id] + dice.between(1, 3)),
+            // Far enough for a loop over tiles to come round again, and to end in a part of one.
+            (2, _, Some(id), _) => {
+                let old = candidate.values[id].clamp(0, 1 << 12);
+                drawer.set(candidate, id, old * dice.pick([1, 2, 3, 5, 9]) + dice.between(1, 7));
+            }
+            (3, .., Some(binding)) => candidate.palettes[binding] = dice.pick(Palette::ALL),
+            _ => dice.choose(free.iter()).into_iter().for_each(|id| drawer.change(candidate, Set::of([id]), &[])),
+        }
+    }
+    candidate.seed = dice.word() as u32;
 }
 
 /// The candidate with edge values in each buffer that no address depends on.

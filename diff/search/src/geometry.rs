@@ -15,17 +15,16 @@ pub(crate) struct Geometry {
     pub size: [u32; 3],
     /// The threadgroups of the grid.
     pub count: [u32; 3],
-    /// The threads that the last threadgroup along x lacks.
-    pub ragged: u32,
+    /// The threads that the last threadgroup along each axis lacks.
+    pub ragged: [u32; 3],
 }
 
 impl Geometry {
     pub fn grid(self) -> Grid {
-        if self.ragged == 0 {
+        if self.ragged == [0; 3] {
             return Grid::Threadgroups(self.count);
         }
-        let [x, y, z] = [0, 1, 2].map(|axis| self.extent(axis));
-        Grid::Threads([x.saturating_sub(self.ragged), y, z])
+        Grid::Threads([0, 1, 2].map(|axis| self.extent(axis).saturating_sub(self.ragged[axis])))
     }
 
     pub fn extent(self, axis: usize) -> u32 {
@@ -64,7 +63,7 @@ impl Shapes {
     }
 
     pub fn draw(&self, dice: &Dice) -> Geometry {
-        let mut geometry = Geometry { size: [1; 3], count: [1; 3], ragged: 0 };
+        let mut geometry = Geometry { size: [1; 3], count: [1; 3], ragged: [0; 3] };
         if self.grouped {
             let threads = match self.declared {
                 Some(declared) if dice.chance(if declared <= 256 { 85 } else { 40 }) => declared,
@@ -78,15 +77,13 @@ impl Shapes {
             return geometry;
         }
         let is_line = !self.thread_axes[1] && !self.thread_axes[2];
-        let sizes = [if is_line { dice.pick([24, 32, 40]) } else { dice.pick([3, 5, 6]) }, dice.pick([2, 3]), 1];
+        let sizes = [if is_line { dice.pick([40, 64, 72]) } else { dice.pick([3, 5, 6]) }, dice.pick([2, 3]), 2];
         for axis in (0..3).filter(|&axis| self.thread_axes[axis]) {
-            (geometry.size[axis], geometry.count[axis]) = (sizes[axis], 2);
+            (geometry.size[axis], geometry.count[axis]) = (sizes[axis], if is_line { 3 } else { 2 });
         }
         if geometry.threads() > self.limit {
             geometry.size = [1; 3];
         }
-        // An edge threadgroup costs a device another pipeline, so few launches have one.
-        geometry.ragged = if dice.chance(10) { geometry.size[0] / 2 } else { 0 };
         geometry
     }
 
@@ -101,7 +98,7 @@ impl Shapes {
         if self.thread_axes[2] && size[1].is_multiple_of(2) && dice.chance(30) {
             (size[1], size[2]) = (size[1] / 2, 2);
         }
-        (geometry.size, geometry.ragged) = (size, 0);
+        geometry.size = size;
     }
 
     /// Gives a threadgroup another size.
@@ -123,6 +120,23 @@ impl Shapes {
         }
     }
 
+    /// Cuts the last threadgroup short along each axis, unless threads work together.
+    pub fn cut(&self, geometry: &mut Geometry) {
+        if !self.grouped {
+            geometry.ragged = geometry.size.map(|size| size / 2);
+        }
+    }
+
+    /// Gives a threadgroup a second layer, along the first axis that the code ignores. It repeats the first's work.
+    pub fn thicken(&self, geometry: &mut Geometry) {
+        if let Some(axis) = (1..3).find(|&axis| !self.thread_axes[axis])
+            && !self.grouped
+            && 2 * geometry.threads() <= self.limit
+        {
+            geometry.size[axis] *= 2;
+        }
+    }
+
     /// Makes the grid smaller, if it can.
     pub fn shrink(&self, geometry: &mut Geometry, dice: &Dice) -> bool {
         if let Some(axis) = dice.choose((0..3).filter(|&axis| geometry.count[axis] > 1)) {
@@ -136,7 +150,6 @@ impl Shapes {
             _ => 1,
         };
         let axis = dice.choose((0..3).filter(|&axis| geometry.size[axis] > 1 && geometry.threads() > least));
-        geometry.ragged = 0;
         axis.map(|axis| geometry.size[axis] /= 2).is_some()
     }
 }

@@ -2,22 +2,30 @@
 
 use std::cmp::Reverse;
 
-use airdiff_interp::Coverage;
+use airdiff_interp::{Coverage, Values};
 
 use crate::Found;
 use crate::candidate::Candidate;
 use crate::judge::Strength;
 
+/// How many pipelines the launches may need between them, at least. A device spends its time on compiling those.
+const LEAST_PIPELINES: usize = 3;
+/// How many facts about values it is worth that a launch changes twice the bytes. A value must reach one to show.
+const RESULT_WEIGHT: usize = 4;
+
 pub(crate) struct Kept {
     pub candidate: Candidate,
     pub found: Found,
     pub strength: Strength,
+    pub values: Values,
 }
 
-/// The worth of a set of launches. A block counts twice if a strong launch runs it.
+/// The worth of a set of launches. A block or a value counts twice if a strong launch has it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
     blocks: usize,
+    pipelines: Reverse<usize>,
+    values: usize,
     launches: Reverse<usize>,
     variety: u32,
     /// Each launch's own blocks: where two overlap, a later change may make one of them spare.
@@ -25,34 +33,41 @@ struct Score {
 }
 
 impl Score {
-    fn of<'a>(launches: impl Iterator<Item = &'a Kept>) -> Self {
-        let (mut score, mut any, mut strong) = (Self::default(), Coverage::default(), Coverage::default());
-        for kept in launches {
+    fn of(launches: &[&Kept], counts_values: bool) -> Self {
+        let (mut score, mut blocks, mut values) = <(Self, [Coverage; 2], [Values; 2])>::default();
+        for (at, kept) in launches.iter().enumerate() {
             let coverage = kept.found.outcome.coverage();
-            any.merge(coverage);
-            if kept.strength.strong {
-                strong.merge(coverage);
+            for tally in 0..=usize::from(kept.strength.strong) {
+                blocks[tally].merge(coverage);
+                if counts_values {
+                    values[tally].merge(&kept.values);
+                }
+            }
+            let is_shared = launches[..at].iter().any(|other| other.found.recipe.shares_pipeline(&kept.found.recipe));
+            score.pipelines.0 += usize::from(!is_shared);
+            if counts_values {
+                let bytes = kept.found.outcome.evidence().changed.max(1).ilog2();
+                score.values += RESULT_WEIGHT * (bytes + 2 * kept.strength.variety) as usize;
             }
             score.launches.0 += 1;
             score.variety += kept.strength.variety;
             score.overlap += coverage.run();
         }
-        Self { blocks: any.run() + strong.run(), ..score }
+        score.values += values.iter().map(Values::count).sum::<usize>();
+        Self { blocks: blocks.iter().map(Coverage::run).sum(), ..score }
     }
 }
 
 pub(crate) struct Keep {
     pub launches: Vec<Kept>,
+    /// Whether a launch may stay for its values alone.
+    pub counts_values: bool,
     limit: usize,
 }
 
 impl Keep {
     pub fn new(limit: usize) -> Self {
-        Self { launches: Vec::new(), limit: limit.max(1) }
-    }
-
-    pub fn has_room(&self) -> bool {
-        self.launches.len() < self.limit
+        Self { launches: Vec::new(), counts_values: false, limit: limit.max(1) }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -61,28 +76,41 @@ impl Keep {
         coverage
     }
 
+    /// The strong launch that changes the most bytes.
+    pub fn busiest(&self) -> Option<Candidate> {
+        let work = |kept: &&Kept| (kept.strength.strong, kept.found.outcome.evidence().changed);
+        self.launches.iter().max_by_key(work).map(|kept| kept.candidate.clone())
+    }
+
     /// Whether strong launches run every block.
     pub fn is_complete(&self) -> bool {
         self.launches.first().is_some_and(|kept| self.score(None).blocks == 2 * kept.found.outcome.coverage().blocks())
     }
 
     fn score(&self, without: Option<usize>) -> Score {
-        Score::of(self.launches.iter().enumerate().filter(|(at, _)| Some(*at) != without).map(|(_, kept)| kept))
+        let others = self.launches.iter().enumerate().filter(|(at, _)| Some(*at) != without);
+        Score::of(&Vec::from_iter(others.map(|(_, kept)| kept)), self.counts_values)
     }
 
-    /// Adds a launch and drops those that matter least. Says whether more blocks count than before.
+    /// Adds a launch and drops those that matter least. Says whether more blocks or values count than before.
     pub fn offer(&mut self, launch: Kept) -> bool {
-        let before = self.score(None).blocks;
+        let (before, most_pipelines) = (self.score(None), LEAST_PIPELINES.max(self.limit / 3));
         self.launches.push(launch);
         // Of two that are worth the same, the costlier goes.
-        let cost = |kept: &Kept| kept.found.outcome.usage().instructions;
-        while let Some((score, _, at)) =
-            self.launches.iter().enumerate().map(|(at, kept)| (self.score(Some(at)), cost(kept), at)).max()
-            && (self.launches.len() > self.limit || score > self.score(None))
+        let rank = |keep: &Self, at: usize| {
+            let score = keep.score(Some(at));
+            (score.pipelines.0 <= most_pipelines, score, keep.launches[at].found.outcome.usage().instructions, at)
+        };
+        let mut now = self.score(None);
+        while let Some((_, score, _, at)) = (0..self.launches.len()).map(|at| rank(self, at)).max()
+            && (self.launches.len() > self.limit || now.pipelines.0 > most_pipelines || score > now)
         {
             self.launches.remove(at);
+            now = score;
         }
-        self.launches.sort_by_key(|kept| Reverse((kept.strength.strong, kept.found.outcome.coverage().run())));
-        self.score(None).blocks > before
+        self.launches.sort_by_cached_key(|kept| {
+            Reverse((kept.strength.strong, kept.found.outcome.coverage().run(), kept.values.count()))
+        });
+        (now.blocks, now.values) > (before.blocks, before.values)
     }
 }

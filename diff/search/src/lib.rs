@@ -3,7 +3,8 @@
 //! Blind draws seldom give a defined launch: strides must keep stores apart, divisors must not be zero, and a
 //! tiled kernel wants one threadgroup size. So `analysis` follows each input to its uses, `draw` gives it a value
 //! that suits them, and the interpreter tries the result. Where that fails, `repair` changes an input that the
-//! failing instruction depends on. Where it works, `explore` changes one that decides a branch not yet taken.
+//! failing instruction depends on. Where it works, `explore` changes one that decides a branch not yet taken, and
+//! then any, for as long as instructions give new kinds of value.
 //! `docs/search.md` has the method and its figures.
 
 mod analysis;
@@ -15,6 +16,7 @@ mod explore;
 mod geometry;
 mod judge;
 mod keep;
+mod placement;
 mod recipe;
 mod repair;
 mod scalar;
@@ -29,7 +31,7 @@ pub use recipe::Recipe;
 use thiserror::Error;
 
 /// Changes whenever the search would find other launches, or a [`Recipe`] would mean another.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// How to search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +41,7 @@ pub struct Settings {
     pub seed: u64,
     /// The most launches to keep.
     pub launches: usize,
-    /// The lane-instructions to spend. A search that has found nothing goes on for four times as long.
+    /// The lane-instructions to spend on new blocks, and again on new values. A search that has found nothing goes on for four times as long.
     pub effort: u64,
     /// The most loop iterations and lane exchanges of one simdgroup. The default leaves a translation room for
     /// loops of its own below the 65,535 iterations at which some versions of lavapipe stop.
@@ -54,7 +56,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             seed: 0,
-            launches: 3,
+            launches: 12,
             effort: 25_000_000,
             loop_cap: 12_000,
             max_threads: 1024,

@@ -7,6 +7,7 @@ use crate::candidate::Candidate;
 use crate::data::Palette;
 use crate::draw::Drawer;
 use crate::judge::Failure;
+use crate::placement::VECTOR;
 
 impl Drawer<'_> {
     pub fn repair(&self, candidate: &mut Candidate, failure: &Failure) {
@@ -73,6 +74,10 @@ impl Drawer<'_> {
                 }
             }
             FaultKind::Misaligned { align, .. } => {
+                let unit = VECTOR.max(*align as usize);
+                if self.integers(blame.linear).next().is_none() || dice.chance(15) {
+                    candidate.offsets.iter_mut().for_each(|offset| *offset = offset.next_multiple_of(unit));
+                }
                 for id in self.integers(blame.linear).filter(|_| dice.chance(80)) {
                     let align = i64::from(*align).max(1) * dice.pick([1, 1, 8]);
                     self.set(candidate, id, (candidate.values[id] + align - 1) / align * align);

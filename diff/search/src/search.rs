@@ -3,16 +3,17 @@
 use std::mem::discriminant;
 
 use airdiff_interp::{Coverage, Program, Stop};
+use airlift_air::entry::Stage;
 
 use crate::analysis::Kernel;
 use crate::candidate::Candidate;
 use crate::data::Palette;
 use crate::draw::Drawer;
-use crate::explore::{Explorer, with_edges};
+use crate::explore::{Explorer, vary, with_edges};
 use crate::judge::{Failure, doubt, judge};
 use crate::keep::{Keep, Kept};
 use crate::recipe::Growth;
-use crate::{Found, NoLaunch, Settings, scenery};
+use crate::{Found, NoLaunch, Settings, placement, scenery};
 
 /// How many times the effort a search may spend on its first launch.
 const PERSISTENCE: u64 = 4;
@@ -26,6 +27,10 @@ const PATIENCE: u32 = 40;
 /// How often a fresh draw is repaired, and how often a change of a launch that worked.
 const FRESH_REPAIRS: u32 = 7;
 const REPAIRS: u32 = 2;
+/// How many rounds in a row may give no new value.
+const VALUE_PATIENCE: u32 = 80;
+/// The most places that are left for the launches with edge values and with an awkward layout.
+const RESERVED: usize = 2;
 
 pub(crate) struct Search<'a> {
     program: &'a Program,
@@ -50,11 +55,30 @@ impl<'a> Search<'a> {
         let has_scenery = scenery::is_needed(kernel.entry);
         // Even a small function pays for its samples.
         let fuel = if has_scenery { fuel + SAMPLING_FUEL } else { fuel };
-        let (explorer, keep) = (Explorer::new(&drawer), Keep::new(settings.launches));
+        let (explorer, keep) =
+            (Explorer::new(&drawer), Keep::new(settings.launches - RESERVED.min(settings.launches / 3)));
         Self { program, settings, drawer, explorer, keep, has_scenery, fuel, spent: 0, trials: 0, failures: Vec::new() }
     }
 
     pub fn run(mut self) -> Result<Vec<Found>, NoLaunch> {
+        self.seek_blocks()?;
+        if self.keep.launches.is_empty() {
+            let commonest = self.failures.into_iter().max_by_key(|(count, _)| *count);
+            return Err(commonest.map_or(Failure::TooLong, |(_, failure)| failure).reason(self.trials));
+        }
+        self.seek_values()?;
+        if let Some(parent) = self.keep.busiest() {
+            self.add_edges(&parent);
+            self.add_layout(&parent);
+        }
+        // Launches with the same function constants have the same module, and a device keeps only its latest.
+        let mut found: Vec<_> = self.keep.launches.into_iter().map(|kept| kept.found).collect();
+        let order: Vec<_> = found.iter().map(|it| it.launch.constants.clone()).collect();
+        found.sort_by_key(|it| order.iter().position(|constants| *constants == it.launch.constants));
+        Ok(found)
+    }
+
+    fn seek_blocks(&mut self) -> Result<(), NoLaunch> {
         let mut idle = 0;
         while self.has_budget() && idle < PATIENCE && !self.keep.is_complete() {
             let dice = &self.drawer.dice;
@@ -76,12 +100,26 @@ impl<'a> Search<'a> {
             };
             idle = if gained || self.keep.launches.is_empty() { 0 } else { idle + 1 };
         }
-        self.add_edges();
-        if self.keep.launches.is_empty() {
-            let commonest = self.failures.into_iter().max_by_key(|(count, _)| *count);
-            return Err(commonest.map_or(Failure::TooLong, |(_, failure)| failure).reason(self.trials));
+        Ok(())
+    }
+
+    fn seek_values(&mut self) -> Result<(), NoLaunch> {
+        self.keep.counts_values = true;
+        self.spent = 0;
+        let mut idle = 0;
+        while self.has_budget()
+            && idle < VALUE_PATIENCE
+            && let Some(parent) = self.drawer.dice.choose(&self.keep.launches)
+        {
+            let mut candidate = parent.candidate.clone();
+            vary(&self.drawer, &mut candidate);
+            idle = if self.pursue(candidate, 1)? { 0 } else { idle + 1 };
         }
-        Ok(self.keep.launches.into_iter().map(|kept| kept.found).collect())
+        Ok(())
+    }
+
+    fn has_room(&self) -> bool {
+        self.keep.launches.len() < self.settings.launches
     }
 
     fn vary_scenery(&self, candidate: &mut Candidate, percent: usize) {
@@ -95,7 +133,7 @@ impl<'a> Search<'a> {
         self.spent < self.settings.effort.saturating_mul(factor)
     }
 
-    /// Tries a candidate, and repairs it until it works. Says whether that reached new blocks.
+    /// Tries a candidate, and repairs it until it works. Says whether that reached new blocks or values.
     fn pursue(&mut self, mut candidate: Candidate, repairs: u32) -> Result<bool, NoLaunch> {
         for _ in 0..=repairs {
             let (failure, reached) = match self.attempt(&candidate) {
@@ -142,26 +180,45 @@ impl<'a> Search<'a> {
         if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.iter().all(ahead) {
             self.fuel = (self.fuel + self.fuel / 4).min(self.settings.effort.max(self.fuel));
         }
-        let reached = trial.coverage.clone();
+        let (reached, values) = (trial.coverage.clone(), trial.values.clone());
         let shared: u64 = launch.threadgroup_memory.values().map(|&length| u64::from(length)).sum();
         if shared > u64::from(self.settings.threadgroup_memory).saturating_sub(self.program.threadgroup_bytes()) {
             return Err((Failure::TooLong, reached));
         }
         let (outcome, strength) = judge(trial, &launch, self.settings).map_err(|failure| (failure, reached))?;
         recipe.grow_to(&launch);
-        Ok(Kept { candidate: candidate.clone(), found: Found { recipe, launch, outcome }, strength })
+        Ok(Kept { candidate: candidate.clone(), found: Found { recipe, launch, outcome }, strength, values })
     }
 
-    /// Edge values seldom reach a new block, and often find a fault, so they get a place that is left over.
-    fn add_edges(&mut self) {
-        let has_edges = |kept: &Kept| kept.candidate.palettes.contains(&Palette::Edges);
-        if !self.keep.has_room() || self.keep.launches.iter().any(has_edges) {
+    /// Edge values seldom reach a new block, and often find a fault, so they get a place of their own.
+    fn add_edges(&mut self, parent: &Candidate) {
+        if !self.has_room() {
             return;
         }
-        let Some(best) = self.keep.launches.first().map(|kept| kept.candidate.clone()) else { return };
         let palettes = [Palette::Edges, Palette::RareEdges];
         for palette in palettes.into_iter().skip(self.drawer.kernel.uses.grouped.into()) {
-            if let Ok(kept) = self.attempt(&with_edges(&self.drawer, best.clone(), palette)) {
+            if let Ok(kept) = self.attempt(&with_edges(&self.drawer, parent.clone(), palette)) {
+                return self.keep.launches.push(kept);
+            }
+        }
+    }
+
+    /// A ragged grid, and buffers that are barely aligned, take other code in a translation than in the AIR's own
+    /// blocks. They need pipelines of their own, so a kernel that is costly to compile goes without.
+    fn add_layout(&mut self, parent: &Candidate) {
+        let kernel = self.drawer.kernel;
+        if !self.has_room() || kernel.is_costly() || kernel.entry.stage != Stage::Kernel {
+            return;
+        }
+        for (thick, skewed) in [(true, 100), (false, 100), (false, 0)] {
+            let mut candidate = parent.clone();
+            self.drawer.shapes.cut(&mut candidate.geometry);
+            if thick {
+                self.drawer.shapes.thicken(&mut candidate.geometry);
+            }
+            candidate.offsets = placement::offsets(kernel, &self.drawer.dice, skewed);
+            candidate.seed = self.drawer.dice.word() as u32;
+            if let Ok(kept) = self.attempt(&candidate) {
                 return self.keep.launches.push(kept);
             }
         }

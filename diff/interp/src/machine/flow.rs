@@ -7,7 +7,7 @@ use super::{Machine, compute, exchange, matrix, quad};
 use crate::memory::Passed;
 use crate::program::{Action, Edge, Exit, MAX_RECURSION, Program, Reg, Routine, Step};
 use crate::stop::{Cause, FaultKind, Halt, Place, Stop, Unsupported};
-use crate::value::{Cell, address};
+use crate::value::{Cell, Pure, address};
 
 /// A step costs at least as much fuel as on this many lanes, so that fuel bounds time.
 const LEAST_LANES: u64 = 8;
@@ -153,6 +153,12 @@ impl Machine<'_> {
                 self.spend(active.max(LEAST_LANES) * (block.steps.len() as u64).max(block.instructions.into()))?;
             }
             for step in &block.steps[begun..] {
+                if let Some(toggles) = self.toggles.get_mut(number)
+                    && let Action::Pure(Pure::Compare(..) | Pure::CompareFloats(..)) = step.action
+                {
+                    let tied = &mut toggles[index][group.frames[depth].begun].tied;
+                    *tied = *tied || group.registers.meet(step.args[0], step.args[1], mask);
+                }
                 group.frames[depth].begun += 1;
                 match step.action {
                     Action::Pure(ref op) => {
@@ -168,6 +174,11 @@ impl Machine<'_> {
                         return Ok(Pause::Barrier(group.uniform(step.args[0], mask)?));
                     }
                     _ => self.step(group, step, mask)?,
+                }
+                if let Some(toggles) = self.toggles.get_mut(number)
+                    && let Some(&result) = step.results.first()
+                {
+                    group.registers.observe(result, mask, &mut toggles[index][group.frames[depth].begun - 1]);
                 }
             }
             group.frames[depth].begun += 1;

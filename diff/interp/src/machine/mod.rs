@@ -25,8 +25,8 @@ use self::flow::{Pause, Simdgroup};
 use self::grid::Geometry;
 use self::registers::{LANES, Mask, Registers, lanes};
 use crate::memory::Memory;
-use crate::outcome::{Coverage, Outcome, Trial, Usage};
-use crate::program::{Input, Program, Residence};
+use crate::outcome::{Coverage, Outcome, Toggles, Trial, Usage, Values};
+use crate::program::{Input, Program, Residence, Routine};
 use crate::settings::{Settings, Supply};
 use crate::stop::{Fault, FaultKind, Halt, Stop, within};
 use crate::value::{Cell, ones};
@@ -46,6 +46,8 @@ struct Machine<'a> {
     stray: Option<Fault>,
     /// Whether each block of each routine has run.
     covered: Vec<Vec<bool>>,
+    /// The first result of each step of each block of each routine, in a trial; otherwise empty.
+    toggles: Vec<Vec<Vec<Toggles>>>,
     /// The atomic steps whose results depend on the order of threads.
     contended: FxHashSet<u32>,
     /// The state of simdgroups that have finished, for the next to use, and how many there are in all.
@@ -81,6 +83,7 @@ impl Program {
                     return Trial {
                         result: Err(stop),
                         coverage: Coverage::default(),
+                        values: Values::default(),
                         usage: Usage::default(),
                         stray: None,
                     };
@@ -94,7 +97,8 @@ impl Program {
             inspect(&machine.memory);
             let (coverage, usage) = (Coverage::new(&self.routines[..self.reachable], &machine.covered), machine.usage);
             let result = result.map(|()| Outcome::new(machine.memory.regions, coverage.clone(), usage));
-            return Trial { result, coverage, usage, stray: machine.stray };
+            let values = Values::new(machine.toggles.iter().flatten().flatten());
+            return Trial { result, coverage, values, usage, stray: machine.stray };
         }
     }
 }
@@ -106,7 +110,11 @@ impl<'a> Machine<'a> {
         settings: &Settings,
         supply: Option<&'a dyn Supply>,
     ) -> Result<Self, Stop> {
+        let toggles = |routine: &Routine| {
+            routine.blocks.iter().map(|block| vec![Toggles::default(); block.steps.len()]).collect()
+        };
         Ok(Self {
+            toggles: program.routines.iter().filter(|_| supply.is_some()).map(toggles).collect(),
             program,
             launch,
             helpers: 0,

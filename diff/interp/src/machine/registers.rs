@@ -1,5 +1,6 @@
 //! The registers of one simdgroup.
 
+use crate::outcome::Toggles;
 use crate::program::Reg;
 use crate::value::Cell;
 
@@ -49,6 +50,20 @@ impl Registers {
     #[inline(always)]
     pub fn truths(&self, reg: Reg) -> Mask {
         self.bits(reg).iter().rev().fold(0, |mask, &bits| mask << 1 | bits as Mask & 1)
+    }
+
+    /// Whether two registers are equal in any of these lanes.
+    pub fn meet(&self, x: Reg, y: Reg, mask: Mask) -> bool {
+        lanes(mask).any(|lane| self.bits(x)[lane] == self.bits(y)[lane])
+    }
+
+    /// Notes which bits are set and clear in these lanes.
+    pub fn observe(&self, reg: Reg, mask: Mask, toggles: &mut Toggles) {
+        let note = |seen: Toggles, &bits: &u64| Toggles { set: seen.set | bits, clear: seen.clear | !bits, ..seen };
+        *toggles = match mask {
+            Mask::MAX => self.bits(reg).iter().fold(*toggles, note),
+            _ => lanes(mask).map(|lane| &self.bits(reg)[lane]).fold(*toggles, note),
+        };
     }
 
     #[inline(always)]

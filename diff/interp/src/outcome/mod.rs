@@ -3,6 +3,7 @@
 mod contents;
 mod coverage;
 mod evidence;
+mod values;
 
 use std::collections::BTreeMap;
 
@@ -10,6 +11,8 @@ pub(crate) use self::contents::Item;
 pub use self::contents::{Contents, Knowledge};
 pub use self::coverage::Coverage;
 pub use self::evidence::{Evidence, Inconclusive};
+pub(crate) use self::values::Toggles;
+pub use self::values::Values;
 use crate::memory::Region;
 use crate::stop::{Fault, Object, Stop};
 
@@ -24,11 +27,14 @@ pub struct Outcome {
 
 /// A run with growing buffers, and how far it came.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Trial {
     /// How it ended.
     pub result: Result<Outcome, Stop>,
     /// The blocks that ran.
     pub coverage: Coverage,
+    /// The values that its instructions gave.
+    pub values: Values,
     /// What it did.
     pub usage: Usage,
     /// What was wrong with the first load whose value is undefined because of its address.

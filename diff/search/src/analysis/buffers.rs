@@ -13,7 +13,7 @@ pub(crate) struct Binding<'a> {
     /// The binding and the offset that hold its address, if no argument names it.
     pub parent: Option<(usize, u64)>,
     /// Whether it is in the `constant` address space, where hosts put parameters.
-    pub(super) constant: bool,
+    pub constant: bool,
     /// The input that stands for its data.
     pub data: Set,
     /// The bytes that its type needs at least.

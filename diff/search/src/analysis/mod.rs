@@ -55,6 +55,11 @@ impl<'a> Kernel<'a> {
         self.flow.functions().map(|(_, function)| function.size() as u64).sum()
     }
 
+    /// Whether a device may take long to compile it. Barriers, and so emulated simd operations, cost the most.
+    pub fn is_costly(&self) -> bool {
+        self.size() > if self.uses.grouped { 300 } else { 1000 }
+    }
+
     pub fn blame(&self, place: &Place) -> Blame {
         let mut blame = Blame::default();
         let Some((id, function)) = self.flow.functions().find(|(_, function)| function.name == place.function) else {

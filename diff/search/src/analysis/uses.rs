@@ -55,6 +55,10 @@ pub(crate) struct Uses {
     /// By the id of the input.
     pub of: Vec<Use>,
     pub branches: Vec<Branch>,
+    /// By the position of the binding, the most that an access promises.
+    pub alignments: Vec<usize>,
+    /// Likewise, whether anything but a plain store reaches it.
+    pub is_read: Vec<bool>,
     /// Whether the size of a threadgroup matters.
     pub grouped: bool,
     /// Whether threads share memory, so that the size may have to be one value exactly.
@@ -64,6 +68,8 @@ pub(crate) struct Uses {
 impl Uses {
     pub(super) fn new(flow: &Flow<'_>) -> Self {
         let mut uses = Self { of: vec![Use::default(); flow.inputs.all().len()], ..Self::default() };
+        uses.alignments = vec![1; flow.bindings.len()];
+        uses.is_read = vec![false; flow.bindings.len()];
         let whole_grid = |builtin| matches!(builtin, Builtin::ThreadPositionInGrid | Builtin::ThreadsPerGrid);
         uses.grouped = flow.entry.inputs.iter().any(|input| matches!(input.role, Role::Builtin(b) if !whole_grid(b)));
         for (id, function) in flow.functions() {
@@ -116,6 +122,13 @@ impl Uses {
             }
             _ => {}
         }
+        if matches!(inst.op, Op::Load { .. } | Op::Call(_)) {
+            for target in (0..inst.args.len()).flat_map(|at| arg(at).targets) {
+                if let Root::Buffer(binding) = target.root {
+                    self.is_read[binding] = true;
+                }
+            }
+        }
         (0..inst.args.len()).for_each(|at| self.mark(arg(at).all, |it| it.used = true));
     }
 
@@ -143,6 +156,7 @@ impl Uses {
         self.mark(pointer.all, |it| it.addresses = true);
         for target in &pointer.targets {
             let Root::Buffer(binding) = target.root else { continue };
+            self.alignments[binding] = self.alignments[binding].max(align as usize);
             // What indexes the parameters is a count of dimensions, and no stride.
             if flow.bindings[binding].constant && (pointer.all & flow.inputs.varying).is_empty() {
                 continue;
