@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use airdiff::mutation::{FAULTS, Original};
+use airdiff::mutation::{FAULTS, Mutant, Original};
 use airdiff::{Loader, Settings, Subject, module_source, sample};
 use airdiff_case::{Case, Launch, Verdict};
 use airdiff_gen::{Config, Generated};
@@ -21,7 +21,7 @@ use crate::progress::Progress;
   airdiff mutate                            how many generated kernels it takes to catch each kind
   airdiff mutate corpus:mlx --sample 100    the share of faults in real kernels that is caught
 
-Without IN, the exit status is 1 if a kind is never caught.")]
+The exit status is 1 if a change that is proved harmless is caught or, without IN, if a kind never is.")]
 pub struct Arguments {
     /// A library, a module or corpus:NAME, whose kernels get the faults instead of generated ones
     #[arg(value_name = "IN")]
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// How many faults to plant in each function of IN, one at a time
     #[arg(long, value_name = "N", default_value = "10", requires = "input")]
     faults: u64,
+    /// Also list each fault that is missed in a function of IN
+    #[arg(long, requires = "input")]
+    missed: bool,
     /// The seed of the kernels, the launches and the faults
     #[arg(long, value_name = "S", default_value = "0")]
     seed: u64,
@@ -50,6 +53,8 @@ pub struct Arguments {
 #[derive(Clone, Copy, Default)]
 struct Count {
     planted: u32,
+    /// Those that are proved to change no result, and so are no faults.
+    harmless: u32,
     /// Those with a wrong result. Nothing else counts as caught.
     caught: u32,
     /// Those that crashed the driver, ran too long or could not be judged.
@@ -57,11 +62,21 @@ struct Count {
 }
 
 impl Count {
-    fn add(&mut self, verdict: Verdict) {
+    fn add(&mut self, &Mutant { verdict, harmless, .. }: &Mutant) {
         self.planted += 1;
+        self.harmless += u32::from(harmless && verdict.agrees());
         self.caught += u32::from(verdict == Verdict::Mismatch);
         self.unjudged += u32::from(verdict != Verdict::Mismatch && !verdict.agrees());
     }
+}
+
+/// Says so if a mutant shows that the proof of its harmlessness, or the driver, is wrong.
+fn refutes_proof(function: &str, mutant: &Mutant) -> bool {
+    let refutes = mutant.harmless && mutant.verdict == Verdict::Mismatch;
+    if refutes {
+        say!("{function}: proved harmless, but caught: {}: {}", FAULTS[mutant.kind].name, mutant.instruction);
+    }
+    refutes
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
@@ -79,6 +94,7 @@ fn cases(subject: &Subject, launches: Vec<Launch>) -> Vec<Case> {
 
 fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<Status> {
     let mut kinds = vec![(Count::default(), None); FAULTS.len()];
+    let mut refuted = false;
     let narrowest = runner.description().profile.limits.min_subgroup_size.clamp(4, 32);
     for number in 0..arguments.cases {
         let open: Vec<_> = (0..FAULTS.len()).filter(|&kind| kinds[kind].1.is_none()).collect();
@@ -95,10 +111,11 @@ fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<St
         let subject = Subject::new(module, entry);
         let cases = cases(&subject, vec![launch]);
         let Some(original) = Original::new(runner, &subject, &cases, &settings) else { continue };
-        let verdicts: Vec<_> = open.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
-        for (kind, verdict) in verdicts {
-            let (count, first) = &mut kinds[kind];
-            count.add(verdict);
+        let mutants: Vec<_> = open.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
+        for mutant in mutants {
+            refuted |= refutes_proof(&format!("kernel {}", number + 1), &mutant);
+            let (count, first) = &mut kinds[mutant.kind];
+            count.add(&mutant);
             *first = (count.caught > 0).then_some(number + 1);
         }
     }
@@ -108,7 +125,7 @@ fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<St
     }
     let caught = kinds.iter().filter(|kind| kind.1.is_some()).count();
     say!("{caught} of {} kinds are caught within {} kernels", FAULTS.len(), arguments.cases);
-    Ok(Status::findings_if(caught < FAULTS.len()))
+    Ok(Status::findings_if(refuted || caught < FAULTS.len()))
 }
 
 fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Arguments) -> anyhow::Result<Status> {
@@ -121,7 +138,8 @@ fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Argument
         let cases = cases(&subject, search.find(&subject, arguments.seed).ok()?);
         let original = Original::new(runner, &subject, &cases, &settings)?;
         let seed = |number| arguments.seed.rotate_left(48) ^ (position as u64) << 24 ^ number;
-        Some((0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect::<Vec<_>>())
+        let mutants: Vec<_> = (0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect();
+        Some((subject.name.clone(), mutants))
     };
     let drawn = sample(library.functions().len(), arguments.sample, arguments.seed);
     let progress = Progress::new(0, drawn.len() as u64)?;
@@ -130,20 +148,23 @@ fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Argument
     let functions: Vec<_> = mutated.flatten_iter().collect();
     progress.finish();
     let (mut kinds, mut all) = (vec![Count::default(); FAULTS.len()], Count::default());
-    for &(kind, verdict) in functions.iter().flatten() {
-        kinds[kind].add(verdict);
-        all.add(verdict);
+    let mut refuted = false;
+    for (function, mutant) in functions.iter().flat_map(|(name, mutants)| mutants.iter().map(move |it| (name, it))) {
+        kinds[mutant.kind].add(mutant);
+        all.add(mutant);
+        refuted |= refutes_proof(function, mutant);
+        if arguments.missed && mutant.verdict.agrees() && !mutant.harmless {
+            say!("{function}: {}: {}", FAULTS[mutant.kind].name, mutant.instruction);
+        }
     }
     ensure!(all.planted > 0, "no function has a launch that agrees, so there is nowhere to plant a fault");
-    say!("{:<40}{:>8}{:>8}{:>10}", "Fault", "Planted", "Caught", "Unjudged");
+    say!("{:<40}{:>8}{:>10}{:>8}{:>10}", "Fault", "Planted", "Harmless", "Caught", "Unjudged");
     for (name, count) in FAULTS.iter().map(|fault| fault.name).zip(kinds).chain([("all", all)]) {
-        say!("{name:<40}{:>8}{:>8}{:>10}", count.planted, count.caught, count.unjudged);
+        say!("{name:<40}{:>8}{:>10}{:>8}{:>10}", count.planted, count.harmless, count.caught, count.unjudged);
     }
-    let share = 100.0 * f64::from(all.caught) / f64::from(all.planted);
-    say!(
-        "{share:.1}% are caught, in the {} of {} functions that have a launch which agrees",
-        functions.len(),
-        drawn.len()
-    );
-    Ok(Status::Clean)
+    let [of_faults, of_all] =
+        [all.planted - all.harmless, all.planted].map(|count| 100.0 * f64::from(all.caught) / f64::from(count.max(1)));
+    say!("{of_faults:.1}% of the faults are caught, or {of_all:.1}% if the harmless changes count too");
+    say!("{} of {} functions have a launch that agrees", functions.len(), drawn.len());
+    Ok(Status::findings_if(refuted))
 }

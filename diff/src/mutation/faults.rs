@@ -4,6 +4,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Glsl, GroupOperation, Op, StorageClass};
 
 use super::editor::{Definitions, Editor, Site};
+use super::proof::Edit;
 
 /// A kind of fault.
 #[derive(Debug)]
@@ -169,6 +170,17 @@ impl Fault {
                     x != y && is_ready && definitions.type_of(&x) == definitions.type_of(&y)
                 })
             }
+        }
+    }
+
+    /// What it does to an instruction that it fits.
+    pub(super) fn edit(&self, inst: &Instruction) -> Edit {
+        match self.change {
+            Change::Opcode(pairs) => {
+                pairs.iter().find(|pair| pair.0 == inst.class.opcode).map_or(Edit::Other, |pair| Edit::Opcode(pair.1))
+            }
+            Change::FlipOperand { .. } => Edit::FlipOperand,
+            _ => Edit::Other,
         }
     }
 

@@ -11,7 +11,7 @@ mod vulkan;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use airdiff_case::{Backend, Case, Row, SourceKind, Verdict};
+use airdiff_case::{Backend, Case, Launch, Row, SourceKind, Verdict};
 
 pub use self::judge::Judgement;
 use self::reference::Reference;
@@ -31,6 +31,10 @@ impl<'a> Trial<'a> {
     /// A trial of a case's launch on this function, whatever module the case names.
     pub fn new(subject: &'a Subject, case: &'a Case, settings: &'a Settings) -> Self {
         Self { subject, case, settings, reference: OnceLock::new() }
+    }
+
+    pub(crate) fn launch(&self) -> &Launch {
+        &self.case.launch
     }
 
     /// The case that replays a row of this trial.
