@@ -1,5 +1,6 @@
 //! Changes a launch so that it may take a branch that none has taken, or give values that none has given.
 
+use airdiff_case::Launch;
 use airdiff_interp::Coverage;
 use airlift_air::ir::{BlockId, FuncId, Op, Terminator};
 
@@ -79,16 +80,20 @@ fn unseen_behind(drawer: &Drawer<'_>, function: FuncId, start: BlockId, seen: &C
 }
 
 /// Changes a few inputs, none of which is built into a pipeline.
-pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate) {
+pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate, launch: &Launch) {
     let (dice, inputs) = (&drawer.dice, drawer.kernel.inputs());
     let is_free = |&id: &usize| matches!(inputs[id], Input::Word { .. } | Input::Data { .. } | Input::Group(_));
     let free = Set::of(drawer.inputs(|uses| uses.used).iter().filter(is_free));
+    let bulk = |at: usize| {
+        let buffer = launch.buffers.get(&drawer.kernel.bindings()[at].index).filter(|_| drawer.kernel.uses.is_read[at]);
+        (buffer.map_or(0, |buffer| (buffer.bytes.len() - buffer.offset as usize).isqrt().saturating_sub(3)), at)
+    };
     for _ in 0..dice.pick([1, 1, 2, 3]) {
         let axis = dice.below(3);
         let small = dice.choose(drawer.integers(free).filter(|&id| (0..4).contains(&candidate.values[id])));
         let limit = dice.choose(drawer.integers(free & drawer.inputs(|uses| uses.decides)));
-        let data = dice.choose(0..candidate.palettes.len());
-        match (dice.below(6), small, limit, data) {
+        let data = dice.weighted((0..candidate.palettes.len()).map(bulk));
+        match (dice.below(7), small, limit, data) {
             (0, ..) if candidate.geometry.count[axis] == 1 => {
                 drawer.shapes.regroup(&mut candidate.geometry, axis, dice)
             }
@@ -97,6 +102,10 @@ pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate) {
             (2, _, Some(id), _) => {
                 let old = candidate.values[id].clamp(0, 1 << 12);
                 drawer.set(candidate, id, old * dice.pick([1, 2, 3, 5, 9]) + dice.between(1, 7));
+            }
+            (4, .., Some(binding)) => {
+                candidate.palettes[binding] =
+                    dice.pick([Palette::Sparse, Palette::Gaps, Palette::Factors, Palette::Fine])
             }
             (3, .., Some(binding)) => candidate.palettes[binding] = dice.pick(Palette::ALL),
             _ => dice.choose(free.iter()).into_iter().for_each(|id| drawer.change(candidate, Set::of([id]), &[])),

@@ -38,6 +38,8 @@ pub(crate) struct Strength {
     pub strong: bool,
     /// The logarithm of the number of different results.
     pub variety: u32,
+    /// The logarithm of the number of changed bytes that are not the commonest. An `all` that is always true has none.
+    pub news: u32,
 }
 
 pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Result<(Outcome, Strength), Failure> {
@@ -62,9 +64,9 @@ pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Resul
         }
         Err(_) => return Err(Failure::Vague(doubt(&outcome))),
     }
-    let variety = variety(&outcome, launch);
+    let (variety, news) = variety(&outcome, launch);
     let tight = 4 * (evidence.exact + evidence.bounded) >= 3 * evidence.written;
-    Ok((outcome, Strength { strong: tight && variety >= 4, variety: variety.max(1).ilog2() }))
+    Ok((outcome, Strength { strong: tight && variety >= 4, variety: variety.max(1).ilog2(), news: (news + 1).ilog2() }))
 }
 
 /// Why the first byte that is unknown is so.
@@ -77,19 +79,22 @@ pub(crate) fn doubt(outcome: &Outcome) -> Option<Cause> {
     })
 }
 
-/// How many different words the kernel left where there were others.
-fn variety(outcome: &Outcome, launch: &Launch) -> usize {
-    let mut seen = FxHashSet::default();
+/// How many different words the kernel left where there were others, and how many of their new bytes are not the
+/// commonest.
+fn variety(outcome: &Outcome, launch: &Launch) -> (usize, usize) {
+    let (mut seen, mut counts) = (FxHashSet::default(), [0; 256]);
     for (index, contents) in outcome.buffers().filter(|(_, contents)| contents.is_written()) {
         let before = launch.initial(Surface::of(index)).unwrap_or_else(|| vec![0; contents.bytes().len()].into());
         for (at, (new, old)) in contents.bytes().chunks(4).zip(before.chunks(4)).enumerate() {
-            if new != old && !matches!(contents.knowledge(4 * at), Knowledge::Unknown(_)) {
-                seen.insert(new);
+            if new == old || matches!(contents.knowledge(4 * at), Knowledge::Unknown(_)) {
+                continue;
             }
-            if seen.len() == ENOUGH_VARIETY {
-                return ENOUGH_VARIETY;
+            let changed = || new.iter().zip(old).filter(|(new, old)| new != old).map(|(&new, _)| new);
+            changed().for_each(|byte| counts[usize::from(byte)] += 1);
+            if seen.len() < ENOUGH_VARIETY {
+                seen.insert(changed().fold(0, |word: u32, byte| word << 8 | u32::from(byte)));
             }
         }
     }
-    seen.len()
+    (seen.len(), counts.iter().sum::<usize>() - counts.into_iter().fold(0, usize::max))
 }

@@ -10,8 +10,8 @@ use crate::judge::Strength;
 
 /// How many pipelines the launches may need between them, at least. A device spends its time on compiling those.
 const LEAST_PIPELINES: usize = 3;
-/// How many facts about values it is worth that a launch changes twice the bytes. A value must reach one to show.
-const RESULT_WEIGHT: usize = 4;
+/// How many facts about values it is worth that a result has twice the news. A value must reach the result to show.
+const RESULT_WEIGHT: usize = 12;
 
 pub(crate) struct Kept {
     pub candidate: Candidate,
@@ -25,6 +25,8 @@ pub(crate) struct Kept {
 struct Score {
     blocks: usize,
     pipelines: Reverse<usize>,
+    /// The most axes along which a threadgroup has several threads.
+    axes: usize,
     values: usize,
     launches: Reverse<usize>,
     variety: u32,
@@ -46,9 +48,9 @@ impl Score {
             let is_shared = launches[..at].iter().any(|other| other.found.recipe.shares_pipeline(&kept.found.recipe));
             score.pipelines.0 += usize::from(!is_shared);
             if counts_values {
-                let bytes = kept.found.outcome.evidence().changed.max(1).ilog2();
-                score.values += RESULT_WEIGHT * (bytes + 2 * kept.strength.variety) as usize;
+                score.values += RESULT_WEIGHT * (kept.strength.news + kept.strength.variety) as usize;
             }
+            score.axes = score.axes.max(kept.candidate.geometry.size.iter().filter(|&&size| size > 1).count());
             score.launches.0 += 1;
             score.variety += kept.strength.variety;
             score.overlap += coverage.run();
@@ -76,9 +78,9 @@ impl Keep {
         coverage
     }
 
-    /// The strong launch that changes the most bytes.
+    /// The strong launch with the most in its result.
     pub fn busiest(&self) -> Option<Candidate> {
-        let work = |kept: &&Kept| (kept.strength.strong, kept.found.outcome.evidence().changed);
+        let work = |kept: &&Kept| (kept.strength.strong, kept.strength.news, kept.values.count());
         self.launches.iter().max_by_key(work).map(|kept| kept.candidate.clone())
     }
 

@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
             && let Some(parent) = self.drawer.dice.choose(&self.keep.launches)
         {
             let mut candidate = parent.candidate.clone();
-            vary(&self.drawer, &mut candidate);
+            vary(&self.drawer, &mut candidate, &parent.found.launch);
             idle = if self.pursue(candidate, 1)? { 0 } else { idle + 1 };
         }
         Ok(())

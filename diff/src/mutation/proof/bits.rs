@@ -59,6 +59,7 @@ impl Bits {
             (Op::BitwiseAnd, &[x, y]) => Self { may: x.may & y.may, must: x.must & y.must },
             (Op::BitwiseOr, &[x, y]) => Self { may: x.may | y.may, must: x.must | y.must },
             (Op::BitwiseXor, &[x, y]) => Self::exactly(x.must ^ y.must).forget(x.unknown() | y.unknown()),
+            (Op::CompositeConstruct, &[x, y]) => Self { may: x.may | y.may << 32, must: x.must | y.must << 32 },
             (Op::Select, &[_, x, y]) => x.or_else(y),
             (Op::IAdd, &[x, y]) if x.may & y.may == 0 => Self::after(Op::BitwiseOr, operands, mask),
             (Op::IAdd, &[x, y]) => {

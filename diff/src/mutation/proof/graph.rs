@@ -139,6 +139,7 @@ impl Graph {
                     operands(user).map(|id| self.known.contains_key(&id).then(|| self.known(id))).collect();
                 let bits = match (user.class.opcode, known) {
                     (Op::Load | Op::CompositeExtract, _) if self.is_input(id) => Some(new),
+                    _ if let Some(half) = self.half(user) => Some(Bits { may: half(new.may), must: half(new.must) }),
                     (Op::ExtInst | Op::Phi, _) => Some(Bits::ANY),
                     (op, known) => known.zip(user.result_id).map(|(known, id)| self.after(op, &known, id)),
                 };
@@ -160,14 +161,32 @@ impl Graph {
         self.width(id).map_or(Bits::ANY, |_| Bits::after(op, operands, self.mask(id)))
     }
 
-    /// The bits of a value's type, if that is a number or a truth value.
+    /// The bits of a value, if it is a number, a truth value, or two words on their way to or from a long number.
     pub fn width(&self, id: Word) -> Option<u32> {
-        let ty = self.definition(self.definition(id)?.result_type?)?;
-        match (ty.class.opcode, ty.operands.first()) {
-            (Op::TypeInt | Op::TypeFloat, Some(&Operand::LiteralBit32(width @ 1..=64))) => Some(width),
+        let inst = self.definition(id)?;
+        self.type_width(inst.result_type?, matches!(inst.class.opcode, Op::CompositeConstruct | Op::Bitcast))
+    }
+
+    fn type_width(&self, id: Word, takes_pairs: bool) -> Option<u32> {
+        let ty = self.definition(id)?;
+        match (ty.class.opcode, &ty.operands[..]) {
+            (Op::TypeInt | Op::TypeFloat, &[Operand::LiteralBit32(width @ 1..=64), ..]) => Some(width),
             (Op::TypeBool, _) => Some(1),
+            (Op::TypeVector, &[Operand::IdRef(element), Operand::LiteralBit32(2)]) if takes_pairs => {
+                (self.type_width(element, false) == Some(32)).then_some(64)
+            }
             _ => None,
         }
+    }
+
+    /// The half of its operand's bits that an instruction extracts, if that is a pair of words.
+    pub fn half(&self, inst: &Instruction) -> Option<impl Fn(u64) -> u64> {
+        let (Op::CompositeExtract, &[Operand::IdRef(pair), Operand::LiteralBit32(half @ 0..2)]) =
+            (inst.class.opcode, &inst.operands[..])
+        else {
+            return None;
+        };
+        self.width(pair).map(|_| move |bits: u64| bits >> (32 * half) & u64::from(u32::MAX))
     }
 
     pub fn mask(&self, id: Word) -> u64 {

@@ -152,6 +152,8 @@ impl Prover {
         let any = differ.iter().fold(0, |any, bits| any | bits);
         let bound = match (op, &either[..], &differ[..]) {
             (Op::Bitcast | Op::UConvert | Op::BitwiseXor, ..) | (Op::Select, _, &[0, _, _]) => any,
+            (Op::CompositeConstruct, _, &[dx, dy]) => dx | dy << 32,
+            _ if let Some(half) = graph.half(inst) => half(any),
             (Op::BitwiseAnd, &[x, y], &[dx, dy]) => dx & y.may | dy & x.may,
             (Op::BitwiseOr, &[x, y], &[dx, dy]) => dx & !y.must | dy & !x.must,
             // No carry arises in the bits that differ, or below them.
