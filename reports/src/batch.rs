@@ -22,21 +22,18 @@ pub struct Batch {
 impl Batch {
     /// Sorts runs, oldest first, into batches. Shards of one run merge. Neighbours that were built from one
     /// revision join, unless they have the same device and options and an input in common.
-    pub fn series(runs: &[Run]) -> Result<Vec<Self>, Error> {
-        let mut wholes: Vec<Vec<&Run>> = Vec::new();
+    pub fn series(runs: Vec<Run>) -> Result<Vec<Self>, Error> {
+        let mut wholes: Vec<Vec<Run>> = Vec::new();
         for run in runs {
-            match wholes.iter_mut().find(|shards| shards.iter().all(|shard| are_siblings(shard, run))) {
+            match wholes.iter_mut().find(|shards| shards.iter().all(|shard| are_siblings(shard, &run))) {
                 Some(shards) => shards.push(run),
                 None => wholes.push(vec![run]),
             }
         }
         let mut batches: Vec<Self> = Vec::new();
-        for shards in wholes {
+        for mut shards in wholes {
             let name = name_of(&shards[0].folder);
-            let run = match shards[..] {
-                [only] => only.clone(),
-                _ => Run::merge(shards.into_iter().cloned())?,
-            };
+            let run = if shards.len() == 1 { shards.remove(0) } else { Run::merge(shards)? };
             match batches.last_mut().filter(|batch| batch.has_room_for(&run)) {
                 Some(batch) => batch.add(run),
                 None => batches.push(Self { label: name, ..Self::of(run) }),
@@ -87,14 +84,15 @@ impl Batch {
         self.revision() == Some(&new.revision) && !self.manifests.iter().any(repeats)
     }
 
-    fn add(&mut self, run: Run) {
+    fn add(&mut self, mut run: Run) {
         self.unfinished = self.unfinished.saturating_add(run.unfinished());
         self.damaged_lines += run.damaged_lines;
         self.manifests.extend(run.manifest);
-        self.rows.extend(run.rows.into_iter().map(|mut row| {
-            row.finding = row.finding.map(|path| run.folder.join(path).to_string_lossy().into_owned());
-            row
-        }));
+        for path in run.rows.iter_mut().filter_map(|row| row.finding.as_mut()) {
+            *path = run.folder.join(&*path).to_string_lossy().into_owned();
+        }
+        // The rows take nearly all of a report's memory, so those of a lone run are not copied.
+        if self.rows.is_empty() { self.rows = run.rows } else { self.rows.append(&mut run.rows) }
     }
 }
 

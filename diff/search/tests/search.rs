@@ -1,5 +1,6 @@
 //! Searches kernels that blind draws would seldom launch, and runs what is found.
 
+use airdiff_case::Grid;
 use airdiff_gen::{Config, Generated};
 use airdiff_interp::{Coverage, FaultKind, Program, Stop};
 use airdiff_search::{Found, NoLaunch, Recipe, Settings, search};
@@ -156,6 +157,47 @@ fn one_launch_has_edge_values() {
     let found = find(&flat("store float %x, ptr addrspace(1) %to, align 4\n ret void"), &seeded(0)).unwrap();
     let words = found.iter().flat_map(|found| found.launch.buffers[&0].bytes.as_chunks().0);
     assert!(words.map(|word| f32::from_le_bytes(*word)).any(|x| !x.is_finite()));
+}
+
+#[test]
+fn launches_have_offsets_and_one_has_a_ragged_grid() {
+    for seed in 0..5 {
+        let found = find(&flat("store float %x, ptr addrspace(1) %to, align 4\n ret void"), &seeded(seed)).unwrap();
+        assert!(found.iter().all(|found| found.launch.buffers[&0].offset > 0));
+        assert!(found.iter().any(|found| found.launch.buffers[&0].offset % 16 != 0));
+        let is_ragged = |found: &Found| match found.launch.grid {
+            Grid::Threads(threads) => threads[0] % found.launch.threads_per_threadgroup[0] != 0,
+            _ => false,
+        };
+        assert!(found.iter().any(is_ragged), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_launch_is_kept_for_a_value_that_no_branch_depends_on() {
+    let body = "
+      %n = load i32, ptr addrspace(2) %p, align 4
+      %rare = icmp eq i32 %n, 0
+      %y = select i1 %rare, float 7.0, float %x
+      store float %y, ptr addrspace(1) %to, align 4
+      ret void";
+    for seed in 0..5 {
+        let found = find(&flat(body), &seeded(seed)).unwrap();
+        let is_zero = |found: &Found| {
+            let parameters = &found.launch.buffers[&2];
+            parameters.bytes[parameters.offset as usize..].starts_with(&[0; 4])
+        };
+        assert!(found.iter().any(is_zero) && !found.iter().all(is_zero), "seed {seed}");
+    }
+}
+
+#[test]
+fn no_more_launches_are_kept_than_are_asked_for() {
+    for launches in 1..5 {
+        let mut settings = seeded(0);
+        settings.launches = launches;
+        assert!(find(&flat(STRIDED), &settings).unwrap().len() <= launches);
+    }
 }
 
 #[test]

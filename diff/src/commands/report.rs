@@ -45,8 +45,9 @@ impl KnownOption {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let runs = arguments.runs.iter().map(|path| Run::read(path)).collect::<Result<Vec<_>, _>>()?;
-    airdiff_reports::write_site_with(&runs, &arguments.known.read()?, &arguments.out)?;
-    for warning in Batch::series(&runs)?.last().map(Batch::warnings).unwrap_or_default() {
+    let series = Batch::series(runs)?;
+    airdiff_reports::write_site_with(&series, &arguments.known.read()?, &arguments.out)?;
+    for warning in series.last().map(Batch::warnings).unwrap_or_default() {
         say!("{warning}");
     }
     say!("The report is {}", arguments.out.join("index.html").display());

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use airdiff::batch::{self, Checker, Goldens, Output, Selection, Tally, Work};
 use airdiff::triage::Devices;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
+use airdiff_reports::{Batch, Known};
 use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
@@ -130,9 +131,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         if let Some(main) = backends.vulkan.as_deref() {
             let time = arguments.triage.or(time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME);
             pool.install(|| triage(&results, &settings, Devices { main, others: &[] }, time));
-            list_groups(&results);
         }
-        airdiff_reports::write_site(&[results], &out)?;
+        let batch = Batch::of(results);
+        if backends.vulkan.is_some() {
+            list_groups(&batch);
+        }
+        airdiff_reports::write_site_with(&[batch], &Known::default(), &out)?;
         say!("The report is {}", out.join("index.html").display());
     }
     reject_bad_cases(&work)?;

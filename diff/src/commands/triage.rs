@@ -71,13 +71,14 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
         let work = |devices: Devices<'_>| pool.install(|| triage(&run, &settings, devices, arguments.time));
         arguments.others.with(&arguments.device, work)?;
     }
-    airdiff_reports::write_site_with(std::slice::from_ref(&run), &known, &run.folder)?;
-    list_groups(&run);
-    let check = known.check(&run.rows);
+    let (folder, batch) = (run.folder.clone(), Batch::of(run));
+    airdiff_reports::write_site_with(std::slice::from_ref(&batch), &known, &folder)?;
+    list_groups(&batch);
+    let check = known.check(&batch.rows);
     if arguments.known.is_given() {
         say!("{}", check.to_string().trim_end());
     }
-    say!("The report is {}", run.folder.join("index.html").display());
+    say!("The report is {}", folder.join("index.html").display());
     Ok(Status::findings_if(check.unexpected > 0 || !check.stale().is_empty()))
 }
 
@@ -92,9 +93,8 @@ pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Durati
     }
 }
 
-pub fn list_groups(run: &Run) {
-    let batch = Batch::of(run.clone());
-    for group in Groups::of(&batch).0 {
+pub fn list_groups(batch: &Batch) {
+    for group in Groups::of(batch).0 {
         let flaky = if group.is_flaky() { "flaky " } else { "" };
         say!("{}, {flaky}{}: {}", counted(group.members.len(), "finding"), group.verdict, plain(&group.title()));
         let size = group.reduced_to().map(|size| format!(", reduced to {}", counted(size, "instruction")));

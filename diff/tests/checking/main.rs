@@ -10,5 +10,7 @@ mod input;
 mod judging;
 #[cfg(target_os = "linux")]
 mod measuring;
+#[cfg(target_os = "linux")]
+mod mutation;
 mod support;
 mod sweeps;

@@ -5,11 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{SQUARE, airdiff, case, exits, kernel, squares};
-
-fn on_lavapipe(status: i32, folder: &Path, arguments: &str) -> String {
-    exits(status, airdiff(folder, arguments).args(["--device", "lavapipe", "--deadline", "600"]))
-}
+use crate::support::{SQUARE, case, kernel, on_lavapipe, squares};
 
 fn figures(output: &str) -> Vec<Value> {
     output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()

@@ -33,6 +33,13 @@ pub fn exits(status: i32, command: &mut Command) -> String {
     text
 }
 
+/// Likewise for a command that [`airdiff`] gives no device.
+#[cfg(target_os = "linux")]
+#[track_caller]
+pub fn on_lavapipe(status: i32, folder: &Path, arguments: &str) -> String {
+    exits(status, airdiff(folder, arguments).args(["--device", "lavapipe", "--deadline", "600"]))
+}
+
 pub fn workers() -> Workers {
     let mut config = Config::default();
     config.device = cfg!(target_os = "linux").then(|| "lavapipe".to_owned());

@@ -24,16 +24,16 @@ const FILES: [(&str, &str); 2] = assets!("style.css", "table.js");
 
 /// Writes the report of the last of `runs`, which are oldest first, into a folder. That may be a run's own.
 pub fn write_site(runs: &[Run], out: &Path) -> Result<(), Error> {
-    write_site_with(runs, &Known::default(), out)
+    write_site_with(&Batch::series(runs.to_vec())?, &Known::default(), out)
 }
 
-/// Like [`write_site`], and marks the findings that are known.
-pub fn write_site_with(runs: &[Run], known: &Known, out: &Path) -> Result<(), Error> {
-    let mut earlier = Batch::series(runs)?;
-    let batch = earlier.pop().unwrap_or_default();
-    let groups = Groups::of(&batch);
-    let comparison = earlier.last().map(|previous| Comparison::new(previous, &batch, known));
-    let figures = Figures::new(&earlier, &batch, &groups, comparison.as_ref(), known);
+/// Like [`write_site`] for a [series](Batch::series), whose rows it does not copy. It marks the findings that are known.
+pub fn write_site_with(series: &[Batch], known: &Known, out: &Path) -> Result<(), Error> {
+    let empty = Batch::default();
+    let (batch, earlier) = series.split_last().unwrap_or((&empty, &[]));
+    let groups = Groups::of(batch);
+    let comparison = earlier.last().map(|previous| Comparison::new(previous, batch, known));
+    let figures = Figures::new(earlier, batch, &groups, comparison.as_ref(), known);
     let charts = charts::Charts::draw(&figures, &batch.rows)?;
 
     let site = Site::open(out)?;
@@ -46,8 +46,8 @@ pub fn write_site_with(runs: &[Run], known: &Known, out: &Path) -> Result<(), Er
     let json = serde_json::to_string_pretty(&figures).map_err(Error::json(out))?;
     site.write("summary.json", &(json + "\n"))?;
     site.write("summary.md", &markdown::summary(&figures))?;
-    site.write("rows.js", &table::script(&batch, &groups, comparison.as_ref()))?;
-    finding::write_pages(&site, &batch, &groups, known)?;
+    site.write("rows.js", &table::script(batch, &groups, comparison.as_ref()))?;
+    finding::write_pages(&site, batch, &groups, known)?;
     let values = context!(figures => Value::from(Serde(&figures)), charts => Value::from(Serde(&charts)));
     for page in ["tiers.html", "measures.html", "results.html", "index.html"] {
         site.render(page, page, values.clone())?;

@@ -1,5 +1,6 @@
 //! Trials, in which memory grows on demand.
 
+use airdiff_case::Grid;
 use airdiff_interp::{FaultKind, Object, Supply};
 
 use crate::kernel::Kernel;
@@ -53,4 +54,17 @@ fn a_trial_stops_at_the_limit_and_reports_its_first_stray_load() {
     assert_eq!(trial.stray.map(|fault| (fault.kind, fault.place.instruction)), Some((beyond(0), 3)));
     assert_eq!(kernel.fault(), beyond(1));
     assert_eq!((trial.result.err(), trial.coverage.run()), (kernel.run().err(), 1));
+}
+
+#[test]
+fn more_threads_give_more_kinds_of_value() {
+    let values = |threads| {
+        let mut kernel = relay();
+        (kernel.launch.grid, kernel.launch.threads_per_threadgroup) = (Grid::Threads([threads, 1, 1]), [threads, 1, 1]);
+        kernel.program.trial(&mut kernel.launch, &kernel.settings, &Ramp(1000)).values
+    };
+    let (mut one, five) = (values(1), values(5));
+    assert!((1..five.count()).contains(&one.count()));
+    one.merge(&five);
+    assert_eq!(one, five);
 }

@@ -1,0 +1,105 @@
+//! `airdiff mutate`.
+
+use std::fs;
+use std::path::Path;
+
+use airdiff::mutation::{FAULTS, Mutant, Original};
+use airdiff::{Settings, Subject};
+use airdiff_case::{Case, Verdict};
+use airdiff_gen::{Config, Generated};
+use airlift_air::entry::Entry;
+use airlift_air::ir::Module;
+
+use crate::support::{SQUARE, case, kernel, on_lavapipe, workers};
+
+fn subject(module: Module) -> Subject {
+    let entry = Entry::decode(&module, None).unwrap();
+    Subject::new(module, entry)
+}
+
+fn kind(name: &str) -> Option<usize> {
+    Some(FAULTS.iter().position(|fault| fault.name == name).unwrap())
+}
+
+/// The mutants of one kind, in a kernel that turns its word `%x` into `%y`.
+fn mutants(body: &str, words: &[u32], name: &str) -> Vec<Mutant> {
+    let body = format!("%x = load i32, ptr addrspace(1) %p\n{body}\nstore i32 %y, ptr addrspace(1) %p");
+    let subject = subject(airlift_air::read(kernel(&body).as_bytes()).unwrap());
+    let (runner, cases, settings) = (workers(), [case(&body, words, &[])], Settings::default());
+    let original = Original::new(&runner, &subject, &cases, &settings).unwrap();
+    (0..8).filter_map(|seed| original.mutate(kind(name), seed)).collect()
+}
+
+#[test]
+fn only_a_proof_makes_a_miss_harmless() {
+    let outcomes = |body, words| {
+        let mutants = mutants(body, words, "signedness of a shift");
+        let ours = mutants.iter().filter(|mutant| mutant.instruction.contains("ShiftRightArithmetic"));
+        let mut outcomes: Vec<_> = ours.map(|mutant| (mutant.verdict, mutant.harmless)).collect();
+        outcomes.dedup();
+        outcomes
+    };
+    let shift = "%y = ashr i32 %x, 3";
+    assert_eq!(outcomes(shift, &[64, 1 << 31]), [(Verdict::Mismatch, false)]);
+    assert_eq!(outcomes(shift, &[64, 72]), [(Verdict::Match, false)]);
+    // The bits that the sign fills are cut off.
+    let masked = "%s = ashr i32 %x, 3\n%y = and i32 %s, 536870911";
+    assert_eq!(outcomes(masked, &[64, 1 << 31]), [(Verdict::Match, true)]);
+    let nearly = "%s = ashr i32 %x, 3\n%y = and i32 %s, 1073741823";
+    assert_eq!(outcomes(nearly, &[64, 1 << 31]), [(Verdict::Mismatch, false)]);
+}
+
+#[test]
+fn no_fault_is_planted_in_code_that_does_not_run() {
+    let body = "%far = icmp ugt i32 %x, 99
+        br i1 %far, label %rare, label %end
+      rare:
+        %f = bitcast i32 %x to float
+        %g = fadd float %f, 1.0
+        store volatile float %g, ptr addrspace(1) %p
+        ret void
+      end:
+        %y = xor i32 %x, 1";
+    let name = "float add and subtract exchanged";
+    assert!(mutants(body, &[1, 2], name).is_empty());
+    assert!(!mutants(body, &[1, 3f32.to_bits()], name).is_empty());
+}
+
+#[test]
+fn a_change_that_is_proved_harmless_is_never_caught() {
+    let (runner, settings, mut harmless) = (workers(), Settings::default(), 0);
+    let kinds = ["signedness of a shift", "signedness of a comparison", "constant wrong by one"].map(kind);
+    for seed in 0..10 {
+        let Generated { module, launch, .. } = Generated::from_seed(seed, &Config::default());
+        let subject = subject(module);
+        let cases = [Case::new(subject.source(), &subject.name, launch)];
+        let original = Original::new(&runner, &subject, &cases, &settings).unwrap();
+        for mutant in kinds.into_iter().filter_map(|kind| original.mutate(kind, seed)).filter(|it| it.harmless) {
+            assert!(mutant.verdict.agrees(), "seed {seed}: {mutant:?}");
+            harmless += 1;
+        }
+    }
+    assert!(harmless > 0);
+}
+
+#[test]
+fn the_command_counts_and_lists_the_misses() {
+    let folder = tempfile::tempdir().unwrap();
+    let mutate = |status, body| {
+        fs::write(folder.path().join("k.ll"), kernel(body)).unwrap();
+        on_lavapipe(status, folder.path(), "mutate k.ll --faults 20 --missed --launch-cache launches")
+    };
+    let output = mutate(0, SQUARE);
+    let all = output.lines().find_map(|line| line.strip_prefix("all ")).unwrap();
+    let counts: Vec<usize> = all.split_whitespace().map(|count| count.parse().unwrap()).collect();
+    let [planted, harmless, caught, unjudged] = counts[..] else { panic!("{output}") };
+    let missed = output.lines().filter(|line| line.starts_with("k: ")).count();
+    assert_eq!((planted, harmless + caught + unjudged + missed), (20, 20), "{output}");
+    assert!(caught > 10, "{output}");
+    assert!(mutate(2, "").contains("nowhere to plant a fault"));
+}
+
+#[test]
+fn a_kind_that_is_never_caught_fails_the_command() {
+    assert!(on_lavapipe(1, Path::new("."), "mutate --cases 1").contains("of 30 kinds are caught within 1 kernels"));
+}
