@@ -88,6 +88,12 @@ pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate, launch: &Laun
         let buffer = launch.buffers.get(&drawer.kernel.bindings()[at].index).filter(|_| drawer.kernel.uses.is_read[at]);
         (buffer.map_or(0, |buffer| (buffer.bytes.len() - buffer.offset as usize).isqrt().saturating_sub(3)), at)
     };
+    // Small steps alone would leave every launch like its first ancestor.
+    if dice.chance(25) {
+        for id in drawer.integers(free).filter(|_| dice.chance(50)) {
+            candidate.values[id] = drawer.value(id, candidate.geometry);
+        }
+    }
     for _ in 0..dice.pick([1, 1, 2, 3]) {
         let axis = dice.below(3);
         let small = dice.choose(drawer.integers(free).filter(|&id| (0..4).contains(&candidate.values[id])));

@@ -8,6 +8,7 @@ use crate::dice::Dice;
 
 const SIMDGROUP: u32 = 32;
 const MAX_GROUPS: u32 = 16;
+const MAX_WIDE_GROUPS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Geometry {
@@ -118,6 +119,16 @@ impl Shapes {
         if self.group_axes[axis] && count.iter().product::<u32>() <= MAX_GROUPS {
             geometry.count = count;
         }
+    }
+
+    /// The geometries with up to `factor` times as many threadgroups, one for each axis that the code uses.
+    pub fn widenings(&self, geometry: Geometry, factor: u32) -> impl Iterator<Item = Geometry> {
+        let factor = factor.min(MAX_WIDE_GROUPS / geometry.count.iter().product::<u32>());
+        (0..3).filter(move |&axis| self.group_axes[axis] && factor > 1).map(move |axis| {
+            let mut wide = geometry;
+            wide.count[axis] *= factor;
+            wide
+        })
     }
 
     /// Cuts the last threadgroup short along each axis, unless threads work together.

@@ -20,6 +20,21 @@ pub(crate) struct Kept {
     pub values: Values,
 }
 
+impl Kept {
+    pub fn instructions(&self) -> u64 {
+        self.found.outcome.usage().instructions
+    }
+
+    /// Whether it runs each block that the other does, and has more in its result.
+    pub fn surpasses(&self, other: &Self) -> bool {
+        let (mine, theirs, mut both) = (self.strength, other.strength, other.found.outcome.coverage().clone());
+        both.merge(self.found.outcome.coverage());
+        both.run() == self.found.outcome.coverage().run()
+            && mine.strong >= theirs.strong
+            && mine.news + mine.variety > theirs.news + theirs.variety
+    }
+}
+
 /// The worth of a set of launches. A block or a value counts twice if a strong launch has it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
@@ -48,7 +63,9 @@ impl Score {
             let is_shared = launches[..at].iter().any(|other| other.found.recipe.shares_pipeline(&kept.found.recipe));
             score.pipelines.0 += usize::from(!is_shared);
             if counts_values {
-                score.values += RESULT_WEIGHT * (kept.strength.news + kept.strength.variety) as usize;
+                // A launch that takes the same path as another shows little more.
+                let twins = launches[..at].iter().filter(|other| other.instructions() == kept.instructions()).count();
+                score.values += RESULT_WEIGHT * (kept.strength.news + kept.strength.variety) as usize / (1 + 2 * twins);
             }
             score.axes = score.axes.max(kept.candidate.geometry.size.iter().filter(|&&size| size > 1).count());
             score.launches.0 += 1;
@@ -101,7 +118,7 @@ impl Keep {
         // Of two that are worth the same, the costlier goes.
         let rank = |keep: &Self, at: usize| {
             let score = keep.score(Some(at));
-            (score.pipelines.0 <= most_pipelines, score, keep.launches[at].found.outcome.usage().instructions, at)
+            (score.pipelines.0 <= most_pipelines, score, keep.launches[at].instructions(), at)
         };
         let mut now = self.score(None);
         while let Some((_, score, _, at)) = (0..self.launches.len()).map(|at| rank(self, at)).max()

@@ -29,6 +29,8 @@ const FRESH_REPAIRS: u32 = 7;
 const REPAIRS: u32 = 2;
 /// How many rounds in a row may give no new value.
 const VALUE_PATIENCE: u32 = 80;
+/// The logarithm of the number of telling bytes at which a launch needs no more threadgroups.
+const ENOUGH_NEWS: u32 = 9;
 /// The most places that are left for the launches with edge values and with an awkward layout.
 const RESERVED: usize = 2;
 
@@ -71,6 +73,7 @@ impl<'a> Search<'a> {
             self.add_edges(&parent);
             self.add_layout(&parent);
         }
+        self.widen();
         // Launches with the same function constants have the same module, and a device keeps only its latest.
         let mut found: Vec<_> = self.keep.launches.into_iter().map(|kept| kept.found).collect();
         let order: Vec<_> = found.iter().map(|it| it.launch.constants.clone()).collect();
@@ -116,6 +119,28 @@ impl<'a> Search<'a> {
             idle = if self.pursue(candidate, 1)? { 0 } else { idle + 1 };
         }
         Ok(())
+    }
+
+    /// Gives more threadgroups to each launch that has few results. A minimum or an `any` hides a wrong operand most
+    /// of the time, so it takes many of them to show one.
+    fn widen(&mut self) {
+        let share = self.settings.effort / self.settings.launches.max(1) as u64;
+        self.fuel = self.fuel.max(2 * share);
+        for at in 0..self.keep.launches.len() {
+            let kept = &self.keep.launches[at];
+            if kept.strength.news >= ENOUGH_NEWS {
+                continue;
+            }
+            let factor = (share / kept.instructions().max(1)).try_into().unwrap_or(u32::MAX);
+            let narrow = kept.candidate.clone();
+            for geometry in Vec::from_iter(self.drawer.shapes.widenings(narrow.geometry, factor)) {
+                if let Ok(wide) = self.attempt(&Candidate { geometry, ..narrow.clone() })
+                    && wide.surpasses(&self.keep.launches[at])
+                {
+                    self.keep.launches[at] = wide;
+                }
+            }
+        }
     }
 
     fn has_room(&self) -> bool {

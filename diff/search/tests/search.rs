@@ -192,6 +192,15 @@ fn a_launch_is_kept_for_a_value_that_no_branch_depends_on() {
 }
 
 #[test]
+fn a_kernel_with_one_result_a_threadgroup_gets_many_threadgroups() {
+    let module = kernel("threadgroup_position_in_grid", "store float %x, ptr addrspace(1) %to, align 4\n ret void", "");
+    for seed in 0..5 {
+        let found = find(&module, &seeded(seed)).unwrap();
+        assert!(matches!(found[0].launch.grid, Grid::Threadgroups([33..=64, 1, 1])), "{:?}", found[0].launch.grid);
+    }
+}
+
+#[test]
 fn no_more_launches_are_kept_than_are_asked_for() {
     for launches in 1..5 {
         let mut settings = seeded(0);

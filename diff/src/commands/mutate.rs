@@ -10,6 +10,7 @@ use airdiff_vulkan::Runner;
 use airlift_air::entry::Entry;
 use anyhow::ensure;
 use rayon::prelude::*;
+use regex::Regex;
 
 use crate::Status;
 use crate::options::{DeviceOptions, Jobs, SearchOptions};
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// The most kernels to generate
     #[arg(long, value_name = "N", default_value = "1000", conflicts_with = "input")]
     cases: u64,
+    /// Take only the functions of IN whose name this matches
+    #[arg(long = "match", value_name = "REGEX", requires = "input")]
+    pattern: Option<Regex>,
     /// How many functions of IN to draw
     #[arg(long, value_name = "N", default_value = "100", requires = "input")]
     sample: usize,
@@ -141,7 +145,10 @@ fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Argument
         let mutants: Vec<_> = (0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect();
         Some((subject.name.clone(), mutants))
     };
-    let drawn = sample(library.functions().len(), arguments.sample, arguments.seed);
+    let matches = |&at: &usize| arguments.pattern.as_ref().is_none_or(|it| it.is_match(library.functions()[at].name()));
+    let matching: Vec<_> = (0..library.functions().len()).filter(matches).collect();
+    let drawn: Vec<_> =
+        sample(matching.len(), arguments.sample, arguments.seed).iter().map(|&at| matching[at]).collect();
     let progress = Progress::new(0, drawn.len() as u64)?;
     // Neighbours in a library are alike in cost, so each function is a task of its own.
     let mutated = drawn.par_iter().with_max_len(1).map(mutate).inspect(|_| progress.advance());

@@ -50,6 +50,19 @@ fn only_a_proof_makes_a_miss_harmless() {
 }
 
 #[test]
+fn a_tie_is_harmless_only_if_nothing_else_depends_on_it() {
+    let outcomes = |arms| {
+        let body = format!("%less = icmp ult i32 %x, %t\n%y = select i1 %less, {arms}");
+        let mutants = mutants(&body, &[5, 1, 0], "less becomes less or equal");
+        let mut outcomes: Vec<_> = mutants.iter().map(|mutant| (mutant.verdict, mutant.harmless)).collect();
+        outcomes.dedup();
+        outcomes
+    };
+    assert_eq!(outcomes("i32 %t, i32 %x"), [(Verdict::Match, true)]);
+    assert_eq!(outcomes("i32 7, i32 %x"), [(Verdict::Mismatch, false)]);
+}
+
+#[test]
 fn no_fault_is_planted_in_code_that_does_not_run() {
     let body = "%far = icmp ugt i32 %x, 99
         br i1 %far, label %rare, label %end
@@ -96,6 +109,7 @@ fn the_command_counts_and_lists_the_misses() {
     let missed = output.lines().filter(|line| line.starts_with("k: ")).count();
     assert_eq!((planted, harmless + caught + unjudged + missed), (20, 20), "{output}");
     assert!(caught > 10, "{output}");
+    assert!(on_lavapipe(2, folder.path(), "mutate k.ll --match other").contains("nowhere to plant a fault"));
     assert!(mutate(2, "").contains("nowhere to plant a fault"));
 }
 

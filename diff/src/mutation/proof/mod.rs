@@ -73,6 +73,9 @@ impl Prover {
 
     pub fn is_harmless(&self, inst: &Instruction, edit: Edit) -> bool {
         let Some(site) = inst.result_id.filter(|_| is_pure(inst)) else { return false };
+        if self.only_breaks_ties(inst, site, edit) {
+            return true;
+        }
         let mut differences = HashMap::<Word, u64>::new();
         let mut work = vec![(site, self.changed_bits(inst, site, edit))];
         while let Some((id, bits)) = work.pop() {
@@ -90,6 +93,20 @@ impl Prover {
             }
         }
         true
+    }
+
+    /// Whether the edit changes a comparison only for equal integers, and it does nothing but choose between the two.
+    fn only_breaks_ties(&self, inst: &Instruction, id: Word, edit: Edit) -> bool {
+        use Op::*;
+        let ((SLessThan, Edit::Opcode(SLessThanEqual)) | (ULessThan, Edit::Opcode(ULessThanEqual)), &[x, y]) =
+            ((inst.class.opcode, edit), &Vec::from_iter(operands(inst))[..])
+        else {
+            return false;
+        };
+        let chooses = |user: &Instruction| {
+            user.class.opcode == Select && [[id, x, y], [id, y, x]].into_iter().any(|ids| operands(user).eq(ids))
+        };
+        self.graph.copies(id).is_empty() && self.graph.users(id).iter().all(chooses)
     }
 
     /// The bits in which the edited instruction's result may differ from the original's, for the same operands.
