@@ -178,7 +178,8 @@ fn a_launch_is_kept_for_a_value_that_no_branch_depends_on() {
     let body = "
       %n = load i32, ptr addrspace(2) %p, align 4
       %rare = icmp eq i32 %n, 0
-      %y = select i1 %rare, float 7.0, float %x
+      %minus = fneg float %x
+      %y = select i1 %rare, float %minus, float %x
       store float %y, ptr addrspace(1) %to, align 4
       ret void";
     for seed in 0..5 {

@@ -114,6 +114,10 @@ impl Checker<'_> {
                 results.push((row, finding));
             }
             trial.outcome().iter().for_each(|outcome| reached.merge(outcome.coverage()));
+            // The time goes into compiling, so each other launch would wait as long.
+            if results.iter().any(|(row, _)| row.verdict == Verdict::Timeout) {
+                break;
+            }
         }
         let coverage = Coverage { run: reached.run() as u64, blocks: reached.blocks() as u64 };
         results.iter_mut().for_each(|(row, _)| row.coverage = Some(coverage).filter(|it| it.blocks > 0));

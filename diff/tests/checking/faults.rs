@@ -7,7 +7,7 @@ use airdiff::{Backends, Loader, Settings, Trial};
 use airdiff_case::{Backend, Row, Verdict};
 use airdiff_vulkan::Runner;
 
-use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, rows, squares, verdicts, workers};
+use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, kernel, rows, squares, verdicts, workers};
 
 const OP_IADD: u32 = 128;
 const OP_IMUL: u32 = 132;
@@ -72,6 +72,24 @@ fn a_device_that_misses_its_deadline_is_a_timeout() {
     command.args("run case.json --on vulkan --deadline 0.001 --out out".split(' ')).current_dir(folder.path());
     exits(1, &mut command);
     assert_eq!(verdicts(&rows(&folder.path().join("out")), Backend::Vulkan), [Verdict::Timeout]);
+}
+
+#[test]
+fn a_function_of_a_library_misses_its_deadline_only_once() {
+    let folder = tempfile::tempdir().unwrap();
+    // No driver compiles this in a millisecond.
+    let step =
+        |n| format!("%s{n} = lshr i32 %x{n}, 3\n%m{n} = mul i32 %x{n}, 77\n%x{} = xor i32 %s{n}, %m{n}\n", n + 1);
+    let steps: String = (0..500).map(step).collect();
+    let body = format!("%x0 = load i32, ptr addrspace(1) %p\n{steps}store i32 %x500, ptr addrspace(1) %p");
+    std::fs::write(folder.path().join("k.ll"), kernel(&body)).unwrap();
+    let sweep = |status, options: &str| {
+        let arguments = format!("sweep k.ll --launch-cache launches --triage 0 --restart --out out {options}");
+        exits(status, Command::new(AIRDIFF).args(arguments.split(' ')).current_dir(folder.path()));
+        rows(&folder.path().join("out"))
+    };
+    assert!(sweep(0, "--on interp").len() > 1);
+    assert_eq!(verdicts(&sweep(1, "--deadline 0.001"), Backend::Vulkan), [Verdict::Timeout]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use airdiff_case::{Backend, Case, Draw, Launch, Verdict};
 use airdiff_interp::Program;
 use airdiff_metal::{Error, Function, Gpu, Identity};
 use airdiff_vulkan::{Description, Job, Output, Runner, Workers};
-use airlift_abi::{AddressMode, TierChoice};
+use airlift_abi::{AddressMode, Filter, SamplerState, TierChoice};
 use airlift_air::entry::Entry;
 
 use crate::support::{airdiff, cases, exits, rows, verdicts, workers};
@@ -21,13 +21,27 @@ fn read(name: &str) -> Case {
     Case::read(&folder(name).join("case.json")).unwrap()
 }
 
+/// Whether it has what one of the cases in `corpora/known` shows lavapipe 22 to get wrong.
+fn meets_a_known_fault(launch: &Launch) -> bool {
+    let in_perspective = matches!(&launch.draw, Some(Draw::Fragments(draw))
+        if draw.multisample && draw.corners.iter().any(|corner| corner[3] != draw.corners[0][3]));
+    let mirrors =
+        |it: &SamplerState| it.address[..2].contains(&AddressMode::MirroredRepeat) && it.mag == Filter::Nearest;
+    in_perspective || launch.samplers.values().any(mirrors)
+}
+
 #[test]
 fn the_search_finds_launches_for_every_stage() {
     let (out, names) =
         (tempfile::tempdir().unwrap(), ["argument_buffer", "writes", "vertex_gates", "per_sample", "targets"]);
     let mut command = airdiff(out.path(), "sweep --out run --launch-cache cache");
-    exits(0, command.args(names.map(|name| folder(name).join("module.ll"))));
+    command.args(["--triage", "0"]).args(names.map(|name| folder(name).join("module.ll"))).output().unwrap();
     let rows = rows(&out.path().join("run"));
+    for row in rows.iter().filter(|row| row.verdict.is_finding()) {
+        let case = Case::read(&out.path().join("run").join(row.finding.as_ref().unwrap())).unwrap();
+        let is_old_lavapipe = row.device.as_ref().is_some_and(|device| device.starts_with("llvmpipe (LLVM 15"));
+        assert!(row.verdict == Verdict::Mismatch && is_old_lavapipe && meets_a_known_fault(&case.launch), "{row:?}");
+    }
     for name in names {
         assert!(
             rows.iter().any(|row| row.entry == name && row.backend == Backend::Vulkan && row.verdict.agrees()),
