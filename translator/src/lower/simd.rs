@@ -94,7 +94,7 @@ impl Lowerer<'_> {
                 let numbers = b.mask(b.shr(lanes.ballot(b.not(is_nan)), first), group);
                 let total =
                     lanes.combine(how, b.select(is_nan, b.constant(Ty::F32, identity(how, Ty::F32)), x), group, extent);
-                b.select(b.eq(numbers, 0), f32::NAN, total)
+                b.select(b.eq(numbers, 0), f32::NAN, math::as_compared(b, math::Format::Float, total))
             } else {
                 lanes.combine(how, x, group, extent)
             };

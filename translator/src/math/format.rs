@@ -49,6 +49,16 @@ fn converts_halves(b: &Builder) -> bool {
     b.has(Feature::ExactFloat16) && b.has(Feature::ShaderFloat16)
 }
 
+/// Flushes a denormal if the device compares it as zero. There a choice by comparison may have taken the wrong one,
+/// such as a negative denormal for its maximum with 0.
+pub(crate) fn as_compared(b: &Builder, format: Format, x: Val) -> Val {
+    if format == Format::Half {
+        return x;
+    }
+    let zero = format.decode(b, b.and(format.encode(b, x), format.sign_bit()));
+    b.select(b.feq(widen(b, format, x), 0.0), zero, x)
+}
+
 /// Converts to a float, exactly.
 pub(crate) fn widen(b: &Builder, format: Format, x: Val) -> Val {
     match (format, b.as_constant(x)) {

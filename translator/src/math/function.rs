@@ -7,7 +7,7 @@ use smallvec::smallvec;
 use super::exponential::{self, Base};
 use super::float::{BIAS, FRACTION, Parts, Rounding, SIGN, abs, at_most, flip, sign_of, two_to};
 use super::trigonometric::{self, Angle};
-use super::{Format, hyperbolic, narrow, operators, rounded, widen};
+use super::{Format, as_compared, hyperbolic, narrow, operators, rounded, widen};
 use crate::lir::{Builder, Val, Vals};
 
 /// Calls a function on scalars. `dot` takes all of one vector and then all of the other. `sincos`,
@@ -29,6 +29,7 @@ pub(crate) fn function(b: &Builder, op: MathOp, fast: bool, format: Format, args
         b.select(b.or(better, b.is_nan(wide_x)), y, x)
     };
     let (min, max) = (|x, y| choose(x, y, true), |x, y| choose(x, y, false));
+    let chosen = |x| as_compared(b, format, x);
 
     let fast_float = fast && format == Format::Float;
     // The device's exponential is within 260 float ulp, which a narrow result cannot show.
@@ -48,13 +49,13 @@ pub(crate) fn function(b: &Builder, op: MathOp, fast: bool, format: Format, args
             let unit = b.select(b.flt(0.0, abs(b, wide(0))), constant(1.0), constant(0.0));
             format.decode(b, b.select(b.is_nan(wide(0)), 0, b.or(format.encode(b, unit), b.and(bits(0), sign))))
         }
-        Min => min(args[0], args[1]),
-        Max => max(args[0], args[1]),
-        Min3 => min(min(args[0], args[1]), args[2]),
-        Max3 => max(max(args[0], args[1]), args[2]),
-        Median3 => max(min(args[0], args[1]), min(max(args[0], args[1]), args[2])),
-        Clamp => min(max(args[0], args[1]), args[2]),
-        Saturate => min(max(args[0], constant(0.0)), constant(1.0)),
+        Min => chosen(min(args[0], args[1])),
+        Max => chosen(max(args[0], args[1])),
+        Min3 => chosen(min(min(args[0], args[1]), args[2])),
+        Max3 => chosen(max(max(args[0], args[1]), args[2])),
+        Median3 => chosen(max(min(args[0], args[1]), min(max(args[0], args[1]), args[2]))),
+        Clamp => chosen(min(max(args[0], args[1]), args[2])),
+        Saturate => chosen(min(max(args[0], constant(0.0)), constant(1.0))),
         Dim => narrowed(b.select(b.fle(wide(0), wide(1)), 0.0, b.fsub(wide(0), wide(1)))),
         Mix => narrowed(b.mul_add(b.fsub(wide(1), wide(0)), wide(2), wide(0))),
         Floor => integral(GlslStd450Op::Floor),

@@ -29,7 +29,7 @@ mod rounded;
 mod trigonometric;
 
 pub(crate) use convert::{Number, convert};
-pub(crate) use format::{Format, narrow, widen};
+pub(crate) use format::{Format, as_compared, narrow, widen};
 pub(crate) use function::function;
 pub(crate) use integer::integer;
 pub(crate) use operators::{binary, compare, negate};
