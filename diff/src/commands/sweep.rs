@@ -16,8 +16,8 @@ use crate::Status;
 use crate::options::{CheckOptions, Jobs, SearchOptions, seconds};
 use crate::progress::Progress;
 
-/// A report holds every row, at about 6 KiB each. Nothing else in a sweep grows by more than a few bytes an item.
-const MAX_REPORT_ROWS: u64 = 200_000;
+/// A report holds every row, at about 2 KiB each. Nothing else in a sweep grows by more than a few bytes an item.
+const MAX_REPORT_ROWS: u64 = 500_000;
 const TRIAGE_TIME: Duration = Duration::from_secs(60);
 
 /// Check whole libraries, cases and generated kernels, and write a report
