@@ -8,7 +8,7 @@ use rspirv::spirv::GlslStd450Op;
 
 use super::Lowerer;
 use super::handles::choose;
-use super::texture::{Operands, size};
+use super::texture::{MAX_LEVELS, Operands, size};
 use crate::error::{Error, Result};
 use crate::lir::{Builder, Filtering, GraphicsOp, Image, Mode, Op, Sampler, Ty, Val, Vals, component_type};
 
@@ -86,7 +86,9 @@ impl Lookup<'_> {
         let least = least_level(b, operands);
         let at_level = |level| {
             let level = least.map_or(level, |least| b.glsl(GlslStd450Op::NMax, &[level, least]));
-            self.emit(Mode::Level, &place, &[level])
+            // lavapipe makes an integer of the level before it clamps it, which can overflow.
+            let last = f32::from(MAX_LEVELS);
+            self.emit(Mode::Level, &place, &[b.select(b.flt(last, level), last, level)])
         };
         if let Some(first) = at.gradients {
             let [x, y] =

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::lir::{Barrier, Builder, GraphicsOp, Image, Op, Ty, Val, Vals, component_type};
 
 /// The levels of Metal's largest texture.
-const MAX_LEVELS: u8 = 15;
+pub(super) const MAX_LEVELS: u8 = 15;
 
 /// The operands of a call, as 32-bit components.
 pub(super) struct Operands {

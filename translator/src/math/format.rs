@@ -69,7 +69,8 @@ pub(crate) fn widen(b: &Builder, format: Format, x: Val) -> Val {
         (Format::Half, None) => b.formula("half to float", [x], |[x]| {
             let magnitude = b.and(x, 0x7fff);
             let rebias = b.select(b.ult(magnitude, HALF_INFINITY), REBIAS, INFINITY - (HALF_INFINITY << 13));
-            let normal = b.add(b.shl(magnitude, 13), rebias);
+            let quiet = b.select(b.ult(HALF_INFINITY, magnitude), b.or(magnitude, HALF_NAN), magnitude);
+            let normal = b.add(b.shl(quiet, 13), rebias);
             let denormal = b.bits(b.fmul(b.i32_to_f32(magnitude), two_to(-24)));
             b.float(b.or(b.select(b.ult(magnitude, 0x400), denormal, normal), b.shl(b.and(x, 0x8000), 16)))
         }),
