@@ -53,7 +53,7 @@ impl Backends {
         with_findings(trial, interp.into_iter().chain(vulkan).chain(metal).chain(host))
     }
 
-    /// The rows of a function for which there is no launch. The trial's own launch is not run.
+    /// The rows of a function that is only translated. The trial's own launch is not run.
     pub(crate) fn check_unlaunched(&self, trial: &Trial<'_>, why: &Failure) -> Vec<(Row, Option<Case>)> {
         let row = |backend| match (backend, &self.vulkan) {
             (Backend::Vulkan, Some(runner)) => trial.unlaunched_on_vulkan(runner.description(), &why.reason),

@@ -105,18 +105,22 @@ impl Checker<'_> {
                 return self.backends.check_unlaunched(&Trial::new(subject, &case, self.settings), &failure);
             }
         };
-        let (mut results, mut reached) = (Vec::new(), airdiff_interp::Coverage::default());
+        let (mut results, mut reached) = (Results::new(), airdiff_interp::Coverage::default());
         for (number, launch) in (0..).zip(launches) {
             let case = bare_case(launch);
             let trial = Trial::new(subject, &case, self.settings);
-            for (mut row, finding) in self.backends.check_with_findings(&trial) {
+            // The time mostly goes into compiling, so each other launch would be likely to wait as long.
+            let is_late = results.iter().any(|(row, _)| row.verdict == Verdict::Timeout);
+            let rows = if is_late {
+                let why = Failure::new(Verdict::Inconclusive, "not run, since an earlier launch missed the deadline");
+                self.backends.check_unlaunched(&trial, &why)
+            } else {
+                trial.outcome().iter().for_each(|outcome| reached.merge(outcome.coverage()));
+                self.backends.check_with_findings(&trial)
+            };
+            for (mut row, finding) in rows {
                 row.launch = number;
                 results.push((row, finding));
-            }
-            trial.outcome().iter().for_each(|outcome| reached.merge(outcome.coverage()));
-            // The time goes into compiling, so each other launch would wait as long.
-            if results.iter().any(|(row, _)| row.verdict == Verdict::Timeout) {
-                break;
             }
         }
         let coverage = Coverage { run: reached.run() as u64, blocks: reached.blocks() as u64 };

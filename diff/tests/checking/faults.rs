@@ -88,8 +88,10 @@ fn a_function_of_a_library_misses_its_deadline_only_once() {
         exits(status, Command::new(AIRDIFF).args(arguments.split(' ')).current_dir(folder.path()));
         rows(&folder.path().join("out"))
     };
-    assert!(sweep(0, "--on interp").len() > 1);
-    assert_eq!(verdicts(&sweep(1, "--deadline 0.001"), Backend::Vulkan), [Verdict::Timeout]);
+    let mut expected = vec![Verdict::Inconclusive; sweep(0, "--on interp").len()];
+    assert!(expected.len() > 1);
+    expected[0] = Verdict::Timeout;
+    assert_eq!(verdicts(&sweep(1, "--deadline 0.001"), Backend::Vulkan), expected);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use airdiff_case::{Backend, Case, Draw, Launch, Verdict};
 use airdiff_interp::Program;
 use airdiff_metal::{Error, Function, Gpu, Identity};
 use airdiff_vulkan::{Description, Job, Output, Runner, Workers};
-use airlift_abi::{AddressMode, Filter, SamplerState, TierChoice};
+use airlift_abi::{AddressMode, Filter, TierChoice};
 use airlift_air::entry::Entry;
 
 use crate::support::{airdiff, cases, exits, rows, verdicts, workers};
@@ -21,13 +21,17 @@ fn read(name: &str) -> Case {
     Case::read(&folder(name).join("case.json")).unwrap()
 }
 
-/// Whether it has what one of the cases in `corpora/known` shows lavapipe 22 to get wrong.
-fn meets_a_known_fault(launch: &Launch) -> bool {
-    let in_perspective = matches!(&launch.draw, Some(Draw::Fragments(draw))
-        if draw.multisample && draw.corners.iter().any(|corner| corner[3] != draw.corners[0][3]));
-    let mirrors =
-        |it: &SamplerState| it.address[..2].contains(&AddressMode::MirroredRepeat) && it.mag == Filter::Nearest;
-    in_perspective || launch.samplers.values().any(mirrors)
+/// Takes out what the cases in `corpora/known` show lavapipe to get wrong.
+fn avoid_known_faults(launch: &mut Launch) {
+    if let Some(Draw::Fragments(draw)) = &mut launch.draw
+        && draw.multisample
+    {
+        draw.corners.iter_mut().for_each(|corner| corner[3] = 1.0);
+    }
+    let nearest = launch.samplers.values_mut().filter(|sampler| sampler.mag == Filter::Nearest);
+    for mode in nearest.flat_map(|sampler| &mut sampler.address).filter(|it| **it == AddressMode::MirroredRepeat) {
+        *mode = AddressMode::Repeat;
+    }
 }
 
 #[test]
@@ -35,12 +39,16 @@ fn the_search_finds_launches_for_every_stage() {
     let (out, names) =
         (tempfile::tempdir().unwrap(), ["argument_buffer", "writes", "vertex_gates", "per_sample", "targets"]);
     let mut command = airdiff(out.path(), "sweep --out run --launch-cache cache");
-    command.args(["--triage", "0"]).args(names.map(|name| folder(name).join("module.ll"))).output().unwrap();
+    command.args(["--triage", "0"]).args(names.map(|name| folder(name).join("module.ll")));
+    assert!(matches!(command.output().unwrap().status.code(), Some(0 | 1)));
     let rows = rows(&out.path().join("run"));
     for row in rows.iter().filter(|row| row.verdict.is_finding()) {
-        let case = Case::read(&out.path().join("run").join(row.finding.as_ref().unwrap())).unwrap();
-        let is_old_lavapipe = row.device.as_ref().is_some_and(|device| device.starts_with("llvmpipe (LLVM 15"));
-        assert!(row.verdict == Verdict::Mismatch && is_old_lavapipe && meets_a_known_fault(&case.launch), "{row:?}");
+        assert!(row.verdict == Verdict::Mismatch && row.device.as_ref().unwrap().starts_with("llvmpipe"), "{row:?}");
+        let mut case = Case::read(&out.path().join("run").join(row.finding.as_ref().unwrap())).unwrap();
+        avoid_known_faults(&mut case.launch);
+        let (subject, settings) = (Loader::default().subject(&case).unwrap(), Settings::default());
+        let again = Trial::new(&subject, &case, &settings).on_vulkan(&workers(), TierChoice::default());
+        assert!(again.verdict.agrees(), "{again:?}");
     }
     for name in names {
         assert!(

@@ -28,7 +28,7 @@ impl Specialization {
     }
 }
 
-/// The most pipelines that a device keeps from earlier jobs.
+/// A job starts afresh if earlier ones have left more pipelines than this.
 const MAX_RECENT: usize = 16;
 
 /// All that a pipeline is made from, apart from its specialization constants.

@@ -1,4 +1,4 @@
-//! Proves that a change is harmless: that no defined launch on this device can show it.
+//! Proves that a change is harmless: that no launch on this device can show it, if it is defined and has no load out of bounds.
 //!
 //! A signed shift of a number that is never negative is no fault. The proof finds the bits of the changed
 //! result that may differ, and follows them through the module. It succeeds if none reaches a branch or memory.
@@ -168,6 +168,10 @@ impl Prover {
         let either: Vec<_> = operands(inst).zip(&differ).map(|(id, &bits)| graph.known(id).forget(bits)).collect();
         let any = differ.iter().fold(0, |any, bits| any | bits);
         let bound = match (op, &either[..], &differ[..]) {
+            // What is known of a quotient holds only for a divisor other than zero, which the change may make it.
+            (Op::UDiv | Op::SDiv | Op::UMod | Op::SRem, &[_, y], &[_, dy]) if dy != 0 && y.must == 0 => {
+                return u64::MAX;
+            }
             (Op::Bitcast | Op::UConvert | Op::BitwiseXor, ..) | (Op::Select, _, &[0, _, _]) => any,
             (Op::CompositeConstruct, _, &[dx, dy]) => dx | dy << 32,
             _ if let Some(half) = graph.half(inst) => half(any),
