@@ -59,6 +59,24 @@ fn a_killed_worker_is_a_crash_and_the_run_goes_on() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_full_worker_is_replaced_only_when_it_would_compile() {
+    let (workers, settings) = (workers().with_memory_limit(0), Settings::default());
+    let process_of = |case: &airdiff_case::Case| {
+        let subject = Loader::default().subject(case).unwrap();
+        let trial = Trial::new(&subject, case, &settings);
+        let translated = trial.translate(workers.description(), Default::default()).unwrap();
+        assert_eq!(trial.run(&workers, &translated).verdict, Verdict::Match);
+        workers.idle_processes()[0]
+    };
+    let first = process_of(&case(SQUARE, &[3, 4, 5], &[]));
+    assert_eq!(process_of(&case(SQUARE, &[6, 7, 8], &[])), first, "only the data differs");
+    let second = process_of(&case(SQUARE, &[3, 4, 5, 6], &[]));
+    assert_ne!(second, first, "the threadgroup's size is part of a pipeline");
+    assert_ne!(process_of(&case("store i32 7, ptr addrspace(1) %p", &[3, 4, 5, 6], &[])), second);
+}
+
+#[test]
 fn a_device_that_misses_its_deadline_is_a_timeout() {
     let folder = tempfile::tempdir().unwrap();
     // Four million stores in each of 65,535 threadgroups.

@@ -4,6 +4,7 @@
 //! output. It has a process group of its own, so that Ctrl-C is never mistaken for a crash, and it exits when
 //! the socket closes, even in the middle of a job.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::fd::{AsFd, OwnedFd};
@@ -17,9 +18,9 @@ use std::time::Duration;
 use crate::wire::{self, Request};
 use crate::{Config, Description, Device, Error, Job, Output, Runner};
 
-/// A worker is replaced after this many jobs, or once it holds this much memory, since drivers leak.
+/// A worker is replaced after this many jobs, since drivers leak.
 const MAX_JOBS: u32 = 1000;
-const MAX_RESIDENT_KIB: u64 = 384 << 10;
+const DEFAULT_MEMORY_LIMIT: u64 = 384 << 20;
 /// The time to open and probe a device, however short the deadline of a job is.
 const START_DEADLINE: Duration = Duration::from_secs(120);
 
@@ -28,6 +29,7 @@ pub struct Workers {
     command: Box<dyn Fn() -> Command + Send + Sync>,
     config: Config,
     deadline: Duration,
+    memory_limit: u64,
     description: Description,
     idle: Mutex<Vec<Worker>>,
 }
@@ -50,7 +52,20 @@ impl Workers {
             started => started?,
         };
         config.device = Some(description.listing.index.to_string());
-        Ok(Self { command: Box::new(command), config, deadline, description, idle: Mutex::new(vec![worker]) })
+        let idle = Mutex::new(vec![worker]);
+        Ok(Self { command: Box::new(command), config, deadline, memory_limit: DEFAULT_MEMORY_LIMIT, description, idle })
+    }
+
+    /// Replaces a worker that holds this many bytes, instead of 384 MiB, before it compiles anything more.
+    /// It has no effect except on Linux.
+    #[must_use]
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+
+    /// One large pipeline can fill a worker, and a new worker would only compile it again.
+    fn suits(&self, worker: &Worker, job: &Job<'_>) -> bool {
+        worker.compiled.covers(job) || worker.resident_bytes().is_none_or(|bytes| bytes < self.memory_limit)
     }
 
     /// A thread gets its own worker back if it can, since that has the pipelines of its last job.
@@ -72,7 +87,7 @@ impl Runner for Workers {
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
-        let mut worker = match self.take_idle() {
+        let mut worker = match self.take_idle().filter(|worker| self.suits(worker, job)) {
             Some(worker) => worker,
             None => Worker::start((self.command)(), &self.config)?.0,
         };
@@ -81,12 +96,34 @@ impl Runner for Workers {
             wire::receive_reply(stream)
         })?;
         (worker.jobs, worker.user) = (worker.jobs + 1, Some(thread::current().id()));
+        worker.compiled.add(job);
         // After a failed call the device may be lost.
         let sound = !matches!(reply, Err(Error::Call { .. }));
-        if sound && worker.jobs < MAX_JOBS && worker.resident_kib().is_none_or(|kib| kib < MAX_RESIDENT_KIB) {
+        if sound && worker.jobs < MAX_JOBS {
             self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
         }
         reply
+    }
+}
+
+/// The compute pipelines that a worker's jobs have asked for since its module last changed.
+#[derive(Default)]
+struct Compiled {
+    spirv: Vec<u32>,
+    constants: BTreeSet<Vec<(u32, u32)>>,
+}
+
+impl Compiled {
+    fn add(&mut self, job: &Job<'_>) {
+        if self.spirv != job.spirv {
+            *self = Self { spirv: job.spirv.into(), constants: BTreeSet::new() };
+        }
+        self.constants.extend(job.plan.pipelines.iter().cloned());
+    }
+
+    /// A draw always makes its pipeline anew.
+    fn covers(&self, job: &Job<'_>) -> bool {
+        job.draw.is_none() && self.spirv == job.spirv && job.plan.pipelines.iter().all(|it| self.constants.contains(it))
     }
 }
 
@@ -96,6 +133,7 @@ struct Worker {
     /// What the process has printed.
     log: File,
     jobs: u32,
+    compiled: Compiled,
     /// The thread that gave it its last job.
     user: Option<thread::ThreadId>,
 }
@@ -112,7 +150,7 @@ impl Worker {
             let child = command.spawn()?;
             // The command holds the worker's end of the socket, which must close when the worker dies.
             drop(command);
-            Ok(Self { child, stream, log, jobs: 0, user: None })
+            Ok(Self { child, stream, log, jobs: 0, compiled: Compiled::default(), user: None })
         };
         let mut worker = spawn().map_err(|error: io::Error| Error::Spawn(error.to_string()))?;
         let description = worker.exchange(START_DEADLINE, |stream| {
@@ -150,9 +188,10 @@ impl Worker {
     }
 
     /// Known on Linux alone.
-    fn resident_kib(&self) -> Option<u64> {
+    fn resident_bytes(&self) -> Option<u64> {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.split_whitespace().next()?.parse().ok()
+        let kib = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.split_whitespace().next()?;
+        kib.parse::<u64>().ok()?.checked_mul(1024)
     }
 }
 
