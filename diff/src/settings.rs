@@ -110,6 +110,9 @@ fn restrict(device: &mut Profile, profile: &Profile) {
     limits.threadgroup_memory = limits.threadgroup_memory.min(other.threadgroup_memory);
     limits.workgroup_invocations = limits.workgroup_invocations.min(other.workgroup_invocations);
     limits.storage_buffers = limits.storage_buffers.min(other.storage_buffers);
+    limits.sampled_images = limits.sampled_images.min(other.sampled_images);
+    limits.storage_images = limits.storage_images.min(other.storage_images);
+    limits.samplers = limits.samplers.min(other.samplers);
     limits.buffer_range = limits.buffer_range.min(other.buffer_range);
     limits.buffer_offset_alignment = limits.buffer_offset_alignment.max(other.buffer_offset_alignment);
     for axis in 0..3 {

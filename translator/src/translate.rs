@@ -247,6 +247,7 @@ fn finish(
             format_args!("it needs {feature:?}, which `{}` lacks", profile.name),
         ));
     }
+    crate::graphics::check_descriptor_counts(&reflection, profile)?;
     let bound = reflection.buffers.iter().filter(|buffer| buffer.access != airlift_abi::Access::Unused).count() as u32;
     let (count, limit) = (
         bound + u32::from(reflection.address_table) + u32::from(layout.exchange_in_scratch),

@@ -63,7 +63,7 @@ impl Recipe {
     pub(crate) fn add_scenery(&mut self, entry: &Entry, program: &Program, seed: u32) {
         let (mut scenery, mut ports) = (Scenery { seed, ..Scenery::default() }, Ports::default());
         let residents = Residents::of(entry);
-        let mut handles = (residents.textures, residents.samplers);
+        let mut handles = (residents.textures.reserved(), residents.samplers.reserved());
         let arguments = entry.inputs.iter().map(|it| (it, false)).chain(entry.outputs.iter().map(|it| (it, true)));
         for ((argument, output), index) in arguments.zip(program.indices(&self.constants)) {
             let Some(index) = index else { continue };

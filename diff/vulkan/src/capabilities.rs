@@ -233,6 +233,9 @@ fn profile(
     it.workgroup_size = limits.max_compute_work_group_size;
     it.workgroup_count = limits.max_compute_work_group_count;
     it.storage_buffers = limits.max_per_stage_descriptor_storage_buffers;
+    it.sampled_images = limits.max_per_stage_descriptor_sampled_images;
+    it.storage_images = limits.max_per_stage_descriptor_storage_images;
+    it.samplers = limits.max_per_stage_descriptor_samplers;
     it.buffer_range = limits.max_storage_buffer_range;
     it.buffer_offset_alignment = limits.min_storage_buffer_offset_alignment as u32;
     profile

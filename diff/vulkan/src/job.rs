@@ -83,6 +83,7 @@ pub fn plan(reflection: &Reflection, launch: &Launch, limits: &Limits) -> Result
         let traits = TextureTraits::new(texture.levels.len() as u32, texture.format.order().len() == 4);
         planned.textures.insert(index, traits);
     }
+    planned.samplers.extend(launch.samplers.keys());
     planned
         .pixel_samplers
         .extend(launch.samplers.iter().filter(|(_, state)| !state.normalized).map(|(index, _)| index));

@@ -179,6 +179,9 @@ impl Members<'_> {
             workgroup_size: triple("maxComputeWorkGroupSize", [128, 128, 64])?,
             workgroup_count: triple("maxComputeWorkGroupCount", [65535; 3])?,
             storage_buffers: number("maxPerStageDescriptorStorageBuffers", 4)?,
+            sampled_images: number("maxPerStageDescriptorSampledImages", 16)?,
+            storage_images: number("maxPerStageDescriptorStorageImages", 4)?,
+            samplers: number("maxPerStageDescriptorSamplers", 16)?,
             buffer_range: number("maxStorageBufferRange", 1 << 27)?,
             buffer_offset_alignment: power("minStorageBufferOffsetAlignment", 256, 256)?,
         })

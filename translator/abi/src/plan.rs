@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::binding::{BUFFER_COUNT, RESIDENT_SAMPLERS, RESIDENT_TEXTURES, SpecConstant};
-use crate::{Access, BufferArgument, Limits, Reflection, TextureTraits};
+use crate::{Access, BufferArgument, Limits, Reflection, SamplerSource, TextureTraits};
 
 /// The most dispatches in one plan.
 const MAX_DISPATCHES: usize = 1 << 16;
@@ -51,6 +51,8 @@ pub struct Launch {
     pub buffers: BTreeMap<u32, BufferRange>,
     /// The bound textures, by Metal index or handle.
     pub textures: BTreeMap<u32, TextureTraits>,
+    /// The Metal indices or handles of the bound samplers. Naming them lets the plan refuse a handle without a descriptor.
+    pub samplers: BTreeSet<u32>,
     /// The Metal indices or handles of the samplers that take pixel coordinates.
     pub pixel_samplers: BTreeSet<u32>,
     /// The length of each threadgroup memory argument, by Metal index.
@@ -72,6 +74,7 @@ impl Launch {
             threads_per_threadgroup,
             buffers: BTreeMap::new(),
             textures: BTreeMap::new(),
+            samplers: BTreeSet::new(),
             pixel_samplers: BTreeSet::new(),
             threadgroup_memory: BTreeMap::new(),
             constants: BTreeMap::new(),
@@ -140,6 +143,8 @@ pub enum PlanError {
     ConstantSize { index: u32, size: u32, given: usize },
     #[error("function constant {0} was folded into the module with another value")]
     ConstantFolded(u32),
+    #[error("the module has no descriptor for the {what} with handle {handle}; its handles end at {last}")]
+    Handle { what: &'static str, handle: u32, last: u32 },
 }
 
 /// A run of equally sized threadgroups on one axis.
@@ -155,6 +160,7 @@ impl Reflection {
     pub fn plan(&self, launch: &Launch, limits: &Limits) -> Result<Plan, PlanError> {
         let size = launch.threads_per_threadgroup;
         let invocations = self.check_threadgroup(launch, limits)?;
+        self.check_handles(launch)?;
         let mut constants = self.launch_constants(launch)?;
         let mut buffers = Vec::new();
         for buffer in self.buffers.iter().filter(|buffer| buffer.access != Access::Unused) {
@@ -236,6 +242,23 @@ impl Reflection {
             return Err(PlanError::ThreadgroupMemory { needed, limit: limits.threadgroup_memory });
         }
         Ok(invocations)
+    }
+
+    /// A module that takes handles from argument buffers would read zeros through one that it has no descriptor for.
+    fn check_handles(&self, launch: &Launch) -> Result<(), PlanError> {
+        let check = |what, first, served: Option<u32>, named: Option<&u32>| match (served, named) {
+            (Some(last), Some(&handle)) if last >= first && handle > last => {
+                Err(PlanError::Handle { what, handle, last })
+            }
+            _ => Ok(()),
+        };
+        let samplers = self.samplers.iter().filter_map(|sampler| match sampler.source {
+            SamplerSource::Index(index) => Some(index),
+            SamplerSource::Constant(_) => None,
+        });
+        let textures = self.images.iter().map(|image| image.index);
+        check("texture", RESIDENT_TEXTURES, textures.max(), launch.textures.keys().next_back())?;
+        check("sampler", RESIDENT_SAMPLERS, samplers.max(), launch.samplers.union(&launch.pixel_samplers).max())
     }
 
     /// The specialization constants that every pipeline of a launch shares, leftovers aside.

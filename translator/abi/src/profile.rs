@@ -116,10 +116,32 @@ pub struct Limits {
     pub workgroup_count: [u32; 3],
     /// `maxPerStageDescriptorStorageBuffers`.
     pub storage_buffers: u32,
+    /// `maxPerStageDescriptorSampledImages`.
+    #[serde(default = "unlimited")]
+    pub sampled_images: u32,
+    /// `maxPerStageDescriptorStorageImages`.
+    #[serde(default = "unlimited")]
+    pub storage_images: u32,
+    /// `maxPerStageDescriptorSamplers`.
+    #[serde(default = "unlimited")]
+    pub samplers: u32,
     /// `maxStorageBufferRange`.
     pub buffer_range: u32,
     /// `minStorageBufferOffsetAlignment`.
     pub buffer_offset_alignment: u32,
+}
+
+impl Limits {
+    fn set_images_and_samplers(&mut self, sampled_images: u32, storage_images: u32, samplers: u32) {
+        self.sampled_images = sampled_images;
+        self.storage_images = storage_images;
+        self.samplers = samplers;
+    }
+}
+
+/// A stored profile that does not state a limit is not held to one.
+fn unlimited() -> u32 {
+    u32::MAX
 }
 
 /// The features and limits of a device or a class of devices.
@@ -180,6 +202,9 @@ impl Default for Profile {
             workgroup_size: [1024, 1024, 64],
             workgroup_count: [65535; 3],
             storage_buffers: 64,
+            sampled_images: 1024,
+            storage_images: 1024,
+            samplers: 1024,
             buffer_range: 1 << 31,
             buffer_offset_alignment: 256,
         };
@@ -201,11 +226,13 @@ impl Profile {
             "lavapipe" => {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
+                limits.set_images_and_samplers(128, 64, 32);
                 profile.workarounds.extend(Workaround::LAVAPIPE);
                 &[SubgroupClustered, SubgroupSizeControl, ExactFloat16, ShaderStorageImageReadWithoutFormat]
             }
             "moltenvk" => {
                 (limits.threadgroup_memory, limits.storage_buffers) = (32 << 10, 31);
+                limits.set_images_and_samplers(128, 8, 16);
                 &[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader]
             }
             "wave64" => {
@@ -215,6 +242,7 @@ impl Profile {
             "minimal" => {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (1, 1);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
+                limits.set_images_and_samplers(128, 64, 32);
                 profile.features = [ShaderInt64, ShaderSignedZeroInfNanPreserveFloat32, AliasedViews].into();
                 &[]
             }

@@ -13,6 +13,8 @@ fn the_report_of_lavapipe_has_all_that_the_built_in_profile_promises() {
     assert!(!read.has(Feature::SubgroupClustered) && !read.has(Feature::ExactFloat16));
     let mut expected = built_in.limits;
     (expected.workgroup_size, expected.buffer_offset_alignment) = ([1024; 3], 16);
+    // The sample leaves these out, so they are the least that Vulkan guarantees.
+    (expected.sampled_images, expected.storage_images, expected.samplers) = (16, 4, 16);
     assert_eq!(read.limits, expected);
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Descriptors {
     extra: u32,
     /// The textures that are read as storage.
     read_back: BTreeSet<u8>,
+    /// The views that are written.
+    written: BTreeSet<Image>,
     /// Whether any texture is written.
     pub writes: bool,
 }
@@ -32,7 +34,10 @@ impl Descriptors {
                 lir::Op::Graphics(GraphicsOp::Fetch(image)) => {
                     this.read_back.extend(image.storage_level.map(|_| image.index))
                 }
-                lir::Op::Graphics(GraphicsOp::Store(_)) => this.writes = true,
+                lir::Op::Graphics(GraphicsOp::Store(image)) => {
+                    this.written.insert(image);
+                    this.writes = true;
+                }
                 _ => {}
             }
         }
@@ -91,8 +96,16 @@ impl Emitter<'_> {
         if storage {
             self.m.decorate(variable, if read { Decoration::Coherent } else { Decoration::NonReadable }, &[]);
         }
+        // Without this, a vertex or fragment function that only reads would need the device's feature for stores.
+        let written = self.descriptors.written.contains(&image);
+        if storage && !written {
+            self.m.decorate(variable, Decoration::NonWritable, &[]);
+        }
         if storage && !described.single_channel {
-            self.m.require(Capability::StorageImageWriteWithoutFormat, Feature::ShaderStorageImageWriteWithoutFormat);
+            if written {
+                self.m
+                    .require(Capability::StorageImageWriteWithoutFormat, Feature::ShaderStorageImageWriteWithoutFormat);
+            }
             if read {
                 self.m.require(Capability::StorageImageReadWithoutFormat, Feature::ShaderStorageImageReadWithoutFormat);
             }

@@ -3,8 +3,11 @@
 
 mod gates;
 mod interface;
+mod limits;
+mod tables;
 
 pub(crate) use interface::Interface;
+pub(crate) use limits::check_descriptor_counts;
 
 use airlift_abi::SamplerState;
 use airlift_air::entry::{Access, Entry, Residents, Role, TextureType, constant_samplers};
@@ -24,12 +27,18 @@ pub(crate) struct Handles {
     /// The states that [`Sampler::Constant`] counts.
     pub states: Vec<SamplerState>,
     pub residents: Residents,
+    /// The handles that textures in argument buffers may have.
+    pub resident_textures: tables::Served,
+    /// The handles that samplers in argument buffers may have.
+    pub resident_samplers: tables::Served,
 }
 
 impl Handles {
     pub fn new(module: &Module, entry: &Entry, objects: &Objects) -> Result<Self> {
-        let (textures, constants) = Default::default();
-        let mut handles = Self { textures, constants, states: Vec::new(), residents: Residents::of(entry) };
+        let residents = Residents::of(entry);
+        let (resident_textures, resident_samplers) = tables::served(module, entry, &residents);
+        let (textures, constants, states) = Default::default();
+        let mut handles = Self { textures, constants, states, residents, resident_textures, resident_samplers };
         for (position, input) in entry.inputs.iter().enumerate() {
             let Role::Texture(resource) = input.role else { continue };
             let declared = (TextureType::parse(&input.type_name), resource.access);

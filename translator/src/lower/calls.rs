@@ -3,7 +3,7 @@
 use airlift_abi::Workaround;
 use airlift_abi::binding::SpecConstant;
 use airlift_air::entry::Stage;
-use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind};
+use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind, describe_missing};
 use airlift_air::ir::{FuncId, Inst, TypeId, Value};
 use smallvec::SmallVec;
 
@@ -20,11 +20,11 @@ impl Lowerer<'_> {
             let args = inst.args.iter().map(|&arg| self.value(arg)).collect::<Result<Vec<_>>>()?;
             return Ok(self.b.call(helper, &args.into_iter().flatten().collect::<Vals>()));
         }
-        let intrinsic = function.intrinsic.ok_or_else(|| missing(&function.name))?;
+        let intrinsic = function.intrinsic.ok_or_else(|| Error::unsupported(describe_missing(function)))?;
         let results = self.intrinsic(intrinsic, inst)?;
         let parts = self.parts(inst.ty)?;
         if !results.iter().map(|&result| self.b.ty(result)).eq(parts.iter().map(|part| part.class.ty())) {
-            return Err(Error::invalid(format_args!("`{}` is declared with the wrong result", function.name)));
+            return Err(Error::unsupported(format_args!("`{}` with this result", function.name)));
         }
         Ok(results)
     }
@@ -55,7 +55,7 @@ impl Lowerer<'_> {
                 return self.load(&pointer, inst.ty, self.element_alignment(inst.ty), true);
             }
             Intrinsic::Builtin(builtin) => return self.builtin(builtin, inst.ty),
-            // The answer only feeds an assumption.
+            // The reader gives it a body unless the answer only feeds an assumption.
             Intrinsic::IsUniform => return one(b.bool(true)),
             Intrinsic::NormalizePredicate => {
                 let (from, bit) = (self.class(self.type_of(args[0]))?.number(false), Class::Int(1).number(false));
@@ -104,7 +104,7 @@ impl Lowerer<'_> {
         match self.points.of(address).only().map(|object| &self.cx.objects.table[object].kind) {
             Some(ObjectKind::Constant(index)) => Ok(self.b.ne(self.b.spec(SpecConstant::ConstantDefined(*index)), 0)),
             Some(ObjectKind::Private(contents)) => Ok(self.b.bool(contents.is_some())),
-            _ => Err(Error::invalid("`air.is_function_constant_defined` asks about something else")),
+            _ => Err(Error::unsupported("`air.is_function_constant_defined` of anything but one function constant")),
         }
     }
 
@@ -153,19 +153,4 @@ impl Lowerer<'_> {
         }
         Ok(Self::elementwise(&operands).map(|args| math::integer(b, op, bits, signed, &args)).collect())
     }
-}
-
-/// Refuses a call of a function without a body, by the name of its feature where that is known.
-fn missing(name: &str) -> Error {
-    let features = [
-        ("tensor", "a tensor operation"),
-        ("intersect", "ray tracing"),
-        ("acceleration", "ray tracing"),
-        ("imageblock", "an imageblock"),
-        ("mesh", "a mesh operation"),
-        ("visible", "a visible function"),
-        ("command", "an indirect command"),
-    ];
-    let feature = features.iter().find(|feature| name.contains(feature.0));
-    Error::unsupported(format_args!("{} (`{name}`)", feature.map_or("a function without a body", |feature| feature.1)))
 }

@@ -2,7 +2,7 @@
 //!
 //! A descriptor cannot be a value in SPIR-V without descriptor indexing, which lavapipe lacks. So an
 //! operation on a handle that is chosen at run time is made once for each candidate, under the
-//! condition that the handle is that one.
+//! condition that the handle is that one. A handle that is none of them reads zeros and writes nothing.
 
 use airlift_abi::{Component, TextureKind};
 use airlift_air::entry::Access;
@@ -40,12 +40,17 @@ pub(super) fn choose<T: Copy>(
     half(true).into_iter().zip(half(false)).map(|(x, y)| b.select(in_first, x, y)).collect()
 }
 
+/// Whether the handle is one of the candidates. If it is not, [`choose`] takes the last.
+pub(super) fn is_any<T>(b: &Builder, candidates: &[(Val, T)]) -> Val {
+    candidates.iter().fold(b.bool(false), |any, candidate| b.or(any, candidate.0))
+}
+
 /// The view through which a call reaches a texture with this access.
 fn image(call: TextureCall, index: u32, component: Component, access: Access) -> Result<Image> {
     let filters = matches!(call.op, TextureOp::Sample | TextureOp::Gather);
     let storage = matches!(access, Access::Write | Access::ReadWrite);
     if (filters && storage) || (call.op == TextureOp::Write && !storage) {
-        return Err(Error::invalid(format_args!("texture {index} is used in a way that its access does not allow")));
+        return Err(Error::unsupported(format_args!("a use of texture {index} that its access does not allow")));
     }
     if storage && (call.depth || call.kind.is_multisample()) {
         return Err(Error::unsupported("a depth or multisample texture with write access"));
@@ -84,12 +89,12 @@ impl Lowerer<'_> {
         }
         if handle.targets.objects().any(|object| object == ObjectId::ADDRESSES) {
             let (component, access) = self.resident_type(call)?;
-            for number in handles.residents.textures.clone() {
+            for number in handles.resident_textures.clone()? {
                 found.push((self.is_resident(&handle, number), image(call, number, component, access)?));
             }
         }
         if found.is_empty() && !handle.targets.places.is_empty() {
-            return Err(Error::invalid(format_args!("a handle is no {} texture of the type in use", call.kind.name())));
+            return Err(Error::unsupported(format_args!("a {} texture that no argument declares", call.kind.name())));
         }
         Ok(found)
     }
@@ -133,18 +138,18 @@ impl Lowerer<'_> {
                 }
                 ObjectKind::Addresses => {
                     let resident = |number| (self.is_resident(&handle, number), Sampler::Index(number as u8));
-                    samplers.extend(self.cx.handles.residents.samplers.clone().map(resident));
+                    samplers.extend(self.cx.handles.resident_samplers.clone()?.map(resident));
                 }
                 _ => samplers
                     .extend(self.cx.handles.constants.get(&object).map(|&it| (self.is_object(&handle, object), it))),
             }
         }
-        if samplers.is_empty() && !handle.targets.places.is_empty() {
-            return Err(Error::invalid("a texture is sampled with something that is no sampler"));
+        if samplers.is_empty() && !(handle.targets.places.is_empty() && self.b.as_constant(handle.low) == Some(0)) {
+            return Err(Error::unsupported("a sampler that is neither an argument nor a listed `constexpr` sampler"));
         }
         if images.len() * samplers.len() > MAX_CANDIDATES {
-            return Err(Error::limit(format_args!(
-                "a sample chooses among over {MAX_CANDIDATES} textures and samplers"
+            return Err(Error::unsupported(format_args!(
+                "a sample that chooses among over {MAX_CANDIDATES} pairs of a texture and a sampler"
             )));
         }
         let pairs = images.iter().flat_map(|image| samplers.iter().map(move |sampler| (image, sampler)));

@@ -6,7 +6,7 @@ use airlift_air::intrinsic::{TextureCall, TextureOp};
 use airlift_air::ir::Inst;
 
 use super::Lowerer;
-use super::handles::choose;
+use super::handles::{choose, is_any};
 use crate::error::{Error, Result};
 use crate::lir::{Barrier, Builder, GraphicsOp, Image, Op, Ty, Val, Vals, component_type};
 
@@ -42,26 +42,28 @@ impl Lowerer<'_> {
             );
         }
         let (operands, images) = (Operands { call, values }, self.images(call, inst.args[0])?);
-        let components = match call.op {
+        let (exists, components) = match call.op {
             TextureOp::Sample | TextureOp::Gather => {
                 let sampler = at.sampler.ok_or_else(|| Error::internal("a sample has no sampler"))?;
                 let pairs = self.with_samplers(&images, inst.args[usize::from(sampler)])?;
-                self.filter(&operands, &pairs)?
+                (is_any(b, &pairs), self.filter(&operands, &pairs)?)
             }
             TextureOp::Fence => {
                 b.barrier(Barrier::Memory);
-                Vals::new()
+                return Ok(Vals::new());
             }
-            _ => choose(b, &images, false, &|image| direct(b, &operands, image)),
+            TextureOp::Write => {
+                b.when(is_any(b, &images), || _ = choose(b, &images, false, &|image| direct(b, &operands, image)));
+                return Ok(Vals::new());
+            }
+            _ => (is_any(b, &images), choose(b, &images, false, &|image| direct(b, &operands, image))),
         };
-        // Using a null texture is undefined.
-        let (parts, mut result) = (self.parts(inst.ty)?, self.undefined(inst.ty)?);
+        // A null handle, or one without a descriptor, gives zeros. So does the residency byte that may
+        // follow the texel: no texture here is sparse.
+        let parts = self.parts(inst.ty)?;
+        let mut result: Vals = parts.iter().map(|part| b.constant(part.class.ty(), 0)).collect();
         for (n, component) in components.into_iter().take(call.texel_components()).enumerate() {
-            result[n] = parts[n].class.of_component(b, component);
-        }
-        // The residency of a sparse texture. Nothing is known about its values, and no texture here is sparse.
-        if let Some(residency) = result.get_mut(call.texel_components()) {
-            *residency = b.u32(0);
+            result[n] = b.select(exists, parts[n].class.of_component(b, component), result[n]);
         }
         Ok(result)
     }

@@ -2,11 +2,13 @@
 
 mod constants;
 mod decode;
+mod residents;
 mod stage;
 mod texture;
 
+pub use residents::{ResidentHandles, Residents};
 pub use stage::{Promise, StageRole, stage_elements};
-pub use texture::{Residents, TextureType, component_of, constant_samplers};
+pub use texture::{TextureType, component_of, constant_samplers};
 
 use crate::ir::{FuncId, GlobalId, keywords};
 

@@ -1,15 +1,11 @@
 //! What the metadata says about textures and samplers.
 
-use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
 use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, TextureKind};
 
+use super::Resource;
 use super::decode::Node;
-use super::{Access, Entry, Member, Resource, Role};
 use crate::error::{Error, Result};
 use crate::ir::{AddressSpace, ConstantKind, GlobalId, Module, Type};
-
-/// The handles that each member gets in an argument buffer that may be an array of its struct.
-const HANDLES_PER_MEMBER: u32 = 4;
 
 /// The type of a texture argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,61 +44,6 @@ pub fn component_of(type_name: &str) -> Component {
         "uint" | "ushort" | "uchar" | "unsigned" | "bool" => Component::Uint,
         "int" | "short" | "char" => Component::Sint,
         _ => Component::Float,
-    }
-}
-
-/// The textures and samplers that a function may reach through its argument buffers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Residents {
-    /// Each member that holds a texture or a sampler: its type name and its role.
-    pub members: Vec<(String, Role)>,
-    /// The handles that a texture in an argument buffer may have.
-    pub textures: std::ops::Range<u32>,
-    /// The handles that a sampler in an argument buffer may have.
-    pub samplers: std::ops::Range<u32>,
-}
-
-impl Residents {
-    /// Counts the members of an entry point's argument buffers.
-    pub fn of(entry: &Entry) -> Self {
-        let (textures, samplers) = (RESIDENT_TEXTURES..RESIDENT_TEXTURES, RESIDENT_SAMPLERS..RESIDENT_SAMPLERS);
-        let mut residents = Self { members: Vec::new(), textures, samplers };
-        entry.inputs.iter().for_each(|input| residents.add("", &input.role, 1, false));
-        residents.textures.end = residents.textures.end.min(2 * RESIDENT_TEXTURES);
-        residents.samplers.end = residents.samplers.end.min(2 * RESIDENT_SAMPLERS);
-        residents
-    }
-
-    /// What the function may do with resident textures of this kind.
-    pub fn texture_types(&self) -> impl Iterator<Item = (TextureType, Access)> {
-        self.members.iter().filter_map(|(type_name, role)| match role {
-            Role::Texture(resource) => Some((TextureType::parse(type_name)?, resource.access)),
-            _ => None,
-        })
-    }
-
-    fn add(&mut self, type_name: &str, role: &Role, copies: u32, inside: bool) {
-        let (handles, resource) = match role {
-            Role::Texture(resource) if inside => (&mut self.textures, resource),
-            Role::Sampler(resource) if inside => (&mut self.samplers, resource),
-            Role::Buffer(buffer) => {
-                let each = if buffer.size.is_some() { 1 } else { HANDLES_PER_MEMBER };
-                return self.add_members(&buffer.members, copies.saturating_mul(each));
-            }
-            _ => return,
-        };
-        handles.end = handles.end.saturating_add(copies.saturating_mul(resource.count));
-        self.members.push((type_name.to_owned(), role.clone()));
-    }
-
-    fn add_members(&mut self, members: &[Member], copies: u32) {
-        for member in members {
-            let copies = copies.saturating_mul(member.array_length.max(1));
-            self.add_members(&member.members, copies);
-            if let Some(role) = &member.resource {
-                self.add(&member.type_name, role, copies, true);
-            }
-        }
     }
 }
 

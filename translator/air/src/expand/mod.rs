@@ -9,6 +9,7 @@ mod constructors;
 mod float;
 mod integer;
 mod packed;
+mod uniform;
 mod unpack;
 
 use std::collections::HashSet;
@@ -25,6 +26,7 @@ const MAX_DECLARATIONS: usize = 1024;
 pub(crate) fn expand(module: &mut Module) {
     constructors::mark(module);
     packed::access_as_integers(module);
+    uniform::find_observed(module);
     let is_unknown = |function: &Function| !function.is_defined() && function.intrinsic.is_none();
     if !module.functions.values().any(is_unknown) {
         return;
@@ -55,6 +57,7 @@ fn define(module: &mut Module, mut function: Function) -> Option<Function> {
     let mut body = Body::new(module, function);
     let result = match words[..] {
         ["air", "unpack", ref format @ .., _] => unpack::unpack(&mut body, format, &args),
+        ["air", "is_uniform", _] => uniform::is_uniform(&mut body, &args),
         ["llvm", ref words @ ..] => annotation(&mut body, words, &args)
             .or_else(|| integer::integer(&mut body, words, &args))
             .or_else(|| float::float(&mut body, words, &args)),

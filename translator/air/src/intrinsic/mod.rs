@@ -4,8 +4,10 @@
 //! comment says otherwise, an operation on vectors works on each element.
 
 mod decode;
+mod missing;
 mod texture;
 
+pub use missing::describe_missing;
 pub use texture::{TextureCall, TextureOp, TextureOperands};
 
 use crate::entry::Builtin;
@@ -94,7 +96,7 @@ pub enum Intrinsic {
     Trap,
     /// A built-in input, read by a call.
     Builtin(Builtin),
-    /// `air.is_uniform`: (value) to `i1`. It only feeds `llvm.assume`.
+    /// `air.is_uniform`: (value) to `i1`. The reader leaves it only where it feeds nothing but assumptions.
     IsUniform,
     /// `air.normalize_function_constant_predicate`: (x) to x != 0, in the result's type.
     NormalizePredicate,

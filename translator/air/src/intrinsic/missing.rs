@@ -1,0 +1,47 @@
+//! Names the feature behind a declaration that has no meaning here.
+
+use crate::ir::Function;
+
+/// A part of a name, and the feature that it belongs to. The first match counts.
+const FEATURES: &[(&str, &str)] = &[
+    ("tensor", "a tensor operation"),
+    ("intersect", "ray tracing"),
+    ("acceleration", "ray tracing"),
+    ("imageblock", "an imageblock"),
+    ("color_coverage_mask", "an imageblock"),
+    ("_command", "an indirect command"),
+    ("mesh", "a mesh operation"),
+    ("visible", "a visible function"),
+    ("patch", "tessellation"),
+    ("air.atomic_", "a texture atomic"),
+    ("_lod_", "a level of detail query"),
+    ("air.interpolate_", "an interpolant"),
+    ("vertex_value", "a vertex value"),
+    ("air.os_log", "logging"),
+    ("air.get_num_samples.", "the raster sample count"),
+    ("air.get_sample_position", "a sample position"),
+    ("is_helper_thread", "a test for helper threads"),
+    ("_coordinates.", "a rasterization rate map"),
+    (".rtz", "a rounding mode"),
+    (".rte", "a rounding mode"),
+    (".rtp", "a rounding mode"),
+    (".rtn", "a rounding mode"),
+];
+
+/// What a call of this declaration needs, as the subject of "is not supported".
+pub fn describe_missing(function: &Function) -> String {
+    let name = function.name.as_str();
+    let is_metals = ["air.", "llvm.", "__tensorops_", "___metal_"].iter().any(|prefix| name.starts_with(prefix));
+    let feature = if is_metals {
+        FEATURES.iter().find(|(part, _)| name.contains(part)).map_or("an intrinsic", |found| found.1)
+    } else if name.ends_with(".MTL_VISIBLE_FN_REF") {
+        "a visible function"
+    } else if name.ends_with(".MTL_CONTROL_POINT_FN") {
+        "tessellation"
+    } else if name.contains("coreimage") {
+        "a Core Image function"
+    } else {
+        "a function of another library"
+    };
+    format!("{feature} (`{name}`)")
+}
