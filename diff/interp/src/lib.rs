@@ -12,6 +12,7 @@ mod outcome;
 mod program;
 mod settings;
 mod stop;
+mod touch;
 mod value;
 
 pub use compare::{Agreement, Comparison, Difference};
@@ -19,4 +20,5 @@ pub use outcome::{Contents, Coverage, Evidence, Inconclusive, Knowledge, Outcome
 pub use program::Program;
 pub use settings::{Settings, Supply};
 pub use stop::{BadLaunch, Cause, Fault, FaultKind, Object, Place, Stop, Unsupported};
+pub use touch::{Target, Touch};
 pub use value::{Format, Scalar};

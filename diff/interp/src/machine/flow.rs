@@ -107,6 +107,11 @@ impl Simdgroup {
         self.frames.iter().map(position).eq(other.frames.iter().map(position))
     }
 
+    /// The routine that it is in.
+    pub fn routine(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.routine)
+    }
+
     /// The instruction that it has begun last.
     pub fn place(&self, program: &Program) -> Place {
         let (routine, index, begun) = self.frames.last().map_or((0, 0, 0), |it| (it.routine, it.block, it.begun));
@@ -222,6 +227,9 @@ impl Machine<'_> {
         let Step { args, results, .. } = step;
         let writes = matches!(step.action, Action::Store(_) | Action::Copy(_) | Action::Fill(_) | Action::Atomic(_));
         let mask = if writes && self.helpers != 0 { self.without_helpers(group, step, mask) } else { mask };
+        if self.touches.is_some() {
+            self.note_touches(group, step, mask);
+        }
         match step.action {
             Action::Load(ref access) => self.load(group, access, args[0], results, mask)?,
             Action::Store(ref access) => self.store(group, access, args[0], &args[1..], mask)?,

@@ -16,6 +16,7 @@ mod quad;
 mod registers;
 mod surfaces;
 mod texture;
+mod touches;
 mod uniform_access;
 
 use airdiff_case::Launch;
@@ -29,6 +30,7 @@ use crate::outcome::{Coverage, Outcome, Toggles, Trial, Usage, Values};
 use crate::program::{Input, Program, Residence, Routine};
 use crate::settings::{Settings, Supply};
 use crate::stop::{Fault, FaultKind, Halt, Stop, within};
+use crate::touch::Touch;
 use crate::value::{Cell, ones};
 
 /// The most bytes of registers and local variables for the simdgroups that wait at a barrier.
@@ -53,6 +55,8 @@ struct Machine<'a> {
     /// The state of simdgroups that have finished, for the next to use, and how many there are in all.
     idle: Vec<Simdgroup>,
     simdgroups: usize,
+    /// What each instruction has accessed, if the caller asks for that.
+    touches: Option<FxHashSet<Touch>>,
 }
 
 impl Program {
@@ -127,6 +131,7 @@ impl<'a> Machine<'a> {
             contended: FxHashSet::default(),
             idle: Vec::new(),
             simdgroups: 0,
+            touches: None,
         })
     }
 

@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 use super::calls::{Calls, Instance};
 use super::fast_math::Freedom;
 use super::objects::Static;
-use super::step::{Access, Action, Reg, Regs, Routine, Step};
+use super::step::{Access, Action, Reg, Regs, Routine, Site, Step};
 use crate::stop::{Cause, Unsupported, within};
 use crate::value::{Cell, Format, Pure, Scalar, ones};
 
@@ -54,6 +54,7 @@ pub(super) struct Body<'m> {
     /// The steps of the current block, and the position of the current instruction in it.
     pub steps: Vec<Step>,
     pub instruction: u32,
+    pub site: Option<Site>,
 }
 
 /// A value and its type.
@@ -188,8 +189,8 @@ impl<'m> Decoder<'m> {
     }
 
     pub fn push(&mut self, action: Action, args: &[Reg], results: &[Reg]) {
-        let instruction = self.body.instruction;
-        self.body.steps.push(Step { action, args: args.into(), results: results.into(), instruction });
+        let Body { instruction, site, .. } = self.body;
+        self.body.steps.push(Step { action, args: args.into(), results: results.into(), instruction, site });
     }
 
     /// A step with one result.

@@ -16,7 +16,7 @@ impl Decoder<'_> {
         inst.args.iter().map(|&arg| self.operand(arg)).collect()
     }
 
-    /// The result of any instruction but a phi.
+    /// The result of any instruction but a phi or an `alloca`.
     pub(super) fn instruction(&mut self, inst: &Inst) -> Result<Regs> {
         if matches!(inst.op, Op::Call(callee) if self.module.functions[callee].intrinsic == Some(Intrinsic::Hint)) {
             return Ok(Regs::new());
@@ -33,7 +33,6 @@ impl Decoder<'_> {
                 let choose = |(((_, scalar), (&a, &b)), &flag)| self.pure(Pure::Select(scalar), &[flag, a, b]);
                 Ok(choices.zip(condition.regs.iter().cycle()).map(choose).collect())
             }
-            (Op::Alloca { ty, align }, _) => Ok(smallvec![self.local(*ty, *align)?]),
             (Op::DynamicAlloca { .. }, _) => Err(self.refuse("an alloca whose size is not constant")),
             (Op::Load { align, .. }, [pointer]) => self.load(ty, self.single(pointer)?, *align),
             (Op::Store { align, .. }, [value, pointer]) => self.store(value, self.single(pointer)?, *align),

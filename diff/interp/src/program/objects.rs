@@ -7,6 +7,7 @@ use super::decoder::{Decoder, Result};
 use super::step::{Action, Reg};
 use crate::memory::Bytes;
 use crate::stop::{Cause, Object, within};
+use crate::touch::Target;
 use crate::value::{Scalar, address};
 
 /// The most bytes that all objects of a module may have.
@@ -26,6 +27,7 @@ pub(crate) enum Residence {
 #[derive(Clone, Debug)]
 pub(crate) struct Static {
     pub name: Object,
+    pub target: Target,
     pub residence: Residence,
     pub size: usize,
     /// The first contents, unless it belongs to a thread or a threadgroup.
@@ -35,18 +37,25 @@ pub(crate) struct Static {
 }
 
 impl Decoder<'_> {
-    fn add_static(&mut self, name: Object, residence: Residence, ty: TypeId) -> Result<usize> {
+    fn add_static(&mut self, name: Object, target: Target, residence: Residence, ty: TypeId) -> Result<usize> {
         let size = self.module.types.layout(ty).size;
         self.static_bytes = self.static_bytes.saturating_add(size);
         within(self.static_bytes, MAX_BYTES, "bytes of globals and local variables")?;
         within(self.statics.len() as u64, address::MAX_OBJECTS / 2, "globals and local variables")?;
-        self.statics.push(Static { name, residence, size: size as usize, bytes: Bytes::default(), constant: None });
+        self.statics.push(Static {
+            name,
+            target,
+            residence,
+            size: size as usize,
+            bytes: Bytes::default(),
+            constant: None,
+        });
         Ok(self.statics.len())
     }
 
     /// The address of a new local variable. It is the same for every thread, and means that thread's copy.
-    pub(super) fn local(&mut self, ty: TypeId, align: u32) -> Result<Reg> {
-        let object = self.add_static(Object::Local, Residence::Thread, ty)?;
+    pub(super) fn local(&mut self, target: Target, ty: TypeId, align: u32) -> Result<Reg> {
+        let object = self.add_static(Object::Local, target, Residence::Thread, ty)?;
         self.push(Action::Allocate(object), &[], &[]);
         Ok(self.number(address::start_of(object, align)))
     }
@@ -63,7 +72,7 @@ impl Decoder<'_> {
             AddressSpace::DEVICE => Residence::Device,
             _ => return Err(self.refuse("a variable global outside device, constant and threadgroup memory")),
         };
-        let object = self.add_static(Object::Global(global.name.clone()), residence, global.ty)?;
+        let object = self.add_static(Object::Global(global.name.clone()), Target::Global(id), residence, global.ty)?;
         self.globals.insert(id, object);
         if residence != Residence::Threadgroup {
             self.unfilled.push(id);

@@ -1,6 +1,6 @@
 //! Decodes functions: their parameters, blocks and edges.
 
-use airlift_air::ir::{BlockId, FuncId, Function, Op, Terminator, TypeId};
+use airlift_air::ir::{BlockId, FuncId, Function, InstId, Op, Terminator, Type, TypeId, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
@@ -9,8 +9,9 @@ use super::calls::Instance;
 use super::decoder::{Body, Decoder, Result};
 use super::fast_math::Freedom;
 use super::schedule::Schedule;
-use super::step::{Action, Block, Edge, Exit, Reg, Regs, Routine};
+use super::step::{Action, Block, Edge, Exit, Reg, Regs, Routine, Site};
 use crate::stop::Unsupported;
+use crate::touch::Target;
 
 impl Decoder<'_> {
     /// Decodes a function after all that it calls, and gives its number.
@@ -47,25 +48,26 @@ impl Decoder<'_> {
         let schedule = Schedule::new(function)?;
         let freedom = Freedom::new(self.module, function);
         self.body = Body { function: Some(function), instance: Some(instance), freedom, ..Body::default() };
-        let (params, results) = (self.parameters(function)?, self.fresh_value(function.result)?);
+        let (params, results) = (self.parameters(source, function)?, self.fresh_value(function.result)?);
         for (id, inst) in function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Phi(_))) {
             self.body.values[id] = self.fresh_value(inst.ty)?;
         }
         let mut blocks = vec![Block::default(); function.blocks.len()];
         for &index in &schedule.order {
-            blocks[index] = self.block(function, &schedule, index)?;
+            blocks[index] = self.block(source, function, &schedule, index)?;
         }
         Ok(Routine { source, name: function.name.clone(), params, results, blocks })
     }
 
-    fn parameters(&mut self, function: &Function) -> Result<Regs> {
+    fn parameters(&mut self, source: FuncId, function: &Function) -> Result<Regs> {
         let mut all = Regs::new();
-        for param in &function.params {
+        for (position, param) in (0..).zip(&function.params) {
             let mut regs = self.fresh_value(param.ty)?;
             all.extend_from_slice(&regs);
             if let (Some(ty), &[original]) = (param.by_value, &regs[..]) {
                 let layout = self.module.types.layout(ty);
-                let (copy, size) = (self.local(ty, layout.align as u32)?, self.number(layout.size));
+                let (copy, size) =
+                    (self.local(Target::ByValue(source, position), ty, layout.align as u32)?, self.number(layout.size));
                 self.push(Action::Copy([1; 2]), &[copy, original, size], &[]);
                 regs = smallvec![copy];
             }
@@ -74,15 +76,19 @@ impl Decoder<'_> {
         Ok(all)
     }
 
-    fn block(&mut self, function: &Function, schedule: &Schedule, index: usize) -> Result<Block> {
+    fn block(&mut self, source: FuncId, function: &Function, schedule: &Schedule, index: usize) -> Result<Block> {
         let block = &function.blocks[BlockId::new(index)];
         for (position, &id) in (0..).zip(&block.insts) {
             let inst = &function.insts[id];
             self.body.instruction = position;
+            self.body.site = self.site(function, id);
             if !matches!(inst.op, Op::Phi(_)) {
-                let regs = match self.float_arithmetic(id, inst)? {
-                    Some(regs) => regs,
-                    None => self.instruction(inst)?,
+                let regs = if let Op::Alloca { ty, align } = inst.op {
+                    smallvec![self.local(Target::Alloca(source, id), ty, align)?]
+                } else if let Some(regs) = self.float_arithmetic(id, inst)? {
+                    regs
+                } else {
+                    self.instruction(inst)?
                 };
                 if regs.len() != self.parts(inst.ty)?.len() {
                     return Err(self.malformed());
@@ -116,6 +122,21 @@ impl Decoder<'_> {
             is_header: schedule.is_header(index),
             instructions: block.insts.len() as u32 + 1,
         })
+    }
+
+    fn site(&self, function: &Function, instruction: InstId) -> Option<Site> {
+        let is_pointer = |value: Value| {
+            let ty = match value {
+                Value::Const(id) => self.module.constants[id].ty,
+                Value::Param(index) => function.params[index as usize].ty,
+                Value::Inst(id) => function.insts[id].ty,
+            };
+            matches!(self.module.types[ty], Type::Pointer(_))
+        };
+        let args = &function.insts[instruction].args;
+        let first = args.iter().position(|&arg| is_pointer(arg))?;
+        let last = args.iter().rposition(|&arg| is_pointer(arg))?;
+        Some(Site { instruction, first: first.try_into().ok()?, last: last.try_into().ok()? })
     }
 
     fn edge(&mut self, function: &Function, schedule: &Schedule, from: usize, to: BlockId) -> Result<Edge> {

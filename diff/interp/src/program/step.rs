@@ -2,7 +2,7 @@
 
 use airlift_air::entry::Builtin;
 use airlift_air::intrinsic::{AtomicOp, Derivative, SimdOp};
-use airlift_air::ir::{BlockId, FuncId};
+use airlift_air::ir::{BlockId, FuncId, InstId};
 use smallvec::SmallVec;
 
 use super::TextureStep;
@@ -29,6 +29,17 @@ pub(crate) struct Step {
     pub results: Regs,
     /// The position in its block of the instruction that it comes from.
     pub instruction: u32,
+    /// That instruction, if it has a pointer operand.
+    pub site: Option<Site>,
+}
+
+/// An instruction that has pointer operands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    pub instruction: InstId,
+    /// The positions of the first and the last of them.
+    pub first: u16,
+    pub last: u16,
 }
 
 /// What a step does. Each comment lists its operands.

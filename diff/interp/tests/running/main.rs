@@ -9,3 +9,4 @@ mod kernel;
 mod memory;
 mod races;
 mod searching;
+mod touching;

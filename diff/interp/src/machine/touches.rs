@@ -1,0 +1,77 @@
+//! Records the objects that each instruction accesses.
+
+use std::collections::BTreeSet;
+
+use airdiff_case::Launch;
+use rustc_hash::FxHashSet;
+
+use super::Machine;
+use super::flow::Simdgroup;
+use super::registers::{Mask, lanes};
+use crate::program::{Action, Program, Step};
+use crate::settings::Settings;
+use crate::stop::{Object, Stop};
+use crate::touch::{Target, Touch};
+use crate::value::{Cell, address};
+
+/// The positions of the destination and the source among the scalars of a tile copy.
+const TILE_POINTERS: [usize; 2] = [2, 7];
+
+impl Program {
+    /// Runs a launch once, with atomics in the order of the threads, and gives every access of an object.
+    ///
+    /// An access through a pointer that is null, unknown or outside its object touches nothing. Texels and the
+    /// implicit copy of a `byval` argument are left out.
+    pub fn touches(&self, launch: &Launch, settings: &Settings) -> Result<BTreeSet<Touch>, Stop> {
+        let settings = Settings { allow_races: true, ..settings.clone() };
+        let mut machine = Machine::new(self, launch, &settings, None)?;
+        machine.touches = Some(FxHashSet::default());
+        machine.run_grid(launch)?;
+        Ok(machine.touches.into_iter().flatten().collect())
+    }
+}
+
+impl Machine<'_> {
+    /// Notes what a step is about to access.
+    #[cold]
+    pub(super) fn note_touches(&mut self, group: &Simdgroup, step: &Step, mask: Mask) {
+        let Some(site) = step.site else { return };
+        // Each is an operand of the step, and the operand of the instruction that it derives from. A stored value
+        // may be a pointer too, and stands before the address.
+        let pointers: &[(usize, u16)] = match step.action {
+            Action::Load(_) | Action::Store(_) => &[(0, site.last)],
+            Action::Atomic(_) | Action::Fill(_) => &[(0, site.first)],
+            Action::Copy(_) => &[(0, site.first), (1, site.last)],
+            Action::TileCopy => &[(TILE_POINTERS[0], site.first), (TILE_POINTERS[1], site.last)],
+            _ => return,
+        };
+        let function = self.program.routines[group.routine()].source;
+        let has_length = matches!(step.action, Action::Copy(_) | Action::Fill(_));
+        for lane in lanes(mask) {
+            if has_length && group.registers.get(step.args[2], lane).bits == 0 {
+                continue;
+            }
+            for &(arg, operand) in pointers {
+                if let Some(target) = self.target_of(group.registers.get(step.args[arg], lane)) {
+                    let touch = Touch { function, instruction: site.instruction, operand: operand.into(), target };
+                    self.touches.get_or_insert_default().insert(touch);
+                }
+            }
+        }
+    }
+
+    fn target_of(&self, pointer: Cell) -> Option<Target> {
+        let object = address::object(pointer.bits);
+        let region = self.memory.regions.get(object)?;
+        let offset = usize::try_from(address::offset(pointer.bits)).ok()?;
+        if !pointer.is_exact() || !(region.start..region.end).contains(&offset) {
+            return None;
+        }
+        Some(match (self.program.statics.get(object.checked_sub(1)?), &region.name) {
+            (Some(declared), _) => declared.target,
+            (None, &Object::Buffer(index)) => Target::Buffer(index),
+            (None, &Object::Threadgroup(index)) => Target::Threadgroup(index),
+            (None, Object::Global(_) | Object::Local) => Target::Handles,
+        })
+    }
+}
