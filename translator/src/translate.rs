@@ -227,7 +227,7 @@ fn finish(
         uses_subgroups,
     };
     let emitted = emit::emit(target, &cx.b.functions(), main);
-    validate::check_blocks(&emitted.words, options.budget)?;
+    emit::limits::check(&emitted.words, options.budget)?;
     reflect::graphics(&mut reflection, cx.interface, emitted.images, emitted.samplers);
 
     (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
@@ -240,6 +240,7 @@ fn finish(
         (layout.threadgroup_memory, layout.exchange_in_scratch);
     reflection.exchange_bytes_per_thread = 4 * layout.exchange_planes;
     reflection.address_table = layout.usage[ObjectId::ADDRESS_TABLE].is_used();
+    reflection.set_tables(layout.tables.words.clone());
 
     if let Some(feature) = reflection.features.iter().find(|&&feature| !profile.has(feature)) {
         return Err(Error::new(
@@ -249,10 +250,8 @@ fn finish(
     }
     crate::graphics::check_descriptor_counts(&reflection, profile)?;
     let bound = reflection.buffers.iter().filter(|buffer| buffer.access != airlift_abi::Access::Unused).count() as u32;
-    let (count, limit) = (
-        bound + u32::from(reflection.address_table) + u32::from(layout.exchange_in_scratch),
-        profile.limits.storage_buffers,
-    );
+    let others = [reflection.address_table, layout.exchange_in_scratch, !reflection.tables.is_empty()];
+    let (count, limit) = (bound + others.map(u32::from).iter().sum::<u32>(), profile.limits.storage_buffers);
     if count > limit {
         return Err(Error::limit(format_args!("it needs {count} storage buffers, and `{}` has {limit}", profile.name)));
     }

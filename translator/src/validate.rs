@@ -1,21 +1,6 @@
 //! Checks output with spirv-tools.
 
-use crate::error::{Error, Result};
-
-/// Refuses a module with more than one block for every 32 instructions of the budget. The time that
-/// spirv-tools takes grows with the square of the blocks, and so does that of many drivers.
-pub(crate) fn check_blocks(words: &[u32], budget: usize) -> Result<()> {
-    const HEADER_WORDS: usize = 5;
-    const LABEL: u32 = 2 << 16 | rspirv::spirv::Op::Label as u32;
-    let next = |&at: &usize| Some(at + (words.get(at)? >> 16).max(1) as usize);
-    let blocks = std::iter::successors(Some(HEADER_WORDS), next).filter(|&at| words.get(at) == Some(&LABEL)).count();
-    match budget / 32 {
-        most if blocks > most => {
-            Err(Error::limit(format_args!("the output has more than {most} blocks, by the budget")))
-        }
-        _ => Ok(()),
-    }
-}
+use crate::error::Result;
 
 /// The validator's complaint, if it has one.
 #[cfg(feature = "validate")]
@@ -34,5 +19,5 @@ pub(crate) fn complaint(words: &[u32]) -> Result<Option<String>> {
 
 #[cfg(not(feature = "validate"))]
 pub(crate) fn complaint(_: &[u32]) -> Result<Option<String>> {
-    Err(Error::unsupported("validation without the crate's `validate` feature"))
+    Err(crate::Error::unsupported("validation without the crate's `validate` feature"))
 }

@@ -15,7 +15,8 @@ pub(crate) fn execute(device: &Device, queue: vk::Queue, job: &Job<'_>) -> Resul
     let objects = Objects::new(device, queue);
     let textures = Textures::new(&objects, job.reflection, job.textures, job.samplers)?;
     let buffers = arena.descriptors()?.into_iter().map(|(binding, info)| (binding, Descriptor::Buffer(info)));
-    let descriptors: Vec<_> = buffers.chain(textures.descriptors.iter().copied()).collect();
+    let tables = objects.tables(job.reflection)?;
+    let descriptors: Vec<_> = buffers.chain(tables).chain(textures.descriptors.iter().copied()).collect();
     let pipelines = job.draw.is_none().then(|| Pipelines::new(&objects, job, &descriptors)).transpose()?;
     let mut commands = Commands::new(device, queue)?;
     arena.store()?;

@@ -6,6 +6,8 @@
 pub const BUFFER_COUNT: u32 = 31;
 /// The storage buffer of the `bda` tier: the 64-bit address of each buffer by Metal index, 0 if unbound.
 pub const ADDRESS_TABLE: u32 = 31;
+/// The storage buffer that holds [`Reflection::tables`](crate::Reflection::tables).
+pub const TABLES: u32 = 125;
 /// The storage buffer that threads exchange values through when threadgroup memory is too small.
 pub const SCRATCH: u32 = 127;
 

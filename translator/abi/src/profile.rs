@@ -91,11 +91,15 @@ pub enum Workaround {
     WaitingFences,
     /// A condition within 80 others is taken as true, also if they are in its callers.
     DeepNesting,
+    /// A constant table of a few thousand elements takes minutes to compile. With this, the host must bind
+    /// [`Reflection::tables`](crate::Reflection::tables).
+    LargeTables,
 }
 
 impl Workaround {
     /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
-    pub const LAVAPIPE: &[Self] = &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences, Self::DeepNesting];
+    pub const LAVAPIPE: &[Self] =
+        &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences, Self::DeepNesting, Self::LargeTables];
 }
 
 /// The limits of a device.

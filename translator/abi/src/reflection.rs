@@ -36,7 +36,7 @@ pub enum Access {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reflection {
-    /// The version of this format: [`Reflection::FORMAT`].
+    /// The version of this format: 2 if there are [`tables`](Self::tables), and otherwise 1.
     pub format: u32,
     /// The name of the Metal function. The SPIR-V entry point is always `main`.
     pub function: String,
@@ -88,16 +88,20 @@ pub struct Reflection {
     pub exchange_in_scratch: bool,
     /// Whether the module reads the address table.
     pub address_table: bool,
+    /// The words that the host must put in a storage buffer at [`binding::TABLES`](crate::binding::TABLES).
+    /// There are none unless the profile has [`Workaround::LargeTables`](crate::Workaround::LargeTables).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<u32>,
 }
 
 impl Reflection {
     /// The newest format version.
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 
     /// The reflection of a function that uses nothing.
     pub fn new(function: impl Into<String>, stage: Stage, tier: Tier) -> Self {
         Self {
-            format: Self::FORMAT,
+            format: 1,
             function: function.into(),
             stage,
             tier,
@@ -121,7 +125,15 @@ impl Reflection {
             exchange_bytes_per_thread: 0,
             exchange_in_scratch: false,
             address_table: false,
+            tables: Vec::new(),
         }
+    }
+
+    /// Sets [`Self::tables`]. They raise the format, so that a host that does not know them refuses the module.
+    #[doc(hidden)]
+    pub fn set_tables(&mut self, words: Vec<u32>) {
+        self.format = if words.is_empty() { 1 } else { 2 };
+        self.tables = words;
     }
 }
 

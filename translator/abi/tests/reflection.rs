@@ -38,7 +38,7 @@ fn unknown_keys_are_ignored_and_a_newer_format_is_refused() {
     let mut later = sample();
     later["added_later"] = true.into();
     assert_eq!(Reflection::from_json(&json!({"reflection": later}).to_string()), Reflection::from_json(FORMAT_1));
-    let newer = Reflection::from_json(r#"{"format": 2}"#).unwrap_err();
-    assert_eq!(newer.to_string(), "the reflection has format 2, and this version reads up to 1: upgrade airlift");
+    let newer = Reflection::from_json(r#"{"format": 3}"#).unwrap_err();
+    assert_eq!(newer.to_string(), "the reflection has format 3, and this version reads up to 2: upgrade airlift");
     assert!(matches!(Reflection::from_json("{}"), Err(ReflectionError::Malformed(_))));
 }

@@ -9,9 +9,22 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::function::Body;
+use super::limits::MAX_WORDS;
 use super::module::{Type, ids};
 use crate::layout::{Length, Record, Storage, Variable};
 use crate::lir::{AtomicKind, Barrier, Element, Scalar, Ty, View};
+
+/// The most elements that one `OpConstantComposite` can list, after its opcode, type and result.
+const MAX_ELEMENTS: usize = MAX_WORDS - 3;
+/// An array with more first values than that is an array of rows, each of this many elements.
+const ROW: u32 = 1 << 15;
+
+impl Variable {
+    /// Its first values, if they must be cut into rows.
+    fn rows(&self) -> Option<std::slice::Chunks<'_, u32>> {
+        self.init.as_ref().filter(|words| words.len() > MAX_ELEMENTS).map(|words| words.chunks(ROW as usize))
+    }
+}
 
 impl Storage {
     fn class(self) -> StorageClass {
@@ -101,12 +114,28 @@ impl Emitter<'_> {
                 return id;
             }
         };
+        if let Some(rows) = variable.rows() {
+            let (row, count) = (self.array(record, ROW), rows.len() as u32);
+            let rows: Vec<Word> = rows.map(|words| self.constant_array(row, words, ROW as usize)).collect();
+            let array = self.array(row, count);
+            let init = self.m.global(Op::ConstantComposite, Some(array), ids(&rows));
+            return self.m.variable(storage.class(), array, Some(init));
+        }
         let array = self.m.ty(Type::Array(record, length));
-        let init = variable.init.as_ref().map(|words| {
-            let elements = words.iter().map(|&word| Operand::IdRef(self.m.u32(word))).collect();
-            self.m.global(Op::ConstantComposite, Some(array), elements)
-        });
+        let init = variable.init.as_ref().map(|words| self.constant_array(array, words, words.len()));
         self.m.variable(storage.class(), array, init)
+    }
+
+    fn array(&mut self, element: Word, length: u32) -> Word {
+        let length = self.m.u32(length);
+        self.m.ty(Type::Array(element, length))
+    }
+
+    /// An array of these words, and then zeros up to `length`.
+    fn constant_array(&mut self, ty: Word, words: &[u32], length: usize) -> Word {
+        let padded = words.iter().copied().chain(std::iter::repeat(0)).take(length);
+        let elements = padded.map(|word| Operand::IdRef(self.m.u32(word))).collect();
+        self.m.global(Op::ConstantComposite, Some(ty), elements)
     }
 
     /// A block of one member, with those decorations that apply.
@@ -132,6 +161,11 @@ impl Body<'_, '_> {
         let mut path: SmallVec<[Word; 4]> = match storage {
             Storage::Physical { .. } => [self.op(Op::ConvertUToPtr, variable, &[index]), self.e.m.u32(0)][..].into(),
             Storage::Buffer { .. } => [variable, self.e.m.u32(0), index][..].into(),
+            _ if self.e.target.layout.variables[view.variable].rows().is_some() => {
+                let (word, length) = (self.e.m.scalar(Ty::U32), self.e.m.u32(ROW));
+                let [row, column] = [Op::UDiv, Op::UMod].map(|op| self.op(op, word, &[index, length]));
+                [variable, row, column][..].into()
+            }
             _ => [variable, index][..].into(),
         };
         path.extend(view.member.map(|member| self.e.m.u32(member)));
@@ -206,17 +240,13 @@ impl Body<'_, '_> {
             (self.element_pointer(view, index), self.e.m.u32(scope as u32), self.e.m.u32(0));
         let all = [&[pointer, scope, relaxed, relaxed][..3 + usize::from(op == Op::AtomicCompareExchange)], operands]
             .concat();
-        // Fences around a relaxed operation give it any order that it asks for.
-        kind.ordered.then(|| self.barrier(Barrier::Memory));
-        let old = if op == Op::AtomicStore {
+        if op == Op::AtomicStore {
             self.act(op, ids(&all));
             self.e.m.constant(ty, 0)
         } else {
             let ty = self.e.m.scalar(ty);
             self.op(op, ty, &all)
-        };
-        kind.ordered.then(|| self.barrier(Barrier::Memory));
-        old
+        }
     }
 
     /// Metal's flags are not trusted: shipped kernels rely on barriers that name no memory.

@@ -4,6 +4,7 @@ mod function;
 mod hints;
 mod images;
 mod inputs;
+pub(crate) mod limits;
 mod memory;
 mod module;
 mod node;

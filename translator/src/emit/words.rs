@@ -13,14 +13,20 @@ impl Words {
         let start = self.0.len();
         self.put_plain(op, head, &[]);
         operands.iter().for_each(|operand| operand.assemble_into(&mut self.0));
-        self.0[start] = ((self.0.len() - start) as Word) << 16 | op as Word;
+        self.0[start] = first_word(op, self.0.len() - start);
     }
 
     /// [`Self::put`], where every operand is one word.
     #[inline]
     pub fn put_plain(&mut self, op: Op, head: &[Word], operands: &[Word]) {
-        self.0.push(((1 + head.len() + operands.len()) as Word) << 16 | op as Word);
+        self.0.push(first_word(op, 1 + head.len() + operands.len()));
         self.0.extend_from_slice(head);
         self.0.extend_from_slice(operands);
     }
+}
+
+/// A count that does not fit is written as 0, which no instruction has, so that [`super::limits`] finds it.
+#[inline]
+fn first_word(op: Op, count: usize) -> Word {
+    Word::from(u16::try_from(count).unwrap_or(0)) << 16 | op as Word
 }

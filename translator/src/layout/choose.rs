@@ -5,12 +5,14 @@ use airlift_air::entry::{Argument, Role};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use super::usage::{Usage, survey};
-use super::{Layout, Request, Shape};
+use super::{Layout, Request, Shape, tables};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lir::{Element, ObjectId, ObjectKind, Scalar};
 
 /// The most threadgroup memory that a launch can have on Metal.
 const METAL_THREADGROUP_MEMORY: u32 = 32 << 10;
+/// An element of a private array takes a word however narrow it is, so a table of more bytes is packed into words.
+const MAX_UNPACKED_BYTES: u32 = 1024;
 
 pub(super) fn choose(request: Request) -> Result<Layout> {
     let (usage, ordering) = survey(&request.b.functions());
@@ -44,6 +46,7 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
             ObjectKind::Private(_) if usage.atomic_sizes != 0 => {
                 return Err(Error::unsupported("an atomic operation on a thread's own memory"));
             }
+            ObjectKind::Private(Some(_)) if object.bytes > MAX_UNPACKED_BYTES => Shape::Uniform(4, Some(Scalar::U32)),
             ObjectKind::Private(_) => Shape::Uniform(4.min(1 << usage.sizes.ilog2()), Some(Scalar::U32)),
             _ if memory == Memory::RawWorkgroup || needs_words(request, usage).is_some() => Shape::Uniform(4, None),
             _ => Shape::Uniform(usage.narrowest().min(4), None),
@@ -52,6 +55,8 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
             threadgroup_memory = object.bytes.max(1).next_multiple_of(4).saturating_add(threadgroup_memory);
         }
     }
+
+    let tables = tables::move_out(request, &usage, &mut shapes);
 
     let limit = request.profile.limits.threadgroup_memory;
     if threadgroup_memory > limit {
@@ -79,6 +84,7 @@ pub(super) fn choose(request: Request) -> Result<Layout> {
         views: PrimaryMap::new(),
         usage,
         shapes,
+        tables,
         threadgroup_memory,
         argument_bytes,
         exchange_planes,

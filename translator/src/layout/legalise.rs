@@ -158,6 +158,7 @@ impl Legaliser<'_, '_> {
             },
             _ => b.udiv(offset, stride),
         };
+        let index = self.layout.tables.starts[access.object].map_or(index, |start| b.add(index, start));
         let known =
             self.layout.variables.iter().position(|other| other.object == access.object && other.record == record);
         let variable = known.unwrap_or_else(|| self.declare(access.object, record, stride));
@@ -203,6 +204,9 @@ impl Legaliser<'_, '_> {
             ObjectKind::Shared => (Storage::Workgroup(Length::Fixed(length)), None),
             ObjectKind::SharedArgument(index) => {
                 (Storage::Workgroup(Length::Argument { index: *index, per_unit: 16 / stride }), None)
+            }
+            ObjectKind::Private(_) if layout.tables.starts[id].is_some() => {
+                (Storage::Buffer { binding: binding::TABLES, written: false, aliased: false, coherent: false }, None)
             }
             ObjectKind::Private(Some(bytes)) if !bytes.is_empty() => (
                 Storage::Private(length),

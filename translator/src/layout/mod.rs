@@ -4,6 +4,7 @@ mod choose;
 mod legalise;
 mod merge;
 mod rewrite;
+mod tables;
 mod usage;
 
 pub(crate) use usage::Usage;
@@ -16,6 +17,7 @@ use crate::error::Result;
 use crate::lir::{Builder, Element, ObjectId, Scalar, View, ViewId};
 use crate::lower::Lanes;
 use crate::pointers::Objects;
+use tables::Tables;
 
 /// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +92,7 @@ pub(crate) struct Layout {
     pub views: PrimaryMap<ViewId, View>,
     pub usage: SecondaryMap<ObjectId, Usage>,
     shapes: SecondaryMap<ObjectId, Shape>,
+    pub tables: Tables,
     /// The bytes of the threadgroup globals in use.
     pub threadgroup_memory: u32,
     /// What each threadgroup argument has if the host does not say: an equal share of the rest.

@@ -35,7 +35,7 @@ impl Usage {
 #[derive(Default)]
 pub(super) struct Ordering {
     pub barriers: bool,
-    /// Fences, or atomics that acquire and release.
+    /// Fences, which also stand around each atomic that acquires or releases.
     pub fences: bool,
 }
 
@@ -50,7 +50,6 @@ pub(super) fn survey(functions: &Functions) -> (SecondaryMap<ObjectId, Usage>, O
                     Op::Update(access, kind) => {
                         all[access.object].atomic_sizes |= u32::from(access.bytes);
                         all[access.object].float_atomics |= node.ty == Ty::F32;
-                        ordering.fences |= kind.ordered;
                         (access, true, kind.op != AtomicOp::Load)
                     }
                     Op::Barrier(barrier) => {

@@ -138,18 +138,16 @@ impl Access {
     }
 }
 
-/// An atomic operation. A compare-exchange takes (desired, expected).
+/// A relaxed atomic operation. A compare-exchange takes (desired, expected).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AtomicKind {
     pub op: AtomicOp,
     pub signed: bool,
-    /// Whether it also acquires and releases.
-    pub ordered: bool,
 }
 
 impl AtomicKind {
     pub fn relaxed(op: AtomicOp) -> Self {
-        Self { op, signed: false, ordered: false }
+        Self { op, signed: false }
     }
 }
 

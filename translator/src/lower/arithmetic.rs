@@ -109,6 +109,17 @@ fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
     // In Metal a division by zero spoils only its own result. In Vulkan it is undefined behaviour: NVIDIA's
     // compiler takes the result to be no wider than the dividend, and its high bits reach what is stored beside it.
     let divisor = || b.select(b.eq(y, 0), 1, y);
+    // So is the least integer over -1. Over 1 instead, the quotient wraps round and the remainder is 0.
+    let signed_quotient = || {
+        let (x, y) = (signed(x), signed(y));
+        let constant = |bits| b.constant(b.ty(x), bits);
+        // A narrower type has room for that quotient in its word.
+        let overflows = match whole {
+            true => b.and(b.eq(y, constant(u64::MAX)), b.eq(x, constant(1 << (bits - 1)))),
+            false => b.bool(false),
+        };
+        b.sdiv(x, b.select(b.or(b.eq(y, 0), overflows), 1, y))
+    };
     let result = match op {
         And => return b.and(x, y),
         Or => return b.or(x, y),
@@ -118,9 +129,9 @@ fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
         Mul => b.mul(x, y),
         UDiv => b.udiv(x, divisor()),
         URem => b.urem(x, divisor()),
-        SDiv => b.sdiv(signed(x), signed(divisor())),
+        SDiv => signed_quotient(),
         // Vulkan leaves a remainder of negative operands undefined.
-        SRem => b.sub(x, b.mul(b.sdiv(signed(x), signed(divisor())), y)),
+        SRem => b.sub(x, b.mul(signed_quotient(), y)),
         Shl => b.shl(x, amount()),
         LShr => b.shr(x, amount()),
         _ => b.sar(signed(x), amount()),

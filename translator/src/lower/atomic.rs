@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::lir::{AtomicKind, Ty, Val, Vals};
 use crate::math::{self, Format};
 
+/// AIR's number for `memory_order_relaxed`.
+const RELAXED: u64 = 0;
+
 impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, op: AtomicOp, signed: bool, inst: &Inst) -> Result<Vals> {
         let (cx, b, args) = (self.cx, self.b, &inst.args[..]);
@@ -23,14 +26,23 @@ impl Lowerer<'_> {
         if !matches!(class, Class::Int(32 | 64) | Class::Float(Format::Float)) {
             return Err(Error::unsupported(format_args!("an atomic operation on {} bits", class.bits())));
         }
-        let ordered = args.get(count).is_some_and(|&order| cx.module.constants.bits(order) != Some(0));
+        // A compare-exchange has a second order, for when it fails.
+        let mut orders = args.iter().skip(count).take(if op == AtomicOp::CompareExchange { 2 } else { 1 });
+        let ordered = orders.any(|&order| cx.module.constants.bits(order) != Some(RELAXED));
         let (pointer, bytes) = (self.pointer(args[0])?, class.bits() / 8);
         let expected = (op == AtomicOp::CompareExchange).then(|| self.pointer(args[1])).transpose()?;
         let mut operands = if count > 1 { self.value(args[count - 1])? } else { Vals::new() };
         operands.extend(expected.iter().map(|expected| expected.read(cx, class, bytes)));
-        let kind = AtomicKind { op, signed, ordered };
+        let kind = AtomicKind { op, signed };
+        // Fences around a relaxed operation give it any order that it asks for.
+        if ordered {
+            self.fence();
+        }
         let old =
             pointer.dispatch(cx, bytes, false, &|spot| Vals::from_slice(&[update(cx, spot, kind, class, &operands)]));
+        if ordered {
+            self.fence();
+        }
         let old = old.map_or_else(|| b.undef(class.ty()), |old| old[0]);
         expected.iter().for_each(|expected| expected.write(cx, class, bytes, old));
         match inst.ty {

@@ -88,7 +88,7 @@ impl Lowerer<'_> {
     }
 
     /// Where a fence waits, a real barrier beside it makes every thread go round the loops that hold it.
-    fn fence(&self) {
+    pub(super) fn fence(&self) {
         if self.b.needs(Workaround::WaitingFences) && self.cx.entry.stage == Stage::Kernel {
             self.b.barrier(Barrier::Workgroup);
         }

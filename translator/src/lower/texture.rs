@@ -8,7 +8,7 @@ use airlift_air::ir::Inst;
 use super::Lowerer;
 use super::handles::{choose, is_any};
 use crate::error::{Error, Result};
-use crate::lir::{Barrier, Builder, GraphicsOp, Image, Op, Ty, Val, Vals, component_type};
+use crate::lir::{Builder, GraphicsOp, Image, Op, Ty, Val, Vals, component_type};
 
 /// The levels of Metal's largest texture.
 pub(super) const MAX_LEVELS: u8 = 15;
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
                 (is_any(b, &pairs), self.filter(&operands, &pairs)?)
             }
             TextureOp::Fence => {
-                b.barrier(Barrier::Memory);
+                self.fence();
                 return Ok(Vals::new());
             }
             TextureOp::Write => {

@@ -107,7 +107,10 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
     let mut intrinsics = callees(helper).filter_map(|callee| module.functions[callee].intrinsic);
     if intrinsics.any(|intrinsic| {
         intrinsic.is_convergent()
-            || matches!(intrinsic, Intrinsic::Builtin(_) | Intrinsic::Matrix(_) | Intrinsic::Fence)
+            || matches!(
+                intrinsic,
+                Intrinsic::Builtin(_) | Intrinsic::Matrix(_) | Intrinsic::Fence | Intrinsic::Atomic { .. }
+            )
     }) {
         return Some("depends on its simdgroup or threadgroup");
     }

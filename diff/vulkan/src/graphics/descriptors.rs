@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use airlift_abi::binding;
+use airlift_abi::{Reflection, binding};
 use ash::vk::{self, DescriptorType as Type};
 
 use super::Objects;
@@ -36,6 +36,16 @@ pub(crate) struct Bound {
 }
 
 impl Objects<'_> {
+    /// The buffer of a module's constant tables, if it leaves them to its host.
+    pub(crate) fn tables(&self, reflection: &Reflection) -> Result<Option<(u32, Descriptor)>, Error> {
+        if reflection.tables.is_empty() {
+            return Ok(None);
+        }
+        let bytes: Vec<u8> = reflection.tables.iter().flat_map(|word| word.to_ne_bytes()).collect();
+        let buffer = self.buffer(&bytes, vk::BufferUsageFlags::STORAGE_BUFFER)?;
+        Ok(Some((binding::TABLES, Descriptor::Buffer(buffer.whole()))))
+    }
+
     /// Makes a set of each list of descriptors, for its stage. A compute stage also gets the push constants.
     pub(crate) fn bind(&self, lists: &[(vk::ShaderStageFlags, &[(u32, Descriptor)])]) -> Result<Bound, Error> {
         let made = lists.iter().map(|&(stage, descriptors)| self.set(stage, descriptors));

@@ -1,0 +1,196 @@
+//! Holds a finished module to the universal limits of SPIR-V (section 2.17 of its specification).
+//!
+//! It reads the words themselves, so it covers whatever the emitter writes, and it runs with or without validation.
+
+use rspirv::spirv::{Op, StorageClass, Word};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+
+const HEADER_WORDS: usize = 5;
+/// The most words in an instruction, since its count has 16 bits.
+pub(super) const MAX_WORDS: usize = 65_535;
+
+/// The most that a module may have of something.
+#[derive(Clone, Copy)]
+struct Limit(usize, &'static str);
+
+const WORDS: Limit = Limit(MAX_WORDS, "words in an instruction");
+const ID_BOUND: Limit = Limit(4_194_303, "ids");
+const CHARACTERS: Limit = Limit(65_535, "characters in a string");
+const NESTING: Limit = Limit(1_023, "levels of control flow");
+const GLOBALS: Limit = Limit(65_535, "global variables");
+const LOCALS: Limit = Limit(524_287, "local variables");
+const MODES: Limit = Limit(255, "execution modes");
+const INDEXES: Limit = Limit(255, "indexes into a composite");
+const PARAMETERS: Limit = Limit(255, "parameters of a function");
+const ARGUMENTS: Limit = Limit(255, "arguments of a call");
+const CASES: Limit = Limit(16_383, "cases in a switch");
+const MEMBERS: Limit = Limit(16_383, "members in a struct");
+const STRUCT_DEPTH: Limit = Limit(255, "levels of structs");
+
+impl Limit {
+    fn exceeded(self) -> Error {
+        Error::limit(format_args!("the output has more than {} {}, the limit of SPIR-V", self.0, self.1))
+    }
+
+    fn check(self, count: usize) -> Result<()> {
+        if count > self.0 { Err(self.exceeded()) } else { Ok(()) }
+    }
+
+    fn add_one(self, count: &mut usize) -> Result<()> {
+        *count += 1;
+        self.check(*count)
+    }
+}
+
+/// Refuses a module that exceeds a limit, or has more than one block for every 32 instructions of the budget.
+/// The time that spirv-tools takes grows with the square of the blocks, and so does that of many drivers.
+pub(crate) fn check(words: &[Word], budget: usize) -> Result<()> {
+    let cut_off = || Error::internal("the output is cut off");
+    let (&[_, _, _, bound, _], mut rest) = words.split_first_chunk::<HEADER_WORDS>().ok_or_else(cut_off)?;
+    ID_BOUND.check(bound as usize)?;
+    let mut counts = Counts::default();
+    while let Some(&first) = rest.first() {
+        let (instruction, after) = rest.split_at_checked((first >> 16) as usize).ok_or_else(cut_off)?;
+        // `Words` writes a count of 0 for an instruction that is too long.
+        let (_, operands) = instruction.split_first().ok_or_else(|| WORDS.exceeded())?;
+        let op = Op::from_u32(first & 0xffff).ok_or_else(|| Error::internal("the output has an unknown opcode"))?;
+        counts.add(op, operands)?;
+        rest = after;
+    }
+    match budget / 32 {
+        most if counts.blocks > most => {
+            Err(Error::limit(format_args!("the output has more than {most} blocks, by the budget")))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[derive(Default)]
+struct Counts {
+    blocks: usize,
+    globals: usize,
+    /// Of the whole module, as spirv-tools counts them.
+    locals: usize,
+    /// A module has one entry point.
+    modes: usize,
+    /// The merge block of each open construct. The emitter writes it right after the construct's own blocks.
+    merges: Vec<Word>,
+    struct_depths: FxHashMap<Word, usize>,
+}
+
+impl Counts {
+    /// `operands` is all but the first word of the instruction, so it starts with any result type and result.
+    fn add(&mut self, op: Op, operands: &[Word]) -> Result<()> {
+        let after = |leading: usize| operands.get(leading..).unwrap_or_default();
+        match (op, operands) {
+            (Op::Label, &[label]) => {
+                self.blocks += 1;
+                self.merges.pop_if(|merge| *merge == label);
+                Ok(())
+            }
+            (Op::SelectionMerge | Op::LoopMerge, &[merge, ..]) => {
+                self.merges.push(merge);
+                NESTING.check(self.merges.len())
+            }
+            (Op::Variable, &[_, _, class, ..]) if class == StorageClass::Function as Word => {
+                LOCALS.add_one(&mut self.locals)
+            }
+            (Op::Variable, _) => GLOBALS.add_one(&mut self.globals),
+            (Op::ExecutionMode | Op::ExecutionModeId, _) => MODES.add_one(&mut self.modes),
+            (Op::TypeStruct, [id, members @ ..]) => {
+                let deepest = members.iter().filter_map(|member| self.struct_depths.get(member)).max();
+                let depth = 1 + deepest.unwrap_or(&0);
+                self.struct_depths.insert(*id, depth);
+                MEMBERS.check(members.len())?;
+                STRUCT_DEPTH.check(depth)
+            }
+            (Op::TypeFunction, _) => PARAMETERS.check(after(2).len()),
+            (Op::FunctionCall, _) => ARGUMENTS.check(after(3).len()),
+            (Op::ExtInst, _) => ARGUMENTS.check(after(4).len()),
+            (Op::AccessChain | Op::InBoundsAccessChain | Op::CompositeExtract, _) => INDEXES.check(after(3).len()),
+            (Op::PtrAccessChain | Op::InBoundsPtrAccessChain | Op::CompositeInsert, _) => INDEXES.check(after(4).len()),
+            // A case has two words or three, so this never counts too few.
+            (Op::Switch, _) => CASES.check(after(2).len() / 2),
+            (Op::Extension, _) => CHARACTERS.check(characters(operands)),
+            (Op::String | Op::Name | Op::ExtInstImport, _) => CHARACTERS.check(characters(after(1))),
+            (Op::EntryPoint | Op::MemberName, _) => CHARACTERS.check(characters(after(2))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The length of the string at the start of these words.
+fn characters(words: &[Word]) -> usize {
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    // Every byte of UTF-8 starts a character, unless it is 10xxxxxx.
+    bytes.filter(|byte| byte >> 6 != 0b10).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+    use crate::emit::words::Words;
+
+    /// A module that `write` fills with `most` of something passes, and one with one more is refused for it.
+    #[track_caller]
+    fn allows(most: u32, what: &str, write: impl Fn(&mut Words, u32)) {
+        let verdict = |count| {
+            let mut words = Words(vec![0; HEADER_WORDS]);
+            write(&mut words, count);
+            check(&words.0, usize::MAX)
+        };
+        assert_eq!(verdict(most), Ok(()));
+        let error = verdict(most + 1).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(what), "{error}");
+    }
+
+    #[test]
+    fn long_instructions() {
+        for (op, leading, most, what) in [
+            (Op::ConstantComposite, 2, 65_532, "words in an instruction"),
+            (Op::TypeStruct, 1, 16_383, "members"),
+            (Op::TypeFunction, 2, 255, "parameters"),
+            (Op::FunctionCall, 3, 255, "arguments"),
+            (Op::ExtInst, 4, 255, "arguments"),
+            (Op::AccessChain, 3, 255, "indexes"),
+            (Op::CompositeInsert, 4, 255, "indexes"),
+        ] {
+            allows(most, what, |words, count| words.put_plain(op, &vec![1; leading], &vec![2; count as usize]));
+        }
+        allows(16_383, "cases", |words, count| words.put_plain(Op::Switch, &[1, 2], &vec![3; 2 * count as usize]));
+        allows(65_535, "characters", |words, count| words.put(Op::Name, &[1], &["é".repeat(count as usize).into()]));
+        allows(65_530, "words in an instruction", |words, count| {
+            let interface = (0..count).map(rspirv::dr::Operand::IdRef);
+            words.put(Op::EntryPoint, &[5, 1], &["main".into()].into_iter().chain(interface).collect::<Vec<_>>());
+        });
+    }
+
+    #[test]
+    fn many_instructions() {
+        allows(4_194_303, "ids", |words, count| words.0[3] = count);
+        for (op, third, most, what) in [
+            (Op::Variable, StorageClass::Private as Word, 65_535, "global variables"),
+            (Op::Variable, StorageClass::Function as Word, 524_287, "local variables"),
+            (Op::ExecutionMode, 0, 255, "execution modes"),
+        ] {
+            allows(most, what, |words, count| (0..count).for_each(|id| words.put_plain(op, &[1, id, third], &[])));
+        }
+    }
+
+    #[test]
+    fn deep_nesting() {
+        allows(255, "levels of structs", |words, count| {
+            (0..count).for_each(|id| words.put_plain(Op::TypeStruct, &[id + 1, id], &[]));
+        });
+        allows(1_023, "levels of control flow", |words, count| {
+            // The first nest has ended when the second begins.
+            for _ in 0..2 {
+                (0..count).for_each(|merge| words.put_plain(Op::SelectionMerge, &[merge, 0], &[]));
+                (0..count).rev().for_each(|merge| words.put_plain(Op::Label, &[merge], &[]));
+            }
+        });
+    }
+}

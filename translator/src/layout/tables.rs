@@ -1,0 +1,51 @@
+//! Moves constant tables out of the module, for a driver that cannot compile large ones.
+//!
+//! SPIR-V has no read-only memory of its own, so a table is a private array with an initialiser. Lavapipe makes
+//! that a store for each element, in each thread: 1,024 elements take it 9 s, and 4,096 more than 100 s. So there the
+//! tables lie one after another in a storage buffer, which the host fills from the reflection.
+
+use airlift_abi::Workaround;
+use cranelift_entity::SecondaryMap;
+
+use super::{Request, Shape, Usage};
+use crate::lir::{ObjectId, ObjectKind, Scalar};
+use crate::simplify::image::little_endian;
+
+/// The most elements in all the tables of a module that keeps them itself.
+const MAX_KEPT_ELEMENTS: usize = 1024;
+
+/// The buffer of tables. It is empty if they stay in the module.
+#[derive(Default)]
+pub(crate) struct Tables {
+    pub words: Vec<u32>,
+    /// The first word of each object that is there.
+    pub(super) starts: SecondaryMap<ObjectId, Option<u32>>,
+}
+
+/// Fills the buffer if it is needed, and gives each object in it the shape of words.
+pub(super) fn move_out(
+    request: Request,
+    usage: &SecondaryMap<ObjectId, Usage>,
+    shapes: &mut SecondaryMap<ObjectId, Shape>,
+) -> Tables {
+    let mut tables = Tables::default();
+    if !request.b.needs(Workaround::LargeTables) {
+        return tables;
+    }
+    let (mut read_only, mut elements) = (Vec::new(), 0);
+    for (id, object) in request.objects.table.iter().filter(|(id, _)| usage[*id].is_used() && !usage[*id].written) {
+        if let (ObjectKind::Private(Some(bytes)), &Shape::Uniform(unit, _)) = (&object.kind, &shapes[id]) {
+            elements += bytes.len().div_ceil(unit as usize);
+            read_only.push((id, bytes));
+        }
+    }
+    if elements <= MAX_KEPT_ELEMENTS {
+        return tables;
+    }
+    for (id, bytes) in read_only {
+        shapes[id] = Shape::Uniform(4, Some(Scalar::U32));
+        tables.starts[id] = Some(tables.words.len() as u32);
+        tables.words.extend(bytes.chunks(4).map(|word| little_endian(word) as u32));
+    }
+    tables
+}
