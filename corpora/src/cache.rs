@@ -38,12 +38,17 @@ impl Cache {
         &self.folder
     }
 
-    /// The file of a corpus, if it has been fetched.
+    /// The file of a corpus, if it has been fetched and is undamaged. All of it is read to tell.
     pub fn get(&self, corpus: &Corpus) -> Option<PathBuf> {
-        Some(self.file(corpus)).filter(|file| file.is_file())
+        Some(self.file(corpus)).filter(|file| hash(file).is_ok_and(|found| found == corpus.unpacked_sha256))
     }
 
-    /// The file of a corpus, which is downloaded first if need be. It appears whole or not at all.
+    /// Whether there is a file for a corpus, though it may be damaged.
+    pub fn has_file(&self, corpus: &Corpus) -> bool {
+        self.file(corpus).exists()
+    }
+
+    /// The file of a corpus, which is downloaded first if it is missing or damaged. It appears whole or not at all.
     pub fn fetch(&self, corpus: &Corpus) -> Result<PathBuf, Error> {
         self.fetch_with(corpus, download)
     }
@@ -65,7 +70,10 @@ impl Cache {
             return Ok(file);
         }
         let scratch = tempfile::tempdir_in(&self.folder).at(&self.folder)?;
-        let package = download(corpus, scratch.path())?;
+        let package = download(corpus, scratch.path()).map_err(|error| match self.has_file(corpus) {
+            true => Error::Damaged { path: self.file(corpus), source: Box::new(error) },
+            false => error,
+        })?;
         let found = hash(&package).at(&package)?;
         if found != corpus.sha256 {
             return Err(Error::Hash { package: corpus.package(), found, pinned: corpus.sha256 });
@@ -74,6 +82,11 @@ impl Cache {
         let mut out = File::create(&partial).at(&partial)?;
         unpack(corpus, &package, &mut out, &partial)?;
         out.sync_all().at(&partial)?;
+        let found = hash(&partial).at(&partial)?;
+        if found != corpus.unpacked_sha256 {
+            let package = format!("the library in {}", corpus.package());
+            return Err(Error::Hash { package, found, pinned: corpus.unpacked_sha256 });
+        }
         fs::rename(&partial, &file).at(&file)?;
         Ok(file)
     }
@@ -86,7 +99,7 @@ impl Cache {
 
 fn hash(file: &Path) -> io::Result<String> {
     let mut hasher = Sha256::new();
-    io::copy(&mut File::open(file)?, &mut hasher)?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 16, File::open(file)?), &mut hasher)?;
     Ok(format!("{:x}", hasher.finalize()))
 }
 
@@ -95,7 +108,7 @@ mod tests {
     use flate2::Compression;
     use flate2::write::GzEncoder;
 
-    use super::{Cache, Corpus, Error, File, Path, PathBuf, fs, hash};
+    use super::{Cache, Corpus, Digest, Error, File, Path, PathBuf, Sha256, fs, hash};
 
     fn library(fill: u8) -> Vec<u8> {
         let header = [0, 0, 100, 88, 4, 92, 0, 92, 0, 92, 8].map(u64::to_le_bytes).concat();
@@ -113,7 +126,8 @@ mod tests {
         }
         tar.into_inner().unwrap().finish().unwrap();
         let sha256 = hash(&path).unwrap().leak();
-        (Corpus { sha256, members: &["a.bin", "b.h"], ..*Corpus::named("gfx").unwrap() }, path)
+        let unpacked_sha256 = format!("{:x}", Sha256::digest([library(1), library(2), library(3)].concat())).leak();
+        (Corpus { sha256, unpacked_sha256, members: &["a.bin", "b.h"], ..*Corpus::named("gfx").unwrap() }, path)
     }
 
     fn header(bytes: &[u8]) -> Vec<u8> {
@@ -131,6 +145,24 @@ mod tests {
         let path = cache.fetch_with(&corpus, |_, _| Ok(file)).unwrap();
         assert_eq!(fs::read(&path).unwrap(), [library(1), library(2), library(3)].concat());
         assert_eq!(cache.fetch_with(&corpus, |_, _| panic!("downloaded twice")).unwrap(), path);
+    }
+
+    #[test]
+    fn a_damaged_corpus_is_fetched_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [("x/a.bin", [library(1), library(2)].concat()), ("x/b.h", header(&library(3)))];
+        let (corpus, file) = package(folder.path(), &files);
+        let cache = Cache::at(folder.path().join("cache"));
+        let fetch = || cache.fetch_with(&corpus, |_, _| Ok(file.clone())).unwrap();
+        let path = fetch();
+        let whole = fs::read(&path).unwrap();
+        let flipped = [&whole[..150], &[whole[150] ^ 1], &whole[151..]].concat();
+        for damaged in [&flipped[..], &whole[..200], &[], &[&whole[..], &[0]].concat()] {
+            fs::write(&path, damaged).unwrap();
+            assert_eq!(cache.get(&corpus), None);
+            assert!(matches!(cache.fetch_with(&corpus, |_, _| Err(Error::NoCache)), Err(Error::Damaged { .. })));
+            assert_eq!(fs::read(fetch()).unwrap(), whole);
+        }
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub enum Error {
     Download { client: &'static str, package: String, message: String },
     #[error("{package} has SHA-256 {found}, not the pinned {pinned}")]
     Hash { package: String, found: String, pinned: &'static str },
+    #[error("{} is damaged, and was not fetched again: {source}", path.display())]
+    Damaged { path: PathBuf, source: Box<Self> },
     #[error("{package} has no Metal library at {member}")]
     NoLibrary { package: String, member: &'static str },
 }

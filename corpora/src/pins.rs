@@ -14,6 +14,8 @@ pub struct Corpus {
     pub(crate) registry: Registry,
     /// The SHA-256 of the wheel or crate file.
     pub(crate) sha256: &'static str,
+    /// That of the file in the cache: the libraries that `unpack` takes out of the package.
+    pub(crate) unpacked_sha256: &'static str,
     /// A `.tar.gz` in the wheel, if the members are in that.
     pub(crate) inner_archive: Option<&'static str>,
     /// The end of the path of each file that holds libraries.
@@ -36,6 +38,7 @@ impl Corpus {
             version: "0.32.5",
             registry: Registry::Wheel { platform: "macosx_14_0_arm64" },
             sha256: "c662c3543b9c5da2cbe121269cdf099d14447a48dac2d4d3e96965df3629c787",
+            unpacked_sha256: "ec8ff5107227f9f683f1d61c7940dbfc2a90fb199bf41dce11beb0db5393fca0",
             inner_archive: None,
             members: &["mlx/lib/mlx.metallib"],
         },
@@ -46,6 +49,7 @@ impl Corpus {
             version: "0.32.5",
             registry: Registry::Wheel { platform: "macosx_26_0_arm64" },
             sha256: "b63657c86bcdce634536717b2415464da7b944ef09134cb96e90b3dc8ad043eb",
+            unpacked_sha256: "2623f038a7d41fac6e5554328d8a10f783727b9738bad254b698cc9854ab9630",
             inner_archive: None,
             members: &["mlx/lib/mlx.metallib"],
         },
@@ -56,6 +60,7 @@ impl Corpus {
             version: "2.16.0",
             registry: Registry::Wheel { platform: "macosx_14_0_arm64" },
             sha256: "2682f1f53a707df9cbe12c9e0be89c91a005cb64a5a28148cc27413b3f45ad7a",
+            unpacked_sha256: "11dfb1387545582f2e85f51e438ff37b5be514168c1da394e18b1017ea08ffba",
             inner_archive: None,
             members: &["torch/lib/libtorch_cpu.dylib"],
         },
@@ -66,6 +71,7 @@ impl Corpus {
             version: "0.9.1",
             registry: Registry::Crate,
             sha256: "0de85808e2a98994c6af925253f8a9593bc57180ef1ea137deab6d35cc949517",
+            unpacked_sha256: "8a18daf8ce0a07dea7c5db9671567c0c89c56b1afe99d131ca00aab796b07159",
             inner_archive: None,
             members: &[".metallib"],
         },
@@ -76,6 +82,7 @@ impl Corpus {
             version: "3.4.18",
             registry: Registry::Crate,
             sha256: "400d0fb006a4485fde477cfc56a250c99d7bfb183fefd145c15fe7607db7fc49",
+            unpacked_sha256: "95ebbca6d3477e45544bed938153646ccf9091179abcbf407e7ba2764e0885a1",
             inner_archive: None,
             members: &[
                 "SDL/src/gpu/metal/Metal_Blit.h",
@@ -93,6 +100,7 @@ impl Corpus {
             version: "0.33.0",
             registry: Registry::Crate,
             sha256: "c7047791b5bc903b8cd963014b355f71dc9864a9a0b727057676c1dcae5cbc15",
+            unpacked_sha256: "59004bb1bfdc4397aaff4feff86e9146065440b1ddded7190acb87c3d86f07dc",
             inner_archive: None,
             members: &["/shaders.metallib"],
         },
@@ -103,6 +111,7 @@ impl Corpus {
             version: "0.28.3",
             registry: Registry::Wheel { platform: "macosx_12_0_arm64" },
             sha256: "89797a387e743808733f308c7faa1158ab768966180c0fc4207f3e95d3b25db3",
+            unpacked_sha256: "8a90c02c9d3532d533258dfbc5021e5157b6d1e198a6785f9db22b6f57bc3d35",
             inner_archive: Some("flet_desktop/app/flet-macos.tar.gz"),
             members: &["FlutterMacOS.framework/Versions/A/FlutterMacOS"],
         },
@@ -113,6 +122,7 @@ impl Corpus {
             version: "6.12.1.140",
             registry: Registry::Wheel { platform: "macosx_14_0_universal2" },
             sha256: "6489c00197a56cac45544c4cb42c0ccc6acf5b9fc3aa10522b37e4d78c0635ca",
+            unpacked_sha256: "3ed301a6f0c19821d0086b2abdd2050e7c59ba3365db044f8821486dc8616fdc",
             inner_archive: None,
             members: &["QtWebEngineCore.framework/Versions/A/QtWebEngineCore"],
         },

@@ -19,7 +19,7 @@ pub struct Arguments {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
-    /// Download corpora with pip or cargo, unless they are in the cache
+    /// Download corpora with pip or cargo, unless they are in the cache and undamaged
     Fetch {
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
@@ -37,17 +37,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         Action::Path { name } => vec![name],
         Action::List => {
             for corpus in Corpus::ALL {
-                let state = if cache.get(corpus).is_some() { "fetched" } else { "" };
+                let state = match cache.get(corpus) {
+                    Some(_) => "fetched",
+                    None if cache.has_file(corpus) => "damaged",
+                    None => "",
+                };
                 say!("{:9} {state:8} {}: {}", corpus.name, corpus.package(), corpus.about);
             }
             return Ok(Status::Clean);
         }
     };
     for corpus in names.iter().map(|name| Corpus::named(name)).collect::<Result<Vec<_>, _>>()? {
-        if cache.get(corpus).is_none() {
-            eprintln!("Downloading {}", corpus.package());
-        }
-        say!("{}", cache.fetch(corpus)?.display());
+        let file = match cache.get(corpus) {
+            Some(file) => file,
+            None => {
+                let why = if cache.has_file(corpus) { " again, since the cached copy is damaged" } else { "" };
+                eprintln!("Downloading {}{why}", corpus.package());
+                cache.fetch(corpus)?
+            }
+        };
+        say!("{}", file.display());
     }
     Ok(Status::Clean)
 }
