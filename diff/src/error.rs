@@ -18,6 +18,8 @@ pub enum Error {
     #[error(transparent)]
     Problem(#[from] airdiff_case::Problem),
     #[error(transparent)]
+    Claim(#[from] airlift_files::Refusal),
+    #[error(transparent)]
     Corpus(#[from] airdiff_corpora::Error),
     #[error(transparent)]
     Metal(#[from] airdiff_metal::Error),
@@ -37,6 +39,8 @@ pub enum Error {
     NoGolden(PathBuf),
     #[error("the golden {} was not recorded on an Apple GPU from this launch", .0.display())]
     NotAGolden(PathBuf),
+    #[error("{} is an input, and a new finding could replace it; choose another --out", .0.display())]
+    InputAmongFindings(PathBuf),
     #[error("no function or case is left to check")]
     NothingSelected,
 }

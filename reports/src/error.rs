@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error(transparent)]
     Run(#[from] airdiff_case::Error),
+    #[error(transparent)]
+    Claim(#[from] airlift_files::Refusal),
     #[error("{}: {error}", path.display())]
     Io { path: PathBuf, error: io::Error },
     #[error("{}: not valid JSON for this format: {error}", path.display())]

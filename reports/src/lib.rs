@@ -21,5 +21,5 @@ pub use compare::Comparison;
 pub use error::Error;
 pub use group::{Group, Groups};
 pub use known::{Known, KnownCheck};
-pub use site::{write_site, write_site_with};
+pub use site::{claim_site, write_site, write_site_with};
 pub use triage::{Cause, Reduction, Reruns, Triage, Trial};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::fs;
-use std::io::{self, Write as _};
+use std::io;
 use std::path::Path;
 
 use sha2::Digest;
@@ -39,17 +39,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Writes a file whole or not at all, and makes its folder if need be.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Opened by hand so that the umask decides the permissions, as for any other file.
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(folder, create)?;
-        file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().at(path)
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| airlift_files::write(path, bytes)).at(path)
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {

@@ -2,6 +2,7 @@
 //! [`Manifest`] with a [`Row`] for each case, backend and tier. `docs/formats.md` is the reference.
 
 mod case;
+mod claim;
 mod data;
 mod draw;
 mod error;

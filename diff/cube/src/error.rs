@@ -13,6 +13,8 @@ pub enum Error {
     #[error(transparent)]
     Write(#[from] airdiff_case::Error),
     #[error(transparent)]
+    Claim(#[from] airlift_files::Refusal),
+    #[error(transparent)]
     Bundle(#[from] BundleError),
     #[error(transparent)]
     Link(#[from] LinkError),

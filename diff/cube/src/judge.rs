@@ -79,6 +79,7 @@ fn captures(run: &Run, side: Side, failures: &mut Vec<Failure>) -> Vec<Option<Ca
 
 /// Checks the bundle and the captures, and writes a picture of each difference: white where pixels differ.
 pub fn judge(run: &Run) -> Result<Judgement, Error> {
+    run.claim_judgement()?;
     let mut judgement = Judgement::default();
     judgement.failures.extend(check_bundle(run).err());
     let [translated, reference] = Side::ALL.map(|side| {

@@ -13,6 +13,7 @@
 //! ```
 
 mod capture;
+mod claim;
 mod error;
 mod judge;
 mod player;

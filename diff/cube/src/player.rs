@@ -40,6 +40,7 @@ fn reference() -> [Shader; 2] {
 
 /// Draws every frame, writes the captures, and last of all notes that the device was torn down cleanly.
 pub fn play(run: &Run, side: Side) -> Result<(), Error> {
+    run.claim_side(side)?;
     let [vertex, fragment] = if side == Side::Translated { translated(run)? } else { reference() };
     let scene = Scene {
         size: run.size,

@@ -50,7 +50,7 @@ pub fn write_report(run: &Run, judgement: &Judgement) -> Result<PathBuf, Error> 
 </html>
 "
     );
-    let path = run.folder.join("index.html");
+    let path = run.report();
     airdiff_case::write_whole(&path, page.as_bytes())?;
     Ok(path)
 }

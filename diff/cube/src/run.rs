@@ -64,19 +64,22 @@ pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Erro
 }
 
 impl Run {
-    /// Starts a run in a folder.
+    pub(crate) const FILE_NAME: &str = "run.json";
+
+    /// Starts a run in a folder, unless that would replace any file but those of an earlier run.
     pub fn create(folder: &Path, translator: &str, frames: u32, size: [u32; 2], device: Config) -> Result<Self, Error> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let token = format!("{:x}-{:x}", now.as_nanos(), std::process::id());
         let run = Self { folder: folder.to_owned(), token, translator: translator.to_owned(), frames, size, device }
             .checked()?;
-        write_json(&folder.join("run.json"), &run)?;
+        run.claim()?;
+        write_json(&folder.join(Self::FILE_NAME), &run)?;
         Ok(run)
     }
 
     /// The run that was last started in a folder.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        Self { folder: folder.to_owned(), ..read_json(&folder.join("run.json"))? }.checked()
+        Self { folder: folder.to_owned(), ..read_json(&folder.join(Self::FILE_NAME))? }.checked()
     }
 
     fn checked(self) -> Result<Self, Error> {
@@ -97,6 +100,10 @@ impl Run {
     /// The file of a captured frame in the subfolder of a [`Side`], or in `difference`.
     pub fn picture(&self, subfolder: impl fmt::Display, frame: u32) -> PathBuf {
         self.folder.join(picture_name(subfolder, frame))
+    }
+
+    pub(crate) fn report(&self) -> PathBuf {
+        self.folder.join("index.html")
     }
 
     pub(crate) fn finished(&self, side: Side) -> PathBuf {

@@ -21,6 +21,13 @@ impl Goldens {
         self.0.join(format!("{}-{:.16}", file_name(&case.entry), launch.fingerprint()))
     }
 
+    /// Claims the files that [`record`] writes for a case.
+    pub fn claim(&self, case: &Case) -> Result<(), Error> {
+        let folder = self.folder(case);
+        let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| is_apple(&golden));
+        Ok(Case::claim(&folder, Case::is_written_in(&folder) && is_golden())?)
+    }
+
     /// The case with the `expect` and `source` of its golden.
     pub(super) fn apply(&self, mut case: Case) -> Result<Case, Error> {
         let folder = self.folder(&case);

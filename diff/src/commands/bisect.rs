@@ -7,6 +7,7 @@ use std::{env, process};
 
 use airdiff_case::{Backend, Case, Run, Verdict};
 use airdiff_reports::text::plain;
+use airlift_files::{Refusal, Signature, claim, claim_if, existing};
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,11 @@ use crate::Status;
 
 /// The exit status by which `git bisect run` skips a commit.
 const SKIP: i32 = 125;
+/// What a bisection keeps in its target folder, beside the builds.
+const LOCK: &str = "bisect.lock";
+const TREE: &str = "bisect-tree";
+const TEST: &str = "bisect-test.json";
+const DRIVER: &str = "bisect-driver";
 
 /// Find the commit at which a case began to fail
 #[derive(Debug, clap::Args)]
@@ -71,6 +77,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     ensure!(is_ordered, "the good commit is not an ancestor of the bad one");
 
     let target = path::absolute(arguments.target_dir.unwrap_or_else(|| repository.join("target/bisect")))?;
+    claim_target(&target)?;
     let tree = Worktree::add(&repository, &target, &bad)?;
     let options = [("device", arguments.device), ("tier", arguments.tier)];
     let mut test = Test {
@@ -86,10 +93,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     ensure!(before.agrees(), "the case does not pass at the good commit: its verdict is {before}");
 
     test.failure = Some(failure);
-    let file = test.target.join("bisect-test.json");
-    fs::write(&file, serde_json::to_vec(&test)?)?;
+    let file = test.target.join(TEST);
+    airlift_files::write(&file, &serde_json::to_vec(&test)?)?;
     // A build in the user's checkout may replace this program meanwhile.
-    let program = test.target.join("bisect-driver");
+    let program = test.target.join(DRIVER);
     fs::copy(env::current_exe()?, &program)?;
     git(&tree.path, &["bisect", "start", &bad, &good, "--"])?;
     let mut bisect = Command::new("git");
@@ -104,6 +111,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     say!("The first bad commit is {}", plain(&suspects));
     Ok(Status::Clean)
+}
+
+/// Claims what a bisection replaces or removes in its target folder.
+fn claim_target(target: &Path) -> Result<(), Refusal> {
+    let [lock, tree, test, driver] = [LOCK, TREE, TEST, DRIVER].map(|name| target.join(name));
+    let test_keys = Signature::Keys(&["case", "options", "target", "failure"]);
+    // The lock is always empty.
+    claim_if(&lock, || false)?;
+    claim(&test, test_keys)?;
+    claim_if(&driver, || test_keys.matches(&test))?;
+    let is_left_over = lock.exists() && Signature::Text("/worktrees/bisect-tree").matches(&tree.join(".git"));
+    if is_left_over || existing(&tree, |_| true)?.is_empty() { Ok(()) } else { Err(Refusal::Foreign(tree)) }
 }
 
 fn step(file: &Path) -> ! {
@@ -165,11 +184,11 @@ struct Worktree<'a> {
 impl<'a> Worktree<'a> {
     /// Its path is always the same, so that the compiler's caches hold.
     fn add(repository: &'a Path, target: &Path, commit: &str) -> anyhow::Result<Self> {
-        let lock = fs::create_dir_all(target).and_then(|()| File::create(target.join("bisect.lock")));
+        let lock = fs::create_dir_all(target).and_then(|()| File::create(target.join(LOCK)));
         let lock = lock.with_context(|| target.display().to_string())?;
         let is_taken = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
         ensure!(!is_taken, "another bisection is using {}; wait, or give another --target-dir", target.display());
-        let tree = Self { repository, path: target.join("bisect-tree"), _lock: lock };
+        let tree = Self { repository, path: target.join(TREE), _lock: lock };
         // One that was interrupted leaves its worktree, perhaps from a clone that is gone.
         tree.remove();
         let mut add = Command::new("git");

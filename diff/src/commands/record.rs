@@ -33,8 +33,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let paths = arguments.cases.iter().map(|path| Case::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let goldens = arguments.out.map(Goldens);
+    if let Some(goldens) = &goldens {
+        paths.iter().try_for_each(|path| goldens.claim(&Case::read(path)?))?;
+    }
     let gpu = airdiff_metal::open(arguments.deadline)?;
-    let (loader, goldens, mut missed) = (Loader::default(), arguments.out.map(Goldens), false);
+    let (loader, mut missed) = (Loader::default(), false);
     for path in paths {
         match batch::record(&*gpu, &loader, &path, goldens.as_ref())? {
             Ok(golden) => say!("recorded {}", golden.display()),

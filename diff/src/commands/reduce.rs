@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use airdiff::Loader;
-use airdiff::triage::Finding;
-use airdiff_case::Case;
+use airdiff::triage::{Finding, claim_reduced, claim_triage};
+use airdiff_case::{Case, ModuleSource};
 use airdiff_reports::Triage;
 use airdiff_reports::text::{plain, shell_path};
+use airlift_files::resolve;
 use anyhow::{bail, ensure};
 
 use super::triage::OtherDevices;
@@ -59,8 +60,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let subject = Loader::default().subject(&case)?;
     let folder = path.with_file_name("");
     let out = arguments.out.clone().unwrap_or_else(|| folder.join(Triage::REDUCED));
-    let is_own = out.canonicalize().is_ok_and(|out| folder.join(".").canonicalize().is_ok_and(|it| it == out));
-    ensure!(!is_own, "--out is the case's own folder, and the reduced case would replace it");
+    let is_own = resolve(&out) == resolve(&folder.join("."));
+    ensure!(!is_own, "--out is the case's own folder, and the reduced case would replace {}", path.display());
+    if let ModuleSource::File(module) = &case.module {
+        let is_replaced = resolve(module) == resolve(&out.join("module.ll"));
+        ensure!(!is_replaced, "{} is the case's module, and the reduced one would replace it", module.display());
+    }
+    let triage_folder = arguments.out.as_ref().unwrap_or(&folder);
+    claim_triage(triage_folder)?;
+    claim_reduced(&out)?;
 
     arguments.others.with(&arguments.check.device, |devices| {
         let mut finding = Finding::find(subject, case, &arguments.check.settings(), devices)?;
@@ -68,7 +76,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         say!("{}: {}", row.verdict, plain(row.reason.as_deref().unwrap_or_default()));
         say!("{reruns}");
         let it = finding.reduce(deadline, &out)?.reduction;
-        finding.triage.write(arguments.out.as_ref().unwrap_or(&folder))?;
+        finding.triage.write(triage_folder)?;
         say!("cause: {}", plain(&finding.triage.cause.to_string()));
         let ending = if it.finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
         say!(

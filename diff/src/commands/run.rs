@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
-use airdiff_case::{Journal, Manifest, Row};
+use airdiff_case::{Journal, Manifest, Row, Run};
 use anyhow::bail;
 
 use crate::Status;
@@ -34,10 +34,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    if let Some(folder) = &arguments.out
-        && Manifest::read(folder)?.is_some_and(|manifest| Checker::is_sweep(&manifest))
-    {
-        bail!("{} holds the results of a sweep, which these would replace; choose another folder", folder.display());
+    if let Some(folder) = &arguments.out {
+        Output::claim(folder, &arguments.cases, false)?;
+        if Run::is_in(folder) && Manifest::read(folder)?.is_some_and(|manifest| Checker::is_sweep(&manifest)) {
+            let file = folder.join(Run::FILE_NAME);
+            bail!("{} holds the results of a sweep, which these would replace; choose another folder", file.display());
+        }
     }
     let goldens = arguments.goldens.map(Goldens);
     let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use airdiff::batch::{self, Checker, Goldens, Output, Selection, Tally, Work};
-use airdiff::triage::Devices;
+use airdiff::triage::{Devices, claim_finding};
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
 use airdiff_reports::{Batch, Known};
 use regex::Regex;
@@ -78,6 +78,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let start = Instant::now();
     let Arguments { inputs, out, pattern, sample, seed, time, .. } = arguments;
+    Output::claim(&out, &inputs, !arguments.restart)?;
+    Output::findings(&out)?.iter().try_for_each(|finding| claim_finding(finding))?;
+    airdiff_reports::claim_site(&out)?;
+
     let (generate, goldens) = (arguments.generate.unwrap_or(0), arguments.goldens.map(Goldens));
     let work = Work::gather(Selection {
         inputs,

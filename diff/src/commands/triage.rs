@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use airdiff::Settings;
-use airdiff::triage::{Devices, triage_run};
+use airdiff::triage::{Devices, claim_finding, triage_run};
 use airdiff_case::Run;
 use airdiff_reports::text::{counted, plain};
 use airdiff_reports::{Batch, Groups};
@@ -62,7 +62,11 @@ impl OtherDevices {
 
 pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
     let (run, known) = (Run::read(&arguments.run)?, arguments.known.read()?);
+    airdiff_reports::claim_site(&run.folder)?;
     if !arguments.time.is_zero() && run.rows.iter().any(|row| row.finding.is_some()) {
+        for case in run.rows.iter().filter_map(|row| row.finding.as_ref()) {
+            claim_finding(&run.folder.join(case).with_file_name(""))?;
+        }
         let mut settings = Settings::default();
         settings.allow_races = arguments.allow_races;
         let device = &mut arguments.device.device;

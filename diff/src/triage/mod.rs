@@ -1,6 +1,7 @@
 //! From a finding to its cause and the smallest case that shows it.
 
 mod blame;
+mod claim;
 mod operations;
 mod queue;
 
@@ -14,6 +15,7 @@ use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
 use rspirv::binary::Disassemble;
 
+pub use self::claim::{claim_finding, claim_reduced, claim_triage};
 pub use self::queue::triage_run;
 use crate::reduce::{Reduced, reduce};
 use crate::{Settings, Subject, Tiers, Trial};

@@ -78,6 +78,7 @@ fn goldens_stored_apart_must_be_there_and_fresh() {
     assert!(run(1).contains("expected bytes 1a000000"));
     let golden = record(&[9, 16, 25]);
     run(0);
+    goldens.claim(&Case::read(&path).unwrap()).unwrap();
     // Stored goldens are found by this name, so it must never change.
     assert_eq!(golden.parent().unwrap().file_name().unwrap(), "k-1602ed39f2d176aa");
 

@@ -4,6 +4,7 @@ mod cases;
 #[cfg(target_os = "linux")]
 mod devices;
 mod faults;
+mod files;
 mod goldens;
 mod graphics;
 mod input;

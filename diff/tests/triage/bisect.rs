@@ -44,6 +44,14 @@ fn the_first_bad_commit_is_found_and_the_checkout_is_untouched() {
     ] {
         assert!(exits(2, &mut airdiff(at, &format!("bisect ../case --good {range}"))).contains(words), "{range}");
     }
+    for file in ["bisect-tree/notes", "bisect-test.json", "bisect-driver", "bisect.lock"] {
+        let target = tempfile::tempdir().unwrap();
+        fs::create_dir(target.path().join("bisect-tree")).unwrap();
+        fs::write(target.path().join(file), "mine").unwrap();
+        let text = exits(2, airdiff(at, "bisect ../case --good HEAD~4 --target-dir").arg(target.path()));
+        assert!(text.contains(&format!("{} is in the way", file.trim_end_matches("/notes"))), "{text}");
+        assert_eq!(fs::read(target.path().join(file)).unwrap(), b"mine");
+    }
     assert_eq!(fs::read_to_string(at.join("src/main.rs")).unwrap(), "unsaved work");
     assert_eq!(git(at, "worktree list").lines().count(), 1);
 }

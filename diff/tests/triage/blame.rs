@@ -1,16 +1,16 @@
 //! Blame, with devices that are made to fail. `scripts/drill` does the same with faults in the translator.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use airdiff::triage::{Devices, Finding, triage_run};
+use airdiff::triage::{Devices, Finding, claim_reduced, triage_run};
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::{Case, Run, Verdict};
 use airdiff_reports::{Batch, Cause, Groups, Triage};
 use airdiff_vulkan::{Description, Error, Job, Output, Runner, Workers};
 use airlift_abi::Memory;
 
-use crate::support::{SQUARE, case, squares, workers};
+use crate::support::{SQUARE, case, replace, squares, workers};
 
 /// A device that gets a byte of each buffer wrong in some jobs.
 struct Faulty<'a, F>(&'a Workers, F);
@@ -55,6 +55,20 @@ fn a_failure_that_comes_and_goes_is_flaky() {
     let (workers, runs) = (workers(), AtomicU32::new(0));
     let sometimes = Faulty(&workers, |_: &Job<'_>| runs.fetch_add(1, Ordering::Relaxed).is_multiple_of(2));
     assert!(triage(squares(), &sometimes, &[]).reruns.is_flaky());
+}
+
+#[test]
+fn a_reduction_with_its_listing_may_be_replaced_by_another() {
+    let (workers, folder) = (workers(), tempfile::tempdir().unwrap());
+    let (case, main) = (squares(), &Faulty(&workers, |_: &Job<'_>| true));
+    let subject = Loader::default().subject(&case).unwrap();
+    let mut finding = Finding::find(subject, case, &Settings::default(), Devices { main, others: &[] }).unwrap();
+    finding.reduce(Instant::now(), folder.path()).unwrap();
+    claim_reduced(folder.path()).unwrap();
+
+    let listing = folder.path().join(Triage::SPIRV);
+    replace(&listing, "rspirv", "glslang");
+    assert!(claim_reduced(folder.path()).is_err());
 }
 
 #[test]

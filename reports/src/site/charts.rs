@@ -54,7 +54,15 @@ impl Charts {
     }
 }
 
+/// Whether a chart may have this name, between `chart-` and `.svg`.
+pub(super) fn is_name(name: &str) -> bool {
+    matches!(name, "verdicts" | "trend" | "ulp" | "coverage" | "time" | "refusals")
+        || matches!(name.strip_prefix("mismatches-by-"), Some("tier" | "feature" | "device"))
+        || name.strip_prefix("adoption-").is_some_and(|number| number.parse::<usize>().is_ok())
+}
+
 fn labels<'a>(file: &str, title: &'a str, x: &'a str, y: &'a str) -> Labels<'a> {
+    debug_assert!(is_name(file), "a chart that is not claimed could replace another file");
     Labels { file: format!("chart-{file}"), title, x, y }
 }
 

@@ -1,6 +1,7 @@
 //! The static site. It needs no server and no network.
 
 mod charts;
+mod claim;
 mod finding;
 mod table;
 
@@ -11,6 +12,7 @@ use airdiff_case::Run;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 
+pub use self::claim::claim_site;
 use crate::figures::Figures;
 use crate::{Batch, Comparison, Error, Groups, Known, markdown, text};
 
@@ -21,6 +23,8 @@ macro_rules! assets {
 const TEMPLATES: [(&str, &str); 7] =
     assets!("base.html", "parts.html", "index.html", "tiers.html", "measures.html", "results.html", "finding.html");
 const FILES: [(&str, &str); 2] = assets!("style.css", "table.js");
+/// The pages that every report has. The index is written last.
+const PAGES: [&str; 4] = ["tiers.html", "measures.html", "results.html", "index.html"];
 
 /// Writes the report of the last of `runs`, which are oldest first, into a folder. That may be a run's own.
 pub fn write_site(runs: &[Run], out: &Path) -> Result<(), Error> {
@@ -29,6 +33,7 @@ pub fn write_site(runs: &[Run], out: &Path) -> Result<(), Error> {
 
 /// Like [`write_site`] for a [series](Batch::series), whose rows it does not copy. It marks the findings that are known.
 pub fn write_site_with(series: &[Batch], known: &Known, out: &Path) -> Result<(), Error> {
+    claim_site(out)?;
     let empty = Batch::default();
     let (batch, earlier) = series.split_last().unwrap_or((&empty, &[]));
     let groups = Groups::of(batch);
@@ -49,7 +54,7 @@ pub fn write_site_with(series: &[Batch], known: &Known, out: &Path) -> Result<()
     site.write("rows.js", &table::script(batch, &groups, comparison.as_ref()))?;
     finding::write_pages(&site, batch, &groups, known)?;
     let values = context!(figures => Value::from(Serde(&figures)), charts => Value::from(Serde(&charts)));
-    for page in ["tiers.html", "measures.html", "results.html", "index.html"] {
+    for page in PAGES {
         site.render(page, page, values.clone())?;
     }
     Ok(())
@@ -68,14 +73,11 @@ struct Site<'a> {
 impl<'a> Site<'a> {
     /// Makes the folders, and removes the pages and charts of an earlier report, which would mislead.
     fn open(folder: &'a Path) -> Result<Self, Error> {
-        for (name, prefix, suffix) in [("pages", "finding-", ".html"), ("charts", "chart-", ".svg")] {
-            let folder = folder.join(name);
-            fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-            for entry in fs::read_dir(&folder).map_err(Error::io(&folder))?.flatten() {
-                if entry.file_name().to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(suffix)) {
-                    fs::remove_file(entry.path()).map_err(Error::io(&entry.path()))?;
-                }
-            }
+        for subfolder in ["pages", "charts"].map(|name| folder.join(name)) {
+            fs::create_dir_all(&subfolder).map_err(Error::io(&subfolder))?;
+        }
+        for (path, _) in claim::pages_and_charts(folder)? {
+            fs::remove_file(&path).map_err(Error::io(&path))?;
         }
         let mut templates = Environment::new();
         templates.add_filter("count", text::grouped);
@@ -89,7 +91,7 @@ impl<'a> Site<'a> {
 
     fn write(&self, name: &str, contents: &str) -> Result<(), Error> {
         let path = self.folder.join(name);
-        fs::write(&path, contents).map_err(Error::io(&path))
+        airlift_files::write(&path, contents.as_bytes()).map_err(Error::io(&path))
     }
 
     fn render(&self, template: &str, name: &str, values: Value) -> Result<(), Error> {

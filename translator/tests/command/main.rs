@@ -3,6 +3,7 @@
 mod batch;
 mod bundle;
 mod compatibility;
+mod files;
 mod metallib;
 mod single;
 

@@ -2,7 +2,7 @@
 
 mod graphics;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,8 @@ use crate::{Buffer, Case, Expect, FloatType, Grid, ModuleSource, SourceKind};
 
 /// Data up to this size stands in `case.json` itself.
 const INLINE_BYTES: usize = 64;
+/// The file of a [`ModuleSource::Text`].
+pub(crate) const MODULE: &str = "module.ll";
 
 impl Case {
     /// Writes `case.json` and its data files into a folder, and returns the path of `case.json`.
@@ -89,6 +91,19 @@ impl Case {
     }
 }
 
+/// Whether the text of a case file is laid out as it is here, which no editor or JSON library does.
+pub(crate) fn has_own_layout(text: &str) -> bool {
+    // Parsing loses the order of the keys, and may change the last digit of a float.
+    let outline = |text: &str| {
+        let is_skipped = |c: char| c.is_ascii_digit() || c == ',';
+        text.lines().map(|line| line.replace(is_skipped, "")).collect::<BTreeSet<_>>()
+    };
+    let Ok(Value::Object(object)) = serde_json::from_str(text) else { return false };
+    let keys: Vec<_> = object.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
+    ["format", "module", "entry"].iter().all(|&key| object.contains_key(key))
+        && outline(&lay_out(&keys)) == outline(text)
+}
+
 fn lay_out(keys: &[(&str, Value)]) -> String {
     let lines: Vec<String> = keys.iter().filter_map(|(key, value)| lay_out_key(key, value)).collect();
     format!("{{\n{}\n}}\n", lines.join(",\n"))
@@ -137,8 +152,8 @@ impl Folder<'_> {
         match module {
             ModuleSource::Corpus(name) => Ok(format!("corpus:{name}")),
             ModuleSource::Text(text) => {
-                write_whole(&folder.join("module.ll"), text.as_bytes())?;
-                Ok("module.ll".to_owned())
+                write_whole(&folder.join(MODULE), text.as_bytes())?;
+                Ok(MODULE.to_owned())
             }
             ModuleSource::File(file) => {
                 fs::create_dir_all(folder).at(folder)?;

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use airlift::Function;
 use airlift::abi::Tier;
+use airlift_files::{SPIRV, Signature};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -21,6 +22,7 @@ use crate::{input, names};
 const ROUND: usize = 2048;
 /// How many failures are printed. The summary has them all.
 const PRINTED: usize = 10;
+const SUMMARY: Signature<'_> = Signature::Keys(&["format", "entry", "stage", "status", "micros"]);
 
 /// A line of `summary.jsonl`.
 #[derive(Serialize)]
@@ -47,9 +49,11 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let files: HashMap<&str, String> = all().zip(names::file_names(all())).collect();
     let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from)).build()?;
 
-    fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
     let summary_path = folder.join("summary.jsonl");
-    output::check_distinct([arguments.input(), &summary_path].into_iter().chain(arguments.emit_meta.as_deref()))?;
+    let modules = functions.iter().filter_map(|function| Some((folder.join(files.get(function.name())?), SPIRV)));
+    output::claim_all(arguments, &modules.chain([(summary_path.clone(), SUMMARY)]).collect::<Vec<_>>())?;
+
+    fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
     let mut summary = Pending::create(&summary_path)?;
     let mut metas = arguments.emit_meta.as_deref().map(Pending::create).transpose()?;
     let (count, mut failed, mut escalated) = (functions.len(), 0, 0);

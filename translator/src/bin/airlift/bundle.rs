@@ -19,15 +19,18 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let source = fs::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
     let library = Library::open(&source).map_err(|source| Error::Library { path: path.into(), source })?;
     let functions = input::select(&library, arguments)?;
+    let files = names::file_names(functions.iter().map(|function| function.name()));
+    let stems = || files.iter().map(|file| file.trim_end_matches(".spv"));
+    Bundle::claim(folder, stems())?;
+
     let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from)).build()?;
     let translate = |&function| translator.translate(function).map_err(|why| input::refused(arguments, function, why));
     let translated: Vec<_> = threads.install(|| functions.par_iter().map(translate).collect());
     let translated = translated.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut bundle = Bundle::create(folder, &source, translator.profile(), airlift::VERSION)?;
-    let files = names::file_names(functions.iter().map(|function| function.name()));
-    for ((function, file), it) in functions.iter().zip(files).zip(translated) {
-        bundle.add(function.name(), file.trim_end_matches(".spv"), &it.shader.spirv, &it.shader.reflection)?;
+    for ((function, stem), it) in functions.iter().zip(stems()).zip(translated) {
+        bundle.add(function.name(), stem, &it.shader.spirv, &it.shader.reflection)?;
     }
     bundle.finish()?;
     output::say(format_args!("bundled {} in {}; {}", functions.len(), folder.display(), translator.assurance()));

@@ -18,6 +18,8 @@ pub enum Error {
     Print(io::Error),
     #[error("{} is named twice, and would be overwritten", .0.display())]
     Overwrite(PathBuf),
+    #[error(transparent)]
+    Claim(#[from] airlift_files::Refusal),
     #[error("name an output file for standard input")]
     OutputNeeded,
     #[error("{}: {source}", path.display())]

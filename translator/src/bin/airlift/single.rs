@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use airlift::Function;
+use airlift_files::SPIRV;
 
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
+use crate::output::Pending;
 use crate::translate::{Translated, Translator};
 use crate::{input, output, repro};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let out = output_path(arguments)?;
-    let files = [Some(arguments.input()), Some(&out), arguments.emit_meta.as_deref(), arguments.profile.as_deref()];
-    output::check_distinct(files.into_iter().flatten())?;
+    output::claim_all(arguments, &[(out.clone(), SPIRV)])?;
     let fail = |function: Option<Function<'_>>, error: &Error| {
         output::remove_stale_spirv(&out);
         match repro::write(arguments, function, error) {
@@ -45,16 +46,14 @@ fn translate(arguments: &Arguments, function: Function<'_>, out: &Path) -> Resul
     for complaint in &shader.escalations {
         output::note(format_args!("warning: a bug in airlift made it take another tier: {complaint}"));
     }
-    output::write_spirv(&through_links(out), &shader.spirv)?;
-    if let Some((path, meta)) = arguments.emit_meta.as_deref().zip(meta) {
-        output::write(&through_links(path), format!("{:#}\n", meta.json()).as_bytes())?;
+    // Started first, so that a bad path for the reflection leaves no SPIR-V without it.
+    let meta_file = arguments.emit_meta.as_deref().map(Pending::create).transpose()?;
+    output::write_spirv(out, &shader.spirv)?;
+    if let (Some(path), Some(mut file), Some(meta)) = (&arguments.emit_meta, meta_file, meta) {
+        file.write(format!("{:#}\n", meta.json()).as_bytes())?;
+        file.finish()?;
         output::say(format_args!("wrote reflection {}", path.display()));
     }
     output::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.assurance()));
     Ok(())
-}
-
-/// A link that the user names stays a link.
-fn through_links(path: &Path) -> PathBuf {
-    if path.is_symlink() && path.is_file() { output::resolve(path) } else { path.into() }
 }

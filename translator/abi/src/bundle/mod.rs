@@ -4,6 +4,9 @@
 //! translator's version. So neither a file nor a line of the manifest can be taken from another
 //! build unnoticed. A seal is not a signature: it stops mistakes, not forgery.
 
+#[cfg(feature = "write")]
+mod write;
+
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -128,43 +131,6 @@ impl Bundle {
         if sha256(source) == self.manifest.source_sha256 { Ok(()) } else { Err(BundleError::Source) }
     }
 
-    /// Starts a bundle in a folder. It has no manifest until [`Bundle::finish`].
-    #[doc(hidden)]
-    pub fn create(folder: &Path, source: &[u8], profile: &Profile, translator: &str) -> Result<Self, BundleError> {
-        fs::create_dir_all(folder).map_err(|error| BundleError::Io { path: folder.to_owned(), error })?;
-        let manifest = Manifest {
-            format: Self::FORMAT,
-            translator: translator.to_owned(),
-            source_sha256: sha256(source),
-            profile: write_json(folder, "profile.json", profile)?,
-            functions: Vec::new(),
-        };
-        Ok(Self { folder: folder.to_owned(), manifest })
-    }
-
-    /// Writes a function as `STEM.spv` and `STEM.reflection.json`.
-    #[doc(hidden)]
-    pub fn add(&mut self, name: &str, stem: &str, spirv: &[u32], reflection: &Reflection) -> Result<(), BundleError> {
-        let bytes: Vec<u8> = spirv.iter().flat_map(|word| word.to_le_bytes()).collect();
-        let mut function = Function {
-            name: name.to_owned(),
-            spirv: write(&self.folder, &format!("{stem}.spv"), &bytes)?,
-            reflection: write_json(&self.folder, &format!("{stem}.reflection.json"), reflection)?,
-            seal: String::new(),
-        };
-        function.seal = self.seal(&function);
-        self.manifest.functions.push(function);
-        Ok(())
-    }
-
-    /// Writes the manifest.
-    #[doc(hidden)]
-    pub fn finish(mut self) -> Result<Self, BundleError> {
-        self.manifest.functions.sort_by(|a, b| a.name.cmp(&b.name));
-        write_json(&self.folder, Self::MANIFEST, &self.manifest)?;
-        Ok(self)
-    }
-
     fn seal(&self, function: &Function) -> String {
         let Manifest { translator, source_sha256, profile, .. } = &self.manifest;
         let Function { name, spirv, reflection, .. } = function;
@@ -185,17 +151,6 @@ impl Bundle {
 fn inside(folder: &Path, name: &str) -> Result<PathBuf, BundleError> {
     let plain = Path::new(name).file_name().is_some_and(|last| last == name);
     if plain { Ok(folder.join(name)) } else { Err(BundleError::FileName(name.to_owned())) }
-}
-
-fn write(folder: &Path, name: &str, bytes: &[u8]) -> Result<File, BundleError> {
-    let path = inside(folder, name)?;
-    fs::write(&path, bytes).map_err(|error| BundleError::Io { path, error })?;
-    Ok(File { file: name.to_owned(), sha256: sha256(bytes) })
-}
-
-fn write_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<File, BundleError> {
-    let text = serde_json::to_string_pretty(value);
-    write(folder, name, (text.map_err(|error| BundleError::Json { path: folder.join(name), error })? + "\n").as_bytes())
 }
 
 fn parse<'a, T: Deserialize<'a>>(path: &Path, bytes: &'a [u8]) -> Result<T, BundleError> {

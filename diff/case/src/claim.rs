@@ -1,0 +1,52 @@
+//! Tells the cases and runs that airdiff wrote from other files of the same names.
+
+use std::path::Path;
+
+use airlift_files::{Refusal, Signature, claim_if, existing};
+
+use crate::files::read_text;
+use crate::{Case, Manifest, Run, write};
+
+const ROW: Signature<'_> = Signature::Keys(&["format", "entry", "backend", "tier", "verdict"]);
+/// Results whose first line is cut off, damaged or behind a byte-order mark.
+const DAMAGED_ROWS: [Signature<'_>; 2] =
+    [Signature::Start(br#"{"format":1,"entry":""#), Signature::Text(r#","item_rows":"#)];
+/// What the names of a case's data files start with, before an index.
+const DATA_STEMS: [&str; 7] = ["constant", "buffer", "texture", "attribute", "varying", "target", "expect"];
+
+impl Case {
+    /// Whether a folder has a `case.json` that [`Case::write`] wrote, by its exact layout.
+    pub fn is_written_in(folder: &Path) -> bool {
+        let path = folder.join(Self::FILE_NAME);
+        path.is_file() && read_text(&path).is_ok_and(|text| write::has_own_layout(&text))
+    }
+
+    /// Claims each file that [`Case::write`] may replace in a folder. Data can hold anything, and the module any AIR,
+    /// so the caller says whether the case that is there is its own.
+    pub fn claim(folder: &Path, is_own: bool) -> Result<(), Refusal> {
+        claim_if(&folder.join(Self::FILE_NAME), || is_own)?;
+        let module = folder.join(write::MODULE);
+        claim_if(&module, || is_own && read_text(&module).is_ok_and(|text| text.contains("!air.")))?;
+
+        let is_data = |name: &str| {
+            let index = DATA_STEMS.iter().find_map(|stem| name.strip_prefix(stem)?.strip_suffix(".bin"));
+            index.is_some_and(|index| index.split('-').all(|number| number.parse::<u32>().is_ok()))
+        };
+        existing(folder, is_data)?.iter().try_for_each(|path| claim_if(path, || is_own))
+    }
+}
+
+impl Run {
+    /// Whether a folder has the manifest of a run.
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(Manifest::FILE_NAME).is_file() && matches!(Manifest::read(folder), Ok(Some(_)))
+    }
+
+    /// Claims the files that a [`Journal`](crate::Journal) writes in a folder.
+    pub fn claim(folder: &Path) -> Result<(), Refusal> {
+        claim_if(&folder.join(Manifest::FILE_NAME), || Self::is_in(folder))?;
+        let results = folder.join(Self::FILE_NAME);
+        let is_damaged = || Self::is_in(folder) && DAMAGED_ROWS.iter().any(|signature| signature.matches(&results));
+        claim_if(&results, || ROW.matches(&results) || is_damaged())
+    }
+}

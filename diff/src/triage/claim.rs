@@ -1,0 +1,45 @@
+//! Tells what triage and reduction wrote from other files of the same names.
+
+use std::path::Path;
+
+use airdiff_case::Case;
+use airdiff_reports::Triage;
+use airlift_files::{Refusal, Signature, claim};
+
+const TRIAGE: Signature<'_> = Signature::Keys(&["format", "reruns", "cause", "trials", "operations"]);
+const LISTING: Signature<'_> = Signature::Start(b"; SPIR-V\n; Version: 1.5\n; Generator: rspirv\n");
+/// A reduced module is always the printer's text.
+const MODULE: Signature<'_> = Signature::Start(b"target datalayout = \"e-p:64:64:64-");
+
+/// Claims `triage.json` in a folder.
+pub fn claim_triage(folder: &Path) -> Result<(), Refusal> {
+    claim(&folder.join(Triage::FILE_NAME), TRIAGE)
+}
+
+/// Claims the files that [`Finding::reduce`](super::Finding::reduce) writes into a folder.
+pub fn claim_reduced(folder: &Path) -> Result<(), Refusal> {
+    Case::claim(folder, Case::is_written_in(folder) && is_reduced(folder))?;
+    claim(&folder.join("module.ll"), MODULE)?;
+    claim(&folder.join(Triage::SPIRV), LISTING)
+}
+
+/// Claims what [`triage_run`](super::triage_run) writes in a finding's folder. It reduces no finding twice.
+pub fn claim_finding(folder: &Path) -> Result<(), Refusal> {
+    claim_triage(folder)?;
+    if tells_of_reduction(folder) { Ok(()) } else { claim_reduced(&folder.join(Triage::REDUCED)) }
+}
+
+/// Whether the case in a folder came from a reduction. Findings, goldens and kept cases are written in the same way.
+fn is_reduced(folder: &Path) -> bool {
+    if LISTING.matches(&folder.join(Triage::SPIRV)) {
+        return true;
+    }
+    // A function that does not translate has no listing. Its triage is one level up, or else, from `--out`, beside it.
+    let is_below_triage =
+        folder.ends_with(Triage::REDUCED) && TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME));
+    is_below_triage || (tells_of_reduction(folder) && !folder.join(Triage::REDUCED).exists())
+}
+
+fn tells_of_reduction(folder: &Path) -> bool {
+    matches!(Triage::read(folder), Ok(Some(Triage { reduction: Some(_), .. })))
+}

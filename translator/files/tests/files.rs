@@ -1,0 +1,49 @@
+//! What may be replaced, and how a file appears.
+
+use std::fs;
+
+use airlift_files::{Pending, Refusal, Signature, claim};
+
+#[test]
+fn only_a_file_with_the_signature_may_be_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    let (start, text, keys) = (Signature::Start(b"ours:"), Signature::Text("by us"), Signature::Keys(&["a", "b"]));
+    for (signature, contents, is_own) in [
+        (start, &b"ours: and more"[..], true),
+        (start, b"ou", true),
+        (start, b" ours:", false),
+        (text, b"\xff made by us", true),
+        (text, b"made by them", false),
+        (keys, br#"{"b": [1], "c": 2, "a": null}"#, true),
+        (keys, b"{\"a\": 1, \"b\": 2}\n{\"a\": ", true),
+        (keys, br#"{"a": 1, "c": {"b": 2}}"#, false),
+        (keys, br#"["a", "b"]"#, false),
+        (keys, b"", true),
+    ] {
+        fs::write(&path, contents).unwrap();
+        assert_eq!(claim(&path, signature).is_ok(), is_own, "{}", contents.escape_ascii());
+    }
+}
+
+#[test]
+fn a_folder_is_in_the_way_of_a_file_and_a_file_in_the_way_of_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, any) = (folder.path().join("file"), Signature::Start(b""));
+    claim(&file.join("below"), any).unwrap();
+    fs::write(&file, "text").unwrap();
+    assert!(matches!(claim(folder.path(), any), Err(Refusal::Foreign(_))));
+    assert!(cfg!(windows) || matches!(claim(&file.join("below"), any), Err(Refusal::Io { .. })));
+}
+
+#[test]
+fn an_unfinished_file_leaves_no_trace() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    airlift_files::write(&path, b"old").unwrap();
+    let mut pending = Pending::create(&path).unwrap();
+    pending.write(&[7; 100_000]).unwrap();
+    drop(pending);
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
