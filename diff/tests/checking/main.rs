@@ -15,3 +15,5 @@ mod measuring;
 mod mutation;
 mod support;
 mod sweeps;
+#[cfg(target_os = "linux")]
+mod tables;

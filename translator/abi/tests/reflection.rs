@@ -34,6 +34,13 @@ fn format_1_still_gives_the_same_plan() {
 }
 
 #[test]
+fn format_2_is_format_1_with_tables() {
+    let mut reflection = Reflection::from_json(FORMAT_1).unwrap();
+    reflection.set_tables(vec![7, u32::MAX, 0]);
+    assert_eq!(Reflection::from_json(include_str!("samples/reflection-2.json")).unwrap(), reflection);
+}
+
+#[test]
 fn unknown_keys_are_ignored_and_a_newer_format_is_refused() {
     let mut later = sample();
     later["added_later"] = true.into();

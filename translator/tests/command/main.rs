@@ -4,6 +4,7 @@ mod batch;
 mod bundle;
 mod compatibility;
 mod files;
+mod limits;
 mod metallib;
 mod single;
 
