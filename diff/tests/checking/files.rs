@@ -8,7 +8,7 @@ use airdiff::batch::Goldens;
 use airdiff_case::{Case, ModuleSource};
 use tempfile::TempDir;
 
-use crate::support::{SQUARE, airdiff, case, exits, replace, squares};
+use crate::support::{SQUARE, airdiff, case, cases, exits, replace, squares};
 
 const CUBE: &str = "cube --frames 8 --size 64x64 --out out";
 
@@ -154,6 +154,21 @@ fn a_run_that_an_editor_saved_again_resumes() {
         put(&folder.path().join(name), format!("\u{feff}{text}"));
     }
     assert!(exits(1, &mut airdiff(folder.path(), command)).contains("Resuming: 1 of 1"));
+}
+
+/// So a new key or kind of data file cannot make a finding look foreign, or go unclaimed.
+#[test]
+fn every_kind_of_case_is_known_again_and_each_of_its_files_is_claimed() {
+    for path in Case::find(&cases()).unwrap() {
+        let folder = tempfile::tempdir().unwrap();
+        Case::read(&path).unwrap().write(folder.path()).unwrap();
+        assert!(Case::is_written_in(folder.path()), "{}", path.display());
+        for (name, bytes) in files(folder.path()) {
+            let alone = tempfile::tempdir().unwrap();
+            put(&alone.path().join(&name), bytes);
+            assert!(Case::claim(alone.path(), false).is_err(), "{}", name.display());
+        }
+    }
 }
 
 #[test]
