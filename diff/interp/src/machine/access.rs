@@ -62,7 +62,11 @@ impl Machine<'_> {
         {
             self.stray = Some(Fault { kind: *kind, place: group.place(self.program) });
         }
-        pointer.cause().unwrap_or(if address::object(pointer.bits) == 0 { Cause::NullLoad } else { Cause::StrayLoad })
+        match address::resolve(pointer) {
+            Some((0, _)) => Cause::NullLoad,
+            Some(_) => Cause::StrayLoad,
+            None => Cell::worst(&[pointer]),
+        }
     }
 
     pub(super) fn store(

@@ -44,8 +44,9 @@ pub(super) fn lay_out<'a>(
             if pointer.at.saturating_add(8) > buffer.bytes.len() as u64 {
                 return Err(bad().into());
             }
-            regions[holder].bytes.write(pointer.at as usize, 8, address::to_int(Cell::exact(address)));
-            regions[holder].addresses.push(pointer.at as usize);
+            let address = address::to_int(Cell::exact(address));
+            regions[holder].bytes.write(pointer.at as usize, 8, address);
+            regions[holder].addresses.push((pointer.at as usize, address));
             regions[target].start = 0;
             regions[target].shadow = finds_races.then(|| Shadow::new(Need::Device));
         }

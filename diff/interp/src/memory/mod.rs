@@ -42,8 +42,8 @@ pub(crate) struct Region {
     /// For a buffer: its first contents, and (once it is written) which bytes are stored to.
     pub initial: Vec<u8>,
     pub written: Vec<bool>,
-    /// Where the launch put addresses in it.
-    pub addresses: Vec<usize>,
+    /// The addresses that the launch put in it, and where.
+    pub addresses: Vec<(usize, Cell)>,
 }
 
 /// A place that has passed the checks of bounds and alignment.
@@ -159,17 +159,16 @@ impl Memory<'_> {
     /// Why an access has no place.
     #[cold]
     pub fn explain(&self, pointer: Cell, size: u64, align: u32) -> Halt {
-        if let Some(cause) = pointer.cause() {
-            return Halt::deciding(cause, FaultKind::Address);
-        }
-        let offset = address::offset(pointer.bits);
-        match self.regions.get(address::object(pointer.bits)).filter(|region| region.kind != Kind::Null) {
+        let Some((object, offset)) = address::resolve(pointer) else {
+            return Halt::deciding(Cell::worst(&[pointer]), FaultKind::Address);
+        };
+        match self.regions.get(object).filter(|region| region.kind != Kind::Null) {
             None => FaultKind::Null,
             Some(region) if offset.checked_rem(i64::from(align)).is_some_and(|rest| rest != 0) => {
                 FaultKind::Misaligned { object: region.name.clone(), offset, align }
             }
             Some(region) => {
-                let (offset, length) = (offset - region.start as i64, (region.end - region.start) as u64);
+                let (offset, length) = (offset.wrapping_sub(region.start as i64), (region.end - region.start) as u64);
                 FaultKind::OutOfBounds { object: region.name.clone(), offset, size, length }
             }
         }

@@ -127,14 +127,14 @@ impl Item {
                 let x = format.decode(bits);
                 !span.is_nan() && !before(x, span.lo) && !before(span.hi, x)
             }
-            None => self.is_undefined() || (bits ^ self.cell.bits) & !(self.cell.lo ^ self.cell.hi) == 0,
+            None => self.is_undefined() || (bits ^ self.cell.bits) & !self.cell.blur().unknown == 0,
         }
     }
 
     /// Whether it admits so few values that a wrong one would hardly be among them.
     pub fn is_tight(&self) -> bool {
         let Some((format, span)) = self.span() else {
-            return !self.is_undefined() && (self.cell.lo ^ self.cell.hi) < TIGHT_STEPS;
+            return !self.is_undefined() && self.cell.blur().unknown < TIGHT_STEPS;
         };
         let size = span.lo.abs().max(span.hi.abs());
         let is_narrow = (size.is_finite() && span.hi - span.lo <= size * TIGHT_SHARE) || format.may_flush(size);

@@ -59,9 +59,9 @@ impl Outcome {
     pub(crate) fn new(regions: Vec<Region>, coverage: Coverage, usage: Usage) -> Self {
         let (mut buffers, mut evidence) = (BTreeMap::new(), Evidence::default());
         for mut region in regions {
-            // As on every backend, an address that the kernel left alone gives way to the launch's own bytes.
-            for &at in &region.addresses {
-                if !region.written.iter().skip(at).take(8).any(|&written| written) {
+            // As on every backend, an address that is still in its place gives way to the launch's own bytes.
+            for &(at, address) in &region.addresses {
+                if region.bytes.read(at, 8) == address {
                     region.bytes.write_exact(at, &region.initial[at..at + 8]);
                 }
             }

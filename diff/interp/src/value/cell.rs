@@ -6,14 +6,13 @@
 //! | Tag of a byte | Meaning | `lo` and `hi` hold |
 //! |---|---|---|
 //! | 0 | exact | the byte |
-//! | 1 to 8 | that byte of an address | the byte with its unknown bits clear and set |
+//! | 1 to 8 | a [traced](super::address) byte, of which the lowest 0 to 7 bits are known | the byte in two other layouts |
 //! | 0x10 to 0x1f | a byte of an inexact float; 8 is added if it may be a NaN | that byte of each end of its interval |
 //! | a [`Cause`] | some of its bits are unknown or undefined | the byte with those bits clear and set |
 
 use super::Format;
 use crate::stop::Cause;
 
-const ADDRESS_TAGS: u64 = 0x0807_0605_0403_0201;
 const FLOAT_TAG: u8 = 0x10;
 const NAN_FLAG: u8 = 0x08;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -115,9 +114,11 @@ impl Cell {
         Self { bits, lo: bits & !unknown, hi: bits | unknown, tags: byte_mask(unknown) & (cause as u64 * EACH_BYTE) }
     }
 
-    /// An address as an integer, of which a device agrees with the bits in `known`.
-    pub fn address(bits: u64, known: u64) -> Self {
-        Self { bits, lo: bits & known, hi: bits | !known, tags: ADDRESS_TAGS }
+    /// A number that derives from addresses: its value in three layouts, and the bits that may differ in any.
+    pub fn traced([bits, second, third]: [u64; 3], unknown: u64) -> Self {
+        let tag = |byte: u8| if byte == 0 { 0 } else { 1 + byte.trailing_zeros() as u8 };
+        let tags = u64::from_le_bytes(unknown.to_le_bytes().map(tag));
+        Self::exact(bits).splice(Self { bits, lo: second, hi: third, tags }, byte_mask(unknown))
     }
 
     #[inline(always)]
@@ -125,8 +126,9 @@ impl Cell {
         self.tags == 0
     }
 
-    pub fn is_address(&self) -> bool {
-        self.tags == ADDRESS_TAGS
+    /// Whether each byte is exact or traced.
+    pub fn is_traced(&self) -> bool {
+        self.tags & (0xf0 * EACH_BYTE) == 0
     }
 
     /// The weightiest reason why it is not exact.
@@ -172,15 +174,18 @@ impl Cell {
         }
     }
 
-    /// Turns what is left of floats and addresses that were cut into plain unknown bits, so that
-    /// parts of different values can never pass for a whole.
+    /// Turns what is left of floats that were cut into plain unknown bits, so that parts of different values can
+    /// never pass for a whole.
     #[inline(always)]
     pub fn mend(self) -> Self {
         let is_one = |format| self.tags == float_tags(format, false);
-        let is_whole = self.is_exact() || is_one(Format::F32) || is_one(Format::F16) || is_one(Format::BF16);
-        // A tag from 0x40 up is a cause, which stands for its byte alone.
-        let is_vague = || byte_mask(self.tags) == byte_mask(self.tags & (0xc0 * EACH_BYTE));
-        if is_whole || self.is_address() || is_vague() { self } else { self.mend_pieces() }
+        // No other tag has this bit.
+        let has_no_float = self.tags & (u64::from(FLOAT_TAG) * EACH_BYTE) == 0;
+        if has_no_float || is_one(Format::F32) || is_one(Format::F16) || is_one(Format::BF16) {
+            self
+        } else {
+            self.mend_pieces()
+        }
     }
 
     fn mend_pieces(self) -> Self {
@@ -191,9 +196,8 @@ impl Cell {
             let tag = rest.tags as u8;
             match rest.first_piece() {
                 Piece::Float { format, .. } => at += format.bits() - 8,
-                Piece::Vague(cause) if tag < Cause::Rounding as u8 => {
-                    let unknown = if tag < FLOAT_TAG { (rest.lo ^ rest.hi) & 0xff } else { 0xff };
-                    mended = mended.splice(Self::blurred(self.bits, unknown << at, cause), 0xff << at);
+                Piece::Vague(cause) if tag & FLOAT_TAG != 0 => {
+                    mended = mended.splice(Self::blurred(self.bits, 0xff << at, cause), 0xff << at);
                 }
                 _ => {}
             }
@@ -220,6 +224,9 @@ impl Cell {
         while at < 64 && self.tags >> at != 0 {
             let rest = self.map(|word| word >> at);
             let Piece::Float { format, nan } = rest.first_piece() else {
+                if let tag @ 1..FLOAT_TAG = rest.tags as u8 {
+                    unknown = unknown & !(0xff << at) | (0xff & !ones(u32::from(tag) - 1)) << at;
+                }
                 at += 8;
                 continue;
             };

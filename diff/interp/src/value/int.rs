@@ -4,7 +4,7 @@ use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate};
 
 use super::cell::{Blur, smear};
 use super::span::Span;
-use super::{Cell, Format, Piece, address, byte_mask, ones, sign_extend};
+use super::{Cell, Format, Piece, address, byte_mask, ones, sign_extend, traced};
 use crate::stop::Cause;
 
 /// The result on exact operands, or why there is none.
@@ -51,31 +51,23 @@ pub(crate) fn binary(op: BinaryOp, flags: IntFlags, width: u32, a: Cell, b: Cell
     }
     let commutes = matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
     let (a, b) = if commutes && a.is_exact() { (b, a) } else { (a, b) };
-    on_address(op, a, b)
-        .or_else(|| on_sign(op, width, a, b))
-        .or_else(|| on_bytes(op, width, a, b))
-        .unwrap_or_else(|| on_bits(op, width, a, b))
+    let (op, b) = without_powers_of_two(op, b);
+    on_sign(op, width, a, b).or_else(|| on_bytes(op, width, a, b)).unwrap_or_else(|| {
+        let blurred = on_bits(op, width, a, b);
+        traced::binary(op, width, a, b, blurred.lo ^ blurred.hi).unwrap_or(blurred)
+    })
 }
 
-/// Arithmetic that leaves an address one, or takes the difference of two.
-fn on_address(op: BinaryOp, a: Cell, b: Cell) -> Option<Cell> {
-    if !a.is_address() {
-        return None;
+/// The shift or mask that an unsigned operation with a power of two is.
+fn without_powers_of_two(op: BinaryOp, b: Cell) -> (BinaryOp, Cell) {
+    let exponent = Cell::exact(b.bits.trailing_zeros().into());
+    match op {
+        _ if !b.is_exact() || !b.bits.is_power_of_two() => (op, b),
+        BinaryOp::Mul => (BinaryOp::Shl, exponent),
+        BinaryOp::UDiv => (BinaryOp::LShr, exponent),
+        BinaryOp::URem => (BinaryOp::And, Cell::exact(b.bits - 1)),
+        _ => (op, b),
     }
-    if op == BinaryOp::Sub && b.is_address() && address::same_object(a.bits, b.bits) {
-        return Some(Cell::exact(a.bits.wrapping_sub(b.bits)));
-    }
-    let unknown = a.lo ^ a.hi;
-    let moved = match op {
-        _ if !b.is_exact() => return None,
-        BinaryOp::Add => address::advance(a.bits, b.bits)?,
-        BinaryOp::Sub => address::advance(a.bits, b.bits.wrapping_neg())?,
-        BinaryOp::And if b.bits & unknown == unknown => a.bits & b.bits,
-        BinaryOp::Or if b.bits & unknown == 0 => a.bits | b.bits,
-        BinaryOp::Xor if b.bits & unknown == 0 => a.bits ^ b.bits,
-        _ => return None,
-    };
-    Some(Cell::address(moved, !unknown))
 }
 
 /// Clearing, setting or flipping the sign of an inexact float.
@@ -101,6 +93,10 @@ fn on_bytes(op: BinaryOp, width: u32, a: Cell, b: Cell) -> Option<Cell> {
     match op {
         BinaryOp::Shl if by_bytes => Some(a.keep(ones(width) >> b.bits).map(|word| word << b.bits)),
         BinaryOp::LShr if by_bytes => Some(a.keep(u64::MAX << b.bits).map(|word| word >> b.bits)),
+        BinaryOp::AShr if by_bytes => {
+            let moved = a.keep(u64::MAX << b.bits).map(|word| word >> b.bits);
+            Some(on_bits(op, width, a, b).splice(moved, ones(width) >> b.bits))
+        }
         BinaryOp::And if b.is_exact() && byte_mask(b.bits) == b.bits => Some(a.keep(b.bits)),
         BinaryOp::Or | BinaryOp::Xor | BinaryOp::Add if used(a) & used(b) == 0 => Some(a.splice(b, used(b))),
         _ => None,
@@ -132,7 +128,6 @@ fn on_bits(op: BinaryOp, width: u32, a: Cell, b: Cell) -> Cell {
         BinaryOp::LShr => x.unknown >> y.bits,
         BinaryOp::AShr => (sign_extend(x.unknown, width) >> y.bits) as u64,
         BinaryOp::UDiv => smear((x.min() / y.bits) ^ (x.max() / y.bits)),
-        BinaryOp::URem if y.bits.is_power_of_two() => x.unknown & (y.bits - 1),
         BinaryOp::URem => smear(y.bits - 1),
         _ => u64::MAX,
     };
@@ -173,9 +168,8 @@ fn extremes(cell: Cell, blur: Blur, width: u32, signed: bool) -> (u64, u64) {
 }
 
 pub(crate) fn compare(predicate: IntPredicate, width: u32, a: Cell, b: Cell) -> Cell {
-    let pointer_like = |cell: Cell| cell.is_address() || cell == Cell::exact(0);
-    if pointer_like(a) && pointer_like(b) && width == 64 {
-        return address::compare(predicate, Cell::exact(a.bits), Cell::exact(b.bits));
+    if let Some(holds) = address::compare(predicate, width, a, b) {
+        return Cell::exact(holds.into());
     }
     let (x, y) = (a.blur(), b.blur());
     let signed = is_signed(predicate);

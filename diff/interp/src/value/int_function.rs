@@ -1,8 +1,9 @@
 //! Metal's integer functions.
 
 use airlift_air::intrinsic::IntOp;
+use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate};
 
-use super::{Cell, ones, sign_extend};
+use super::{Cell, int, ones, sign_extend};
 use crate::stop::Cause;
 
 /// How many operands a function reads.
@@ -21,11 +22,33 @@ pub(crate) fn arity(op: IntOp) -> usize {
 
 pub(crate) fn apply(op: IntOp, signed: bool, width: u32, args: &[Cell]) -> Cell {
     if args.iter().any(|arg| !arg.is_exact()) {
-        return Cell::vague(Cell::worst(args), width);
+        return by_moves(op, signed, width, args).unwrap_or_else(|| Cell::vague(Cell::worst(args), width));
     }
     let arg = |index: usize| args.get(index).map_or(0, |cell| cell.bits);
     exact(op, signed, width, [arg(0), arg(1), arg(2), arg(3)])
         .map_or_else(|| Cell::vague(Cause::Operand, width), Cell::exact)
+}
+
+/// The functions that only choose an operand or move its bytes, and so keep what is known about an address.
+fn by_moves(op: IntOp, signed: bool, width: u32, args: &[Cell]) -> Option<Cell> {
+    let funnel = |high: Cell, low: Cell, left: u64| {
+        let shift = |op, value, by| int::binary(op, IntFlags::NONE, width, value, Cell::exact(by));
+        let (high, low) = (shift(BinaryOp::Shl, high, left), shift(BinaryOp::LShr, low, u64::from(width) - left));
+        (left != 0 && left != u64::from(width)).then(|| int::binary(BinaryOp::Or, IntFlags::NONE, width, high, low))
+    };
+    let amount = |cell: Cell| cell.is_exact().then_some(cell.bits % u64::from(width));
+    match (op, args) {
+        _ if !args.iter().all(Cell::is_traced) => None,
+        (IntOp::Min | IntOp::Max, &[a, b]) => {
+            let is_less = int::compare(if signed { IntPredicate::Slt } else { IntPredicate::Ult }, width, a, b);
+            is_less.is_exact().then_some(if (is_less.bits == 1) == (op == IntOp::Min) { a } else { b })
+        }
+        (IntOp::ByteSwap, &[a]) if width.is_multiple_of(8) => Some(a.map(|word| word.swap_bytes() >> (64 - width))),
+        (IntOp::Rotate, &[a, by]) => funnel(a, a, amount(by)?),
+        (IntOp::FunnelLeft, &[a, b, by]) => funnel(a, b, amount(by)?),
+        (IntOp::FunnelRight, &[a, b, by]) => funnel(a, b, u64::from(width) - amount(by)?),
+        _ => None,
+    }
 }
 
 /// The result, unless Metal leaves it undefined.

@@ -10,6 +10,7 @@ pub(crate) mod int_function;
 pub(crate) mod math;
 mod pure;
 pub(crate) mod span;
+mod traced;
 
 pub(crate) use cell::{Cell, Piece, byte_mask, ones, sign_extend};
 pub use format::Format;

@@ -7,7 +7,7 @@ use super::any_order::{Terms, Token};
 use super::convert::{self, ToInt};
 use super::math::FloatOp;
 use super::span::{self, Span};
-use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones, sign_extend};
+use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones};
 use crate::stop::Cause;
 
 /// An operation on scalars. A `u32` is the width of the integers involved.
@@ -73,12 +73,8 @@ impl Pure {
                 (None, Some(&chosen)) => chosen,
                 (cause, _) => Cell::vague(cause.unwrap_or(Cause::Operand), scalar.bits()),
             },
-            Self::Offset { stride, width } => match a.cause().max(b().cause()) {
-                None => address::advance(a.bits, (sign_extend(b().bits, width) as u64).wrapping_mul(stride))
-                    .map_or(Cell::vague(Cause::WildPointer, 64), Cell::exact),
-                Some(cause) => Cell::vague(cause, 64),
-            },
-            Self::ComparePointers(predicate) => address::compare(predicate, a, b()),
+            Self::Offset { stride, width } => offset(a, int::resize(b(), width, 64, true), stride),
+            Self::ComparePointers(predicate) => address::compare_pointers(predicate, a, b()),
             Self::PointerToInt => address::to_int(a),
             Self::IntToPointer => address::from_int(a),
             Self::Float(op) => op.apply(args),
@@ -99,6 +95,12 @@ impl Pure {
             }
         }
     }
+}
+
+/// A pointer that is `index` steps further on. It may leave its object by any distance, and come back.
+fn offset(pointer: Cell, index: Cell, stride: u64) -> Cell {
+    let bytes = int::binary(BinaryOp::Mul, IntFlags::NONE, 64, index, Cell::exact(stride));
+    address::from_int(int::binary(BinaryOp::Add, IntFlags::NONE, 64, address::to_int(pointer), bytes))
 }
 
 /// One of two values. If the condition is not known, the result admits both.

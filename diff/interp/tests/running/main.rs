@@ -7,6 +7,7 @@ mod flow;
 mod generated;
 mod kernel;
 mod memory;
+mod pointers;
 mod races;
 mod searching;
 mod touching;

@@ -20,8 +20,8 @@ fn a_store_out_of_bounds_or_misaligned_is_a_fault() {
     let object = Object::Buffer(1);
     assert_eq!(store_at(8), FaultKind::OutOfBounds { object: object.clone(), offset: 8, size: 4, length: 8 });
     assert_eq!(store_at(-4), FaultKind::OutOfBounds { object: object.clone(), offset: -4, size: 4, length: 8 });
-    assert_eq!(store_at(2), FaultKind::Misaligned { object, offset: 2, align: 4 });
-    assert_eq!(store_at(1 << 40), FaultKind::Address(Cause::WildPointer));
+    assert_eq!(store_at(2), FaultKind::Misaligned { object: object.clone(), offset: 2, align: 4 });
+    assert_eq!(store_at(1 << 40), FaultKind::OutOfBounds { object, offset: 1 << 40, size: 4, length: 8 });
     assert_eq!(Kernel::new(1, "store i32 1, ptr addrspace(1) %in").fault(), FaultKind::Null);
 }
 
