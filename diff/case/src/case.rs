@@ -86,6 +86,10 @@ impl Case {
     /// The name of a case's file in its folder.
     pub const FILE_NAME: &str = "case.json";
 
+    /// How many copies of its data a check holds at once: the case, three in the interpreter, two on the device
+    /// and the two that pass to and from it.
+    pub const COPIES: u64 = 8;
+
     /// A case whose expected bytes the interpreter gives.
     pub fn new(module: ModuleSource, entry: impl Into<String>, launch: Launch) -> Self {
         Self { module, entry: entry.into(), launch, expect: Vec::new(), source: None, replay: Replay::default() }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use half::{bf16, f16};
+use serde_json::Value;
 
 use crate::error::Problem;
 use crate::files::unhex;
@@ -38,6 +39,23 @@ pub(crate) fn read(node: &Node<'_>, folder: &Path, extra: &[&str]) -> Result<Vec
         "f16" => values(&data, |v| Ok(f16::from_f64(v.float()?).to_le_bytes())),
         "bf16" => values(&data, |v| Ok(bf16::from_f64(v.float()?).to_le_bytes())),
         _ => values(&data, |v| Ok((v.float()? as f32).to_le_bytes())),
+    }
+}
+
+/// The bytes of the DATA in a document that are not spelled out in it. What [`read`] rejects does not count.
+pub(crate) fn claimed(value: &Value, folder: &Path) -> u64 {
+    let member = |(key, value): (&String, &Value)| {
+        let length = match (key.as_str(), value) {
+            ("zeros", _) => Node::root(value).integer().ok(),
+            ("file", Value::String(name)) => fs::metadata(folder.join(name)).ok().map(|file| file.len()),
+            _ => None,
+        };
+        length.filter(|&length| length <= MAX_BYTES).unwrap_or_else(|| claimed(value, folder))
+    };
+    match value {
+        Value::Object(members) => members.iter().map(member).sum(),
+        Value::Array(items) => items.iter().map(|item| claimed(item, folder)).sum(),
+        _ => 0,
     }
 }
 

@@ -31,6 +31,8 @@ pub enum Problem {
     MissingKey(String),
     #[error("`{key}`: {reason}")]
     Value { key: String, reason: String },
+    #[error("{error}")]
+    TooLarge { entry: String, error: crate::TooLarge },
     #[error("there is no case.json in this folder or below it")]
     NoCases,
     #[error("the case is stale: it was recorded from a module with SHA-256 {recorded}, and this one has {found}")]

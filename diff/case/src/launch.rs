@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use airlift_abi::SamplerState;
+use serde::{Deserialize, Serialize};
 
 use crate::{Draw, Surface, Texture};
 
@@ -27,6 +28,8 @@ pub struct Launch {
     pub constants: BTreeMap<u32, Vec<u8>>,
     /// The buffers, by Metal index. One that no argument names is reached through pointers alone.
     pub buffers: BTreeMap<u32, Buffer>,
+    /// The further indices that buffers are bound at. None of them has a buffer of its own.
+    pub aliases: BTreeMap<u32, Binding>,
     /// The length of each threadgroup memory argument, by Metal index.
     pub threadgroup_memory: BTreeMap<u32, u32>,
     /// The textures, by Metal index or by the handle in an argument buffer. One that is left out is null.
@@ -48,6 +51,15 @@ pub struct Buffer {
     pub pointers: Vec<BufferPointer>,
 }
 
+/// What is bound at a Metal index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Binding {
+    /// The buffer, by its own index.
+    pub buffer: u32,
+    /// The offset that it is bound at, from the start of its bytes.
+    pub offset: u64,
+}
+
 /// Eight bytes of a buffer that hold the address of a place in a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferPointer {
@@ -67,6 +79,7 @@ impl Launch {
             threads_per_threadgroup,
             constants: BTreeMap::new(),
             buffers: BTreeMap::new(),
+            aliases: BTreeMap::new(),
             threadgroup_memory: BTreeMap::new(),
             textures: BTreeMap::new(),
             samplers: BTreeMap::new(),
@@ -77,6 +90,25 @@ impl Launch {
     /// A draw with nothing bound.
     pub fn drawing(draw: Draw) -> Self {
         Self { draw: Some(draw), ..Self::new(Grid::Threadgroups([1; 3]), [1; 3]) }
+    }
+
+    /// The threads along each axis.
+    pub fn threads(&self) -> [u64; 3] {
+        [0, 1, 2].map(|axis| match self.grid {
+            Grid::Threads(threads) => u64::from(threads[axis]),
+            Grid::Threadgroups(groups) => u64::from(groups[axis]) * u64::from(self.threads_per_threadgroup[axis]),
+        })
+    }
+
+    /// What is bound at a Metal index.
+    pub fn binding(&self, index: u32) -> Option<Binding> {
+        let own = self.buffers.get(&index).map(|buffer| Binding { buffer: index, offset: buffer.offset });
+        own.or_else(|| self.aliases.get(&index).copied())
+    }
+
+    /// Each Metal index that something is bound at.
+    pub fn bindings(&self) -> impl Iterator<Item = (u32, Binding)> {
+        self.buffers.keys().chain(self.aliases.keys()).filter_map(|&index| Some((index, self.binding(index)?)))
     }
 
     /// What a surface holds before the launch. A vertex function's outputs hold nothing.

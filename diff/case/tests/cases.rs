@@ -123,3 +123,29 @@ fn a_tolerance_admits_what_its_formula_says() {
     assert_eq!(expect.misses(&got).map(|range| range.start / 4).collect::<Vec<_>>(), [2, 4, 6, 7, 8]);
     assert_eq!(Expect::exactly(0, 1, vec![1, 2]).misses(&[0, 1, 3]).map(|range| range.start).collect::<Vec<_>>(), [2]);
 }
+
+#[test]
+fn a_buffer_at_a_second_index_reads_back_and_must_have_data_behind_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |alias: &str| {
+        let text = format!(
+            r#"{{"format": 1, "module": "corpus:mlx", "entry": "k", "threads": [1, 1, 1],
+            "threads_per_threadgroup": [1, 1, 1], "buffers": {{"0": {alias}, "1": {{"zeros": 8}}, "2": {{"alias": 1}}}},
+            "expect": [{{"buffer": 0, "data": {{"u32": [7]}}}}]}}"#
+        );
+        fs::write(folder.path().join("case.json"), text).unwrap();
+        Case::read(&folder.path().join("case.json")).map_err(|error| error.to_string())
+    };
+    let case = read(r#"{"alias": 1, "offset": 4}"#).unwrap();
+    let bindings: Vec<_> = case.launch.bindings().map(|(index, it)| (index, it.buffer, it.offset)).collect();
+    assert_eq!((bindings, case.expect[0].buffer), (vec![(1, 1, 0), (0, 1, 4), (2, 1, 0)], 1));
+    assert_eq!(Case::read(&case.write(&folder.path().join("copy")).unwrap()).unwrap(), case);
+    for (alias, complaint) in [
+        (r#"{"alias": 0}"#, "no buffer 0 with data"),
+        (r#"{"alias": 2}"#, "no buffer 2 with data"),
+        (r#"{"alias": 1, "offset": 9}"#, "reaches byte 9"),
+        (r#"{"alias": 1, "zeros": 8}"#, "unknown key"),
+    ] {
+        assert!(read(alias).unwrap_err().contains(complaint), "{alias}");
+    }
+}

@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use airdiff_case::{Grid, Launch};
+use airdiff_case::Launch;
 use airlift_air::entry::{Entry, Location, Role};
 use airlift_air::ir::Module;
 
@@ -29,10 +29,7 @@ pub(crate) fn encode(module: &Module, entry: &Entry, launch: &Launch, simd_width
     if !(1..=MAX_THREADS).contains(&size.into_iter().fold(1, u64::saturating_mul)) || !(4..=32).contains(&simd_width) {
         return Err(Error::BadLaunch("a threadgroup has 1 to 1024 threads, and a simdgroup 4 to 32"));
     }
-    let grid = match launch.grid {
-        Grid::Threads(threads) => threads.map(u64::from),
-        Grid::Threadgroups(groups) => [0, 1, 2].map(|axis| u64::from(groups[axis]) * size[axis]),
-    };
+    let grid = launch.threads();
     let mut bytes = Vec::new();
     words(&mut bytes, [simd_width.into()].into_iter().chain(grid).chain(size).chain([launch.buffers.len() as u64]));
     let position = |index| launch.buffers.keys().position(|&it| it == index).map(|position| position as u64);
@@ -52,7 +49,9 @@ pub(crate) fn encode(module: &Module, entry: &Entry, launch: &Launch, simd_width
         let (name, place) = match &input.role {
             Role::Builtin(builtin) => (builtin.keyword(), None),
             Role::Buffer(buffer) => match buffer.resource.location {
-                Location::Fixed(index) => ("", position(index).zip(launch.buffers.get(&index).map(|it| it.offset))),
+                Location::Fixed(index) => {
+                    ("", launch.binding(index).and_then(|it| Some((position(it.buffer)?, it.offset))))
+                }
                 Location::Computed(_) => {
                     return Err(Error::Unsupported("buffer indices from function constants".into()));
                 }

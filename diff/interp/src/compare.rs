@@ -61,6 +61,13 @@ impl fmt::Display for Difference {
         };
         let (Self { buffer, offset, knowledge, .. }, expected, actual) =
             (self, show(&self.expected), show(&self.actual));
+        if *knowledge == Knowledge::Unknown(Cause::AtomicOrder) {
+            return write!(
+                f,
+                "{} at byte {offset}: got {actual}, which no order of the threads gives",
+                Surface::of(*buffer)
+            );
+        }
         write!(f, "{} at byte {offset}: expected {expected} ({knowledge}), got {actual}", Surface::of(*buffer))
     }
 }
@@ -108,6 +115,18 @@ impl Findings {
         }
     }
 
+    fn examine_permuted(&mut self, (buffer, contents): (u32, &Contents), actual: &[u8]) {
+        let Some(offset) = contents.first_surplus(actual) else { return };
+        self.wrong_bytes += 1;
+        self.first.get_or_insert_with(|| Difference {
+            buffer,
+            offset,
+            expected: vec![contents.bytes()[offset]],
+            actual: vec![actual[offset]],
+            knowledge: contents.knowledge(offset),
+        });
+    }
+
     fn conclude(self, outcome: &Outcome) -> Comparison {
         let doubt = self.missing.map(Inconclusive::MissingBuffer).or(outcome.evidence().verdict().err());
         let agreement = match (self.first, doubt) {
@@ -136,6 +155,9 @@ impl Outcome {
                 Some(actual) if actual.len() == expected.len() => {
                     let differs = |offset: usize| actual[offset] != expected[offset] && !skip(index, offset);
                     findings.examine((index, contents), actual, differs, Item::admits);
+                    if !contents.permuted().iter().any(|&offset| skip(index, offset)) {
+                        findings.examine_permuted((index, contents), actual);
+                    }
                 }
                 None if !contents.is_written() => {}
                 _ => findings.missing = findings.missing.or(Some(index)),

@@ -9,11 +9,13 @@ pub struct Settings {
     pub allow_races: bool,
     /// The lanes of a simdgroup: 32 as on Apple's GPUs, or 4, 8 or 16 to test narrow devices.
     pub simd_width: u32,
+    /// How many orders of its threads to try, if a launch acts on the order of atomics. With 0 it has no outcome.
+    pub schedules: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fuel: 2_000_000_000, allow_races: false, simd_width: 32 }
+        Self { fuel: 2_000_000_000, allow_races: false, simd_width: 32, schedules: 32 }
     }
 }
 

@@ -55,6 +55,8 @@ pub enum FaultKind {
     ReadOnly(Object),
     #[error("a data race at offset {offset} of {object}")]
     Race { object: Object, offset: u64 },
+    #[error("buffer {index} must alias no other, and shares the written byte {offset} with buffer {other}")]
+    Aliased { index: u32, other: u32, offset: u64 },
     #[error("a branch depends on {0}")]
     Branch(Cause),
     #[error("an address or a length depends on {0}")]
@@ -161,6 +163,8 @@ pub enum Unsupported {
     Limit { what: &'static str, limit: u64 },
     #[error("matrix operations on simdgroups of fewer than 32 lanes")]
     NarrowMatrix,
+    #[error("a launch whose search for races takes this much memory")]
+    Memory,
 }
 
 /// What is wrong with a launch.
@@ -180,6 +184,8 @@ pub enum BadLaunch {
     Graphics(String),
     #[error("buffer {0} is bound at an offset past its end")]
     Offset(u32),
+    #[error("index {0} is given a buffer of its own as well as another's, or one that does not exist")]
+    Alias(u32),
     #[error("the pointer at offset {at} of buffer {buffer} lies outside it, or points to no buffer")]
     Pointer { buffer: u32, at: u64 },
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use airdiff_case::Binding;
 use airlift_air::entry::Stage;
 
+use crate::aliasing::Alias;
 use crate::analysis::{Input, Kernel};
 use crate::data::{Data, Palette};
 use crate::geometry::Geometry;
@@ -22,6 +24,7 @@ pub(crate) struct Candidate {
     pub palettes: Vec<Palette>,
     /// Likewise, in bytes.
     pub offsets: Vec<usize>,
+    pub alias: Option<Alias>,
     pub seed: u32,
 }
 
@@ -60,8 +63,24 @@ impl Candidate {
                 _ => {}
             }
         }
+        if let Some(Alias { owner, other }) = self.alias {
+            fills[owner].length = fills[owner].length.max(fills[other].offset + fills[other].length);
+        }
         fills.iter_mut().for_each(|fill| fill.length = fill.length.next_multiple_of(LEAST_LENGTH));
-        let buffers = bindings.iter().map(|binding| binding.index).zip(fills).collect();
-        Recipe { geometry: self.geometry, constants, buffers, threadgroup_memory: BTreeMap::new(), scenery: None }
+        let mut buffers: BTreeMap<_, _> = bindings.iter().map(|binding| binding.index).zip(fills).collect();
+        let mut aliases = BTreeMap::new();
+        if let Some(Alias { owner, other }) = self.alias {
+            let binding = Binding { buffer: bindings[owner].index, offset: self.offsets[other] as u64 };
+            buffers.remove(&bindings[other].index);
+            aliases.insert(bindings[other].index, binding);
+        }
+        Recipe {
+            geometry: self.geometry,
+            constants,
+            buffers,
+            aliases,
+            threadgroup_memory: BTreeMap::new(),
+            scenery: None,
+        }
     }
 }

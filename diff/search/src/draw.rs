@@ -35,6 +35,7 @@ impl<'a> Drawer<'a> {
             values: (0..self.kernel.inputs().len()).map(|id| self.value(id, geometry)).collect(),
             palettes: (0..self.kernel.bindings().len()).map(|binding| self.palette(binding)).collect(),
             offsets: self.offsets.clone(),
+            alias: None,
             seed: self.dice.word() as u32,
         }
     }

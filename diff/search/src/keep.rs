@@ -96,9 +96,9 @@ impl Keep {
     }
 
     /// The strong launch with the most in its result.
-    pub fn busiest(&self) -> Option<Candidate> {
+    pub fn busiest(&self) -> Option<&Kept> {
         let work = |kept: &&Kept| (kept.strength.strong, kept.strength.news, kept.values.count());
-        self.launches.iter().max_by_key(work).map(|kept| kept.candidate.clone())
+        self.launches.iter().max_by_key(work)
     }
 
     /// Whether strong launches run every block.

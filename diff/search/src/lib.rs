@@ -7,6 +7,7 @@
 //! then any, for as long as instructions give new kinds of value.
 //! `docs/search.md` has the method and its figures.
 
+mod aliasing;
 mod analysis;
 mod candidate;
 mod data;
@@ -31,7 +32,7 @@ pub use recipe::Recipe;
 use thiserror::Error;
 
 /// Changes whenever the search would find other launches, or a [`Recipe`] would mean another.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// How to search.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use airdiff_case::{Buffer, BufferPointer, Launch};
+use airdiff_case::{Binding, Buffer, BufferPointer, Launch};
 use airdiff_interp::Supply;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub struct Recipe {
     pub(crate) geometry: Geometry,
     pub(crate) constants: BTreeMap<u32, Vec<u8>>,
     pub(crate) buffers: BTreeMap<u32, Fill>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) aliases: BTreeMap<u32, Binding>,
     pub(crate) threadgroup_memory: BTreeMap<u32, u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) scenery: Option<Scenery>,
@@ -59,6 +61,7 @@ impl Recipe {
     pub fn launch(&self) -> Option<Launch> {
         let mut launch = Launch::new(self.geometry.grid(), self.geometry.size);
         launch.constants.clone_from(&self.constants);
+        launch.aliases.clone_from(&self.aliases);
         launch.threadgroup_memory.clone_from(&self.threadgroup_memory);
         for (&index, fill) in &self.buffers {
             launch.buffers.insert(index, fill.buffer()?);

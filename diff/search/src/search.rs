@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use airdiff_interp::{Coverage, Program, Stop};
+use airdiff_interp::{Cause, Coverage, FaultKind, Outcome, Program, Stop};
 use airlift_air::entry::Stage;
 
 use crate::analysis::Kernel;
@@ -13,7 +13,7 @@ use crate::explore::{Explorer, vary, with_edges};
 use crate::judge::{Failure, doubt, judge};
 use crate::keep::{Keep, Kept};
 use crate::recipe::Growth;
-use crate::{Found, NoLaunch, Settings, placement, scenery};
+use crate::{Found, NoLaunch, Settings, aliasing, placement, scenery};
 
 /// How many times the effort a search may spend on its first launch.
 const PERSISTENCE: u64 = 4;
@@ -33,6 +33,9 @@ const VALUE_PATIENCE: u32 = 80;
 const ENOUGH_NEWS: u32 = 9;
 /// The most places that are left for the launches with edge values and with an awkward layout.
 const RESERVED: usize = 2;
+/// How many launches with a shared buffer are tried, and how many whose threads contend.
+const ALIAS_TRIALS: usize = 8;
+const CONTENDED_TRIALS: usize = 3;
 
 pub(crate) struct Search<'a> {
     program: &'a Program,
@@ -46,6 +49,10 @@ pub(crate) struct Search<'a> {
     fuel: u64,
     spent: u64,
     trials: u32,
+    /// Whether a trial may run under many schedules, which costs as much as that many trials.
+    samples: bool,
+    /// The first candidates that failed only for want of that.
+    contended: Vec<Candidate>,
     /// Each kind of failure: how often it happened, and its latest.
     failures: Vec<(u32, Failure)>,
 }
@@ -57,23 +64,44 @@ impl<'a> Search<'a> {
         let has_scenery = scenery::is_needed(kernel.entry);
         // Even a small function pays for its samples.
         let fuel = if has_scenery { fuel + SAMPLING_FUEL } else { fuel };
-        let (explorer, keep) =
-            (Explorer::new(&drawer), Keep::new(settings.launches - RESERVED.min(settings.launches / 3)));
-        Self { program, settings, drawer, explorer, keep, has_scenery, fuel, spent: 0, trials: 0, failures: Vec::new() }
+        let reserved = RESERVED + usize::from(aliasing::sharers(kernel).len() > 1);
+        Self {
+            program,
+            settings,
+            explorer: Explorer::new(&drawer),
+            drawer,
+            keep: Keep::new(settings.launches - reserved.min(settings.launches / 3)),
+            has_scenery,
+            fuel,
+            spent: 0,
+            trials: 0,
+            samples: false,
+            contended: Vec::new(),
+            failures: Vec::new(),
+        }
     }
 
     pub fn run(mut self) -> Result<Vec<Found>, NoLaunch> {
         self.seek_blocks()?;
+        if self.keep.launches.is_empty() && !self.contended.is_empty() {
+            (self.samples, self.spent) = (true, 0);
+            self.seek_blocks()?;
+        }
         if self.keep.launches.is_empty() {
             let commonest = self.failures.into_iter().max_by_key(|(count, _)| *count);
             return Err(commonest.map_or(Failure::TooLong, |(_, failure)| failure).reason(self.trials));
         }
         self.seek_values()?;
-        if let Some(parent) = self.keep.busiest() {
+        if let Some(busiest) = self.keep.busiest() {
+            let (parent, outcome) = (busiest.candidate.clone(), busiest.found.outcome.clone());
             self.add_edges(&parent);
             self.add_layout(&parent);
+            self.add_alias(&parent, &outcome);
         }
-        self.widen();
+        if !self.samples {
+            self.widen();
+            self.add_contention();
+        }
         // Launches with the same function constants have the same module, and a device keeps only its latest.
         let mut found: Vec<_> = self.keep.launches.into_iter().map(|kept| kept.found).collect();
         let order: Vec<_> = found.iter().map(|it| it.launch.constants.clone()).collect();
@@ -196,10 +224,22 @@ impl<'a> Search<'a> {
             recipe.add_scenery(self.drawer.kernel.entry, self.program, candidate.seed);
         }
         let mut launch = recipe.launch().ok_or((Failure::TooLong, Coverage::default()))?;
-        let limits = airdiff_interp::Settings { fuel: self.fuel, ..Default::default() };
+        let mut limits = airdiff_interp::Settings { fuel: self.fuel, ..Default::default() };
+        if !self.samples {
+            limits.schedules = 0;
+        }
         let trial = self.program.trial(&mut launch, &limits, &Growth(&recipe));
         let bytes: usize = launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
-        self.spent += trial.usage.instructions + bytes as u64 / 2;
+        let runs = trial.result.as_ref().map_or(0, Outcome::schedules) + 1;
+        self.spent += u64::from(runs) * trial.usage.instructions + bytes as u64 / 2;
+        let needs_schedules = match &trial.result {
+            Err(Stop::Unknowable { cause, .. }) => *cause == Cause::AtomicOrder,
+            Err(Stop::Undefined(fault)) => matches!(fault.kind, FaultKind::Race { .. }) && self.program.has_release(),
+            _ => false,
+        };
+        if needs_schedules && trial.usage.stray_loads == 0 && self.contended.len() < CONTENDED_TRIALS {
+            self.contended.push(candidate.clone());
+        }
         // There may be no cheaper way to the blocks that it has reached.
         let ahead = |kept: &Kept| trial.coverage.run() > kept.found.outcome.coverage().run();
         if matches!(trial.result, Err(Stop::OutOfFuel)) && self.keep.launches.iter().all(ahead) {
@@ -225,6 +265,26 @@ impl<'a> Search<'a> {
             if let Ok(kept) = self.attempt(&with_edges(&self.drawer, parent.clone(), palette)) {
                 return self.keep.launches.push(kept);
             }
+        }
+    }
+
+    fn add_alias(&mut self, parent: &Candidate, outcome: &Outcome) {
+        let mut candidates = aliasing::candidates(self.drawer.kernel, parent, outcome);
+        candidates.truncate(ALIAS_TRIALS);
+        self.add_first(&candidates);
+    }
+
+    /// Repairs keep threads off one another's atomics, so that no compare-and-swap would ever fail.
+    fn add_contention(&mut self) {
+        self.samples = true;
+        self.add_first(&self.contended.clone());
+    }
+
+    /// Keeps the first of some candidates that works, if there is room.
+    fn add_first(&mut self, candidates: &[Candidate]) {
+        if self.has_room() {
+            let first = candidates.iter().find_map(|candidate| self.attempt(candidate).ok());
+            self.keep.launches.extend(first);
         }
     }
 

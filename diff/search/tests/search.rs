@@ -245,3 +245,35 @@ fn generated_kernels_get_launches_that_stand_on_their_own() {
     let launched = modules.filter(|module| find(module, &settings).is_ok()).count();
     assert!(launched >= 20, "only {launched} of 40");
 }
+
+#[test]
+fn one_launch_binds_a_buffer_twice_unless_an_argument_forbids_it() {
+    let mut module = flat("%y = fadd float %x, 1.0\n store float %y, ptr addrspace(1) %to\n ret void");
+    let aliases = |module: &Module| {
+        let launches = find(module, &seeded(0)).unwrap();
+        let all = launches.iter().flat_map(|found| &found.launch.aliases);
+        all.map(|(&index, alias)| (index, alias.buffer)).collect::<Vec<_>>()
+    };
+    assert_eq!(aliases(&module), [(1, 0)]);
+    let kernel = Entry::decode(&module, None).unwrap().function;
+    module.functions[kernel].params[0].no_alias = true;
+    assert_eq!(aliases(&module), []);
+}
+
+#[test]
+fn a_kernel_whose_threads_always_contend_gets_a_launch() {
+    let body = "%expected = alloca i32
+        br label %try
+      try:
+        %seen = phi i32 [0, %entry], [%old, %try]
+        %new = add i32 %seen, 3
+        store i32 %seen, ptr %expected
+        %old = call i32 @air.atomic.global.cmpxchg.weak.i32(ptr addrspace(1) %out, ptr %expected, i32 %new, i32 0, i32 0, i32 2, i1 true)
+        %won = icmp eq i32 %old, %seen
+        br i1 %won, label %done, label %try
+      done:
+        ret void";
+    let swap = "declare i32 @air.atomic.global.cmpxchg.weak.i32(ptr addrspace(1), ptr, i32, i32, i32, i32, i1)";
+    let launches = find(&kernel("thread_position_in_grid", body, swap), &seeded(0)).unwrap();
+    assert!(launches.iter().any(|found| found.outcome.schedules() > 0));
+}

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Mutex;
 
-use airdiff_case::{Case, Coverage, Grid, Launch, Manifest, ModuleSource, Row, Verdict};
+use airdiff_case::{Case, Coverage, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
 use airdiff_gen::Generated;
 use airlift_air::entry::Entry;
 
@@ -89,6 +90,10 @@ impl Checker<'_> {
     /// The results of a case, and the corpus that its function is from.
     fn case(&self, path: &Path) -> Result<(Results, Option<String>), Error> {
         let case = self.work.read_case(path)?;
+        // Each case was found to fit the machine by itself, so large ones take turns.
+        static LARGE: Mutex<()> = Mutex::new(());
+        let bytes: usize = case.launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
+        let _turn = (Case::COPIES * bytes as u64 > SMALL_BYTES).then(|| LARGE.lock());
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
             Ok(subject) => self.backends.check_with_findings(&Trial::new(&subject, &case, &settings)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use airdiff_case::{Case, Input, ModuleSource, Sha256};
+use airdiff_case::{Case, Input, ModuleSource, Problem, Sha256};
 use regex::Regex;
 
 use super::Goldens;
@@ -91,9 +91,13 @@ impl Work {
         &self.inputs
     }
 
-    /// What is wrong with each case that cannot be used.
+    /// What is wrong with each case that no machine could use.
     pub fn bad_cases(&self) -> impl Iterator<Item = &Error> {
-        self.listed.iter().filter_map(|item| if let Item::Bad { error, .. } = item { Some(&**error) } else { None })
+        let errors = self
+            .listed
+            .iter()
+            .filter_map(|item| if let Item::Bad { error, .. } = item { Some(&**error) } else { None });
+        errors.filter(|error| too_large(error).is_none())
     }
 
     pub(super) fn item(&self, position: u64) -> Item {
@@ -135,10 +139,11 @@ impl Work {
         let mut hasher = Sha256::default();
         for path in Case::find(input)? {
             let case = self.read_case(&path);
-            let entry = case.as_ref().map(|case| case.entry.clone()).unwrap_or_default();
-            if case.is_ok() && !self.selects(&entry) {
+            let entry = case.as_ref().map_or_else(too_large, |case| Some(&case.entry)).cloned();
+            if entry.as_ref().is_some_and(|entry| !self.selects(entry)) {
                 continue;
             }
+            let entry = entry.unwrap_or_default();
             match case.and_then(|case| self.fingerprint(&case).map_err(|error| in_case(&path, error))) {
                 Ok(fingerprint) => {
                     hasher.update(fingerprint);
@@ -160,6 +165,14 @@ impl Work {
         library.check_fresh(case)?;
         library.find(&case.entry)?;
         Ok(case.fingerprint() + &library.sha256()?)
+    }
+}
+
+/// The function of a case that is too large for this machine.
+fn too_large(error: &Error) -> Option<&String> {
+    match error {
+        Error::Case(airdiff_case::Error { problem: Problem::TooLarge { entry, .. }, .. }) => Some(entry),
+        _ => None,
     }
 }
 

@@ -13,7 +13,7 @@ use crate::Translated;
 pub(super) fn blocks_run(runner: &dyn Runner, translated: &Translated, launch: &Launch) -> Option<Vec<bool>> {
     let (mut reflection, mut launch) = (translated.shader.reflection.clone(), launch.clone());
     let is_free =
-        |index: &u32| !launch.buffers.contains_key(index) && reflection.buffers.iter().all(|it| it.index != *index);
+        |index: &u32| launch.binding(*index).is_none() && reflection.buffers.iter().all(|it| it.index != *index);
     let index = (0..binding::BUFFER_COUNT).rfind(is_free)?;
     let editor = Editor::new(&translated.shader.spirv)?;
     let mut argument = BufferArgument::default();

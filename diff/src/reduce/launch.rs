@@ -1,6 +1,6 @@
 //! Edits of the grid and of the data.
 
-use airdiff_case::Grid;
+use airdiff_case::{Buffer, Grid};
 
 use super::{Candidate, threads};
 
@@ -37,8 +37,10 @@ pub(super) fn set_grid(candidate: &mut Candidate, grid: &SmallerGrid) -> Option<
         SmallerGrid::Within(limit) => [0, 1, 2].map(|axis| old[axis].min(limit[axis])),
         SmallerGrid::UpperHalf => {
             let [count @ (2..), 1, 1] = old else { return None };
-            for buffer in launch.buffers.values_mut().filter(|it| it.offset == 0 && it.pointers.is_empty()) {
-                if buffer.bytes.len().is_multiple_of(count as usize) {
+            for (index, buffer) in &mut launch.buffers {
+                let is_shifted = launch.aliases.values().any(|alias| alias.buffer == *index && alias.offset != 0);
+                let is_plain = buffer.offset == 0 && buffer.pointers.is_empty() && !is_shifted;
+                if is_plain && buffer.bytes.len().is_multiple_of(count as usize) {
                     buffer.bytes.drain(..buffer.bytes.len() / count as usize * (count as usize / 2));
                 }
             }
@@ -63,6 +65,8 @@ pub(super) enum DataEdit {
     },
     BindAtStart(u32),
     Unbind(u32),
+    /// Gives an alias a copy of its buffer.
+    Separate(u32),
     HalveThreadgroupMemory(u32),
     DropConstant(u32),
 }
@@ -74,6 +78,7 @@ pub(super) fn data_edits(candidate: &Candidate) -> Vec<DataEdit> {
         edits.extend([2, 16].map(|divisor| DataEdit::Truncate { buffer, divisor }));
         edits.extend([DataEdit::BindAtStart(buffer), DataEdit::Unbind(buffer)]);
     }
+    edits.extend(launch.aliases.keys().flat_map(|&index| [DataEdit::Separate(index), DataEdit::Unbind(index)]));
     edits.extend(launch.threadgroup_memory.keys().copied().map(DataEdit::HalveThreadgroupMemory));
     edits.extend(launch.constants.keys().copied().map(DataEdit::DropConstant));
     edits
@@ -92,10 +97,22 @@ pub(super) fn edit_data(candidate: &mut Candidate, edit: &DataEdit) -> Option<()
             bytes.truncate(bytes.len().div_ceil(divisor).next_multiple_of(GRAIN));
         }
         DataEdit::BindAtStart(buffer) => {
+            let dropped = launch.buffers.get(&buffer)?.offset;
+            for alias in launch.aliases.values_mut().filter(|alias| alias.buffer == buffer) {
+                alias.offset = alias.offset.checked_sub(dropped)?;
+            }
             let buffer = launch.buffers.get_mut(&buffer).filter(|it| it.pointers.is_empty())?;
             buffer.bytes = buffer.bytes.get(std::mem::take(&mut buffer.offset) as usize..)?.to_vec();
         }
-        DataEdit::Unbind(buffer) => _ = launch.buffers.remove(&buffer),
+        DataEdit::Unbind(index) => {
+            launch.buffers.remove(&index);
+            launch.aliases.remove(&index);
+        }
+        DataEdit::Separate(index) => {
+            let alias = launch.aliases.remove(&index)?;
+            let copy = launch.buffers.get(&alias.buffer)?.clone();
+            launch.buffers.insert(index, Buffer { offset: alias.offset, ..copy });
+        }
         DataEdit::HalveThreadgroupMemory(index) => {
             let length = launch.threadgroup_memory.get_mut(&index)?;
             *length = (*length / 2).next_multiple_of(16);
@@ -104,10 +121,9 @@ pub(super) fn edit_data(candidate: &mut Candidate, edit: &DataEdit) -> Option<()
     }
     // The result must still be a case that reads back.
     let fits = |index: u32, end: u64| launch.buffers.get(&index).is_some_and(|it| end <= it.bytes.len() as u64);
-    let mut buffers = launch.buffers.iter();
-    buffers
-        .all(|(&index, it)| {
-            fits(index, it.offset) && it.pointers.iter().all(|to| fits(index, to.at + 8) && fits(to.buffer, to.offset))
-        })
+    let pointers_fit = |(&index, buffer): (&u32, &Buffer)| {
+        buffer.pointers.iter().all(|to| fits(index, to.at + 8) && fits(to.buffer, to.offset))
+    };
+    (launch.bindings().all(|(_, it)| fits(it.buffer, it.offset)) && launch.buffers.iter().all(pointers_fit))
         .then_some(())
 }

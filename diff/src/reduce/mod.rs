@@ -123,7 +123,9 @@ impl Candidate {
         };
         let bytes = || launch.buffers.values().map(|buffer| &buffer.bytes);
         let metadata: usize = module.metadata.nodes.values().map(|node| 1 + node.len()).sum();
-        let bindings = launch.buffers.len() + launch.constants.len() + launch.threadgroup_memory.len();
+        // An alias weighs more than the copy that can take its place.
+        let bindings =
+            launch.buffers.len() + 2 * launch.aliases.len() + launch.constants.len() + launch.threadgroup_memory.len();
         Weight {
             instructions: self.subject.instructions(),
             edges: functions().flat_map(|it| it.blocks.values()).map(|it| it.terminator.successors().len()).sum(),
@@ -153,7 +155,7 @@ impl Candidate {
     fn fingerprint(&self) -> u64 {
         let (launch, mut hasher) = (&self.case.launch, DefaultHasher::new());
         (self.subject.module.to_string(), threads(launch), launch.threads_per_threadgroup).hash(&mut hasher);
-        (&launch.constants, &launch.threadgroup_memory).hash(&mut hasher);
+        (&launch.constants, &launch.threadgroup_memory, &launch.aliases).hash(&mut hasher);
         launch
             .buffers
             .iter()

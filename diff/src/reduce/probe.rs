@@ -164,7 +164,7 @@ fn add_buffer(Candidate { subject, case }: &mut Candidate, element: TypeId, byte
         let names = |role: &Role| matches!(role, Role::Buffer(it) if it.resource.location == Location::Fixed(index));
         subject.entry.inputs.iter().any(|input| names(&input.role))
     };
-    let index = (0..BUFFERS).find(|index| !case.launch.buffers.contains_key(index) && !is_named(*index))?;
+    let index = (0..BUFFERS).find(|index| case.launch.binding(*index).is_none() && !is_named(*index))?;
     case.launch.buffers.insert(index, Buffer { bytes, ..Buffer::default() });
     let module = &mut subject.module;
     let (name, layout) = (metal_name(module, element)?, module.types.layout(element).clone());

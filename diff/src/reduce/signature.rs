@@ -69,14 +69,14 @@ pub(super) fn drop_parameters(Candidate { subject, case }: &mut Candidate, dropp
             module.metadata.nodes[list].push(MdOperand::Node(node));
         }
     }
-    let pointees: HashSet<_> = launch.buffers.values().flat_map(|it| &it.pointers).map(|it| it.buffer).collect();
+    let mut pointees: HashSet<_> = launch.buffers.values().flat_map(|it| &it.pointers).map(|it| it.buffer).collect();
     let kept = (0..).zip(&subject.entry.inputs).filter(|(position, _)| !dropped.contains(position));
     let kept: Vec<_> = kept.map(|(_, input)| &input.role).collect();
     let names = |location, index| matches!(location, Location::Computed(_)) || location == Location::Fixed(index);
-    launch.buffers.retain(|&index, _| {
-        pointees.contains(&index)
-            || kept.iter().any(|it| matches!(it, Role::Buffer(it) if names(it.resource.location, index)))
-    });
+    let is_named = |index| kept.iter().any(|it| matches!(it, Role::Buffer(it) if names(it.resource.location, index)));
+    launch.aliases.retain(|&index, _| is_named(index));
+    pointees.extend(launch.aliases.values().map(|alias| alias.buffer));
+    launch.buffers.retain(|&index, _| pointees.contains(&index) || is_named(index));
     launch.threadgroup_memory.retain(|&index, _| {
         kept.iter().any(|it| matches!(it, Role::Threadgroup(it) if names(it.resource.location, index)))
     });

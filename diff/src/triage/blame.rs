@@ -62,6 +62,7 @@ impl Bench<'_> {
                 fuel: reference.usage().instructions.saturating_mul(16).saturating_add(1 << 20),
                 allow_races: self.settings.allow_races,
                 simd_width: self.settings.lanes(),
+                ..Default::default()
             };
             let run = || Program::new(module, &subject.entry)?.run(&case.launch, &settings);
             match Failure::catch("the interpreter", run).ok()? {

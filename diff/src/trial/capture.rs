@@ -27,7 +27,7 @@ impl Capturing {
     pub fn new(module: &Module, entry: &Entry, launch: &Launch, draw: &Vertices) -> Option<Self> {
         let taken = |index| {
             let fixed = airlift_air::entry::Location::Fixed(index);
-            launch.buffers.contains_key(&index)
+            launch.binding(index).is_some()
                 || entry
                     .inputs
                     .iter()

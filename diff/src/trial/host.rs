@@ -24,7 +24,7 @@ impl Trial<'_> {
             Error::Timeout => Failure::new(Verdict::Timeout, error),
             _ => Failure::new(Verdict::Crash, error),
         })?;
-        let by_interp = self.by_interp(&buffers, &|_, _| false);
+        let by_interp = self.confirm(|trial| trial.by_interp(&buffers, &|_, _| false));
         let by_case = Some(self.judge(&buffers)).filter(|it| by_interp.verdict.agrees() && !it.verdict.agrees());
         Ok(by_case.unwrap_or(by_interp))
     }

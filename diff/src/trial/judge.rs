@@ -2,13 +2,15 @@
 //!
 //! A case's `expect` decides the bytes that it covers, and the interpreter decides the others. A float that
 //! differs from an `expect` without a tolerance is `close` only if Metal leaves it inexact, and both it and the
-//! expected value lie within the bound that the interpreter derived.
+//! expected value lie within the bound that the interpreter derived. Nothing is a `mismatch` where the interpreter
+//! has shown that Metal admits other results, or could not follow the launch to its end.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 
-use airdiff_case::{Difference, Expect, Verdict};
-use airdiff_interp::{Agreement, Contents, Knowledge};
+use airdiff_case::{Difference, Draw, Expect, Verdict};
+use airdiff_interp::{Agreement, Cause, Contents, Knowledge};
 
 use super::Trial;
 use crate::Failure;
@@ -32,6 +34,11 @@ impl Judgement {
     pub(super) fn plain(verdict: Verdict) -> Self {
         Self { verdict, reason: None, difference: None, ulp: None }
     }
+
+    /// The same difference, which for this reason shows nothing.
+    pub(super) fn excused(self, reason: impl fmt::Display) -> Self {
+        Self { verdict: Verdict::Inconclusive, reason: Some(reason.to_string()), ..self }
+    }
 }
 
 impl From<Failure> for Judgement {
@@ -43,23 +50,27 @@ impl From<Failure> for Judgement {
 impl Trial<'_> {
     /// Judges the buffers that any device left, each whole and by Metal index.
     pub fn judge(&self, buffers: &Buffers) -> Judgement {
+        self.excuse_undecided(self.confirm(|trial| trial.by_expect_and_interp(buffers)))
+    }
+
+    fn by_expect_and_interp(&self, buffers: &Buffers) -> Judgement {
         if self.case.expect.is_empty() {
-            return self.excuse_undefined(self.by_interp(buffers, &|_, _| false));
+            return self.by_interp(buffers, &|_, _| false);
         }
         let judgement = self.by_expect(buffers);
-        if !judgement.verdict.agrees() || self.settings.trust_expect {
-            return self.excuse_undefined(judgement);
+        if judgement.verdict == Verdict::Mismatch || self.settings.trust_expect {
+            return judgement;
         }
         let mut expected = Marks::default();
         self.case.expect.iter().for_each(|expect| expected.insert(expect.buffer, expect.range()));
-        let rest = self.excuse_undefined(self.by_interp(buffers, &|buffer, offset| expected.has(buffer, offset)));
+        let rest = self.by_interp(buffers, &|buffer, offset| expected.has(buffer, offset));
         if rest.verdict == Verdict::Mismatch { rest } else { judgement }
     }
 
-    /// Makes a mismatch inconclusive if the launch is undefined.
-    pub(super) fn excuse_undefined(&self, judgement: Judgement) -> Judgement {
-        match (judgement.verdict == Verdict::Mismatch).then(|| self.undefined()).flatten() {
-            Some(reason) => Judgement { verdict: Verdict::Inconclusive, reason: Some(reason), ..judgement },
+    /// Makes a mismatch inconclusive if the launch has no one result.
+    pub(super) fn excuse_undecided(&self, judgement: Judgement) -> Judgement {
+        match (judgement.verdict == Verdict::Mismatch).then(|| self.undecided()).flatten() {
+            Some(reason) => judgement.excused(reason),
             None => judgement,
         }
     }
@@ -86,7 +97,7 @@ impl Trial<'_> {
     /// Compares with the case's `expect`.
     pub(super) fn by_expect(&self, buffers: &Buffers) -> Judgement {
         let actual = |expect: &Expect| buffers.get(&expect.buffer).map(Vec::as_slice).unwrap_or_default();
-        let mut misses = self.case.expect.iter().flat_map(|it| it.misses(actual(it)).map(move |miss| (it, miss.start)));
+        let mut misses = self.case.expect.iter().flat_map(|it| it.misses(actual(it)).map(move |miss| (it, miss)));
         let Some(first) = misses.next() else { return Judgement::plain(Verdict::Match) };
 
         let mut expected = buffers.clone();
@@ -98,35 +109,41 @@ impl Trial<'_> {
         let mismatch = |buffer, offset| {
             self.mismatch(buffer, offset, expected.get(&buffer).map(Vec::as_slice).unwrap_or_default(), buffers)
         };
-        let (mut floats, mut all_tight) = (Marks::default(), true);
-        for (expect, offset) in [first].into_iter().chain(misses) {
-            match self.contents(expect.buffer).filter(|it| it.bytes().len() == actual(expect).len()) {
-                Some(contents)
-                    if expect.tolerance.is_none()
-                        && let Knowledge::Bounded { format, start, .. } = contents.knowledge(offset) =>
-                {
-                    floats.insert(expect.buffer, start..start + format.bits() as usize / 8);
-                    all_tight &= contents.is_tight(offset);
-                }
-                _ => return mismatch(expect.buffer, offset),
+        let Some(outcome) = self.outcome().ok().filter(|_| !self.is_empty()) else {
+            let judgement = mismatch(first.0.buffer, first.1.start);
+            return if self.is_empty() { judgement.excused("the launch has no threads") } else { judgement };
+        };
+
+        // The bytes that the interpreter leaves open, and those of them whose expected value is meant exactly.
+        let (mut open, mut literal, mut doubt) = (Marks::default(), Marks::default(), None);
+        for (expect, miss) in [first].into_iter().chain(misses) {
+            let contents = outcome.buffer(expect.buffer).filter(|it| it.bytes().len() == actual(expect).len());
+            let within = |contents: &&Contents| miss.end <= contents.bytes().len();
+            let latitude = contents.filter(within).and_then(|contents| latitude(contents, expect, miss.clone()));
+            let Some((range, reason)) = latitude else { return mismatch(expect.buffer, miss.start) };
+            if expect.tolerance.is_none() {
+                literal.insert(expect.buffer, range.clone());
             }
+            open.insert(expect.buffer, range);
+            doubt = doubt.or(reason.map(|reason| (expect.buffer, miss.start, reason)));
         }
 
-        let [got, want] = [buffers, &expected].map(|it| self.by_interp(it, &|buffer, at| !floats.has(buffer, at)));
-        match got.difference.or(want.difference) {
-            Some(outside) => mismatch(outside.buffer, outside.offset as usize),
-            None if all_tight => Judgement { ulp: got.ulp, ..Judgement::plain(Verdict::Close) },
-            None => Judgement {
-                verdict: Verdict::Inconclusive,
-                reason: Some("a float is not as expected, and its bound is so wide that any value would pass".into()),
-                ..mismatch(first.0.buffer, first.1)
-            },
+        let got = self.by_interp(buffers, &|buffer, at| !open.has(buffer, at));
+        let want = self.by_interp(&expected, &|buffer, at| !literal.has(buffer, at));
+        match (got.difference.or(want.difference), doubt) {
+            (Some(outside), _) => mismatch(outside.buffer, outside.offset as usize),
+            (None, Some((buffer, offset, reason))) => mismatch(buffer, offset).excused(reason),
+            (None, None) => Judgement { ulp: got.ulp, ..Judgement::plain(Verdict::Close) },
         }
     }
 
-    /// A buffer as the interpreter left it.
-    fn contents(&self, buffer: u32) -> Option<&Contents> {
-        self.outcome().ok()?.buffer(buffer)
+    /// Whether the launch runs no thread.
+    fn is_empty(&self) -> bool {
+        match &self.case.launch.draw {
+            None => self.case.launch.threads().contains(&0),
+            Some(Draw::Vertices(draw)) => draw.count == 0 || draw.instances == 0,
+            Some(Draw::Fragments(_)) => false,
+        }
     }
 
     fn mismatch(&self, buffer: u32, offset: usize, expected: &[u8], buffers: &Buffers) -> Judgement {
@@ -136,6 +153,33 @@ impl Trial<'_> {
         let reason = Some(difference.to_string());
         Judgement { verdict: Verdict::Mismatch, reason, difference: Some(difference), ulp: None }
     }
+}
+
+/// Why a value that is not as expected shows nothing.
+enum Doubt {
+    Wide,
+    Unknown(Cause),
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Wide => f.write_str("a float is not as expected, and its bound is so wide that any value would pass"),
+            Self::Unknown(cause) => write!(f, "a byte is not as expected, but it depends on {cause}"),
+        }
+    }
+}
+
+/// If Metal admits several values for a miss: the bytes of that value, and why they show nothing unless their bound
+/// is tight. A bound never widens the case's own tolerance.
+fn latitude(contents: &Contents, expect: &Expect, miss: Range<usize>) -> Option<(Range<usize>, Option<Doubt>)> {
+    miss.clone().find_map(|offset| match contents.knowledge(offset) {
+        Knowledge::Unknown(cause) => Some((miss.clone(), Some(Doubt::Unknown(cause)))),
+        Knowledge::Bounded { format, start, .. } if expect.tolerance.is_none() => {
+            Some((start..start + format.bits() as usize / 8, (!contents.is_tight(offset)).then_some(Doubt::Wide)))
+        }
+        Knowledge::Bounded { .. } | Knowledge::Exact => None,
+    })
 }
 
 /// A set of bytes of buffers.

@@ -24,13 +24,16 @@ pub struct Trial<'a> {
     subject: &'a Subject,
     case: &'a Case,
     settings: &'a Settings,
+    /// The most schedules that the interpreter tries.
+    schedules: u32,
     reference: OnceLock<Reference>,
 }
 
 impl<'a> Trial<'a> {
     /// A trial of a case's launch on this function, whatever module the case names.
     pub fn new(subject: &'a Subject, case: &'a Case, settings: &'a Settings) -> Self {
-        Self { subject, case, settings, reference: OnceLock::new() }
+        let schedules = airdiff_interp::Settings::default().schedules;
+        Self { subject, case, settings, schedules, reference: OnceLock::new() }
     }
 
     pub(crate) fn launch(&self) -> &Launch {

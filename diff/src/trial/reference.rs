@@ -6,6 +6,9 @@ use airdiff_interp::{FaultKind, Outcome, Program, Stop};
 use super::{Judgement, Trial, timed};
 use crate::Failure;
 
+/// How many schedules must agree on a byte before another value is reported as wrong.
+const THOROUGH_SCHEDULES: u32 = 512;
+
 #[derive(Debug)]
 pub(super) struct Reference {
     /// The outer error is a panic.
@@ -39,18 +42,32 @@ impl Trial<'_> {
                 Ok(()) => Judgement::plain(Verdict::Match),
                 Err(doubt) => Failure::new(Verdict::Inconclusive, doubt).into(),
             },
-            Ok(outcome) => self.by_expect(&outcome.buffers().map(|(n, it)| (n, it.bytes().to_vec())).collect()),
+            Ok(outcome) => {
+                let buffers = outcome.buffers().map(|(n, it)| (n, it.bytes().to_vec())).collect();
+                self.confirm(|trial| trial.by_expect(&buffers))
+            }
         };
         let mut row = self.row(Backend::Interp, judgement);
         (row.reference, row.run_micros) = (self.case.expect.is_empty(), Some(self.reference().micros));
         row
     }
 
-    /// Why no device is held to the expected bytes, if the launch is undefined.
-    pub(super) fn undefined(&self) -> Option<String> {
-        let describe = |stop: &Stop| matches!(stop, Stop::Undefined(_)).then(|| stop.to_string());
+    /// Judges again by many more schedules, if a mismatch rests on a sample of them.
+    pub(super) fn confirm(&self, judge: impl Fn(&Trial<'_>) -> Judgement) -> Judgement {
+        let judgement = judge(self);
+        if judgement.verdict != Verdict::Mismatch || !self.outcome().is_ok_and(|outcome| outcome.schedules() > 0) {
+            return judgement;
+        }
+        let thorough = Trial { schedules: THOROUGH_SCHEDULES, ..Trial::new(self.subject, self.case, self.settings) };
+        thorough.excuse_undecided(judge(&thorough))
+    }
+
+    /// Why no device is held to the expected bytes: the launch is undefined, may take several paths, or is too long
+    /// to tell. One that the interpreter does not support is still held to them.
+    pub(super) fn undecided(&self) -> Option<String> {
         match self.reference().result.as_ref().ok()? {
-            Err(stop) => describe(stop),
+            Err(stop @ (Stop::Undefined(_) | Stop::Unknowable { .. } | Stop::OutOfFuel)) => Some(stop.to_string()),
+            Err(Stop::Unsupported(_) | Stop::BadLaunch(_)) => None,
             Ok(_) if self.settings.allow_races => match self.interpret(false).ok()?.err()? {
                 Stop::Undefined(fault) if matches!(fault.kind, FaultKind::Race { .. }) => Some(fault.to_string()),
                 _ => None,
@@ -67,8 +84,8 @@ impl Trial<'_> {
     }
 
     fn interpret(&self, allow_races: bool) -> Result<Result<Outcome, Stop>, Failure> {
-        let settings =
-            airdiff_interp::Settings { allow_races, simd_width: self.settings.lanes(), ..Default::default() };
+        let (simd_width, schedules) = (self.settings.lanes(), self.schedules);
+        let settings = airdiff_interp::Settings { allow_races, simd_width, schedules, ..Default::default() };
         Failure::catch("the interpreter", || {
             Program::new(&self.subject.module, &self.subject.entry)?.run(&self.case.launch, &settings)
         })

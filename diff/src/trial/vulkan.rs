@@ -90,7 +90,7 @@ impl Trial<'_> {
             Error::Timeout(_) => Verdict::Timeout,
             _ => Verdict::Crash,
         };
-        self.excuse_undefined(Failure::new(verdict, error).into())
+        self.excuse_undecided(Failure::new(verdict, error).into())
     }
 
     /// Makes a mismatch inconclusive if the launch could reach the limit at which the device stops loops.
@@ -110,7 +110,7 @@ impl Trial<'_> {
             return judgement;
         }
         let reason = format!("the launch could reach the {limit} iterations after which this device stops loops");
-        Judgement { verdict: Verdict::Inconclusive, reason: Some(reason), ..judgement }
+        judgement.excused(reason)
     }
 
     /// Makes a mismatch inconclusive if it may come from a derivative of what a helper read from a buffer,
@@ -128,8 +128,7 @@ impl Trial<'_> {
         {
             return judgement;
         }
-        let reason = "this device reads no buffer in the fragments outside a primitive, which a quad needs".to_owned();
-        Judgement { verdict: Verdict::Inconclusive, reason: Some(reason), ..judgement }
+        judgement.excused("this device reads no buffer in the fragments outside a primitive, which a quad needs")
     }
 
     fn vulkan_row(

@@ -13,6 +13,7 @@ mod judging;
 mod measuring;
 #[cfg(target_os = "linux")]
 mod mutation;
+mod oracle;
 mod support;
 mod sweeps;
 #[cfg(target_os = "linux")]

@@ -124,8 +124,9 @@ impl<'a> Arena<'a> {
             let descriptor = match wanted.range {
                 Some(range) => {
                     let end = range.offset.saturating_add(range.length);
-                    let buffer = self.job.buffers.get(&index).filter(|it| end <= it.bytes.len() as u64 + 4);
-                    let start = buffer.and(self.starts.get(&index));
+                    let owner = self.job.aliases.get(&index).map_or(index, |alias| alias.buffer);
+                    let buffer = self.job.buffers.get(&owner).filter(|it| end <= it.bytes.len() as u64 + 4);
+                    let start = buffer.and(self.starts.get(&owner));
                     let start = start.ok_or_else(|| Error::BadJob(format!("buffer {index} is not as planned")))?;
                     info(start + range.offset, range.length)
                 }
@@ -153,8 +154,11 @@ impl<'a> Arena<'a> {
                 for (at, address) in self.pointers(index)? {
                     bytes[at..at + 8].copy_from_slice(&address);
                 }
-                if let Some(address) = self.address.filter(|_| index < binding::BUFFER_COUNT) {
-                    let address = (address + start).wrapping_add(buffer.offset);
+                let Some(address) = self.address else { continue };
+                let aliases = self.job.aliases.iter().filter(|(_, alias)| alias.buffer == index);
+                let bindings = aliases.map(|(&index, alias)| (index, alias.offset)).chain([(index, buffer.offset)]);
+                for (index, offset) in bindings.filter(|&(index, _)| index < binding::BUFFER_COUNT) {
+                    let address = (address + start).wrapping_add(offset);
                     host[ADDRESS_TABLE as usize + 8 * index as usize..][..8].copy_from_slice(&address.to_le_bytes());
                 }
             }

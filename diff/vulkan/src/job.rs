@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use airdiff_case::{Buffer, Draw, Grid, Launch, Texture};
+use airdiff_case::{Binding, Buffer, Draw, Grid, Launch, Texture};
 use airlift_abi::{self as abi, BufferRange, Limits, Plan, PlanError, Reflection, SamplerState, TextureTraits};
 
 use crate::{Description, Error};
@@ -28,6 +28,8 @@ pub struct Job<'a> {
     pub plan: &'a Plan,
     /// The buffers, by Metal index.
     pub buffers: &'a BTreeMap<u32, Buffer>,
+    /// The further indices that they are bound at.
+    pub aliases: &'a BTreeMap<u32, Binding>,
     /// The textures, by Metal index or handle.
     pub textures: &'a BTreeMap<u32, Texture>,
     /// The samplers, likewise.
@@ -47,13 +49,20 @@ impl<'a> Job<'a> {
         buffers: &'a BTreeMap<u32, Buffer>,
     ) -> Self {
         let (textures, samplers) = (const { &BTreeMap::new() }, const { &BTreeMap::new() });
-        Self { spirv, reflection, plan, buffers, textures, samplers, draw: None, timed_repeats: 0 }
+        let aliases = const { &BTreeMap::new() };
+        Self { spirv, reflection, plan, buffers, aliases, textures, samplers, draw: None, timed_repeats: 0 }
     }
 
     /// A job with everything that a launch binds and draws.
     pub fn of(spirv: &'a [u32], reflection: &'a Reflection, plan: &'a Plan, launch: &'a Launch) -> Self {
         let (textures, samplers, draw) = (&launch.textures, &launch.samplers, launch.draw.as_ref());
-        Self { textures, samplers, draw, ..Self::new(spirv, reflection, plan, &launch.buffers) }
+        Self {
+            aliases: &launch.aliases,
+            textures,
+            samplers,
+            draw,
+            ..Self::new(spirv, reflection, plan, &launch.buffers)
+        }
     }
 }
 
@@ -75,9 +84,9 @@ pub fn plan(reflection: &Reflection, launch: &Launch, limits: &Limits) -> Result
         Grid::Threadgroups(groups) => abi::Grid::Threadgroups(groups),
     };
     let mut planned = abi::Launch::new(grid, launch.threads_per_threadgroup);
-    for (&index, buffer) in &launch.buffers {
-        let length = (buffer.bytes.len() as u64).saturating_sub(buffer.offset);
-        planned.buffers.insert(index, BufferRange { offset: buffer.offset, length });
+    for (index, Binding { buffer, offset }) in launch.bindings() {
+        let size = launch.buffers.get(&buffer).map_or(0, |buffer| buffer.bytes.len() as u64);
+        planned.buffers.insert(index, BufferRange { offset, length: size.saturating_sub(offset) });
     }
     for (&index, texture) in &launch.textures {
         let traits = TextureTraits::new(texture.levels.len() as u32, texture.format.order().len() == 4);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
-use airdiff_case::{Buffer, BufferPointer, Draw, Texture};
+use airdiff_case::{Binding, Buffer, BufferPointer, Draw, Texture};
 use airlift_abi::{Plan, Reflection, SamplerState};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,7 @@ struct Header<'a> {
     reflection: Cow<'a, Reflection>,
     plan: Cow<'a, Plan>,
     layouts: BTreeMap<u32, Layout>,
+    aliases: Cow<'a, BTreeMap<u32, Binding>>,
     textures: Cow<'a, BTreeMap<u32, Texture>>,
     samplers: Cow<'a, BTreeMap<u32, SamplerState>>,
     draw: Option<Cow<'a, Draw>>,
@@ -65,6 +66,7 @@ impl Request {
             reflection: Cow::Borrowed(job.reflection),
             plan: Cow::Borrowed(job.plan),
             layouts: job.buffers.iter().map(|(&index, buffer)| (index, layout(buffer))).collect(),
+            aliases: Cow::Borrowed(job.aliases),
             textures: Cow::Borrowed(job.textures),
             samplers: Cow::Borrowed(job.samplers),
             draw: job.draw.map(Cow::Borrowed),
@@ -85,12 +87,13 @@ impl Request {
     }
 
     pub(crate) fn job(&self) -> Job<'_> {
-        let Header { spirv, reflection, plan, textures, samplers, draw, timed_repeats, .. } = &self.header;
+        let Header { spirv, reflection, plan, aliases, textures, samplers, draw, timed_repeats, .. } = &self.header;
         Job {
             spirv,
             reflection,
             plan,
             buffers: &self.buffers,
+            aliases,
             textures,
             samplers,
             draw: draw.as_deref(),

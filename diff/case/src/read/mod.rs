@@ -8,8 +8,8 @@ use crate::error::{At, Error, Problem};
 use crate::files::read_text;
 use crate::json::{self, Node};
 use crate::{
-    Buffer, BufferPointer, Case, Draw, Expect, FloatType, Grid, Launch, ModuleSource, Replay, Source, SourceKind,
-    Surface, Tolerance, data,
+    Binding, Buffer, BufferPointer, Case, Draw, Expect, FloatType, Grid, Launch, ModuleSource, Replay, Source,
+    SourceKind, Surface, Tolerance, check_memory, data,
 };
 
 pub(crate) const KEYS: &[&str] = &[
@@ -35,7 +35,12 @@ impl Case {
     /// Reads a case file and the data files that it names, but not its module.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let document = json::parse(&read_text(path)?, Self::FORMAT).at(path)?;
-        case(&Node::root(&document), path.parent().unwrap_or(Path::new(""))).at(path)
+        let (root, folder) = (Node::root(&document), path.parent().unwrap_or(Path::new("")));
+        if let Err(error) = check_memory(Self::COPIES.saturating_mul(data::claimed(&document, folder))) {
+            let entry = root.require("entry").and_then(|node| node.text()).at(path)?;
+            return Err(Problem::TooLarge { entry, error }).at(path);
+        }
+        case(&root, folder).at(path)
     }
 }
 
@@ -74,15 +79,21 @@ fn grid(root: &Node<'_>) -> Result<Launch, Problem> {
 
 fn launch(root: &Node<'_>, folder: &Path) -> Result<Launch, Problem> {
     let mut launch = graphics::draw(root, folder)?.map_or_else(|| grid(root), |draw| Ok(Launch::drawing(draw)))?;
-    launch.buffers = root.indexed("buffers", |node| buffer(node, folder))?;
-    if launch.buffers.range(Surface::FIRST..).next().is_some() {
+    let nodes = root.indexed("buffers", |node| Ok(node.clone()))?;
+    if nodes.range(Surface::FIRST..).next().is_some() {
         return Err(root.require("buffers")?.invalid(format_args!("indices end below {}", Surface::FIRST)));
     }
-    // Pointers come second, since they may lead to any buffer.
-    for (index, node) in root.indexed("buffers", |node| Ok(node.get("pointers")))? {
-        let Some(list) = node else { continue };
-        let pointers = list.list(|node| pointer(node, index, &launch))?;
-        launch.buffers.entry(index).or_default().pointers = pointers;
+    let (aliases, owners): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|(_, node)| node.get("alias").is_some());
+    for (index, node) in &owners {
+        launch.buffers.insert(*index, buffer(node, folder)?);
+    }
+    // Aliases and pointers come after all buffers, since they may lead to any.
+    for (index, node) in &aliases {
+        launch.aliases.insert(*index, alias(node, &launch)?);
+    }
+    for (index, node) in &owners {
+        let pointers = node.optional("pointers", |list| list.list(|node| pointer(node, *index, &launch)))?;
+        launch.buffers.entry(*index).or_default().pointers = pointers.unwrap_or_default();
     }
     Ok(Launch {
         constants: root.indexed("constants", |node| data::read(node, folder, &[]))?,
@@ -106,9 +117,23 @@ fn buffer(node: &Node<'_>, folder: &Path) -> Result<Buffer, Problem> {
     Ok(Buffer { bytes, offset, pointers: Vec::new() })
 }
 
+fn alias(node: &Node<'_>, launch: &Launch) -> Result<Binding, Problem> {
+    node.allow(&["alias", "offset"])?;
+    let owner = node.require("alias")?.integer()?;
+    if !launch.buffers.contains_key(&owner) {
+        return Err(node.invalid(format_args!("there is no buffer {owner} with data of its own")));
+    }
+    let (buffer, offset) = place(node, Surface::Buffer(owner), launch, 0)?;
+    Ok(Binding { buffer, offset })
+}
+
 /// A surface and the `offset` key, checked to name `length` bytes that exist.
 fn place(node: &Node<'_>, surface: Surface, launch: &Launch, length: usize) -> Result<(u32, u64), Problem> {
     let offset: u64 = node.optional("offset", Node::integer)?.unwrap_or(0);
+    let surface = match surface {
+        Surface::Buffer(index) => Surface::Buffer(launch.aliases.get(&index).map_or(index, |alias| alias.buffer)),
+        other => other,
+    };
     let size = match (surface, &launch.draw) {
         // Only the module knows the size of an output.
         (Surface::Output(_), Some(Draw::Vertices(_))) => Some(u64::MAX),

@@ -63,6 +63,10 @@ impl Case {
             "tier": self.replay.tier, "profile": self.replay.profile, "simd_width": self.replay.simd_width,
             "specialize": self.replay.specialize.then_some(true),
         }));
+        let mut buffers = indexed(&launch.buffers, |n, buffer| folder.buffer(n, buffer))?;
+        for (index, alias) in &launch.aliases {
+            buffers[index.to_string()] = json!({"alias": alias.buffer, "offset": alias.offset});
+        }
         let keys = [
             ("format", json!(Self::FORMAT)),
             ("module", json!(folder.module(&self.module)?)),
@@ -70,7 +74,7 @@ impl Case {
             grid,
             ("threads_per_threadgroup", json!(launch.draw.is_none().then_some(launch.threads_per_threadgroup))),
             ("constants", indexed(&launch.constants, |n, bytes| folder.data(&format!("constant{n}"), bytes))?),
-            ("buffers", indexed(&launch.buffers, |n, buffer| folder.buffer(n, buffer))?),
+            ("buffers", buffers),
             ("threadgroup_memory", json!(launch.threadgroup_memory)),
             ("textures", indexed(&launch.textures, |n, texture| folder.texture(n, texture))?),
             ("samplers", indexed(&launch.samplers, |_, state| Ok(graphics::sampler(state)))?),

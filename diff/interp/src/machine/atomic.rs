@@ -1,4 +1,4 @@
-//! Atomic operations, in the order of the lanes.
+//! Atomic operations, in the order of the lanes or of a schedule.
 
 use airlift_air::intrinsic::{AtomicOp, Reduction};
 use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate};
@@ -7,7 +7,7 @@ use super::Machine;
 use super::exchange::combine;
 use super::flow::Simdgroup;
 use super::registers::{Mask, lanes};
-use crate::memory::{Effect, Memory};
+use crate::memory::{Effect, Kind, Memory};
 use crate::program::{Atomic, Reg};
 use crate::stop::{Cause, Halt};
 use crate::value::any_order::Terms;
@@ -24,7 +24,10 @@ impl Machine<'_> {
         result: Option<Reg>,
         mask: Mask,
     ) -> Result<(), Halt> {
-        for lane in lanes(mask) {
+        let mut left = mask;
+        while let Some(lowest) = lanes(left).next() {
+            let lane = self.schedule.as_mut().map_or(lowest, |schedule| schedule.next_lane(left));
+            left &= !(1 << lane);
             self.act_as(group, lane);
             let arg = |index: usize| group.registers.get(args[index.min(args.len() - 1)], lane);
             let old = self.update(atomic, arg(0), [arg(1), arg(2)], result.is_some())?;
@@ -43,7 +46,7 @@ impl Machine<'_> {
         [expected, value]: [Cell; 2],
         used: bool,
     ) -> Result<Cell, Halt> {
-        let Atomic { op, scalar, site, .. } = atomic;
+        let Atomic { op, scalar, site, ordering, .. } = atomic;
         let (size, align, writes) = (scalar.size(), scalar.size().next_power_of_two() as u32, op != AtomicOp::Load);
         let spot = self.memory.locate_store(pointer, size as u64, align)?;
         let Memory { regions, clock, .. } = &mut self.memory;
@@ -56,7 +59,6 @@ impl Machine<'_> {
             }
             let word = shadow.atomics.entry(spot.at).or_default();
             word.size = size;
-            word.add(clock, shadow.need, effect, used.then_some(site));
             word.sum = match (scalar, op) {
                 (Scalar::Float(format), AtomicOp::Add | AtomicOp::Sub) => {
                     let (sum, term) =
@@ -65,6 +67,12 @@ impl Machine<'_> {
                 }
                 _ => word.sum.filter(|_| !writes),
             };
+            if clock.causality.is_none() {
+                word.add(clock, shadow.need, effect, used.then_some(site));
+            } else if let (Some(sum), Scalar::Float(format)) = (word.sum, scalar) {
+                // No sample of schedules would find every way to round a sum.
+                new = sum.cell(format);
+            }
             if let Some((effect, observers)) = word.unordered() {
                 self.contended.extend(observers);
                 new = match (effect, word.sum, scalar) {
@@ -73,6 +81,11 @@ impl Machine<'_> {
                     _ => new,
                 };
             }
+        }
+        if let Some(order) = &mut clock.causality {
+            let owner = if region.kind == Kind::Threadgroup { order.threadgroup } else { 0 };
+            let stores = writes && (op != AtomicOp::CompareExchange || old == expected);
+            order.update(clock.thread, (spot.object, spot.at, owner), [op != AtomicOp::Store, stores], ordering);
         }
         if writes {
             region.overwrite(spot.at, size, new);

@@ -36,6 +36,14 @@ pub(super) fn lay_out<'a>(
         regions.push(Region { start: buffer.offset as usize, initial: buffer.bytes.clone(), ..region });
     }
     let indices: Vec<u32> = launch.buffers.keys().copied().collect();
+    for (&index, alias) in &launch.aliases {
+        let position = indices.binary_search(&alias.buffer).ok().filter(|_| !launch.buffers.contains_key(&index));
+        let region = &mut regions[first_buffer + position.ok_or(BadLaunch::Alias(index))?];
+        if alias.offset > region.end as u64 {
+            return Err(BadLaunch::Offset(index).into());
+        }
+        region.start = region.start.min(alias.offset as usize);
+    }
     for (holder, (&index, buffer)) in (first_buffer..).zip(&launch.buffers) {
         for pointer in &buffer.pointers {
             let bad = || BadLaunch::Pointer { buffer: index, at: pointer.at };
@@ -80,19 +88,23 @@ fn static_region(object: &Static, launch: &Launch, finds_races: bool) -> Result<
     Ok(region)
 }
 
-/// Puts into a launch what its memory has grown to.
-pub(super) fn keep_growth(memory: &Memory<'_>, launch: &mut Launch) {
-    for region in &memory.regions {
+/// Puts into a launch what its memory has grown to, and says whether that changed it.
+pub(super) fn keep_growth(regions: &[Region], launch: &mut Launch) -> bool {
+    let mut has_grown = false;
+    for region in regions {
         match region.name {
             Object::Buffer(index) if index < Surface::FIRST => {
-                launch.buffers.entry(index).or_default().bytes.clone_from(&region.initial);
+                let bytes = &mut launch.buffers.entry(index).or_default().bytes;
+                has_grown |= bytes.len() != region.initial.len();
+                bytes.clone_from(&region.initial);
             }
             Object::Threadgroup(index) => {
-                launch.threadgroup_memory.insert(index, region.end as u32);
+                has_grown |= launch.threadgroup_memory.insert(index, region.end as u32) != Some(region.end as u32);
             }
             _ => {}
         }
     }
+    has_grown
 }
 
 impl Machine<'_> {
@@ -110,13 +122,12 @@ impl Machine<'_> {
         let Memory { regions, finds_races, .. } = &mut self.memory;
         let find = |name: Object| regions.iter().rposition(|region| region.name == name);
         if let Input::Buffer { writable, .. } = input {
-            let Some((object, buffer)) = find(Object::Buffer(index)).zip(launch.buffers.get(&index)) else {
-                return Ok(None);
-            };
+            let Some(binding) = launch.binding(index) else { return Ok(None) };
+            let Some(object) = find(Object::Buffer(binding.buffer)) else { return Ok(None) };
             if writable && *finds_races {
                 regions[object].shadow = Some(Shadow::new(Need::Device));
             }
-            return Ok(address::advance(address::start_of(object, BUFFER_ALIGN), buffer.offset));
+            return Ok(address::advance(address::start_of(object, BUFFER_ALIGN), binding.offset));
         }
         let object = find(Object::Threadgroup(index)).unwrap_or(regions.len());
         if object == regions.len() {

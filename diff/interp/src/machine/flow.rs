@@ -20,6 +20,8 @@ pub(super) enum Pause {
     Finished,
     /// It is at a threadgroup barrier with these memory flags.
     Barrier(u64),
+    /// It has made an atomic operation under a schedule, which may now let others run.
+    Yield,
 }
 
 /// Lanes that wait to run a block.
@@ -112,6 +114,11 @@ impl Simdgroup {
         self.frames.last().map_or(0, |frame| frame.routine)
     }
 
+    /// A number for the step that it has begun last. It is never 0.
+    fn step_number(&self) -> u64 {
+        self.frames.last().map_or(1, |it| (it.routine as u64) << 44 | (it.block as u64) << 22 | it.begun as u64)
+    }
+
     /// The instruction that it has begun last.
     pub fn place(&self, program: &Program) -> Place {
         let (routine, index, begun) = self.frames.last().map_or((0, 0, 0), |it| (it.routine, it.block, it.begun));
@@ -185,6 +192,9 @@ impl Machine<'_> {
                 {
                     group.registers.observe(result, mask, &mut toggles[index][group.frames[depth].begun - 1]);
                 }
+                if matches!(step.action, Action::Atomic(_)) && self.schedule.is_some() {
+                    return Ok(Pause::Yield);
+                }
             }
             group.frames[depth].begun += 1;
             if let Exit::Branch(reg) | Exit::Switch(reg, _) = block.exit {
@@ -230,6 +240,9 @@ impl Machine<'_> {
         if self.touches.is_some() {
             self.note_touches(group, step, mask);
         }
+        if let Some(order) = &mut self.memory.clock.causality {
+            order.step = group.step_number();
+        }
         match step.action {
             Action::Load(ref access) => self.load(group, access, args[0], results, mask)?,
             Action::Store(ref access) => self.store(group, access, args[0], &args[1..], mask)?,
@@ -265,7 +278,13 @@ impl Machine<'_> {
             }
             Action::SimdgroupBarrier => {
                 group.exchanges += 1;
-                self.memory.clock.pass_simdgroup_barrier(group.uniform(args[0], mask)?);
+                self.memory.clock.pass_simdgroup_barrier(group.first_thread, group.uniform(args[0], mask)?);
+            }
+            Action::Fence(flags, ordering) => {
+                if let Some(order) = &mut self.memory.clock.causality {
+                    let first = u64::from(group.first_thread);
+                    lanes(mask).for_each(|lane| order.fence(first + lane as u64, flags, ordering));
+                }
             }
             Action::TooDeep => {
                 let limit = Unsupported::Limit { what: "levels of recursion", limit: MAX_RECURSION.into() };

@@ -1,6 +1,6 @@
 //! The threadgroups of a launch, and the built-in values of their threads.
 
-use airdiff_case::{Grid, Launch};
+use airdiff_case::Launch;
 use airlift_air::entry::Builtin;
 
 use crate::stop::BadLaunch;
@@ -28,10 +28,7 @@ impl Geometry {
         if ![4, 8, 16, 32].contains(&simd_width) {
             return Err(BadLaunch::SimdWidth(simd_width));
         }
-        let threads = [0, 1, 2].map(|axis| match launch.grid {
-            Grid::Threads(threads) => u64::from(threads[axis]),
-            Grid::Threadgroups(groups) => u64::from(groups[axis]) * u64::from(size[axis]),
-        });
+        let threads = launch.threads();
         let threadgroups = [0, 1, 2].map(|axis| threads[axis].div_ceil(u64::from(size[axis])) as u32);
         Ok(Self { simd_width, threadgroups, threads, full_size: size, position: [0; 3], size })
     }

@@ -1,6 +1,7 @@
 //! Runs a launch: one threadgroup after another, and in each one simdgroup at a time, up to its next barrier.
 
 mod access;
+mod aliases;
 mod atomic;
 mod bind;
 mod compute;
@@ -8,9 +9,11 @@ mod compute;
 mod compute_tests;
 mod draw;
 mod exchange;
+mod execute;
 mod flow;
 mod fragments;
 mod grid;
+mod interleave;
 mod matrix;
 mod quad;
 mod registers;
@@ -24,9 +27,10 @@ use rustc_hash::FxHashSet;
 
 use self::flow::{Pause, Simdgroup};
 use self::grid::Geometry;
+use self::interleave::Schedule;
 use self::registers::{LANES, Mask, Registers, lanes};
 use crate::memory::Memory;
-use crate::outcome::{Coverage, Outcome, Toggles, Trial, Usage, Values};
+use crate::outcome::{Toggles, Usage};
 use crate::program::{Input, Program, Residence, Routine};
 use crate::settings::{Settings, Supply};
 use crate::stop::{Fault, FaultKind, Halt, Stop, within};
@@ -57,54 +61,8 @@ struct Machine<'a> {
     simdgroups: usize,
     /// What each instruction has accessed, if the caller asks for that.
     touches: Option<FxHashSet<Touch>>,
-}
-
-impl Program {
-    /// Runs a launch.
-    pub fn run(&self, launch: &Launch, settings: &Settings) -> Result<Outcome, Stop> {
-        self.execute(launch, settings, None, &mut |_| ()).result
-    }
-
-    /// Runs a launch whose buffers and threadgroup memory arguments grow when the kernel reaches past their end.
-    ///
-    /// Also after a stop, `launch` is left with their grown first contents: [`Program::run`] on it does the same.
-    pub fn trial(&self, launch: &mut Launch, settings: &Settings, supply: &dyn Supply) -> Trial {
-        self.execute(&launch.clone(), settings, Some(supply), &mut |memory| bind::keep_growth(memory, launch))
-    }
-
-    fn execute(
-        &self,
-        launch: &Launch,
-        settings: &Settings,
-        supply: Option<&dyn Supply>,
-        inspect: &mut dyn FnMut(&Memory<'_>),
-    ) -> Trial {
-        let (mut contended, mut fuel) = (FxHashSet::default(), settings.fuel);
-        loop {
-            let mut machine = match Machine::new(self, launch, settings, supply) {
-                Ok(machine) => Machine { contended: contended.clone(), fuel, ..machine },
-                Err(stop) => {
-                    return Trial {
-                        result: Err(stop),
-                        coverage: Coverage::default(),
-                        values: Values::default(),
-                        usage: Usage::default(),
-                        stray: None,
-                    };
-                }
-            };
-            let result = machine.run_grid(launch);
-            if machine.contended.len() > contended.len() && machine.fuel > 0 {
-                (contended, fuel) = (machine.contended, machine.fuel);
-                continue;
-            }
-            inspect(&machine.memory);
-            let (coverage, usage) = (Coverage::new(&self.routines[..self.reachable], &machine.covered), machine.usage);
-            let result = result.map(|()| Outcome::new(machine.memory.regions, coverage.clone(), usage));
-            let values = Values::new(machine.toggles.iter().flatten().flatten());
-            return Trial { result, coverage, values, usage, stray: machine.stray };
-        }
-    }
+    /// The order of the threads, unless the run allows for every order.
+    schedule: Option<Schedule>,
 }
 
 impl<'a> Machine<'a> {
@@ -132,6 +90,7 @@ impl<'a> Machine<'a> {
             idle: Vec::new(),
             simdgroups: 0,
             touches: None,
+            schedule: None,
         })
     }
 
@@ -157,6 +116,9 @@ impl<'a> Machine<'a> {
         if let Some(draw) = &launch.draw {
             return self.run_draw(draw, &pointers);
         }
+        if self.schedule.is_some() {
+            return self.run_interleaved(&pointers);
+        }
         for position in self.geometry.positions() {
             self.geometry.enter(position);
             let bytes = self.memory.start_threadgroup();
@@ -170,34 +132,52 @@ impl<'a> Machine<'a> {
         let (count, width) = (self.geometry.count(), self.geometry.simd_width);
         let mut waiting = Vec::new();
         for first in (0..count).step_by(width as usize) {
-            let mut group = self.simdgroup()?;
-            let mask = ones(width.min(count - first)) as Mask;
-            group.start(self.program.entry, first, mask);
-            self.pass_inputs(&mut group, pointers, mask);
+            let group = self.start_simdgroup(first, width, pointers)?;
             self.advance(group, &mut waiting)?;
         }
-        while let Some((first, flags)) = waiting.first() {
-            if let Some((other, _)) = waiting.iter().find(|(other, _)| !other.is_beside(first)) {
-                return Err(Halt::from(FaultKind::BarrierMismatch).at(other.place(self.program)));
-            }
-            self.memory.clock.pass_threadgroup_barrier(*flags);
-            for (group, _) in std::mem::take(&mut waiting) {
+        while !waiting.is_empty() {
+            for group in self.open_barrier(&mut waiting)? {
                 self.advance(group, &mut waiting)?;
             }
         }
         Ok(())
     }
 
-    /// Runs a simdgroup to its end, or to a barrier, where it waits with that barrier's flags.
-    fn advance(&mut self, mut group: Simdgroup, waiting: &mut Vec<(Simdgroup, u64)>) -> Result<(), Stop> {
+    /// Up to `width` threads from the one with the index `first`, at the start of the kernel.
+    fn start_simdgroup(&mut self, first: u32, width: u32, pointers: &[u64]) -> Result<Simdgroup, Stop> {
+        let mut group = self.simdgroup()?;
+        let mask = ones(width.min(self.geometry.count() - first)) as Mask;
+        group.start(self.program.entry, first, mask);
+        self.pass_inputs(&mut group, pointers, mask);
+        Ok(group)
+    }
+
+    /// Lets the simdgroups that wait pass their barrier, once all others have finished.
+    fn open_barrier(&mut self, waiting: &mut Vec<(Simdgroup, u64)>) -> Result<Vec<Simdgroup>, Stop> {
+        let Some((first, flags)) = waiting.first() else { return Ok(Vec::new()) };
+        if let Some((other, _)) = waiting.iter().find(|(other, _)| !other.is_beside(first)) {
+            return Err(Halt::from(FaultKind::BarrierMismatch).at(other.place(self.program)));
+        }
+        self.memory.clock.pass_threadgroup_barrier(self.geometry.count(), *flags);
+        Ok(waiting.drain(..).map(|(group, _)| group).collect())
+    }
+
+    /// Runs a simdgroup to its end, or to a barrier, where it waits with that barrier's flags. Gives it back if it
+    /// only lets others run.
+    fn advance(
+        &mut self,
+        mut group: Simdgroup,
+        waiting: &mut Vec<(Simdgroup, u64)>,
+    ) -> Result<Option<Simdgroup>, Stop> {
         let pause = self.resume(&mut group);
         self.usage.loop_iterations = self.usage.loop_iterations.max(group.loop_iterations);
         self.usage.exchanges = self.usage.exchanges.max(group.exchanges);
         match pause? {
             Pause::Finished => self.idle.push(group),
             Pause::Barrier(flags) => waiting.push((group, flags)),
+            Pause::Yield => return Ok(Some(group)),
         }
-        Ok(())
+        Ok(None)
     }
 
     fn simdgroup(&mut self) -> Result<Simdgroup, Stop> {

@@ -45,7 +45,7 @@ pub(super) fn regions(program: &Program, launch: &Launch, finds_races: bool) -> 
     }
     surfaces.extend(launch.textures.keys().map(|&index| Surface::Texture(index)));
     let made = surfaces.into_iter().filter_map(|surface| {
-        let shadow = (finds_races && matches!(surface, Surface::Texture(_))).then(|| Shadow::new(Need::Device));
+        let shadow = (finds_races && matches!(surface, Surface::Texture(_))).then(|| Shadow::new(Need::Texture));
         Some(Region { shadow, ..region(surface, launch.initial(surface)?.into_owned()) })
     });
     Ok(made.collect())

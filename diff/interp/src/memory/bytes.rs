@@ -50,6 +50,11 @@ impl Bytes {
         &self.bits
     }
 
+    /// Whether some byte is unknown for this reason.
+    pub fn has(&self, cause: Cause) -> bool {
+        self.tags.contains(&(cause as u8))
+    }
+
     /// Adds exact zeros up to `length`.
     pub fn grow(&mut self, length: usize) {
         self.bits.resize(length, 0);

@@ -1,16 +1,19 @@
 //! The objects of a launch, and checked access to them.
 
 mod bytes;
+mod causality;
 mod contention;
+mod history;
 mod order;
 mod races;
 
 pub(crate) use self::bytes::Bytes;
+pub(crate) use self::causality::{Causality, Ordering};
 pub(crate) use self::contention::Effect;
 pub(crate) use self::order::{Clock, Need, Passed};
 pub(crate) use self::races::Shadow;
 use crate::settings::Supply;
-use crate::stop::{Cause, FaultKind, Halt, Object};
+use crate::stop::{Cause, FaultKind, Halt, Object, Stop, Unsupported};
 use crate::value::{Cell, address};
 
 /// The threadgroup memory of Apple's GPUs, and the unit of the length of an argument.
@@ -82,6 +85,9 @@ impl Region {
 
     #[cold]
     pub fn race(&self, at: usize) -> Halt {
+        if self.shadow.as_ref().is_some_and(Shadow::is_full) {
+            return Stop::from(Unsupported::Memory).into();
+        }
         FaultKind::Race { object: self.name.clone(), offset: at as u64 }.into()
     }
 

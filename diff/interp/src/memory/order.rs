@@ -5,10 +5,10 @@
 //! time is before the last barrier that both threads passed. Unordered accesses merge into one stamp
 //! that names their simdgroup, their threadgroup or the whole grid.
 
-const THREAD_BITS: u32 = 10;
+use super::causality::Causality;
+
+pub(super) const THREAD_BITS: u32 = 10;
 const TIME_SHIFT: u32 = THREAD_BITS + 2;
-/// The memory flag of a barrier that orders device memory.
-const DEVICE_FLAG: u64 = 1;
 
 /// The threads that a stamp stands for.
 const THREAD: u64 = 0;
@@ -20,17 +20,36 @@ const GRID: u64 = 3;
 pub(crate) type Stamp = u64;
 
 /// What must have been ordered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Need {
     /// Any barrier will do: for threadgroup memory, and for a read to be over.
     Execution,
     /// A write to device memory must be visible.
     Device,
+    /// Likewise to a texture.
+    Texture,
+}
+
+impl Need {
+    pub const ALL: [Self; 3] = [Self::Execution, Self::Device, Self::Texture];
+
+    /// The bit of Metal's `mem_flags` for its kind of memory.
+    pub fn flag(self) -> u64 {
+        match self {
+            Self::Device => 1,
+            Self::Execution => 2,
+            Self::Texture => 4,
+        }
+    }
+
+    pub fn is_met_by_barrier(self, flags: u64) -> bool {
+        self == Self::Execution || flags & self.flag() != 0
+    }
 }
 
 /// The time of the last barrier for each [`Need`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Passed([u64; 2]);
+pub(crate) struct Passed([u64; Need::ALL.len()]);
 
 #[derive(Debug)]
 pub(crate) struct Clock {
@@ -42,6 +61,8 @@ pub(crate) struct Clock {
     /// The index in its threadgroup of the thread that makes the access.
     pub thread: u64,
     simd_width: u64,
+    /// What takes the place of the stamps when threadgroups interleave.
+    pub causality: Option<Box<Causality>>,
 }
 
 fn time(stamp: Stamp) -> u64 {
@@ -55,7 +76,15 @@ fn reach(stamp: Stamp) -> u64 {
 impl Clock {
     pub fn new(simd_width: u32) -> Self {
         let (never, simd_width) = (Passed::default(), u64::from(simd_width));
-        Self { now: 1, threadgroup_start: 1, threadgroup: never, simdgroup: never, thread: 0, simd_width }
+        Self {
+            now: 1,
+            threadgroup_start: 1,
+            threadgroup: never,
+            simdgroup: never,
+            thread: 0,
+            simd_width,
+            causality: None,
+        }
     }
 
     pub fn start_threadgroup(&mut self) {
@@ -65,15 +94,17 @@ impl Clock {
 
     fn pass(&mut self, before: Passed, flags: u64) -> Passed {
         self.now += 1;
-        Passed([self.now, if flags & DEVICE_FLAG == 0 { before.0[1] } else { self.now }])
+        Passed(Need::ALL.map(|need| if need.is_met_by_barrier(flags) { self.now } else { before.0[need as usize] }))
     }
 
-    pub fn pass_threadgroup_barrier(&mut self, flags: u64) {
+    pub fn pass_threadgroup_barrier(&mut self, threads: u32, flags: u64) {
         self.threadgroup = self.pass(self.threadgroup, flags);
+        self.causality.iter_mut().for_each(|order| order.pass_threadgroup_barrier(threads, flags));
     }
 
-    pub fn pass_simdgroup_barrier(&mut self, flags: u64) {
+    pub fn pass_simdgroup_barrier(&mut self, first_thread: u32, flags: u64) {
         self.simdgroup = self.pass(self.simdgroup, flags);
+        self.causality.iter_mut().for_each(|order| order.pass_simdgroup_barrier(first_thread, flags));
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::census;
 use crate::memory::Bytes;
 use crate::stop::Cause;
 use crate::value::span::{Span, before};
@@ -17,6 +18,8 @@ const TIGHT_STEPS: u64 = 4;
 pub struct Contents {
     bytes: Bytes,
     is_written: bool,
+    /// The ascending offsets of the bytes that hold their values in any order, as a list that threads append to does.
+    permuted: Vec<usize>,
 }
 
 /// What is known about a byte.
@@ -50,8 +53,23 @@ pub(crate) struct Item {
 }
 
 impl Contents {
-    pub(super) fn new(bytes: Bytes, is_written: bool) -> Self {
-        Self { bytes, is_written }
+    pub(super) fn new(bytes: Bytes, is_written: bool, permuted: Vec<usize>) -> Self {
+        Self { bytes, is_written, permuted }
+    }
+
+    pub(crate) fn permuted(&self) -> &[usize] {
+        &self.permuted
+    }
+
+    /// The first permuted byte of another version of the buffer whose value occurs too often among them.
+    pub(crate) fn first_surplus(&self, other: &[u8]) -> Option<usize> {
+        let mut left = census(self.permuted.iter().map(|&offset| self.bytes()[offset]));
+        self.permuted.iter().copied().find(|&offset| {
+            let count = &mut left[usize::from(other[offset])];
+            let is_surplus = *count == 0;
+            *count = count.saturating_sub(1);
+            is_surplus
+        })
     }
 
     /// What Apple's GPUs are expected to give. An undefined byte is usually zero here.

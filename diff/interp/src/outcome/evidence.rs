@@ -13,7 +13,7 @@ pub struct Evidence {
     pub written: u64,
     /// Those that every device gives alike.
     pub exact: u64,
-    /// Those with a tight bound.
+    /// Those with a tight bound, or whose values are known and only their order is not.
     pub bounded: u64,
     /// Those that are unknown, or whose bound is so wide that a wrong value would pass.
     pub loose: u64,
@@ -49,7 +49,7 @@ impl Evidence {
             *match item.piece {
                 Piece::Exact => &mut self.exact,
                 _ if item.is_undefined() => &mut self.undefined,
-                _ if is_tight => &mut self.bounded,
+                _ if is_tight || contents.permuted().binary_search(&item.start).is_ok() => &mut self.bounded,
                 _ => &mut self.loose,
             } += size;
             let is_nan = item.span().is_some_and(|(_, span)| span.nan);
@@ -58,6 +58,9 @@ impl Evidence {
             }
             self.written += size;
             next = item.range().end;
+        }
+        if contents.first_surplus(initial).is_some() {
+            self.changed += contents.permuted().len() as u64;
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a run leaves.
 
+mod consensus;
 mod contents;
 mod coverage;
 mod evidence;
@@ -7,13 +8,13 @@ mod values;
 
 use std::collections::BTreeMap;
 
+pub(crate) use self::consensus::{Agreed, Consensus, census};
 pub(crate) use self::contents::Item;
 pub use self::contents::{Contents, Knowledge};
 pub use self::coverage::Coverage;
 pub use self::evidence::{Evidence, Inconclusive};
 pub(crate) use self::values::Toggles;
 pub use self::values::Values;
-use crate::memory::Region;
 use crate::stop::{Fault, Object, Stop};
 
 /// Every result that Metal admits for a launch.
@@ -23,6 +24,7 @@ pub struct Outcome {
     evidence: Evidence,
     coverage: Coverage,
     usage: Usage,
+    schedules: u32,
 }
 
 /// A run with growing buffers, and how far it came.
@@ -55,10 +57,23 @@ pub struct Usage {
     pub stray_loads: u64,
 }
 
+impl Usage {
+    /// The greater of each count.
+    pub(crate) fn most(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions.max(other.instructions),
+            loop_iterations: self.loop_iterations.max(other.loop_iterations),
+            exchanges: self.exchanges.max(other.exchanges),
+            stray_loads: self.stray_loads.max(other.stray_loads),
+        }
+    }
+}
+
 impl Outcome {
-    pub(crate) fn new(regions: Vec<Region>, coverage: Coverage, usage: Usage) -> Self {
+    pub(crate) fn new(memory: Agreed, coverage: Coverage, usage: Usage) -> Self {
         let (mut buffers, mut evidence) = (BTreeMap::new(), Evidence::default());
-        for mut region in regions {
+        let Agreed { regions, mut permuted, runs: schedules } = memory;
+        for (object, mut region) in regions.into_iter().enumerate() {
             // As on every backend, an address that is still in its place gives way to the launch's own bytes.
             for &(at, address) in &region.addresses {
                 if region.bytes.read(at, 8) == address {
@@ -66,12 +81,13 @@ impl Outcome {
                 }
             }
             if let Object::Buffer(index) = region.name {
-                let contents = Contents::new(region.bytes, region.written.contains(&true));
+                let permuted = permuted.remove(&object).unwrap_or_default();
+                let contents = Contents::new(region.bytes, region.written.contains(&true), permuted);
                 evidence.add(&contents, &region.initial, &region.written);
                 buffers.insert(index, contents);
             }
         }
-        Self { buffers, evidence, coverage, usage }
+        Self { buffers, evidence, coverage, usage, schedules }
     }
 
     /// Every buffer of the launch, whole, with its Metal index.
@@ -92,6 +108,11 @@ impl Outcome {
     /// The blocks that ran.
     pub fn coverage(&self) -> &Coverage {
         &self.coverage
+    }
+
+    /// How many schedules it is a sample of; 0 if it is proved for every order of the threads.
+    pub fn schedules(&self) -> u32 {
+        self.schedules
     }
 
     /// What the run did.

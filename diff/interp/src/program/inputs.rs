@@ -1,6 +1,7 @@
 //! What the parameters of an entry point receive.
 
 use airlift_air::entry::{self, Builtin, Entry, Location, Role};
+use airlift_air::ir::{AddressSpace, Type};
 
 use super::decoder::{Decoder, Result};
 use crate::stop::Unsupported;
@@ -16,6 +17,8 @@ pub(crate) enum Input {
     Buffer {
         slot: Slot,
         writable: bool,
+        /// Whether it promises that no other argument changes what it reads, or sees what it writes.
+        is_exclusive: bool,
     },
     Threadgroup(Slot),
     Handles(Handles),
@@ -52,6 +55,8 @@ impl Decoder<'_> {
                     Role::Buffer(buffer) => Input::Buffer {
                         slot: self.slot(buffer.resource.location, component)?,
                         writable: buffer.resource.access != entry::Access::Read,
+                        is_exclusive: param.no_alias
+                            || self.module.types[param.ty] == Type::Pointer(AddressSpace::CONSTANT),
                     },
                     Role::Threadgroup(buffer) => Input::Threadgroup(self.slot(buffer.resource.location, component)?),
                     Role::Texture(resource) | Role::Sampler(resource) => Input::Handles(Handles {

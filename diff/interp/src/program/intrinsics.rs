@@ -7,9 +7,18 @@ use smallvec::smallvec;
 use super::decoder::{Decoder, Operand, Result};
 use super::instructions::flatten;
 use super::step::{Action, Atomic, Exchange, Regs};
+use crate::memory::Ordering;
 use crate::stop::Cause;
 use crate::value::math::{FloatOp, Function};
 use crate::value::{Pure, int_function};
+
+/// Values of Metal's `memory_order` and `thread_scope`.
+const ACQUIRE: u64 = 2;
+const RELEASE: u64 = 3;
+const ACQUIRE_RELEASE: u64 = 4;
+const SEQUENTIAL: u64 = 5;
+const THREADGROUP_SCOPE: u64 = 1;
+const DEVICE_SCOPE: u64 = 2;
 
 impl Decoder<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst, args: &[Operand]) -> Result<Regs> {
@@ -49,12 +58,17 @@ impl Decoder<'_> {
                 self.push(Action::SimdgroupBarrier, &[all_memory], &[]);
                 Ok(Regs::new())
             }
-            (Intrinsic::ThreadgroupBarrier, _) => self.effect::<1>(Action::ThreadgroupBarrier, args),
+            (Intrinsic::ThreadgroupBarrier, _) => self.threadgroup_barrier(args),
             (Intrinsic::SimdgroupBarrier, _) => self.effect::<1>(Action::SimdgroupBarrier, args),
             (Intrinsic::Memcpy | Intrinsic::Memmove, _) => self.effect::<3>(Action::Copy(aligns), args),
             (Intrinsic::Memset, _) => self.effect::<3>(Action::Fill(aligns[0]), args),
             (Intrinsic::Trap, _) => self.effect::<0>(Action::Trap, args),
-            (Intrinsic::Fence | Intrinsic::Hint, _) => Ok(Regs::new()),
+            (Intrinsic::Fence, [flags, order, scope]) => {
+                let fence =
+                    Action::Fence(self.constant_of(flags).unwrap_or(0), self.ordering(Some(order), Some(scope)));
+                self.effect::<0>(fence, args)
+            }
+            (Intrinsic::Hint, _) => Ok(Regs::new()),
             (Intrinsic::Atomic { op, signed }, [pointer, rest @ ..]) => self.atomic(op, signed, ty, pointer, rest),
             (Intrinsic::CoherentLoad, [pointer, ..]) => self.load(ty, self.single(pointer)?, 1),
             (Intrinsic::CoherentStore, [value, pointer, ..]) => self.store(value, self.single(pointer)?, 1),
@@ -95,6 +109,34 @@ impl Decoder<'_> {
         Ok(Regs::new())
     }
 
+    fn constant_of(&self, operand: &Operand) -> Option<u64> {
+        self.literal(*operand.regs.first()?)
+    }
+
+    /// An order or a scope that is not constant orders nothing, so what relies on it is a race.
+    fn ordering(&self, order: Option<&Operand>, scope: Option<&Operand>) -> Ordering {
+        let [order, scope] = [order, scope].map(|operand| self.constant_of(operand?));
+        let order = order.filter(|_| matches!(scope, Some(THREADGROUP_SCOPE | DEVICE_SCOPE)));
+        Ordering {
+            acquires: matches!(order, Some(ACQUIRE | ACQUIRE_RELEASE | SEQUENTIAL)),
+            releases: matches!(order, Some(RELEASE | ACQUIRE_RELEASE | SEQUENTIAL)),
+            is_wide: scope == Some(DEVICE_SCOPE),
+        }
+    }
+
+    /// One whose scope is the device is a fence as well.
+    fn threadgroup_barrier(&mut self, args: &[Operand]) -> Result<Regs> {
+        self.effect::<1>(Action::ThreadgroupBarrier, args)?;
+        let ordering = match args {
+            [_, order, scope] => self.ordering(Some(order), Some(scope)),
+            _ => Ordering { acquires: true, releases: true, ..self.ordering(None, args.last()) },
+        };
+        if let Some(flags) = args.first().and_then(|flags| self.constant_of(flags)).filter(|_| ordering.is_wide) {
+            self.push(Action::Fence(flags, ordering), &[], &[]);
+        }
+        Ok(Regs::new())
+    }
+
     fn atomic(&mut self, op: AtomicOp, signed: bool, ty: TypeId, pointer: &Operand, rest: &[Operand]) -> Result<Regs> {
         let pointer = self.single(pointer)?;
         let (value_type, args): (_, Regs) = match (op, rest) {
@@ -108,7 +150,10 @@ impl Decoder<'_> {
             (_, [value, ..]) => (value.ty, smallvec![pointer, self.single(value)?]),
         };
         self.atomic_sites += 1;
-        let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, site: self.atomic_sites };
+        // The order follows the values. A compare-exchange has a second one, for when it fails, before the scope.
+        let orders = &rest[args.len() - 1..];
+        let ordering = self.ordering(orders.first(), orders.get(if op == AtomicOp::CompareExchange { 2 } else { 1 }));
+        let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, ordering, site: self.atomic_sites };
         let old = Operand { ty: value_type, regs: smallvec![self.emit(Action::Atomic(atomic), &args)] };
         if op == AtomicOp::CompareExchange {
             self.store(&old, self.single(&rest[0])?, 1)?;

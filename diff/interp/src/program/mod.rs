@@ -82,6 +82,20 @@ impl Program {
         })
     }
 
+    /// Whether any step does such a thing.
+    pub(crate) fn has(&self, wanted: impl Fn(&Action) -> bool) -> bool {
+        let blocks = self.routines.iter().flat_map(|routine| &routine.blocks);
+        blocks.flat_map(|block| &block.steps).any(|step| wanted(&step.action))
+    }
+
+    /// Whether a fence or an atomic operation releases, so that threadgroups may synchronise.
+    pub fn has_release(&self) -> bool {
+        self.has(|action| match action {
+            Action::Fence(_, ordering) | Action::Atomic(Atomic { ordering, .. }) => ordering.releases,
+            _ => false,
+        })
+    }
+
     /// The bytes of the threadgroup variables that it uses, without those of its arguments.
     pub fn threadgroup_bytes(&self) -> u64 {
         let shared = self.statics.iter().filter(|object| object.residence == Residence::Threadgroup);

@@ -6,6 +6,7 @@ use airlift_air::ir::{BlockId, FuncId, InstId};
 use smallvec::SmallVec;
 
 use super::TextureStep;
+use crate::memory::Ordering;
 use crate::value::{Format, Pure, Scalar};
 
 /// A register.
@@ -75,6 +76,8 @@ pub(crate) enum Action {
     SimdgroupBarrier,
     /// The memory flags.
     ThreadgroupBarrier,
+    /// A fence on the kinds of memory with these flags.
+    Fence(u64, Ordering),
     /// The pointer, then the expected value of a `cmpxchg`, then the value.
     Atomic(Atomic),
     Trap,
@@ -82,6 +85,19 @@ pub(crate) enum Action {
     /// A float.
     Derivative(Derivative, Format),
     Discard,
+}
+
+impl Action {
+    /// Whether the lanes of a simdgroup must take it together.
+    pub fn needs_other_lanes(&self) -> bool {
+        match self {
+            Self::Exchange(_) | Self::WholeSimdgroup | Self::MatrixProduct(_) | Self::TileCopy => true,
+            Self::SimdgroupBarrier | Self::Derivative(..) => true,
+            Self::Pure(_) | Self::Load(_) | Self::Store(_) | Self::Allocate(_) | Self::Copy(_) | Self::Fill(_) => false,
+            Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsGiven | Self::ThreadgroupBarrier => false,
+            Self::Fence(..) | Self::Atomic(_) | Self::Trap | Self::Texture(_) | Self::Discard => false,
+        }
+    }
 }
 
 /// The layout of a value in memory.
@@ -108,6 +124,7 @@ pub(crate) struct Atomic {
     pub op: AtomicOp,
     pub signed: bool,
     pub scalar: Scalar,
+    pub ordering: Ordering,
     /// Tells it from the program's other atomic steps.
     pub site: u32,
 }

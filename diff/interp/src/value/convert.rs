@@ -7,6 +7,15 @@ use crate::stop::Cause;
 
 pub(crate) fn float_to_float(value: Cell, from: Format, to: Format) -> Cell {
     match Span::operand(value, from) {
+        // LLVM lets a conversion pass a signalling NaN on unchanged, and a `bfloat` is widened by a shift. A bit
+        // that is clear in the expected NaN is unknown, so this admits the quiet one as well.
+        Ok(x)
+            if x.is_nan()
+                && (from, to) == (Format::BF16, Format::F32)
+                && value.bits & from.quiet_nan() != from.quiet_nan() =>
+        {
+            Cell { bits: value.bits << 16, ..x.cell(to) }
+        }
         Ok(x) => {
             let mut rounded = Span { value: to.round(x.value), lo: to.round(x.lo), hi: to.round(x.hi), nan: x.nan };
             // A device may flush a number that would have rounded up to the least normal one.

@@ -24,6 +24,10 @@ declare float @air.atomic.global.add.f32(ptr addrspace(1), float, i32, i32, i1)
 declare i32 @air.atomic.global.xchg.i32(ptr addrspace(1), i32, i32, i32, i1)
 declare i32 @air.atomic.local.add.u.i32(ptr addrspace(3), i32, i32, i32, i1)
 declare i32 @air.atomic.local.load.i32(ptr addrspace(3), i32, i32, i1)
+declare i32 @air.atomic.global.load.i32(ptr addrspace(1), i32, i32, i1)
+declare void @air.atomic.global.store.i32(ptr addrspace(1), i32, i32, i32, i1)
+declare i32 @air.atomic.global.cmpxchg.weak.i32(ptr addrspace(1), ptr, i32, i32, i32, i32, i1)
+declare void @air.atomic.fence(i32, i32, i32)
 declare void @llvm.memcpy.p1.p0.i64(ptr addrspace(1), ptr, i64, i1)
 ";
 

@@ -9,5 +9,6 @@ mod kernel;
 mod memory;
 mod pointers;
 mod races;
+mod schedules;
 mod searching;
 mod touching;

@@ -110,7 +110,7 @@ fn what_the_layout_decides_is_unknown() {
     for (ty, body) in [
         ("i1", "%x = icmp ult i64 %a, %b"),
         ("i1", "%far = sub i64 %a, 17592186044416; %x = icmp ult i64 %far, %a"),
-        ("i1", "%s = trunc i64 %a to i32; %t = trunc i64 %b to i32; %x = icmp eq i32 %s, %t"),
+        ("i1", "%s = trunc i64 %a to i32; %t = trunc i64 %d to i32; %x = icmp eq i32 %s, %t"),
         ("i64", "%x = sub i64 %a, %b"),
         ("i64", "%x = xor i64 %a, %c"),
         ("i64", "%x = and i64 %d, 4"),

@@ -75,15 +75,16 @@ impl Drawing<'_> {
         encoder.setRenderPipelineState(&pipeline);
         // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
         unsafe {
-            for ((&index, made), buffer) in self.buffers.iter().zip(self.launch.buffers.values()) {
+            for (index, binding) in self.launch.bindings() {
+                let Some(made) = self.buffers.get(&binding.buffer) else { continue };
                 let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
                 encoder.useResource_usage_stages(objc2::runtime::ProtocolObject::from_ref(&**made), usage, stage);
                 match (index < BINDINGS, is_vertex) {
                     (true, true) => {
-                        encoder.setVertexBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize)
+                        encoder.setVertexBuffer_offset_atIndex(Some(made), binding.offset as usize, index as usize)
                     }
                     (true, false) => {
-                        encoder.setFragmentBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize)
+                        encoder.setFragmentBuffer_offset_atIndex(Some(made), binding.offset as usize, index as usize)
                     }
                     (false, _) => {}
                 }
@@ -107,7 +108,7 @@ impl Drawing<'_> {
     }
 
     fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
-        let free = (0..BINDINGS).rfind(|index| !self.buffers.contains_key(index));
+        let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
         let slot = free.ok_or_else(|| refused("fetch attributes", "every buffer index is taken"))? as usize;
         let (layout, attributes) = (MTLVertexDescriptor::new(), &self.function.attributes);
         let stride = attributes.len() * VERTEX_BYTES;

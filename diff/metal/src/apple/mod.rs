@@ -127,7 +127,8 @@ impl AppleGpu {
         let mut buffers = BTreeMap::new();
         for (&index, buffer) in &launch.buffers {
             // An offset must lie inside the buffer, also when it is the end of the bytes.
-            let length = buffer.bytes.len().max(buffer.offset as usize).saturating_add(16);
+            let offsets = launch.bindings().filter(|(_, it)| it.buffer == index).map(|(_, it)| it.offset as usize);
+            let length = offsets.fold(buffer.bytes.len(), usize::max).saturating_add(16);
             let made = self.device.newBufferWithLength_options(length, MTLResourceOptions::StorageModeShared);
             buffers.insert(index, made.ok_or_else(|| refused("allocate a buffer", format_args!("{length} bytes")))?);
         }
@@ -179,13 +180,14 @@ impl AppleGpu {
         let commands = self.commands()?;
         let encoder = commands.computeCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
         encoder.setComputePipelineState(pipeline);
-        for ((&index, made), buffer) in buffers.iter().zip(launch.buffers.values()) {
+        for (index, binding) in launch.bindings() {
+            let Some(made) = buffers.get(&binding.buffer) else { continue };
             // Any of them may be reached through a pointer.
             encoder
                 .useResource_usage(ProtocolObject::from_ref(&**made), MTLResourceUsage::Read | MTLResourceUsage::Write);
             if index < BINDINGS {
                 // SAFETY: the index is in the table and the offset in the buffer, which the commands retain.
-                unsafe { encoder.setBuffer_offset_atIndex(Some(made), buffer.offset as usize, index as usize) };
+                unsafe { encoder.setBuffer_offset_atIndex(Some(made), binding.offset as usize, index as usize) };
             }
         }
         for (&index, &length) in &launch.threadgroup_memory {

@@ -14,6 +14,8 @@ pub(crate) struct Binding<'a> {
     pub parent: Option<(usize, u64)>,
     /// Whether it is in the `constant` address space, where hosts put parameters.
     pub constant: bool,
+    /// Whether an argument promises that it overlaps no other.
+    pub no_alias: bool,
     /// The input that stands for its data.
     pub data: Set,
     /// The bytes that its type needs at least.

@@ -142,7 +142,17 @@ impl<'a> Flow<'a> {
         let binding = self.bindings.len();
         let constant = self.module.types[pointer] == Type::Pointer(AddressSpace::CONSTANT);
         let (data, loaded) = (self.inputs.intern(Input::Data { binding }), SmallVec::new());
-        self.bindings.push(Binding { index, parent, constant, data, size: 0, type_name: "", members: &[], loaded });
+        self.bindings.push(Binding {
+            index,
+            parent,
+            constant,
+            no_alias: false,
+            data,
+            size: 0,
+            type_name: "",
+            members: &[],
+            loaded,
+        });
         binding
     }
 
@@ -160,6 +170,7 @@ impl<'a> Flow<'a> {
                         let at = known.unwrap_or_else(|| self.bind(index, None, param.ty));
                         let binding = &mut self.bindings[at];
                         binding.size = binding.size.max(buffer.size.or(buffer.element_size).unwrap_or(0));
+                        binding.no_alias |= param.no_alias;
                         (binding.type_name, binding.members) = (&argument.type_name, &buffer.members);
                         Fact::pointer(Root::Buffer(at))
                     }

@@ -1,0 +1,128 @@
+//! What the runs of one launch under many schedules have in common.
+//!
+//! The schedules are a sample, so a byte may be the same in all of them by chance: of the flags that threads append
+//! to a list, most are clear wherever they land. So doubt spreads from each byte that differs:
+//!
+//! - to every byte that the same instruction stored;
+//! - if some runs did not store to it, to every byte of its buffer that not all runs stored.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::memory::{Kind, Region};
+use crate::stop::Cause;
+use crate::value::Cell;
+
+/// How often each value of a byte occurs.
+pub(crate) fn census(bytes: impl Iterator<Item = u8>) -> [usize; 256] {
+    let mut counts = [0; 256];
+    bytes.for_each(|byte| counts[usize::from(byte)] += 1);
+    counts
+}
+
+/// A byte that some run stored to.
+#[derive(Default)]
+struct Stored {
+    runs: u32,
+    steps: SmallVec<[u64; 2]>,
+    differs: bool,
+    is_inexact: bool,
+}
+
+/// A region of device memory.
+#[derive(Default)]
+struct Tally {
+    bytes: FxHashMap<usize, Stored>,
+    /// Whether some run left other values than the first, and not just the same ones in other places.
+    has_other_values: bool,
+}
+
+pub(crate) struct Consensus {
+    /// As the first run left them.
+    regions: Vec<Region>,
+    /// By object number.
+    tallies: BTreeMap<usize, Tally>,
+    runs: u32,
+}
+
+/// The memory that the runs agree on.
+pub(crate) struct Agreed {
+    pub regions: Vec<Region>,
+    /// By object number, the offsets of the bytes among which every run only exchanged values.
+    pub permuted: BTreeMap<usize, Vec<usize>>,
+    pub runs: u32,
+}
+
+impl Consensus {
+    pub fn new(first: Vec<Region>) -> Self {
+        let mut tallies = BTreeMap::new();
+        note(&mut tallies, &first, &first);
+        Self { regions: first, tallies, runs: 1 }
+    }
+
+    /// Adds a run whose regions are as long as those of the first.
+    pub fn add(&mut self, regions: &[Region]) {
+        note(&mut self.tallies, &self.regions, regions);
+        self.runs += 1;
+    }
+
+    /// Makes unknown what depends on the schedule. `proved` is the memory after a run that allowed for every order,
+    /// if one came to its end: what is exact there needs no sample.
+    pub fn conclude(self, proved: Option<&[Region]>) -> Agreed {
+        let Self { mut regions, tallies, runs } = self;
+        let differing = tallies.values().flat_map(|tally| tally.bytes.values()).filter(|byte| byte.differs);
+        let unsteady: FxHashSet<u64> = differing.flat_map(|byte| &byte.steps).copied().collect();
+        let mut permuted = BTreeMap::new();
+        for (object, tally) in tallies {
+            let region = &mut regions[object];
+            let roams = tally.bytes.values().any(|byte| byte.differs && byte.runs < runs);
+            let is_doubtful = |offset: &usize| match tally.bytes.get(offset) {
+                _ if proved.is_some_and(|proved| proved[object].bytes.read(*offset, 1).is_exact()) => false,
+                Some(byte) => byte.steps.iter().any(|step| unsteady.contains(step)) || (roams && byte.runs < runs),
+                None => roams,
+            };
+            let doubtful: Vec<usize> = (region.start..region.end).filter(is_doubtful).collect();
+            for &offset in &doubtful {
+                let bits = region.bytes.bits()[offset].into();
+                region.bytes.write(offset, 1, Cell::blurred(bits, 0xff, Cause::AtomicOrder));
+            }
+            region.written.resize(region.end, false);
+            tally.bytes.keys().for_each(|&offset| region.written[offset] = true);
+            let is_exact = |offset| tally.bytes.get(offset).is_some_and(|byte| !byte.is_inexact);
+            if !tally.has_other_values && !roams && doubtful.iter().all(is_exact) {
+                permuted.insert(object, doubtful);
+            }
+        }
+        Agreed { regions, permuted, runs }
+    }
+}
+
+fn note(tallies: &mut BTreeMap<usize, Tally>, firsts: &[Region], regions: &[Region]) {
+    for (object, (first, region)) in firsts.iter().zip(regions).enumerate() {
+        if region.kind != Kind::Device || (region.written.is_empty() && first.written.is_empty()) {
+            continue;
+        }
+        let tally = tallies.entry(object).or_default();
+        for (offset, step) in region.shadow.iter().flat_map(|shadow| shadow.history.stores()) {
+            let byte = tally.bytes.entry(offset).or_default();
+            byte.runs += 1;
+            if !byte.steps.contains(&step) {
+                byte.steps.push(step);
+            }
+        }
+        let mut changed = Vec::new();
+        for (&offset, byte) in &mut tally.bytes {
+            let [old, new] = [first, region].map(|it| it.bytes.read(offset, 1));
+            // A sum of float atomics has the same bound in every order, though not the same expected value.
+            if (old.lo, old.hi, old.tags) != (new.lo, new.hi, new.tags) {
+                byte.differs = true;
+                changed.push([old.bits as u8, new.bits as u8]);
+            }
+            byte.is_inexact |= !new.is_exact();
+        }
+        let [old, new] = [0, 1].map(|side| census(changed.iter().map(|pair| pair[side])));
+        tally.has_other_values |= old != new;
+    }
+}

@@ -1,0 +1,176 @@
+//! Kernels that act on the order of their threads, and what every order of them leaves.
+
+use airdiff_interp::{Agreement, Cause, FaultKind, Knowledge, Stop};
+
+use crate::kernel::Kernel;
+
+const UNTOUCHED: u32 = 0xcdcd_cdcd;
+const TICKET: &str = "call i32 @air.atomic.global.add.u.i32(ptr addrspace(1) %in, i32 1, i32 0, i32 2, i1 true)";
+const FENCE: &str = "call void @air.atomic.fence(i32 1, i32 5, i32 2)";
+
+fn kernel(threads: u32, group: u32, body: &str) -> Kernel {
+    let mut kernel = Kernel::new(threads, &body.replace(';', "\n")).words(&[0, 0]);
+    kernel.launch.threads_per_threadgroup = [group, 1, 1];
+    kernel
+}
+
+/// The words of a buffer; `None` for one that the order decides.
+fn words(kernel: &Kernel, buffer: u32) -> Vec<Option<u32>> {
+    let outcome = kernel.run().unwrap();
+    let contents = outcome.buffer(buffer).unwrap();
+    let word = |(at, &bytes): (usize, &[u8; 4])| match contents.knowledge(4 * at) {
+        Knowledge::Exact => Some(u32::from_le_bytes(bytes)),
+        Knowledge::Unknown(Cause::AtomicOrder) => None,
+        other => panic!("word {at} is {other}"),
+    };
+    contents.bytes().as_chunks().0.iter().enumerate().map(word).collect()
+}
+
+/// Replaces the first word of the input with `%new`, which `update` makes of `%seen`.
+fn compare_and_swap(threads: u32, update: &str) -> Kernel {
+    let body = format!(
+        "%expected = alloca i32; br label %try
+         try:; %seen = phi i32 [0, %entry], [%old, %try]; {update}; store i32 %seen, ptr %expected
+         %old = call i32 @air.atomic.global.cmpxchg.weak.i32(ptr addrspace(1) %in, ptr %expected, i32 %new, \
+                i32 0, i32 0, i32 2, i1 true)
+         %won = icmp eq i32 %old, %seen; br i1 %won, label %done, label %try
+         done:"
+    );
+    kernel(threads, 32, &body)
+}
+
+#[test]
+fn a_compare_and_swap_loop_is_known_if_its_operation_commutes() {
+    assert_eq!(words(&compare_and_swap(100, "%new = add i32 %seen, %id"), 0), [Some(4950), Some(0)]);
+    let ordered = compare_and_swap(100, "%triple = mul i32 %seen, 3; %new = add i32 %triple, %id");
+    assert_eq!(words(&ordered, 0), [None, Some(0)]);
+}
+
+#[test]
+fn without_schedules_such_a_loop_has_no_outcome() {
+    let mut kernel = compare_and_swap(2, "%new = add i32 %seen, 1");
+    kernel.settings.schedules = 0;
+    assert!(matches!(kernel.run(), Err(Stop::Unknowable { cause: Cause::AtomicOrder, .. })));
+}
+
+#[test]
+fn a_lost_update_between_threadgroups_is_seen() {
+    let body = "%x = call i32 @air.atomic.global.load.i32(ptr addrspace(1) %in, i32 0, i32 2, i1 true)
+        %y = add i32 %x, 1
+        call void @air.atomic.global.store.i32(ptr addrspace(1) %in, i32 %y, i32 0, i32 2, i1 true)";
+    assert_eq!(words(&kernel(2, 1, body), 0)[0], None);
+}
+
+/// The threads below `count` append `%value` to the output.
+fn append(count: u32, value: &str) -> Kernel {
+    let body = format!(
+        "%takes = icmp ult i32 %id, {count}; br i1 %takes, label %take, label %done
+         take:; %slot = {TICKET}; %at = getelementptr i32, ptr addrspace(1) %out, i32 %slot
+         {value}; store i32 %value, ptr addrspace(1) %at; br label %done
+         done:"
+    );
+    kernel(400, 64, &body)
+}
+
+#[test]
+fn slots_from_a_counter_hold_their_values_in_any_order() {
+    let kernel = append(3, "%value = add i32 %id, 10");
+    assert_eq!(words(&kernel, 0)[0], Some(3));
+    assert_eq!(words(&kernel, 1)[..4], [None, None, None, Some(UNTOUCHED)]);
+    let verdict = |slots: [u32; 4]| {
+        let output: Vec<_> = slots.into_iter().chain([UNTOUCHED; 396]).flat_map(u32::to_le_bytes).collect();
+        kernel.run().unwrap().compare(&[(0, [3, 0].map(u32::to_le_bytes).concat()), (1, output)].into()).agreement
+    };
+    assert_eq!(verdict([12, 10, 11, UNTOUCHED]), Agreement::Close);
+    for wrong in [[12, 10, 10, UNTOUCHED], [12, 10, UNTOUCHED, UNTOUCHED], [10, 11, 12, 0]] {
+        assert!(matches!(verdict(wrong), Agreement::Mismatch(_)), "{wrong:?}");
+    }
+    assert_eq!(words(&append(3, "%value = mul i32 %slot, 7"), 1)[..3], [Some(0), Some(7), Some(14)]);
+}
+
+#[test]
+fn a_rare_value_may_land_where_no_schedule_put_it() {
+    let flags = append(400, "%rare = icmp eq i32 %id, 137; %value = zext i1 %rare to i32");
+    assert_eq!(words(&flags, 1), [None; 400]);
+    let winner = format!(
+        "%ticket = {TICKET}; %wins = icmp eq i32 %ticket, 137; br i1 %wins, label %mark, label %done
+         mark:; store i32 1, ptr addrspace(1) %to; br label %done; done:"
+    );
+    assert_eq!(words(&kernel(400, 64, &winner), 1), [None; 400]);
+}
+
+#[test]
+fn the_lanes_of_a_simdgroup_need_not_keep_step() {
+    let body = format!(
+        "%first = {TICKET}; %second = {TICKET}; %early = icmp ult i32 %first, 4; %x = zext i1 %early to i32
+         store i32 %x, ptr addrspace(1) %to"
+    );
+    assert_eq!(words(&kernel(4, 4, &body), 1), [None; 4]);
+}
+
+/// Each thread stores a word, one takes a ticket for its threadgroup, and the last group reads the mirrored words.
+fn last_group_reads(release: &str, acquire: &str) -> Kernel {
+    let body = format!(
+        "store i32 %id, ptr addrspace(1) %to; {release}
+         %leads = icmp eq i32 %local, 0; br i1 %leads, label %take, label %meet
+         take:; %ticket = {TICKET}; store i32 %ticket, ptr addrspace(3) @shared; br label %meet
+         meet:; call void @air.wg.barrier(i32 2, i32 1)
+         %ours = load i32, ptr addrspace(3) @shared; %last = icmp eq i32 %ours, 2
+         br i1 %last, label %finish, label %done
+         finish:; {acquire}; %fifth = icmp eq i32 %local, 5; br i1 %fifth, label %sum, label %done
+         sum:; %a.at = getelementptr i32, ptr addrspace(1) %out, i32 40; %a = load i32, ptr addrspace(1) %a.at
+         %b.at = getelementptr i32, ptr addrspace(1) %out, i32 190; %b = load i32, ptr addrspace(1) %b.at
+         %total = add i32 %a, %b; store i32 %total, ptr addrspace(1) %in; br label %done
+         done:"
+    );
+    kernel(192, 64, &body)
+}
+
+#[test]
+fn the_last_threadgroup_sees_what_the_others_released() {
+    let barrier = |flags: u32| format!("call void @air.wg.barrier(i32 {flags}, i32 1)");
+    for release in [format!("{FENCE}; {}", barrier(2)), format!("{}; {FENCE}", barrier(1))] {
+        assert_eq!(words(&last_group_reads(&release, FENCE), 0)[0], Some(230), "{release}");
+    }
+    let whole = format!("{FENCE}; {}", barrier(2));
+    for (release, acquire) in [
+        (barrier(1), FENCE),
+        (whole.clone(), ""),
+        (FENCE.to_owned(), FENCE),
+        (format!("{}; {FENCE}", barrier(2)), FENCE),
+        (whole.replace("i32 5, i32 2", "i32 5, i32 1"), FENCE),
+        (whole.replace("i32 1, i32 5", "i32 2, i32 5"), FENCE),
+        (whole.replace("i32 5", "i32 2"), FENCE),
+    ] {
+        assert!(matches!(last_group_reads(&release, acquire).fault(), FaultKind::Race { .. }), "{release}, {acquire}");
+    }
+}
+
+#[test]
+fn a_lock_orders_plain_accesses_if_it_acquires_and_releases() {
+    let locked = |acquire: u32, release: u32| {
+        let body = format!(
+            "br label %try
+             try:; %held = call i32 @air.atomic.global.xchg.i32(ptr addrspace(1) %in, i32 1, i32 {acquire}, i32 2, i1 true)
+             %free = icmp eq i32 %held, 0; br i1 %free, label %work, label %try
+             work:; %x = load i32, ptr addrspace(1) %out; %y = add i32 %x, 1; store i32 %y, ptr addrspace(1) %out
+             call void @air.atomic.global.store.i32(ptr addrspace(1) %in, i32 0, i32 {release}, i32 2, i1 true)"
+        );
+        kernel(6, 1, &body)
+    };
+    assert_eq!(words(&locked(2, 3), 1)[0], Some(UNTOUCHED + 6));
+    assert!(matches!(locked(0, 3).fault(), FaultKind::Race { .. }));
+    assert!(matches!(locked(2, 0).fault(), FaultKind::Race { .. }));
+}
+
+#[test]
+fn a_threadgroup_that_waits_for_another_has_no_outcome() {
+    let body = format!(
+        "%ticket = {TICKET}; br label %wait
+         wait:; %count = call i32 @air.atomic.global.load.i32(ptr addrspace(1) %in, i32 0, i32 2, i1 true)
+         %all = icmp eq i32 %count, 2; br i1 %all, label %done, label %wait; done:"
+    );
+    let mut kernel = kernel(2, 1, &body);
+    kernel.settings.fuel = 100_000;
+    assert_eq!(kernel.run().unwrap_err(), Stop::OutOfFuel);
+}

@@ -1,0 +1,108 @@
+//! The oracle gives a verdict where it can know one, and no other.
+
+use std::fs;
+
+use airdiff::{Loader, Settings, Trial};
+use airdiff_case::Verdict::{self, Inconclusive, Match, Mismatch, Refused};
+use airdiff_case::{Backend, Case, FloatType, Grid, Tolerance};
+
+use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, squares, verdicts};
+
+/// The verdicts on the interpreter, and on a device that left these words.
+fn judge(case: &Case, words: &[u32]) -> [Verdict; 2] {
+    let (subject, settings) = (Loader::default().subject(case).unwrap(), Settings::default());
+    let trial = Trial::new(&subject, case, &settings);
+    [trial.on_interp().verdict, trial.judge(&[(0, bytes(words))].into()).verdict]
+}
+
+#[test]
+fn each_case_gets_the_verdict_that_its_folder_names() {
+    for (folder, is_right) in [
+        ("agree", (|verdict| verdict.agrees()) as fn(Verdict) -> bool),
+        ("open", |verdict| verdict.agrees() || verdict == Inconclusive),
+    ] {
+        let (folder, out) = (cases().with_file_name("oracle").join(folder), tempfile::tempdir().unwrap());
+        airdiff(out.path(), "run --out . --tier all").arg(&folder).output().unwrap();
+        let rows = rows(out.path());
+        assert_eq!(verdicts(&rows, Backend::Interp).len(), Case::find(&folder).unwrap().len());
+        assert_eq!(rows.iter().find(|row| !is_right(row.verdict)), None);
+    }
+}
+
+#[test]
+fn an_unknown_byte_is_no_mismatch_but_its_known_bits_still_count() {
+    let address = "%a = ptrtoint ptr addrspace(1) %p to i32\nstore i32 %a, ptr addrspace(1) %p";
+    let stray = "%q = getelementptr i32, ptr addrspace(1) %p, i32 9\n%x = load i32, ptr addrspace(1) %q\n\
+        %y = and i32 %x, -256\nstore i32 %y, ptr addrspace(1) %p";
+    for body in [address, stray] {
+        assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x5500]), [Inconclusive; 2], "{body}");
+        assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x7700])[1], Match);
+        assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x5501])[1], Mismatch);
+        assert_eq!(judge(&case(body, &[1], &[0x7701]), &[0x5500]), [Mismatch; 2]);
+        let mut tolerant = case(body, &[1], &[0x3f80_0001]);
+        tolerant.expect[0].tolerance = Some(Tolerance { element: FloatType::F32, rel: 1e-6, abs: 0.0 });
+        assert_eq!(judge(&tolerant, &[0x4000_0000]), [Inconclusive; 2]);
+    }
+}
+
+#[test]
+fn an_unknown_byte_hides_no_wrong_one() {
+    let body = "%q = getelementptr i32, ptr addrspace(1) %p, i32 1\n%first = icmp eq i32 %t, 0\n\
+        %y = select i1 %first, i32 undef, i32 5\nstore i32 %y, ptr addrspace(1) %p";
+    assert_eq!(judge(&case(body, &[1, 1], &[7]), &[8, 5])[1], Inconclusive);
+    assert_eq!(judge(&case(body, &[1, 1], &[7]), &[8, 6])[1], Mismatch);
+    assert_eq!(judge(&case(body, &[1, 1], &[7, 5]), &[8, 6])[1], Mismatch);
+}
+
+#[test]
+fn a_launch_without_threads_or_with_an_open_branch_is_no_mismatch() {
+    let mut empty = squares();
+    empty.launch.grid = Grid::Threads([0, 1, 1]);
+    assert_eq!(judge(&empty, &[3, 4, 5]), [Inconclusive; 2]);
+    let body = format!(
+        "%a = ptrtoint ptr addrspace(1) %p to i64\n%low = icmp ult i64 %a, 4294967296\n\
+         br i1 %low, label %square, label %end\nsquare:\n{SQUARE}\nbr label %end\nend:"
+    );
+    assert_eq!(judge(&case(&body, &[3], &[9]), &[3]), [Inconclusive; 2]);
+}
+
+#[test]
+fn a_wrong_result_of_contending_threads_is_a_mismatch() {
+    let mut case = Case::read(&cases().join("../oracle/agree/float_max_by_compare_exchange/case.json")).unwrap();
+    case.expect[0].data = 42.25f32.to_le_bytes().into();
+    let subject = Loader::default().subject(&case).unwrap();
+    assert_eq!(Trial::new(&subject, &case, &Settings::default()).on_interp().verdict, Mismatch);
+}
+
+#[test]
+fn a_buffer_at_two_indices_is_undefined_only_where_it_breaks_noalias() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = cases().join("../oracle/agree/one_buffer_at_two_indices");
+    let module = fs::read_to_string(source.join("module.ll")).unwrap();
+    fs::write(folder.path().join("module.ll"), module.replacen("%in,", "noalias %in,", 1)).unwrap();
+    fs::copy(source.join("case.json"), folder.path().join("case.json")).unwrap();
+    let mut case = Case::read(&folder.path().join("case.json")).unwrap();
+    let subject = Loader::default().subject(&case).unwrap();
+    case.expect.clear();
+    let row = Trial::new(&subject, &case, &Settings::default()).on_interp();
+    assert!(row.verdict == Inconclusive && row.reason.as_ref().unwrap().contains("must alias no other"), "{row:?}");
+
+    case.launch.buffers.get_mut(&0).unwrap().bytes.resize(256, 0);
+    case.launch.aliases.get_mut(&1).unwrap().offset = 128;
+    assert_eq!(Trial::new(&subject, &case, &Settings::default()).on_interp().verdict, Match);
+}
+
+#[test]
+fn a_case_too_large_for_memory_is_refused_and_the_others_run() {
+    let folder = tempfile::tempdir().unwrap();
+    squares().write(&folder.path().join("cases/small")).unwrap();
+    let path = squares().write(&folder.path().join("cases/large")).unwrap();
+    let huge: String = (1..1000).map(|index| format!("\"{index}\": {{\"zeros\": 8589934592}}, ")).collect();
+    crate::support::replace(&path, "\"buffers\": {", &format!("\"buffers\": {{{huge}"));
+    let printed = exits(1, &mut airdiff(folder.path(), "run cases --out run"));
+    assert!(printed.contains("MiB of memory"), "{printed}");
+    let mut rows = rows(&folder.path().join("run"));
+    rows.sort_by_key(|row| row.item);
+    assert_eq!([verdicts(&rows, Backend::Interp), verdicts(&rows, Backend::Vulkan)], [[Refused, Match]; 2]);
+    assert!(rows.iter().all(|row| row.entry == "k"));
+}
