@@ -36,7 +36,7 @@ impl Loader {
             return Ok(opened.clone());
         }
         let opened = Arc::new(Opened::new(source)?);
-        if opened.library.single_module().is_none() {
+        if !opened.library.is_single_module() {
             libraries().insert(source.clone(), opened.clone());
         }
         Ok(opened)
@@ -138,7 +138,7 @@ impl Opened {
 
     /// The file, if it is LLVM text.
     fn text(&self) -> Option<String> {
-        self.library.single_module()?;
+        self.library.is_single_module().then_some(())?;
         String::from_utf8(self.library.bytes(self.functions().first()?).ok()?).ok()
     }
 

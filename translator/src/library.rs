@@ -83,10 +83,16 @@ impl<'a> Library<'a> {
         self.function(name)?.translate(options)
     }
 
-    /// The module, if the file is a single one.
+    /// Whether the file is a single module.
     #[doc(hidden)]
-    pub fn single_module(&self) -> Option<&Module> {
-        self.0.single_module()
+    pub fn is_single_module(&self) -> bool {
+        self.0.is_single_module()
+    }
+
+    /// The file as LLVM text, if it is a single module. It may be one that is refused.
+    #[doc(hidden)]
+    pub fn single_module_text(&self) -> Option<Result<String>> {
+        Some(self.0.single_module_text()?.map_err(Into::into))
     }
 }
 
@@ -124,10 +130,10 @@ impl<'a> Function<'a> {
         Ok(self.library.0.bytes(self.listed)?)
     }
 
-    /// Its verified module.
+    /// Its module as LLVM text, even if it is refused.
     #[doc(hidden)]
-    pub fn module(&self) -> Result<Module> {
-        Ok(self.library.0.module(self.listed)?)
+    pub fn text(&self) -> Result<String> {
+        Ok(airlift_air::disassemble(&self.bytes()?)?)
     }
 
     /// Its verified module and its entry point.

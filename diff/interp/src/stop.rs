@@ -155,7 +155,7 @@ pub enum Unsupported {
     Stage(&'static str),
     #[error("an argument with the role {0}")]
     Role(String),
-    #[error("the call of @{0}, which has no body")]
+    #[error("{0}")]
     Call(String),
     #[error("{what}, in @{function}")]
     Construct { what: &'static str, function: String },

@@ -15,6 +15,8 @@ use crate::limits;
 #[derive(Default)]
 pub(crate) struct Builder {
     pub module: Module,
+    /// The first thing that was read past although the IR cannot express it.
+    pub refusal: Option<Error>,
     instructions: u64,
     operands: u64,
     text_bytes: u64,
@@ -31,6 +33,18 @@ pub(crate) fn is_debug_list(name: &str) -> bool {
 }
 
 impl Builder {
+    /// Notes that the module is refused. The reader may go on, so that it can be listed and printed.
+    pub fn refuse(&mut self, refusal: Error) {
+        self.refusal.get_or_insert(refusal);
+    }
+
+    /// Likewise if a check has failed.
+    pub fn require(&mut self, check: Result<()>) {
+        if let Err(refusal) = check {
+            self.refuse(refusal);
+        }
+    }
+
     /// Accounts for one more instruction.
     pub fn count_instruction(&mut self) -> Result<()> {
         self.instructions += 1;

@@ -2,28 +2,35 @@
 //!
 //! This crate is the one part that the translator and its oracle share. It is an implementation
 //! detail of `airlift` and `airdiff`: programs use the `airlift` crate instead.
+//!
+//! Neither can see what it drops, so whatever a module holds is modelled, or [`ignored`] for a reason, or
+//! refused by name.
 
+mod attributes;
 mod bitcode;
 mod build;
 mod container;
 pub mod entry;
 mod error;
 mod expand;
+pub mod ignored;
 pub mod intrinsic;
 pub mod ir;
 pub mod limits;
 pub mod print;
+mod refused;
 pub mod suggest;
 mod text;
 pub mod verify;
 
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
+pub use refused::disassemble;
 
 /// Reads one module, bitcode or LLVM text, and verifies it.
 pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes) } else { text::parse(bytes) }?;
+    let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes)?.whole() } else { text::parse(bytes) }?;
     build::settle_pointer_alignment(&mut module);
     verify::module(&module)?;
     expand::expand(&mut module);

@@ -36,7 +36,8 @@ pub(crate) fn no_such_function<'a>(name: &str, functions: impl IntoIterator<Item
 pub(crate) fn name_needed<'a>(functions: impl ExactSizeIterator<Item = &'a str>) -> crate::Error {
     let count = functions.len();
     if count == 0 {
-        return crate::Error::invalid(
+        return crate::Error::new(
+            crate::ErrorKind::Unsupported,
             "there is no entry point: no !air.kernel, !air.vertex or !air.fragment lists one",
         );
     }

@@ -71,7 +71,6 @@ fn the_verifier_names_what_is_wrong() {
         ("add nuw", "fadd", "its types do not fit the operation"),
         ("ret i32 %next", "ret void", "the function returns another type"),
         ("label %done", "label %entry", "the entry block has a predecessor"),
-        ("@other(i8* align 8 %from)", "@other(i32 %n)", "its types are not those of its callee"),
         ("align 16", "align 12", "the alignment 12 is not a power of two"),
     ] {
         let error = read(COPY.replace(from, to).as_bytes()).unwrap_err();

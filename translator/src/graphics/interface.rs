@@ -8,7 +8,7 @@ use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{FuncId, Module, Op, TypeId};
 
 use super::gates;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::simplify::specialise::{index_of, initial_value};
 
 const ATTRIBUTES: u32 = 31;
@@ -109,10 +109,11 @@ fn variables(module: &Module, arguments: &[Argument], types: &[TypeId], budget: 
         (variable.name, variable.type_name) = (argument.name.clone(), argument.type_name.clone());
         (variable.position, variable.optional) = (position, exists.is_none());
         if let Some(other) = variables.iter().find(|other| clashes(other, &variable)) {
-            return Err(Error::invalid(format_args!(
-                "`{}` and `{}` take the same place; if function constants choose between them, give those",
-                other.name, variable.name
-            )));
+            let (first, second) = (&other.name, &variable.name);
+            let reason = format_args!(
+                "`{first}` and `{second}` take the same place; if function constants choose between them, give those"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, reason));
         }
         variables.push(variable);
     }

@@ -32,7 +32,7 @@ pub(crate) fn index_of(module: &Module, location: Location, name: &str, budget: 
         Location::Fixed(index) => Ok(index),
         Location::Computed(global) => {
             initial_value(module.clone(), global, budget)?.and_then(|index| index.try_into().ok()).ok_or_else(|| {
-                Error::invalid(format_args!("the index of `{name}` depends on a function constant that is not given"))
+                Error::unsupported(format_args!("an index for `{name}` from a function constant that is not given"))
             })
         }
     }

@@ -91,6 +91,6 @@ fn what_a_stage_cannot_do_is_refused() {
     let summed =
         "{ %y = call float @air.simd_sum.f32(float %x)\n ret float %y }\ndeclare float @air.simd_sum.f32(float)";
     assert!(reason("{ ret float %x }", summed).contains("`air.simd_sum.f32` in a fragment function"));
-    assert!(reason("air.fragment_input", "air.vertex_id").contains("no fragment function has"));
+    assert!(reason("air.fragment_input", "air.vertex_id").contains("the metadata key `air.flat`"));
     assert!(reason("air.render_target\", i32 0", "air.render_target\", i32 8").contains("colour index 8"));
 }

@@ -3,7 +3,7 @@
 
 target triple = "air64_v26-apple-macosx14.0.0"
 
-@white = internal addrspace(2) constant i64 179016985676349732, align 8
+@white = internal addrspace(2) constant i64 179016985676349440, align 8
 %Both = type { ptr addrspace(1), ptr addrspace(2) }
 
 define void @handles(ptr addrspace(1) %out, ptr addrspace(1) %given, ptr %behind, [2 x ptr addrspace(1)] %pair, ptr addrspace(2) %edge) {

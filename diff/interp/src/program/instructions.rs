@@ -1,6 +1,7 @@
 //! Decodes LLVM's instructions.
 
 use airlift_air::intrinsic::Intrinsic;
+use airlift_air::intrinsic::describe_missing;
 use airlift_air::ir::{BinaryOp, CastOp, Inst, IntPredicate, Op, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
@@ -64,7 +65,7 @@ impl Decoder<'_> {
                 match function.intrinsic {
                     _ if function.is_defined() => self.call(*callee, ty, &flatten(&args)),
                     Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
-                    _ => Err(Unsupported::Call(function.name.clone())),
+                    _ => Err(Unsupported::Call(describe_missing(function))),
                 }
             }
             _ => Err(self.malformed()),

@@ -1,5 +1,6 @@
 //! Decodes functions: their parameters, blocks and edges.
 
+use airlift_air::intrinsic::describe_missing;
 use airlift_air::ir::{BlockId, FuncId, Function, InstId, Op, Terminator, Type, TypeId, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
@@ -17,7 +18,7 @@ impl Decoder<'_> {
     /// Decodes a function after all that it calls, and gives its number.
     pub(super) fn routine(&mut self, root: FuncId) -> Result<usize> {
         if !self.module.functions[root].is_defined() {
-            return Err(Unsupported::Call(self.module.functions[root].name.clone()));
+            return Err(Unsupported::Call(describe_missing(&self.module.functions[root])));
         }
         self.calls.explore(self.module, root);
         let mut stack = vec![((root, 0), false)];

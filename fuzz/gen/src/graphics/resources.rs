@@ -101,7 +101,7 @@ impl Writer<'_> {
         }
         let compare = [8, 1, 5, 2, 3, 6, 4, 7][state.compare as usize];
         let [least, greatest] = state.lod_clamp().map(|lod| u64::from(f16::from_f32(lod).to_bits()));
-        let [s, t, r] = state.address.map(|mode| mode as u64);
+        let [s, t, r] = state.address.map(|mode| if mode == AddressMode::ClampToBorder { 0 } else { mode as u64 });
         let filters = state.mag as u64 | (state.min as u64) << 2 | state.mip.map_or(0, |it| it as u64 + 1) << 4;
         let low = s | t << 3 | r << 6 | filters << 9 | u64::from(!state.normalized) << 15 | compare << 16;
         let word = low | least << 24 | greatest << 40 | (state.border as u64) << 56;

@@ -1,8 +1,12 @@
-//! The attributes of parameters that the IR keeps: `noalias`, `"air-buffer-no-alias"`, `byval` and `align`.
+//! Checks every attribute, and keeps those of parameters that the IR has: `noalias`, `"air-buffer-no-alias"`,
+//! `byval` and `align`.
 
 use rustc_hash::FxHashMap;
 
-use super::stream::{BlockRef, Operands, Stream};
+use super::Reader;
+use super::stream::{BlockRef, Operands};
+use crate::attributes::{BUFFER_NO_ALIAS, check_keyword, check_numbered, check_string};
+use crate::build::Builder;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -34,26 +38,25 @@ pub(super) struct Attributes {
 }
 
 impl Attributes {
-    pub fn read_groups(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
-        let mut cursor = stream.enter(block);
-        while stream.next_record(&mut cursor)?.is_some() {
+    pub fn read_groups(&mut self, reader: &mut Reader<'_>, block: BlockRef) -> Result<()> {
+        let mut cursor = reader.stream.enter(block);
+        while reader.stream.next_record(&mut cursor)?.is_some() {
             let mut operands = Operands(&cursor.operands);
             let (id, position) = (operands.take()?, operands.take()?);
-            if (1..=limits::PARAMETERS.max).contains(&position) {
-                let group = read_group(position, operands)?;
-                if group.no_alias || group.by_value || group.align > 0 {
-                    self.groups.insert(id, group);
-                    limits::SYMBOLS.check(self.groups.len())?;
-                }
+            let group = read_group(&mut reader.builder, position, operands)?;
+            let is_of_parameter = (1..=limits::PARAMETERS.max).contains(&position);
+            if is_of_parameter && (group.no_alias || group.by_value || group.align > 0) {
+                self.groups.insert(id, group);
+                limits::SYMBOLS.check(self.groups.len())?;
             }
         }
         Ok(())
     }
 
-    pub fn read_lists(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
+    pub fn read_lists(&mut self, reader: &mut Reader<'_>, block: BlockRef) -> Result<()> {
         const OLD_ENTRY: u64 = 1;
-        let mut cursor = stream.enter(block);
-        while let Some(code) = stream.next_record(&mut cursor)? {
+        let mut cursor = reader.stream.enter(block);
+        while let Some(code) = reader.stream.next_record(&mut cursor)? {
             limits::PARAMETERS.check(cursor.operands.len() / 4)?;
             self.listed = limits::RECORD_OPERANDS.check(self.listed + cursor.operands.len() + 4)?;
             let inline = |&[position, bits]: &[u64; 2]| Group {
@@ -63,6 +66,11 @@ impl Attributes {
                 by_value_type: None,
                 align: bits >> 16 & 0xffff,
             };
+            if code == OLD_ENTRY {
+                for &[_, bits] in cursor.operands.as_chunks().0 {
+                    reader.builder.require(check_old_bits(bits));
+                }
+            }
             self.lists.push(match code {
                 OLD_ENTRY => List::Inline(cursor.operands.as_chunks().0.iter().map(inline).collect()),
                 _ => List::Groups(cursor.operands.clone()),
@@ -104,7 +112,20 @@ impl Attributes {
     }
 }
 
-fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
+/// Before LLVM 3.3, each attribute is a bit, and bits 16 to 31 hold an alignment.
+fn check_old_bits(bits: u64) -> Result<()> {
+    const KEYWORDS: &str = "zeroext signext noreturn inreg sret nounwind noalias byval nest readnone readonly noinline \
+        alwaysinline optsize ssp sspreq nocapture noredzone noimplicitfloat naked inlinehint alignstack alignstack \
+        alignstack returns_twice uwtable nonlazybind sanitize_address minsize noduplicate sspstrong";
+    let (flags, mut keywords) = (bits & 0xffff | bits >> 32 << 16, KEYWORDS.split(' '));
+    (0..48).try_for_each(|bit| match (keywords.next(), flags >> bit & 1) {
+        (_, 0) => Ok(()),
+        (Some(word), _) => check_keyword(word),
+        (None, _) => Err(Error::unsupported(format_args!("the attribute with bit {}", bit + 16))),
+    })
+}
+
+fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) -> Result<Group> {
     const ALIGN: u64 = 1;
     const BY_VALUE: u64 = 3;
     const NO_ALIAS: u64 = 9;
@@ -115,6 +136,7 @@ fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
             0 | 1 | 5 | 6 => {
                 let key = operands.take()?;
                 let value = if matches!(kind, 1 | 6) { Some(operands.take()?) } else { None };
+                builder.require(check_numbered(key));
                 group.no_alias |= key == NO_ALIAS;
                 if key == BY_VALUE {
                     (group.by_value, group.by_value_type) = (true, value);
@@ -124,24 +146,29 @@ fn read_group(position: u64, mut operands: Operands<'_>) -> Result<Group> {
             }
             // A string; kind 4 adds another.
             3 | 4 => {
-                let key = take_string(&mut operands);
-                group.no_alias |= key.iter().copied().eq(b"air-buffer-no-alias".map(u64::from));
+                let key = Operands(take_string(&mut operands)).bytes();
+                builder.require(check_string(&key));
+                group.no_alias |= key == BUFFER_NO_ALIAS.as_bytes();
                 if kind == 4 {
                     take_string(&mut operands);
                 }
             }
             // A key and one range, or a key and a list of ranges.
             7 | 8 => {
-                operands.take()?;
+                builder.require(check_numbered(operands.take()?));
                 let ranges = if kind == 8 { operands.take()? } else { 1 };
                 if operands.take()? > 64 {
-                    return Err(Error::unsupported("an integer wider than 64 bits"));
+                    builder.refuse(Error::unsupported("an integer wider than 64 bits"));
+                    break;
                 }
                 for _ in 0..ranges.saturating_mul(2) {
                     operands.take()?;
                 }
             }
-            _ => return Err(Error::unsupported(format_args!("an attribute of kind {kind}"))),
+            _ => {
+                builder.refuse(Error::unsupported(format_args!("an attribute of kind {kind}")));
+                break;
+            }
         }
     }
     Ok(group)

@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::stream::{BlockRef, Item, Operands, item, signed};
 use super::types::Shape;
 use super::{Operand, Reader, Slot, block, decode_alignment, opcodes};
+use crate::attributes::{check_bundle, check_keyword};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{Block, BlockId, FastMath, FuncId, Inst, InstId, Op, Terminator, TypeId, Value};
 use crate::{build, limits};
@@ -48,25 +49,8 @@ mod code {
 /// Until a function ends, a value that is used before its definition is a parameter from here up.
 const FORWARD: u32 = 1 << 31;
 
-fn foreign(code: u64) -> Error {
-    let name = match code {
-        13 => "invoke",
-        23 => "va_arg",
-        31 => "indirectbr",
-        36 => "fence",
-        37 | 46 => "cmpxchg",
-        38 | 59 => "atomicrmw",
-        39 => "resume",
-        40 | 47 => "landingpad",
-        57 => "callbr",
-        41 | 42 | 45 => return Error::unsupported("an atomic load or store instruction"),
-        _ => return Error::unsupported(format_args!("the instruction with bitcode record {code}")),
-    };
-    Error::unsupported(format_args!("the instruction {name}"))
-}
-
-struct Body<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+pub(super) struct Body<'r, 'a> {
+    pub reader: &'r mut Reader<'a>,
     block_count: u64,
     blocks: PrimaryMap<BlockId, Block>,
     insts: PrimaryMap<InstId, Inst>,
@@ -74,6 +58,8 @@ struct Body<'r, 'a> {
     block_start: u32,
     /// The instructions that use a later value.
     incomplete: Vec<InstId>,
+    /// Whether the next call has an operand bundle.
+    bundled: bool,
 }
 
 impl Reader<'_> {
@@ -87,13 +73,21 @@ impl Reader<'_> {
             self.values.push(Slot::Ready(Operand { value, ty: param.ty, shape: Shape::Is(ty as u32) }));
         }
         let (blocks, insts) = (PrimaryMap::new(), PrimaryMap::with_capacity((found.bits() / 64).min(4096)));
-        let mut body = Body { reader: self, block_count: 0, blocks, insts, block_start: 0, incomplete: Vec::new() };
-        body.read(found)?;
-        body.resolve_forward_uses()?;
+        let mut body = Body {
+            reader: self,
+            block_count: 0,
+            blocks,
+            insts,
+            block_start: 0,
+            incomplete: Vec::new(),
+            bundled: false,
+        };
+        let outcome = body.read(found).and_then(|()| body.resolve_forward_uses());
         let Body { blocks, insts, .. } = body;
+        self.values.truncate(module_values);
+        outcome?;
         let function = &mut self.builder.module.functions[function];
         (function.blocks, function.insts) = (blocks, insts);
-        self.values.truncate(module_values);
         Ok(())
     }
 }
@@ -106,8 +100,9 @@ impl Body<'_, '_> {
             match item {
                 Item::Block(found) if found.id == block::CONSTANTS => self.reader.constants(found)?,
                 Item::Block(_)
-                | Item::Record(code::DEBUG_LOCATION | code::DEBUG_LOCATION_AGAIN | code::OPERAND_BUNDLE)
+                | Item::Record(code::DEBUG_LOCATION | code::DEBUG_LOCATION_AGAIN)
                 | Item::Record(code::FIRST_DEBUG_RECORD..=code::LAST_DEBUG_RECORD) => {}
+                Item::Record(code::OPERAND_BUNDLE) => self.bundled = true,
                 Item::Record(code::DECLARE_BLOCKS) => self.block_count = limits::BLOCKS.check(operands.take()?)?,
                 Item::Record(code @ (code::RETURN | code::BRANCH | code::SWITCH | code::UNREACHABLE)) => {
                     self.reader.builder.count_instruction()?;
@@ -169,13 +164,18 @@ impl Body<'_, '_> {
 
     /// An operand whose type follows from the others.
     #[inline]
+    pub fn untyped(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
+        self.numbered(self.number(operands.take()?))
+    }
+
+    #[inline]
     fn value(&mut self, operands: &mut Operands<'_>) -> Result<Value> {
-        Ok(self.numbered(self.number(operands.take()?))?.value)
+        Ok(self.untyped(operands)?.value)
     }
 
     /// An operand that is followed by its type if it is not defined yet.
     #[inline]
-    fn typed(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
+    pub fn typed(&mut self, operands: &mut Operands<'_>) -> Result<Operand> {
         let operand = self.numbered(self.number(operands.take()?))?;
         if !matches!(operand.value, Value::Param(FORWARD..)) {
             return Ok(operand);
@@ -242,7 +242,7 @@ impl Body<'_, '_> {
     }
 
     #[inline]
-    fn push(&mut self, inst: Inst, shape: Shape) -> Result<()> {
+    pub fn push(&mut self, inst: Inst, shape: Shape) -> Result<()> {
         let ty = inst.ty;
         let value = Value::Inst(self.insts.push(inst));
         if ty != TypeId::VOID {
@@ -260,7 +260,7 @@ impl Body<'_, '_> {
             code::ALLOCA => return self.alloca(operands),
             code::BINARY..=code::OLD_COMPARE | code::LOAD | code::OLD_STORE | code::EXTRACT_VALUE..=code::SELECT => {}
             code::STORE | code::UNARY | code::FREEZE => {}
-            _ => return Err(foreign(code)),
+            _ => return self.foreign(code, operands),
         }
         // The rest start with one operand and its type, which is most often that of the result.
         let first = self.typed(operands)?;
@@ -387,11 +387,16 @@ impl Body<'_, '_> {
     }
 
     fn alloca(&mut self, operands: &mut Operands<'_>) -> Result<()> {
+        const IN_ALLOCA: u64 = 1 << 5;
         const EXPLICIT_TYPE: u64 = 1 << 6;
+        const SWIFT_ERROR: u64 = 1 << 7;
         let (written, _count_type, count, flags) =
             (operands.take()?, operands.take()?, operands.take()?, operands.take()?);
         if operands.optional().is_some_and(|space| space != 0) {
-            return Err(Error::unsupported("an alloca outside thread memory"));
+            self.reader.builder.refuse(Error::unsupported("an alloca outside thread memory"));
+        }
+        if flags & (IN_ALLOCA | SWIFT_ERROR) != 0 {
+            self.reader.builder.require(check_keyword(if flags & IN_ALLOCA != 0 { "inalloca" } else { "swifterror" }));
         }
         let object =
             if flags & EXPLICIT_TYPE != 0 { written } else { self.reader.types.pointee(Shape::Is(written as u32))? };
@@ -405,14 +410,28 @@ impl Body<'_, '_> {
         const EXPLICIT_TYPE: u64 = 1 << 15;
         const HAS_FAST_MATH: u64 = 1 << 17;
         let (attributes, flags) = (operands.take()?, operands.take()?);
+        let bundled = std::mem::take(&mut self.bundled);
         let fast = if flags & HAS_FAST_MATH != 0 { opcodes::fast_math(operands.take()?) } else { FastMath::NONE };
         let signature = if flags & EXPLICIT_TYPE != 0 { Some(operands.take()?) } else { None };
         if let Some(Slot::Annotation) = self.reader.values.get(self.number(Operands(operands.0).take()?) as usize) {
             return Ok(());
         }
         let callee = self.typed(operands)?;
-        let op = Op::Call(self.reader.builder.callee(callee.value)?);
         let signature = signature.map_or_else(|| self.reader.types.pointee(callee.shape), Ok)?;
+        let function =
+            self.reader.types.check_fixed_arity(signature).and_then(|()| self.reader.builder.callee(callee.value));
+        let function = match function {
+            Ok(function) => function,
+            Err(refusal) => {
+                self.reader.builder.refuse(refusal);
+                return self.foreign_call(callee, signature, operands);
+            }
+        };
+        if bundled {
+            let verdict = check_bundle(self.reader.builder.module.functions[function].name.as_bytes());
+            self.reader.builder.require(verdict);
+        }
+        let op = Op::Call(function);
         let (result, params) = self.reader.types.signature(signature)?;
         ensure!(
             params.len() == operands.0.len(),

@@ -12,6 +12,7 @@ mod code {
     pub const NULL: u64 = 2;
     pub const UNDEF: u64 = 3;
     pub const INTEGER: u64 = 4;
+    pub const WIDE_INTEGER: u64 = 5;
     pub const FLOAT: u64 = 6;
     pub const AGGREGATE: u64 = 7;
     pub const STRING: u64 = 8;
@@ -88,6 +89,11 @@ impl Reader<'_> {
             code::NULL => self.builder.module.zero(ty),
             code::UNDEF => self.builder.constant(ty, ConstantKind::Undef)?,
             code::POISON => self.builder.constant(ty, ConstantKind::Poison)?,
+            // The module is refused for its type, so the constant is only ever printed.
+            code::WIDE_INTEGER if is_int(ty) && operands.0.iter().skip(1).all(|&word| word == 0) => {
+                self.builder.scalar(ty, signed(operands.take()?))?
+            }
+            code::FLOAT if types[ty] == Type::Opaque => self.builder.constant(ty, ConstantKind::Poison)?,
             code::INTEGER | code::FLOAT => {
                 let (element, count) = types.elements(ty);
                 let fits = if code == code::INTEGER { is_int(element) } else { types.is_float(element) };
@@ -164,10 +170,16 @@ impl Reader<'_> {
                 };
                 (values, Op::Gep { source: self.ty(source)?, inbounds })
             }
-            (code::BLOCK_ADDRESS, _) => return Err(Error::unsupported("`blockaddress`")),
-            _ if code::ASM.contains(&code) => return Err(Error::unsupported("inline assembly")),
-            _ => return Err(Error::unsupported(format_args!("the constant with bitcode record {code}"))),
+            (code::BLOCK_ADDRESS, _) => return self.foreign_constant(ty, "`blockaddress`"),
+            _ if code::ASM.contains(&code) => return self.foreign_constant(ty, "inline assembly"),
+            _ => return self.foreign_constant(ty, &format!("the constant with bitcode record {code}")),
         };
         self.builder.expression(op, ty, operands)
+    }
+
+    /// Refuses a constant, and gives one that stands in for it.
+    fn foreign_constant(&mut self, ty: TypeId, what: &str) -> Result<ConstId> {
+        self.builder.refuse(Error::unsupported(what));
+        self.builder.constant(ty, ConstantKind::Poison)
     }
 }

@@ -2,11 +2,14 @@
 //!
 //! The module block is read first without its constants, metadata and function bodies, because the
 //! names of symbols may come after those. Debug information, attachments, local names and
-//! function-local metadata are stepped over without being decoded.
+//! function-local metadata are stepped over without being decoded: LLVM lets any tool drop them.
+//!
+//! The reader goes on past what the IR cannot express, so that a refused module can be listed and printed.
 
 mod attributes;
 mod body;
 mod constants;
+mod foreign;
 mod metadata;
 mod opcodes;
 mod stream;
@@ -15,11 +18,12 @@ mod types;
 
 use attributes::Attributes;
 use stream::{BlockRef, Item, Operands, Stream};
-use symbols::Symbols;
+use symbols::{SymbolKind, Symbols};
 use types::{Shape, TypeTable};
 
+use crate::attributes::{check_data_layout, check_section};
 use crate::build::Builder;
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::{Module, TypeId, Value};
 use crate::limits;
 
@@ -37,18 +41,23 @@ mod block {
     pub const METADATA: u64 = 15;
     pub const TYPES: u64 = 17;
     pub const STRING_TABLE: u64 = 23;
+    /// The order of uses, summaries for the linker, and the names of bundles, attachments and scopes.
+    pub const WITHOUT_MEANING: [u64; 6] = [18, 20, 21, 22, 24, 26];
 }
 
 mod code {
     pub const VERSION: u64 = 1;
     pub const TRIPLE: u64 = 2;
+    pub const DATA_LAYOUT: u64 = 3;
     pub const ASM: u64 = 4;
     pub const SECTION_NAME: u64 = 5;
     pub const GLOBAL: u64 = 7;
     pub const FUNCTION: u64 = 8;
     pub const OLD_ALIAS: u64 = 9;
     pub const ALIAS: u64 = 14;
-    pub const IFUNC: u64 = 15;
+    pub const IFUNC: u64 = 18;
+    /// Libraries and comdats for the linker, an offset and a count for lazy readers, the source's name, a hash.
+    pub const WITHOUT_MEANING: [u64; 6] = [6, 12, 13, 15, 16, 17];
 }
 
 /// Whether a file that starts with these bytes is bitcode, wrapped or bare.
@@ -56,8 +65,21 @@ pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || bytes.starts_with(WRAPPER_MAGIC)
 }
 
+/// A module as far as the IR can express it.
+pub(crate) struct Parsed {
+    pub module: Module,
+    /// The first thing that it lacks.
+    refusal: Option<Error>,
+}
+
+impl Parsed {
+    pub fn whole(self) -> Result<Module> {
+        self.refusal.map_or(Ok(self.module), Err)
+    }
+}
+
 /// Reads a module, without verifying it.
-pub(crate) fn parse(bytes: &[u8]) -> Result<Module> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed> {
     let mut stream = Stream::new(unwrap(bytes)?);
     let (mut module, mut strings) = (None, &[][..]);
     for found in stream.blocks() {
@@ -83,8 +105,13 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Module> {
         attributes: Attributes::default(),
         values: Vec::with_capacity(512),
     };
-    reader.module(module.ok_or_else(|| Error::invalid("the bitcode has no module"))?, strings)?;
-    Ok(reader.builder.module)
+    let outcome = reader.module(module.ok_or_else(|| Error::invalid("the bitcode has no module"))?, strings);
+    let Builder { module, refusal, .. } = reader.builder;
+    match outcome {
+        Ok(()) => Ok(Parsed { module, refusal }),
+        // What stands in for a refused thing may be the cause of a later error.
+        Err(error) => Err(refusal.unwrap_or(error)),
+    }
 }
 
 /// The wrapper is five words: its magic, a version, the offset and size of the bitcode, and a CPU type.
@@ -138,28 +165,41 @@ impl Reader<'_> {
                 Item::Block(found) => match found.id {
                     block::BLOCK_INFO => self.stream.read_block_info(found)?,
                     block::TYPES => self.types.read(&mut self.stream, found)?,
-                    block::ATTRIBUTE_GROUPS => attributes.read_groups(&mut self.stream, found)?,
-                    block::ATTRIBUTE_LISTS => attributes.read_lists(&mut self.stream, found)?,
+                    block::ATTRIBUTE_GROUPS => attributes.read_groups(self, found)?,
+                    block::ATTRIBUTE_LISTS => attributes.read_lists(self, found)?,
                     block::VALUE_NAMES if self.version < 2 => symbols.read_names(self, found)?,
                     block::CONSTANTS | block::METADATA | block::FUNCTION => {
                         later.push(found);
                         limits::SYMBOLS.check(later.len() / 2)?;
                     }
-                    _ => {}
+                    id if id == block::VALUE_NAMES || block::WITHOUT_MEANING.contains(&id) => {}
+                    id => self.builder.refuse(Error::unsupported(format_args!("the bitcode block {id}"))),
                 },
                 Item::Record(code::VERSION) => match operands.take()? {
                     version @ ..=2 => self.version = version,
                     version => return Err(Error::unsupported(format_args!("bitcode of module version {version}"))),
                 },
                 Item::Record(code::TRIPLE) => self.builder.module.triple = self.builder.name(&operands.bytes())?,
-                Item::Record(code::SECTION_NAME) => symbols.add_section(self.builder.name(&operands.bytes())?)?,
-                Item::Record(code @ (code::GLOBAL | code::FUNCTION)) => {
-                    symbols.add(self, code == code::FUNCTION, operands, strings)?;
+                Item::Record(code::DATA_LAYOUT) => {
+                    let layout = self.builder.name(&operands.bytes())?;
+                    self.builder.require(check_data_layout(&layout));
                 }
-                Item::Record(code::ASM) => return Err(Error::unsupported("inline assembly")),
-                Item::Record(code::OLD_ALIAS | code::ALIAS) => return Err(Error::unsupported("an alias")),
-                Item::Record(code::IFUNC) => return Err(Error::unsupported("an ifunc")),
-                Item::Record(_) => {}
+                Item::Record(code::SECTION_NAME) => {
+                    let name = self.builder.name(&operands.bytes())?;
+                    self.builder.require(check_section(&name));
+                    symbols.add_section(name)?;
+                }
+                Item::Record(code::GLOBAL) => symbols.add(self, SymbolKind::Global, operands, strings)?,
+                Item::Record(code::FUNCTION) => symbols.add(self, SymbolKind::Function, operands, strings)?,
+                Item::Record(code @ (code::OLD_ALIAS | code::ALIAS | code::IFUNC)) => {
+                    self.builder.refuse(Error::unsupported(if code == code::IFUNC { "an ifunc" } else { "an alias" }));
+                    symbols.add(self, SymbolKind::Alias, operands, strings)?;
+                }
+                Item::Record(code::ASM) => self.builder.refuse(Error::unsupported("inline assembly")),
+                Item::Record(code) if code::WITHOUT_MEANING.contains(&code) => {}
+                Item::Record(code) => {
+                    self.builder.refuse(Error::unsupported(format_args!("the module's bitcode record {code}")));
+                }
             }
         }
 
@@ -180,8 +220,12 @@ impl Reader<'_> {
             definitions.functions.len()
         );
         for (found, (function, signature)) in blocks(block::FUNCTION).zip(definitions.functions) {
-            self.body(found, function, signature)
-                .map_err(|error| error.at(format_args!("in {:?}", self.builder.module.functions[function].name)))?;
+            let Err(error) = self.body(found, function, signature) else { continue };
+            let error = error.at(format_args!("in {:?}", self.builder.module.functions[function].name));
+            match error.kind() {
+                ErrorKind::Unsupported => self.builder.refuse(error),
+                ErrorKind::Invalid | ErrorKind::Limit => return Err(error),
+            }
         }
         Ok(())
     }

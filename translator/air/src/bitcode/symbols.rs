@@ -4,16 +4,25 @@ use super::attributes::Attributes;
 use super::stream::{BlockRef, Operands, item};
 use super::types::Shape;
 use super::{Operand, Reader, Slot};
+use crate::attributes::{check_externally_initialised, check_keyword};
 use crate::build;
 use crate::error::{Error, Result, ensure};
-use crate::ir::{FuncId, Function, Global, GlobalId, Param, Type, Value};
+use crate::ir::{AddressSpace, FuncId, Function, Global, GlobalId, Param, Type, TypeId, Value};
 use crate::limits;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SymbolKind {
+    Global,
+    Function,
+    /// An alias or an ifunc, which refuses the module. An external global stands in for it.
+    Alias,
+}
 
 struct Symbol {
     name: String,
-    is_function: bool,
+    kind: SymbolKind,
     /// The start of its record, after the name.
-    fields: [u64; 7],
+    fields: [u64; 15],
 }
 
 /// The symbols of a module, in the order of their value numbers.
@@ -41,7 +50,7 @@ impl Symbols {
     pub fn add(
         &mut self,
         reader: &mut Reader<'_>,
-        is_function: bool,
+        kind: SymbolKind,
         mut operands: Operands<'_>,
         strings: &[u8],
     ) -> Result<()> {
@@ -52,12 +61,11 @@ impl Symbols {
             name =
                 reader.builder.name(bytes().ok_or_else(|| Error::invalid("a name lies outside the string table"))?)?;
         }
-        ensure!(operands.0.len() >= 6, "the record of a global or function has too few operands");
-        self.symbols.push(Symbol {
-            name,
-            is_function,
-            fields: std::array::from_fn(|_| operands.optional().unwrap_or(0)),
-        });
+        ensure!(
+            operands.0.len() >= 6 || kind == SymbolKind::Alias,
+            "the record of a global or function has too few operands"
+        );
+        self.symbols.push(Symbol { name, kind, fields: std::array::from_fn(|_| operands.optional().unwrap_or(0)) });
         limits::SYMBOLS.check(self.symbols.len()).map(drop)
     }
 
@@ -81,12 +89,11 @@ impl Symbols {
     pub fn declare(mut self, reader: &mut Reader<'_>, attributes: &Attributes) -> Result<Definitions> {
         let mut definitions = Definitions::default();
         for symbol in std::mem::take(&mut self.symbols) {
-            let slot = if !symbol.is_function {
-                self.global(reader, symbol, &mut definitions)?
-            } else if build::is_annotation(&symbol.name) {
-                Slot::Annotation
-            } else {
-                self.function(reader, symbol, attributes, &mut definitions)?
+            let slot = match symbol.kind {
+                SymbolKind::Global => self.global(reader, symbol, &mut definitions)?,
+                SymbolKind::Function if build::is_annotation(&symbol.name) => Slot::Annotation,
+                SymbolKind::Function => self.function(reader, symbol, attributes, &mut definitions)?,
+                SymbolKind::Alias => alias(reader, symbol.name),
             };
             reader.values.push(slot);
         }
@@ -99,7 +106,8 @@ impl Symbols {
     }
 
     fn global(&self, reader: &mut Reader<'_>, symbol: Symbol, definitions: &mut Definitions) -> Result<Slot> {
-        let [written, flags, init, _linkage, align, section, _] = symbol.fields;
+        let [written, flags, init, _linkage, align, section, _visibility, thread_local, _unnamed, from_outside, ..] =
+            symbol.fields;
         let (contents, space) = if flags & 2 != 0 {
             (written, build::address_space(flags >> 2)?)
         } else {
@@ -111,6 +119,12 @@ impl Symbols {
         };
         let ty = reader.ty(contents)?;
         let (align, section) = (reader.alignment(align, ty)?, self.section(reader, section)?);
+        if thread_local != 0 {
+            reader.builder.require(check_keyword("thread_local"));
+        }
+        if from_outside != 0 {
+            reader.builder.require(check_externally_initialised(&symbol.name, section.as_deref()));
+        }
         let module = &mut reader.builder.module;
         let global = Global { name: symbol.name, ty, space, constant: flags & 1 != 0, init: None, align, section };
         let id = module.globals.push(global);
@@ -127,8 +141,14 @@ impl Symbols {
         attributes: &Attributes,
         definitions: &mut Definitions,
     ) -> Result<Slot> {
-        let [written, _convention, is_declaration, _linkage, list, _align, section] = symbol.fields;
+        let [written, _convention, is_declaration, _linkage, list, _align, section, ..] = symbol.fields;
+        for (field, word) in [(8, "gc"), (10, "prologue"), (13, "prefix"), (14, "personality")] {
+            if symbol.fields[field] != 0 {
+                reader.builder.require(check_keyword(word));
+            }
+        }
         let signature = reader.types.pointee(Shape::Is(written as u32)).unwrap_or(written);
+        reader.builder.require(reader.types.check_fixed_arity(signature));
         let (result, param_types) = reader.types.signature(signature)?;
         let param_types = param_types.to_vec();
         reader.builder.count_operands(param_types.len())?;
@@ -158,4 +178,12 @@ impl Symbols {
         let ty = reader.builder.module.constants[address].ty;
         Ok(Slot::Ready(Operand { value: Value::Const(address), ty, shape: Shape::PointerTo(signature as u32) }))
     }
+}
+
+fn alias(reader: &mut Reader<'_>, name: String) -> Slot {
+    let (module, space) = (&mut reader.builder.module, AddressSpace::THREAD);
+    let global = Global { name, ty: TypeId::I8, space, constant: false, init: None, align: 1, section: None };
+    let id = module.globals.push(global);
+    let address = module.address_of(id);
+    Slot::Ready(Operand { value: Value::Const(address), ty: module.constants[address].ty, shape: Shape::Unknown })
 }

@@ -54,6 +54,15 @@ pub(super) struct TypeTable {
     operands: Vec<u64>,
 }
 
+/// LLVM's widest integer.
+const MAX_INTEGER_BITS: u64 = 1 << 23;
+
+/// Refuses a type, and gives one that stands in for it.
+fn foreign(builder: &mut Builder, what: &str) -> Result<TypeId> {
+    builder.refuse(Error::unsupported(what));
+    builder.ty(Type::Opaque)
+}
+
 impl TypeTable {
     pub fn read(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
         let mut cursor = stream.enter(block);
@@ -96,11 +105,18 @@ impl TypeTable {
             code::BFLOAT => TypeId::BFLOAT,
             code::FLOAT => TypeId::FLOAT,
             code::DOUBLE => builder.ty(Type::Double)?,
-            code::INTEGER => builder.int_type(operands.take()?)?,
+            code::INTEGER => match operands.take()? {
+                bits @ 65..=MAX_INTEGER_BITS => {
+                    let verdict = builder.int_type(bits).map(drop);
+                    builder.require(verdict);
+                    builder.ty(Type::Int(bits as u32))?
+                }
+                bits => builder.int_type(bits)?,
+            },
             code::POINTER => builder.pointer_type(operands.0.get(1).copied().unwrap_or(0))?,
             code::OPAQUE_POINTER => builder.pointer_type(operands.take()?)?,
             code::VECTOR if operands.0.get(2).is_some_and(|&scalable| scalable != 0) => {
-                return Err(Error::unsupported("a scalable vector"));
+                foreign(builder, "a scalable vector")?
             }
             code::ARRAY | code::VECTOR => {
                 let (count, element) = (operands.take()?, operands.take()?);
@@ -120,9 +136,9 @@ impl TypeTable {
             code::LABEL | code::OPAQUE | code::METADATA | code::TOKEN | code::FUNCTION | code::OLD_FUNCTION => {
                 builder.ty(Type::Opaque)?
             }
-            code::X86_FP80 => return Err(Error::unsupported("the type x86_fp80")),
-            code::FP128 => return Err(Error::unsupported("the type fp128")),
-            _ => return Err(Error::unsupported(format_args!("the type with bitcode record {code}"))),
+            code::X86_FP80 => foreign(builder, "the type x86_fp80")?,
+            code::FP128 => foreign(builder, "the type fp128")?,
+            _ => foreign(builder, &format!("the type with bitcode record {code}"))?,
         };
         self.records[index as usize].resolved = Some(ty);
         Ok(ty)
@@ -135,13 +151,19 @@ impl TypeTable {
     /// The result and parameters of a function type.
     pub fn signature(&self, index: u64) -> Result<(u64, &[u64])> {
         match self.record(index)? {
-            (code::FUNCTION, [0, result, params @ ..]) | (code::OLD_FUNCTION, [0, _, result, params @ ..]) => {
+            (code::FUNCTION, [_, result, params @ ..]) | (code::OLD_FUNCTION, [_, _, result, params @ ..]) => {
                 Ok((*result, limits::PARAMETERS.check(params.len()).and(Ok(params))?))
             }
-            (code::FUNCTION | code::OLD_FUNCTION, [1, ..]) => {
+            _ => Err(Error::invalid("the type of a function is not a function type")),
+        }
+    }
+
+    pub fn check_fixed_arity(&self, signature: u64) -> Result<()> {
+        match self.record(signature) {
+            Ok((code::FUNCTION | code::OLD_FUNCTION, [1, ..])) => {
                 Err(Error::unsupported("a function with a variable number of arguments"))
             }
-            _ => Err(Error::invalid("the type of a function is not a function type")),
+            _ => Ok(()),
         }
     }
 

@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 pub use source::Source;
 
 use crate::entry::{Entry, Stage};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::Module;
-use crate::{bitcode, limits, suggest, text};
+use crate::{bitcode, limits, refused, suggest, text};
 
 /// The functions in a metallib, in the metallibs inside any other binary, or in one module of
 /// bitcode or LLVM text.
@@ -23,8 +23,8 @@ pub struct Library<S> {
     source: S,
     size: u64,
     functions: Vec<Function>,
-    /// The module, if the file is a single one.
-    module: Option<Module>,
+    /// The module or its refusal, if the file is a single one.
+    module: Option<Result<Module>>,
 }
 
 /// A function of a [`Library`].
@@ -101,8 +101,22 @@ impl File<'_> {
         self.fill(offset, length, &mut buffer).and(Ok(buffer))
     }
 
-    fn read_module(self) -> Result<Module> {
-        crate::read(&self.read(0, limits::MODULE_BYTES.check(self.size)?)?)
+    fn read_whole_module(self) -> Result<Vec<u8>> {
+        self.read(0, limits::MODULE_BYTES.check(self.size)?)
+    }
+
+    /// The entry points of a single module, and the module or its refusal.
+    fn read_module(self) -> Result<(Vec<Function>, Result<Module>)> {
+        let bytes = self.read_whole_module()?;
+        let module = crate::read(&bytes);
+        let entries = match &module {
+            Ok(module) => {
+                Entry::list(module).into_iter().map(|(stage, id)| (stage, module.functions[id].name.clone())).collect()
+            }
+            Err(error) if error.kind() == ErrorKind::Invalid => return Err(error.clone()),
+            Err(error) => refused::entry_points(&bytes).map_err(|_| error.clone())?,
+        };
+        Ok((entry_points(entries), module))
     }
 }
 
@@ -126,6 +140,9 @@ impl<S: Source> Library<S> {
 
     /// The function with this [name](Function::name), or without a name the only one.
     pub fn find(&self, name: Option<&str>) -> Result<&Function> {
+        if let (Some(Err(refusal)), []) = (&self.module, &self.functions[..]) {
+            return Err(refusal.clone());
+        }
         let names = self.functions.iter().map(Function::name);
         match (name, &self.functions[..]) {
             (Some(name), all) => {
@@ -152,7 +169,7 @@ impl<S: Source> Library<S> {
 
     /// The verified module of one of this library's functions.
     pub fn module(&self, function: &Function) -> Result<Module> {
-        self.module.clone().map_or_else(|| crate::read(&self.bytes(function)?), Ok)
+        self.module.clone().unwrap_or_else(|| crate::read(&self.bytes(function)?))
     }
 
     /// The verified module and the entry point of one of this library's functions.
@@ -167,19 +184,25 @@ impl<S: Source> Library<S> {
         Ok((module, entry))
     }
 
-    /// The module, if the file is a single one. It need not have an entry point.
-    pub fn single_module(&self) -> Option<&Module> {
-        self.module.as_ref()
+    /// Whether the file is a single module. It need not have an entry point.
+    pub fn is_single_module(&self) -> bool {
+        self.module.is_some()
+    }
+
+    /// The file as LLVM text, if it is a single module. See [`disassemble`](crate::disassemble).
+    pub fn single_module_text(&self) -> Option<Result<String>> {
+        let file = File { source: &self.source, size: self.size };
+        self.is_single_module().then(|| crate::disassemble(&file.read_whole_module()?))
     }
 }
 
-fn list(file: File<'_>) -> Result<(Vec<Function>, Option<Module>)> {
+fn list(file: File<'_>) -> Result<(Vec<Function>, Option<Result<Module>>)> {
     ensure!(file.size > 0, "the file is empty");
     let start = file.read(0, file.size.min(1024))?;
     let is_bitcode = bitcode::is_bitcode(&start);
     let is_metallib = start.starts_with(metallib::MAGIC);
     let failure = match (is_bitcode || (!is_metallib && text::is_text(&start))).then(|| file.read_module()) {
-        Some(Ok(module)) => return Ok((entry_points(&module), Some(module))),
+        Some(Ok((functions, module))) => return Ok((functions, Some(module))),
         Some(Err(error)) if is_bitcode => return Err(error),
         Some(Err(error)) => error,
         None if is_metallib => Error::invalid("the metallib's header is damaged or truncated"),
@@ -191,21 +214,18 @@ fn list(file: File<'_>) -> Result<(Vec<Function>, Option<Module>)> {
     Ok((metallib::find_functions(file)?.ok_or(failure)?, None))
 }
 
-fn entry_points(module: &Module) -> Vec<Function> {
+fn entry_points(entries: Vec<(Stage, String)>) -> Vec<Function> {
     let mut seen = HashSet::new();
-    let function = |(stage, id)| {
-        let name = module.functions[id].name.clone();
-        Function {
-            symbol_length: name.len(),
-            name,
-            stage: Some(stage),
-            version: None,
-            library: 0,
-            hash: None,
-            place: None,
-        }
+    let function = |(stage, name): (Stage, String)| Function {
+        symbol_length: name.len(),
+        name,
+        stage: Some(stage),
+        version: None,
+        library: 0,
+        hash: None,
+        place: None,
     };
-    Entry::list(module).into_iter().filter(|entry| seen.insert(entry.1)).map(function).collect()
+    entries.into_iter().filter(|entry| seen.insert(entry.1.clone())).map(function).collect()
 }
 
 /// Drops each exact copy of an earlier function, and numbers the other repeats of a symbol.

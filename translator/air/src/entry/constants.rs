@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::FunctionConstant;
-use super::decode::Node;
-use crate::error::{Error, Result, ensure};
+use super::node::Node;
+use crate::error::{Error, Result};
 use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module, Type};
 use crate::limits;
 
@@ -14,9 +14,10 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
     let mut constants = Vec::new();
     let mut seen = FxHashSet::default();
     for &id in module.metadata.list("air.function_constants") {
-        let node = Node { module, operands: &module.metadata.nodes[id] };
+        // The global, its type, name and index, and whether the host must give it, which the code does not rely on.
+        let node = Node::new(module, id).at_most(5, "air.function_constants")?;
         let (Some(global), Some(index)) = (node.global(0), node.number(3)) else {
-            return Err(Error::invalid("an item of !air.function_constants lacks its global or its index"));
+            return Err(Error::unsupported("an item of `air.function_constants` without its global or its index"));
         };
         if seen.insert(global) {
             let text = |index| node.string(index).unwrap_or_default().to_owned();
@@ -25,7 +26,8 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
     }
     for (id, global) in &module.globals {
         if global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) && !seen.contains(&id) {
-            let unknown = || Error::invalid(format_args!("the function constant {:?} has no index", global.name));
+            let unknown =
+                || Error::unsupported(format_args!("a function constant without an index (`{}`)", global.name));
             constants.push(from_symbol(id, &global.name).ok_or_else(unknown)?);
         }
     }
@@ -33,7 +35,10 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
         limits::CONSTANT_INDICES.check(u64::from(constant.index) + 1)?;
         let (element, count) = module.types.elements(module.globals[constant.global].ty);
         let is_number = matches!(module.types[element], Type::Int(_)) || module.types.is_float(element);
-        ensure!(is_number && count <= 4, "function constant {} is not a scalar or a short vector", constant.index);
+        if !is_number || count > 4 {
+            let index = constant.index;
+            return Err(Error::unsupported(format_args!("function constant {index}, not a scalar or a short vector,")));
+        }
     }
     constants.sort_by_key(|constant| constant.index);
     Ok(constants)

@@ -1,14 +1,24 @@
 //! What the metadata says about an entry point: its stage, its arguments and its function constants.
+//!
+//! Decoding one also refuses whatever else in its module is neither modelled nor [ignored](crate::ignored).
 
+mod argument;
+mod code;
 mod constants;
 mod decode;
+mod members;
+mod node;
+mod operands;
 mod residents;
+mod sampler;
 mod stage;
+mod surroundings;
 mod texture;
 
 pub use residents::{ResidentHandles, Residents};
+pub use sampler::constant_samplers;
 pub use stage::{Promise, StageRole, stage_elements};
-pub use texture::{TextureType, component_of, constant_samplers};
+pub use texture::{TextureType, component_of};
 
 use crate::ir::{FuncId, GlobalId, keywords};
 
@@ -115,7 +125,7 @@ pub struct Buffer {
     pub element_align: Option<u32>,
     /// The size of the whole buffer, if the argument is a reference.
     pub size: Option<u32>,
-    /// The members of the element type, if that is a struct.
+    /// The members of the element type, if that is a struct whose description can be parsed.
     pub members: Vec<Member>,
     /// Whether it is an argument buffer.
     pub indirect: bool,

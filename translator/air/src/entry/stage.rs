@@ -2,10 +2,14 @@
 
 use airlift_abi::{Interpolation, SystemValue};
 
-use super::decode::Node;
+use super::node::{Keys, Node};
 use super::{Entry, Location, Role, Stage};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result};
 use crate::ir::{Module, Type, TypeId, Types};
+use crate::print;
+
+/// The longest name that links a varying.
+const MAX_LINK_BYTES: usize = 4096;
 
 /// An input or output of a vertex or fragment function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,43 +67,91 @@ const SYSTEM_VALUES: &[(&str, SystemValue)] = &[
     ("air.stencil", SystemValue::Stencil),
 ];
 
-/// The role with this name, if it is one of a stage. `node` starts with the name.
-pub(super) fn role(name: &str, node: Node<'_>) -> Result<Option<StageRole>> {
-    let has = |key| node.after(key).is_some();
-    let location = |node: Option<Node<'_>>| {
-        let is_integer =
-            |node: Node<'_>, global| matches!(node.module.types[node.module.globals[global].ty], Type::Int(_));
-        let computed = |node: Node<'_>| node.global(0).filter(|&it| is_integer(node, it)).map(Location::Computed);
-        let found = node.and_then(|node| node.number(0).map(Location::Fixed).or_else(|| computed(node)));
-        found.ok_or_else(|| Error::invalid(format_args!("{name} has no index")))
-    };
+/// The role with this name and these values, if it is one of a stage. `source_name` is the argument's.
+pub(super) fn role(name: &str, values: Node<'_>, keys: &mut Keys<'_>, source_name: &str) -> Result<Option<StageRole>> {
     Ok(Some(match name {
-        "air.vertex_input" => StageRole::Attribute(location(node.after("air.location_index"))?),
+        "air.vertex_input" => {
+            without_link(values, 0, name)?;
+            let place = keys.take("air.location_index", 3)?;
+            let place = place.ok_or_else(|| Error::unsupported("an attribute without `air.location_index`"))?;
+            if without_link(place, 2, "air.location_index")?.number(1).is_some_and(|count| count != 1) {
+                return Err(Error::unsupported("an attribute that takes several indices"));
+            }
+            StageRole::Attribute(Location::of(place, "air.location_index")?)
+        }
         "air.vertex_output" | "air.fragment_input" => {
-            let link = node.string(1).filter(|link| !link.starts_with("air."));
-            let link = link.or_else(|| node.after("air.arg_name")?.string(0)).filter(|link| link.len() <= 4096);
-            let interpolation = match (has("air.centroid"), has("air.sample"), has("air.no_perspective")) {
-                _ if has("air.flat") => Interpolation::Flat,
-                (true, _, false) => Interpolation::CentroidPerspective,
-                (true, _, true) => Interpolation::CentroidNoPerspective,
-                (_, true, false) => Interpolation::SamplePerspective,
-                (_, true, true) => Interpolation::SampleNoPerspective,
-                (.., false) => Interpolation::CenterPerspective,
-                (.., true) => Interpolation::CenterNoPerspective,
+            let link = match values.at_most(1, name)?.string(0) {
+                Some(link) => link,
+                None => values.at_most(0, name).and(Ok(source_name))?,
             };
-            let link = link.ok_or_else(|| Error::invalid("a varying has no usable name"))?.to_owned();
-            StageRole::Varying { link, interpolation }
+            if !(1..=MAX_LINK_BYTES).contains(&link.len()) {
+                return Err(Error::unsupported("a varying without a usable name"));
+            }
+            StageRole::Varying { link: link.to_owned(), interpolation: interpolation(keys)? }
         }
         "air.render_target" => {
-            StageRole::Colour { index: location(node.after(name))?, source: node.number(2).unwrap_or(0) }
+            keys.take("air.raster_order_group", 1)?;
+            let source = match without_link(values, 2, name)?.operands.len() {
+                ..2 => 0,
+                _ => values.number(1).ok_or_else(|| Error::unsupported("a blend source that is not a literal"))?,
+            };
+            StageRole::Colour { index: Location::of(values, name)?, source }
         }
         _ => {
             let Some(&(_, value)) = SYSTEM_VALUES.iter().find(|(key, _)| *key == name) else { return Ok(None) };
-            let promises =
-                [("air.invariant", Promise::Invariant), ("air.greater", Promise::Greater), ("air.less", Promise::Less)];
-            StageRole::System(value, promises.into_iter().find(|(key, _)| has(key)).map_or(Promise::Nothing, |it| it.1))
+            without_link(values, 0, name)?;
+            StageRole::System(value, qualifiers(value, keys)?)
         }
     }))
+}
+
+/// Up to `count` values. A linking name may follow them, which links nothing but a varying.
+fn without_link<'a>(values: Node<'a>, count: usize, key: &str) -> Result<Node<'a>> {
+    let last = values.operands.len().saturating_sub(1);
+    let is_link = values.string(last).is_some_and(|text| text.starts_with("generated(") || text.starts_with("user("));
+    let operands = if is_link { &values.operands[..last] } else { values.operands };
+    Node { operands, ..values }.at_most(count, key)
+}
+
+fn interpolation(keys: &mut Keys<'_>) -> Result<Interpolation> {
+    use Interpolation::*;
+    let places = [
+        ("air.center", [CenterPerspective, CenterNoPerspective]),
+        ("air.centroid", [CentroidPerspective, CentroidNoPerspective]),
+        ("air.sample", [SamplePerspective, SampleNoPerspective]),
+    ];
+    if keys.flag("air.flat")? {
+        keys.flag("air.center")?;
+        return Ok(Flat);
+    }
+    let [perspective, linear] = keys.choice(&places)?.unwrap_or(places[0].1);
+    Ok(keys.choice(&[("air.perspective", perspective), ("air.no_perspective", linear)])?.unwrap_or(perspective))
+}
+
+/// Takes the keys that a system value may have. [`ROLE_KEYS`](crate::ignored::ROLE_KEYS) says why most are ignored.
+fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
+    use SystemValue as Is;
+    match value {
+        Is::Position | Is::PointCoord => {
+            keys.flag("air.center")?;
+            keys.flag("air.no_perspective")?;
+            if value == Is::Position && keys.flag("air.invariant")? {
+                return Ok(Promise::Invariant);
+            }
+        }
+        Is::Depth => {
+            keys.flag("air.depth_qualifier")?;
+            let promises =
+                [("air.any", Promise::Nothing), ("air.greater", Promise::Greater), ("air.less", Promise::Less)];
+            return Ok(keys.choice(&promises)?.unwrap_or(Promise::Nothing));
+        }
+        Is::ClipDistance => _ = keys.take("air.clip_distance_array_size", 1)?,
+        Is::RenderTargetArrayIndex | Is::ViewportArrayIndex | Is::PrimitiveId | Is::SampleId | Is::FrontFacing => {
+            keys.flag("air.flat")?;
+        }
+        _ => {}
+    }
+    Ok(Promise::Nothing)
 }
 
 /// The scalar type and length of a scalar, a vector or an array of scalars.
@@ -121,22 +173,25 @@ impl Entry {
     }
 
     /// Checks that each stage role suits the stage, its direction and its type.
-    pub(super) fn check_stage(self, module: &Module) -> Result<Self> {
-        if !matches!(self.stage, Stage::Kernel | Stage::Vertex | Stage::Fragment) {
-            return Ok(self);
+    pub(super) fn check_stage(&self, module: &Module) -> Result<()> {
+        let results = self.output_types(module);
+        if results.len() != self.outputs.len() {
+            let (members, outputs) = (results.len(), self.outputs.len());
+            return Err(Error::unsupported(format_args!("a result of {members} members for {outputs} outputs")));
         }
         let params = module.functions[self.function].params.iter().map(|param| (param.ty, false));
-        let results = self.output_types(module).into_iter().map(|ty| (ty, true));
+        let results = results.into_iter().map(|ty| (ty, true));
         for (argument, (ty, output)) in self.inputs.iter().chain(&self.outputs).zip(params.chain(results)) {
             let Role::Stage(role) = &argument.role else { continue };
-            let (side, stage) = (if output { "output" } else { "input" }, self.stage.keyword());
-            ensure!(
-                fits(role, self.stage, output, stage_elements(&module.types, ty)),
-                "the {side} {:?} has a role or type that no {stage} function has",
-                argument.name
-            );
+            if !fits(role, self.stage, output, stage_elements(&module.types, ty)) {
+                let (side, stage) = (if output { "output" } else { "input" }, self.stage.keyword());
+                let (name, ty) = (&argument.name, print::ty(module, ty));
+                return Err(Error::unsupported(format_args!(
+                    "the {side} `{name}` of a {stage} function, as {ty} in its role,"
+                )));
+            }
         }
-        Ok(self)
+        Ok(())
     }
 }
 

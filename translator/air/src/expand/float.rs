@@ -8,9 +8,9 @@ use crate::ir::{CastOp, TypeId, Value};
 
 pub(super) fn float(b: &mut Body, words: &[&str], args: &[Value]) -> Option<Value> {
     match (words, args) {
-        (["is", "fpclass", ..], &[x, classes]) => is_class(b, x, classes),
-        (&[op @ ("minimum" | "maximum"), ..], &[x, y]) => extreme(b, op == "maximum", x, y),
-        (["vector", "reduce", op, ..], &[start, vector]) => {
+        (["is", "fpclass"], &[x, classes]) => is_class(b, x, classes),
+        (&[op @ ("minimum" | "maximum")], &[x, y]) => extreme(b, op == "maximum", x, y),
+        (["vector", "reduce", op], &[start, vector]) => {
             let op = BinaryOp::from_keyword(op).filter(|op| matches!(op, FAdd | FMul))?;
             Some(b.elements(vector).into_iter().fold(start, |x, y| b.binary(op, x, y)))
         }

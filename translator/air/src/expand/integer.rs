@@ -7,18 +7,16 @@ use crate::ir::{CastOp, Op, Value};
 
 pub(super) fn integer(b: &mut Body, words: &[&str], args: &[Value]) -> Option<Value> {
     match (words, args) {
-        (&[op, "with", "overflow", ..], &[x, y]) => with_overflow(b, op, x, y),
-        (&[op @ ("scmp" | "ucmp"), ..], &[x, y]) => {
+        (&[op, "with", "overflow"], &[x, y]) => with_overflow(b, op, x, y),
+        (&[op @ ("scmp" | "ucmp")], &[x, y]) => {
             let [above, below] = if op == "scmp" { [Sgt, Slt] } else { [Ugt, Ult] }.map(|predicate| {
                 let holds = b.compare(predicate, x, y);
                 b.cast(CastOp::ZExt, holds, b.result())
             });
             Some(b.binary(Sub, above, below))
         }
-        (&[op @ ("sshl" | "ushl"), "sat", ..], &[x, amount]) => shift_saturating(b, op == "sshl", x, amount),
-        (["vector", "reduce", op, ..] | ["experimental", "vector", "reduce", op, ..], &[vector]) => {
-            reduce(b, op, vector)
-        }
+        (&[op @ ("sshl" | "ushl"), "sat"], &[x, amount]) => shift_saturating(b, op == "sshl", x, amount),
+        (["vector", "reduce", op] | ["experimental", "vector", "reduce", op], &[vector]) => reduce(b, op, vector),
         _ => None,
     }
 }

@@ -14,6 +14,7 @@ mod unpack;
 
 use std::collections::HashSet;
 
+use crate::intrinsic::Name;
 use crate::ir::{CastOp, FuncId, Function, Module, Op, Terminator, TypeId, Value};
 use body::Body;
 
@@ -53,11 +54,11 @@ fn define(module: &mut Module, mut function: Function) -> Option<Function> {
     let name = function.name.clone();
     function.name.insert_str(0, "expanded.");
     let args: Vec<Value> = (0..function.params.len() as u32).map(Value::Param).collect();
-    let words: Vec<&str> = name.split('.').collect();
+    let words = Name::new(&module.types, &name, &function.params, function.result)?.words;
     let mut body = Body::new(module, function);
     let result = match words[..] {
-        ["air", "unpack", ref format @ .., _] => unpack::unpack(&mut body, format, &args),
-        ["air", "is_uniform", _] => uniform::is_uniform(&mut body, &args),
+        ["air", "unpack", ref format @ ..] => unpack::unpack(&mut body, format, &args),
+        ["air", "is_uniform"] | ["air", "is_uniform", "s" | "u"] => uniform::is_uniform(&mut body, &args),
         ["llvm", ref words @ ..] => annotation(&mut body, words, &args)
             .or_else(|| integer::integer(&mut body, words, &args))
             .or_else(|| float::float(&mut body, words, &args)),
@@ -70,11 +71,11 @@ fn define(module: &mut Module, mut function: Function) -> Option<Function> {
 /// What only informs an optimiser.
 fn annotation(b: &mut Body, words: &[&str], args: &[Value]) -> Option<Value> {
     Some(match (words, args) {
-        (["expect", ..] | ["ssa", "copy", ..] | ["arithmetic", "fence", ..], &[value, ..])
-        | (["launder" | "strip", "invariant", "group", ..], &[value]) => value,
-        (["invariant", "start", ..] | ["is", "constant", ..] | ["stacksave", ..], _) => b.zero(b.result()),
+        (["expect"] | ["expect", "with", "probability"] | ["ssa", "copy"] | ["arithmetic", "fence"], &[value, ..])
+        | (["launder" | "strip", "invariant", "group"], &[value]) => value,
+        (["invariant", "start"] | ["is", "constant"] | ["stacksave"], _) => b.zero(b.result()),
         // An unknown size is 0 as a minimum, and all ones as a maximum.
-        (["objectsize", ..], &[_, is_minimum, ..]) => {
+        (["objectsize"], &[_, is_minimum, ..]) => {
             let is_maximum = b.not(is_minimum)?;
             b.cast(CastOp::SExt, is_maximum, b.result())
         }

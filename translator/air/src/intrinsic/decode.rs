@@ -1,110 +1,161 @@
 //! From a declaration's name to its meaning.
 
 use super::{
-    AtomicOp, Derivative, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, NumberKind, PackFormat, Reduction,
-    SimdOp, TextureCall,
+    AtomicOp, Derivative, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, Name, NumberKind, PackFormat,
+    Reduction, SimdOp, TextureCall,
 };
 use crate::entry::Builtin;
-use crate::ir::{Param, Type, Types};
+use crate::ir::{Param, Type, TypeId, Types};
 
 impl Intrinsic {
-    /// The meaning of a declaration with this name and these parameters, if it is known.
-    pub fn decode(types: &Types, name: &str, params: &[Param]) -> Option<Self> {
-        match name.split_once('.')? {
-            ("air", rest) => {
-                let (head, suffix) = split(rest);
-                let texture = TextureCall::decode(types, head, suffix, params).map(Self::Texture);
-                texture.or_else(|| air(rest, params.last().map(|param| &types[param.ty])))
-            }
-            ("llvm", rest) => llvm(rest),
+    /// The meaning of a declaration, if every part of its name is known.
+    pub fn decode(types: &Types, name: &str, params: &[Param], result: TypeId) -> Option<Self> {
+        if is_hint(name) {
+            return Some(Self::Hint);
+        }
+        let name = Name::new(types, name, params, result)?;
+        let declaration = Declaration { types, params, result, pointee: name.pointee };
+        match name.words[..] {
+            ["air", ref words @ ..] => declaration.air(words),
+            ["llvm", ref words @ ..] => llvm(words),
             _ => None,
         }
     }
 }
 
-fn split(name: &str) -> (&str, &str) {
-    name.split_once('.').unwrap_or((name, ""))
+/// These have no effect, whatever the types that follow their names.
+fn is_hint(name: &str) -> bool {
+    const HINTS: &[&str] = &[
+        "assume",
+        "donothing",
+        "sideeffect",
+        "prefetch",
+        "stackrestore",
+        "lifetime.start",
+        "lifetime.end",
+        "invariant.end",
+    ];
+    let rest = name.strip_prefix("llvm.").and_then(|name| HINTS.iter().find_map(|hint| name.strip_prefix(hint)));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".p"))
 }
 
-fn air(name: &str, last_param: Option<&Type>) -> Option<Intrinsic> {
-    let (head, suffix) = split(name);
-    let signed = split(suffix).0 == "s";
-    Some(match (head, split(suffix).0) {
-        ("convert", _) => convert(suffix)?,
-        ("pack", _) => Intrinsic::Pack(pack_format(suffix)?),
-        ("unpack", _) => Intrinsic::Unpack(pack_format(suffix)?),
-        ("all", _) => Intrinsic::All,
-        ("any", _) => Intrinsic::Any,
-        ("wg", "barrier") => Intrinsic::ThreadgroupBarrier,
-        ("simdgroup", "barrier") => Intrinsic::SimdgroupBarrier,
-        ("atomic", "fence") => Intrinsic::Fence,
-        ("atomic", "global" | "local") => {
-            let (op, rest) = split(split(suffix).1);
-            Intrinsic::Atomic { op: AtomicOp::from_keyword(op)?, signed: split(rest).0 == "s" }
-        }
-        ("load", "device_coherent" | "system_coherent") => Intrinsic::CoherentLoad,
-        ("store", "device_coherent" | "system_coherent") => Intrinsic::CoherentStore,
-        ("simdgroup_async_copy_1d", _) => Intrinsic::AsyncCopy1d,
-        ("simdgroup_async_copy_2d", _) => Intrinsic::AsyncCopy2d,
-        ("wait_simdgroup_events", _) => Intrinsic::WaitEvents,
-        ("get_null_simdgroup_event", _) => Intrinsic::NullEvent,
-        ("get_simdgroup_size", _) => Intrinsic::Builtin(Builtin::ThreadsPerSimdgroup),
-        ("get_read_sampler", _) => Intrinsic::ReadSampler,
-        ("discard_fragment", _) => Intrinsic::Discard,
-        ("dfdx" | "dfdy" | "fwidth", _) => Intrinsic::Derivative(Derivative::from_keyword(head)?),
-        ("is_uniform", _) => Intrinsic::IsUniform,
-        ("normalize_function_constant_predicate", _) => Intrinsic::NormalizePredicate,
-        ("is_function_constant_defined", _) => Intrinsic::IsConstantDefined,
-        _ => {
-            if let Some(op) = head.strip_prefix("simdgroup_matrix_8x8_") {
-                Intrinsic::Matrix(matrix(op, last_param)?)
-            } else if let Some(op) = head.strip_prefix("simd_") {
-                Intrinsic::Simd { op: simd(op)?, quad: false, signed }
-            } else if let Some(op) = head.strip_prefix("quad_") {
-                Intrinsic::Simd { op: simd(op)?, quad: true, signed }
-            } else if is_texture_call(head, "get_null_") {
-                Intrinsic::NullTexture
-            } else if is_texture_call(head, "is_null_") {
-                Intrinsic::IsNullTexture
-            } else if let Some(builtin) = head.strip_prefix("get_").filter(|_| last_param.is_none()) {
+struct Declaration<'a> {
+    types: &'a Types,
+    params: &'a [Param],
+    result: TypeId,
+    /// What the name says that its pointer points to.
+    pointee: Option<Type>,
+}
+
+impl Declaration<'_> {
+    fn air(&self, words: &[&str]) -> Option<Intrinsic> {
+        Some(match *words {
+            ["convert", to, from] => Intrinsic::Convert { from: number_kind(from)?, to: number_kind(to)? },
+            ["pack", ref format @ ..] => Intrinsic::Pack(PackFormat::from_keyword(&format.join("."))?),
+            ["unpack", ref format @ ..] => Intrinsic::Unpack(PackFormat::from_keyword(&format.join("."))?),
+            ["all"] => Intrinsic::All,
+            ["any"] => Intrinsic::Any,
+            ["wg", "barrier"] => Intrinsic::ThreadgroupBarrier,
+            ["simdgroup", "barrier"] => Intrinsic::SimdgroupBarrier,
+            ["atomic", "fence"] => Intrinsic::Fence,
+            ["atomic", "global" | "local", "cmpxchg", "weak", ref sign @ ..] => self.atomic("cmpxchg", sign)?,
+            ["atomic", "global" | "local", op, ref sign @ ..] => self.atomic(op, sign)?,
+            [verb @ ("load" | "store"), "device_coherent" | "system_coherent", ref rest @ ..] => match (verb, rest) {
+                ("load", [] | ["volatile"]) => Intrinsic::CoherentLoad,
+                ("store", [] | ["volatile"]) => Intrinsic::CoherentStore,
+                _ => return None,
+            },
+            ["simdgroup_async_copy_1d"] => Intrinsic::AsyncCopy1d,
+            ["simdgroup_async_copy_2d"] => Intrinsic::AsyncCopy2d,
+            ["wait_simdgroup_events"] => Intrinsic::WaitEvents,
+            ["get_null_simdgroup_event"] => Intrinsic::NullEvent,
+            ["get_simdgroup_size"] => Intrinsic::Builtin(Builtin::ThreadsPerSimdgroup),
+            ["get_read_sampler"] => Intrinsic::ReadSampler,
+            ["discard_fragment"] => Intrinsic::Discard,
+            [head @ ("dfdx" | "dfdy" | "fwidth")] => Intrinsic::Derivative(Derivative::from_keyword(head)?),
+            ["is_uniform"] | ["is_uniform", "s" | "u"] => Intrinsic::IsUniform,
+            ["normalize_function_constant_predicate"] => Intrinsic::NormalizePredicate,
+            ["is_function_constant_defined"] => Intrinsic::IsConstantDefined,
+            [head] if let Some(op) = head.strip_prefix("simdgroup_matrix_8x8_") => self.matrix(op)?,
+            [head] if is_texture_call(head, "get_null_") => Intrinsic::NullTexture,
+            [head] if is_texture_call(head, "is_null_") => Intrinsic::IsNullTexture,
+            [head]
+                if self.params.is_empty()
+                    && let Some(builtin) = head.strip_prefix("get_") =>
+            {
                 Intrinsic::Builtin(Builtin::from_keyword(builtin)?)
-            } else {
-                arithmetic(head, suffix, signed)?
             }
+            [head, ref sign @ ..] if let Some(op) = head.strip_prefix("simd_") => self.simd(op, false, sign)?,
+            [head, ref sign @ ..] if let Some(op) = head.strip_prefix("quad_") => self.simd(op, true, sign)?,
+            [head, ref sign @ ..] => match TextureCall::decode(self.types, head, sign, self.params) {
+                Some(call) => Intrinsic::Texture(call),
+                None => self.arithmetic(head, sign)?,
+            },
+            [] => return None,
+        })
+    }
+
+    fn is_float(&self, position: usize) -> bool {
+        self.params.get(position).is_some_and(|param| self.types.is_float(self.types.elements(param.ty).0))
+    }
+
+    fn atomic(&self, op: &str, sign: &[&str]) -> Option<Intrinsic> {
+        let op = AtomicOp::from_keyword(op)?;
+        let compares = matches!(op, AtomicOp::Min | AtomicOp::Max) && !self.is_float(1);
+        Some(Intrinsic::Atomic { op, signed: is_signed(sign, compares)? })
+    }
+
+    fn simd(&self, op: &str, quad: bool, sign: &[&str]) -> Option<Intrinsic> {
+        let op = simd(op)?;
+        let compares = matches!(op, SimdOp::Reduce(Reduction::Min | Reduction::Max)) && !self.is_float(0);
+        Some(Intrinsic::Simd { op, quad, signed: is_signed(sign, compares)? })
+    }
+
+    /// `clamp` is both a float and an integer function, so the type decides.
+    fn arithmetic(&self, head: &str, sign: &[&str]) -> Option<Intrinsic> {
+        use IntOp::{ByteSwap, Clz, Ctz, FunnelLeft, FunnelRight, InsertBits, Popcount, ReverseBits, Rotate};
+        if self.is_float(0) {
+            let (name, fast) = head.strip_prefix("fast_").map_or((head, false), |name| (name, true));
+            return sign.is_empty().then_some(Intrinsic::Math { op: MathOp::from_keyword(name)?, fast });
         }
-    })
+        let op = IntOp::from_keyword(head)?;
+        let is_bitwise = matches!(
+            op,
+            Clz | Ctz | Popcount | ReverseBits | ByteSwap | Rotate | FunnelLeft | FunnelRight | InsertBits
+        );
+        Some(Intrinsic::Int { op, signed: is_signed(sign, !is_bitwise)? })
+    }
+
+    /// Memory holds the matrix's own elements: a load or store that converts them is not known.
+    fn matrix(&self, op: &str) -> Option<Intrinsic> {
+        let op = matrix(op, self.params.last().map(|param| &self.types[param.ty]))?;
+        let ty = if self.result == TypeId::VOID { self.params.first()?.ty } else { self.result };
+        let element = &self.types[self.types.elements(ty).0];
+        self.pointee.as_ref().is_none_or(|pointee| pointee == element).then_some(Intrinsic::Matrix(op))
+    }
+}
+
+/// What the last words of a name say of its integers. Where it `matters` they must say.
+fn is_signed(words: &[&str], matters: bool) -> Option<bool> {
+    match words {
+        ["s"] => Some(true),
+        ["u"] => Some(false),
+        [] if !matters => Some(false),
+        _ => None,
+    }
 }
 
 fn is_texture_call(head: &str, verb: &str) -> bool {
     head.strip_prefix(verb).is_some_and(|noun| noun.starts_with("texture") || noun.starts_with("depth"))
 }
 
-/// `clamp` is both a float and an integer function, so the type suffix decides.
-fn arithmetic(head: &str, suffix: &str, signed: bool) -> Option<Intrinsic> {
-    if suffix.contains('f') {
-        let (name, fast) = head.strip_prefix("fast_").map_or((head, false), |name| (name, true));
-        Some(Intrinsic::Math { op: MathOp::from_keyword(name)?, fast })
-    } else {
-        Some(Intrinsic::Int { op: IntOp::from_keyword(head)?, signed })
-    }
-}
-
-/// The suffix is `to-kind.to-type.from-kind.from-type`.
-fn convert(suffix: &str) -> Option<Intrinsic> {
-    let kind = |word: &str| match word {
+fn number_kind(word: &str) -> Option<NumberKind> {
+    match word {
         "f" => Some(NumberKind::Float),
         "s" => Some(NumberKind::Signed),
         "u" => Some(NumberKind::Unsigned),
         _ => None,
-    };
-    match suffix.split('.').collect::<Vec<_>>()[..] {
-        [to, _, from, _] => Some(Intrinsic::Convert { from: kind(from)?, to: kind(to)? }),
-        _ => None,
     }
-}
-
-fn pack_format(suffix: &str) -> Option<PackFormat> {
-    PackFormat::from_keyword(suffix.rsplit_once('.')?.0)
 }
 
 fn matrix(name: &str, last_param: Option<&Type>) -> Option<MatrixOp> {
@@ -147,36 +198,32 @@ fn simd(name: &str) -> Option<SimdOp> {
     })
 }
 
-fn llvm(name: &str) -> Option<Intrinsic> {
-    let (head, suffix) = split(name);
+fn llvm(words: &[&str]) -> Option<Intrinsic> {
     let int = |op, signed| Intrinsic::Int { op, signed };
     let math = |op| Intrinsic::Math { op, fast: false };
-    Some(match (head, split(suffix).0) {
-        ("lifetime" | "assume" | "dbg" | "donothing" | "sideeffect" | "prefetch" | "stackrestore", _)
-        | ("experimental", "noalias")
-        | ("invariant", "end") => Intrinsic::Hint,
-        ("trap" | "debugtrap", _) => Intrinsic::Trap,
-        ("memcpy", _) => Intrinsic::Memcpy,
-        ("memmove", _) => Intrinsic::Memmove,
-        ("memset", _) => Intrinsic::Memset,
-        ("abs", _) => int(IntOp::Abs, true),
-        ("smin" | "umin", _) => int(IntOp::Min, head == "smin"),
-        ("smax" | "umax", _) => int(IntOp::Max, head == "smax"),
-        ("sadd" | "uadd", "sat") => int(IntOp::AddSat, head == "sadd"),
-        ("ssub" | "usub", "sat") => int(IntOp::SubSat, head == "ssub"),
-        ("ctlz", _) => int(IntOp::Clz, false),
-        ("cttz", _) => int(IntOp::Ctz, false),
-        ("ctpop", _) => int(IntOp::Popcount, false),
-        ("bitreverse", _) => int(IntOp::ReverseBits, false),
-        ("bswap", _) => int(IntOp::ByteSwap, false),
-        ("fshl", _) => int(IntOp::FunnelLeft, false),
-        ("fshr", _) => int(IntOp::FunnelRight, false),
-        ("minnum" | "minimumnum", _) => math(MathOp::Min),
-        ("maxnum" | "maximumnum", _) => math(MathOp::Max),
-        ("nearbyint" | "roundeven", _) => math(MathOp::Rint),
-        ("fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "round" | "fma" | "fmuladd" | "sqrt", _)
-        | ("exp" | "exp2" | "log" | "log2" | "log10" | "pow" | "sin" | "cos", _)
-        | ("exp10" | "ldexp" | "tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh", _) => {
+    Some(match *words {
+        ["trap" | "debugtrap"] => Intrinsic::Trap,
+        ["memcpy"] | ["memcpy", "inline"] => Intrinsic::Memcpy,
+        ["memmove"] => Intrinsic::Memmove,
+        ["memset"] | ["memset", "inline"] => Intrinsic::Memset,
+        ["abs"] => int(IntOp::Abs, true),
+        [head @ ("smin" | "umin")] => int(IntOp::Min, head == "smin"),
+        [head @ ("smax" | "umax")] => int(IntOp::Max, head == "smax"),
+        [head @ ("sadd" | "uadd"), "sat"] => int(IntOp::AddSat, head == "sadd"),
+        [head @ ("ssub" | "usub"), "sat"] => int(IntOp::SubSat, head == "ssub"),
+        ["ctlz"] => int(IntOp::Clz, false),
+        ["cttz"] => int(IntOp::Ctz, false),
+        ["ctpop"] => int(IntOp::Popcount, false),
+        ["bitreverse"] => int(IntOp::ReverseBits, false),
+        ["bswap"] => int(IntOp::ByteSwap, false),
+        ["fshl"] => int(IntOp::FunnelLeft, false),
+        ["fshr"] => int(IntOp::FunnelRight, false),
+        ["minnum" | "minimumnum"] => math(MathOp::Min),
+        ["maxnum" | "maximumnum"] => math(MathOp::Max),
+        ["nearbyint" | "roundeven"] => math(MathOp::Rint),
+        [head @ ("fabs" | "copysign" | "floor" | "ceil" | "trunc" | "rint" | "round" | "fma" | "fmuladd" | "sqrt")]
+        | [head @ ("exp" | "exp2" | "log" | "log2" | "log10" | "pow" | "sin" | "cos" | "exp10" | "ldexp")]
+        | [head @ ("tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh")] => {
             math(MathOp::from_keyword(head)?)
         }
         _ => return None,

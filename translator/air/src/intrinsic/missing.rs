@@ -22,6 +22,7 @@ const FEATURES: &[(&str, &str)] = &[
     ("air.get_sample_position", "a sample position"),
     ("is_helper_thread", "a test for helper threads"),
     ("_coordinates.", "a rasterization rate map"),
+    ("_coherent", "a coherent access"),
     (".rtz", "a rounding mode"),
     (".rte", "a rounding mode"),
     (".rtp", "a rounding mode"),

@@ -5,9 +5,11 @@
 
 mod decode;
 mod missing;
+mod name;
 mod texture;
 
 pub use missing::describe_missing;
+pub(crate) use name::Name;
 pub use texture::{TextureCall, TextureOp, TextureOperands};
 
 use crate::entry::Builtin;

@@ -76,6 +76,12 @@ pub struct TextureOperands {
     pub channel: Option<u8>,
     /// The texel that is written.
     pub texel: Option<u8>,
+    /// The sampler of a read, which stands for none.
+    pub(crate) read_sampler: Option<u8>,
+    /// The format of a depth texture's texels.
+    pub(crate) depth_format: Option<u8>,
+    /// The access of the texture, from AIR 2.0 on.
+    pub(crate) access: Option<u8>,
 }
 
 const VERBS: &[(&str, TextureOp)] = &[
@@ -93,8 +99,8 @@ const VERBS: &[(&str, TextureOp)] = &[
 ];
 
 impl TextureCall {
-    /// The call `air.HEAD.SUFFIX`, if its name and every parameter fit a known signature.
-    pub(super) fn decode(types: &Types, head: &str, suffix: &str, params: &[Param]) -> Option<Self> {
+    /// The call `air.HEAD.SIGN`, if its name and every parameter fit a known signature.
+    pub(super) fn decode(types: &Types, head: &str, sign: &[&str], params: &[Param]) -> Option<Self> {
         let (rest, op) = VERBS.iter().find_map(|&(verb, op)| Some((head.strip_prefix(verb)?, op)))?;
         let (rest, compare) = rest.strip_prefix("compare_").map_or((rest, false), |rest| (rest, true));
         let (rest, gradients) = rest.strip_suffix("_grad").map_or((rest, false), |rest| (rest, true));
@@ -102,11 +108,13 @@ impl TextureCall {
         let shape = if shape == "buffer_1d" { "buffer" } else { shape };
         let kind = TextureKind::NAMES.iter().find(|(name, _)| *name == shape)?.1;
         let depth = noun == "depth";
-        let component = match suffix.split('.').next() {
-            _ if !matches!(op, TextureOp::Sample | TextureOp::Gather | TextureOp::Read | TextureOp::Write) => None,
-            Some("s") => Some(Component::Sint),
-            Some("u") => Some(Component::Uint),
-            _ => Some(Component::Float),
+        let has_texel = matches!(op, TextureOp::Sample | TextureOp::Gather | TextureOp::Read | TextureOp::Write);
+        let component = match (sign, has_texel) {
+            ([], false) => None,
+            ([], true) => Some(Component::Float),
+            (["s"], true) => Some(Component::Sint),
+            (["u"], true) => Some(Component::Uint),
+            _ => return None,
         };
         let filtered = !kind.is_multisample() && kind != TextureKind::Buffer;
         let exists = match op {
@@ -133,8 +141,9 @@ impl TextureCall {
             TextureOp::Size(_) => call.operands.level = walk.integers(1),
             _ => {}
         }
-        // The last operand repeats the texture's access, from AIR 2.0 on.
-        walk.integers(1);
+        if has_texel {
+            call.operands.access = walk.integers(1);
+        }
         (walk.left() == 0).then_some(call)
     }
 
@@ -143,7 +152,7 @@ impl TextureCall {
         let axes = if kind.is_cube() { 3 } else { kind.axes() };
         it.sampler = Some(walk.pointer()?);
         if self.depth {
-            walk.integers(1)?;
+            it.depth_format = Some(walk.integers(1)?);
         }
         it.coordinate = Some(walk.floats(axes)?);
         if kind.is_array() {
@@ -171,9 +180,11 @@ impl TextureCall {
 
     fn direct(&mut self, walk: &mut Walk<'_>) -> Option<()> {
         let (kind, it) = (self.kind, &mut self.operands);
-        let newer = self.op == TextureOp::Read && walk.pointer().is_some();
+        if self.op == TextureOp::Read {
+            it.read_sampler = walk.pointer();
+        }
         if self.depth {
-            walk.integers(1);
+            it.depth_format = walk.integers(1);
         }
         it.coordinate = Some(walk.integers(kind.axes())?);
         if kind.is_cube() {
@@ -186,7 +197,7 @@ impl TextureCall {
         if self.op == TextureOp::Write {
             let (count, component) = (if self.depth { 1 } else { 4 }, self.component?);
             it.texel = Some(walk.take(count, |element| is_component(element, component))?);
-        } else if newer && walk.left() > 1 + usize::from(has_level) {
+        } else if it.read_sampler.is_some() && walk.left() > 1 + usize::from(has_level) {
             it.offset = Some(walk.integers(kind.axes())?);
         }
         if kind.is_multisample() {

@@ -127,7 +127,7 @@ impl Function {
     /// A declaration. Adding blocks makes it a definition.
     pub fn new(types: &Types, name: impl Into<String>, params: Vec<Param>, result: TypeId) -> Self {
         let name = name.into();
-        let intrinsic = Intrinsic::decode(types, &name, &params);
+        let intrinsic = Intrinsic::decode(types, &name, &params, result);
         Self { name, params, result, section: None, intrinsic, blocks: PrimaryMap::new(), insts: PrimaryMap::new() }
     }
 

@@ -17,6 +17,7 @@ pub use metadata::{MdOperand, Metadata};
 pub use types::{AddressSpace, Layout, Type, Types};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
@@ -95,17 +96,47 @@ impl Module {
         }
     }
 
+    /// Whether a call of `memcpy`, `memmove` or `memset` may be volatile. Its last operand says so.
+    pub fn is_volatile_copy(&self, call: &Inst) -> bool {
+        call.args.iter().skip(3).next_back().is_some_and(|&flag| self.constants.bits(flag) != Some(0))
+    }
+
     /// The function with this symbol.
     pub fn function_named(&self, name: &str) -> Option<FuncId> {
         self.functions.iter().find(|(_, f)| f.name == name).map(|(id, _)| id)
     }
 
-    /// The constructors that run, in this order, before the entry point.
+    /// The constructors that run, in this order, before the entry point: by rising priority, then as
+    /// `llvm.global_ctors` lists them. One that only its section marks comes last.
     pub fn static_initialisers(&self) -> impl Iterator<Item = FuncId> + '_ {
-        self.functions
-            .iter()
-            .filter(|(_, f)| f.is_defined() && f.params.is_empty() && f.section.as_deref() == Some(STATIC_INIT_SECTION))
-            .map(|(id, _)| id)
+        let is_constructor =
+            |f: &Function| f.is_defined() && f.params.is_empty() && f.section.as_deref() == Some(STATIC_INIT_SECTION);
+        let mut ids: Vec<FuncId> = self.functions.keys().filter(|&id| is_constructor(&self.functions[id])).collect();
+        if ids.len() > 1 {
+            let listed = self.listed_calls("llvm.global_ctors").enumerate();
+            let ranks: FxHashMap<_, _> = listed.map(|(position, (priority, id))| (id, (priority, position))).collect();
+            ids.sort_by_key(|&id| ranks.get(&Some(id)).copied().unwrap_or((u64::MAX, 0)));
+        }
+        ids.into_iter()
+    }
+
+    /// The priority and the function of each item of `llvm.global_ctors` or `llvm.global_dtors`. An item's
+    /// third member only tells a linker when to drop it.
+    pub(crate) fn listed_calls(&self, list: &str) -> impl Iterator<Item = (u64, Option<FuncId>)> + '_ {
+        let members = |id: ConstId| match &self.constants[id].kind {
+            ConstantKind::Aggregate(members) => &members[..],
+            _ => &[],
+        };
+        let items = self.globals.values().find(|global| global.name == list).and_then(|global| global.init);
+        items.into_iter().flat_map(members).filter_map(move |&item| {
+            let &[priority, function, ..] = members(item) else { return None };
+            let priority = self.constants.bits(Value::Const(priority)).unwrap_or(u64::MAX);
+            match self.constants[function].kind {
+                ConstantKind::Function(id) => Some((priority, Some(id))),
+                ConstantKind::Zero => None,
+                _ => Some((priority, None)),
+            }
+        })
     }
 
     /// The constant of a scalar type with these bits, cut to the type's width.

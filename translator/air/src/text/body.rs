@@ -6,6 +6,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::lexer::{Lexer, Name, Token};
 use super::{Parser, Symbol};
+use crate::attributes::check_bundle;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
     BinaryOp, Block, BlockId, CastOp, FloatPredicate, Function, Inst, IntPredicate, Op, Terminator, TypeId, Value,
@@ -404,8 +405,9 @@ impl<'a> Parser<'a> {
     fn call(&mut self, scope: &mut Scope<'a>) -> Result<Option<Inst>> {
         self.skip_to_type()?;
         let result = self.type_or_signature()?.0;
-        let inst = if let Token::Global(name) = self.lexer.token
-            && let Some(Symbol::Annotation) = self.symbols.get(&name.resolve())
+        let callee_name = if let Token::Global(name) = self.lexer.token { Some(name.resolve()) } else { None };
+        let inst = if let Some(name) = &callee_name
+            && let Some(Symbol::Annotation) = self.symbols.get(name)
         {
             self.lexer.advance();
             self.skip_group()?;
@@ -429,7 +431,10 @@ impl<'a> Parser<'a> {
                 Token::Word("call" | "tail" | "store" | "ret" | "br" | "switch" | "unreachable") => break,
                 Token::Word(word) if FOREIGN.contains(&word) => break,
                 Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
-                Token::Punct(b'[') => self.skip_group()?,
+                Token::Punct(b'[') => {
+                    check_bundle(callee_name.as_ref().map_or(&[], Name::symbol))?;
+                    self.skip_group()?;
+                }
                 _ => break,
             }
         }

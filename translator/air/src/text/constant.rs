@@ -9,7 +9,7 @@ use crate::ir::{BinaryOp, CastOp, ConstId, ConstantKind, FastMath, IntFlags, Op,
 
 /// Whether a word starts a constant, as opposed to being an attribute before one.
 pub(super) fn is_constant_word(word: &str) -> bool {
-    matches!(word, "true" | "false" | "null" | "undef" | "poison" | "zeroinitializer" | "none" | "c" | "splat")
+    matches!(word, "true" | "false" | "null" | "undef" | "poison" | "zeroinitializer" | "c" | "splat")
         || word.starts_with("u0x")
         || word.starts_with("s0x")
         || is_foreign_constant(word)
@@ -17,7 +17,7 @@ pub(super) fn is_constant_word(word: &str) -> bool {
 }
 
 fn is_foreign_constant(word: &str) -> bool {
-    matches!(word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" | "asm")
+    matches!(word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" | "asm" | "none")
 }
 
 fn is_expression_word(word: &str) -> bool {
@@ -179,9 +179,14 @@ impl<'a> Parser<'a> {
 fn literal(text: &str, ty: &Type) -> Option<u64> {
     let hex = |digits: &str| u64::from_str_radix(digits, 16).ok();
     if let Type::Int(bits) = *ty {
-        let value: i128 = match text.strip_prefix("u0x").or(text.strip_prefix("s0x")) {
-            Some(digits) => hex(digits)?.into(),
-            None => text.parse().ok()?,
+        let value: i128 = match text.split_at_checked(3) {
+            Some(("u0x", digits)) => hex(digits)?.into(),
+            // LLVM takes the highest bit that is set for the sign, so `s0x80` is -128 and `s0x7F` is -1.
+            Some(("s0x", digits)) => match hex(digits)? {
+                0 => 0,
+                bits => i128::from(bits) - (2 << bits.ilog2()),
+            },
+            _ => text.parse().ok()?,
         };
         return (-(1 << (bits - 1))..1 << bits).contains(&value).then_some(value as u64);
     }

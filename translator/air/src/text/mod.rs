@@ -7,14 +7,18 @@
 mod body;
 mod constant;
 mod lexer;
+mod outline;
 mod symbol;
 mod types;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 pub(crate) use lexer::is_name_byte;
 use lexer::{Lexer, Name, Token, unescape};
+pub(crate) use outline::entry_points;
 
+use crate::attributes::check_data_layout;
 use crate::build::{self, Builder, MetadataQueue};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, FuncId, GlobalId, MdId, MdOperand, Module, TypeId};
@@ -34,12 +38,21 @@ fn utf16_order(text: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     }
 }
 
+/// The text in UTF-8, without a byte-order mark.
+pub(crate) fn to_utf8(text: &[u8]) -> Cow<'_, [u8]> {
+    match utf16_order(text) {
+        Some(unit) => {
+            let units: Vec<u16> = text.as_chunks().0.iter().skip(1).copied().map(unit).collect();
+            String::from_utf16_lossy(&units).into_bytes().into()
+        }
+        None => text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).into(),
+    }
+}
+
 /// Parses a module, without verifying it.
 pub(crate) fn parse(text: &[u8]) -> Result<Module> {
-    let decode = |unit| String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>());
-    let decoded = utf16_order(text).map(decode);
-    let text = decoded.as_ref().map_or(text, String::as_bytes);
-    parse_utf8(text).map_err(|error| if is_metal_source(text) { Error::invalid(METAL_SOURCE) } else { error })
+    let text = to_utf8(text);
+    parse_utf8(&text).map_err(|error| if is_metal_source(&text) { Error::invalid(METAL_SOURCE) } else { error })
 }
 
 const METAL_SOURCE: &str = "this is Metal source text, not AIR: compile it on a Mac with \
@@ -53,7 +66,7 @@ fn is_metal_source(text: &[u8]) -> bool {
 
 fn parse_utf8(text: &[u8]) -> Result<Module> {
     let mut parser = Parser {
-        lexer: Lexer::new(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)),
+        lexer: Lexer::new(text),
         builder: Builder::default(),
         symbols: HashMap::new(),
         named_types: HashMap::new(),
@@ -157,7 +170,7 @@ impl<'a> Parser<'a> {
             Token::Word("declare") => self.function(false),
             Token::Global(name) => self.global(name.resolve()),
             Token::Word("source_filename") => self.assigned_string().map(drop),
-            Token::Word("target") if self.eat_word("datalayout") => self.assigned_string().map(drop),
+            Token::Word("target") if self.eat_word("datalayout") => check_data_layout(&self.assigned_string()?),
             Token::Word("target") if self.eat_word("triple") => {
                 self.builder.module.triple = self.assigned_string()?;
                 Ok(())
@@ -165,9 +178,15 @@ impl<'a> Parser<'a> {
             Token::Word("module") if self.eat_word("asm") => Err(Error::unsupported("inline assembly")),
             Token::Word("attributes") if matches!(self.lexer.advance(), Token::Hash(_)) => {
                 self.expect(b'=')?;
-                self.skip_group()
+                self.expect(b'{')?;
+                while !self.eat(b'}') {
+                    self.skip_attribute()?;
+                }
+                Ok(())
             }
             Token::Word(word) if word.starts_with('$') || word.starts_with("uselistorder") => self.skip_line(),
+            // A summary for the linker.
+            Token::Punct(b'^') => self.skip_line(),
             Token::Local(_) if self.eat(b'=') && self.eat_word("type") => self.skip_type(),
             Token::Metadata(name) => {
                 self.expect(b'=')?;

@@ -1,9 +1,10 @@
 //! Parses globals, the headers of functions, and attributes.
 
 use super::constant::is_constant_word;
-use super::lexer::{Name, Token};
+use super::lexer::{Name, Token, unescape};
 use super::types::is_type_word;
-use super::{Parser, Symbol};
+use super::{Parser, Symbol, is_number};
+use crate::attributes::{BUFFER_NO_ALIAS, check_externally_initialised, check_keyword, check_section, check_string};
 use crate::build;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, Function, Global, Param, TypeId};
@@ -14,11 +15,13 @@ pub(super) struct GlobalPrefix {
     pub space: AddressSpace,
     constant: bool,
     external: bool,
+    initialised_outside: bool,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn global_prefix(&mut self) -> Result<GlobalPrefix> {
-        let mut prefix = GlobalPrefix { space: AddressSpace::THREAD, constant: false, external: false };
+        let mut prefix =
+            GlobalPrefix { space: AddressSpace::THREAD, constant: false, external: false, initialised_outside: false };
         loop {
             match self.lexer.token {
                 Token::Word(word @ ("global" | "constant")) => {
@@ -26,6 +29,10 @@ impl<'a> Parser<'a> {
                     return Ok(GlobalPrefix { constant: word == "constant", ..prefix });
                 }
                 Token::Word(word @ ("alias" | "ifunc")) => return Err(Error::unsupported(format_args!("an {word}"))),
+                Token::Word("externally_initialized") => {
+                    self.lexer.advance();
+                    prefix.initialised_outside = true;
+                }
                 Token::Word("addrspace") => prefix.space = build::address_space(self.address_space()?)?,
                 Token::Word(word) if !is_type_word(word) && !matches!(word, "define" | "declare") => {
                     prefix.external |= matches!(word, "external" | "extern_weak");
@@ -38,7 +45,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn global(&mut self, name: Name<'a>) -> Result<()> {
         self.expect(b'=')?;
-        let GlobalPrefix { space, constant, external } = self.global_prefix()?;
+        let GlobalPrefix { space, constant, external, initialised_outside } = self.global_prefix()?;
         let ty = self.ty()?;
         let init = if external { None } else { Some(self.constant(ty)?) };
         let (mut align, mut section) = (None, None);
@@ -46,7 +53,7 @@ impl<'a> Parser<'a> {
             let token = self.lexer.token;
             match token {
                 _ if self.eat_word("align") => align = Some(self.number()?),
-                _ if self.eat_word("section") => section = Some(self.string()?),
+                _ if self.eat_word("section") => section = Some(self.section()?),
                 _ if self.eat_word("partition") || self.eat_word("code_model") => drop(self.string()?),
                 Token::Metadata(_) => self.skip_attachment()?,
                 _ => self.skip_attribute()?,
@@ -56,6 +63,9 @@ impl<'a> Parser<'a> {
             self.lexer.advance();
         }
         let (symbol, align) = (self.builder.name(name.symbol())?, self.builder.alignment(align, ty)?);
+        if initialised_outside {
+            check_externally_initialised(&symbol, section.as_deref())?;
+        }
         let id = self.builder.module.globals.push(Global { name: symbol, ty, space, constant, init, align, section });
         ensure!(
             matches!(self.symbols.get(&name), Some(&Symbol::Global(found, _)) if found == id),
@@ -125,7 +135,8 @@ impl<'a> Parser<'a> {
                 }
                 Token::Word(word) if is_constant_word(word) => return Ok((param, align)),
                 token @ (Token::Word(_) | Token::String(_)) => {
-                    param.no_alias |= matches!(token, Token::Word("noalias") | Token::String(b"air-buffer-no-alias"));
+                    param.no_alias |=
+                        token == Token::Word("noalias") || token == Token::String(BUFFER_NO_ALIAS.as_bytes());
                     self.skip_attribute()?;
                 }
                 _ => return Ok((param, align)),
@@ -140,17 +151,19 @@ impl<'a> Parser<'a> {
         while defined || !self.lexer.starts_line {
             let token = self.lexer.token;
             match token {
-                _ if self.eat_word("section") => section = Some(self.string()?),
+                _ if self.eat_word("section") => section = Some(self.section()?),
                 Token::Word("define" | "declare" | "attributes") => break,
-                Token::Word(word @ ("personality" | "prefix" | "prologue")) => {
-                    return Err(Error::unsupported(format_args!("a function's `{word}`")));
-                }
                 Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
                 Token::Metadata(_) if defined => self.skip_attachment()?,
                 _ => break,
             }
         }
         Ok(section)
+    }
+
+    fn section(&mut self) -> Result<String> {
+        let name = self.string()?;
+        check_section(&name).and(Ok(name))
     }
 
     /// Skips linkage, calling convention and the attributes of a result.
@@ -164,22 +177,35 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`.
+    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`, unless it could change a result.
     pub(super) fn skip_attribute(&mut self) -> Result<()> {
         let token = self.lexer.token;
-        if !matches!(token, Token::Word(_) | Token::String(_) | Token::Hash(_)) {
-            return Err(self.expected("an attribute"));
+        match token {
+            // A calling convention may be a number, with or without a space.
+            Token::Word(word) if word.strip_prefix("cc").is_some_and(is_number) => {}
+            Token::Word("addrspace") if self.lexer.peek() == Token::Punct(b'(') => {
+                return match self.address_space()? {
+                    0 => Ok(()),
+                    _ => Err(Error::unsupported("a function outside address space 0")),
+                };
+            }
+            Token::Word(word) => check_keyword(word)?,
+            Token::String(key) => check_string(&unescape(key))?,
+            // Its group is checked where it is defined.
+            Token::Hash(_) => {}
+            _ => return Err(self.expected("an attribute")),
         }
         self.lexer.advance();
         match token {
             Token::Word(_) if self.lexer.token == Token::Punct(b'(') => self.skip_group(),
+            Token::Word(_) if self.eat(b'=') => self.number::<u64>().map(drop),
             Token::Word("align" | "cc") => self.number::<u64>().map(drop),
             Token::String(_) if self.eat(b'=') => self.string().map(drop),
             _ => Ok(()),
         }
     }
 
-    /// Skips `!kind !node`.
+    /// Skips `!kind !node`. LLVM lets any tool drop an attachment, so none can change a result.
     pub(super) fn skip_attachment(&mut self) -> Result<()> {
         self.lexer.advance();
         self.skip_node()

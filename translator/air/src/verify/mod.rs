@@ -72,7 +72,11 @@ pub fn function(module: &Module, function: &Function) -> Result<()> {
 fn sized_type(module: &Module, ty: TypeId) -> Result<()> {
     let layout = module.types.layout(ty);
     limits::NESTING.check(layout.depth)?;
-    ensure!(layout.sized, "the type {} has no size", print::ty(module, ty));
+    ensure!(ty != TypeId::VOID, "the type void has no size");
+    // LLVM allows an external global of an opaque type, and values of tokens.
+    if !layout.sized {
+        return Err(Error::unsupported(format_args!("the type {}, which has no size,", print::ty(module, ty))));
+    }
     limits::TYPE_BYTES.check(layout.size).map(drop)
 }
 

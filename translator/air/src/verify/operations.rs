@@ -149,7 +149,10 @@ fn gep_path(module: &Module, mut ty: TypeId, indices: &[Value]) -> Result<()> {
 fn call(module: &Module, callee: FuncId, ty: TypeId, args: &[TypeId]) -> Result<()> {
     let callee = module.functions.get(callee).ok_or_else(|| Error::invalid("its callee does not exist"))?;
     let fits = callee.result == ty && callee.params.iter().map(|param| &param.ty).eq(args);
-    ensure!(fits, "its types are not those of its callee");
+    // LLVM accepts such a call, and leaves it undefined if it runs.
+    if !fits {
+        return Err(Error::unsupported("a call whose types are not those of its callee"));
+    }
     match callee.intrinsic {
         Some(intrinsic) if !intrinsics::fits(Classes(&module.types), intrinsic, ty, args) => {
             Err(Error::unsupported(format_args!("{} with these types", callee.name)))

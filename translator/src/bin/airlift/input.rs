@@ -67,7 +67,7 @@ pub fn select<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Vec
 pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Function<'a>> {
     let functions = select(library, arguments)?;
     if let [first, _, ..] = functions[..] {
-        if library.single_module().is_some() {
+        if library.is_single_module() {
             let of_stage = |stage| functions.iter().find(|function| function.stage() == Some(stage));
             let stages = [abi::Stage::Vertex, abi::Stage::Fragment, abi::Stage::Kernel];
             let first = *stages.into_iter().find_map(of_stage).unwrap_or(&first);

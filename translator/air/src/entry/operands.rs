@@ -1,0 +1,131 @@
+//! Refuses the operands of intrinsics that would mean more than is modelled.
+//!
+//! Most of these choose among a few behaviours. Barriers and atomics get the strongest that any known
+//! flag, order or scope asks for, so an operand that is only known at run time is served too. The other
+//! operands that nothing reads cannot change a result:
+//!
+//! - The `i1` of `abs`, `clz` and `ctz`, and the alignment of an asynchronous copy, are promises.
+//! - The last `i1` of an atomic says that it is volatile, as all are here.
+//! - The last operand of a texture call repeats the access of its texture.
+//! - The dimensions of a matrix in memory bound an access that the strides already place.
+
+use crate::error::{Error, Result};
+use crate::intrinsic::{AtomicOp, Intrinsic, TextureCall};
+use crate::ir::{ConstantKind, Function, Inst, Module, Op, Value};
+
+/// The device, threadgroup, texture, imageblock and object data flags, in any combination.
+const ALL_MEMORY: u64 = 0b1_1111;
+/// Relaxed, consume, acquire, release, both, and sequentially consistent.
+const LAST_ORDER: u64 = 5;
+/// The thread, its threadgroup, the device, the system and the simdgroup. The system adds the host, which
+/// sees a Vulkan buffer only between dispatches.
+const LAST_SCOPE: u64 = 4;
+/// Sample, read, write, and read and write.
+const LAST_ACCESS: u64 = 3;
+/// The only format of a depth texture's texels.
+const DEPTH_FLOAT: u64 = 1;
+
+/// Checks one call of an intrinsic in `function`.
+pub(super) fn check(module: &Module, function: &Function, callee: &Function, inst: &Inst) -> Result<()> {
+    let call = Call { module, function, name: &callee.name, args: &inst.args };
+    let last = inst.args.len().saturating_sub(1);
+    match callee.intrinsic {
+        Some(Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier | Intrinsic::Fence) => {
+            call.constant(0, "memory flags", |flags| flags <= ALL_MEMORY)?;
+            (1..last).try_for_each(|position| call.order(position))?;
+            call.scope(last)
+        }
+        Some(Intrinsic::Atomic { op, .. }) => call.atomic(op),
+        Some(Intrinsic::AsyncCopy2d) => call.constant(last, "clamp mode", |mode| mode <= 1),
+        // After the length come an alignment, before LLVM 7, and whether it is volatile.
+        Some(Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => call.at_most(5),
+        Some(Intrinsic::Texture(texture)) => call.texture(texture),
+        _ => Ok(()),
+    }
+}
+
+struct Call<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    name: &'a str,
+    args: &'a [Value],
+}
+
+impl Call<'_> {
+    fn refusal(&self, what: impl std::fmt::Display) -> Error {
+        Error::unsupported(format_args!("`{}` with {what}", self.name))
+    }
+
+    /// Refuses an operand that is a constant, but not a known one.
+    fn constant(&self, position: usize, what: &str, is_known: impl Fn(u64) -> bool) -> Result<()> {
+        match self.args.get(position).and_then(|&arg| self.module.constants.bits(arg)) {
+            Some(value) if !is_known(value) => Err(self.refusal(format_args!("{what} {value}"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn at_most(&self, count: usize) -> Result<()> {
+        if self.args.len() > count {
+            return Err(self.refusal(format_args!("{} operands", self.args.len())));
+        }
+        Ok(())
+    }
+
+    fn order(&self, position: usize) -> Result<()> {
+        self.constant(position, "memory order", |order| order <= LAST_ORDER)
+    }
+
+    fn scope(&self, position: usize) -> Result<()> {
+        self.constant(position, "scope", |scope| scope <= LAST_SCOPE)
+    }
+
+    /// The orders follow the operands. Then come the scope, from AIR 2.9 memory flags, and an `i1`.
+    fn atomic(&self, op: AtomicOp) -> Result<()> {
+        let orders = match op {
+            AtomicOp::Load => 1..2,
+            AtomicOp::CompareExchange => 3..5,
+            _ => 2..3,
+        };
+        let scope = orders.end;
+        self.at_most(scope + 3)?;
+        orders.into_iter().try_for_each(|position| self.order(position))?;
+        self.scope(scope)?;
+        self.constant(scope + 1, "memory flags", |flags| flags <= ALL_MEMORY)
+    }
+
+    fn texture(&self, call: TextureCall) -> Result<()> {
+        let at = call.operands;
+        if let Some(position) = at.depth_format {
+            self.constant(position.into(), "depth format", |format| format == DEPTH_FLOAT)?;
+        }
+        if let Some(position) = at.access {
+            self.constant(position.into(), "access", |access| access <= LAST_ACCESS)?;
+        }
+        match at.read_sampler {
+            Some(position) if !self.is_read_sampler(self.args[usize::from(position)]) => {
+                Err(self.refusal("a sampler of the function's own"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether it is no sampler, or the one that stands for none. The optimiser may join several calls for that.
+    fn is_read_sampler(&self, sampler: Value) -> bool {
+        let (mut work, mut seen) = (vec![sampler], rustc_hash::FxHashSet::default());
+        while let Some(value) = work.pop() {
+            match value {
+                Value::Const(id) if self.module.constants[id].kind == ConstantKind::Zero => {}
+                _ if self.module.constants.is_undefined(value) || !seen.insert(value) => {}
+                Value::Inst(id) => match &self.function.insts[id] {
+                    Inst { op: Op::Call(callee), .. }
+                        if self.module.functions[*callee].intrinsic == Some(Intrinsic::ReadSampler) => {}
+                    Inst { op: Op::Phi(_), args, .. } => work.extend(args),
+                    Inst { op: Op::Select, args, .. } => work.extend(&args[1..]),
+                    _ => return false,
+                },
+                Value::Const(_) | Value::Param(_) => return false,
+            }
+        }
+        true
+    }
+}

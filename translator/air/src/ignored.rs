@@ -1,0 +1,129 @@
+//! What the readers accept and then ignore, with the reason why it cannot change a result.
+//!
+//! Everything in a module is modelled, or is listed here, or is refused by name. The translator and the
+//! interpreter share the readers, so no comparison of the two can see a mistake in these lists. An item
+//! needs a reason that holds for every module, and a real module or LLVM's reference that has it.
+
+/// Names that are ignored for one reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ignored {
+    /// The names, between spaces. One that ends in `*` stands for all that start like it.
+    pub names: &'static str,
+    /// Why they cannot change a result.
+    pub reason: &'static str,
+}
+
+/// Whether a list has this name.
+pub fn contains(list: &[Ignored], name: &str) -> bool {
+    let matches = |listed: &str| listed.strip_suffix('*').map_or(listed == name, |start| name.starts_with(start));
+    list.iter().any(|ignored| ignored.names.split(' ').any(matches))
+}
+
+macro_rules! lists {
+    ($($(#[$doc:meta])* $list:ident { $($names:literal => $reason:literal,)* })*) => {
+        $($(#[$doc])* pub const $list: &[Ignored] = &[$(Ignored { names: $names, reason: $reason }),*];)*
+    };
+}
+
+lists! {
+    /// Named metadata and module flags. Only those that start with `air.` speak to Metal.
+    MODULE_METADATA {
+        "air.version air.language_version"
+            => "what a version changes shows in signatures and keys, each of which is checked",
+        "air.source_file_name" => "it is for debuggers",
+        "air.max_device_buffers air.max_constant_buffers air.max_threadgroup_buffers air.max_textures \
+         air.max_read_write_textures air.max_samplers"
+            => "it is a limit that the compiler has already held the module to",
+        "air.visible_function_references air.ci" => "it describes functions whose calls are refused",
+    }
+
+    /// The items of `!air.compile_options`.
+    COMPILE_OPTIONS {
+        "air.compile.fast_math_enable air.compile.fast_math_disable"
+            => "each instruction and intrinsic says whether it is fast",
+        "air.compile.denorms_disable" => "it allows denormals to flush, as the translation assumes",
+        "air.compile.framebuffer_fetch_enable air.compile.framebuffer_fetch_disable"
+            => "a function that fetches a colour has an argument for it",
+        "air.compile.native_double_disable air.compile.native_long_long_disable \
+         air.compile.native_wide_vectors_disable"
+            => "it kept types out of the source",
+    }
+
+    /// Keys of an entry point, and of any argument or member.
+    KEYS {
+        "air.arg_unused" => "the body shows what is used",
+        "air.user_annotation" => "it is a note for the host's reflection",
+        "air.vec_type_hint air.work_group_size_hint" => "it is a hint to the optimiser",
+    }
+
+    /// Keys that are ignored only on the roles that the reason names. The decoder of each role takes them.
+    ROLE_KEYS {
+        "air.address_space" => "on a buffer, the type of its parameter says the same",
+        "air.arg_type_align_size air.buffer_size air.struct_type_info"
+            => "on a buffer of plain data, each access gives its own offset and alignment",
+        "air.read air.write" => "on a buffer, or a texture that is written, the body shows what is done to it",
+        "air.clip_distance_array_size" => "on a clip distance, the type of its output says the same",
+        "air.raster_order_group"
+            => "on a colour attachment: fragments reach one in primitive order whatever its group",
+        "air.center air.perspective" => "on a varying, it is the default",
+        "air.center air.no_perspective" => "on a position or a point coordinate, there is no other choice",
+        "air.flat" => "on an integer, there is no other choice",
+        "air.read_write air.depth_qualifier air.any" => "on a resource or a depth, it promises nothing",
+    }
+
+    /// LLVM's keywords on globals, functions, parameters and calls.
+    ATTRIBUTES {
+        "nocapture captures nounwind readnone readonly writeonly argmemonly inaccessiblememonly \
+         inaccessiblemem_or_argmemonly memory nonnull noundef dereferenceable dereferenceable_or_null returned \
+         mustprogress willreturn noreturn nofree nosync norecurse nocallback speculatable immarg range nofpclass \
+         writable dead_on_unwind dead_on_return initializes sret byref elementtype"
+            => "it is a promise, and a module that keeps it means the same without it",
+        "alwaysinline noinline inlinehint minsize optsize optnone optdebug cold hot builtin nobuiltin nomerge \
+         noimplicitfloat noprofile"
+            => "it steers the optimiser",
+        "convergent noduplicate" => "the intrinsics that a function calls say whether it is convergent",
+        "signext zeroext inreg alignstack noredzone uwtable nonlazybind ssp sspreq sspstrong ccc fastcc coldcc cc \
+         spir_func spir_kernel"
+            => "it shapes a machine's calls, and both sides of a call are translated together",
+        "private internal external extern_weak available_externally linkonce linkonce_odr weak weak_odr common \
+         appending default hidden protected dso_local dso_preemptable unnamed_addr local_unnamed_addr comdat"
+            => "it is for the linker, and a module is translated alone",
+    }
+
+    /// Attributes that are strings.
+    STRING_ATTRIBUTES {
+        "unsafe-fp-math approx-func-fp-math no-infs-fp-math no-nans-fp-math no-signed-zeros-fp-math \
+         less-precise-fpmad no-trapping-math"
+            => "it only allows results beside the exact one",
+        "correctly-rounded-divide-sqrt-fp-math" => "each instruction and intrinsic says whether it is fast",
+        "frame-pointer no-frame-pointer-elim no-frame-pointer-elim-non-leaf stack-protector-buffer-size \
+         disable-tail-calls no-jump-tables no-realign-stack stackrealign probe-stack use-soft-float \
+         min-legal-vector-width target-cpu target-features tune-cpu no-builtin*"
+            => "it steers a code generator",
+        "max-work-group-size air.max_work_group_size" => "it only bounds the launches that a host may ask for",
+        "metal.kernel metal.thread* metal.simdgroup*"
+            => "the metadata of the entry point says the same",
+        "deferred-static-alloca-size" => "it marks an alloca of variable size, which is refused",
+        "nocapture noundef readonly writeonly readnone memory" => "it is a promise, which Mojo writes as a string",
+    }
+
+    /// Sections of globals and functions.
+    SECTIONS {
+        "llvm.metadata" => "it holds lists for the linker",
+        "air.externally_defined air.dyld_flat_table air.dyld_lib_table air.dyld_str_table"
+            => "it serves calls into other libraries, which are refused",
+    }
+
+    /// Words in the name of an intrinsic. Its types are ignored too, once the declaration is seen to have them.
+    NAME_WORDS {
+        "s u" => "on an operation that gives the same bits for signed and unsigned integers",
+        "global local" => "on an atomic, the address space of its pointer says the same",
+        "weak" => "a compare-exchange that may fail for no reason need not",
+        "volatile" => "on a coherent access, which is volatile anyway",
+        "inline" => "on a copy or a fill, it steers a code generator",
+    }
+}
+
+/// The bits of a `constexpr` sampler's two words that are ignored: bit 63, which older compilers set in
+/// every such sampler, and the sign of a level bias that is zero.
+pub const SAMPLER_BITS: u128 = 1 << 63 | 1 << 79;
