@@ -44,7 +44,7 @@ static void shuffle(const Intrinsic *it, Slot *slots, const char *stem, unsigned
 static void reduce(const Intrinsic *it, Slot *slots, const char *stem, unsigned width, unsigned end) {
     Shape shape = it->shapes[0];
     for (unsigned index = 0; index < shape.length; index++) {
-        uint64_t total = is_real(shape) ? encode(shape.kind, IS("product")) : IS("product");
+        uint64_t total = is_real(shape) ? encode(shape.kind, IS("product") ? 1.0 : -0.0) : IS("product");
         for (unsigned lane = 0, seen = 0; lane < end; lane++) {
             if (!lane_slots(width, lane)) continue;
             uint64_t bits = get(shape, &lane_slots(width, lane)[1], index);

@@ -2,6 +2,7 @@
 
 use airlift_air::ir::{Inst, Value};
 
+use super::memory::Spot;
 use super::pointer::Pointer;
 use super::values::Class;
 use super::{Context, Lowerer};
@@ -28,7 +29,7 @@ enum Source<'a> {
 }
 
 /// Writes `length` bytes. With `backwards` set, a loop starts at the end.
-fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, backwards: Val) {
+fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, backwards: Val, volatile: bool) {
     let (b, align) = (cx.b, to.alignment(cx, align));
     let source_align = match source {
         Source::Memory(from, align) => from.alignment(cx, align),
@@ -42,11 +43,11 @@ fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, 
         let positions = (0..count as u32).map(|index| index * unit);
         let values = match source {
             Source::Byte(byte) => Some(positions.clone().map(|_| repeated(byte)).collect()),
-            Source::Memory(from, _) => from.dispatch(cx, source_align, false, &|spot| {
+            Source::Memory(from, _) => from.dispatch(cx, source_align, volatile, &|spot| {
                 positions.clone().map(|at| spot.read(cx, class, at)).collect()
             }),
         };
-        to.dispatch(cx, align, false, &|spot| {
+        to.dispatch(cx, align, volatile, &|spot| {
             positions.clone().zip(values.iter().flatten()).for_each(|(at, &value)| spot.write(cx, class, at, value));
             Vals::new()
         });
@@ -56,9 +57,16 @@ fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, 
         let index = b.widen(b.select(backwards, b.sub(b.sub(count, 1), step), step), false);
         let value = match source {
             Source::Byte(byte) => repeated(byte),
-            Source::Memory(from, _) => from.indexed(b, index, unit.into()).read(cx, class, unit),
+            Source::Memory(from, _) => {
+                let read = |spot: Spot| Vals::from_slice(&[spot.read(cx, class, 0)]);
+                let value = from.indexed(b, index, unit.into()).dispatch(cx, unit, volatile, &read);
+                value.map_or_else(|| b.undef(class.ty()), |value| value[0])
+            }
         };
-        to.indexed(b, index, unit.into()).write(cx, class, unit, value);
+        to.indexed(b, index, unit.into()).dispatch(cx, unit, volatile, &|spot| {
+            spot.write(cx, class, 0, value);
+            Vals::new()
+        });
     });
 }
 
@@ -72,14 +80,30 @@ impl Lowerer<'_> {
             (true, true) => b.ult(b.pack(from.low, from.high), b.pack(to.low, to.high)),
         };
         let length = self.word(inst.args[2], false)?;
-        transfer(self.cx, &to, to_align, Source::Memory(&from, from_align), length, backwards);
+        transfer(
+            self.cx,
+            &to,
+            to_align,
+            Source::Memory(&from, from_align),
+            length,
+            backwards,
+            self.cx.module.is_volatile_copy(inst),
+        );
         Ok(())
     }
 
     pub(super) fn fill_memory(&mut self, inst: &Inst) -> Result<()> {
         let (to, byte) = (self.pointer(inst.args[0])?, Source::Byte(self.word(inst.args[1], false)?));
         let length = self.word(inst.args[2], false)?;
-        transfer(self.cx, &to, 1 << inst.pointer_align[0].min(4), byte, length, self.b.bool(false));
+        transfer(
+            self.cx,
+            &to,
+            1 << inst.pointer_align[0].min(4),
+            byte,
+            length,
+            self.b.bool(false),
+            self.cx.module.is_volatile_copy(inst),
+        );
         Ok(())
     }
 
@@ -117,7 +141,7 @@ impl Lowerer<'_> {
         let (to, from, count) = (self.pointer(args[2])?, self.pointer(args[3])?, self.word(args[4], false)?);
         self.share_out(count, |index| {
             let [to, from] = [&to, &from].map(|pointer| element_at(cx, pointer, index, size, align));
-            transfer(cx, &to, align, Source::Memory(&from, align), size, b.bool(false));
+            transfer(cx, &to, align, Source::Memory(&from, align), size, b.bool(false), false);
         });
         Ok(())
     }
@@ -141,7 +165,7 @@ impl Lowerer<'_> {
             let (to, from) = (at(&to, to_strides, cell), at(&from, from_strides, nearest));
             b.branch(b.and(has(0), has(1)), |inside| {
                 let source = if inside { Source::Memory(&from, align) } else { Source::Byte(b.constant(Ty::U32, 0)) };
-                transfer(cx, &to, align, source, size, b.bool(false));
+                transfer(cx, &to, align, source, size, b.bool(false), false);
                 []
             });
         });

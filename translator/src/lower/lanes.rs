@@ -160,7 +160,14 @@ impl<'a> Lanes<'a> {
             Extent::Through => Some(SubgroupOp::InclusiveScan(how)),
             _ => Some(SubgroupOp::ExclusiveScan(how)),
         };
-        native.map_or_else(|| self.combine_in_turn(how, value, group, extent), |op| b.subgroup(op, &[value]))
+        let Some(native) = native else { return self.combine_in_turn(how, value, group, extent) };
+        let total = b.subgroup(native, &[value]);
+        if (extent, ty, how.op) != (Extent::Before, Ty::F32, Reduction::Sum) {
+            return total;
+        }
+        // The sum of no floats is -0 on Apple's GPUs, and +0 in Vulkan.
+        let earlier = b.and(self.active(), b.sub(b.shl(1, self.lane()), 1));
+        b.select(b.eq(earlier, 0), b.constant(ty, identity(how, ty)), total)
     }
 
     fn combine_in_turn(&self, how: Combine, value: Val, group: u32, extent: Extent) -> Val {
@@ -175,8 +182,7 @@ impl<'a> Lanes<'a> {
         // A subgroup's lanes must all stay in the loop, since an absent one cannot be read.
         let end = active.map_or_else(|| b.min(b.add(first, group), self.present(), false), |_| b.add(first, group));
         let offer = self.offer(&words, neutral);
-        let start = if (extent, ty, how.op) == (Extent::Before, Ty::F32, Reduction::Sum) { 0 } else { neutral };
-        let [total, _] = b.repeat([b.constant(ty, start), first], |[total, lane]| {
+        let [total, _] = b.repeat([b.constant(ty, neutral), first], |[total, lane]| {
             let other = match (ty, self.take(&offer, 0, lane)) {
                 (Ty::U64, low) => b.pack(low, self.take(&offer, 1, lane)),
                 (Ty::F32, bits) => b.float(bits),

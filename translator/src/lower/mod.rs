@@ -6,6 +6,7 @@
 mod arguments;
 mod arithmetic;
 mod atomic;
+mod barrier;
 mod calls;
 mod control;
 mod copies;

@@ -15,6 +15,7 @@ mod tidy;
 mod trips;
 mod unroll;
 mod unwind;
+pub(crate) mod zeroing;
 
 use airlift_air::ir::{FuncId, Function, Module};
 

@@ -133,7 +133,9 @@ impl Candidates {
                 (Op::Load { .. }, _) => size(inst.ty),
                 (Op::Store { .. }, 1) => size(module.type_of(function, inst.args[0])),
                 (Op::Call(callee), _) => match module.functions[*callee].intrinsic {
-                    Some(Intrinsic::Memcpy | Intrinsic::Memmove) => module.constants.bits(inst.args[2]),
+                    Some(Intrinsic::Memcpy | Intrinsic::Memmove) if !module.is_volatile_copy(inst) => {
+                        module.constants.bits(inst.args[2])
+                    }
                     Some(Intrinsic::Memset) => {
                         module.constants.bits(inst.args[1]).and(module.constants.bits(inst.args[2]))
                     }

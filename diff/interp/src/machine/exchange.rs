@@ -150,6 +150,8 @@ impl Total {
         let identity = u8::from(self.reduction == Reduction::Product);
         match (self.how.scalar, self.terms) {
             (Scalar::Float(format), Some(terms)) => terms.cell(format),
+            // Apple's recordings show that the sum of no floats is -0.
+            (Scalar::Float(format), None) if self.reduction == Reduction::Sum => Cell::exact(format.sign_bit()),
             (Scalar::Float(format), None) => self.value.unwrap_or(Cell::exact(format.encode(identity.into()))),
             _ => self.value.unwrap_or(Cell::exact(identity.into())),
         }
