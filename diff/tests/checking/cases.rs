@@ -118,7 +118,7 @@ fn a_launch_that_the_planned_module_cannot_serve_is_translated_again() {
 }
 
 /// A folder of cases that belong to others, and are read in place where they are at hand.
-fn outside_cases(name: &str) -> Option<PathBuf> {
+pub fn outside_cases(name: &str) -> Option<PathBuf> {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
     let folder = env::var_os("AIRDIFF_SHARED").map_or_else(beside, PathBuf::from).join(name);
     if !folder.is_dir() {

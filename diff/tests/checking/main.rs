@@ -14,6 +14,7 @@ mod measuring;
 #[cfg(target_os = "linux")]
 mod mutation;
 mod oracle;
+mod reader;
 mod support;
 mod sweeps;
 #[cfg(target_os = "linux")]

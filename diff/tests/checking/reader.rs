@@ -1,0 +1,119 @@
+//! What the reader must not drop, run on both backends: each case agrees, or is refused by name.
+
+use std::path::Path;
+
+use airdiff_case::{Backend, Case, ModuleSource, Row, Verdict};
+
+use crate::cases::outside_cases;
+use crate::support::{airdiff, case, cases, kernel, rows, verdicts};
+
+/// Each case of `corpora/refused`, the words of its refusal, and whether the interpreter runs it all the same.
+const REFUSED: &[(&str, &str, bool)] = &[
+    ("alloca_in_loop", "an alloca in a loop", false),
+    ("array_of_buffers", "an array of buffers", false),
+    ("atomicrmw_instruction", "atomicrmw", false),
+    ("barycentric_coordinates", "air.barycentric_coord", false),
+    ("constexpr_sampler_bicubic", "a bicubic filter", false),
+    ("constexpr_sampler_minimum_reduction", "reduction", false),
+    ("eighty_early_returns_then_sample", "nests more than", true),
+    ("interpolant_at_centre", "an interpolant", false),
+    ("kernel_stage_in", "air.stage_in", false),
+    ("level_of_detail_query", "a level of detail query", false),
+    ("log_call_on_error_path", "logging", false),
+    ("loop_sum_as_wide_integer", "i65", false),
+    ("quad_shuffle_in_fragment", "in a fragment function", true),
+    ("raster_order_group", "a raster order group", false),
+    ("raster_sample_count", "the raster sample count", false),
+    ("texture_atomic_add", "a texture atomic", false),
+    ("texture_write_rounding_mode", "a rounding mode", false),
+    ("threadgroup_initialiser", "a threadgroup initialiser", false),
+    ("variable_sample_offset", "a sample offset", true),
+    ("vertex_amplification_id", "air.amplification_id", false),
+    ("width_of_texture_in_mixed_argument_buffer", "several types", true),
+];
+
+fn run(folder: &Path, options: &str) -> Vec<Row> {
+    let out = tempfile::tempdir().unwrap();
+    airdiff(out.path(), &format!("run --out . {options}")).arg(folder).output().unwrap();
+    rows(out.path())
+}
+
+/// The rows of a kernel with this body, which may use these definitions.
+fn run_kernel(definitions: &str, body: &str, words: &[u32], expected: &[u32], group: u32) -> Vec<Row> {
+    let (mut case, folder) = (case(body, words, expected), tempfile::tempdir().unwrap());
+    case.module = ModuleSource::Text(format!("{definitions}\n{}", kernel(body)));
+    case.launch.threads_per_threadgroup = [group, 1, 1];
+    case.write(folder.path()).unwrap();
+    run(folder.path(), "--tier all")
+}
+
+#[track_caller]
+fn assert_match(rows: &[Row], backend: Backend) {
+    let verdicts = verdicts(rows, backend);
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|&verdict| verdict == Verdict::Match), "{rows:#?}");
+}
+
+#[test]
+fn each_refused_case_is_refused_for_its_own_feature() {
+    let folder = cases().with_file_name("refused");
+    assert_eq!(Case::find(&folder).unwrap().len(), REFUSED.len());
+    let rows = run(&folder, "--on interp,vulkan");
+    assert_eq!(rows.len(), 2 * REFUSED.len());
+    for row in &rows {
+        let name = Path::new(row.case.as_deref().unwrap()).parent().unwrap().file_name().unwrap();
+        let &(_, words, is_interpreted) = REFUSED.iter().find(|it| it.0 == name).unwrap();
+        let is_refused = row.verdict == Verdict::Refused && row.reason.iter().any(|reason| reason.contains(words));
+        match row.backend {
+            Backend::Interp if is_interpreted => assert_eq!(row.verdict, Verdict::Match, "{row:?}"),
+            // Only lavapipe has this limit.
+            _ if words == "nests more than" && !cfg!(target_os = "linux") => assert!(row.verdict.agrees(), "{row:?}"),
+            _ => assert!(is_refused, "{row:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_texture_that_is_not_bound_reads_zeros() {
+    let folder = cases().with_file_name("oracle").join("open/nothing_bound_to_a_texture");
+    assert_match(&run(&folder, "--on vulkan"), Backend::Vulkan);
+}
+
+#[test]
+fn apples_further_recordings_agree_or_are_refused() {
+    let Some(folder) = outside_cases("goldens/more") else { return };
+    for row in run(&folder, "--tier all") {
+        let must_match = row.case.iter().any(|path| path.contains("border-") || path.contains("multisample-"));
+        let is_right = match row.verdict {
+            Verdict::Match => true,
+            Verdict::Close | Verdict::Refused => !must_match,
+            _ => false,
+        };
+        assert!(is_right, "{row:?}");
+    }
+}
+
+#[test]
+fn a_threadgroup_variable_that_starts_as_zeros_does_so_in_every_threadgroup() {
+    let definitions = "@cells = internal addrspace(3) global [40 x { i16, i32 }] zeroinitializer, align 4\n\
+                       declare void @air.wg.barrier(i32, i32)";
+    // Each thread reads a cell that another would have cleared, and then dirties it for the next threadgroup.
+    let body = "%lane = urem i32 %t, 7\n%index = sub i32 39, %lane\n\
+                %cell = getelementptr { i16, i32 }, ptr addrspace(3) @cells, i32 %index, i32 1\n\
+                %x = load volatile i32, ptr addrspace(3) %cell\n%y = add i32 %x, 5\nstore i32 %y, ptr addrspace(1) %p\n\
+                store volatile i32 77, ptr addrspace(3) %cell";
+    assert_match(&run_kernel(definitions, body, &[1; 450], &[5; 450], 7), Backend::Vulkan);
+}
+
+#[test]
+fn the_first_lane_of_an_exclusive_float_sum_is_minus_zero() {
+    for (group, name) in [(4, "quad"), (32, "simd")] {
+        let call = format!("float @air.{name}_prefix_exclusive_sum.f32(float");
+        let body =
+            format!("%x = load float, ptr addrspace(1) %p\n%y = call {call} %x)\nstore float %y, ptr addrspace(1) %p");
+        let sum = |lane: u8| if lane.is_multiple_of(group) { -0.0 } else { f32::from(lane % group) };
+        let expected: Vec<u32> = (0..32).map(|lane| sum(lane).to_bits()).collect();
+        let rows = run_kernel(&format!("declare {call})"), &body, &[1f32.to_bits(); 32], &expected, 32);
+        assert_match(&rows, Backend::Interp);
+        assert_match(&rows, Backend::Vulkan);
+    }
+}

@@ -1,0 +1,78 @@
+//! The descriptors of textures and samplers: which handles get one, and how many a profile allows.
+
+use airlift::abi::{Feature, Grid, Launch, PlanError, Profile, TextureTraits};
+use airlift::{Error, ErrorKind, Library, Options, Shader};
+
+/// Thread n samples the nth texture of a table whose length nothing states.
+const TABLE: &str = include_str!("../../corpora/cases/graphics/bindless_table_of_six/module.ll");
+
+fn translate(module: &str, profile: Profile) -> Result<Shader, Error> {
+    let mut options = Options::default();
+    options.profile = profile;
+    Library::open(module)?.only_function()?.translate(&options)
+}
+
+fn last_handle(shader: &Shader) -> Option<u32> {
+    shader.reflection.images.iter().map(|image| image.index).max()
+}
+
+#[test]
+fn a_launch_that_names_a_handle_without_a_descriptor_is_refused() {
+    assert_eq!(last_handle(&translate(TABLE, Profile::default()).unwrap()), Some(255));
+
+    let first_only = TABLE.replace("ptr addrspace(2) %table, i32 %id\n", "ptr addrspace(2) %table, i32 0\n");
+    let shader = translate(&first_only, Profile::default()).unwrap();
+    assert_eq!(last_handle(&shader), Some(131));
+    let mut launch = Launch::new(Grid::Threads([1; 3]), [1; 3]);
+    launch.textures.insert(132, TextureTraits::new(1, true));
+    let plan = shader.reflection.plan(&launch, &Profile::default().limits);
+    assert!(matches!(plan, Err(PlanError::Handle { handle: 132, last: 131, .. })), "{plan:?}");
+}
+
+#[test]
+fn an_array_with_more_textures_than_there_are_handles_is_refused() {
+    let module = TABLE.replace("!{i32 0, i32 8, i32 0,", "!{i32 0, i32 8, i32 129,");
+    let error = translate(&module, Profile::default()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("129 textures"), "{error}");
+}
+
+#[test]
+fn images_and_samplers_count_against_the_profile() {
+    let within = |module: &str, limits: [u32; 3]| {
+        let mut profile = Profile::default();
+        [profile.limits.sampled_images, profile.limits.storage_images, profile.limits.samplers] = limits;
+        translate(module, profile).map(drop).map_err(|error| (error.kind(), error.to_string()))
+    };
+    assert_eq!(within(TABLE, [128, 0, 1]), Ok(()));
+    assert_eq!(within(STORAGE_READ, [0, 1, 0]), Ok(()));
+    for (module, limits, words) in [
+        (TABLE, [127, 0, 1], "128 sampled images"),
+        (TABLE, [128, 0, 0], "1 samplers"),
+        (STORAGE_READ, [0, 0, 0], "1 storage images"),
+    ] {
+        let (kind, reason) = within(module, limits).unwrap_err();
+        assert!(kind == ErrorKind::Limit && reason.contains(words), "{reason}");
+    }
+}
+
+const STORAGE_READ: &str = r#"
+define <4 x float> @f(ptr addrspace(1) %image) {
+  %texel = call <4 x float> @air.read_texture_2d.v4f32(ptr addrspace(1) %image, <2 x i32> zeroinitializer, i32 0, i32 3)
+  ret <4 x float> %texel
+}
+declare <4 x float> @air.read_texture_2d.v4f32(ptr addrspace(1), <2 x i32>, i32, i32)
+!air.fragment = !{!0}
+!0 = !{ptr @f, !{!1}, !{!2}}
+!1 = !{!"air.render_target", i32 0, i32 0}
+!2 = !{i32 0, !"air.texture", !"air.location_index", i32 0, i32 1, !"air.read_write"}
+"#;
+
+#[test]
+fn a_storage_image_that_is_only_read_needs_no_feature_for_stores() {
+    let shader = translate(STORAGE_READ, Profile::default()).unwrap();
+    assert!(!shader.reflection.features.contains(&Feature::ShaderStorageImageWriteWithoutFormat));
+    // Vulkan asks for `fragmentStoresAndAtomics` unless the variable has this decoration.
+    let module = rspirv::dr::load_words(&shader.spirv).unwrap();
+    let non_writable = rspirv::dr::Operand::Decoration(rspirv::spirv::Decoration::NonWritable);
+    assert_eq!(module.annotations.iter().filter(|it| it.operands.contains(&non_writable)).count(), 1);
+}

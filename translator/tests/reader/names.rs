@@ -1,0 +1,169 @@
+//! The names and operands of intrinsics.
+
+use airlift_air::ignored::{self, NAME_WORDS};
+use rspirv::dr::Operand;
+use rspirv::spirv::MemoryAccess;
+
+use crate::{assert_refused, kernel, replaced, shows, translate};
+
+/// A call from each family, as its result type, its name and its operands.
+const CALLS: &[(&str, &str, &str)] = &[
+    ("float", "air.fast_sin.f32", "float %x"),
+    ("float", "air.clamp.f32", "float %x, float 0.0, float 1.0"),
+    ("i32", "air.clamp.s.i32", "i32 %id, i32 -3, i32 9"),
+    ("i32", "air.mul_hi.u.i32", "i32 %id, i32 %id"),
+    ("i32", "air.popcount.i32", "i32 %id"),
+    ("i32", "air.convert.s.i32.f.f32", "float %x"),
+    ("i32", "air.pack.unorm4x8.srgb.v4f32", "<4 x float> %texel"),
+    ("<3 x float>", "air.unpack.unorm.rgb9e5.v3f32", "i32 %id"),
+    ("i32", "air.simd_max.s.i32", "i32 %id"),
+    ("i32", "air.quad_shuffle.u.i32", "i32 %id, i16 1"),
+    ("i32", "air.get_simdgroup_size.i32", ""),
+    ("i1", "air.is_uniform.i32", "i32 %id"),
+    ("i32", "air.atomic.global.min.s.i32", "ptr addrspace(1) %out, i32 %id, i32 0, i32 2, i1 true"),
+    (
+        "i32",
+        "air.atomic.global.cmpxchg.weak.i32",
+        "ptr addrspace(1) %out, ptr %own, i32 1, i32 0, i32 0, i32 2, i1 true",
+    ),
+    ("i32", "air.load.device_coherent.volatile.i32.p1i32", "ptr addrspace(1) %out"),
+    ("void", "air.wg.barrier", "i32 1, i32 1"),
+    ("void", "air.atomic.fence", "i32 1, i32 5, i32 2"),
+    ("<64 x float>", "air.simdgroup_matrix_8x8_load.v64f32.p1f32", MATRIX),
+    ("<4 x i32>", "air.read_texture_2d.s.v4i32", "ptr addrspace(1) %image, <2 x i32> zeroinitializer, i32 0, i32 1"),
+    (
+        "<4 x i16>",
+        "air.read_texture_2d.i16.u.v4i16",
+        "ptr addrspace(1) %image, <2 x i16> zeroinitializer, i16 0, i32 1",
+    ),
+    (
+        "float",
+        "air.read_depth_2d.f32",
+        "ptr addrspace(1) %image, ptr addrspace(2) null, i32 1, <2 x i32> zeroinitializer, i32 0, i32 0",
+    ),
+    ("i32", "air.get_width_texture_2d", "ptr addrspace(1) %image, i32 0"),
+    ("i32", "llvm.uadd.sat.i32", "i32 %id, i32 %id"),
+    ("float", "llvm.maximum.f32", "float %x, float 1.0"),
+    ("{ i32, i1 }", "llvm.smul.with.overflow.i32", "i32 %id, i32 %id"),
+    ("void", "llvm.memset.inline.p1.i64", "ptr addrspace(1) %out, i8 1, i64 8, i1 false"),
+];
+const MATRIX: &str = "ptr addrspace(1) %out, i64 8, <2 x i64> zeroinitializer, i1 false";
+
+/// A kernel that stores the result of one call.
+fn calling(result: &str, name: &str, operands: &str) -> String {
+    let types: Vec<_> = operands.split(", ").filter_map(|operand| Some(operand.rsplit_once(' ')?.0)).collect();
+    let declaration = format!("declare {result} @{name}({})", types.join(", "));
+    let call = match result {
+        "void" => format!("call void @{name}({operands})"),
+        _ => format!("%r = call {result} @{name}({operands})\nstore {result} %r, ptr addrspace(1) %out"),
+    };
+    let values = "%own = alloca i32\nstore i32 0, ptr %own\n%texel = load <4 x float>, ptr addrspace(1) %out\n\
+                  %x = extractelement <4 x float> %texel, i32 0";
+    kernel(&declaration, &format!("{values}\n{call}"))
+}
+
+fn call_named(name: &str) -> String {
+    let &(result, name, operands) = CALLS.iter().find(|call| call.1 == name).unwrap();
+    calling(result, name, operands)
+}
+
+#[test]
+fn a_word_that_nobody_knows_is_refused_anywhere_in_a_name() {
+    for &(result, name, operands) in CALLS {
+        translate(calling(result, name, operands)).unwrap_or_else(|error| panic!("{name}: {error}"));
+        for end in name.match_indices('.').map(|dot| dot.0).chain([name.len()]) {
+            // `i4` and `f8e4m3` would be formats that the declaration's types only carry.
+            for word in ["novel", "rtz", "rte", "sat", "i4", "f8e4m3"] {
+                let changed = format!("{}.{word}{}", &name[..end], &name[end..]);
+                assert_refused(calling(result, &changed, operands), &changed);
+            }
+        }
+    }
+}
+
+#[test]
+fn changing_a_word_shows_unless_it_is_ignored() {
+    let is_type = |word: &str| word.starts_with(['v', 'i', 'f', 'p']) && word[1..].starts_with(char::is_numeric);
+    let mut silent = Vec::new();
+    for &(result, name, operands) in CALLS {
+        let original = translate(calling(result, name, operands)).unwrap();
+        let words: Vec<&str> = name.split('.').collect();
+        for (position, &word) in words.iter().enumerate().skip(1).filter(|it| !is_type(it.1)) {
+            let opposite = [("s", "u"), ("u", "s"), ("global", "local")].into_iter().find(|pair| pair.0 == word);
+            for replacement in [None].into_iter().chain(opposite.map(|pair| Some(pair.1))) {
+                let changed = [&words[..position], replacement.as_slice(), &words[position + 1..]].concat();
+                if !shows(&original, &calling(result, &changed.join("."), operands)) {
+                    assert!(ignored::contains(NAME_WORDS, word), "{word} in {name}");
+                    silent.extend(matches!(word, "s" | "u").then_some(name));
+                }
+            }
+        }
+    }
+    silent.dedup();
+    assert_eq!(silent, ["air.quad_shuffle.u.i32"], "only a shuffle is the same for either sign");
+}
+
+#[test]
+fn a_matrix_is_not_loaded_from_other_elements() {
+    let name = "air.simdgroup_matrix_8x8_load.v64f32.p1f16";
+    assert_refused(calling("<64 x float>", name, MATRIX), name);
+}
+
+#[test]
+fn an_operand_that_means_more_than_is_modelled_is_refused() {
+    let depth = "air.read_depth_2d.f32";
+    for (name, old, new, words) in [
+        ("air.wg.barrier", "(i32 1, i32 1)", "(i32 64, i32 1)", "memory flags 64"),
+        ("air.wg.barrier", "(i32 1, i32 1)", "(i32 1, i32 5)", "scope 5"),
+        ("air.atomic.fence", "i32 5, i32 2", "i32 6, i32 2", "memory order 6"),
+        ("air.atomic.global.min.s.i32", "i32 0, i32 2", "i32 9, i32 2", "memory order 9"),
+        ("air.atomic.global.cmpxchg.weak.i32", "i32 0, i32 2", "i32 0, i32 8", "scope 8"),
+        (depth, "null, i32 1", "null, i32 2", "depth format 2"),
+        (depth, "i32 0, i32 0)", "i32 0, i32 4)", "access 4"),
+        (depth, "addrspace(2) null", "addrspace(2) inttoptr (i64 9 to ptr addrspace(2))", "a sampler"),
+    ] {
+        assert_refused(replaced(&call_named(name), old, new), words);
+    }
+    let name = "air.get_width_texture_2d";
+    assert_refused(calling("i32", name, "ptr addrspace(1) %image, i32 0, i32 0"), name);
+}
+
+#[test]
+fn a_volatile_fill_or_copy_shows() {
+    let fill = call_named("llvm.memset.inline.p1.i64");
+    let copy = kernel(
+        "declare void @llvm.memcpy.p0.p1.i64(ptr, ptr addrspace(1), i64, i1)",
+        "%own = alloca i32\ncall void @llvm.memcpy.p0.p1.i64(ptr %own, ptr addrspace(1) align 4 %out, i64 4, i1 false)\n\
+         %x = load i32, ptr %own\n%y = add i32 %x, 1\nstore i32 %y, ptr addrspace(1) %out",
+    );
+    let is_volatile = |module: &str| {
+        let spirv = rspirv::dr::load_words(translate(module).unwrap().spirv).unwrap();
+        let marked = Operand::MemoryAccess(MemoryAccess::VOLATILE);
+        spirv.all_inst_iter().any(|inst| inst.operands.contains(&marked))
+    };
+    for module in [fill, copy] {
+        assert!(!is_volatile(&module) && is_volatile(&replaced(&module, "i1 false", "i1 true")));
+    }
+}
+
+#[test]
+fn the_scope_of_a_barrier_shows() {
+    let module = call_named("air.wg.barrier");
+    let device_wide = translate(replaced(&module, "(i32 1, i32 1)", "(i32 1, i32 2)")).unwrap();
+    assert_ne!(translate(&module).unwrap(), device_wide);
+}
+
+#[test]
+fn a_missing_intrinsic_is_refused_by_its_feature() {
+    for (name, words) in [
+        ("air.intersect.triangle_data", "ray tracing"),
+        ("air.atomic_fetch_add_explicit_texture_2d.u.v4i32", "a texture atomic"),
+        ("air.write_texture_2d.rtz.v4f32", "a rounding mode"),
+        ("air.write_texture_2d.device_coherent.v4f32", "a coherent access"),
+        ("air.novel", "an intrinsic"),
+        ("shade.MTL_VISIBLE_FN_REF", "a visible function"),
+        ("helper", "a function of another library"),
+    ] {
+        assert_refused(calling("void", name, "<4 x float> %texel"), &format!("{words} (`{name}`)"));
+    }
+}
