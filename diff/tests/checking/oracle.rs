@@ -4,7 +4,7 @@ use std::fs;
 
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::Verdict::{self, Inconclusive, Match, Mismatch, Refused};
-use airdiff_case::{Backend, Case, FloatType, Grid, Tolerance};
+use airdiff_case::{Backend, Case, FloatType, Grid, ModuleSource, Tolerance};
 
 use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, squares, verdicts};
 
@@ -72,6 +72,16 @@ fn a_wrong_result_of_contending_threads_is_a_mismatch() {
     case.expect[0].data = 42.25f32.to_le_bytes().into();
     let subject = Loader::default().subject(&case).unwrap();
     assert_eq!(Trial::new(&subject, &case, &Settings::default()).on_interp().verdict, Mismatch);
+}
+
+#[test]
+fn a_barrier_orders_a_texture_only_with_its_flag() {
+    let mut case = Case::read(&cases().join("../oracle/agree/texture_passed_through_barrier/case.json")).unwrap();
+    let ModuleSource::File(file) = &case.module else { panic!("{:?}", case.module) };
+    case.module = ModuleSource::Text(fs::read_to_string(file).unwrap().replace("barrier(i32 4,", "barrier(i32 3,"));
+    let subject = Loader::default().subject(&case).unwrap();
+    let row = Trial::new(&subject, &case, &Settings::default()).on_interp();
+    assert!(row.verdict == Inconclusive && row.reason.as_ref().unwrap().contains("race"), "{row:?}");
 }
 
 #[test]

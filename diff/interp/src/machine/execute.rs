@@ -66,8 +66,11 @@ impl Run {
     fn depends_on_order(&self, program: &Program) -> bool {
         match &self.stop {
             None => self.is_contended && self.regions.iter().any(|region| region.bytes.has(Cause::AtomicOrder)),
-            Some(Stop::Unknowable { cause, .. }) => *cause == Cause::AtomicOrder,
-            Some(Stop::Undefined(fault)) => matches!(fault.kind, FaultKind::Race { .. }) && program.has_release(),
+            // An unknown value may have become a wide bound, or chosen an undefined one, on its way to the stop.
+            Some(Stop::Unknowable { cause, .. }) => self.is_contended || *cause == Cause::AtomicOrder,
+            Some(Stop::Undefined(fault)) => {
+                self.is_contended || (matches!(fault.kind, FaultKind::Race { .. }) && program.has_release())
+            }
             Some(Stop::OutOfFuel | Stop::Unsupported(_) | Stop::BadLaunch(_)) => false,
         }
     }

@@ -186,7 +186,7 @@ pub(crate) fn compare(predicate: IntPredicate, width: u32, a: Cell, b: Cell) -> 
 
 /// `trunc`, `zext` and `sext`.
 pub(crate) fn resize(value: Cell, from: u32, to: u32, signed: bool) -> Cell {
-    if to >= from && !signed {
+    if to == from || (to > from && !signed) {
         return value;
     }
     if to < from && to.is_multiple_of(8) {

@@ -37,6 +37,12 @@ fn by_moves(op: IntOp, signed: bool, width: u32, args: &[Cell]) -> Option<Cell> 
         (left != 0 && left != u64::from(width)).then(|| int::binary(BinaryOp::Or, IntFlags::NONE, width, high, low))
     };
     let amount = |cell: Cell| cell.is_exact().then_some(cell.bits % u64::from(width));
+    // The first bit and the length of a field of whole bytes.
+    let field = |start: Cell, count: Cell| {
+        let fits = start.bits.saturating_add(count.bits) <= u64::from(width) && count.bits != 0;
+        let is_bytes = start.is_exact() && count.is_exact() && (start.bits | count.bits).is_multiple_of(8);
+        (fits && is_bytes).then_some((start.bits as u32, count.bits as u32))
+    };
     match (op, args) {
         _ if !args.iter().all(Cell::is_traced) => None,
         (IntOp::Min | IntOp::Max, &[a, b]) => {
@@ -47,6 +53,15 @@ fn by_moves(op: IntOp, signed: bool, width: u32, args: &[Cell]) -> Option<Cell> 
         (IntOp::Rotate, &[a, by]) => funnel(a, a, amount(by)?),
         (IntOp::FunnelLeft, &[a, b, by]) => funnel(a, b, amount(by)?),
         (IntOp::FunnelRight, &[a, b, by]) => funnel(a, b, u64::from(width) - amount(by)?),
+        (IntOp::ExtractBits, &[a, start, count]) => {
+            let (start, count) = field(start, count)?;
+            let moved = int::binary(BinaryOp::LShr, IntFlags::NONE, width, a, Cell::exact(start.into()));
+            Some(int::resize(int::resize(moved, width, count, false), count, width, signed))
+        }
+        (IntOp::InsertBits, &[base, a, start, count]) => {
+            let (start, count) = field(start, count)?;
+            Some(base.splice(a.map(|word| word << start), ones(count) << start))
+        }
         _ => None,
     }
 }

@@ -5,6 +5,8 @@ use airdiff_interp::{Cause, Knowledge};
 use crate::kernel::Kernel;
 
 const INTRINSICS: &str = "
+declare i64 @air.extract_bits.u.i64(i64, i32, i32)
+declare i64 @air.insert_bits.u.i64(i64, i64, i32, i32)
 declare i64 @llvm.bswap.i64(i64)
 declare i64 @llvm.fshl.i64(i64, i64, i64)
 declare i64 @llvm.umax.i64(i64, i64)
@@ -61,6 +63,10 @@ fn an_address_that_is_put_together_again_leads_to_its_object() {
         "%k = xor i64 %a, 6510615555426900570; %x = xor i64 %k, 6510615555426900570",
         "%k = xor i64 %a, %d; %x = xor i64 %d, %k",
         "%k = sub i64 %a, %d; %x = add i64 %d, %k",
+        "%k = sub i64 %a, %d; %q = getelementptr i8, ptr %v, i64 %k; %x = ptrtoint ptr %q to i64",
+        "%q = getelementptr i8, ptr null, i64 %a; %x = ptrtoint ptr %q to i64",
+        "%h = call i64 @air.extract_bits.u.i64(i64 %a, i32 24, i32 40); %l = and i64 %a, 16777215
+         %x = call i64 @air.insert_bits.u.i64(i64 %l, i64 %h, i32 24, i32 40)",
         "%k = or i64 %a, 3; %x = and i64 %k, -4",
         "%k = call i64 @llvm.bswap.i64(i64 %a); %x = call i64 @llvm.bswap.i64(i64 %k)",
         "%k = call i64 @llvm.fshl.i64(i64 %a, i64 %a, i64 32); %x = call i64 @llvm.fshl.i64(i64 %k, i64 %k, i64 32)",

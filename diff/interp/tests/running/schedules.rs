@@ -100,6 +100,16 @@ fn a_rare_value_may_land_where_no_schedule_put_it() {
 }
 
 #[test]
+fn a_ticket_is_followed_through_a_choice_between_floats() {
+    let body = format!(
+        "%ticket = {TICKET}; %last = icmp eq i32 %ticket, 3; %x = select i1 %last, float 1.0, float 0.0
+         %high = fcmp ogt float %x, 0.5; br i1 %high, label %mark, label %done
+         mark:; store i32 %ticket, ptr addrspace(1) %out; br label %done; done:"
+    );
+    assert_eq!(words(&kernel(4, 2, &body), 1)[0], Some(3));
+}
+
+#[test]
 fn the_lanes_of_a_simdgroup_need_not_keep_step() {
     let body = format!(
         "%first = {TICKET}; %second = {TICKET}; %early = icmp ult i32 %first, 4; %x = zext i1 %early to i32
@@ -161,6 +171,16 @@ fn a_lock_orders_plain_accesses_if_it_acquires_and_releases() {
     assert_eq!(words(&locked(2, 3), 1)[0], Some(UNTOUCHED + 6));
     assert!(matches!(locked(0, 3).fault(), FaultKind::Race { .. }));
     assert!(matches!(locked(2, 0).fault(), FaultKind::Race { .. }));
+}
+
+#[test]
+fn each_threadgroup_keeps_its_own_memory_while_others_run() {
+    let body = format!(
+        "store i32 %id, ptr addrspace(3) %mine; %ticket = {TICKET}; call void @air.wg.barrier(i32 2, i32 1)
+         %x = load i32, ptr addrspace(3) @shared; %valid = icmp ult i32 %ticket, 6
+         br i1 %valid, label %keep, label %done; keep:; store i32 %x, ptr addrspace(1) %to; br label %done; done:"
+    );
+    assert_eq!(words(&kernel(6, 2, &body), 1), [0, 0, 2, 2, 4, 4].map(Some));
 }
 
 #[test]
