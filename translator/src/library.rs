@@ -7,7 +7,7 @@ use std::io;
 use airlift_abi::Stage;
 use airlift_air::entry::{self, Entry};
 use airlift_air::ir::Module;
-use airlift_air::{LibraryFunction, Source};
+use airlift_air::{Disassembly, LibraryFunction, Source};
 
 use crate::error::Result;
 use crate::{Options, Shader};
@@ -91,7 +91,7 @@ impl<'a> Library<'a> {
 
     /// The file as LLVM text, if it is a single module. It may be one that is refused.
     #[doc(hidden)]
-    pub fn single_module_text(&self) -> Option<Result<String>> {
+    pub fn single_module_text(&self) -> Option<Result<Disassembly>> {
         Some(self.0.single_module_text()?.map_err(Into::into))
     }
 }
@@ -132,7 +132,7 @@ impl<'a> Function<'a> {
 
     /// Its module as LLVM text, even if it is refused.
     #[doc(hidden)]
-    pub fn text(&self) -> Result<String> {
+    pub fn text(&self) -> Result<Disassembly> {
         Ok(airlift_air::disassemble(&self.bytes()?)?)
     }
 

@@ -53,6 +53,7 @@ lists! {
     KEYS {
         "air.arg_unused" => "the body shows what is used",
         "air.user_annotation" => "it is a note for the host's reflection",
+        "air.work_group_size" => "it only bounds the launches that a host may ask for",
         "air.vec_type_hint air.work_group_size_hint" => "it is a hint to the optimiser",
     }
 

@@ -25,7 +25,7 @@ pub mod verify;
 
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
-pub use refused::disassemble;
+pub use refused::{Disassembly, disassemble};
 
 /// Reads one module, bitcode or LLVM text, and verifies it.
 pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {

@@ -1,8 +1,11 @@
 //! What can still be said of a module that is refused: its entry points, and its text.
 
+use std::fmt;
+
 use crate::entry::{Entry, Stage};
 use crate::error::{ErrorKind, Result};
-use crate::{bitcode, limits, text};
+use crate::ir::Module;
+use crate::{bitcode, limits, text, verify};
 
 /// The stage and name of each entry point of a module that [`read`](crate::read) refuses.
 pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(Stage, String)>> {
@@ -18,16 +21,33 @@ pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(Stage, String)>> {
 /// Refused text stays as it is. Refused bitcode starts with a comment that gives the reason, since it is
 /// not whole: an instruction that the IR lacks becomes a call of a function named after it, and any other
 /// such thing is left out.
-pub fn disassemble(bytes: &[u8]) -> Result<String> {
+pub fn disassemble(bytes: &[u8]) -> Result<Disassembly> {
     limits::MODULE_BYTES.check(bytes.len())?;
     match crate::read(bytes) {
-        Ok(module) => Ok(module.to_string()),
+        Ok(module) => Ok(Disassembly { text: String::new(), module: Some(module) }),
         Err(error) if error.kind() == ErrorKind::Invalid => Err(error),
         Err(error) if bitcode::is_bitcode(bytes) => {
-            let reason = error.to_string().replace(char::is_control, " ");
             let module = bitcode::parse(bytes)?.module;
-            Ok(format!("; This text is not the whole module, which is refused: {reason}\n{module}"))
+            verify::constant_sizes(&module)?;
+            let reason = error.to_string().replace(char::is_control, " ");
+            let text = format!("; This text is not the whole module, which is refused: {reason}\n");
+            Ok(Disassembly { text, module: Some(module) })
         }
-        Err(_) => Ok(String::from_utf8_lossy(&text::to_utf8(bytes)).into_owned()),
+        Err(_) => Ok(Disassembly { text: String::from_utf8_lossy(&text::to_utf8(bytes)).into_owned(), module: None }),
+    }
+}
+
+/// What [`disassemble`] gives. A module's text may be far larger than the module, so it is made as it is written.
+#[derive(Debug)]
+pub struct Disassembly {
+    text: String,
+    /// What follows the text.
+    module: Option<Module>,
+}
+
+impl fmt::Display for Disassembly {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.module.as_ref().map_or(Ok(()), |module| module.fmt(f))
     }
 }

@@ -105,3 +105,18 @@ fn help_version_and_completions_need_no_input() {
     assert_eq!(folder.succeeds(&["--version"]), format!("airlift {}\n", env!("CARGO_PKG_VERSION")));
     assert!(folder.succeeds(&["--completions", "bash"]).contains("--out-dir"));
 }
+
+#[test]
+fn a_module_that_is_refused_is_still_listed_and_printed() {
+    let source = kernel("k").replace("  ret void", "  fence acquire\n  ret void");
+    let folder = Folder::with("in.ll", &source);
+    assert!(folder.fails(&["in.ll"]).contains("the instruction fence is not supported"));
+    assert_eq!(folder.succeeds(&["in.ll", "--list"]), "k\tkernel\n");
+    assert_eq!(folder.succeeds(&["in.ll", "--print"]), source);
+    assert_eq!(folder.succeeds(&["in.ll", "--print", "--entry", "k"]), source);
+    folder.fails(&["in.ll", "--out-dir", "out"]);
+    assert_eq!(folder.json("out/summary.jsonl")[0]["status"], "unsupported");
+
+    let helpers = Folder::with("in.ll", "define void @helper() { ret void }");
+    assert_eq!(helpers.succeeds(&["in.ll", "--list"]), "");
+}

@@ -93,7 +93,7 @@ fn a_key_is_refused_where_it_is_not_modelled() {
         (KERNEL, r#"!"air.read_write""#, ", i32 9", "`i32 9` after `air.read_write`"),
         (KERNEL, r#"!"air.arg_name", !"out""#, r#", !"air.location_index", i32 5"#, "air.location_index"),
         (KERNEL, "!6}, !7", r#", !"early_fragment_tests""#, "early_fragment_tests"),
-        (KERNEL, "!6}, !7", r#", !{!"air.work_group_size", i32 8, i32 1, i32 1}"#, "air.work_group_size"),
+        (KERNEL, "!6}, !7", r#", !{!"air.max_mesh_work_groups", i32 8}"#, "air.max_mesh_work_groups"),
         (KERNEL, "i32 0, i1 true", ", i32 4", "after `air.function_constants`"),
         (VERTEX, "!{!4, !5}", r#", !{!"air.patch", !"quad", !"air.patch_control_point", i32 4}"#, "tessellation"),
         (VERTEX, r#"!"user(number)""#, r#", !"air.invariant""#, "air.invariant"),

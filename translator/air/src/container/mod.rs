@@ -11,7 +11,7 @@ pub use source::Source;
 use crate::entry::{Entry, Stage};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::Module;
-use crate::{bitcode, limits, refused, suggest, text};
+use crate::{Disassembly, bitcode, limits, refused, suggest, text};
 
 /// The functions in a metallib, in the metallibs inside any other binary, or in one module of
 /// bitcode or LLVM text.
@@ -190,7 +190,7 @@ impl<S: Source> Library<S> {
     }
 
     /// The file as LLVM text, if it is a single module. See [`disassemble`](crate::disassemble).
-    pub fn single_module_text(&self) -> Option<Result<String>> {
+    pub fn single_module_text(&self) -> Option<Result<Disassembly>> {
         let file = File { source: &self.source, size: self.size };
         self.is_single_module().then(|| crate::disassemble(&file.read_whole_module()?))
     }

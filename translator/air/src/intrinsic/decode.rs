@@ -36,7 +36,7 @@ fn is_hint(name: &str) -> bool {
         "invariant.end",
     ];
     let rest = name.strip_prefix("llvm.").and_then(|name| HINTS.iter().find_map(|hint| name.strip_prefix(hint)));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".p"))
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".p") || rest == ".i64")
 }
 
 struct Declaration<'a> {

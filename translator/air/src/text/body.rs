@@ -9,7 +9,7 @@ use super::{Parser, Symbol};
 use crate::attributes::check_bundle;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
-    BinaryOp, Block, BlockId, CastOp, FloatPredicate, Function, Inst, IntPredicate, Op, Terminator, TypeId, Value,
+    BinaryOp, Block, BlockId, CastOp, FloatPredicate, Function, Inst, IntPredicate, Op, Terminator, Type, TypeId, Value,
 };
 use crate::{build, limits};
 
@@ -292,7 +292,12 @@ impl<'a> Parser<'a> {
                 let (pointer, ty) = self.typed_value(scope)?;
                 let mut inst = Inst::new(Op::Gep { source, inbounds: flags.inbounds }, ty, [pointer]);
                 while self.more_operands() {
-                    inst.args.push(self.typed_value(scope)?.0);
+                    let (index, index_type) = self.typed_value(scope)?;
+                    // Its result would be a vector, which its users would then seem to have wrong.
+                    if let Type::Vector(..) = self.builder.module.types[index_type] {
+                        return Err(Error::unsupported("a getelementptr on vectors"));
+                    }
+                    inst.args.push(index);
                 }
                 inst
             }

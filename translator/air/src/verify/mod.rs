@@ -116,7 +116,8 @@ fn signature(module: &Module, function: &Function) -> Result<()> {
     if function.result == TypeId::VOID { Ok(()) } else { value_type(module, function.result) }
 }
 
-fn constants(module: &Module) -> Result<()> {
+/// Holds each constant to a depth and a size that can be walked.
+pub(crate) fn constant_sizes(module: &Module) -> Result<()> {
     // Constants share their operands, so a few can stand for a huge tree: its depth and its size.
     let mut trees = SecondaryMap::<ConstId, (u32, u64)>::new();
     for (id, constant) in module.constants.iter() {
@@ -129,7 +130,15 @@ fn constants(module: &Module) -> Result<()> {
             if let ConstantKind::Expr(..) = constant.kind {
                 limits::EXPRESSION_PARTS.check(size)?;
             }
+            limits::OPERANDS.check(size)?;
         }
+    }
+    Ok(())
+}
+
+fn constants(module: &Module) -> Result<()> {
+    constant_sizes(module)?;
+    for (id, constant) in module.constants.iter() {
         self::constant(module, constant)
             .map_err(|error| error.at(format_args!("the constant {}", print::constant(module, id))))?;
     }

@@ -30,5 +30,6 @@ pub fn print(arguments: &Arguments) -> Result<()> {
             function.text().map_err(|error| input::refused(arguments, function, error))?
         }
     };
-    io::stdout().lock().write_all(text.as_bytes()).map_err(Error::Print)
+    let mut out = BufWriter::new(io::stdout().lock());
+    write!(out, "{text}").and_then(|()| out.flush()).map_err(Error::Print)
 }
