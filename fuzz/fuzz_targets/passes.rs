@@ -1,4 +1,4 @@
-//! No IR pass changes what the interpreter computes.
+//! No IR pass changes what the interpreter computes, and the pointer analysis predicts each object that it touches.
 
 #![no_main]
 

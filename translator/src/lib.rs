@@ -32,6 +32,7 @@ mod math;
 mod options;
 mod plan;
 mod pointers;
+mod predict;
 mod reflect;
 mod simplify;
 mod structure;
@@ -43,7 +44,9 @@ pub use error::{Error, ErrorKind};
 pub use library::{Function, Library};
 pub use options::Options;
 #[doc(hidden)]
-pub use translate::{observe_passes, translate_module};
+pub use predict::{Prediction, Reach};
+#[doc(hidden)]
+pub use translate::{observe_passes, predict_accesses, translate_module};
 
 /// The version of this translator, which a [`Bundle`](abi::Bundle) records.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,9 +1,10 @@
-//! The choices that are made before lowering: on the calls and simd axes, and for or against device addresses.
+//! The choices that are made before lowering: on the calls, simd and pointers axes, and for or against device addresses.
 
-use airlift_abi::{Calls, Feature, Memory, Profile, Rejection, Simd, Subgroups};
+use airlift_abi::{Calls, Feature, Memory, Pointers, Profile, Rejection, Simd, Subgroups};
+use airlift_air::ir::{FuncId, Module};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::pointers::PointsTo;
+use crate::pointers::{Objects, PointsTo};
 
 /// The forced choice, or the first without an obstacle. The last choice must have none.
 fn choose<T: Copy>(
@@ -56,19 +57,41 @@ pub(crate) fn simd(
     Ok((choice, (choice != Simd::Emulated).then_some(subgroups)))
 }
 
-/// The memory choice as far as it is known: `bda` if that is forced or needed, and else what is forced.
+/// What is known about the pointers of each of `functions`, of which the last is the entry point.
+pub(crate) fn pointers(
+    forced: Option<Pointers>,
+    module: &Module,
+    functions: &[FuncId],
+    objects: &mut Objects,
+    budget: usize,
+    rejections: &mut Vec<Rejection>,
+) -> Result<(Pointers, Vec<PointsTo>)> {
+    let is_entry = |id: FuncId| Some(&id) == functions.last();
+    let unknown = functions.iter().map(|&id| PointsTo::unknown(module, &module.functions[id], objects, is_entry(id)));
+    let unknown = unknown.collect::<Result<Vec<_>>>()?;
+    let analyse = |(&id, unknown): (&FuncId, &PointsTo)| {
+        unknown.analysed(module, &module.functions[id], objects, is_entry(id), budget)
+    };
+    let analysed = match forced {
+        Some(Pointers::Dynamic) => None,
+        _ => functions.iter().zip(&unknown).map(analyse).collect::<Result<Option<Vec<_>>>>()?,
+    };
+    let obstacle = |choice| {
+        (choice == Pointers::Static && analysed.is_none()).then(|| "the analysis exceeds the budget".to_owned())
+    };
+    let choice = choose("pointers", Pointers::ALL, Pointers::name, forced, obstacle, rejections)?;
+    let unanalysed = |(&id, unknown): (&FuncId, PointsTo)| unknown.without_analysis(module, &module.functions[id]);
+    Ok((choice, analysed.unwrap_or_else(|| functions.iter().zip(unknown).map(unanalysed).collect())))
+}
+
+/// The memory choice as far as it is known: `bda` if that is forced or `needed`, and else what is forced.
 pub(crate) fn memory(
     forced: Option<Memory>,
-    points: &[PointsTo],
+    needed: Option<&'static str>,
     profile: &Profile,
     rejections: &mut Vec<Rejection>,
 ) -> Result<Option<Memory>> {
     let available = profile.has(Feature::BufferDeviceAddress);
-    let compares = available && forced.is_none() && points.iter().any(|points| points.compares_buffers);
-    let needed = points
-        .iter()
-        .find_map(|points| points.needs_addresses)
-        .or(compares.then_some("pointers into different buffers are compared"));
     let lack = || format!("`{}` has no device addresses", profile.name);
     if let Some(reason) = needed.filter(|_| !available) {
         return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));

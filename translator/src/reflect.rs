@@ -1,7 +1,7 @@
 //! Describes the arguments of a translated function.
 
 use airlift_abi::{
-    Access, BufferArgument, FunctionConstant, ImageBinding, Reflection, SamplerBinding, TextureArgument,
+    Access, BufferArgument, FunctionConstant, ImageBinding, Memory, Reflection, SamplerBinding, TextureArgument,
     ThreadgroupArgument,
 };
 use airlift_air::entry::{Entry, Role};
@@ -9,26 +9,24 @@ use airlift_air::ir::Module;
 
 use crate::Options;
 use crate::graphics::Interface;
-use crate::layout::Layout;
-use crate::lir::ObjectKind;
+use crate::layout::{Layout, Usage};
+use crate::lir::{BufferSet, ObjectId, ObjectKind};
 use crate::pointers::Objects;
 
 pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Objects, layout: &Layout) {
     for (input, &object) in
         entry.inputs.iter().zip(&objects.arguments).filter_map(|(input, own)| Some((input, own.as_ref()?)))
     {
-        let (name, type_name, usage) = (input.name.clone(), input.type_name.clone(), &layout.usage[object]);
+        let (name, type_name) = (input.name.clone(), input.type_name.clone());
         match (&objects.table[object].kind, &input.role) {
             (&ObjectKind::Buffer { index, optional, .. }, Role::Buffer(described)) => {
                 let mut buffer = BufferArgument::default();
                 (buffer.index, buffer.name, buffer.type_name, buffer.optional) = (index, name, type_name, optional);
                 (buffer.element_size, buffer.offset_multiple) =
                     (described.element_size, layout.offset_multiple(object));
-                buffer.access = match (usage.is_used(), usage.written) {
-                    (false, _) => Access::Unused,
-                    (true, false) => Access::Read,
-                    (true, true) => Access::ReadWrite,
-                };
+                let by_address = reflection.tier.memory == Memory::Bda;
+                let usage = &layout.usage[if by_address { ObjectId::ADDRESSES } else { object }];
+                buffer.access = access(usage, BufferSet::of(index));
                 reflection.buffers.push(buffer);
             }
             (&ObjectKind::SharedArgument(index), _) => {
@@ -47,9 +45,20 @@ pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Ob
             reflection.textures.push(texture);
         }
     }
+    reflection.indirect_access = access(&layout.usage[ObjectId::ADDRESSES], BufferSet::INDIRECT);
     by_index(&mut reflection.buffers, |buffer| buffer.index);
     by_index(&mut reflection.threadgroup_arguments, |argument| argument.index);
     by_index(&mut reflection.textures, |texture| texture.index);
+}
+
+fn access(usage: &Usage, buffer: BufferSet) -> Access {
+    if usage.written_buffers.meets(buffer) {
+        Access::ReadWrite
+    } else if usage.reached_buffers.meets(buffer) {
+        Access::Read
+    } else {
+        Access::Unused
+    }
 }
 
 pub(crate) fn graphics(

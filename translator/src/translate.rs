@@ -1,6 +1,8 @@
 //! The steps of one translation, and what happens if its result does not validate.
 
-use airlift_abi::{Calls, Flow, Memory, Reflection, Rejection, Simd, Stage, Subgroups, Tier, TierChoice, Workaround};
+use airlift_abi::{
+    Calls, Feature, Flow, Memory, Pointers, Reflection, Rejection, Simd, Stage, Subgroups, Tier, TierChoice, Workaround,
+};
 use airlift_air::entry::{self, Entry, Role};
 use airlift_air::ir::{FuncId, Module};
 
@@ -11,7 +13,7 @@ use crate::lir::{Builder, FuncRef, ObjectId};
 use crate::lower::{self, Helpers, Lanes, Recall, Threads};
 use crate::pointers::{Objects, PointsTo};
 use crate::simplify::{self, Observer, Settings, specialise};
-use crate::{Options, Shader, emit, plan, reflect, structure, validate};
+use crate::{Options, Prediction, Shader, emit, plan, reflect, structure, validate};
 
 /// The most threads in a threadgroup of Metal's.
 const MAX_THREADS: u32 = 1024;
@@ -48,16 +50,28 @@ pub fn observe_passes(
     prepare(&mut module, entry, options, options.tier, observe).map(drop)
 }
 
+/// What the pointer analysis says that each access may reach.
+#[doc(hidden)]
+pub fn predict_accesses(mut module: Module, entry: &Entry, options: &Options) -> Result<Prediction> {
+    let Prepared { functions, indices, .. } = prepare(&mut module, entry, options, options.tier, &mut |_, _| ())?;
+    let mut objects = Objects::new(&module, entry, &indices)?;
+    let forced = options.tier.pointers;
+    let (_, points) = plan::pointers(forced, &module, &functions, &mut objects, options.budget, &mut Vec::new())?;
+    Ok(Prediction::new(module, &objects, &functions, &points))
+}
+
 /// Each tier with a later choice than `failed` on one axis that is not forced.
 fn later_tiers(failed: Tier, forced: TierChoice) -> impl Iterator<Item = TierChoice> {
     failed.neighbours().into_iter().filter_map(move |change| {
         let is_later = (forced.calls.is_none() && change.calls > Some(failed.calls))
             || (forced.memory.is_none() && change.memory > Some(failed.memory))
             || (forced.flow.is_none() && change.flow > Some(failed.flow))
-            || (forced.simd.is_none() && change.simd > Some(failed.simd));
+            || (forced.simd.is_none() && change.simd > Some(failed.simd))
+            || (forced.pointers.is_none() && change.pointers > Some(failed.pointers));
         let mut tier = forced;
         (tier.calls, tier.memory) = (change.calls.or(forced.calls), change.memory.or(forced.memory));
         (tier.flow, tier.simd) = (change.flow.or(forced.flow), change.simd.or(forced.simd));
+        tier.pointers = change.pointers.or(forced.pointers);
         is_later.then_some(tier)
     })
 }
@@ -117,6 +131,7 @@ fn prepare(
     simplify::simplify(module, entry.function, &graph.helpers, settings, observe)?;
     let functions: Vec<_> = graph.helpers.into_iter().filter(|_| keep_calls).chain([entry.function]).collect();
     Interface::check_calls(module, entry, &functions)?;
+    functions.iter().try_for_each(|&id| lower::check_callees(module, &module.functions[id]))?;
     Ok(Prepared {
         stage,
         interface,
@@ -129,13 +144,40 @@ fn prepare(
     })
 }
 
-fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {
+fn attempt(module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {
+    if tier.pointers != Some(Pointers::Dynamic) {
+        return translate_on(module, entry, options, tier);
+    }
+    let error = match translate_on(module.clone(), entry, options, tier) {
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => error,
+        other => return other,
+    };
+    // Without the analysis a function may seem to need more than it does. Then the forced choice is to blame.
+    let mut analysed = tier;
+    analysed.pointers = Some(Pointers::Static);
+    match translate_on(module, entry, options, analysed) {
+        Ok(_) => {
+            Err(Error::new(ErrorKind::TierNotApplicable, format_args!("pointers=dynamic does not apply: {error}")))
+        }
+        Err(_) => Err(error),
+    }
+}
+
+fn translate_on(mut module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {
     let mut prepared = prepare(&mut module, entry, options, tier, &mut |_, _| ())?;
     let (module, profile) = (&module, &options.profile);
     let mut objects = Objects::new(module, entry, &prepared.indices)?;
-    let analyse = |&id: &FuncId| PointsTo::new(module, &module.functions[id], &mut objects, id == entry.function);
-    let points = prepared.functions.iter().map(analyse).collect::<Result<Vec<_>>>()?;
-    let memory = plan::memory(tier.memory, &points, profile, &mut prepared.rejections)?;
+    let (functions, rejections) = (&prepared.functions, &mut prepared.rejections);
+    let (pointers, points) =
+        plan::pointers(tier.pointers, module, functions, &mut objects, options.budget, rejections)?;
+    let needs_addresses = match pointers {
+        // With addresses, one access serves every buffer.
+        Pointers::Dynamic if tier.memory.is_none() && profile.has(Feature::BufferDeviceAddress) => {
+            Some("without the analysis, a pointer may be in any buffer")
+        }
+        _ => points.iter().find_map(|points| points.needs_addresses),
+    };
+    let memory = plan::memory(tier.memory, needs_addresses, profile, rejections)?;
 
     let max_threads = max_threads(entry, options)?;
     let builder = Builder::new(profile);
@@ -158,7 +200,8 @@ fn attempt(mut module: Module, entry: &Entry, options: &Options, tier: TierChoic
     let (main, flow) = build(cx, &mut prepared, &points, tier.flow)?;
     let layout = layout::lay_out(layout::Request { b, profile, entry, objects, lanes, forced: memory, max_threads })?;
 
-    let tier = Tier::new(prepared.calls, layout.memory, flow, prepared.simd);
+    let mut tier = Tier::new(prepared.calls, layout.memory, flow, prepared.simd);
+    tier.pointers = pointers;
     let mut reflection = Reflection::new(module.functions[entry.function].name.clone(), prepared.stage, tier);
     reflection.rejections = prepared.rejections.into_iter().chain(layout.rejections.iter().cloned()).collect();
     (reflection.subgroups, reflection.max_threads) = (prepared.subgroups, max_threads);
@@ -233,9 +276,9 @@ fn finish(
 
     (reflection.threadgroup_size, reflection.fixed_threadgroup_size) = (threadgroup_size, fixed);
     (reflection.features, reflection.push_constants) = (emitted.features, emitted.push_constants);
-    reflection.features.extend(
-        reflection.subgroups.filter(|subgroups| subgroups.pinned).map(|_| airlift_abi::Feature::SubgroupSizeControl),
-    );
+    reflection
+        .features
+        .extend(reflection.subgroups.filter(|subgroups| subgroups.pinned).map(|_| Feature::SubgroupSizeControl));
     reflection.specialization_constants = emitted.specialization_constants;
     (reflection.threadgroup_memory, reflection.exchange_in_scratch) =
         (layout.threadgroup_memory, layout.exchange_in_scratch);
@@ -250,7 +293,7 @@ fn finish(
         ));
     }
     crate::graphics::check_descriptor_counts(&reflection, profile)?;
-    let bound = reflection.buffers.iter().filter(|buffer| buffer.access != airlift_abi::Access::Unused).count() as u32;
+    let bound = reflection.described_buffers().count() as u32;
     let others = [reflection.address_table, layout.exchange_in_scratch, !reflection.tables.is_empty()];
     let (count, limit) = (bound + others.map(u32::from).iter().sum::<u32>(), profile.limits.storage_buffers);
     if count > limit {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::thread;
 
+use airlift::abi::Pointers;
 use airlift::{Error, ErrorKind, Library, Options, Shader};
 
 /// A module whose kernel has this body. It may use `%out`, a buffer, and `%id`.
@@ -193,4 +194,27 @@ fn a_function_constant_with_a_huge_index() {
     translate(with_index(65_535)).unwrap();
     assert_refused(with_index(65_536), ErrorKind::Limit, "function constant indices");
     assert_refused(with_index(u32::MAX), ErrorKind::Limit, "function constant indices");
+}
+
+#[test]
+fn an_analysis_that_takes_too_long_gives_way_to_dynamic_pointers() {
+    // Each round of the analysis takes the address one link further, since the links are copied from last to first.
+    let links = 200;
+    let cell = |n| format!("%c{n} = getelementptr ptr, ptr %cells, i32 {n}");
+    let copy = |n| format!("%p{n} = load ptr, ptr %c{}\nstore ptr %p{n}, ptr %c{}", links - n - 1, links - n);
+    let body = format!(
+        "%cells = alloca [{} x ptr]\n{}store ptr %cells, ptr %c0\n{}\
+         %at = getelementptr ptr, ptr %cells, i32 %id\n%p = load ptr, ptr %at\n\
+         %x = load i32, ptr %p\nstore i32 %x, ptr addrspace(1) %out",
+        links + 1,
+        lines(links + 1, cell),
+        lines(links, copy),
+    );
+    let library = Library::open(module("", &body)).unwrap();
+    let mut options = Options::default();
+    assert_eq!(library.translate("k", &options).unwrap().reflection.tier.pointers, Pointers::Static);
+    options.budget = 20_000;
+    let reflection = library.translate("k", &options).unwrap().reflection;
+    assert_eq!(reflection.tier.pointers, Pointers::Dynamic);
+    assert!(reflection.rejections.iter().any(|it| it.axis == "pointers" && it.reason.contains("budget")));
 }

@@ -7,7 +7,7 @@ use airdiff_interp::{Agreement, Program, Stop};
 use airdiff_reports::Cause;
 use airdiff_vulkan::Runner;
 use airlift::ErrorKind;
-use airlift_abi::{Calls, Flow, Memory, Simd, TierChoice};
+use airlift_abi::{Calls, Flow, Memory, Pointers, Simd, TierChoice};
 use airlift_air::ir::Module;
 use airlift_air::verify;
 
@@ -91,7 +91,8 @@ impl Bench<'_> {
         let memory = Memory::ALL.iter().map(|&it| ("memory", it.name(), with(&|tier| tier.memory = Some(it))));
         let flow = Flow::ALL.iter().map(|&it| ("flow", it.name(), with(&|tier| tier.flow = Some(it))));
         let simd = Simd::ALL.iter().map(|&it| ("simd", it.name(), with(&|tier| tier.simd = Some(it))));
-        let changes = calls.chain(memory).chain(flow).chain(simd);
+        let pointers = Pointers::ALL.iter().map(|&it| ("pointers", it.name(), with(&|tier| tier.pointers = Some(it))));
+        let changes = calls.chain(memory).chain(flow).chain(simd).chain(pointers);
         let changes = changes.filter(|(axis, choice, _)| failing.tier.get(*axis).is_none_or(|it| it != choice));
         let run = |(axis, choice, forced): (&str, &str, TierChoice)| {
             let mut row = trial.on_vulkan(runner, forced);
@@ -125,6 +126,7 @@ impl Bench<'_> {
             ("memory", Memory::ALL.iter().map(|it| it.name()).collect()),
             ("simd", Simd::ALL.iter().map(|it| it.name()).collect()),
             ("calls", Calls::ALL.iter().map(|it| it.name()).collect()),
+            ("pointers", Pointers::ALL.iter().map(|it| it.name()).collect()),
         ];
         axes.into_iter().find_map(separates)
     }

@@ -27,7 +27,7 @@ pub(super) fn all(module: &Module) -> BTreeSet<String> {
 pub(super) fn telling(module: &Module, cause: &Cause) -> BTreeSet<String> {
     let kinds: &[Kind] = match cause {
         Cause::Tier { axis, .. } if axis == "flow" => &[Kind::Flow, Kind::Simd],
-        Cause::Tier { axis, .. } if axis == "memory" => &[Kind::Memory, Kind::Plumbing],
+        Cause::Tier { axis, .. } if axis == "memory" || axis == "pointers" => &[Kind::Memory, Kind::Plumbing],
         Cause::Tier { axis, .. } if axis == "simd" => &[Kind::Simd],
         _ => &[Kind::Computation, Kind::Flow, Kind::Simd, Kind::Call, Kind::Memory],
     };

@@ -30,7 +30,9 @@ fn every_tier_agrees(lanes: u32) {
     let rows = all_agree(&cases(), lanes, "--tier all");
     let ran: BTreeSet<&str> =
         rows.iter().filter(|row| row.verdict.agrees()).flat_map(|row| row.tier.values()).map(String::as_str).collect();
-    for choice in "keep inline typed raw raw-workgroup bda direct restructure relooper emulated".split(' ') {
+    for choice in
+        "keep inline typed raw raw-workgroup bda direct restructure relooper emulated static dynamic".split(' ')
+    {
         assert!(ran.contains(choice), "no case ran on {choice}");
     }
 }
@@ -38,6 +40,26 @@ fn every_tier_agrees(lanes: u32) {
 #[test]
 fn faults_that_fuzzing_found_stay_fixed() {
     all_agree(&cases().with_file_name("regressions"), 8, "--tier all");
+}
+
+#[test]
+fn pointers_reach_their_objects_on_every_tier() {
+    all_agree(&cases().with_file_name("pointers"), 8, "--on vulkan --tier all");
+}
+
+#[test]
+fn without_device_addresses_only_a_pointer_that_may_need_one_is_refused() {
+    let out = tempfile::tempdir().unwrap();
+    let mut command = airdiff(out.path(), "run --out . --on vulkan --profile minimal --tier all");
+    exits(1, command.arg(cases().with_file_name("pointers")));
+    let mut refused = BTreeSet::new();
+    for row in rows(out.path()).into_iter().filter(|row| !row.verdict.agrees()) {
+        assert_eq!(row.verdict, Verdict::Refused, "{row:?}");
+        assert!(row.reason.as_ref().unwrap().contains("has no device addresses"), "{row:?}");
+        refused.insert(Path::new(&row.case.unwrap()).parent().unwrap().file_name().unwrap().to_owned());
+    }
+    let expected = ["pointer_copied_from_argument_buffer", "store_through_copied_pointer", "variant_dev_number"];
+    assert_eq!(refused, expected.map(Into::into).into());
 }
 
 #[test]

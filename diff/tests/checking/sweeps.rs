@@ -104,7 +104,7 @@ fn found_launches_serve_another_machine_without_a_search() {
     fs::write(&file, failure(airdiff::REVISION)).unwrap();
     let planted = run("planted");
     assert_eq!(verdicts(&planted, Backend::Vulkan), [Verdict::Inconclusive]);
-    assert_eq!((planted[1].reason.as_deref(), planted[1].tier.len()), (Some("planted"), 4));
+    assert_eq!((planted[1].reason.as_deref(), planted[1].tier.len()), (Some("planted"), 5));
     for (out, contents) in [("outdated", failure("0.0.0")), ("damaged", "{\"rec".to_owned())] {
         fs::write(&file, contents).unwrap();
         assert_eq!(run(out), searched);

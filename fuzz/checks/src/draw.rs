@@ -3,7 +3,7 @@
 use airdiff_case::{Case, ModuleSource};
 use airdiff_gen::{Config, ENTRY, Feature, Generated};
 use airlift::{Options, Shader};
-use airlift_abi::{self as abi, Calls, Flow, Memory, Profile, Simd, TierChoice};
+use airlift_abi::{self as abi, Calls, Flow, Memory, Pointers, Profile, Simd, TierChoice};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
 
@@ -47,6 +47,7 @@ impl Choices {
         if self.pick(&[false, true]) {
             (tier.calls, tier.memory) = (self.sometimes(Calls::ALL), self.sometimes(Memory::ALL));
             (tier.flow, tier.simd) = (self.sometimes(Flow::ALL), self.sometimes(Simd::ALL));
+            tier.pointers = self.sometimes(Pointers::ALL);
         }
         tier
     }
@@ -63,6 +64,7 @@ impl Drawn {
     pub fn new(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
         let mut config = Config::default();
         config.simd_width = simd_width;
+        config.distinct_buffers = !profile.has(abi::Feature::BufferDeviceAddress);
         for (feature, needs) in [
             (Feature::ArgumentBuffers, abi::Feature::BufferDeviceAddress),
             (Feature::StoredPointers, abi::Feature::BufferDeviceAddress),

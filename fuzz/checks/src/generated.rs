@@ -9,7 +9,7 @@ use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 use crate::draw::{Choices, Drawn};
-use crate::{Checked, Finding};
+use crate::{Checked, Finding, check_prediction};
 
 fn checked(drawn: &Drawn) -> Checked {
     Checked { instructions: drawn.generated.size(), ..Checked::default() }
@@ -78,6 +78,7 @@ pub(crate) fn passes(input: &[u8]) -> Result<Checked, Finding> {
         };
         airlift::observe_passes(drawn.generated.module.clone(), &drawn.entry, &drawn.options, &mut observe)
             .map_err(Finding::new)?;
+        check_prediction(&drawn.generated.module, &drawn.entry, &drawn.generated.launch, &drawn.options)?;
         Ok(Checked { agreements: count?, ..checked(&drawn) })
     })
 }

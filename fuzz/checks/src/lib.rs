@@ -4,6 +4,7 @@ mod draw;
 mod finding;
 mod generated;
 mod parsers;
+mod prediction;
 
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -13,6 +14,7 @@ use std::{env, panic};
 use airlift_abi::Tier;
 
 pub use finding::Finding;
+pub use prediction::check_prediction;
 
 /// A property, and the fuzz target of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

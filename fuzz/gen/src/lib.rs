@@ -46,11 +46,13 @@ pub struct Config {
     pub allowed: Features,
     /// The allowed features that every input switches on.
     pub required: Features,
+    /// Whether every buffer is `noalias`, and not only some. It takes device addresses to compare pointers into others.
+    pub distinct_buffers: bool,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { scale: 1, simd_width: 32, allowed: Features::ALL, required: Features::NONE }
+        Self { scale: 1, simd_width: 32, allowed: Features::ALL, required: Features::NONE, distinct_buffers: false }
     }
 }
 

@@ -29,4 +29,4 @@ pub use texture::{
     AddressMode, Border, Compare, Component, Filter, ImageBinding, SamplerBinding, SamplerSource, SamplerState,
     TextureKind, TextureTraits,
 };
-pub use tier::{Calls, Flow, Memory, Rejection, Simd, Tier, TierChoice, TierError};
+pub use tier::{Calls, Flow, Memory, Pointers, Rejection, Simd, Tier, TierChoice, TierError};

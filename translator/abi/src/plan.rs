@@ -18,7 +18,7 @@ const MAX_DISPATCHES: usize = 1 << 16;
 const MAX_SCRATCH_BYTES: u64 = 64 << 20;
 /// Descriptors start at a multiple of this, so that offsets keep the low bits of addresses.
 const DESCRIPTOR_ALIGNMENT: u64 = 256;
-/// Offsets are 32 bits wide, and the translator keeps the top of that range for comparisons.
+/// Offsets are 32 bits wide, and stored modules may keep the top of that range for comparisons.
 const MAX_RANGE: u64 = (1 << 32) - (1 << 25);
 
 /// The extent of a launch.
@@ -163,13 +163,18 @@ impl Reflection {
         self.check_handles(launch)?;
         let mut constants = self.launch_constants(launch)?;
         let mut buffers = Vec::new();
-        for buffer in self.buffers.iter().filter(|buffer| buffer.access != Access::Unused) {
+        for buffer in self.described_buffers() {
             let bound = launch.buffers.get(&buffer.index);
             let range = bound.map(|range| descriptor_range(buffer, *range, limits)).transpose()?;
             if let (Some(bound), Some(range)) = (bound, range) {
                 constants.push((SpecConstant::BufferLeftover(buffer.index), (bound.offset - range.offset) as u32));
             }
             buffers.push(BufferBinding { binding: buffer.index, range });
+        }
+        // A module may test the alignment of a buffer that it never accesses.
+        for buffer in self.buffers.iter().filter(|buffer| buffer.access == Access::Unused) {
+            let leftover = launch.buffers.get(&buffer.index).map(|bound| (bound.offset % DESCRIPTOR_ALIGNMENT) as u32);
+            constants.extend(leftover.map(|leftover| (SpecConstant::BufferLeftover(buffer.index), leftover)));
         }
 
         let threads = match launch.grid {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Feature, ImageBinding, Rejection, SamplerBinding, StageVariable, Tier};
+use crate::{Feature, ImageBinding, Memory, Rejection, SamplerBinding, StageVariable, Tier};
 
 /// The stage of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,6 +92,10 @@ pub struct Reflection {
     /// There are none unless the profile has [`Workaround::LargeTables`](crate::Workaround::LargeTables).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<u32>,
+    /// What it may do through device addresses that it is given in other ways, as in an argument buffer. Those may
+    /// lead to any memory, that of its buffer arguments included.
+    #[serde(default)]
+    pub indirect_access: Access,
 }
 
 impl Reflection {
@@ -125,6 +129,7 @@ impl Reflection {
             exchange_bytes_per_thread: 0,
             exchange_in_scratch: false,
             address_table: false,
+            indirect_access: Access::Unused,
             tables: Vec::new(),
         }
     }
@@ -134,6 +139,11 @@ impl Reflection {
     pub fn set_tables(&mut self, words: Vec<u32>) {
         self.format = if words.is_empty() { 1 } else { 2 };
         self.tables = words;
+    }
+
+    /// The buffer arguments that need a descriptor: those in use, unless the module reaches them by address.
+    pub fn described_buffers(&self) -> impl Iterator<Item = &BufferArgument> {
+        self.buffers.iter().filter(|buffer| buffer.access != Access::Unused && self.tier.memory != Memory::Bda)
     }
 }
 
@@ -149,7 +159,7 @@ pub struct BufferArgument {
     pub type_name: String,
     /// The size of its element type, where the AIR gives it.
     pub element_size: Option<u32>,
-    /// What the module does through its descriptor. With an address table, buffers have none.
+    /// What the module may do with it, through its descriptor or through its entry in the address table.
     pub access: Access,
     /// Whether a function constant decides if it exists.
     pub optional: bool,

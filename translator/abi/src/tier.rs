@@ -1,4 +1,4 @@
-//! Tiers: one lowering strategy on each of four axes.
+//! Tiers: one lowering strategy on each of five axes.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum TierError {
     /// The text before `=` is not an axis.
-    #[error("`{0}` is not AXIS=CHOICE with an axis of calls, memory, flow or simd")]
+    #[error("`{0}` is not AXIS=CHOICE with an axis of calls, memory, flow, simd or pointers")]
     Axis(String),
     /// The text after `=` is not a choice on that axis.
     #[error("`{choice}` is not a choice for {axis}; the choices are {choices}")]
@@ -25,7 +25,7 @@ pub enum TierError {
 }
 
 macro_rules! axes {
-    ($($(#[$doc:meta])* $field:ident: $name:ident { $($(#[$about:meta])* $variant:ident $word:literal,)* })*) => {
+    ($($(#[$doc:meta])* $field:ident: $name:ident $(= $default:literal)? { $($(#[$about:meta])* $variant:ident $word:literal,)* })*) => {
         $(
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ macro_rules! axes {
         /// The choice on each axis that a translation used.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
-        pub struct Tier { $($(#[$doc])* pub $field: $name,)* }
+        pub struct Tier { $($(#[$doc])* $(#[serde(default = $default)])? pub $field: $name,)* }
 
         /// The choices that a caller forces. The planner decides each axis that is `None`.
         ///
@@ -68,11 +68,6 @@ macro_rules! axes {
         pub struct TierChoice { $($(#[$doc])* pub $field: Option<$name>,)* }
 
         impl Tier {
-            /// The tier with these choices.
-            pub fn new($($field: $name),*) -> Self {
-                Self { $($field),* }
-            }
-
             /// The name of each axis and of its choice.
             pub fn choices(self) -> impl Iterator<Item = (&'static str, &'static str)> {
                 [$((stringify!($field), self.$field.name())),*].into_iter()
@@ -154,6 +149,27 @@ axes! {
         Clustered "clustered",
         /// Lanes exchange through memory between barriers.
         Emulated "emulated",
+    }
+    /// How an access finds its object.
+    pointers: Pointers = "Pointers::first" {
+        /// An analysis leaves each access the few objects that it can reach, usually one.
+        Static "static",
+        /// Each access tests its address against every object.
+        Dynamic "dynamic",
+    }
+}
+
+impl Pointers {
+    /// The choice of a stored tier that does not name this axis.
+    fn first() -> Self {
+        Self::Static
+    }
+}
+
+impl Tier {
+    /// The tier with these choices, and the first on every other axis.
+    pub fn new(calls: Calls, memory: Memory, flow: Flow, simd: Simd) -> Self {
+        Self { calls, memory, flow, simd, pointers: Pointers::first() }
     }
 }
 

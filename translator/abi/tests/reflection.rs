@@ -12,7 +12,10 @@ fn sample() -> Value {
 #[test]
 fn every_key_of_format_1_is_still_written() {
     let written = serde_json::to_value(Reflection::from_json(FORMAT_1).unwrap()).unwrap();
-    for (key, value) in sample().as_object().unwrap() {
+    // That module was made before there was a choice on this axis.
+    let mut expected = sample();
+    expected["tier"]["pointers"] = "static".into();
+    for (key, value) in expected.as_object().unwrap() {
         assert_eq!(written.get(key), Some(value), "{key}");
     }
 }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::Request;
 use super::rewrite::{Results, each_run};
-use crate::lir::{Access, Builder, Effect, ObjectId, ObjectKind, Op, Piece, Prim, Stmt, Ty, Val, Vals, Var};
+use crate::lir::{Access, BufferSet, Builder, Effect, ObjectId, ObjectKind, Op, Piece, Prim, Stmt, Ty, Val, Vals, Var};
 
 /// The most groups that are open at once, and the most accesses in one.
 const MAX_OPEN: usize = 32;
@@ -251,6 +251,7 @@ impl Chain {
         let accesses = (0..length).step_by(self.size as usize).map(|at| {
             let access = Access {
                 place: first.access.place.advanced(at.into(), 0),
+                buffers: self.members.iter().fold(BufferSet::NONE, |all, member| all | member.access.buffers),
                 ..Access::new(first.access.object, self.size)
             };
             (access, self.offset(b, first.at + i64::from(at)))

@@ -3,7 +3,7 @@
 use airlift_air::intrinsic::AtomicOp;
 use cranelift_entity::SecondaryMap;
 
-use crate::lir::{Barrier, Functions, ObjectId, Op, Place, Ty, for_each_run};
+use crate::lir::{Barrier, BufferSet, Functions, ObjectId, Op, Place, Ty, for_each_run};
 
 /// More distinct accesses than this are not told apart.
 const MAX_PLACES: usize = 256;
@@ -19,6 +19,9 @@ pub(crate) struct Usage {
     pub written: bool,
     pub(super) volatile: bool,
     pub(super) places: Vec<(Place, u32)>,
+    /// The buffers that its accesses may reach, and those that they may write.
+    pub reached_buffers: BufferSet,
+    pub written_buffers: BufferSet,
 }
 
 impl Usage {
@@ -61,6 +64,10 @@ pub(super) fn survey(functions: &Functions) -> (SecondaryMap<ObjectId, Usage>, O
                 let (usage, bytes) = (&mut all[access.object], u32::from(access.bytes));
                 (usage.sizes, usage.volatile) = (usage.sizes | bytes, usage.volatile | access.volatile);
                 (usage.read, usage.written) = (usage.read | read, usage.written | written);
+                usage.reached_buffers = usage.reached_buffers | access.buffers;
+                if written {
+                    usage.written_buffers = usage.written_buffers | access.buffers;
+                }
                 let place = (if usage.places.len() < MAX_PLACES { access.place } else { Place::ANYWHERE }, bytes);
                 if !usage.places.contains(&place) {
                     usage.places.push(place);

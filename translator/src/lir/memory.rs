@@ -1,5 +1,8 @@
 //! Memory objects, the accesses that lowering makes to them, and the views that give them a layout.
 
+use std::ops::BitOr;
+
+use airlift_abi::binding::BUFFER_COUNT;
 use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::AddressSpace;
 use cranelift_entity::entity_impl;
@@ -110,6 +113,31 @@ fn gcd(mut a: u64, mut b: u64) -> u64 {
     a
 }
 
+/// Some of Metal's buffers: a bit for each index, and one for memory that the function finds by a device address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct BufferSet(u32);
+
+impl BufferSet {
+    pub const NONE: Self = Self(0);
+    pub const INDIRECT: Self = Self(1 << BUFFER_COUNT);
+
+    pub fn of(index: u32) -> Self {
+        Self(1 << index)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for BufferSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 /// An access of 1, 2, 4, 8 or 16 bytes at an address that is a multiple of that size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Access {
@@ -120,11 +148,20 @@ pub(crate) struct Access {
     pub place: Place,
     /// Whether other threadgroups may change the memory meanwhile.
     pub volatile: bool,
+    /// The buffers that it may reach. By device address, `object` does not tell.
+    pub buffers: BufferSet,
 }
 
 impl Access {
     pub fn new(object: ObjectId, bytes: u32) -> Self {
-        Self { object, bytes: bytes as u8, align: bytes as u8, place: Place::ANYWHERE, volatile: false }
+        Self {
+            object,
+            bytes: bytes as u8,
+            align: bytes as u8,
+            place: Place::ANYWHERE,
+            volatile: false,
+            buffers: BufferSet::NONE,
+        }
     }
 
     /// How many words carry its value.

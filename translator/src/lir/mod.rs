@@ -15,7 +15,9 @@ mod prune;
 pub(crate) use bits::Piece;
 pub(crate) use builder::{Builder, Operand, Vals};
 pub(crate) use graphics::{Filtering, GraphicsOp, Image, Mode, Sampler, component_type};
-pub(crate) use memory::{Access, AtomicKind, Element, Object, ObjectId, ObjectKind, Place, Scalar, View, ViewId};
+pub(crate) use memory::{
+    Access, AtomicKind, BufferSet, Element, Object, ObjectId, ObjectKind, Place, Scalar, View, ViewId,
+};
 pub(crate) use prune::prune;
 
 use airlift_abi::binding::SpecConstant;

@@ -14,12 +14,14 @@ impl Lowerer<'_> {
         let (cx, mut values) = (self.cx, Vec::new());
         let described = cx.entry.inputs.iter().zip(&self.function.params).zip(&cx.objects.arguments);
         for (position, ((input, param), object)) in described.enumerate() {
-            let handles: Vals = cx.objects.handles(position).flat_map(|handle| self.start_of(handle)).collect();
+            let handles: Vals = cx.objects.handles(position).flat_map(|handle| cx.start_of(handle)).collect();
             values.push(match (&input.role, object) {
                 (Role::Builtin(builtin), _) => self.builtin(*builtin, param.ty)?,
                 (Role::Stage(_), _) => self.stage_input(position, param.ty)?,
                 (Role::Other(role), _) => return Err(Error::unsupported(format_args!("the argument role `{role}`"))),
-                (_, Some(object)) if matches!(cx.module.types[param.ty], Type::Pointer(_)) => self.start_of(*object),
+                (_, Some(object)) if matches!(cx.module.types[param.ty], Type::Pointer(_)) => {
+                    Vals::from_slice(&cx.start_of(*object))
+                }
                 _ if self.parts(param.ty)?.iter().map(|part| part.class).eq(handles.iter().map(|_| Class::Int(32))) => {
                     handles
                 }

@@ -8,7 +8,7 @@ use super::memory::Spot;
 use super::values::Class;
 use super::{Context, Lowerer};
 use crate::error::{Error, Result};
-use crate::lir::{AtomicKind, Ty, Val, Vals};
+use crate::lir::{AtomicKind, ObjectKind, Ty, Val, Vals};
 use crate::math::{self, Format};
 
 /// AIR's number for `memory_order_relaxed`.
@@ -29,7 +29,13 @@ impl Lowerer<'_> {
         // A compare-exchange has a second order, for when it fails.
         let mut orders = args.iter().skip(count).take(if op == AtomicOp::CompareExchange { 2 } else { 1 });
         let ordered = orders.any(|&order| cx.module.constants.bits(order) != Some(RELAXED));
-        let (pointer, bytes) = (self.pointer(args[0])?, class.bits() / 8);
+        let (mut pointer, bytes) = (self.pointer(args[0])?, class.bits() / 8);
+        // Metal has atomic operations only on memory that threads share.
+        let is_shared =
+            |object| !matches!(cx.objects.table[object].kind, ObjectKind::Private(_) | ObjectKind::Constant(_));
+        if pointer.candidates.objects().any(is_shared) {
+            pointer.candidates.places.retain(|place| is_shared(place.0));
+        }
         let expected = (op == AtomicOp::CompareExchange).then(|| self.pointer(args[1])).transpose()?;
         let mut operands = if count > 1 { self.value(args[count - 1])? } else { Vals::new() };
         operands.extend(expected.iter().map(|expected| expected.read(cx, class, bytes)));

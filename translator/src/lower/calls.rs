@@ -4,7 +4,7 @@ use airlift_abi::Workaround;
 use airlift_abi::binding::SpecConstant;
 use airlift_air::entry::Stage;
 use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind, describe_missing};
-use airlift_air::ir::{FuncId, Inst, TypeId, Value};
+use airlift_air::ir::{self, FuncId, Function, Inst, Module, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -12,6 +12,19 @@ use super::values::Class;
 use crate::error::{Error, Result};
 use crate::lir::{Barrier, GraphicsOp, ObjectKind, Op, Ty, Val, Vals};
 use crate::math;
+use crate::simplify::address::constant_address;
+
+/// Refuses a call of what airlift does not know. That is a better reason than any that its arguments lead to.
+pub(crate) fn check_callees(module: &Module, function: &Function) -> Result<()> {
+    for (_, inst) in function.instructions() {
+        let ir::Op::Call(callee) = inst.op else { continue };
+        let callee = &module.functions[callee];
+        if callee.intrinsic.is_none() && !callee.is_defined() {
+            return Err(Error::unsupported(describe_missing(callee)));
+        }
+    }
+    Ok(())
+}
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, callee: FuncId, inst: &Inst) -> Result<Vals> {
@@ -20,7 +33,7 @@ impl Lowerer<'_> {
             let args = inst.args.iter().map(|&arg| self.value(arg)).collect::<Result<Vec<_>>>()?;
             return Ok(self.b.call(helper, &args.into_iter().flatten().collect::<Vals>()));
         }
-        let intrinsic = function.intrinsic.ok_or_else(|| Error::unsupported(describe_missing(function)))?;
+        let intrinsic = function.intrinsic.ok_or_else(|| Error::internal("a callee was not lowered"))?;
         let results = self.intrinsic(intrinsic, inst)?;
         let parts = self.parts(inst.ty)?;
         if !results.iter().map(|&result| self.b.ty(result)).eq(parts.iter().map(|part| part.class.ty())) {
@@ -63,12 +76,12 @@ impl Lowerer<'_> {
                 return one(math::convert(b, bit, self.class(inst.ty)?.number(false), set));
             }
             Intrinsic::IsConstantDefined => return one(self.is_constant_defined(args[0])?),
-            Intrinsic::IsNullTexture => return one(b.eq(self.pointer(args[0])?.address(self.cx), 0)),
+            Intrinsic::IsNullTexture => return one(b.eq(self.comparable(args[0])?, 0)),
             Intrinsic::CoherentStore => {
                 let (ty, value, pointer) = (self.type_of(args[0]), self.value(args[0])?, self.pointer(args[1])?);
                 self.store(&pointer, ty, &value, self.element_alignment(ty), true)?;
             }
-            Intrinsic::Memcpy | Intrinsic::Memmove => self.copy_memory(inst, intrinsic == Intrinsic::Memmove)?,
+            Intrinsic::Memcpy | Intrinsic::Memmove => self.copy_memory(inst)?,
             Intrinsic::Memset => self.fill_memory(inst)?,
             Intrinsic::AsyncCopy1d => self.async_copy_1d(args)?,
             Intrinsic::AsyncCopy2d => self.async_copy_2d(args)?,
@@ -102,7 +115,13 @@ impl Lowerer<'_> {
     }
 
     fn is_constant_defined(&self, address: Value) -> Result<Val> {
-        match self.points.of(address).only().map(|object| &self.cx.objects.table[object].kind) {
+        let object = match address {
+            Value::Const(id) => {
+                constant_address(self.cx.module, id).map(|(global, _)| self.cx.objects.of_global(global))
+            }
+            Value::Inst(_) | Value::Param(_) => self.points.only(address),
+        };
+        match object.map(|object| &self.cx.objects.table[object].kind) {
             Some(ObjectKind::Constant(index)) => Ok(self.b.ne(self.b.spec(SpecConstant::ConstantDefined(*index)), 0)),
             Some(ObjectKind::Private(contents)) => Ok(self.b.bool(contents.is_some())),
             _ => Err(Error::unsupported("`air.is_function_constant_defined` of anything but one function constant")),

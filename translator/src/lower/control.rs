@@ -137,7 +137,12 @@ impl Lowerer<'_> {
         let (parts, predecessors) = (self.parts(inst.ty)?, b.current().blocks[block].predecessors.clone());
         for from in predecessors {
             let at = origins.get(&from).and_then(|origin| inputs.binary_search_by_key(&origin, |input| input.0).ok());
-            let input = self.value(*inputs[at.ok_or_else(|| Error::internal("a phi lacks an input"))?].1)?;
+            let input = *inputs[at.ok_or_else(|| Error::internal("a phi lacks an input"))?].1;
+            if let Some(phi) = self.offsets[id] {
+                let offset = self.offset(input);
+                b.current().nodes[phi].args.push(offset);
+            }
+            let input = self.value(input)?;
             for ((&phi, value), part) in self.insts[id].iter().zip(input).zip(parts.iter()) {
                 // Even an undefined integer must have no bits above its width.
                 let narrow = matches!(part.class, Class::Int(2..32));

@@ -1,6 +1,6 @@
 //! Copies and fills of any length, and a simdgroup's asynchronous copies.
 
-use airlift_air::ir::{Inst, Value};
+use airlift_air::ir::{Inst, IntPredicate, Value};
 
 use super::memory::Spot;
 use super::pointer::Pointer;
@@ -8,15 +8,19 @@ use super::values::Class;
 use super::{Context, Lowerer};
 use crate::error::{Error, Result};
 use crate::lir::{Ty, Val, Vals};
+use crate::pointers::compares_operands;
 
-/// The most pieces that are moved without a loop.
+/// The most pieces that are moved without a loop. They are all loaded before any is stored.
 const MAX_UNROLLED: u64 = 64;
 
 impl Pointer {
     /// `promised`, or more where the translator places every object that the pointer can be in.
     fn alignment(&self, cx: Context, promised: u32) -> u32 {
-        let each =
-            self.targets.places.iter().map(|&(id, place)| if cx.objects.is_buffer(id) { 1 } else { place.alignment() });
+        let each = self
+            .candidates
+            .places
+            .iter()
+            .map(|&(id, offsets)| if cx.objects.is_buffer(id) { 1 } else { offsets.place.alignment() });
         each.min().unwrap_or(1).max(promised)
     }
 }
@@ -71,14 +75,13 @@ fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, 
 }
 
 impl Lowerer<'_> {
-    pub(super) fn copy_memory(&mut self, inst: &Inst, may_overlap: bool) -> Result<()> {
+    pub(super) fn copy_memory(&mut self, inst: &Inst) -> Result<()> {
         let (b, to, from) = (self.b, self.pointer(inst.args[0])?, self.pointer(inst.args[1])?);
         let [to_align, from_align] = inst.pointer_align.map(|shift| 1 << shift.min(4));
-        let backwards = match (may_overlap, to.wide) {
-            (false, _) => b.bool(false),
-            (true, false) => b.ult(from.low, to.low),
-            (true, true) => b.ult(b.pack(from.low, from.high), b.pack(to.low, to.high)),
-        };
+        let mut backwards = b.bool(false);
+        if compares_operands(self.cx.module, inst) {
+            backwards = self.compare_pointers(IntPredicate::Ugt, &inst.args)?;
+        }
         let length = self.word(inst.args[2], false)?;
         transfer(
             self.cx,

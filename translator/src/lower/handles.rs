@@ -10,16 +10,22 @@ use airlift_air::intrinsic::{TextureCall, TextureOp};
 use airlift_air::ir::Value;
 
 use super::Lowerer;
-use super::pointer::Pointer;
 use crate::error::{Error, Result};
 use crate::lir::{Builder, Image, ObjectId, ObjectKind, Sampler, Val, Vals};
-use crate::pointers::tag;
+use crate::pointers::Candidates as Objects;
 
 /// The most copies of one operation.
 const MAX_CANDIDATES: usize = 256;
 
 /// Things of which one is meant, each with the condition that it is.
 pub(super) type Candidates<T> = Vec<(Val, T)>;
+
+/// A texture or sampler operand.
+struct Handle {
+    low: Val,
+    high: Val,
+    targets: Objects,
+}
 
 /// Runs `operation` for the candidate that is meant. With `together`, it runs for all of them, since a
 /// branch would part the quad that an implied level needs.
@@ -62,18 +68,29 @@ fn image(call: TextureCall, index: u32, component: Component, access: Access) ->
 }
 
 impl Lowerer<'_> {
-    fn is_object(&self, handle: &Pointer, object: ObjectId) -> Val {
-        self.b.eq(handle.high, tag(object))
+    fn handle(&mut self, value: Value) -> Result<Handle> {
+        let [low, high] = self.address(value)?;
+        let mut targets = self.candidates(value)?;
+        // Without the pointer analysis, even a handle that is a constant has every candidate.
+        let is_named = |object| self.b.as_constant(self.is_start_of([low, high], object)) == Some(1);
+        if targets.objects().any(is_named) {
+            targets.places.retain(|place| is_named(place.0));
+        }
+        Ok(Handle { low, high, targets })
+    }
+
+    fn is_object(&self, handle: &Handle, object: ObjectId) -> Val {
+        self.is_start_of([handle.low, handle.high], object)
     }
 
     /// Whether the handle is this number, as read from an argument buffer.
-    fn is_resident(&self, handle: &Pointer, number: u32) -> Val {
+    fn is_resident(&self, handle: &Handle, number: u32) -> Val {
         self.b.and(self.b.eq(handle.high, 0), self.b.eq(handle.low, number))
     }
 
     /// None if the handle can only be null.
     pub(super) fn images(&mut self, call: TextureCall, handle: Value) -> Result<Candidates<Image>> {
-        let (handle, handles, mut found) = (self.pointer(handle)?, self.cx.handles, Candidates::new());
+        let (handle, handles, mut found) = (self.handle(handle)?, self.cx.handles, Candidates::new());
         for object in handle.targets.objects() {
             let ObjectKind::Texture(index) = self.cx.objects.table[object].kind else { continue };
             let Some(&(declared, access)) = handles.textures.get(&object) else { continue };
@@ -130,7 +147,7 @@ impl Lowerer<'_> {
         images: &[(Val, Image)],
         handle: Value,
     ) -> Result<Candidates<(Image, Sampler)>> {
-        let (handle, mut samplers) = (self.pointer(handle)?, Candidates::new());
+        let (handle, mut samplers) = (self.handle(handle)?, Candidates::new());
         for object in handle.targets.objects() {
             match self.cx.objects.table[object].kind {
                 ObjectKind::Sampler(index) => {

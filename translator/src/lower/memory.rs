@@ -4,12 +4,12 @@ use airlift_abi::binding::SpecConstant;
 use airlift_air::ir::TypeId;
 use smallvec::SmallVec;
 
-use super::pointer::Pointer;
+use super::pointer::{Pointer, Position};
 use super::values::{Class, Part};
 use super::{Context, Lowerer};
 use crate::error::{Error, Result};
-use crate::lir::{Access, ObjectId, ObjectKind, Piece, Place, Ty, Val, Vals};
-use crate::pointers::tag;
+use crate::lir::{Access, BufferSet, ObjectId, ObjectKind, Piece, Place, Val, Vals};
+use crate::pointers::VARIABLES_HIGH;
 use crate::simplify::address::align_at;
 
 /// Device addresses below this are an offset from the null pointer.
@@ -26,15 +26,31 @@ pub(super) struct Spot {
     pub volatile: bool,
     /// Whether it may be in a buffer that a function constant disables.
     optional: bool,
+    buffers: BufferSet,
 }
 
 impl Spot {
     /// An access of `bytes`, `at` bytes further on, and its offset.
     pub fn access(self, cx: Context, at: u32, bytes: u32) -> (Access, Val) {
         let (place, align) = (self.place.advanced(at.into(), 0), align_at(self.align, at.into()).min(16));
-        let access =
-            Access { object: self.object, bytes: bytes as u8, align: align as u8, place, volatile: self.volatile };
+        let access = Access {
+            object: self.object,
+            bytes: bytes as u8,
+            align: align as u8,
+            place,
+            volatile: self.volatile,
+            buffers: self.buffers,
+        };
         (access, if at == 0 { self.offset } else { cx.b.add(self.offset, at) })
+    }
+
+    fn by_address(self) -> Self {
+        Self { object: ObjectId::ADDRESSES, place: Place::ANYWHERE, ..self }
+    }
+
+    /// By device address, all buffers are one object.
+    fn either(self, other: Self) -> Self {
+        Self { optional: self.optional || other.optional, buffers: self.buffers | other.buffers, ..self }
     }
 
     /// Cuts `length` bytes from `start` on into aligned accesses: the position and size of each.
@@ -67,7 +83,6 @@ impl Spot {
                 };
                 (0..access.words()).map(word).collect()
             }
-            ObjectKind::Texture(_) | ObjectKind::Sampler(_) => (0..access.words()).map(|_| b.undef(Ty::U32)).collect(),
             ObjectKind::Private(_) => cx.recall.load(b, access, offset),
             ObjectKind::Buffer { index, .. } if self.optional => {
                 b.load(access, b.select(b.eq(b.spec(SpecConstant::BufferUnbound(index)), 0), offset, 0))
@@ -82,9 +97,8 @@ impl Spot {
 
     pub fn write(self, cx: Context, class: Class, start: u32, value: Val) {
         let (b, kind) = (cx.b, &cx.objects.table[self.object].kind);
-        if b.is_undef(value)
-            || matches!(kind, ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_))
-        {
+        // An unknown pointer has constants among its candidates, but no defined run comes here with one.
+        if b.is_undef(value) || cx.objects.is_read_only(self.object) {
             return;
         }
         let cuts = self.cuts(start, class.bits().div_ceil(8));
@@ -102,35 +116,51 @@ impl Spot {
 }
 
 impl Pointer {
-    /// Runs `access` on the object that the pointer is in; `None` if it can be in none.
+    /// Runs `access` on the object that the pointer is in. `None` if it is in none: then the access is undefined.
     pub fn dispatch(&self, cx: Context, align: u32, volatile: bool, access: &dyn Fn(Spot) -> Vals) -> Option<Vals> {
-        let mut spots = SmallVec::<[Spot; 2]>::new();
-        let mut by_address: Option<Spot> = None;
-        for &(object, place) in &self.targets.places {
-            let optional = matches!(cx.objects.table[object].kind, ObjectKind::Buffer { optional: true, .. });
-            let spot = Spot { object, offset: self.low, place, align, volatile, optional };
-            if !cx.objects.is_buffer(object) {
-                spots.push(Spot { align: align.max(place.alignment()), ..spot });
-            } else if cx.addresses {
-                let (offset, optional) =
-                    (cx.b.pack(self.low, self.high), optional || by_address.is_some_and(|s| s.optional));
-                by_address =
-                    Some(Spot { object: ObjectId::ADDRESSES, offset, place: Place::ANYWHERE, optional, ..spot });
-            } else {
-                spots.push(spot);
+        let b = cx.b;
+        let mut variables = SmallVec::<[Spot; 2]>::new();
+        let mut buffers = SmallVec::<[Spot; 2]>::new();
+        for &(object, offsets) in &self.candidates.places {
+            let place = offsets.place;
+            let offset = match self.position {
+                Position::Offset(offset) => offset,
+                Position::Address([low, high]) if cx.is_addressed(object) => b.pack(low, high),
+                Position::Address([low, _]) => cx.offset_in(object, low),
+            };
+            let spot = Spot { object, offset, place, align, volatile, optional: false, buffers: BufferSet::NONE };
+            match cx.objects.table[object].kind {
+                ObjectKind::Buffer { index, optional, .. } => {
+                    buffers.push(Spot { optional, buffers: BufferSet::of(index), ..spot });
+                }
+                ObjectKind::Addresses if cx.addresses => buffers.push(Spot { buffers: BufferSet::INDIRECT, ..spot }),
+                // The plan has made sure that no pointer is a device address. Handles have no bytes.
+                ObjectKind::Addresses | ObjectKind::Texture(_) | ObjectKind::Sampler(_) => {}
+                _ => variables.push(Spot { align: align.max(place.alignment()), ..spot }),
             }
         }
-        spots.extend(by_address);
-        (!spots.is_empty()).then(|| self.choose(cx, &spots, access))
-    }
-
-    fn choose(&self, cx: Context, spots: &[Spot], access: &dyn Fn(Spot) -> Vals) -> Vals {
-        match spots {
-            [only] => access(*only),
-            _ => cx.b.branch(cx.b.eq(self.high, tag(spots[0].object)), |first| match first {
-                true => access(spots[0]),
-                false => self.choose(cx, &spots[1..], access),
-            }),
+        if cx.addresses {
+            buffers = buffers.into_iter().map(Spot::by_address).reduce(Spot::either).into_iter().collect();
+        }
+        buffers.sort_unstable_by_key(|spot| cx.objects.base(spot.object));
+        let Position::Address([low, high]) = self.position else {
+            return variables.first().or(buffers.first()).map(|&only| access(only));
+        };
+        // An unbound buffer is null, which is the base of none. The search must not take it for a bound one.
+        if buffers.len() > 1
+            && let Some(&optional) = buffers.iter().find(|spot| spot.optional)
+        {
+            buffers.insert(0, Spot { offset: b.u32(0), ..optional });
+        }
+        let in_variables = || search(cx, &variables, low, |base| base as u32, access);
+        let in_buffers = || search(cx, &buffers, high, |base| (base >> 32) as u32, access);
+        match (variables.is_empty(), buffers.is_empty()) {
+            (true, true) => None,
+            (false, true) => Some(in_variables()),
+            (true, false) => Some(in_buffers()),
+            (false, false) => {
+                Some(b.branch(b.eq(high, VARIABLES_HIGH), |taken| if taken { in_variables() } else { in_buffers() }))
+            }
         }
     }
 
@@ -145,6 +175,16 @@ impl Pointer {
             Vals::new()
         });
     }
+}
+
+/// Finds by halves which of `spots` an address is in. One `word` of the address tells, and their bases rise in it.
+fn search(cx: Context, spots: &[Spot], word: Val, word_of: fn(u64) -> u32, access: &dyn Fn(Spot) -> Vals) -> Vals {
+    if let &[only] = spots {
+        return access(only);
+    }
+    let (lower, upper) = spots.split_at(spots.len() / 2);
+    let is_lower = cx.b.ult(word, word_of(cx.objects.base(upper[0].object)));
+    cx.b.branch(is_lower, |taken| search(cx, if taken { lower } else { upper }, word, word_of, access))
 }
 
 impl Lowerer<'_> {

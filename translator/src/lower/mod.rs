@@ -1,7 +1,6 @@
 //! From AIR to the low IR, a function at a time.
 //!
-//! A value becomes its scalars in order. A pointer becomes two words: its byte offset, and a tag
-//! that names its object. With device addresses, a pointer into buffers is the address itself.
+//! A value becomes its scalars in order. A pointer becomes the two words of its address, or just an offset.
 
 mod arguments;
 mod arithmetic;
@@ -10,6 +9,7 @@ mod barrier;
 mod calls;
 mod control;
 mod copies;
+mod demand;
 mod handles;
 mod ids;
 mod lanes;
@@ -24,6 +24,7 @@ mod texture;
 mod values;
 mod votes;
 
+pub(crate) use calls::check_callees;
 pub(crate) use ids::Threads;
 pub(crate) use lanes::Lanes;
 pub(crate) use recall::Recall;
@@ -32,7 +33,7 @@ use std::rc::Rc;
 
 use airlift_air::entry::Entry;
 use airlift_air::ir::{self, ConstId, FuncId, Inst, InstId, Module, Op, TypeId, Value};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
@@ -70,6 +71,10 @@ struct Lowerer<'a> {
     parts: SecondaryMap<TypeId, Option<Rc<[Part]>>>,
     params: Vec<Vals>,
     insts: SecondaryMap<InstId, Vals>,
+    /// The offset of each pointer that has one.
+    offsets: SecondaryMap<InstId, Option<Val>>,
+    /// The pointers whose address is needed. The others have no scalars in `insts`.
+    addressed: EntitySet<InstId>,
     constants: FxHashMap<ConstId, Vals>,
     /// The rows and columns that matrix products in one block have gathered.
     gathered: FxHashMap<(usize, [Val; 2], matrix::Side), Vals>,
@@ -89,9 +94,12 @@ pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helper
         parts: SecondaryMap::new(),
         params: Vec::new(),
         insts: SecondaryMap::with_capacity(function.insts.len()),
+        offsets: SecondaryMap::new(),
+        addressed: EntitySet::new(),
         constants: FxHashMap::default(),
         gathered: FxHashMap::default(),
     };
+    this.addressed = this.find_addressed();
     let shapes = function.params.iter().filter(|_| !is_entry).map(|param| this.parts(param.ty));
     let shapes = shapes.collect::<Result<Vec<_>>>()?;
     let types: Vec<_> = shapes.iter().flat_map(|parts| parts.iter().map(|part| part.class.ty())).collect();
@@ -112,6 +120,10 @@ impl Lowerer<'_> {
     }
 
     fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<Vals> {
+        if self.is_pointer(inst) { self.pointer_instruction(id, inst) } else { self.operation(id, inst) }
+    }
+
+    fn operation(&mut self, id: InstId, inst: &Inst) -> Result<Vals> {
         let args = &inst.args[..];
         match &inst.op {
             Op::Binary(op, _) => self.binary(*op, inst),
@@ -125,8 +137,8 @@ impl Lowerer<'_> {
                 Ok(self.parts(inst.ty)?.iter().map(|part| self.b.effect(lir::Op::Phi, part.class.ty(), &[])).collect())
             }
             Op::Alloca { .. } => {
-                let object = self.points.of(Value::Inst(id)).objects().next();
-                Ok(self.start_of(object.ok_or_else(|| Error::internal("an alloca has no object"))?))
+                let object = self.points.allocas[id].ok_or_else(|| Error::internal("an alloca has no object"))?;
+                Ok(Vals::from_slice(&self.cx.start_of(object)))
             }
             Op::DynamicAlloca { .. } => Err(Error::unsupported("an alloca of variable size (for tensor operations)")),
             Op::Load { align, volatile } => {

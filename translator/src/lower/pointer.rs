@@ -1,146 +1,254 @@
 //! Pointer arithmetic, comparisons and casts.
+//!
+//! A pointer has up to two forms. Its *address* is the 64-bit number that it is, as two words. Its *offset* is the
+//! distance from the start of its object, in one word, and exists if it has only one candidate. An access needs only
+//! the offset, so the address of most pointers is [never computed](super::demand).
 
 use airlift_abi::binding::SpecConstant;
-use airlift_air::ir::{AddressSpace, CastOp, IntPredicate, Type, TypeId, Value};
+use airlift_air::ir::{AddressSpace, CastOp, Inst, InstId, IntPredicate, Op, Type, TypeId, Value};
 
 use super::arithmetic::compare;
 use super::values::Class;
 use super::{Context, Lowerer};
 use crate::error::{Error, Result};
-use crate::lir::{Access, Builder, ObjectId, ObjectKind, Ty, Val, Vals};
+use crate::lir::{self, Access, Builder, ObjectId, ObjectKind, Ty, Val, Vals};
 use crate::math;
-use crate::pointers::{Targets, tag};
-use crate::simplify::address::Displacement;
+use crate::pointers::Candidates;
+use crate::simplify::address::{Displacement, constant_address};
 
-/// How far before its object a pointer may be and still compare as below it.
-const BIAS: u32 = 1 << 24;
+/// One form of a pointer.
+#[derive(Clone, Copy)]
+pub(super) enum Position {
+    /// A `U32`.
+    Offset(Val),
+    /// The low and the high word.
+    Address([Val; 2]),
+}
 
+impl Position {
+    fn plus(self, b: &Builder, bytes: i64) -> Self {
+        match self {
+            Self::Offset(offset) => Self::Offset(b.add(offset, bytes as u32)),
+            Self::Address(words) => Self::sum(b, words, b.u64(bytes as u64)),
+        }
+    }
+
+    /// `index` strides further on. It is a signed `U32` or a `U64`.
+    fn indexed(self, b: &Builder, index: Val, stride: u64) -> Self {
+        let is_wide = b.ty(index) == Ty::U64;
+        match self {
+            Self::Offset(offset) => {
+                let index = if is_wide { b.low(index) } else { index };
+                Self::Offset(b.add(offset, b.mul(index, stride as u32)))
+            }
+            Self::Address(words) => {
+                let index = if is_wide { index } else { b.widen(index, true) };
+                Self::sum(b, words, b.mul(index, b.u64(stride)))
+            }
+        }
+    }
+
+    fn sum(b: &Builder, [low, high]: [Val; 2], amount: Val) -> Self {
+        let sum = b.add(b.pack(low, high), amount);
+        Self::Address([b.low(sum), b.high(sum)])
+    }
+
+    fn words(self) -> Vals {
+        match self {
+            Self::Offset(offset) => Vals::from_slice(&[offset]),
+            Self::Address(words) => Vals::from_slice(&words),
+        }
+    }
+}
+
+/// A pointer that is about to be accessed.
 #[derive(Clone)]
 pub(super) struct Pointer {
-    pub low: Val,
-    pub high: Val,
-    /// Whether it is one 64-bit number, with a carry between its words.
-    pub wide: bool,
-    pub targets: Targets,
+    pub position: Position,
+    pub candidates: Candidates,
 }
 
 impl Pointer {
     pub fn plus(&self, b: &Builder, bytes: i64) -> Self {
-        let amount = if self.wide { b.u64(bytes as u64) } else { b.u32(bytes as u32) };
-        self.moved(b, amount, self.targets.clone().advanced(bytes, 0))
+        Self {
+            position: self.position.plus(b, bytes),
+            candidates: self.candidates.moved(|offsets| offsets.plus(bytes)),
+        }
     }
 
     /// `index` strides further on. It is a signed `U32` or a `U64`.
     pub fn indexed(&self, b: &Builder, index: Val, stride: u64) -> Self {
-        if let Some(index) = b.as_constant(index).filter(|&index| index < 1 << 31) {
-            return self.plus(b, index.wrapping_mul(stride) as i64);
+        match b.as_constant(index) {
+            Some(index @ ..0x8000_0000) => self.plus(b, index.wrapping_mul(stride) as i64),
+            _ => Self {
+                position: self.position.indexed(b, index, stride),
+                candidates: self.candidates.moved(|offsets| offsets.strided(stride)),
+            },
         }
-        let index = match (self.wide, b.ty(index)) {
-            (true, Ty::U32) => b.widen(index, true),
-            (false, Ty::U64) => b.low(index),
-            _ => index,
-        };
-        self.moved(b, b.mul(index, b.constant(b.ty(index), stride)), self.targets.clone().advanced(0, stride))
+    }
+}
+
+impl Context<'_> {
+    /// Whether an object is reached by its device address, and so has no offsets.
+    pub(super) fn is_addressed(self, object: ObjectId) -> bool {
+        self.addresses && self.objects.is_buffer(object)
     }
 
-    fn moved(&self, b: &Builder, amount: Val, targets: Targets) -> Self {
-        let [low, high] = if self.wide {
-            let sum = b.add(b.pack(self.low, self.high), amount);
-            [b.low(sum), b.high(sum)]
-        } else {
-            [b.add(self.low, amount), self.high]
-        };
-        Self { low, high, wide: self.wide, targets }
+    /// The offset of the start of an object. A buffer starts after the leftover of its descriptor.
+    fn first_offset(self, object: ObjectId) -> Val {
+        match self.objects.table[object].kind {
+            ObjectKind::Buffer { index, .. } => self.b.spec(SpecConstant::BufferLeftover(index)),
+            _ => self.b.u32(0),
+        }
     }
 
-    /// The pointer as a number, in which the start of an unbound buffer or texture is 0.
-    pub fn address(&self, cx: Context) -> Val {
-        let b = cx.b;
-        let unbound = |object: ObjectId| match cx.objects.table[object].kind {
-            ObjectKind::Buffer { index, .. } if !cx.addresses => Some(SpecConstant::BufferUnbound(index)),
-            ObjectKind::Texture(index) => Some(SpecConstant::TextureUnbound(index)),
-            _ => None,
-        };
-        let high = self.targets.objects().fold(self.high, |high, object| match unbound(object) {
-            Some(flag) => b.select(b.and(b.eq(self.high, tag(object)), b.ne(b.spec(flag), 0)), 0, high),
-            None => high,
-        });
-        if self.wide { b.pack(self.low, high) } else { b.sub(b.pack(b.add(self.low, BIAS), high), BIAS) }
+    /// The address of the start of an object. That of an unbound buffer is null.
+    pub(super) fn start_of(self, object: ObjectId) -> [Val; 2] {
+        let b = self.b;
+        let [low, high] = self.words_of(self.objects.base(object));
+        match self.objects.table[object].kind {
+            ObjectKind::Buffer { index, .. } if self.addresses => {
+                let words = b.load(Access::new(ObjectId::ADDRESS_TABLE, 8), b.u32(8 * index));
+                [words[0], words[1]]
+            }
+            ObjectKind::Buffer { index, .. } => {
+                let is_bound = b.eq(b.spec(SpecConstant::BufferUnbound(index)), 0);
+                [b.add(low, self.first_offset(object)), high].map(|word| b.select(is_bound, word, 0))
+            }
+            _ => [low, high],
+        }
+    }
+
+    pub(super) fn words_of(self, address: u64) -> [Val; 2] {
+        [address as u32, (address >> 32) as u32].map(|word| self.b.u32(word))
+    }
+
+    /// The offset of an address that lies in an object.
+    pub(super) fn offset_in(self, object: ObjectId, low: Val) -> Val {
+        self.b.sub(low, self.objects.base(object) as u32)
     }
 }
 
 impl Lowerer<'_> {
-    fn is_wide(&self, ty: TypeId) -> Result<bool> {
-        match self.cx.module.types[ty] {
-            Type::Pointer(AddressSpace::DEVICE | AddressSpace::CONSTANT) => Ok(self.cx.addresses),
-            Type::Pointer(AddressSpace::THREAD | AddressSpace::THREADGROUP) => Ok(false),
+    /// The object that the offset of a pointer counts from, if it has that form.
+    pub(super) fn origin(&self, pointer: Value) -> Option<ObjectId> {
+        let is_pointer = matches!(self.cx.module.types[self.type_of(pointer)], Type::Pointer(_));
+        is_pointer.then(|| self.points.only(pointer))?.filter(|&object| !self.cx.is_addressed(object))
+    }
+
+    pub(super) fn address(&mut self, pointer: Value) -> Result<[Val; 2]> {
+        self.space(pointer)?;
+        match self.value(pointer)?[..] {
+            [low, high] => Ok([low, high]),
+            _ => Err(Error::internal("the address of a pointer is needed and was not computed")),
+        }
+    }
+
+    /// The offset of a pointer that has one, or that is in no object.
+    pub(super) fn offset(&self, pointer: Value) -> Val {
+        let offset = self.origin(pointer).and_then(|object| match pointer {
+            Value::Inst(id) => self.offsets[id],
+            Value::Param(_) => Some(self.cx.first_offset(object)),
+            Value::Const(id) => Some(self.b.u32(constant_address(self.cx.module, id)?.1 as u32)),
+        });
+        offset.unwrap_or_else(|| self.b.u32(0))
+    }
+
+    fn space(&self, pointer: Value) -> Result<AddressSpace> {
+        match self.cx.module.types[self.type_of(pointer)] {
+            Type::Pointer(space) if space <= AddressSpace::THREADGROUP => Ok(space),
             Type::Pointer(space) => Err(Error::unsupported(format_args!("address space {}", space.0))),
             _ => Err(Error::unsupported("arithmetic on a vector of pointers")),
         }
     }
 
-    pub(super) fn pointer(&mut self, value: Value) -> Result<Pointer> {
-        let (wide, words) = (self.is_wide(self.type_of(value))?, self.value(value)?);
-        Ok(Pointer { low: words[0], high: words[1], wide, targets: self.points.of(value).clone() })
+    /// The objects that a pointer may be in, textures and samplers among them.
+    pub(super) fn candidates(&self, pointer: Value) -> Result<Candidates> {
+        Ok(self.points.candidates(self.cx.objects, pointer, self.space(pointer)?))
     }
 
-    /// The words of a pointer to the start of an object.
-    pub(super) fn start_of(&self, object: ObjectId) -> Vals {
-        let b = self.b;
-        let offset = match self.cx.objects.table[object].kind {
-            ObjectKind::Buffer { index, .. } if self.cx.addresses => {
-                return b.load(Access::new(ObjectId::ADDRESS_TABLE, 8), b.u32(8 * index));
-            }
-            ObjectKind::Buffer { index, .. } => b.spec(SpecConstant::BufferLeftover(index)),
-            _ => b.u32(0),
+    /// One of the [operands that an instruction accesses](crate::pointers::accessed_operands).
+    pub(super) fn pointer(&mut self, value: Value) -> Result<Pointer> {
+        let candidates = self.candidates(value)?;
+        let position = match self.origin(value) {
+            Some(_) => Position::Offset(self.offset(value)),
+            None => Position::Address(self.address(value)?),
         };
-        Vals::from_slice(&[offset, b.u32(tag(object))])
+        Ok(Pointer { position, candidates })
+    }
+
+    /// Lowers an instruction whose result is a pointer: it notes the offset, and gives the address if that is needed.
+    pub(super) fn pointer_instruction(&mut self, id: InstId, inst: &Inst) -> Result<Vals> {
+        let (b, args) = (self.b, &inst.args[..]);
+        let is_needed = self.addressed.contains(id) || !super::demand::moves_pointer(inst);
+        let address = if is_needed { self.operation(id, inst)? } else { Vals::new() };
+        let Some(object) = self.origin(Value::Inst(id)) else { return Ok(address) };
+        self.offsets[id] = Some(match inst.op {
+            Op::Gep { source, .. } => self.displace(Position::Offset(self.offset(args[0])), source, args)?[0],
+            Op::Phi(_) => b.effect(lir::Op::Phi, Ty::U32, &[]),
+            Op::Select => b.select(self.scalar(args[0])?, self.offset(args[1]), self.offset(args[2])),
+            _ if super::demand::moves_pointer(inst) => self.offset(args[0]),
+            _ => self.cx.offset_in(object, address[0]),
+        });
+        Ok(address)
     }
 
     pub(super) fn element_pointer(&mut self, source: TypeId, args: &[Value]) -> Result<Vals> {
+        let base = Position::Address(self.address(args[0])?);
+        self.displace(base, source, args)
+    }
+
+    /// Applies the indices of a `getelementptr` to one form of its base.
+    fn displace(&mut self, mut position: Position, source: TypeId, args: &[Value]) -> Result<Vals> {
         let Displacement { bytes, terms } = Displacement::of(self.cx.module, source, &args[1..]);
-        let (b, mut pointer) = (self.b, self.pointer(args[0])?);
+        let b = self.b;
         for (index, stride) in terms {
             let (class, index) = (self.class(self.type_of(index))?, self.scalar(index)?);
             let index =
                 if class.bits() > 32 { b.sign_extend(index, class.bits()) } else { self.as_word(class, index, true) };
-            pointer = pointer.indexed(b, index, stride);
+            position = position.indexed(b, index, stride);
         }
-        let pointer = if bytes == 0 { pointer } else { pointer.plus(b, bytes) };
-        Ok(Vals::from_slice(&[pointer.low, pointer.high]))
+        Ok(if bytes == 0 { position } else { position.plus(b, bytes) }.words())
+    }
+
+    /// A pointer as a `U64`. A texture's handle has a fixed address, which counts as null while it is unbound.
+    pub(super) fn comparable(&mut self, pointer: Value) -> Result<Val> {
+        let (cx, b) = (self.cx, self.b);
+        let [low, high] = self.address(pointer)?;
+        let mut address = b.pack(low, high);
+        for object in self.candidates(pointer)?.objects() {
+            if let ObjectKind::Texture(index) = cx.objects.table[object].kind {
+                let is_unbound = b.ne(b.spec(SpecConstant::TextureUnbound(index)), 0);
+                address = b.select(b.and(self.is_start_of([low, high], object), is_unbound), b.u64(0), address);
+            }
+        }
+        Ok(address)
+    }
+
+    pub(super) fn is_start_of(&self, [low, high]: [Val; 2], object: ObjectId) -> Val {
+        let [start_low, start_high] = self.cx.start_of(object);
+        self.b.and(self.b.eq(low, start_low), self.b.eq(high, start_high))
     }
 
     pub(super) fn compare_pointers(&mut self, predicate: IntPredicate, args: &[Value]) -> Result<Val> {
-        let (b, left, right) = (self.b, self.pointer(args[0])?, self.pointer(args[1])?);
-        if left.wide || left.targets.only().is_none() || left.targets.only() != right.targets.only() {
-            return Ok(compare(b, predicate, 64, left.address(self.cx), right.address(self.cx)));
-        }
-        let (predicate, bias) = match predicate {
-            IntPredicate::Eq | IntPredicate::Ne => (predicate, 0),
-            IntPredicate::Sgt => (IntPredicate::Ugt, BIAS),
-            IntPredicate::Sge => (IntPredicate::Uge, BIAS),
-            IntPredicate::Slt => (IntPredicate::Ult, BIAS),
-            IntPredicate::Sle => (IntPredicate::Ule, BIAS),
-            _ => (predicate, BIAS),
-        };
-        Ok(compare(b, predicate, 32, b.add(left.low, bias), b.add(right.low, bias)))
+        Ok(compare(self.b, predicate, 64, self.comparable(args[0])?, self.comparable(args[1])?))
     }
 
+    /// No cast changes a bit, apart from cutting or extending an integer.
     pub(super) fn cast_pointer(&mut self, op: CastOp, value: Value, to: TypeId) -> Result<Vals> {
         let (b, long) = (self.b, Class::Int(64).number(false));
-        let address = match op {
-            CastOp::IntToPtr => {
-                math::convert(b, self.class(self.type_of(value))?.number(false), long, self.scalar(value)?)
-            }
-            _ => self.pointer(value)?.address(self.cx),
-        };
-        Ok(match op {
-            CastOp::PtrToInt => Vals::from_slice(&[match self.class(to)? {
-                Class::Int(1) => b.ne(b.and(b.low(address), 1), 0),
-                class => math::convert(b, long, class.number(false), address),
-            }]),
-            _ if self.is_wide(to)? => Vals::from_slice(&[b.low(address), b.high(address)]),
-            _ => Vals::from_slice(&[b.low(address), b.high(b.add(address, BIAS))]),
-        })
+        if op == CastOp::IntToPtr {
+            let from = self.class(self.type_of(value))?.number(false);
+            let address = math::convert(b, from, long, self.scalar(value)?);
+            return Ok(Vals::from_slice(&[b.low(address), b.high(address)]));
+        }
+        let [low, high] = self.address(value)?;
+        if op == CastOp::AddrSpaceCast {
+            return Ok(Vals::from_slice(&[low, high]));
+        }
+        Ok(Vals::from_slice(&[match self.class(to)? {
+            Class::Int(1) => b.ne(b.and(low, 1), 0),
+            class => math::convert(b, long, class.number(false), b.pack(low, high)),
+        }]))
     }
 }

@@ -184,7 +184,12 @@ impl Lowerer<'_> {
                 _ => {
                     let (global, offset) = constant_address(module, id)
                         .ok_or_else(|| Error::unsupported("this constant expression inside an aggregate"))?;
-                    scalars.extend([b.u32(offset as u32), self.start_of(self.cx.objects.of_global(global))[1]]);
+                    let objects = self.cx.objects;
+                    let address = objects.base(objects.of_global(global)).wrapping_add_signed(offset);
+                    match module.types[ty] {
+                        Type::Pointer(_) => scalars.extend(self.cx.words_of(address)),
+                        _ => scalars.push(b.u64(address)),
+                    }
                 }
             }
         }

@@ -5,10 +5,12 @@ use airlift_air::entry::{Entry, Resource, Role};
 use airlift_air::ir::{
     AddressSpace, ConstId, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value,
 };
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
 
+use super::bases;
 use crate::error::{Error, Result};
 use crate::lir::{Object, ObjectId, ObjectKind};
+use crate::simplify::address::has_address;
 use crate::simplify::image;
 
 /// The largest alloca or global.
@@ -20,10 +22,8 @@ const THREADGROUP_COUNT: u32 = 31;
 const TEXTURE_COUNT: u32 = 128;
 const SAMPLER_COUNT: u32 = 16;
 
-/// The high word of a pointer into an object. No device address has it.
-pub(crate) fn tag(object: ObjectId) -> u32 {
-    0x7a00_0000 + object.as_u32()
-}
+/// The room that a threadgroup argument gets among the addresses. No device has as much threadgroup memory.
+const THREADGROUP_ARGUMENT_BYTES: u32 = 1 << 20;
 
 pub(crate) struct Objects {
     pub table: PrimaryMap<ObjectId, Object>,
@@ -31,7 +31,13 @@ pub(crate) struct Objects {
     pub arguments: Vec<Option<ObjectId>>,
     /// For each parameter that is a texture, a sampler or an array of them, their objects.
     handles: Vec<Vec<ObjectId>>,
+    bases: SecondaryMap<ObjectId, u64>,
+    variables: bases::Variables,
     first_global: usize,
+    /// The globals whose initialisers hold an address.
+    with_addresses: EntitySet<ObjectId>,
+    /// The globals that no defined run writes.
+    read_only: EntitySet<ObjectId>,
     /// Why a global cannot be used.
     faults: SecondaryMap<GlobalId, Option<Error>>,
 }
@@ -44,15 +50,24 @@ impl Objects {
             table.push(Object { kind, bytes: 0, space: AddressSpace::DEVICE });
         }
         table.push(Object { kind: ObjectKind::Private(Some([0; 8].into())), bytes: 8, space: AddressSpace::THREAD });
-        let mut objects =
-            Self { table, arguments: Vec::new(), handles: Vec::new(), first_global: 0, faults: SecondaryMap::new() };
+        let mut objects = Self {
+            table,
+            arguments: Vec::new(),
+            handles: Vec::new(),
+            bases: SecondaryMap::new(),
+            variables: bases::Variables::default(),
+            first_global: 0,
+            with_addresses: EntitySet::new(),
+            read_only: EntitySet::new(),
+            faults: SecondaryMap::new(),
+        };
         for ((input, param), index) in entry.inputs.iter().zip(&module.functions[entry.function].params).zip(indices) {
             let typed = (param, &module.types[param.ty]);
             let (object, handles) = match (&input.role, *index) {
                 (Role::Texture(resource) | Role::Sampler(resource), Some(first)) => {
                     let each = |n| objects.resource(&input.role, first.saturating_add(n), typed, false);
                     let handles = (0..resource.count.max(1)).map(each).collect::<Result<Vec<_>>>()?;
-                    (Some(objects.holder(&handles, *resource, &module.types[param.ty])), handles)
+                    (Some(objects.holder(&handles, *resource, &module.types[param.ty])?), handles)
                 }
                 (role, Some(index)) => (Some(objects.resource(role, index, typed, input.gate.is_some())?), Vec::new()),
                 _ => (None, Vec::new()),
@@ -68,21 +83,57 @@ impl Objects {
                 "the initialised globals have more than {MAX_INITIALISED_BYTES} bytes"
             )));
         }
+        // Each global needs its address before any initialiser can be written out.
+        for global in module.globals.values() {
+            let bytes = size(module, global.ty).unwrap_or(0);
+            objects.add(Object { kind: ObjectKind::Private(None), bytes, space: global.space }, global.align)?;
+        }
         for (id, global) in &module.globals {
-            let object = objects.describe(module, entry, id, global).unwrap_or_else(|error| {
-                objects.faults[id] = Some(error);
-                Object { kind: ObjectKind::Private(None), bytes: 0, space: global.space }
-            });
-            objects.table.push(object);
+            let object = objects.of_global(id);
+            match objects.describe(module, entry, id, global) {
+                Ok(described) => objects.table[object] = described,
+                Err(error) => objects.faults[id] = Some(error),
+            }
+            if global.init.is_some_and(|init| has_address(module, init)) {
+                objects.with_addresses.insert(object);
+            }
+            if global.constant || matches!(objects.table[object].kind, ObjectKind::Constant(_)) {
+                objects.read_only.insert(object);
+            }
         }
         Ok(objects)
     }
 
+    fn add(&mut self, object: Object, align: u32) -> Result<ObjectId> {
+        let base = match object.kind {
+            ObjectKind::Buffer { index, .. } => bases::of_buffer(index),
+            ObjectKind::SharedArgument(_) => self.variables.place(THREADGROUP_ARGUMENT_BYTES, align)?,
+            _ => self.variables.place(object.bytes, align)?,
+        };
+        let id = self.table.push(object);
+        self.bases[id] = base;
+        Ok(id)
+    }
+
+    /// The made-up address of an object's offset 0.
+    pub fn base(&self, object: ObjectId) -> u64 {
+        self.bases[object]
+    }
+
+    /// Every object that the entry point is given.
+    pub(super) fn of_arguments(&self) -> impl Iterator<Item = ObjectId> {
+        self.arguments.iter().flatten().chain(self.handles.iter().flatten()).copied()
+    }
+
+    pub(super) fn starts_with_addresses(&self, object: ObjectId) -> bool {
+        self.with_addresses.contains(object)
+    }
+
     /// What a parameter with these handles points to: the first, or a variable that holds them all.
-    fn holder(&mut self, handles: &[ObjectId], resource: Resource, ty: &Type) -> ObjectId {
-        let (&Type::Pointer(space), true) = (ty, resource.is_behind(ty)) else { return handles[0] };
-        let contents: Box<[u8]> = handles.iter().flat_map(|&it| (u64::from(tag(it)) << 32).to_le_bytes()).collect();
-        self.table.push(Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents)), space })
+    fn holder(&mut self, handles: &[ObjectId], resource: Resource, ty: &Type) -> Result<ObjectId> {
+        let (&Type::Pointer(space), true) = (ty, resource.is_behind(ty)) else { return Ok(handles[0]) };
+        let contents: Box<[u8]> = handles.iter().flat_map(|&it| self.base(it).to_le_bytes()).collect();
+        self.add(Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents)), space }, 1)
     }
 
     /// The textures or samplers of the entry point's parameter at this position.
@@ -119,7 +170,7 @@ impl Objects {
                 _ => {}
             }
         }
-        Ok(self.table.push(Object { kind, bytes: 0, space }))
+        self.add(Object { kind, bytes: 0, space }, 1)
     }
 
     fn describe(&self, module: &Module, entry: &Entry, id: GlobalId, global: &Global) -> Result<Object> {
@@ -133,8 +184,7 @@ impl Objects {
             }
             Some(init) => {
                 let mut contents = vec![0; bytes as usize];
-                let address =
-                    |global, offset: i64| Some(u64::from(tag(self.of_global(global))) << 32 | u64::from(offset as u32));
+                let address = |global, offset: i64| Some(self.base(self.of_global(global)).wrapping_add_signed(offset));
                 image::read(module, init, 0, &mut contents, &address).ok_or_else(|| unsupported("this initialiser"))?;
                 ObjectKind::Private(Some(contents.into()))
             }
@@ -158,12 +208,20 @@ impl Objects {
         self.faults[global].clone().map_or(Ok(()), Err)
     }
 
-    pub(super) fn alloca(&mut self, module: &Module, ty: TypeId) -> Result<ObjectId> {
-        Ok(self.table.push(Object {
-            kind: ObjectKind::Private(None),
-            bytes: size(module, ty)?,
-            space: AddressSpace::THREAD,
-        }))
+    pub(super) fn alloca(&mut self, module: &Module, ty: TypeId, align: u32) -> Result<ObjectId> {
+        self.add(
+            Object { kind: ObjectKind::Private(None), bytes: size(module, ty)?, space: AddressSpace::THREAD },
+            align,
+        )
+    }
+
+    pub fn is_read_only(&self, object: ObjectId) -> bool {
+        self.read_only.contains(object)
+    }
+
+    /// Whether an object is a texture or a sampler, which has an address and no bytes.
+    pub fn is_handle(&self, object: ObjectId) -> bool {
+        matches!(self.table[object].kind, ObjectKind::Texture(_) | ObjectKind::Sampler(_))
     }
 
     /// Whether an object is memory that the host provides.

@@ -1,6 +1,8 @@
 //! Address arithmetic that the passes and the lowering share.
 
-use airlift_air::ir::{CastOp, ConstId, ConstantKind, GlobalId, Module, Op, Type, TypeId, Types, Value};
+use airlift_air::ir::{
+    BinaryOp, CastOp, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Type, TypeId, Types, Value,
+};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -50,13 +52,21 @@ pub(crate) fn signed_constant(module: &Module, value: Value) -> Option<i64> {
     Some(sign_extend(module.constants.bits(value)?, module.types.scalar_bits(module.constants[id].ty)?))
 }
 
-/// The global and offset that a constant points to.
+/// The global and offset whose address a constant is, as a pointer or as a 64-bit integer.
 pub(crate) fn constant_address(module: &Module, mut id: ConstId) -> Option<(GlobalId, i64)> {
     let mut offset = 0i64;
     loop {
+        (module.types.scalar_bits(module.constants[id].ty) == Some(64)).then_some(())?;
         match &module.constants[id].kind {
             ConstantKind::Global(global) => return Some((*global, offset)),
-            ConstantKind::Expr(Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), args) => id = args[0],
+            ConstantKind::Expr(
+                Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast | CastOp::PtrToInt | CastOp::IntToPtr),
+                args,
+            ) => id = args[0],
+            ConstantKind::Expr(Op::Binary(BinaryOp::Add, _), args) => {
+                offset = offset.wrapping_add(signed_constant(module, Value::Const(args[1]))?);
+                id = args[0];
+            }
             ConstantKind::Expr(Op::Gep { source, .. }, args) => {
                 let indices: SmallVec<[Value; 4]> = args[1..].iter().map(|&index| Value::Const(index)).collect();
                 offset = offset.wrapping_add(Displacement::of(module, *source, &indices).constant()?);
@@ -81,6 +91,19 @@ pub(crate) fn each_address(module: &Module, id: ConstId, visit: &mut impl FnMut(
             _ => {}
         }
     }
+}
+
+/// Whether an instruction is a `getelementptr` that turns a number into a pointer, as in `(char *)0 + n`.
+pub(crate) fn is_offset_from_null(module: &Module, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Gep { inbounds: false, .. })
+        && matches!(inst.args[0], Value::Const(base) if module.constants[base].kind == ConstantKind::Zero)
+}
+
+/// Whether a constant mentions any global.
+pub(crate) fn has_address(module: &Module, id: ConstId) -> bool {
+    let mut found = false;
+    each_address(module, id, &mut |_| found = true);
+    found
 }
 
 /// Whether a value of this type has a pointer in it.

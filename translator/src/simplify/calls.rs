@@ -4,7 +4,7 @@ use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{CastOp, ConstantKind, FUNCTION_CONSTANT_SECTION, FuncId, Function, Module, Op, Value};
 use cranelift_entity::SecondaryMap;
 
-use super::address::{each_address, holds_pointer};
+use super::address::{each_address, has_address, holds_pointer, is_offset_from_null};
 use crate::error::{Error, Result};
 
 /// How deeply calls may nest.
@@ -120,11 +120,13 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
         shares_memory |=
             holds_pointer(&module.types, inst.ty) && matches!(inst.op, Op::Load { .. } | Op::Cast(CastOp::IntToPtr));
         shares_memory |= inst.op == Op::Cast(CastOp::PtrToInt);
+        shares_memory |= is_offset_from_null(module, inst);
         for &arg in &inst.args {
             let Value::Const(id) = arg else { continue };
             shares_memory |= matches!(module.constants[id].kind, ConstantKind::Function(_));
             each_address(module, id, &mut |global| {
                 let global = &module.globals[global];
+                shares_memory |= global.init.is_some_and(|init| has_address(module, init));
                 shares_memory |= !holds_pointer(&module.types, module.constants[id].ty);
                 shares_memory |= !global.constant && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION);
             });

@@ -40,7 +40,7 @@ pub(super) fn equivalent(module: &mut Module, function: &Function, id: InstId) -
 }
 
 /// The result of an operation on scalar integers whose bits `known` gives. It is not yet cut to its width.
-pub(super) fn integer(
+pub(crate) fn integer(
     module: &Module,
     function: &Function,
     inst: &Inst,

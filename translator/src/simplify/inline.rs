@@ -5,19 +5,23 @@
 
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
-    Block, BlockId, ConstId, ConstantKind, FuncId, Function, Inst, InstId, Module, Op, Terminator, TypeId, Value,
+    Block, BlockId, ConstId, ConstantKind, FuncId, Function, Inst, InstId, Module, Op, Param, Terminator, Type, TypeId,
+    Value,
 };
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// `root` with `prologue` before it. With `keep_calls`, only the prologue is inlined.
-pub(super) fn inline(module: &Module, root: FuncId, prologue: &[FuncId], keep_calls: bool) -> Function {
+pub(super) fn inline(module: &mut Module, root: FuncId, prologue: &[FuncId], keep_calls: bool) -> Function {
+    let copiers = declare_copiers(module);
+    let not_volatile = Value::Const(module.zero(TypeId::I1));
+    let module = &*module;
     let source = &module.functions[root];
     let mut out = Function::new(&module.types, source.name.clone(), source.params.clone(), source.result);
     out.section = source.section.clone();
     out.params.iter_mut().for_each(|param| param.by_value = None);
-    let mut inliner = Inliner { module, out, keep_calls, expressions: FxHashMap::default() };
+    let mut inliner = Inliner { module, out, keep_calls, copiers, not_volatile, expressions: FxHashMap::default() };
     let mut block = inliner.out.blocks.push(Block::default());
     for &initialiser in prologue {
         block = inliner.call(initialiser, &[], block, None);
@@ -29,10 +33,42 @@ pub(super) fn inline(module: &Module, root: FuncId, prologue: &[FuncId], keep_ca
     inliner.out
 }
 
+/// For the pointer type and the object type of each `byval` parameter: a `memcpy`, and the length to give it.
+type Copiers = FxHashMap<(TypeId, TypeId), (FuncId, ConstId)>;
+
+/// A `byval` argument is copied as bytes. A load and a store of its type would lose what a union keeps in its padding.
+fn declare_copiers(module: &mut Module) -> Copiers {
+    let params = module.functions.values().flat_map(|function| &function.params);
+    let by_value: Vec<(TypeId, TypeId)> = params.filter_map(|param| Some((param.ty, param.by_value?))).collect();
+    let mut copiers = Copiers::default();
+    let mut declared = FxHashMap::default();
+    for (pointer, object) in by_value {
+        let memcpy = *declared.entry(pointer).or_insert_with(|| declare_memcpy(module, pointer));
+        let length = module.scalar(TypeId::I64, module.types.layout(object).size);
+        copiers.insert((pointer, object), (memcpy, length));
+    }
+    copiers
+}
+
+fn declare_memcpy(module: &mut Module, pointer: TypeId) -> FuncId {
+    let params = [pointer, pointer, TypeId::I64, TypeId::I1];
+    let fits = |function: &Function| {
+        function.intrinsic == Some(Intrinsic::Memcpy) && function.params.iter().map(|param| param.ty).eq(params)
+    };
+    if let Some((id, _)) = module.functions.iter().find(|(_, function)| fits(function)) {
+        return id;
+    }
+    let space = if let Type::Pointer(space) = module.types[pointer] { space.0 } else { 0 };
+    let name = format!("llvm.memcpy.p{space}.p{space}.i64");
+    module.functions.push(Function::new(&module.types, name, params.map(Param::new).into(), TypeId::VOID))
+}
+
 struct Inliner<'a> {
     module: &'a Module,
     out: Function,
     keep_calls: bool,
+    copiers: Copiers,
+    not_volatile: Value,
     expressions: FxHashMap<ConstId, Value>,
 }
 
@@ -44,8 +80,11 @@ impl Inliner<'_> {
             if let Some(ty) = param.by_value {
                 let align = self.module.types.layout(ty).align.min(16) as u32;
                 let copy = self.out.append(BlockId::ENTRY, Inst::new(Op::Alloca { ty, align }, param.ty, []));
-                let value = self.out.append(block, Inst::new(Op::Load { align: 1, volatile: false }, ty, [*arg]));
-                self.out.append(block, Inst::new(Op::Store { align, volatile: false }, TypeId::VOID, [value, copy]));
+                let (memcpy, length) = self.copiers[&(param.ty, ty)];
+                let mut call =
+                    Inst::new(Op::Call(memcpy), TypeId::VOID, [copy, *arg, Value::Const(length), self.not_volatile]);
+                call.pointer_align[0] = align.ilog2() as u8;
+                self.out.append(block, call);
                 *arg = copy;
             }
         }

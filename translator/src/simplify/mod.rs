@@ -3,7 +3,7 @@
 
 pub(crate) mod address;
 pub(crate) mod calls;
-mod evaluate;
+pub(crate) mod evaluate;
 mod fold;
 pub(crate) mod image;
 mod inline;

@@ -161,11 +161,11 @@ fn cell_type(module: &mut Module, uses: &[Use], start: u64, end: u64) -> Option<
     let count = Some((end - start) / unit).filter(|&count| count <= MAX_UNITS)?;
     let mut fitting = uses.iter().map(|access| types.elements(access.ty).0).filter(|&ty| types.layout(ty).size == unit);
     let is_pointer = |ty: &TypeId| matches!(types[*ty], Type::Pointer(_));
-    // A pointer that is copied as an integer stays a pointer, so that its object stays known.
-    let element = match count {
-        1 => fitting.max_by_key(is_pointer),
-        _ => fitting.find(|ty| !is_pointer(ty)),
-    };
+    let first_element = types.elements(uses[0].ty).0;
+    let is_uniform = uses.iter().all(|access| types.elements(access.ty).0 == first_element);
+    // Casts between pointers and integers change no bit, and a pointer is cheaper where only its offset is needed.
+    // A float is no home for the bytes of other types, since a device may flush or quieten it.
+    let element = fitting.find(|ty| if is_pointer(ty) { count == 1 } else { is_uniform });
     let element = element.unwrap_or_else(|| types.intern(Type::Int(8 * unit as u32)));
     Some(if count == 1 { element } else { types.intern(Type::Vector(element, count as u32)) })
 }

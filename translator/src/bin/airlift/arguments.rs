@@ -55,7 +55,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", requires = "profile", help_heading = "Translation")]
     pub profile_name: Option<String>,
     /// Force choices: calls=keep|inline, memory=typed|raw|raw-workgroup|bda, flow=direct|restructure|relooper,
-    /// simd=native|clustered|emulated
+    /// simd=native|clustered|emulated, pointers=static|dynamic
     #[arg(long, value_name = "AXIS=CHOICE,...", help_heading = "Translation")]
     pub tier: Option<TierChoice>,
     /// The device's subgroups have 64 lanes: cut each into simdgroups of 32

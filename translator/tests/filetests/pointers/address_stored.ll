@@ -1,0 +1,12 @@
+; A host could follow the address that it gets back, so that must be the real one.
+
+define void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %id) {
+  store ptr addrspace(1) %b, ptr addrspace(1) %a, align 8
+  ret void
+}
+
+!air.kernel = !{!0}
+!0 = !{ptr @k, !{}, !{!1, !2, !3}}
+!1 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write", !"air.address_space", i32 1}
+!2 = !{i32 1, !"air.buffer", !"air.location_index", i32 1, i32 1, !"air.read_write", !"air.address_space", i32 1}
+!3 = !{i32 2, !"air.thread_position_in_grid"}
