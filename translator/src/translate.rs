@@ -155,12 +155,8 @@ fn attempt(module: Module, entry: &Entry, options: &Options, tier: TierChoice) -
     // Without the analysis a function may seem to need more than it does. Then the forced choice is to blame.
     let mut analysed = tier;
     analysed.pointers = Some(Pointers::Static);
-    match translate_on(module, entry, options, analysed) {
-        Ok(_) => {
-            Err(Error::new(ErrorKind::TierNotApplicable, format_args!("pointers=dynamic does not apply: {error}")))
-        }
-        Err(_) => Err(error),
-    }
+    translate_on(module, entry, options, analysed)?;
+    Err(Error::new(ErrorKind::TierNotApplicable, format_args!("pointers=dynamic does not apply: {error}")))
 }
 
 fn translate_on(mut module: Module, entry: &Entry, options: &Options, tier: TierChoice) -> Result<Shader> {

@@ -82,6 +82,7 @@ lists! {
         "alwaysinline noinline inlinehint minsize optsize optnone optdebug cold hot builtin nobuiltin nomerge \
          noimplicitfloat noprofile"
             => "it steers the optimiser",
+        "null_pointer_is_valid" => "it only keeps the optimiser from removing tests for null",
         "convergent noduplicate" => "the intrinsics that a function calls say whether it is convergent",
         "signext zeroext inreg alignstack noredzone uwtable nonlazybind ssp sspreq sspstrong ccc fastcc coldcc cc \
          spir_func spir_kernel"
@@ -101,7 +102,8 @@ lists! {
          disable-tail-calls no-jump-tables no-realign-stack stackrealign probe-stack use-soft-float \
          min-legal-vector-width target-cpu target-features tune-cpu no-builtin*"
             => "it steers a code generator",
-        "max-work-group-size air.max_work_group_size" => "it only bounds the launches that a host may ask for",
+        "max-work-group-size air.max_work_group_size uniform-work-group-size"
+            => "it only bounds the launches that a host may ask for",
         "metal.kernel metal.thread* metal.simdgroup*"
             => "the metadata of the entry point says the same",
         "deferred-static-alloca-size" => "it marks an alloca of variable size, which is refused",

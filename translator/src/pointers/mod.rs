@@ -21,11 +21,14 @@
 //! Two rules of the language are relied on. An offset that depends on no address does not lead from one object into
 //! another. And an access stays in its own address space, unless the module has an `addrspacecast`.
 
+mod accesses;
+mod arithmetic;
 mod bases;
 mod constants;
 mod exposure;
 mod flow;
 mod intrinsics;
+mod members;
 mod memory;
 mod objects;
 mod offsets;
