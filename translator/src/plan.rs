@@ -72,14 +72,20 @@ pub(crate) fn pointers(
     let analyse = |(&id, unknown): (&FuncId, &PointsTo)| {
         unknown.analysed(module, &module.functions[id], objects, is_entry(id), budget)
     };
+    // Only the analysis can show that no texture or sampler is stored to a buffer, which it refuses.
+    let has_handles = objects.table.keys().any(|object| objects.is_handle(object));
     let analysed = match forced {
-        Some(Pointers::Dynamic) => None,
+        Some(Pointers::Dynamic) if !has_handles => None,
         _ => functions.iter().zip(&unknown).map(analyse).collect::<Result<Option<Vec<_>>>>()?,
     };
+    if has_handles && analysed.is_none() {
+        return Err(Error::limit("following its textures and samplers through memory exceeds the budget"));
+    }
     let obstacle = |choice| {
         (choice == Pointers::Static && analysed.is_none()).then(|| "the analysis exceeds the budget".to_owned())
     };
     let choice = choose("pointers", Pointers::ALL, Pointers::name, forced, obstacle, rejections)?;
+    let analysed = analysed.filter(|_| choice == Pointers::Static);
     let unanalysed = |(&id, unknown): (&FuncId, PointsTo)| unknown.without_analysis(module, &module.functions[id]);
     Ok((choice, analysed.unwrap_or_else(|| functions.iter().zip(unknown).map(unanalysed).collect())))
 }

@@ -218,3 +218,20 @@ fn an_analysis_that_takes_too_long_gives_way_to_dynamic_pointers() {
     assert_eq!(reflection.tier.pointers, Pointers::Dynamic);
     assert!(reflection.rejections.iter().any(|it| it.axis == "pointers" && it.reason.contains("budget")));
 }
+
+#[test]
+fn a_texture_that_is_stored_to_a_buffer_is_refused_on_every_tier() {
+    let text = module("", "store ptr addrspace(1) %id, ptr addrspace(1) %out")
+        .replace("i32 %id", "ptr addrspace(1) %id")
+        .replace(
+            r#"!"air.thread_position_in_grid""#,
+            r#"!"air.texture", !"air.location_index", i32 0, i32 1, !"air.read", !"air.arg_type_name", !"texture2d<float, read>""#,
+        );
+    let library = Library::open(text).unwrap();
+    for &choice in Pointers::ALL {
+        let mut options = Options::default();
+        options.tier.pointers = Some(choice);
+        let error = library.translate("k", &options).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("storing a texture"), "{error}");
+    }
+}

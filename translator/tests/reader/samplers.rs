@@ -45,6 +45,13 @@ fn address_mode_zero_is_the_border_colour() {
 }
 
 #[test]
+fn a_stored_case_with_address_mode_four_keeps_its_meaning() {
+    let white = PLAIN & !0o707 | 2 << 56;
+    assert_eq!(state(white | 0o404), state(white));
+    assert_refused(with_sampler(white | 0o004), "address mode 4");
+}
+
+#[test]
 fn what_is_not_implemented_is_named() {
     for (bits, words) in [
         (1 << 58, "reduction"),

@@ -97,8 +97,14 @@ fn state(bits: u128) -> Result<SamplerState> {
         Border::OpaqueBlack | Border::OpaqueWhite => AddressMode::ClampToBorder,
     };
     let modes = [beyond, AddressMode::ClampToEdge, AddressMode::Repeat, AddressMode::MirroredRepeat];
-    for (axis, mode) in (0..).zip(&mut state.address) {
-        *mode = fields.choice(3 * axis, 3, "address mode", &modes)?;
+    let numbers = [0, 3, 6].map(|first| fields.take(first, 3));
+    for (number, mode) in numbers.into_iter().zip(&mut state.address) {
+        *mode = match number {
+            0..4 => modes[number],
+            // Apple writes no 4, but stored cases do, for the border colour. Beside it, their 0 meant no colour.
+            4 if !numbers.contains(&0) => AddressMode::ClampToBorder,
+            _ => return Err(refusal(format_args!("address mode {number}"))),
+        };
     }
     state.mag = fields.filter(9)?;
     state.min = fields.filter(11)?;
