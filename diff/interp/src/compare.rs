@@ -115,14 +115,15 @@ impl Findings {
         }
     }
 
-    fn examine_permuted(&mut self, (buffer, contents): (u32, &Contents), actual: &[u8]) {
-        let Some(offset) = contents.first_surplus(actual) else { return };
-        self.wrong_bytes += 1;
+    fn examine_permuted(&mut self, (buffer, contents): (u32, &Contents), actual: &[u8], skip: impl Fn(usize) -> bool) {
+        let Some(offset) = contents.permutation().first_surplus(actual, skip) else { return };
+        let slot = offset..offset + contents.permutation().slot_size();
+        self.wrong_bytes += slot.len() as u64;
         self.first.get_or_insert_with(|| Difference {
             buffer,
             offset,
-            expected: vec![contents.bytes()[offset]],
-            actual: vec![actual[offset]],
+            expected: contents.bytes()[slot.clone()].to_vec(),
+            actual: actual[slot].to_vec(),
             knowledge: contents.knowledge(offset),
         });
     }
@@ -155,9 +156,7 @@ impl Outcome {
                 Some(actual) if actual.len() == expected.len() => {
                     let differs = |offset: usize| actual[offset] != expected[offset] && !skip(index, offset);
                     findings.examine((index, contents), actual, differs, Item::admits);
-                    if !contents.permuted().iter().any(|&offset| skip(index, offset)) {
-                        findings.examine_permuted((index, contents), actual);
-                    }
+                    findings.examine_permuted((index, contents), actual, |offset| skip(index, offset));
                 }
                 None if !contents.is_written() => {}
                 _ => findings.missing = findings.missing.or(Some(index)),

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use airdiff_case::{Difference, Draw, Expect, Verdict};
-use airdiff_interp::{Agreement, Cause, Contents, Knowledge};
+use airdiff_case::{Difference, Draw, Expect, Surface, Verdict};
+use airdiff_interp::{Agreement, Cause, Contents, Knowledge, Outcome};
 
 use super::Trial;
 use crate::Failure;
@@ -63,7 +63,14 @@ impl Trial<'_> {
         }
         let mut expected = Marks::default();
         self.case.expect.iter().for_each(|expect| expected.insert(expect.buffer, expect.range()));
-        let rest = self.by_interp(buffers, &|buffer, offset| expected.has(buffer, offset));
+        // Permuted values are right or wrong only as a whole. If the expectation leaves some out, all are compared.
+        let partial: Vec<u32> = (self.outcome().into_iter().flat_map(Outcome::buffers))
+            .filter(|(buffer, contents)| contents.permuted().any(|at| !expected.has(*buffer, at)))
+            .map(|(buffer, _)| buffer)
+            .collect();
+        let rest = self.by_interp(buffers, &|buffer, at| {
+            expected.has(buffer, at) && !(partial.contains(&buffer) && self.is_permuted(buffer, at))
+        });
         if rest.verdict == Verdict::Mismatch { rest } else { judgement }
     }
 
@@ -99,6 +106,7 @@ impl Trial<'_> {
         let actual = |expect: &Expect| buffers.get(&expect.buffer).map(Vec::as_slice).unwrap_or_default();
         let mut misses = self.case.expect.iter().flat_map(|it| it.misses(actual(it)).map(move |miss| (it, miss)));
         let Some(first) = misses.next() else { return Judgement::plain(Verdict::Match) };
+        let (first_buffer, first_offset) = (first.0.buffer, first.1.start);
 
         let mut expected = buffers.clone();
         for expect in &self.case.expect {
@@ -110,7 +118,7 @@ impl Trial<'_> {
             self.mismatch(buffer, offset, expected.get(&buffer).map(Vec::as_slice).unwrap_or_default(), buffers)
         };
         let Some(outcome) = self.outcome().ok().filter(|_| !self.is_empty()) else {
-            let judgement = mismatch(first.0.buffer, first.1.start);
+            let judgement = mismatch(first_buffer, first_offset);
             return if self.is_empty() { judgement.excused("the launch has no threads") } else { judgement };
         };
 
@@ -128,13 +136,35 @@ impl Trial<'_> {
             doubt = doubt.or(reason.map(|reason| (expect.buffer, miss.start, reason)));
         }
 
-        let got = self.by_interp(buffers, &|buffer, at| !open.has(buffer, at));
-        let want = self.by_interp(&expected, &|buffer, at| !literal.has(buffer, at));
+        // Both the result and the expected values must fit a permutation in all of its slots that they cover.
+        let is_permuted = |buffer, at| self.is_permuted(buffer, at);
+        let mut covered = Marks::default();
+        for expect in self.case.expect.iter().filter(|expect| expect.tolerance.is_none()) {
+            covered.insert(expect.buffer, expect.range());
+        }
+        let got = self.by_interp(buffers, &|buffer, at| !(open.has(buffer, at) || is_permuted(buffer, at)));
+        let want = self.by_interp(&expected, &|buffer, at| {
+            !(literal.has(buffer, at) || (covered.has(buffer, at) && is_permuted(buffer, at)))
+        });
+        let is_surplus = |it: &Difference| is_permuted(it.buffer, it.offset as usize);
+        if got.difference.as_ref().is_some_and(is_surplus) {
+            return got;
+        }
         match (got.difference.or(want.difference), doubt) {
+            (Some(surplus), _) if is_surplus(&surplus) => {
+                let (surface, offset) = (Surface::of(surplus.buffer), surplus.offset);
+                let reason = format!("{surface} at byte {offset}: no order of the threads gives the expected values");
+                Judgement { reason: Some(reason), ..mismatch(first_buffer, first_offset) }
+            }
             (Some(outside), _) => mismatch(outside.buffer, outside.offset as usize),
             (None, Some((buffer, offset, reason))) => mismatch(buffer, offset).excused(reason),
             (None, None) => Judgement { ulp: got.ulp, ..Judgement::plain(Verdict::Close) },
         }
+    }
+
+    fn is_permuted(&self, buffer: u32, offset: usize) -> bool {
+        let contents = self.outcome().ok().and_then(|outcome| outcome.buffer(buffer));
+        contents.is_some_and(|contents| contents.is_permuted(offset))
     }
 
     /// Whether the launch runs no thread.
@@ -174,6 +204,9 @@ impl fmt::Display for Doubt {
 /// is tight. A bound never widens the case's own tolerance.
 fn latitude(contents: &Contents, expect: &Expect, miss: Range<usize>) -> Option<(Range<usize>, Option<Doubt>)> {
     miss.clone().find_map(|offset| match contents.knowledge(offset) {
+        Knowledge::Unknown(_) if contents.is_permuted(offset) && expect.tolerance.is_none() => {
+            Some((miss.clone(), None))
+        }
         Knowledge::Unknown(cause) => Some((miss.clone(), Some(Doubt::Unknown(cause)))),
         Knowledge::Bounded { format, start, .. } if expect.tolerance.is_none() => {
             Some((start..start + format.bits() as usize / 8, (!contents.is_tight(offset)).then_some(Doubt::Wide)))

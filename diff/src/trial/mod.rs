@@ -8,7 +8,7 @@ mod reference;
 mod translate;
 mod vulkan;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use airdiff_case::{Backend, Case, Launch, Row, SourceKind, Verdict};
@@ -18,7 +18,8 @@ use self::reference::Reference;
 pub use self::translate::Translated;
 use crate::{Failure, Settings, Subject};
 
-/// One launch and what it should compute. The interpreter runs at most once, when it is first needed.
+/// One launch and what it should compute. The interpreter runs when it is first needed, and once more if a mismatch
+/// has to be confirmed.
 #[derive(Debug)]
 pub struct Trial<'a> {
     subject: &'a Subject,
@@ -26,14 +27,16 @@ pub struct Trial<'a> {
     settings: &'a Settings,
     /// The most schedules that the interpreter tries.
     schedules: u32,
-    reference: OnceLock<Reference>,
+    reference: Arc<OnceLock<Reference>>,
+    /// The same under many more schedules, which every backend and tier with a mismatch shares.
+    thorough: Arc<OnceLock<Reference>>,
 }
 
 impl<'a> Trial<'a> {
     /// A trial of a case's launch on this function, whatever module the case names.
     pub fn new(subject: &'a Subject, case: &'a Case, settings: &'a Settings) -> Self {
         let schedules = airdiff_interp::Settings::default().schedules;
-        Self { subject, case, settings, schedules, reference: OnceLock::new() }
+        Self { subject, case, settings, schedules, reference: Arc::default(), thorough: Arc::default() }
     }
 
     pub(crate) fn launch(&self) -> &Launch {

@@ -1,7 +1,7 @@
 //! What the interpreter makes of a trial.
 
 use airdiff_case::{Backend, Coverage, Row, Verdict};
-use airdiff_interp::{FaultKind, Outcome, Program, Stop};
+use airdiff_interp::{Cause, FaultKind, Knowledge, Outcome, Program, Stop};
 
 use super::{Judgement, Trial, timed};
 use crate::Failure;
@@ -44,12 +44,29 @@ impl Trial<'_> {
             },
             Ok(outcome) => {
                 let buffers = outcome.buffers().map(|(n, it)| (n, it.bytes().to_vec())).collect();
-                self.confirm(|trial| trial.by_expect(&buffers))
+                let judgement = self.confirm(|trial| trial.by_expect(&buffers));
+                match self.unknown_in_expect(outcome) {
+                    Some(cause) if judgement.verdict.agrees() => {
+                        judgement.excused(format_args!("an expected byte depends on {cause}"))
+                    }
+                    _ => judgement,
+                }
             }
         };
         let mut row = self.row(Backend::Interp, judgement);
         (row.reference, row.run_micros) = (self.case.expect.is_empty(), Some(self.reference().micros));
         row
+    }
+
+    /// Why some expected byte is not known. The interpreter holds a placeholder there, which may agree by chance.
+    fn unknown_in_expect(&self, outcome: &Outcome) -> Option<Cause> {
+        self.case.expect.iter().find_map(|expect| {
+            let contents = outcome.buffer(expect.buffer)?;
+            expect.range().find_map(|offset| match contents.knowledge(offset) {
+                Knowledge::Unknown(cause) if !contents.is_permuted(offset) => Some(cause),
+                Knowledge::Unknown(_) | Knowledge::Bounded { .. } | Knowledge::Exact => None,
+            })
+        })
     }
 
     /// Judges again by many more schedules, if a mismatch rests on a sample of them.
@@ -58,7 +75,9 @@ impl Trial<'_> {
         if judgement.verdict != Verdict::Mismatch || !self.outcome().is_ok_and(|outcome| outcome.schedules() > 0) {
             return judgement;
         }
-        let thorough = Trial { schedules: THOROUGH_SCHEDULES, ..Trial::new(self.subject, self.case, self.settings) };
+        let reference = self.thorough.clone();
+        let thorough =
+            Trial { schedules: THOROUGH_SCHEDULES, reference, ..Trial::new(self.subject, self.case, self.settings) };
         thorough.excuse_undecided(judge(&thorough))
     }
 

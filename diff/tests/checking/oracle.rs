@@ -3,8 +3,8 @@
 use std::fs;
 
 use airdiff::{Loader, Settings, Trial};
-use airdiff_case::Verdict::{self, Inconclusive, Match, Mismatch, Refused};
-use airdiff_case::{Backend, Case, FloatType, Grid, ModuleSource, Tolerance};
+use airdiff_case::Verdict::{self, Close, Inconclusive, Match, Mismatch, Refused};
+use airdiff_case::{Backend, Case, Expect, FloatType, Grid, ModuleSource, Tolerance};
 
 use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, squares, verdicts};
 
@@ -42,6 +42,53 @@ fn an_unknown_byte_is_no_mismatch_but_its_known_bits_still_count() {
         let mut tolerant = case(body, &[1], &[0x3f80_0001]);
         tolerant.expect[0].tolerance = Some(Tolerance { element: FloatType::F32, rel: 1e-6, abs: 0.0 });
         assert_eq!(judge(&tolerant, &[0x4000_0000]), [Inconclusive; 2]);
+    }
+}
+
+#[test]
+fn a_placeholder_that_is_as_expected_is_no_match() {
+    let body = "%x = load i32, ptr addrspace(1) %p\n%y = udiv i32 6, %x\nstore i32 %y, ptr addrspace(1) %p";
+    assert_eq!(judge(&case(body, &[2, 0], &[3, 0]), &[3, 0]), [Inconclusive, Match]);
+    assert_eq!(judge(&case(body, &[2, 0], &[3]), &[3, 0]), [Match; 2]);
+    assert_eq!(judge(&case(body, &[2, 0], &[4, 0]), &[3, 0]), [Mismatch; 2]);
+}
+
+#[test]
+fn expected_values_are_held_to_a_known_permutation() {
+    let mut case = Case::read(&cases().join("../oracle/agree/slots_from_a_counter/case.json")).unwrap();
+    case.launch.grid = Grid::Threads([6, 1, 1]);
+    case.launch.buffers.get_mut(&1).unwrap().bytes.truncate(12);
+    let (subject, settings) = (Loader::default().subject(&case).unwrap(), Settings::default());
+    for (expected, device, verdicts) in [
+        (&[1, 3, 5][..], [1, 3, 5], [Match, Match]),
+        (&[5, 3, 1], [3, 1, 5], [Close, Close]),
+        (&[5], [1, 3, 5], [Close, Close]),
+        (&[1, 3, 5], [1, 5, 5], [Match, Mismatch]),
+        (&[1], [1, 1, 5], [Match, Mismatch]),
+        (&[1, 1, 5], [1, 3, 5], [Mismatch, Mismatch]),
+        (&[1, 1, 5], [1, 1, 5], [Mismatch, Match]),
+        (&[7], [1, 3, 5], [Mismatch, Mismatch]),
+    ] {
+        case.expect = vec![Expect::exactly(1, 0, bytes(expected))];
+        let trial = Trial::new(&subject, &case, &settings);
+        let on_device = trial.judge(&[(0, bytes(&[3])), (1, bytes(&device))].into());
+        assert_eq!([trial.on_interp().verdict, on_device.verdict], verdicts, "{expected:?}, {device:?}");
+    }
+}
+
+#[test]
+fn the_residency_byte_is_known_only_in_its_lowest_bit() {
+    let mut case = Case::read(&cases().join("../oracle/agree/texture_passed_through_barrier/case.json")).unwrap();
+    let ModuleSource::File(file) = &case.module else { panic!("{:?}", case.module) };
+    let module = fs::read_to_string(file).unwrap();
+    case.expect = vec![Expect::exactly(case.expect[0].buffer, 0, bytes(&[0]))];
+    for (mask, verdict) in [(1, Match), (2, Inconclusive)] {
+        let status = format!(
+            "%byte = extractvalue {{ <4 x i32>, i8 }} %both, 1\n%bit = and i8 %byte, {mask}\n%r = zext i8 %bit to i32"
+        );
+        case.module = ModuleSource::Text(module.replace("%r = extractelement <4 x i32> %read, i64 0", &status));
+        let subject = Loader::default().subject(&case).unwrap();
+        assert_eq!(Trial::new(&subject, &case, &Settings::default()).on_interp().verdict, verdict);
     }
 }
 

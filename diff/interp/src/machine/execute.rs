@@ -15,7 +15,7 @@ use super::registers::LANES;
 use super::{Machine, bind};
 use crate::memory::{Causality, Region};
 use crate::outcome::{Agreed, Consensus, Coverage, Outcome, Trial, Usage, Values};
-use crate::program::{Action, Program};
+use crate::program::Program;
 use crate::settings::{Settings, Supply};
 use crate::stop::{Cause, Fault, FaultKind, Stop};
 
@@ -24,6 +24,8 @@ const SCHEDULE_FUEL: u64 = 1 << 27;
 /// Costly launches get fewer schedules: this much fuel for each that is asked for, but no fewer than these.
 const AVERAGE_FUEL: u64 = 1 << 20;
 const LEAST_SCHEDULES: u32 = 8;
+/// However many are asked for, the further ones stop once all have used this fraction of the launch's fuel.
+const SAMPLE_SHARE: u64 = 32;
 /// How often the schedules start again because one of them made a buffer grow.
 const MAX_RESTARTS: u32 = 4;
 
@@ -39,6 +41,8 @@ struct Run {
     /// Whether the kernel uses what a contended atomic operation returns.
     is_contended: bool,
     fuel: u64,
+    /// The work of following releases, which takes no fuel.
+    overhead: u64,
     idle: Vec<Simdgroup>,
 }
 
@@ -51,6 +55,7 @@ impl Run {
         let program = machine.program;
         Self {
             stop,
+            overhead: machine.memory.clock.causality.as_ref().map_or(0, |order| order.work()),
             regions: machine.memory.regions,
             coverage: Coverage::new(&program.routines[..program.reachable], &machine.covered),
             values: Values::new(machine.toggles.iter().flatten().flatten()),
@@ -134,10 +139,7 @@ impl Execution<'_> {
             match self.sample(&mut total) {
                 Sampled::Grown => restarts += 1,
                 Sampled::Agreed(consensus) => {
-                    let mut agreed = consensus.conclude(proof.stop.is_none().then_some(&proof.regions));
-                    if self.lanes_cannot_drift() {
-                        agreed.permuted.clear();
-                    }
+                    let agreed = consensus.conclude(proof.stop.is_none().then_some(&proof.regions));
                     return (total, Some(agreed));
                 }
                 // One schedule with undefined behaviour is enough. Other stops take nothing from the proof.
@@ -170,15 +172,20 @@ impl Execution<'_> {
         let (fuel, wanted) = (self.settings.fuel.min(SCHEDULE_FUEL), self.settings.schedules);
         let bytes: u64 = self.launch.buffers.values().map(|buffer| buffer.bytes.len() as u64).sum();
         let (mut consensus, mut spent) = (None::<Consensus>, 0);
+        let budget = (u64::from(wanted) * AVERAGE_FUEL).min(self.settings.fuel / SAMPLE_SHARE);
+        let mut is_costly = false;
         for number in 0..wanted {
-            if number >= LEAST_SCHEDULES && spent > u64::from(wanted) * AVERAGE_FUEL {
+            if number >= LEAST_SCHEDULES && spent > budget {
                 break;
             }
-            let run = self.run_schedule(number, fuel, std::mem::take(&mut total.idle));
+            let run = self.run_schedule(Schedule::new(number, is_costly), fuel, std::mem::take(&mut total.idle));
             if self.keep_growth(&run) {
                 return Sampled::Grown;
             }
-            spent += fuel - run.fuel + bytes / 8;
+            spent += fuel - run.fuel + run.overhead + bytes / 8;
+            if number == 0 {
+                is_costly = fuel - run.fuel > AVERAGE_FUEL;
+            }
             total.coverage.merge(&run.coverage);
             total.values.merge(&run.values);
             total.usage = total.usage.most(run.usage);
@@ -194,23 +201,15 @@ impl Execution<'_> {
     }
 
     /// `idle` is the state of all simdgroups of the last schedule, which is costly to make.
-    fn run_schedule(&self, number: u32, fuel: u64, idle: Vec<Simdgroup>) -> Run {
-        let schedule = Some(Schedule::new(number, !self.program.has(Action::needs_other_lanes)));
+    fn run_schedule(&self, schedule: Schedule, fuel: u64, idle: Vec<Simdgroup>) -> Run {
         let mut machine = match Machine::new(self.program, &self.launch, self.settings, self.supply) {
-            Ok(machine) => Machine { schedule, fuel, simdgroups: idle.len(), idle, ..machine },
+            Ok(machine) => Machine { schedule: Some(schedule), fuel, simdgroups: idle.len(), idle, ..machine },
             Err(stop) => return Run::stopped(stop),
         };
         machine.memory.reserve_copies(machine.simdgroups * LANES);
         machine.memory.clock.causality = Some(Box::new(Causality::new(self.settings.simd_width)));
         let stop = machine.run_grid(&self.launch).err();
         Run::of(machine, stop)
-    }
-
-    /// Whether all threads stayed in lockstep in every schedule. Each atomic instruction then gave out one range
-    /// of tickets, which a device need not do.
-    fn lanes_cannot_drift(&self) -> bool {
-        let threads = self.launch.threads().into_iter().fold(1, u64::saturating_mul);
-        threads <= self.settings.simd_width.into() && self.program.has(Action::needs_other_lanes)
     }
 
     /// Puts into the launch what the memory of a run has grown to, and says whether that changed it.

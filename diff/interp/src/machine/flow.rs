@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::drift::Strands;
 use super::registers::{Mask, Registers, lanes};
 use super::{Machine, compute, exchange, matrix, quad};
 use crate::memory::Passed;
@@ -22,6 +23,8 @@ pub(super) enum Pause {
     Barrier(u64),
     /// It has made an atomic operation under a schedule, which may now let others run.
     Yield,
+    /// One of its strands has begun a step that it must take together with the others.
+    Meeting,
 }
 
 /// Lanes that wait to run a block.
@@ -33,15 +36,17 @@ struct Waiting {
 }
 
 /// A call that is under way.
-#[derive(Debug)]
-struct Frame {
-    routine: usize,
+#[derive(Clone, Debug)]
+pub(super) struct Frame {
+    pub routine: usize,
     /// The block that runs, with which lanes, and how many of its steps have begun.
-    block: usize,
-    mask: Mask,
-    begun: usize,
+    pub block: usize,
+    pub mask: Mask,
+    pub begun: usize,
     /// The lanes that are elsewhere, with the earliest turn last.
     waiting: SmallVec<[Waiting; 4]>,
+    /// The loops that it is in and has repeated, outermost first: the turn that ends each, and how often it came.
+    repeats: SmallVec<[(u32, u32); 2]>,
 }
 
 #[derive(Debug)]
@@ -52,13 +57,35 @@ pub(super) struct Simdgroup {
     pub first_copy: usize,
     pub loop_iterations: u64,
     pub exchanges: u64,
-    frames: Vec<Frame>,
+    pub frames: Vec<Frame>,
+    /// Whether its lanes drift apart. `frames` and `loop_iterations` are then those of the strand that runs.
+    pub is_split: bool,
+    pub strands: Strands,
     passed: Passed,
 }
 
 impl Frame {
-    fn new(routine: usize, mask: Mask) -> Self {
-        Self { routine, block: 0, mask, begun: 0, waiting: SmallVec::new() }
+    pub fn new(routine: usize, mask: Mask) -> Self {
+        Self { routine, block: 0, mask, begun: 0, waiting: SmallVec::new(), repeats: SmallVec::new() }
+    }
+
+    /// How far the call has come, as a sequence that grows in lexicographic order while it runs. A loop's end is a
+    /// later turn than any in it, so a repeated loop sorts after its first iteration and before what follows it.
+    pub fn progress(&self, program: &Program) -> impl Iterator<Item = (u32, u32)> {
+        let turn = program.routines[self.routine].blocks[self.block].turn;
+        self.repeats.iter().copied().chain([(turn, 0), (0, self.begun as u32)])
+    }
+
+    fn count_repeats(&mut self, next: Waiting, routine: &Routine) {
+        while self.repeats.last().is_some_and(|&(end, _)| end < next.turn) {
+            self.repeats.pop();
+        }
+        if next.turn != routine.blocks[next.block].turn {
+            match self.repeats.last_mut() {
+                Some((end, count)) if *end == next.turn => *count = count.saturating_add(1),
+                _ => self.repeats.push((next.turn, 1)),
+            }
+        }
     }
 
     fn wait(&mut self, new: Waiting) {
@@ -80,6 +107,7 @@ impl Frame {
     /// Goes to the block with the earliest turn, unless every lane has returned.
     fn go_on(&mut self, routine: &Routine) -> bool {
         let Some(next) = self.waiting.pop() else { return false };
+        self.count_repeats(next, routine);
         // At the end of an iteration, the lanes for a loop's other headers start the next one too.
         if self.waiting.last().is_some_and(|other| other.turn == next.turn) {
             for other in self.waiting.iter_mut().filter(|other| other.turn == next.turn) {
@@ -94,13 +122,29 @@ impl Frame {
 
 impl Simdgroup {
     pub fn new(registers: Registers, first_copy: usize) -> Self {
-        let passed = Passed::default();
-        Self { registers, first_thread: 0, first_copy, loop_iterations: 0, exchanges: 0, frames: Vec::new(), passed }
+        Self {
+            registers,
+            first_thread: 0,
+            first_copy,
+            loop_iterations: 0,
+            exchanges: 0,
+            frames: Vec::new(),
+            is_split: false,
+            strands: Strands::default(),
+            passed: Passed::default(),
+        }
     }
 
     pub fn start(&mut self, routine: usize, first_thread: u32, mask: Mask) {
         (self.first_thread, self.loop_iterations, self.exchanges) = (first_thread, 0, 0);
+        self.is_split = false;
         self.frames.push(Frame::new(routine, mask));
+    }
+
+    /// Arrives at a threadgroup barrier.
+    pub fn arrive(&mut self, barrier: &Step, mask: Mask) -> Result<Pause, Halt> {
+        self.exchanges += 1;
+        Ok(Pause::Barrier(self.uniform(barrier.args[0], mask)?))
     }
 
     /// Whether both are at the same step, through the same calls.
@@ -147,12 +191,13 @@ impl Simdgroup {
 impl Machine<'_> {
     pub(super) fn resume(&mut self, group: &mut Simdgroup) -> Result<Pause, Stop> {
         self.memory.clock.simdgroup = group.passed;
-        let pause = self.run_blocks(group).map_err(|halt| halt.at(group.place(self.program)));
+        let pause = if group.is_split { self.run_strand(group) } else { self.run_blocks(group) };
+        let pause = pause.map_err(|halt| halt.at(group.place(self.program)));
         group.passed = self.memory.clock.simdgroup;
         pause
     }
 
-    fn run_blocks(&mut self, group: &mut Simdgroup) -> Result<Pause, Halt> {
+    pub(super) fn run_blocks(&mut self, group: &mut Simdgroup) -> Result<Pause, Halt> {
         let program = self.program;
         'blocks: while let Some(&Frame { routine: number, block: index, mask, begun, .. }) = group.frames.last() {
             let (routine, depth) = (&program.routines[number], group.frames.len() - 1);
@@ -174,17 +219,16 @@ impl Machine<'_> {
                 group.frames[depth].begun += 1;
                 match step.action {
                     Action::Pure(ref op) => {
-                        compute::compute(&mut group.registers, op, &step.args, step.results[0], mask)
+                        let left = self.tell_apart(&mut group.registers, op, step, mask);
+                        compute::compute(&mut group.registers, op, &step.args, step.results[0], left)
                     }
                     Action::Call(callee) => {
                         copy_all(&mut group.registers, &program.routines[callee].params, &step.args, mask);
                         group.frames.push(Frame::new(callee, mask));
                         continue 'blocks;
                     }
-                    Action::ThreadgroupBarrier => {
-                        group.exchanges += 1;
-                        return Ok(Pause::Barrier(group.uniform(step.args[0], mask)?));
-                    }
+                    _ if group.is_split && step.action.needs_other_lanes() => return Ok(Pause::Meeting),
+                    Action::ThreadgroupBarrier => return group.arrive(step, mask),
                     _ => self.step(group, step, mask)?,
                 }
                 if let Some(toggles) = self.toggles.get_mut(number)
@@ -233,7 +277,7 @@ impl Machine<'_> {
     }
 
     /// A step that neither computes a plain value nor leaves its block.
-    fn step(&mut self, group: &mut Simdgroup, step: &Step, mask: Mask) -> Result<(), Halt> {
+    pub(super) fn step(&mut self, group: &mut Simdgroup, step: &Step, mask: Mask) -> Result<(), Halt> {
         let Step { args, results, .. } = step;
         let writes = matches!(step.action, Action::Store(_) | Action::Copy(_) | Action::Fill(_) | Action::Atomic(_));
         let mask = if writes && self.helpers != 0 { self.without_helpers(group, step, mask) } else { mask };

@@ -11,8 +11,10 @@ use crate::value::address::hash;
 const MAX_THREADGROUPS: u64 = 1 << 20;
 /// Threadgroups are started until this many threads run, but at least two and at most eight of them.
 const RESIDENT_THREADS: u32 = 512;
-/// The most parts that a threadgroup is split into. Each needs the registers of a whole simdgroup.
-const MAX_PARTS: u32 = 32;
+/// How many lanes keep step in the schedules that let lanes drift, in turn.
+const STRAND_WIDTHS: [u32; 4] = [1, 8, 1, 4];
+/// Single lanes take eight times the fuel, so a costly launch keeps at least this many together.
+const COSTLY_STRAND_WIDTH: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Order {
@@ -28,21 +30,23 @@ pub(super) struct Schedule {
     order: Order,
     /// Whether several threadgroups run at once, and simdgroups take turns before they must.
     interleaves: bool,
-    /// Whether the lanes of a simdgroup drift apart, as on a device with narrower subgroups.
-    splits: bool,
+    /// How many lanes keep step, if those of a simdgroup [drift apart](super::drift).
+    strand_width: Option<u32>,
     state: u64,
 }
 
 impl Schedule {
-    /// The first two are the extremes. `may_split` says that no lane needs another.
-    pub fn new(number: u32, may_split: bool) -> Self {
+    /// The first two are the extremes.
+    pub fn new(number: u32, is_costly: bool) -> Self {
         let order = match number {
             0 => Order::Ascending,
             1 => Order::Descending,
             _ => Order::Random,
         };
         let interleaves = order == Order::Random && !number.is_multiple_of(3);
-        Self { order, interleaves, splits: may_split && number % 2 == 1, state: hash(number.into()) }
+        let width = STRAND_WIDTHS[number as usize / 2 % STRAND_WIDTHS.len()];
+        let width = if is_costly { width.max(COSTLY_STRAND_WIDTH) } else { width };
+        Self { order, interleaves, strand_width: (number % 2 == 1).then_some(width), state: hash(number.into()) }
     }
 
     /// One of `count` things, of which there is at least one.
@@ -90,13 +94,12 @@ impl Machine<'_> {
         schedule.shuffle(&mut positions);
         let threads = self.geometry.count();
         let room = if schedule.interleaves { (RESIDENT_THREADS / threads).clamp(2, 8) as usize } else { 1 };
-        let narrow = threads.div_ceil(MAX_PARTS).next_power_of_two();
-        let width = self.geometry.simd_width.min(if schedule.splits { narrow } else { u32::MAX });
+        let strand_width = schedule.strand_width;
 
         let (mut pending, mut residents) = ((0..).zip(positions), Vec::new());
         loop {
             for (number, position) in pending.by_ref().take(room - residents.len()) {
-                residents.push(self.admit(number, position, width, pointers)?);
+                residents.push(self.admit(number, position, strand_width, pointers)?);
             }
             if residents.is_empty() {
                 return Ok(());
@@ -109,18 +112,35 @@ impl Machine<'_> {
         }
     }
 
-    fn pick(&mut self, count: usize) -> usize {
+    pub(super) fn interleaves(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|schedule| schedule.interleaves)
+    }
+
+    pub(super) fn pick(&mut self, count: usize) -> usize {
         self.schedule.as_mut().map_or(0, |schedule| schedule.pick(count))
     }
 
-    fn admit(&mut self, number: u64, position: [u32; 3], width: u32, pointers: &[u64]) -> Result<Resident, Stop> {
+    fn admit(
+        &mut self,
+        number: u64,
+        position: [u32; 3],
+        strand_width: Option<u32>,
+        pointers: &[u64],
+    ) -> Result<Resident, Stop> {
         self.geometry.enter(position);
         let shared = self.memory.regions.iter().filter(|region| region.kind == Kind::Threadgroup);
         let bytes: usize = shared.clone().map(|region| region.end).sum();
         let memory = shared.map(|_| (Bytes::default(), Some(Shadow::new(Need::Execution)))).collect();
         self.spend((bytes / 64 + self.memory.regions.len()) as u64)?;
-        let firsts = (0..self.geometry.count()).step_by(width as usize);
-        let ready = firsts.map(|first| self.start_simdgroup(first, width, pointers)).collect::<Result<_, _>>()?;
+        let width = self.geometry.simd_width;
+        let mut ready = Vec::new();
+        for first in (0..self.geometry.count()).step_by(width as usize) {
+            let mut group = self.start_simdgroup(first, width, pointers)?;
+            if let Some(strand_width) = strand_width {
+                group.split(strand_width);
+            }
+            ready.push(group);
+        }
         Ok(Resident { number, position, memory, ready, waiting: Vec::new() })
     }
 
@@ -129,11 +149,12 @@ impl Machine<'_> {
         self.geometry.enter(resident.position);
         self.memory.clock.causality.iter_mut().for_each(|order| order.threadgroup = resident.number);
         self.swap_memory(resident);
-        let interleaves = self.schedule.as_ref().is_some_and(|schedule| schedule.interleaves);
         let mut group = Some(resident.ready.remove(self.pick(resident.ready.len())));
         while let Some(running) = group.take() {
+            // A split simdgroup yields between its strands, so those of the whole threadgroup mix.
+            let takes_turns = self.interleaves() || running.is_split;
             group = self.advance(running, &mut resident.waiting)?;
-            if interleaves {
+            if takes_turns {
                 resident.ready.extend(group.take());
             }
         }

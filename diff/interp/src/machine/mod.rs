@@ -8,11 +8,13 @@ mod compute;
 #[cfg(test)]
 mod compute_tests;
 mod draw;
+mod drift;
 mod exchange;
 mod execute;
 mod flow;
 mod fragments;
 mod grid;
+mod identity;
 mod interleave;
 mod matrix;
 mod quad;
@@ -175,7 +177,7 @@ impl<'a> Machine<'a> {
         match pause? {
             Pause::Finished => self.idle.push(group),
             Pause::Barrier(flags) => waiting.push((group, flags)),
-            Pause::Yield => return Ok(Some(group)),
+            Pause::Yield | Pause::Meeting => return Ok(Some(group)),
         }
         Ok(None)
     }

@@ -139,9 +139,13 @@ impl<'a> Machine<'a> {
         }
         for (lane, texel) in results {
             for (n, (&reg, &scalar)) in step.results.iter().zip(&how.results).enumerate() {
-                // Nothing is known about the byte that follows a texel.
-                let channel = if n < call.texel_components() { texel.map(|it| it[n]) } else { Err(Cause::Undef) };
-                group.registers.set(reg, lane, texel::result(channel, scalar, call.component == Some(Component::Sint)));
+                let cell = if n < call.texel_components() {
+                    texel::result(texel.map(|it| it[n]), scalar, call.component == Some(Component::Sint))
+                } else {
+                    // The residency byte. Apple's GPUs clear its lowest bit for a texture that is not sparse.
+                    Cell::blurred(0, if texel.is_ok() { 0xfe } else { 0xff }, Cause::Undef)
+                };
+                group.registers.set(reg, lane, cell);
             }
         }
         Ok(())

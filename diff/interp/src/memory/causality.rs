@@ -114,6 +114,8 @@ struct Domain {
     threads: FxHashMap<Thread, Views>,
     logs: Vec<Log>,
     owners: FxHashMap<Owner, usize>,
+    /// How many entries of views its atomic operations have read.
+    work: u64,
 }
 
 impl Domain {
@@ -143,6 +145,7 @@ impl Domain {
         }
         if reads && let Some(&log) = self.owners.get(&owner) {
             let view = self.view_of(log, now);
+            self.work += view.len() as u64;
             join(&mut self.threads.entry(thread).or_default().observed, &view);
         }
     }
@@ -196,6 +199,11 @@ impl Causality {
         Self { now: 1, threadgroup: 0, step: 1, simd_width: simd_width.into(), barriers, domains }
     }
 
+    /// The time that following releases has taken, in units of fuel. Each handover of a lock makes the views longer.
+    pub fn work(&self) -> u64 {
+        self.domains.iter().map(|domain| domain.work).sum()
+    }
+
     /// The thread with this index in the threadgroup that runs.
     pub(super) fn thread(&self, index: u64) -> Thread {
         self.threadgroup << THREAD_BITS | index
@@ -235,7 +243,7 @@ impl Causality {
         if self.domains.is_empty() && ordering.releases {
             let domain = |need, is_wide| {
                 let (threads, logs, owners) = Default::default();
-                Domain { need, is_wide, threads, logs, owners }
+                Domain { need, is_wide, threads, logs, owners, work: 0 }
             };
             self.domains = Need::ALL.into_iter().flat_map(|need| [domain(need, false), domain(need, true)]).collect();
         }

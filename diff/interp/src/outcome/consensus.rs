@@ -11,16 +11,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::Permutation;
 use crate::memory::{Kind, Region};
 use crate::stop::Cause;
 use crate::value::Cell;
 
-/// How often each value of a byte occurs.
-pub(crate) fn census(bytes: impl Iterator<Item = u8>) -> [usize; 256] {
-    let mut counts = [0; 256];
-    bytes.for_each(|byte| counts[usize::from(byte)] += 1);
-    counts
-}
+/// The sizes that the slots of a [`Permutation`] may have.
+const SLOT_SIZES: [usize; 3] = [1, 2, 4];
 
 /// A byte that some run stored to.
 #[derive(Default)]
@@ -28,15 +25,14 @@ struct Stored {
     runs: u32,
     steps: SmallVec<[u64; 2]>,
     differs: bool,
-    is_inexact: bool,
 }
 
 /// A region of device memory.
 #[derive(Default)]
 struct Tally {
     bytes: FxHashMap<usize, Stored>,
-    /// Whether some run left other values than the first, and not just the same ones in other places.
-    has_other_values: bool,
+    /// The sizes of slot at which some run left other values than the first, not just the same ones in other places.
+    unlike_sizes: SmallVec<[usize; 3]>,
 }
 
 pub(crate) struct Consensus {
@@ -50,8 +46,8 @@ pub(crate) struct Consensus {
 /// The memory that the runs agree on.
 pub(crate) struct Agreed {
     pub regions: Vec<Region>,
-    /// By object number, the offsets of the bytes among which every run only exchanged values.
-    pub permuted: BTreeMap<usize, Vec<usize>>,
+    /// By object number, the slots among which every run only exchanged values.
+    pub permuted: BTreeMap<usize, Permutation>,
     pub runs: u32,
 }
 
@@ -84,16 +80,19 @@ impl Consensus {
                 None => roams,
             };
             let doubtful: Vec<usize> = (region.start..region.end).filter(is_doubtful).collect();
+            if !roams
+                && doubtful.iter().all(|offset| tally.bytes.contains_key(offset))
+                && let Some(permutation) = Permutation::new(&region.bytes, &doubtful)
+                && !tally.unlike_sizes.contains(&permutation.slot_size())
+            {
+                permuted.insert(object, permutation);
+            }
             for &offset in &doubtful {
                 let bits = region.bytes.bits()[offset].into();
                 region.bytes.write(offset, 1, Cell::blurred(bits, 0xff, Cause::AtomicOrder));
             }
             region.written.resize(region.end, false);
             tally.bytes.keys().for_each(|&offset| region.written[offset] = true);
-            let is_exact = |offset| tally.bytes.get(offset).is_some_and(|byte| !byte.is_inexact);
-            if !tally.has_other_values && !roams && doubtful.iter().all(is_exact) {
-                permuted.insert(object, doubtful);
-            }
         }
         Agreed { regions, permuted, runs }
     }
@@ -118,11 +117,24 @@ fn note(tallies: &mut BTreeMap<usize, Tally>, firsts: &[Region], regions: &[Regi
             // A sum of float atomics has the same bound in every order, though not the same expected value.
             if (old.lo, old.hi, old.tags) != (new.lo, new.hi, new.tags) {
                 byte.differs = true;
-                changed.push([old.bits as u8, new.bits as u8]);
+                changed.push(offset);
             }
-            byte.is_inexact |= !new.is_exact();
         }
-        let [old, new] = [0, 1].map(|side| census(changed.iter().map(|pair| pair[side])));
-        tally.has_other_values |= old != new;
+        for size in SLOT_SIZES {
+            if !tally.unlike_sizes.contains(&size) && values(first, &changed, size) != values(region, &changed, size) {
+                tally.unlike_sizes.push(size);
+            }
+        }
     }
+}
+
+/// How often each value, with its bound, occurs in the slots of this size that hold these bytes.
+fn values(region: &Region, offsets: &[usize], size: usize) -> FxHashMap<[u64; 3], usize> {
+    let starts: FxHashSet<usize> = offsets.iter().map(|offset| offset - offset % size).collect();
+    let mut counts = FxHashMap::default();
+    for start in starts {
+        let cell = region.bytes.read(start, size.min(region.bytes.bits().len() - start));
+        *counts.entry([cell.lo, cell.hi, cell.tags]).or_default() += 1;
+    }
+    counts
 }

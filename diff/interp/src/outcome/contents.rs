@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::census;
+use super::Permutation;
 use crate::memory::Bytes;
 use crate::stop::Cause;
 use crate::value::span::{Span, before};
@@ -18,8 +18,7 @@ const TIGHT_STEPS: u64 = 4;
 pub struct Contents {
     bytes: Bytes,
     is_written: bool,
-    /// The ascending offsets of the bytes that hold their values in any order, as a list that threads append to does.
-    permuted: Vec<usize>,
+    permutation: Permutation,
 }
 
 /// What is known about a byte.
@@ -53,23 +52,22 @@ pub(crate) struct Item {
 }
 
 impl Contents {
-    pub(super) fn new(bytes: Bytes, is_written: bool, permuted: Vec<usize>) -> Self {
-        Self { bytes, is_written, permuted }
+    pub(super) fn new(bytes: Bytes, is_written: bool, permutation: Permutation) -> Self {
+        Self { bytes, is_written, permutation }
     }
 
-    pub(crate) fn permuted(&self) -> &[usize] {
-        &self.permuted
+    pub(crate) fn permutation(&self) -> &Permutation {
+        &self.permutation
     }
 
-    /// The first permuted byte of another version of the buffer whose value occurs too often among them.
-    pub(crate) fn first_surplus(&self, other: &[u8]) -> Option<usize> {
-        let mut left = census(self.permuted.iter().map(|&offset| self.bytes()[offset]));
-        self.permuted.iter().copied().find(|&offset| {
-            let count = &mut left[usize::from(other[offset])];
-            let is_surplus = *count == 0;
-            *count = count.saturating_sub(1);
-            is_surplus
-        })
+    /// The offsets of the bytes whose values are known, and whose order is not.
+    pub fn permuted(&self) -> impl Iterator<Item = usize> {
+        self.permutation.offsets()
+    }
+
+    /// Whether the byte at `offset` is [one of those](Self::permuted).
+    pub fn is_permuted(&self, offset: usize) -> bool {
+        self.permutation.contains(offset)
     }
 
     /// What Apple's GPUs are expected to give. An undefined byte is usually zero here.
@@ -94,21 +92,26 @@ impl Contents {
 
     /// The item that holds a byte.
     pub(crate) fn item(&self, offset: usize) -> Item {
-        let byte = self.bytes.read(offset, 1);
-        if byte.is_exact() {
-            return Item { start: offset, cell: byte, piece: Piece::Exact };
-        }
-        let float = (offset.saturating_sub(3)..=offset).rev().find_map(|start| {
-            let cell = self.bytes.read(start, (self.bytes().len() - start).min(4));
-            let piece @ Piece::Float { format, .. } = cell.first_piece() else { return None };
-            let item = Item { start, cell: cell.map(|word| word & ones(format.bits())), piece };
-            item.range().contains(&offset).then_some(item)
-        });
-        float.unwrap_or_else(|| Item { start: offset, cell: byte.mend(), piece: byte.first_piece() })
+        Item::at(&self.bytes, offset)
     }
 }
 
 impl Item {
+    /// The item that holds a byte.
+    pub fn at(bytes: &Bytes, offset: usize) -> Self {
+        let byte = bytes.read(offset, 1);
+        if byte.is_exact() {
+            return Self { start: offset, cell: byte, piece: Piece::Exact };
+        }
+        let float = (offset.saturating_sub(3)..=offset).rev().find_map(|start| {
+            let cell = bytes.read(start, (bytes.bits().len() - start).min(4));
+            let piece @ Piece::Float { format, .. } = cell.first_piece() else { return None };
+            let item = Self { start, cell: cell.map(|word| word & ones(format.bits())), piece };
+            item.range().contains(&offset).then_some(item)
+        });
+        float.unwrap_or_else(|| Self { start: offset, cell: byte.mend(), piece: byte.first_piece() })
+    }
+
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.span().map_or(1, |(format, _)| format.bits() as usize / 8)
     }

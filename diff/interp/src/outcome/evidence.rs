@@ -49,7 +49,7 @@ impl Evidence {
             *match item.piece {
                 Piece::Exact => &mut self.exact,
                 _ if item.is_undefined() => &mut self.undefined,
-                _ if is_tight || contents.permuted().binary_search(&item.start).is_ok() => &mut self.bounded,
+                _ if is_tight || contents.is_permuted(item.start) => &mut self.bounded,
                 _ => &mut self.loose,
             } += size;
             let is_nan = item.span().is_some_and(|(_, span)| span.nan);
@@ -59,8 +59,8 @@ impl Evidence {
             self.written += size;
             next = item.range().end;
         }
-        if contents.first_surplus(initial).is_some() {
-            self.changed += contents.permuted().len() as u64;
+        if contents.permutation().first_surplus(initial, |_| false).is_some() {
+            self.changed += contents.permuted().count() as u64;
         }
     }
 

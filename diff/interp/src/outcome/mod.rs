@@ -4,15 +4,17 @@ mod consensus;
 mod contents;
 mod coverage;
 mod evidence;
+mod permutation;
 mod values;
 
 use std::collections::BTreeMap;
 
-pub(crate) use self::consensus::{Agreed, Consensus, census};
+pub(crate) use self::consensus::{Agreed, Consensus};
 pub(crate) use self::contents::Item;
 pub use self::contents::{Contents, Knowledge};
 pub use self::coverage::Coverage;
 pub use self::evidence::{Evidence, Inconclusive};
+pub(crate) use self::permutation::Permutation;
 pub(crate) use self::values::Toggles;
 pub use self::values::Values;
 use crate::stop::{Fault, Object, Stop};

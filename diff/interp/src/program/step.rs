@@ -92,11 +92,16 @@ impl Action {
     pub fn needs_other_lanes(&self) -> bool {
         match self {
             Self::Exchange(_) | Self::WholeSimdgroup | Self::MatrixProduct(_) | Self::TileCopy => true,
-            Self::SimdgroupBarrier | Self::Derivative(..) => true,
+            Self::SimdgroupBarrier | Self::ThreadgroupBarrier | Self::Derivative(..) => true,
             Self::Pure(_) | Self::Load(_) | Self::Store(_) | Self::Allocate(_) | Self::Copy(_) | Self::Fill(_) => false,
-            Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsGiven | Self::ThreadgroupBarrier => false,
+            Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsGiven => false,
             Self::Fence(..) | Self::Atomic(_) | Self::Trap | Self::Texture(_) | Self::Discard => false,
         }
+    }
+
+    /// Whether the only other lanes that it needs are those of the same quad.
+    pub fn stays_in_quad(&self) -> bool {
+        matches!(self, Self::Exchange(Exchange { quad: true, .. }) | Self::Derivative(..))
     }
 }
 

@@ -146,7 +146,8 @@ pub(super) fn compare(predicate: IntPredicate, width: u32, a: Cell, b: Cell) -> 
             let [from, to] = [a, b].map(|it| it.bits.wrapping_sub(x << OFFSET_BITS));
             order(predicate, from, to)
         }
-        (Some(_), Some(_)) => is_equality.then_some(predicate == IntPredicate::Ne),
+        // Objects may be adjacent, so this depends on their sizes, which only the machine knows.
+        (Some(_), Some(_)) => None,
         (x, _) => {
             let (address, number) = if x.is_some() { (a, b) } else { (b, a) };
             if !number.is_exact() {

@@ -14,6 +14,7 @@ const DECLARATIONS: &str = "
 declare void @air.wg.barrier(i32, i32)
 declare void @air.simdgroup.barrier(i32, i32)
 declare i32 @air.simd_sum.u.i32(i32)
+declare i32 @air.quad_sum.u.i32(i32)
 declare float @air.simd_sum.f32(float)
 declare float @air.exp.f32(float)
 declare float @air.dot.v2f32(<2 x float>, <2 x float>)

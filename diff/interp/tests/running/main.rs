@@ -2,6 +2,7 @@
 
 mod atomics;
 mod comparing;
+mod drift;
 mod floats;
 mod flow;
 mod generated;

@@ -128,6 +128,28 @@ fn what_the_layout_decides_is_unknown() {
 }
 
 #[test]
+fn addresses_in_two_objects_differ_unless_the_objects_may_be_adjacent() {
+    // `in` has 12 bytes and `out` has 4. The open pairs agree in their aligned low bits.
+    for (into_in, into_out, is_open) in
+        [(0, 0, false), (8, 0, false), (12, 4, false), (256, 0, true), (0, 256, true), (0, -256, true)]
+    {
+        let pointers = format!(
+            "%p = getelementptr i8, ptr addrspace(1) %in, i32 {into_in}
+             %q = getelementptr i8, ptr addrspace(1) %out, i32 {into_out}
+             %i = ptrtoint ptr addrspace(1) %p to i64; %j = ptrtoint ptr addrspace(1) %q to i64"
+        );
+        for (test, known) in [("eq ptr addrspace(1) %p, %q", 0), ("ne i64 %i, %j", 1)] {
+            let kernel = storing("i1", &format!("{pointers}; %x = icmp {test}"));
+            assert_eq!(is_unknown(&kernel), is_open, "{into_in}, {into_out}: {test}");
+            assert!(is_open || kernel.output() == [known]);
+        }
+    }
+    let end = "%p = getelementptr i8, ptr addrspace(1) %in, i32 256; %x = icmp eq ptr addrspace(1) %p, %out";
+    assert!(is_unknown(&storing("i1", end).words(&[0; 64])));
+    assert_eq!(storing("i1", end).words(&[0; 65]).output(), [0]);
+}
+
+#[test]
 fn a_number_keeps_its_bits_in_a_value_of_pointer_type() {
     let body = "store i64 1234605619281920001, ptr %v, align 4; %p = load ptr, ptr %v, align 4
         %q = getelementptr i8, ptr %p, i64 4294967296; store ptr %q, ptr %v, align 4

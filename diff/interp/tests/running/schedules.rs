@@ -5,17 +5,17 @@ use airdiff_interp::{Agreement, Cause, FaultKind, Knowledge, Stop};
 use crate::kernel::Kernel;
 
 const UNTOUCHED: u32 = 0xcdcd_cdcd;
-const TICKET: &str = "call i32 @air.atomic.global.add.u.i32(ptr addrspace(1) %in, i32 1, i32 0, i32 2, i1 true)";
+pub const TICKET: &str = "call i32 @air.atomic.global.add.u.i32(ptr addrspace(1) %in, i32 1, i32 0, i32 2, i1 true)";
 const FENCE: &str = "call void @air.atomic.fence(i32 1, i32 5, i32 2)";
 
-fn kernel(threads: u32, group: u32, body: &str) -> Kernel {
+pub fn kernel(threads: u32, group: u32, body: &str) -> Kernel {
     let mut kernel = Kernel::new(threads, &body.replace(';', "\n")).words(&[0, 0]);
     kernel.launch.threads_per_threadgroup = [group, 1, 1];
     kernel
 }
 
 /// The words of a buffer; `None` for one that the order decides.
-fn words(kernel: &Kernel, buffer: u32) -> Vec<Option<u32>> {
+pub fn words(kernel: &Kernel, buffer: u32) -> Vec<Option<u32>> {
     let outcome = kernel.run().unwrap();
     let contents = outcome.buffer(buffer).unwrap();
     let word = |(at, &bytes): (usize, &[u8; 4])| match contents.knowledge(4 * at) {
@@ -54,6 +54,15 @@ fn without_schedules_such_a_loop_has_no_outcome() {
 }
 
 #[test]
+fn the_fuel_bounds_how_many_schedules_run() {
+    let mut kernel = compare_and_swap(32, "%new = add i32 %seen, 1");
+    kernel.settings.schedules = 512;
+    assert_eq!(kernel.run().unwrap().schedules(), 512);
+    kernel.settings.fuel = 8_000_000;
+    assert!((8..128).contains(&kernel.run().unwrap().schedules()));
+}
+
+#[test]
 fn a_lost_update_between_threadgroups_is_seen() {
     let body = "%x = call i32 @air.atomic.global.load.i32(ptr addrspace(1) %in, i32 0, i32 2, i1 true)
         %y = add i32 %x, 1
@@ -86,6 +95,33 @@ fn slots_from_a_counter_hold_their_values_in_any_order() {
         assert!(matches!(verdict(wrong), Agreement::Mismatch(_)), "{wrong:?}");
     }
     assert_eq!(words(&append(3, "%value = mul i32 %slot, 7"), 1)[..3], [Some(0), Some(7), Some(14)]);
+}
+
+#[test]
+fn slots_hold_inexact_floats_in_any_order() {
+    // The exponentials of 0, 2^-23 and 2^-22 have bounds that overlap. The fourth value is exact.
+    let value = "%n = uitofp i32 %id to float; %x = fmul float %n, 0x3E80000000000000
+        %e = call float @air.exp.f32(float %x); %last = icmp eq i32 %id, 3
+        %y = select i1 %last, float -2.5, float %e; %value = bitcast float %y to i32";
+    let outcome = append(4, value).run().unwrap();
+    let verdict = |slots: [u32; 4]| {
+        let output: Vec<_> = slots.into_iter().chain([UNTOUCHED; 396]).flat_map(u32::to_le_bytes).collect();
+        outcome.compare(&[(0, [4, 0].map(u32::to_le_bytes).concat()), (1, output)].into()).agreement
+    };
+    let [one, exact, nan] = [1.0, -2.5, f32::NAN].map(f32::to_bits);
+    for right in [[exact, one + 2, one, one + 1], [one + 1, one + 1, exact, one + 1], [one + 5, exact, one + 4, one]] {
+        assert_eq!(verdict(right), Agreement::Close, "{right:x?}");
+    }
+    for wrong in [
+        [one, one, one, one],
+        [exact, exact, one, one],
+        [exact + 1, one, one, one],
+        [exact, one, one, one + 64],
+        [exact, one + 6, one + 6, one + 6],
+        [exact, one, one, nan],
+    ] {
+        assert!(matches!(verdict(wrong), Agreement::Mismatch(_)), "{wrong:x?}");
+    }
 }
 
 #[test]
