@@ -58,7 +58,14 @@ fn without_device_addresses_only_a_pointer_that_may_need_one_is_refused() {
         assert!(row.reason.as_ref().unwrap().contains("has no device addresses"), "{row:?}");
         refused.insert(Path::new(&row.case.unwrap()).parent().unwrap().file_name().unwrap().to_owned());
     }
-    let expected = ["pointer_copied_from_argument_buffer", "store_through_copied_pointer", "variant_dev_number"];
+    let expected = [
+        "chosen_null_plus_address",
+        "moved_by_difference_from_host",
+        "pointer_copied_from_argument_buffer",
+        "read_only_inputs_are_equal",
+        "store_through_copied_pointer",
+        "variant_dev_number",
+    ];
     assert_eq!(refused, expected.map(Into::into).into());
 }
 

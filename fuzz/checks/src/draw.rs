@@ -64,7 +64,7 @@ impl Drawn {
     pub fn new(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
         let mut config = Config::default();
         config.simd_width = simd_width;
-        config.distinct_buffers = !profile.has(abi::Feature::BufferDeviceAddress);
+        config.compares_buffers = profile.has(abi::Feature::BufferDeviceAddress);
         for (feature, needs) in [
             (Feature::ArgumentBuffers, abi::Feature::BufferDeviceAddress),
             (Feature::StoredPointers, abi::Feature::BufferDeviceAddress),
@@ -79,7 +79,9 @@ impl Drawn {
     }
 
     /// A vertex function, a fragment function or a kernel with textures.
-    pub fn graphics(input: &[u8], choices: &mut Choices, profile: Profile) -> Result<Self, Finding> {
+    pub fn graphics(input: &[u8], choices: &mut Choices, mut profile: Profile) -> Result<Self, Finding> {
+        // A write to a level that is chosen at run time takes a view of each level, which few devices have room for.
+        profile.limits.storage_images = u32::MAX;
         Self::of(Generated::graphics(Unstructured::new(input)).map_err(Finding::new)?, choices, profile, 32)
     }
 

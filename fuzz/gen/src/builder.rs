@@ -20,7 +20,7 @@ pub(crate) struct Generator<'a> {
     pub dice: Dice<'a>,
     pub features: Features,
     pub simd_width: u32,
-    pub distinct_buffers: bool,
+    pub compares_buffers: bool,
     /// The minor version of AIR 2, which decides some signatures.
     pub version: u32,
     pub module: Module,
@@ -50,7 +50,7 @@ impl<'a> Generator<'a> {
             dice,
             features,
             simd_width,
-            distinct_buffers: config.distinct_buffers,
+            compares_buffers: config.compares_buffers,
             module,
             helpers: Vec::new(),
             spent: 0,

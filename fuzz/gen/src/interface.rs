@@ -150,7 +150,7 @@ impl BufferArgument {
 
 impl Generator<'_> {
     fn add_argument(&mut self, ty: TypeId, argument: Argument) -> Value {
-        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.dice.one_in(2) || self.distinct_buffers);
+        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.dice.one_in(2) || !self.compares_buffers);
         self.body.function.params.push(Param { no_alias, ..Param::new(ty) });
         self.interface.arguments.push(argument);
         Value::Param(self.interface.arguments.len() as u32 - 1)

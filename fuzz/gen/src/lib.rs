@@ -46,13 +46,14 @@ pub struct Config {
     pub allowed: Features,
     /// The allowed features that every input switches on.
     pub required: Features,
-    /// Whether every buffer is `noalias`, and not only some. It takes device addresses to compare pointers into others.
-    pub distinct_buffers: bool,
+    /// Whether it may take device addresses to tell whether two buffers are the same memory. If not, every buffer is
+    /// `noalias`, and pointers into two of them are never compared.
+    pub compares_buffers: bool,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { scale: 1, simd_width: 32, allowed: Features::ALL, required: Features::NONE, distinct_buffers: false }
+        Self { scale: 1, simd_width: 32, allowed: Features::ALL, required: Features::NONE, compares_buffers: true }
     }
 }
 

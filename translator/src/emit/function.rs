@@ -216,13 +216,14 @@ impl Body<'_, '_> {
 
     fn repetition(&mut self, body: &[Stmt], repeat: Option<Var>, synchronises: bool) {
         let [header, first, latch, exit] = [(); 4].map(|()| self.e.m.id());
+        let is_spare = self.is_spare_beside_one_thread();
         self.end(Op::Branch, &[header], header);
         let control = match synchronises {
             true if !self.e.target.uses_subgroups => LoopControl::DONT_UNROLL,
             false if hints::should_unroll(self.function, self.e.target.layout, body) => LoopControl::UNROLL,
             _ => LoopControl::NONE,
         };
-        let idle_exit = self.idle_exit(header);
+        let idle_exit = self.idle_exit(header, is_spare);
         self.act(Op::LoopMerge, vec![Operand::IdRef(exit), Operand::IdRef(latch), control.into()]);
         match idle_exit {
             Some(idle) => self.end(Op::BranchConditional, &[idle, exit, first], first),

@@ -29,6 +29,19 @@ const CASES: Limit = Limit(16_383, "cases in a switch");
 const MEMBERS: Limit = Limit(16_383, "members in a struct");
 const STRUCT_DEPTH: Limit = Limit(255, "levels of structs");
 
+/// An instruction of no more operands than this exceeds no limit by itself.
+const ALWAYS_ALLOWED_OPERANDS: usize = 255;
+/// The instructions that count towards a limit however short they are. Decoding all others too costs 1% of a translation.
+const COUNTED: [Op; 7] = [
+    Op::Label,
+    Op::SelectionMerge,
+    Op::LoopMerge,
+    Op::Variable,
+    Op::ExecutionMode,
+    Op::ExecutionModeId,
+    Op::TypeStruct,
+];
+
 impl Limit {
     fn exceeded(self) -> Error {
         Error::limit(format_args!("the output has more than {} {}, the limit of SPIR-V", self.0, self.1))
@@ -55,8 +68,11 @@ pub(crate) fn check(words: &[Word], budget: usize) -> Result<()> {
         let (instruction, after) = rest.split_at_checked((first >> 16) as usize).ok_or_else(cut_off)?;
         // `Words` writes a count of 0 for an instruction that is too long.
         let (_, operands) = instruction.split_first().ok_or_else(|| WORDS.exceeded())?;
-        let op = Op::from_u32(first & 0xffff).ok_or_else(|| Error::internal("the output has an unknown opcode"))?;
-        counts.add(op, operands)?;
+        let opcode = first & 0xffff;
+        if operands.len() > ALWAYS_ALLOWED_OPERANDS || COUNTED.iter().any(|&op| op as Word == opcode) {
+            let op = Op::from_u32(opcode).ok_or_else(|| Error::internal("the output has an unknown opcode"))?;
+            counts.add(op, operands)?;
+        }
         rest = after;
     }
     match budget / 32 {

@@ -1,10 +1,11 @@
 //! Code that keeps a driver away from its own bugs. A profile says which it needs.
 
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Stage, Workaround};
-use rspirv::spirv::{BuiltIn, GlslStd450Op, Op, Word};
+use airlift_abi::{Feature, Memory, Stage, Workaround};
+use rspirv::spirv::{BuiltIn, Capability, GlslStd450Op, Op, Scope, Word};
 
 use super::function::Body;
+use super::module::Type;
 use crate::lir::{self, Node, Prim, Ty};
 
 const MINUS_ONE: u64 = (-1f32).to_bits() as u64;
@@ -27,18 +28,46 @@ impl Body<'_, '_> {
     /// With that way out, nothing in the body dominates what follows the loop. So each value leaves through
     /// a phi, which the driver writes only for the lanes that are still inside. Each loop's `label` makes
     /// its condition differ, or the driver would know it to be false from the loop around.
-    pub(super) fn idle_exit(&mut self, label: Word) -> Option<Word> {
+    pub(super) fn idle_exit(&mut self, label: Word, is_spare: Option<Word>) -> Option<Word> {
         self.needs(Workaround::LoopMasks).then(|| {
-            let size = match self.e.target.fixed {
-                true => self.e.m.u32(self.e.target.workgroup_size[0]),
-                false => self.e.spec(SpecConstant::WorkgroupSize(0)),
-            };
+            let size = self.workgroup_width();
             let (word, boolean) = (self.e.m.scalar(Ty::U32), self.e.m.scalar(Ty::Bool));
             let factors = [self.unknown_zero(), self.e.m.u32(label)];
             let terms = [self.input(BuiltIn::LocalInvocationId, 0), self.op(Op::IMul, word, &factors)];
             let position = self.op(Op::IAdd, word, &terms);
-            self.op(Op::UGreaterThanEqual, boolean, &[position, size])
+            let is_beyond = self.op(Op::UGreaterThanEqual, boolean, &[position, size]);
+            is_spare.map_or(is_beyond, |is_spare| self.op(Op::LogicalOr, boolean, &[is_beyond, is_spare]))
         })
+    }
+
+    /// Finds the spare lanes of a workgroup that is one thread wide, where the driver takes every position to be 0.
+    /// They are missing from a ballot.
+    ///
+    /// Through a descriptor they load what the thread does, and so leave each loop with it. By address they load zeros.
+    pub(super) fn is_spare_beside_one_thread(&mut self) -> Option<Word> {
+        let target = self.e.target;
+        let applies = target.layout.memory == Memory::Bda && target.profile.has(Feature::SubgroupOperations);
+        (applies && self.needs(Workaround::LoopMasks)).then(|| {
+            let m = &mut self.e.m;
+            m.require(Capability::GroupNonUniformBallot, Feature::SubgroupOperations);
+            let (boolean, mask) = (m.scalar(Ty::Bool), m.vector(Type::Int(32), 4));
+            let (subgroup, yes, one) = (m.u32(Scope::Subgroup as u32), m.constant(Ty::Bool, 1), m.u32(1));
+            let threads = self.op(Op::GroupNonUniformBallot, mask, &[subgroup, yes]);
+            let lane = self.input(BuiltIn::SubgroupLocalInvocationId, 0);
+            let is_thread = self.op(Op::GroupNonUniformBallotBitExtract, boolean, &[subgroup, threads, lane]);
+            let is_spare = self.op(Op::LogicalNot, boolean, &[is_thread]);
+            // The driver decides this, and so drops the ballot from any wider workgroup.
+            let width = self.workgroup_width();
+            let is_narrow = self.op(Op::IEqual, boolean, &[width, one]);
+            self.op(Op::LogicalAnd, boolean, &[is_narrow, is_spare])
+        })
+    }
+
+    fn workgroup_width(&mut self) -> Word {
+        match self.e.target.fixed {
+            true => self.e.m.u32(self.e.target.workgroup_size[0]),
+            false => self.e.spec(SpecConstant::WorkgroupSize(0)),
+        }
     }
 
     /// Makes each operand of float arithmetic that the driver might find to be zero depend on an input.

@@ -36,6 +36,12 @@ impl Member {
     fn end(&self) -> i64 {
         self.at + i64::from(self.access.bytes)
     }
+
+    /// Offsets wrap around, so distances from one base are compared modulo 2^32.
+    fn overlaps(&self, other: &Self) -> bool {
+        let starts_in = |one: &Self, other: &Self| (one.at.wrapping_sub(other.at) as u32) < other.access.bytes.into();
+        starts_in(self, other) || starts_in(other, self)
+    }
 }
 
 /// Accesses of one kind at constant distances from one base.
@@ -105,10 +111,9 @@ fn groups(request: Request, run: &[Val]) -> Vec<Group> {
             }
         };
         let (base, constant) = b.linear(offset);
-        let at =
-            if b.ty(offset) == Ty::U64 { (constant as i64).clamp(-1 << 62, 1 << 62) } else { (constant as i32).into() };
+        let at = if b.ty(offset) == Ty::U64 { constant as i64 } else { (constant as i32).into() };
         let member = Member { node, position, access, at };
-        let meets = |others: &[Member]| others.iter().any(|other| other.at < member.end() && member.at < other.end());
+        let meets = |others: &[Member]| others.iter().any(|other| other.overlaps(&member));
         let conflicts = |group: &mut Group| match (group.object == access.object, group.base == base) {
             _ if group.members.len() + group.crossed.len() >= MAX_MEMBERS => true,
             // A load moves up past the stores before it, and a store down past what follows it.
@@ -122,8 +127,10 @@ fn groups(request: Request, run: &[Val]) -> Vec<Group> {
         };
         closed.extend(open.extract_if(.., conflicts));
         match open.iter().position(|group| (group.object, group.base, group.stores) == (access.object, base, stores)) {
+            // The end of one so far off could overflow.
+            _ if at.unsigned_abs() >= 1 << 62 => closed.append(&mut open),
             Some(index) => open[index].members.push(member),
-            None if open.len() < MAX_OPEN && at.abs() < 1 << 62 => {
+            None if open.len() < MAX_OPEN => {
                 // Stores that are still open may yet move down, past where these loads will stand.
                 let pending =
                     open.iter().filter(|group| !stores && (group.object, group.base) == (access.object, base));

@@ -90,6 +90,7 @@ impl Lowerer<'_> {
 
     /// None if the handle can only be null.
     pub(super) fn images(&mut self, call: TextureCall, handle: Value) -> Result<Candidates<Image>> {
+        let may_be_resident = self.points.may_be_resident(handle);
         let (handle, handles, mut found) = (self.handle(handle)?, self.cx.handles, Candidates::new());
         for object in handle.targets.objects() {
             let ObjectKind::Texture(index) = self.cx.objects.table[object].kind else { continue };
@@ -104,7 +105,9 @@ impl Lowerer<'_> {
                 _ => {}
             }
         }
-        if handle.targets.objects().any(|object| object == ObjectId::ADDRESSES) {
+        // An argument seems to come from a buffer if a store to an array beside it cannot be told from one to it.
+        let is_argument = !may_be_resident && !found.is_empty() && self.resident_type(call).is_err();
+        if !is_argument && handle.targets.objects().any(|object| object == ObjectId::ADDRESSES) {
             let (component, access) = self.resident_type(call)?;
             for number in handles.resident_textures.clone()? {
                 found.push((self.is_resident(&handle, number), image(call, number, component, access)?));
@@ -129,8 +132,9 @@ impl Lowerer<'_> {
                 (ty.kind, ty.depth) == (call.kind, call.depth) && call.component.is_none_or(|it| it == ty.component);
             (fits && allows(access)).then_some((ty.component, access))
         });
-        let first =
-            types.next().ok_or_else(|| Error::unsupported("a texture in a buffer whose type does not list it"))?;
+        let first = types
+            .next()
+            .ok_or_else(|| Error::unsupported("a texture that may be in a buffer whose type does not list it"))?;
         // A texture that is ever written must be read as storage, or the read may miss the write.
         types.try_fold(first, |(component, access), other| match other {
             (other, _) if other != component => Err(Error::unsupported(

@@ -1,6 +1,6 @@
 //! The analysis's rules for loads and stores. Variables have [cells](super::memory), and a buffer may hold anything.
 
-use airlift_air::ir::{Type, TypeId, Value};
+use airlift_air::ir::{AddressSpace, Type, TypeId, Value};
 
 use super::flow::Search;
 use super::memory::Span;
@@ -9,6 +9,7 @@ use super::slots::{Facts, Slot};
 use super::targets::NUMBER;
 use super::{Candidates, Targets, exposure, resolve};
 use crate::lir::ObjectId;
+use crate::simplify::address::holds_pointer;
 
 impl Search<'_> {
     /// The objects that an access through a pointer may reach.
@@ -16,8 +17,14 @@ impl Search<'_> {
         let candidates = self.candidates(pointer);
         if candidates.objects().any(|object| object == ObjectId::ADDRESSES) {
             self.need_addresses(exposure::FROM_NUMBER);
+            self.exports.table_returns |= candidates.objects().any(|object| self.is_table(object));
         }
         candidates
+    }
+
+    /// Whether an object is a variable of the constant address space, which in Metal outlives the function.
+    fn is_table(&self, object: ObjectId) -> bool {
+        self.objects.table[object].space == AddressSpace::CONSTANT && !self.objects.is_buffer(object)
     }
 
     fn candidates(&self, pointer: Value) -> Candidates {
@@ -39,8 +46,21 @@ impl Search<'_> {
             return;
         }
         let facts = self.facts(value);
-        for (index, &slot) in self.slots(self.type_of(value)).iter().enumerate() {
-            self.write(&to, slot, facts.slot(index));
+        let ty = self.type_of(value);
+        let is_narrow = match self.module.types[self.module.types.elements(ty).0] {
+            Type::Half | Type::BFloat | Type::Float => true,
+            Type::Int(_) => self.module.types.layout(ty).store_size < 8,
+            _ => false,
+        };
+        for (index, &slot) in self.slots(ty).iter().enumerate() {
+            let mut stored = facts.slot(index).clone();
+            stored.resident &= !is_narrow;
+            let exports = self.exports;
+            self.write(&to, slot, &stored);
+            // A number may lie beside an address, or in a union with one. What leaves as an integer is the number.
+            if stored.number && !holds_pointer(&self.module.types, ty) {
+                self.exports = exports;
+            }
         }
     }
 
@@ -55,7 +75,11 @@ impl Search<'_> {
         if self.has_buffer(targets) {
             self.need_addresses(exposure::STORED);
         }
-        self.stores_handle |= !targets.scrambled && targets.objects().any(|object| self.objects.is_handle(object));
+        let is_mixture = targets.scrambled && targets.number;
+        for object in targets.objects().filter(|_| !is_mixture) {
+            self.exports.handle |= self.objects.is_handle(object);
+            self.exports.table |= self.is_table(object);
+        }
         if targets.depends_on_address() && !self.address_left {
             self.address_left = true;
             self.changed = true;

@@ -15,12 +15,17 @@ impl Search<'_> {
         // Only the cells of variables have any use for bounds.
         let wants_bounds = self.follows_numbers && pointer.objects().any(|object| !self.objects.is_buffer(object));
         for &(index, stride) in &terms {
+            let may_wrap = !in_bounds && self.ranges.is_long(index);
+            // An index that is a whole address makes a pointer of null.
+            pointer.number |= may_wrap && pointer.null;
             let steps = if wants_bounds { self.ranges.of_index(index) } else { Steps::Any { multiple: 1 } };
             pointer = pointer.moved(|offsets| match steps {
                 Steps::Either(counts) => {
                     let [one, other] = counts.map(|count| offsets.plus(count.wrapping_mul(stride as i64)));
                     one.join(other)
                 }
+                // Of a stride, only its factors of two survive a sum that wraps around.
+                _ if may_wrap => offsets.strided(stride & stride.wrapping_neg()),
                 Steps::UpTo { multiple, most } => {
                     offsets.indexed(stride.wrapping_mul(multiple), most / multiple, in_bounds)
                 }
@@ -103,7 +108,8 @@ impl Search<'_> {
             if both.places.len() > 1 && !self.are_in_one_object(&both, args) {
                 // Enough comparisons tell the distance between two objects.
                 self.escape(&both);
-                if exposure::may_be_bound_twice(self.objects, left.objects(), right.objects()) {
+                // `noalias` says nothing of memory that is only read.
+                if exposure::has_two_buffers(&left, &right, |object| self.objects.is_buffer(object)) {
                     self.need_addresses(exposure::COMPARED);
                 }
             }

@@ -12,11 +12,10 @@ use crate::lir::ObjectId;
 use crate::simplify::address::{constant_address, each_address, has_address};
 use crate::simplify::image::has_whole_bytes;
 
-/// The globals that a function names, and those that their initialisers name in turn.
-pub(super) fn globals_in_reach(module: &Module, function: &Function, objects: &Objects) -> Result<Vec<ObjectId>> {
+/// The globals that these constants name, and those that their initialisers name in turn.
+pub(super) fn globals_in_reach(module: &Module, operands: &[ConstId], objects: &Objects) -> Result<Vec<ObjectId>> {
     let mut work: Vec<GlobalId> = Vec::new();
-    let mut visited = EntitySet::new();
-    for id in operands(function).filter(|&id| visited.insert(id)) {
+    for &id in operands {
         match module.constants[id].kind {
             ConstantKind::Function(_) => return Err(Error::unsupported("a function pointer")),
             ConstantKind::Bits(_) => {}
@@ -38,14 +37,16 @@ pub(super) fn globals_in_reach(module: &Module, function: &Function, objects: &O
     Ok(found)
 }
 
-/// Each constant operand of a function, as often as it is used.
-pub(super) fn operands(function: &Function) -> impl Iterator<Item = ConstId> {
-    let of_instructions = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied());
-    let of_terminators = function.blocks.values().filter_map(|block| block.terminator.operand());
-    of_instructions.chain(of_terminators).filter_map(|value| match value {
-        Value::Const(id) => Some(id),
-        Value::Param(_) | Value::Inst(_) => None,
-    })
+/// Each constant operand of a function, once.
+pub(super) fn operands(function: &Function) -> Vec<ConstId> {
+    let (mut found, mut seen) = (Vec::new(), EntitySet::new());
+    let mut note = |value: Value| match value {
+        Value::Const(id) if seen.insert(id) => found.push(id),
+        _ => {}
+    };
+    function.instructions().for_each(|(_, inst)| inst.args.iter().copied().for_each(&mut note));
+    function.blocks.values().filter_map(|block| block.terminator.operand()).for_each(note);
+    found
 }
 
 /// What a constant that is no aggregate holds.
@@ -56,7 +57,7 @@ fn scalar(module: &Module, objects: &Objects, id: ConstId) -> Targets {
         // Lowering refuses every expression that mentions a global and is not its address.
         _ => match constant_address(module, id) {
             Some((global, offset)) => Targets::at(objects.of_global(global), Offsets::exactly(offset)),
-            None => Targets::number(false),
+            None => Targets::constant(),
         },
     }
 }

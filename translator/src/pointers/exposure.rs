@@ -5,8 +5,9 @@
 
 use airlift_air::ir::{BinaryOp, CastOp, ConstantKind, Function, Inst, Module, Op, Type, TypeId, Value};
 
-use super::{Objects, Targets, compares_operands, is_global_space};
-use crate::lir::{ObjectId, ObjectKind};
+use super::{Targets, compares_operands, is_global_space};
+use crate::error::{Error, Result};
+use crate::lir::ObjectId;
 use crate::simplify::address::is_offset_from_null;
 
 // The analysis knows what may happen, and not what does. So do the reasons.
@@ -24,7 +25,7 @@ pub(super) const KNOWN_ALIGNMENT: u64 = 256;
 pub(super) fn keeps_low_bits(module: &Module, inst: &Inst, is_tag: bool) -> bool {
     let divides_alignment = |divisor: u64| KNOWN_ALIGNMENT.is_multiple_of(divisor);
     match inst.op {
-        Op::Cast(CastOp::Trunc) => {
+        Op::Cast(CastOp::Trunc | CastOp::PtrToInt) => {
             module.types.scalar_bits(inst.ty).is_some_and(|bits| bits <= KNOWN_ALIGNMENT.ilog2())
         }
         Op::Binary(BinaryOp::And, _) => is_tag,
@@ -46,16 +47,10 @@ fn constant_operand(module: &Module, inst: &Inst) -> Option<u64> {
     inst.args.iter().find_map(|&arg| module.constants.bits(arg))
 }
 
-/// Whether one side may be in a buffer and the other in another, to which the host may have bound the same memory.
-pub(super) fn may_be_bound_twice(
-    objects: &Objects,
-    left: impl Iterator<Item = ObjectId>,
-    right: impl Iterator<Item = ObjectId>,
-) -> bool {
-    let may_alias =
-        |&object: &ObjectId| matches!(objects.table[object].kind, ObjectKind::Buffer { no_alias: false, .. });
-    let right: Vec<ObjectId> = right.filter(may_alias).collect();
-    left.filter(may_alias).any(|one| right.iter().any(|&other| one != other))
+/// Whether one side may be in a buffer that `counts`, and the other side in another.
+pub(super) fn has_two_buffers(left: &Targets, right: &Targets, counts: impl Fn(ObjectId) -> bool) -> bool {
+    let has_other = |one| right.objects().any(|other| other != one && counts(other));
+    left.objects().any(|one| counts(one) && has_other(one))
 }
 
 /// Whether a value can only be null, or the whole address of an object that the analysis knows.
@@ -92,4 +87,26 @@ pub(super) fn without_analysis(module: &Module, function: &Function, spaces_mix:
             _ => None,
         }
     })
+}
+
+/// The made-up addresses that a function may store to a buffer, and that Metal would let another function use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Exports {
+    pub handle: bool,
+    pub table: bool,
+    /// Whether the function may itself follow a table's address that comes back from a buffer.
+    pub table_returns: bool,
+}
+
+impl Exports {
+    /// No other module, and no host, would know what these addresses stand for.
+    pub fn check(self) -> Result<()> {
+        if self.handle {
+            return Err(Error::unsupported("storing a texture or a sampler to a buffer"));
+        }
+        if self.table && !self.table_returns {
+            return Err(Error::unsupported("leaving the address of a `constant` variable in a buffer"));
+        }
+        Ok(())
+    }
 }

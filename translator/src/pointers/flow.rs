@@ -9,13 +9,14 @@ use airlift_air::ir::{CastOp, ConstantKind, Function, Inst, InstId, Module, Op, 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use super::exposure::Exports;
 use super::memory::{Memory, Span};
 use super::offsets::Offsets;
 use super::ranges::Ranges;
 use super::slots::{Facts, Slot, Slots};
 use super::targets::NUMBER;
 use super::{Objects, PointsTo, Targets, Values, constants, exposure};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::lir::{ObjectId, ObjectKind};
 use crate::simplify::address::is_offset_from_null;
 
@@ -49,7 +50,7 @@ pub(super) struct Search<'a> {
     /// Whether addresses can be anywhere but in values of pointer type. If not, nothing else needs facts.
     pub follows_numbers: bool,
     needs_addresses: Option<&'static str>,
-    pub stores_handle: bool,
+    pub exports: Exports,
     pub steps: usize,
     pub changed: bool,
 }
@@ -64,7 +65,8 @@ pub(super) fn analyse(subject: Subject, budget: usize) -> Result<Option<PointsTo
         objects,
         unknown,
         values: Values {
-            insts: SecondaryMap::with_default(NUMBER.clone().into()),
+            places: SecondaryMap::with_capacity(function.insts.len()),
+            of_insts: Vec::new(),
             params: Vec::new(),
             constants: FxHashMap::default(),
         },
@@ -75,7 +77,7 @@ pub(super) fn analyse(subject: Subject, budget: usize) -> Result<Option<PointsTo
         address_left: false,
         follows_numbers: follows_numbers(subject, &with_pointers),
         needs_addresses: None,
-        stores_handle: false,
+        exports: Exports::default(),
         steps: 0,
         changed: false,
     };
@@ -85,17 +87,24 @@ pub(super) fn analyse(subject: Subject, budget: usize) -> Result<Option<PointsTo
             || (matches!(inst.op, Op::ICmp(_) | Op::Call(_) | Op::Load { .. } | Op::Store { .. })
                 && inst.args.iter().any(|&arg| with_pointers.contains(module.type_of(function, arg))))
     };
-    let relevant: Vec<(InstId, &Inst)> =
-        function.instructions().filter(|(_, inst)| search.follows_numbers || involves_pointers(inst)).collect();
-    for &(id, _) in &relevant {
-        search.values.insts[id] = Facts::default();
+    // Where addresses stay in pointers, nothing but a pointer has facts, and its other uses need only one look.
+    let (carriers, users): (Vec<_>, Vec<_>) = function
+        .instructions()
+        .filter(|(_, inst)| search.follows_numbers || involves_pointers(inst))
+        .partition(|(_, inst)| search.follows_numbers || with_pointers.contains(inst.ty));
+    for (place, &(id, _)) in (0..).zip(&carriers) {
+        search.values.places[id] = Some(place);
     }
+    search.values.of_insts.resize_with(carriers.len(), Facts::default);
     // Instructions stand after their operands, so only phis and memory can lead back.
-    let has_cycles = search.follows_numbers || relevant.iter().any(|(_, inst)| matches!(inst.op, Op::Phi(_)));
+    let has_cycles = search.follows_numbers || carriers.iter().any(|(_, inst)| matches!(inst.op, Op::Phi(_)));
     loop {
-        for &(id, inst) in &relevant {
+        // Only the last round has all the facts that these depend on.
+        search.needs_addresses = None;
+        search.exports = Exports::default();
+        for (place, &(id, inst)) in carriers.iter().enumerate() {
             let facts = search.step(id, inst);
-            search.changed |= search.values.insts[id].absorb(&facts);
+            search.changed |= search.values.of_insts[place].absorb(&facts);
             search.steps += 1 + facts.slot(0).places.len();
             if search.steps + search.ranges.steps > budget.saturating_mul(STEPS_PER_INSTRUCTION) {
                 return Ok(None);
@@ -108,12 +117,13 @@ pub(super) fn analyse(subject: Subject, budget: usize) -> Result<Option<PointsTo
             break;
         }
     }
-    // No other module, and no host, would know the made-up address that stands for it here.
-    if search.stores_handle {
-        return Err(Error::unsupported("storing a texture or sampler argument to a buffer"));
+    for (id, inst) in users {
+        search.step(id, inst);
     }
+    search.exports.check()?;
     Ok(Some(PointsTo {
         allocas: unknown.allocas.clone(),
+        constants: unknown.constants.clone(),
         values: Some(search.values),
         escaped: search.escaped,
         spaces_mix: unknown.spaces_mix,
@@ -159,9 +169,9 @@ impl Search<'_> {
         if is_entry {
             self.values.params = (0..self.function.params.len()).map(|position| self.argument(position)).collect();
         }
-        for id in constants::operands(self.function) {
-            let is_number = matches!(module.constants[id].kind, ConstantKind::Bits(1..));
-            if !is_number && !self.values.constants.contains_key(&id) {
+        for &id in &self.unknown.constants {
+            let matters = self.follows_numbers || !matches!(module.constants[id].kind, ConstantKind::Bits(1..));
+            if matters {
                 let slots = self.slots.of(module, module.constants[id].ty);
                 self.values
                     .constants
@@ -208,7 +218,7 @@ impl Search<'_> {
 
     /// What holds for every slot of a value.
     pub fn targets(&self, value: Value) -> Targets {
-        self.facts(value).merged()
+        self.values.of(value).map_or_else(|| NUMBER.clone(), Facts::merged)
     }
 
     pub fn slots(&mut self, ty: TypeId) -> Rc<[Slot]> {
@@ -251,11 +261,7 @@ impl Search<'_> {
             },
             Op::InsertElement => match self.element_offset(args[0], args[2]) {
                 Some(offset) => self.with_part(args[0], offset, args[1]),
-                None => {
-                    let mut vector = self.facts(args[0]);
-                    vector.absorb(&self.facts(args[1]));
-                    vector
-                }
+                None => self.with_any_element(args[0], args[1]),
             },
             Op::ShuffleVector(mask) => self.shuffle(args, mask, inst.ty),
             Op::Binary(..) | Op::Cast(_) | Op::Gep { .. } | Op::FNeg | Op::FCmp(_) | Op::DynamicAlloca { .. } => {
@@ -266,10 +272,14 @@ impl Search<'_> {
 
     /// The result of an operation that is not modelled. Every address that goes into it escapes.
     pub fn computed(&mut self, operands: &[Value]) -> Targets {
-        let mut result = Targets::number(false);
+        let mut result = Targets::constant();
         for &operand in operands {
-            let targets = self.targets(operand);
-            result.absorb(&self.as_number(&targets));
+            if let Some(targets) = self.values.of(operand).map(Facts::merged) {
+                result.derived |= self.as_number(&targets).derived;
+                result.resident |= targets.resident;
+            } else {
+                result.resident = true;
+            }
         }
         result
     }
@@ -303,7 +313,10 @@ impl Search<'_> {
     pub fn union(&self, values: &[Value]) -> Facts {
         let mut all = Facts::default();
         for &value in values {
-            all.absorb(&self.facts(value));
+            match self.values.of(value) {
+                Some(facts) => all.absorb(facts),
+                None => all.absorb(&NUMBER.clone().into()),
+            };
         }
         all
     }

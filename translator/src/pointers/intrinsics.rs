@@ -9,9 +9,10 @@ use super::offsets::Offsets;
 use super::siblings::have_one_source;
 use super::slots::{Facts, Slot};
 use super::{Candidates, Targets, exposure};
+use crate::lir::{ObjectId, ObjectKind};
 
-/// A longer copy mixes everything that its source holds.
-const MAX_EXACT_COPY: u64 = 1024;
+/// A longer copy is followed a cell at a time.
+const MAX_COPY_BY_WORDS: u64 = 1024;
 /// A `memmove` of up to this many bytes loads them all before it stores any.
 const MAX_UNDIRECTED_MOVE: u64 = 64;
 const POINTER_BYTES: u64 = 8;
@@ -57,11 +58,14 @@ impl Search<'_> {
         match intrinsic {
             Intrinsic::CoherentLoad => return self.load(args[0], inst.ty),
             Intrinsic::CoherentStore => self.store(args[0], args[1]),
-            Intrinsic::Memcpy => _ = self.copy(args),
+            Intrinsic::Memcpy => self.copy(args),
             Intrinsic::Memmove => {
-                let [to, from] = self.copy(args);
+                self.copy(args);
+                // What is moved is written, so `noalias` rules out an overlap.
+                let may_alias =
+                    |object| matches!(self.objects.table[object].kind, ObjectKind::Buffer { no_alias: false, .. });
                 if compares_operands(self.module, inst)
-                    && exposure::may_be_bound_twice(self.objects, to.objects(), from.objects())
+                    && exposure::has_two_buffers(&self.targets(args[0]), &self.targets(args[1]), may_alias)
                     && !have_one_source(self.function, args[0], args[1])
                 {
                     self.need_addresses(exposure::MOVED);
@@ -140,25 +144,46 @@ impl Search<'_> {
         }
     }
 
-    /// A copy is a load and a store for each eight bytes. Gives the candidates of its destination and its source.
-    fn copy(&mut self, args: &[Value]) -> [Candidates; 2] {
+    fn copy(&mut self, args: &[Value]) {
         self.computed(&args[2..]);
         let (to, from) = (self.accessed(args[0]), self.accessed(args[1]));
-        let length = self.module.constants.bits(args[2]).unwrap_or(Span::UNBOUNDED);
         if !self.follows_numbers {
-            return [to, from];
+            return;
         }
-        if length > MAX_EXACT_COPY {
-            let everything = self.read(&from, Slot { offset: 0, length });
-            self.write(&to, Slot { offset: 0, length }, &everything.scramble());
-            return [to, from];
+        match self.module.constants.bits(args[2]) {
+            // That is a load and a store for each eight bytes.
+            Some(length @ ..=MAX_COPY_BY_WORDS) => {
+                for offset in (0..length).step_by(POINTER_BYTES as usize) {
+                    let slot = Slot { offset, length: POINTER_BYTES.min(length - offset) };
+                    let moved = self.read(&from, slot);
+                    self.write(&to, slot, &moved);
+                }
+            }
+            length => self.copy_cells(&to, &from, length.unwrap_or(Span::UNBOUNDED)),
         }
-        for offset in (0..length).step_by(POINTER_BYTES as usize) {
-            let slot = Slot { offset, length: POINTER_BYTES.min(length - offset) };
-            let moved = self.read(&from, slot);
-            self.write(&to, slot, &moved);
+    }
+
+    /// Moves each cell of a variable to its new place. Where that is not known, the copy mixes all that it reads.
+    fn copy_cells(&mut self, to: &Candidates, from: &Candidates, length: u64) {
+        let whole = Slot { offset: 0, length };
+        let is_fixed = |&(object, offsets): &(ObjectId, Offsets)| {
+            Some((object, offsets.exact()?)).filter(|_| !self.objects.is_buffer(object))
+        };
+        let fixed = |side: &Candidates| side.places.iter().map(is_fixed).collect::<Option<Vec<_>>>();
+        let (Some(destinations), Some(sources)) = (fixed(to), fixed(from)) else {
+            let everything = self.read(from, whole);
+            return self.write(to, whole, &everything.scramble());
+        };
+        for (source, start) in sources {
+            self.steps += self.memory.cost(source);
+            for (span, targets) in self.memory.cells_in(source, Span { start: Offsets::exactly(start), length }) {
+                for &(destination, at) in &destinations {
+                    self.steps += 1 + self.memory.cost(destination);
+                    let moved = Span { start: span.start.plus(at - start), ..span };
+                    self.changed |= self.memory.write(destination, moved, &targets);
+                }
+            }
         }
-        [to, from]
     }
 }
 

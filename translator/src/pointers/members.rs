@@ -26,11 +26,20 @@ impl Search<'_> {
         slots.get(index).filter(|_| slots.len() > 1).map(|slot| slot.offset)
     }
 
+    fn elements_are_slots(&mut self, vector: Value) -> bool {
+        let ty = self.type_of(vector);
+        self.slots(ty).len() as u64 == self.module.types.member_count(ty)
+    }
+
     /// What each element of a vector may hold.
     pub(super) fn any_element(&mut self, vector: Value) -> Targets {
-        let ty = self.type_of(vector);
-        let elements_are_slots = self.slots(ty).len() as u64 == self.module.types.member_count(ty);
-        if elements_are_slots { self.targets(vector) } else { self.targets(vector).scramble() }
+        if self.elements_are_slots(vector) { self.targets(vector) } else { self.targets(vector).scramble() }
+    }
+
+    /// `vector`, with some one of its elements replaced.
+    pub(super) fn with_any_element(&mut self, vector: Value, element: Value) -> Facts {
+        let either = self.union(&[vector, element]);
+        if self.elements_are_slots(vector) { either } else { either.merged().scramble().into() }
     }
 
     /// The value of type `ty` whose bytes lie in `whole` from `offset` on.

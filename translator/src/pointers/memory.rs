@@ -66,6 +66,15 @@ impl Memory {
         if mixed { found.scramble() } else { found }
     }
 
+    /// The cells that lie in `range`. One that may cross an end of it counts as covering all of it, out of order.
+    pub fn cells_in(&self, object: ObjectId, range: Span) -> Vec<(Span, Targets)> {
+        let each = |cell: &Cell| match cell.span.start.is_within(cell.span.length, range.start, range.length) {
+            true => (cell.span, cell.targets.clone()),
+            false => (range, cell.targets.clone().scramble()),
+        };
+        self.cells[object].iter().filter(|cell| cell.span.overlaps(range)).map(each).collect()
+    }
+
     /// Says whether anything is new.
     pub fn write(&mut self, object: ObjectId, mut span: Span, targets: &Targets) -> bool {
         if targets.is_undefined() {

@@ -18,8 +18,8 @@
 //! escaped objects and any device address. So an empty set of candidates means that the pointer can only be null or
 //! undefined.
 //!
-//! Two rules of the language are relied on. An offset that depends on no address does not lead from one object into
-//! another. And an access stays in its own address space, unless the module has an `addrspacecast`.
+//! Two rules of the language are relied on. A constant offset does not lead from one object into another, and nor does
+//! a `getelementptr` whose indices depend on no address of this function. And an access stays in its own address space, unless the module has an `addrspacecast`.
 
 mod accesses;
 mod arithmetic;
@@ -50,12 +50,14 @@ use crate::error::Result;
 use crate::lir::ObjectId;
 use offsets::Offsets;
 use slots::Facts;
-use targets::Targets;
+use targets::{Places, Targets};
 
 /// What is known about the pointers of one function.
 pub(crate) struct PointsTo {
     /// The object that each alloca makes.
     pub allocas: SecondaryMap<InstId, Option<ObjectId>>,
+    /// The constant operands of the function.
+    constants: Vec<ConstId>,
     /// `None` if the analysis is off, which makes every pointer unknown.
     values: Option<Values>,
     /// The candidates of an unknown pointer, in rising order.
@@ -67,7 +69,9 @@ pub(crate) struct PointsTo {
 
 /// The facts about each value. A value without an entry is a number.
 struct Values {
-    insts: SecondaryMap<InstId, Facts>,
+    /// For each instruction that has facts, their place in `of_insts`. Most have none, and facts are large.
+    places: SecondaryMap<InstId, Option<u32>>,
+    of_insts: Vec<Facts>,
     params: Vec<Facts>,
     constants: FxHashMap<ConstId, Facts>,
 }
@@ -75,7 +79,7 @@ struct Values {
 impl Values {
     fn of(&self, value: Value) -> Option<&Facts> {
         match value {
-            Value::Inst(id) => Some(&self.insts[id]),
+            Value::Inst(id) => Some(&self.of_insts[self.places[id]? as usize]),
             Value::Param(index) => self.params.get(index as usize),
             Value::Const(id) => self.constants.get(&id),
         }
@@ -85,7 +89,8 @@ impl Values {
 impl PointsTo {
     /// What holds without the analysis. It adds the function's allocas to `objects`.
     pub fn unknown(module: &Module, function: &Function, objects: &mut Objects, is_entry: bool) -> Result<Self> {
-        let mut escaped = constants::globals_in_reach(module, function, objects)?;
+        let constants = constants::operands(function);
+        let mut escaped = constants::globals_in_reach(module, &constants, objects)?;
         let mut allocas = SecondaryMap::new();
         let mut spaces_mix = module
             .constants
@@ -103,7 +108,7 @@ impl PointsTo {
         }
         escaped.sort_unstable();
         escaped.dedup();
-        Ok(Self { allocas, values: None, escaped, spaces_mix, needs_addresses: None })
+        Ok(Self { allocas, constants, values: None, escaped, spaces_mix, needs_addresses: None })
     }
 
     /// Runs the analysis. `None` if that takes more work than `budget` allows.
@@ -133,6 +138,11 @@ impl PointsTo {
         self.targets(pointer).only()
     }
 
+    /// Whether a texture or sampler may be one that the host has put in a buffer.
+    pub fn may_be_resident(&self, handle: Value) -> bool {
+        self.targets(handle).resident
+    }
+
     /// The objects that a pointer of this address space may be in.
     pub fn candidates(&self, objects: &Objects, pointer: Value, space: AddressSpace) -> Candidates {
         resolve(objects, self.targets(pointer), space, &self.escaped, self.spaces_mix)
@@ -154,10 +164,10 @@ fn resolve(
     let reaches = |other| spaces_mix || other == space || (is_global_space(other) && is_global_space(space));
     let in_space = |object: ObjectId| reaches(objects.table[object].space);
     let mut found = Candidates::default();
-    found.places.extend(targets.places.iter().copied().filter(|&(object, _)| in_space(object)));
+    found.places = Places::from_slice(&targets.places);
+    found.places.retain(|place| in_space(place.0));
     if targets.is_unknown() {
-        let device_memory = targets.number.then_some(ObjectId::ADDRESSES);
-        for object in escaped.iter().copied().chain(device_memory).filter(|&object| in_space(object)) {
+        for object in escaped.iter().copied().chain([ObjectId::ADDRESSES]).filter(|&object| in_space(object)) {
             found.insert(object, Offsets::ANY);
         }
     }

@@ -1,7 +1,7 @@
 //! The table of everything that a pointer can point into.
 
 use airlift_abi::binding::BUFFER_COUNT;
-use airlift_air::entry::{Entry, Resource, Role};
+use airlift_air::entry::{Entry, Resource, Role, constant_samplers};
 use airlift_air::ir::{
     AddressSpace, ConstId, FUNCTION_CONSTANT_SECTION, Global, GlobalId, Module, Param, Type, TypeId, Value,
 };
@@ -34,10 +34,12 @@ pub(crate) struct Objects {
     bases: SecondaryMap<ObjectId, u64>,
     variables: bases::Variables,
     first_global: usize,
-    /// The globals whose initialisers hold an address.
+    /// The objects that hold an address from the start.
     with_addresses: EntitySet<ObjectId>,
     /// The globals that no defined run writes.
     read_only: EntitySet<ObjectId>,
+    /// The globals that stand for `constexpr` samplers.
+    constant_samplers: EntitySet<ObjectId>,
     /// Why a global cannot be used.
     faults: SecondaryMap<GlobalId, Option<Error>>,
 }
@@ -59,6 +61,7 @@ impl Objects {
             first_global: 0,
             with_addresses: EntitySet::new(),
             read_only: EntitySet::new(),
+            constant_samplers: EntitySet::new(),
             faults: SecondaryMap::new(),
         };
         for ((input, param), index) in entry.inputs.iter().zip(&module.functions[entry.function].params).zip(indices) {
@@ -101,6 +104,9 @@ impl Objects {
                 objects.read_only.insert(object);
             }
         }
+        for (global, _) in constant_samplers(module)? {
+            objects.constant_samplers.insert(objects.of_global(global));
+        }
         Ok(objects)
     }
 
@@ -133,7 +139,10 @@ impl Objects {
     fn holder(&mut self, handles: &[ObjectId], resource: Resource, ty: &Type) -> Result<ObjectId> {
         let (&Type::Pointer(space), true) = (ty, resource.is_behind(ty)) else { return Ok(handles[0]) };
         let contents: Box<[u8]> = handles.iter().flat_map(|&it| self.base(it).to_le_bytes()).collect();
-        self.add(Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents)), space }, 1)
+        let holder = Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents)), space };
+        let holder = self.add(holder, 1)?;
+        self.with_addresses.insert(holder);
+        Ok(holder)
     }
 
     /// The textures or samplers of the entry point's parameter at this position.
@@ -219,9 +228,10 @@ impl Objects {
         self.read_only.contains(object)
     }
 
-    /// Whether an object is a texture or a sampler, which has an address and no bytes.
+    /// Whether an object is a texture or a sampler, which has only its address.
     pub fn is_handle(&self, object: ObjectId) -> bool {
         matches!(self.table[object].kind, ObjectKind::Texture(_) | ObjectKind::Sampler(_))
+            || self.constant_samplers.contains(object)
     }
 
     /// Whether an object is memory that the host provides.

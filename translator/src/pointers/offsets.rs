@@ -7,7 +7,7 @@ use crate::lir::Place;
 /// How often bounds may grow at a join before they are given up, so that a loop that advances a pointer is no longer
 /// followed.
 const MAX_GROWTH: u8 = 4;
-/// No bound is kept for a step of more bytes than this, since repeating it could wrap around.
+/// Nothing is known after a step of more bytes than this, since repeating it could wrap around.
 const MAX_STEP: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,11 +27,18 @@ impl Offsets {
         Self::default().plus(bytes)
     }
 
+    pub fn exact(self) -> Option<i64> {
+        (self.least == self.most).then_some(self.least)
+    }
+
     pub fn plus(self, bytes: i64) -> Self {
-        let place = self.place.advanced(bytes, 0);
-        if bytes.unsigned_abs() > MAX_STEP {
-            return Self { place, ..Self::ANY };
+        if bytes == 0 {
+            return self;
         }
+        if bytes.unsigned_abs() > MAX_STEP {
+            return Self::ANY;
+        }
+        let place = self.place.advanced(bytes, 0);
         let shift = |bound: i64| if matches!(bound, i64::MIN | i64::MAX) { bound } else { bound.saturating_add(bytes) };
         Self { place, least: shift(self.least), most: shift(self.most), growth: self.growth }
     }
@@ -66,6 +73,13 @@ impl Offsets {
             most: if is_higher && gives_up { i64::MAX } else { self.most.max(other.most) },
             growth,
         }
+    }
+
+    /// Whether `length` bytes here are surely among `other_length` bytes at `other`.
+    pub fn is_within(self, length: u64, other: Self, other_length: u64) -> bool {
+        let end = self.most.checked_add_unsigned(length);
+        let other_end = other.least.checked_add_unsigned(other_length);
+        self.least >= other.most && end.zip(other_end).is_some_and(|(end, other_end)| end <= other_end)
     }
 
     /// Whether `length` bytes here may share one with `other_length` bytes at `other`.

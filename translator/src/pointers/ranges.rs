@@ -63,6 +63,15 @@ impl<'a> Ranges<'a> {
         if is_never_negative { Steps::UpTo { multiple, most } } else { Steps::Any { multiple } }
     }
 
+    /// Whether an index may need more than 32 bits.
+    pub fn is_long(&mut self, index: Value) -> bool {
+        let narrowest = match index {
+            Value::Inst(id) if self.function.insts[id].op == Op::Cast(CastOp::SExt) => self.function.insts[id].args[0],
+            _ => index,
+        };
+        self.of_unsigned(narrowest) > u32::MAX.into()
+    }
+
     /// The largest value of an integer that is read as unsigned.
     pub fn of_unsigned(&mut self, value: Value) -> u64 {
         self.largest(value, MAX_DEPTH)

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use airlift_air::ir::{Module, TypeId};
 use cranelift_entity::SecondaryMap;
-use smallvec::{SmallVec, smallvec};
 
 use super::Targets;
 use crate::simplify::image::has_whole_bytes;
@@ -59,7 +58,11 @@ fn cut(module: &Module, whole: TypeId) -> Vec<Slot> {
 
 /// The targets of each slot of a value, or one set of targets that holds for every slot.
 #[derive(Clone)]
-pub(super) struct Facts(SmallVec<[Targets; 1]>);
+pub(super) struct Facts {
+    first: Targets,
+    /// Empty if `first` holds for every slot.
+    rest: Vec<Targets>,
+}
 
 impl Default for Facts {
     fn default() -> Self {
@@ -69,29 +72,31 @@ impl Default for Facts {
 
 impl From<Targets> for Facts {
     fn from(targets: Targets) -> Self {
-        Self(smallvec![targets])
+        Self { first: targets, rest: Vec::new() }
     }
 }
 
 impl FromIterator<Targets> for Facts {
     fn from_iter<I: IntoIterator<Item = Targets>>(slots: I) -> Self {
-        let mut slots: SmallVec<[Targets; 1]> = slots.into_iter().collect();
-        if slots.windows(2).all(|pair| pair[0] == pair[1]) {
-            slots.resize(1, Targets::default());
+        let mut slots = slots.into_iter();
+        let first = slots.next().unwrap_or_default();
+        let mut rest: Vec<Targets> = slots.collect();
+        if rest.iter().all(|other| *other == first) {
+            rest.clear();
         }
-        Self(slots)
+        Self { first, rest }
     }
 }
 
 impl Facts {
     pub fn slot(&self, index: usize) -> &Targets {
-        self.0.get(index).unwrap_or(&self.0[0])
+        index.checked_sub(1).and_then(|index| self.rest.get(index)).unwrap_or(&self.first)
     }
 
     /// What holds for every slot.
     pub fn merged(&self) -> Targets {
-        let mut all = self.0[0].clone();
-        for slot in &self.0[1..] {
+        let mut all = self.first.clone();
+        for slot in &self.rest {
             all.absorb(slot);
         }
         all
@@ -99,12 +104,11 @@ impl Facts {
 
     /// Adds the facts of another value of the same type, and says whether any is new.
     pub fn absorb(&mut self, other: &Self) -> bool {
-        if self.0.len() < other.0.len() {
-            let each = self.0[0].clone();
-            self.0.resize(other.0.len(), each);
+        if self.rest.len() < other.rest.len() {
+            self.rest.resize(other.rest.len(), self.first.clone());
         }
-        let mut changed = false;
-        for (index, slot) in self.0.iter_mut().enumerate() {
+        let mut changed = self.first.absorb(&other.first);
+        for (index, slot) in (1..).zip(&mut self.rest) {
             changed |= slot.absorb(other.slot(index));
         }
         changed

@@ -11,7 +11,7 @@ use crate::lir::ObjectId;
 pub(super) type Places = SmallVec<[(ObjectId, Offsets); 2]>;
 
 /// Everything that a scalar of any type may hold. The default is nothing: the scalar is undefined.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Targets {
     /// The objects whose addresses it may hold, with what is known of the offset.
     pub places: Places,
@@ -19,6 +19,9 @@ pub(crate) struct Targets {
     pub null: bool,
     /// Whether it may be any other number.
     pub number: bool,
+    /// Whether that number may be the handle of a texture or sampler in a buffer. A constant is none, and nor
+    /// is what was stored as a float or as an integer of under 64 bits.
+    pub resident: bool,
     /// Whether it may have been computed from the address of an escaped object. Unlike other numbers, such an offset
     /// can lead from one object to another.
     pub derived: bool,
@@ -32,10 +35,18 @@ pub(super) static NUMBER: Targets = Targets {
     places: SmallVec::new_const(),
     null: false,
     number: true,
+    resident: true,
     derived: false,
     strays: false,
     scrambled: false,
 };
+
+// The derived one would copy the places one at a time, which is a third of the analysis's time.
+impl Clone for Targets {
+    fn clone(&self) -> Self {
+        Self { places: Places::from_slice(&self.places), ..*self }
+    }
+}
 
 impl Targets {
     pub fn at(object: ObjectId, place: Offsets) -> Self {
@@ -47,7 +58,12 @@ impl Targets {
     }
 
     pub fn number(derived: bool) -> Self {
-        Self { number: true, derived, ..Self::default() }
+        Self { number: true, resident: true, derived, ..Self::default() }
+    }
+
+    /// A number that owes nothing to the host.
+    pub fn constant() -> Self {
+        Self { number: true, ..Self::default() }
     }
 
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
@@ -86,6 +102,7 @@ impl Targets {
         for (own, set) in [
             (&mut self.null, other.null),
             (&mut self.number, other.number),
+            (&mut self.resident, other.resident),
             (&mut self.derived, other.derived),
             (&mut self.strays, other.strays),
             (&mut self.scrambled, other.scrambled),
@@ -139,7 +156,11 @@ impl Candidates {
 
     /// The same objects, at other offsets.
     pub fn moved(&self, step: impl Fn(Offsets) -> Offsets) -> Self {
-        Self { places: self.places.iter().map(|&(object, offsets)| (object, step(offsets))).collect() }
+        let mut places = Places::from_slice(&self.places);
+        for (_, offsets) in &mut places {
+            *offsets = step(*offsets);
+        }
+        Self { places }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The call graph: which helpers an entry point reaches, and whether they can stay functions.
 
 use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::{CastOp, ConstantKind, FUNCTION_CONSTANT_SECTION, FuncId, Function, Module, Op, Value};
+use airlift_air::ir::{CastOp, ConstantKind, FUNCTION_CONSTANT_SECTION, FuncId, Function, Module, Op, Type, Value};
 use cranelift_entity::SecondaryMap;
 
 use super::address::{each_address, has_address, holds_pointer, is_offset_from_null};
@@ -114,12 +114,16 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
     }) {
         return Some("depends on its simdgroup or threadgroup");
     }
-    let mut shares_memory = false;
+    let mut returned = helper.blocks.values().filter_map(|block| block.terminator.operand());
+    let mut shares_memory = returned.any(|value| matches!(value, Value::Const(id) if has_address(module, id)));
     for (_, inst) in helper.instructions() {
         // A pointer that is not derived from an alloca or a global in plain sight could be anyone's.
         shares_memory |=
             holds_pointer(&module.types, inst.ty) && matches!(inst.op, Op::Load { .. } | Op::Cast(CastOp::IntToPtr));
+        // An address that becomes a number or bytes may be returned, and the caller would not know its object.
         shares_memory |= inst.op == Op::Cast(CastOp::PtrToInt);
+        shares_memory |=
+            matches!(inst.op, Op::Store { .. }) && holds_pointer(&module.types, module.type_of(helper, inst.args[0]));
         shares_memory |= is_offset_from_null(module, inst);
         for &arg in &inst.args {
             let Value::Const(id) = arg else { continue };
@@ -127,7 +131,7 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
             each_address(module, id, &mut |global| {
                 let global = &module.globals[global];
                 shares_memory |= global.init.is_some_and(|init| has_address(module, init));
-                shares_memory |= !holds_pointer(&module.types, module.constants[id].ty);
+                shares_memory |= !matches!(module.types[module.constants[id].ty], Type::Pointer(_));
                 shares_memory |= !global.constant && global.section.as_deref() != Some(FUNCTION_CONSTANT_SECTION);
             });
         }

@@ -35,7 +35,8 @@ impl Generator<'_> {
         };
         self.touch(chosen);
         self.body.pointers.push(chosen);
-        if self.dice.one_in(3) {
+        let in_buffers = matches!(first.shape.space, AddressSpace::DEVICE | AddressSpace::CONSTANT);
+        if self.dice.one_in(3) && (self.compares_buffers || !in_buffers) {
             let same = self.compare(self.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne]), chosen.value, no.value);
             self.define(same);
         }

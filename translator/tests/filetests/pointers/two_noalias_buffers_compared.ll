@@ -1,4 +1,4 @@
-; These two are never the same memory, so made-up addresses give the right answer.
+; `noalias` is about accesses, so these two may be the same memory all the same.
 
 define void @k(ptr addrspace(1) noalias %a, ptr addrspace(1) noalias %b, i32 %id) {
   %same = icmp eq ptr addrspace(1) %a, %b
