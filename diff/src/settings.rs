@@ -113,6 +113,7 @@ fn restrict(device: &mut Profile, profile: &Profile) {
     limits.sampled_images = limits.sampled_images.min(other.sampled_images);
     limits.storage_images = limits.storage_images.min(other.storage_images);
     limits.samplers = limits.samplers.min(other.samplers);
+    limits.resources = limits.resources.min(other.resources);
     limits.buffer_range = limits.buffer_range.min(other.buffer_range);
     limits.buffer_offset_alignment = limits.buffer_offset_alignment.max(other.buffer_offset_alignment);
     for axis in 0..3 {

@@ -180,7 +180,8 @@ fn translate_on(mut module: Module, entry: &Entry, options: &Options, tier: Tier
     let (b, subgroup) = (&builder, prepared.subgroups.map(|subgroups| subgroups.size));
     let lanes = &Lanes::new(Threads { b, fixed: options.threadgroup_size, width: options.simd_width, subgroup });
     let (objects, addresses) = (&objects, memory == Some(Memory::Bda));
-    let (handles, interface) = (&Handles::new(module, entry, objects)?, &std::mem::take(&mut prepared.interface));
+    let (handles, interface) =
+        (&Handles::new(module, entry, objects, profile)?, &std::mem::take(&mut prepared.interface));
     let cx = lower::Context {
         b,
         module,
@@ -289,11 +290,5 @@ fn finish(
         ));
     }
     crate::graphics::check_descriptor_counts(&reflection, profile)?;
-    let bound = reflection.described_buffers().count() as u32;
-    let others = [reflection.address_table, layout.exchange_in_scratch, !reflection.tables.is_empty()];
-    let (count, limit) = (bound + others.map(u32::from).iter().sum::<u32>(), profile.limits.storage_buffers);
-    if count > limit {
-        return Err(Error::limit(format_args!("it needs {count} storage buffers, and `{}` has {limit}", profile.name)));
-    }
     Ok(Shader { spirv: emitted.words, reflection, escalations: Vec::new() })
 }

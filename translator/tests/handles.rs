@@ -19,6 +19,8 @@ fn last_handle(shader: &Shader) -> Option<u32> {
 #[test]
 fn a_launch_that_names_a_handle_without_a_descriptor_is_refused() {
     assert_eq!(last_handle(&translate(TABLE, Profile::default()).unwrap()), Some(255));
+    // It has 128 resources in all, of which 14 may go to the function's other needs.
+    assert_eq!(last_handle(&translate(TABLE, Profile::named("lavapipe").unwrap()).unwrap()), Some(241));
 
     let first_only = TABLE.replace("ptr addrspace(2) %table, i32 %id\n", "ptr addrspace(2) %table, i32 0\n");
     let shader = translate(&first_only, Profile::default()).unwrap();

@@ -236,6 +236,7 @@ fn profile(
     it.sampled_images = limits.max_per_stage_descriptor_sampled_images;
     it.storage_images = limits.max_per_stage_descriptor_storage_images;
     it.samplers = limits.max_per_stage_descriptor_samplers;
+    it.resources = limits.max_per_stage_resources;
     it.buffer_range = limits.max_storage_buffer_range;
     it.buffer_offset_alignment = limits.min_storage_buffer_offset_alignment as u32;
     profile

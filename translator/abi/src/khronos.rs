@@ -182,6 +182,7 @@ impl Members<'_> {
             sampled_images: number("maxPerStageDescriptorSampledImages", 16)?,
             storage_images: number("maxPerStageDescriptorStorageImages", 4)?,
             samplers: number("maxPerStageDescriptorSamplers", 16)?,
+            resources: number("maxPerStageResources", 128)?,
             buffer_range: number("maxStorageBufferRange", 1 << 27)?,
             buffer_offset_alignment: power("minStorageBufferOffsetAlignment", 256, 256)?,
         })

@@ -129,6 +129,9 @@ pub struct Limits {
     /// `maxPerStageDescriptorSamplers`.
     #[serde(default = "unlimited")]
     pub samplers: u32,
+    /// `maxPerStageResources`.
+    #[serde(default = "unlimited")]
+    pub resources: u32,
     /// `maxStorageBufferRange`.
     pub buffer_range: u32,
     /// `minStorageBufferOffsetAlignment`.
@@ -209,6 +212,7 @@ impl Default for Profile {
             sampled_images: 1024,
             storage_images: 1024,
             samplers: 1024,
+            resources: 4096,
             buffer_range: 1 << 31,
             buffer_offset_alignment: 256,
         };
@@ -231,6 +235,7 @@ impl Profile {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
                 limits.set_images_and_samplers(128, 64, 32);
+                limits.resources = 128;
                 profile.workarounds.extend(Workaround::LAVAPIPE);
                 &[SubgroupClustered, SubgroupSizeControl, ExactFloat16, ShaderStorageImageReadWithoutFormat]
             }
@@ -247,6 +252,7 @@ impl Profile {
                 (limits.min_subgroup_size, limits.max_subgroup_size) = (1, 1);
                 (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
                 limits.set_images_and_samplers(128, 64, 32);
+                limits.resources = 128;
                 profile.features = [ShaderInt64, ShaderSignedZeroInfNanPreserveFloat32, AliasedViews].into();
                 &[]
             }

@@ -89,7 +89,7 @@ pub struct Reflection {
     /// Whether the module reads the address table.
     pub address_table: bool,
     /// The words that the host must put in a storage buffer at [`binding::TABLES`](crate::binding::TABLES).
-    /// There are none unless the profile has [`Workaround::LargeTables`](crate::Workaround::LargeTables).
+    /// There are none unless its constant tables are too large for drivers to compile.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<u32>,
     /// What it may do through device addresses that it is given in other ways, as in an argument buffer. Those may

@@ -9,22 +9,9 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::function::Body;
-use super::limits::MAX_WORDS;
 use super::module::{Type, ids};
 use crate::layout::{Length, Record, Storage, Variable};
 use crate::lir::{AtomicKind, Barrier, Element, Scalar, Ty, View};
-
-/// The most elements that one `OpConstantComposite` can list, after its opcode, type and result.
-const MAX_ELEMENTS: usize = MAX_WORDS - 3;
-/// An array with more first values than that is an array of rows, each of this many elements.
-const ROW: u32 = 1 << 15;
-
-impl Variable {
-    /// Its first values, if they must be cut into rows.
-    fn rows(&self) -> Option<std::slice::Chunks<'_, u32>> {
-        self.init.as_ref().filter(|words| words.len() > MAX_ELEMENTS).map(|words| words.chunks(ROW as usize))
-    }
-}
 
 impl Storage {
     fn class(self) -> StorageClass {
@@ -106,7 +93,10 @@ impl Emitter<'_> {
             Storage::Buffer { binding, written, aliased, coherent } => {
                 let array = self.m.global(Op::TypeRuntimeArray, None, ids(&[record]));
                 self.m.decorate(array, Decoration::ArrayStride, &[stride]);
-                let block = self.block(array, &[(!written, Decoration::NonWritable), (coherent, Decoration::Coherent)]);
+                // NVIDIA's driver takes `NonWritable` memory to stay as it is, even if it is `Aliased`.
+                let is_constant = !written && !aliased;
+                let block =
+                    self.block(array, &[(is_constant, Decoration::NonWritable), (coherent, Decoration::Coherent)]);
                 let id = self.m.variable(storage.class(), block, None);
                 self.m.decorate(id, Decoration::DescriptorSet, &[0]);
                 self.m.decorate(id, Decoration::Binding, &[binding]);
@@ -114,28 +104,12 @@ impl Emitter<'_> {
                 return id;
             }
         };
-        if let Some(rows) = variable.rows() {
-            let (row, count) = (self.array(record, ROW), rows.len() as u32);
-            let rows: Vec<Word> = rows.map(|words| self.constant_array(row, words, ROW as usize)).collect();
-            let array = self.array(row, count);
-            let init = self.m.global(Op::ConstantComposite, Some(array), ids(&rows));
-            return self.m.variable(storage.class(), array, Some(init));
-        }
         let array = self.m.ty(Type::Array(record, length));
-        let init = variable.init.as_ref().map(|words| self.constant_array(array, words, words.len()));
+        let init = variable.init.as_ref().map(|words| {
+            let elements = words.iter().map(|&word| Operand::IdRef(self.m.u32(word))).collect();
+            self.m.global(Op::ConstantComposite, Some(array), elements)
+        });
         self.m.variable(storage.class(), array, init)
-    }
-
-    fn array(&mut self, element: Word, length: u32) -> Word {
-        let length = self.m.u32(length);
-        self.m.ty(Type::Array(element, length))
-    }
-
-    /// An array of these words, and then zeros up to `length`.
-    fn constant_array(&mut self, ty: Word, words: &[u32], length: usize) -> Word {
-        let padded = words.iter().copied().chain(std::iter::repeat(0)).take(length);
-        let elements = padded.map(|word| Operand::IdRef(self.m.u32(word))).collect();
-        self.m.global(Op::ConstantComposite, Some(ty), elements)
     }
 
     /// A block of one member, with those decorations that apply.
@@ -161,11 +135,6 @@ impl Body<'_, '_> {
         let mut path: SmallVec<[Word; 4]> = match storage {
             Storage::Physical { .. } => [self.op(Op::ConvertUToPtr, variable, &[index]), self.e.m.u32(0)][..].into(),
             Storage::Buffer { .. } => [variable, self.e.m.u32(0), index][..].into(),
-            _ if self.e.target.layout.variables[view.variable].rows().is_some() => {
-                let (word, length) = (self.e.m.scalar(Ty::U32), self.e.m.u32(ROW));
-                let [row, column] = [Op::UDiv, Op::UMod].map(|op| self.op(op, word, &[index, length]));
-                [variable, row, column][..].into()
-            }
             _ => [variable, index][..].into(),
         };
         path.extend(view.member.map(|member| self.e.m.u32(member)));

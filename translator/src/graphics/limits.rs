@@ -1,16 +1,34 @@
-//! Counts a module's images and samplers against the profile.
+//! Counts a module's descriptors against the profile.
 
 use airlift_abi::{Profile, Reflection};
+use airlift_air::entry::{Entry, Role};
 
 use crate::error::{Error, Result};
 
-/// Vulkan counts a texel buffer as a sampled or a storage image, as the reflection does.
+/// The most resources that no argument stands for: the address table, the scratch buffer, the constant tables, and
+/// eight colour attachments.
+const MAX_UNDECLARED_RESOURCES: u32 = 11;
+
+/// How many more images a function surely has room for, beside those of its arguments.
+pub(super) fn spare_resources(entry: &Entry, profile: &Profile) -> u32 {
+    let declared = entry.inputs.iter().map(|input| match &input.role {
+        Role::Texture(resource) => resource.count.max(1),
+        _ => 1,
+    });
+    profile.limits.resources.saturating_sub(declared.fold(MAX_UNDECLARED_RESOURCES, u32::saturating_add))
+}
+
+/// Vulkan counts a texel buffer as a sampled or a storage image, as the reflection does. A sampler is no resource.
 pub(crate) fn check_descriptor_counts(reflection: &Reflection, profile: &Profile) -> Result<()> {
+    let own_buffers = [reflection.address_table, reflection.exchange_in_scratch, !reflection.tables.is_empty()];
+    let buffers = reflection.described_buffers().count() + own_buffers.into_iter().filter(|&used| used).count();
     let storage = reflection.images.iter().filter(|image| image.storage_level.is_some()).count();
     let counts = [
+        ("storage buffers", buffers, profile.limits.storage_buffers),
         ("sampled images", reflection.images.len() - storage, profile.limits.sampled_images),
         ("storage images", storage, profile.limits.storage_images),
         ("samplers", reflection.samplers.len(), profile.limits.samplers),
+        ("buffers and images", buffers + reflection.images.len(), profile.limits.resources),
     ];
     for (what, count, limit) in counts {
         if count > limit as usize {

@@ -9,7 +9,7 @@ mod tables;
 pub(crate) use interface::Interface;
 pub(crate) use limits::check_descriptor_counts;
 
-use airlift_abi::SamplerState;
+use airlift_abi::{Profile, SamplerState};
 use airlift_air::entry::{Access, Entry, Residents, Role, TextureType, constant_samplers};
 use airlift_air::ir::Module;
 use rustc_hash::FxHashMap;
@@ -34,9 +34,10 @@ pub(crate) struct Handles {
 }
 
 impl Handles {
-    pub fn new(module: &Module, entry: &Entry, objects: &Objects) -> Result<Self> {
+    pub fn new(module: &Module, entry: &Entry, objects: &Objects, profile: &Profile) -> Result<Self> {
         let residents = Residents::of(entry);
-        let (resident_textures, resident_samplers) = tables::served(module, entry, &residents);
+        let (resident_textures, resident_samplers) =
+            tables::served(module, entry, &residents, limits::spare_resources(entry, profile));
         let (textures, constants, states) = Default::default();
         let mut handles = Self { textures, constants, states, residents, resident_textures, resident_samplers };
         for (position, input) in entry.inputs.iter().enumerate() {

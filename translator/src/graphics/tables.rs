@@ -1,7 +1,7 @@
 //! How many handles the argument buffers of a function need.
 //!
 //! A reference to a struct holds as many handles as its type lists. A pointer may lead to a table of such
-//! structs, whose length nothing states. A function that indexes such a table gets every handle that there is.
+//! structs, whose length nothing states. A function that indexes such a table gets every handle that there is room for.
 
 use std::ops::Range;
 
@@ -16,8 +16,9 @@ use crate::simplify::address::{Displacement, signed_constant};
 /// The handles of textures, or of samplers, that get descriptors; or why they cannot all have one.
 pub(crate) type Served = Result<Range<u32>>;
 
-/// The handles of textures and of samplers. The entry point has its helpers inlined.
-pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents) -> (Served, Served) {
+/// The handles of textures and of samplers. The entry point has its helpers inlined. The device has room for
+/// `spare_images`.
+pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents, spare_images: u32) -> (Served, Served) {
     let function = &module.functions[entry.function];
     let (mut textures, mut samplers) = (Vec::new(), Vec::new());
     if !residents.members.is_empty() {
@@ -30,18 +31,22 @@ pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents) -> (
     }
     let tracer = Tracer { module, entry, function };
     (
-        serve(residents.textures, tracer.may_index_table(textures), "textures"),
-        serve(residents.samplers, tracer.may_index_table(samplers), "samplers"),
+        serve(residents.textures, tracer.may_index_table(textures), spare_images, "textures"),
+        serve(residents.samplers, tracer.may_index_table(samplers), u32::MAX, "samplers"),
     )
 }
 
-fn serve(handles: ResidentHandles, indexes_table: bool, what: &str) -> Served {
+fn serve(handles: ResidentHandles, indexes_table: bool, room: u32, what: &str) -> Served {
     let (declared, most) = (handles.declared, handles.all().len());
     if declared as usize > most {
         let feature = format_args!("an array of {declared} {what} in argument buffers, which have handles for {most},");
         return Err(Error::unsupported(feature));
     }
-    Ok(if indexes_table && declared > 0 { handles.all() } else { handles.reserved() })
+    let (reserved, all) = (handles.reserved(), handles.all());
+    if !indexes_table || declared == 0 {
+        return Ok(reserved);
+    }
+    Ok(all.start..all.start.saturating_add(room).min(all.end).max(reserved.end))
 }
 
 /// Follows handles back to the arguments that they were loaded through.

@@ -1,8 +1,9 @@
-//! Moves constant tables out of the module, for a driver that cannot compile large ones.
+//! Moves large constant tables out of the module.
 //!
-//! SPIR-V has no read-only memory of its own, so a table is a private array with an initialiser. Lavapipe makes
-//! that a store for each element, in each thread: 1,024 elements take it 9 s, and 4,096 more than 100 s. So there the
-//! tables lie one after another in a storage buffer, which the host fills from the reflection.
+//! SPIR-V has no read-only memory of its own, so a table is a private array with an initialiser. One instruction can
+//! list 65,532 elements, and NVIDIA's driver makes no pipeline for 16,384. Lavapipe makes a store of each element, in
+//! each thread: 1,024 elements take it 9 s, and 4,096 more than 100 s. So large tables lie one after another in a
+//! storage buffer, which the host fills from the reflection.
 
 use airlift_abi::Workaround;
 use cranelift_entity::SecondaryMap;
@@ -12,7 +13,9 @@ use crate::lir::{ObjectId, ObjectKind, Scalar};
 use crate::simplify::image::little_endian;
 
 /// The most elements in all the tables of a module that keeps them itself.
-const MAX_KEPT_ELEMENTS: usize = 1024;
+const MAX_KEPT_ELEMENTS: usize = 12_288;
+/// Likewise under [`Workaround::LargeTables`].
+const MAX_KEPT_ELEMENTS_ON_LAVAPIPE: usize = 1024;
 
 /// The buffer of tables. It is empty if they stay in the module.
 #[derive(Default)]
@@ -29,9 +32,6 @@ pub(super) fn move_out(
     shapes: &mut SecondaryMap<ObjectId, Shape>,
 ) -> Tables {
     let mut tables = Tables::default();
-    if !request.b.needs(Workaround::LargeTables) {
-        return tables;
-    }
     let (mut read_only, mut elements) = (Vec::new(), 0);
     for (id, object) in request.objects.table.iter().filter(|(id, _)| usage[*id].is_used() && !usage[*id].written) {
         if let (ObjectKind::Private(Some(bytes)), &Shape::Uniform(unit, _)) = (&object.kind, &shapes[id]) {
@@ -39,7 +39,8 @@ pub(super) fn move_out(
             read_only.push((id, bytes));
         }
     }
-    if elements <= MAX_KEPT_ELEMENTS {
+    let most = if request.b.needs(Workaround::LargeTables) { MAX_KEPT_ELEMENTS_ON_LAVAPIPE } else { MAX_KEPT_ELEMENTS };
+    if elements <= most {
         return tables;
     }
     for (id, bytes) in read_only {

@@ -62,17 +62,22 @@ fn table_of(spirv: &[u8]) -> Vec<u32> {
     numbers
 }
 
-/// One instruction lists at most 65,532 elements. The last table has 1 MiB.
+/// The first stays in the module. One instruction lists at most 65,532 elements, and the last table has 1 MiB.
 #[test]
 fn a_table_keeps_every_word() {
     let word = |n: u32| n.wrapping_mul(2_654_435_761) >> 20;
-    for count in [65_532, 65_533, 262_144] {
+    for count in [12_288, 12_289, 65_533, 262_144] {
         let elements = joined(count, ", ", |n| format!("i32 {}", word(n)));
         let table = format!("@table = addrspace(2) constant [{count} x i32] [{elements}]");
         let body = "%from = getelementptr i32, ptr addrspace(2) @table, i32 %id
             %word = load i32, ptr addrspace(2) %from
             store i32 %word, ptr addrspace(1) %out";
-        let found = table_of(&translate(&module(&table, body), &[]).unwrap());
+        let text = module(&table, body);
+        let in_module = table_of(&translate(&text, &[]).unwrap());
+        let shader = airlift::Library::open(text).unwrap().translate("k", &Default::default()).unwrap();
+        let in_buffer = shader.reflection.tables;
+        assert_eq!(in_buffer.is_empty(), count == 12_288);
+        let found = if in_buffer.is_empty() { in_module } else { in_buffer };
         assert!(found.starts_with(&(0..count).map(word).collect::<Vec<_>>()), "{count}");
     }
 }
