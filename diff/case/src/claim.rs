@@ -1,6 +1,6 @@
 //! Tells the cases and runs that airdiff wrote from other files of the same names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use airlift_files::{Refusal, Signature, claim_if, existing};
 
@@ -10,7 +10,7 @@ use crate::{Case, Manifest, Run, write};
 const ROW: Signature<'_> = Signature::Keys(&["format", "entry", "backend", "tier", "verdict"]);
 /// Results whose first line is cut off, damaged or behind a byte-order mark.
 const DAMAGED_ROWS: [Signature<'_>; 2] =
-    [Signature::Start(br#"{"format":1,"entry":""#), Signature::Text(r#","item_rows":"#)];
+    [Signature::StartOrPart(br#"{"format":1,"entry":""#), Signature::Text(r#","item_rows":"#)];
 /// What the names of a case's data files start with, before an index.
 const DATA_STEMS: [&str; 7] = ["constant", "buffer", "texture", "attribute", "varying", "target", "expect"];
 
@@ -24,15 +24,21 @@ impl Case {
     /// Claims each file that [`Case::write`] may replace in a folder. Data can hold anything, and the module any AIR,
     /// so the caller says whether the case that is there is its own.
     pub fn claim(folder: &Path, is_own: bool) -> Result<(), Refusal> {
-        claim_if(&folder.join(Self::FILE_NAME), || is_own)?;
-        let module = folder.join(write::MODULE);
-        claim_if(&module, || is_own && read_text(&module).is_ok_and(|text| text.contains("!air.")))?;
+        Self::files_in(folder)?.iter().try_for_each(|path| {
+            let is_air = || read_text(path).is_ok_and(|text| text.contains("!air."));
+            claim_if(path, || is_own && (!path.ends_with(write::MODULE) || is_air()))
+        })
+    }
 
+    /// What a folder has under the names that [`Case::write`] uses, with `case.json` first.
+    pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
         let is_data = |name: &str| {
             let index = DATA_STEMS.iter().find_map(|stem| name.strip_prefix(stem)?.strip_suffix(".bin"));
             index.is_some_and(|index| index.split('-').all(|number| number.parse::<u32>().is_ok()))
         };
-        existing(folder, is_data)?.iter().try_for_each(|path| claim_if(path, || is_own))
+        let mut files = existing(folder, |name| name == Self::FILE_NAME || name == write::MODULE || is_data(name))?;
+        files.sort_by_key(|path| !path.ends_with(Self::FILE_NAME));
+        Ok(files)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, Replay, SourceKind, Verdict};
+use airdiff_case::{Case, ModuleSource, Replay, SourceKind, Verdict};
 use airdiff_metal::Gpu;
+use airlift_files::claim_if;
 
 use super::output::file_name;
 use crate::{Error, Failure, Loader, Settings, Trial};
@@ -25,7 +26,14 @@ impl Goldens {
     pub fn claim(&self, case: &Case) -> Result<(), Error> {
         let folder = self.folder(case);
         let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| is_apple(&golden));
-        Ok(Case::claim(&folder, Case::is_written_in(&folder) && is_golden())?)
+        Case::claim(&folder, Case::is_written_in(&folder) && is_golden())?;
+        // A golden has the hash of the module that was copied beside it.
+        let module = folder.join("module.ll");
+        let is_recorded = || {
+            let golden = Case::read(&folder.join(Case::FILE_NAME))?;
+            Loader::default().open(&ModuleSource::File(module.clone()))?.check_fresh(&golden)
+        };
+        Ok(claim_if(&module, || is_recorded().is_ok())?)
     }
 
     /// The case with the `expect` and `source` of its golden.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, Journal, Row, Run};
-use airlift_files::{Refusal, existing, resolve};
+use airdiff_case::{Case, Journal, Ledger, Row, Run};
+use airlift_files::{Refusal, claim_if, existing, resolve};
 
 use super::checker::Results;
 use crate::Error;
@@ -18,12 +18,24 @@ const FINDINGS: &str = "findings";
 pub struct Output {
     folder: PathBuf,
     journal: Journal,
+    ledger: Ledger,
 }
 
 impl Output {
-    /// Stores results through the journal of this folder.
-    pub fn new(folder: &Path, journal: Journal) -> Self {
-        Self { folder: folder.to_owned(), journal }
+    /// Stores results through the journal of a folder that has been [claimed](Self::claim).
+    pub fn new(folder: &Path, journal: Journal) -> Result<Self, Error> {
+        let mut ledger = Ledger::read(folder)?;
+        if !ledger.exists() {
+            // The claim has found these to be a run's, by rows that may be gone next time.
+            let mut files = Vec::new();
+            for finding in Self::findings(folder)? {
+                files.extend(Case::files_in(&finding)?.into_iter().filter(|path| path.is_file()));
+            }
+            if !files.is_empty() {
+                ledger.start(&files)?;
+            }
+        }
+        Ok(Self { folder: folder.to_owned(), journal, ledger })
     }
 
     /// Claims the files that a run of these inputs may replace in a folder. One that resumes leaves the findings of
@@ -34,17 +46,22 @@ impl Output {
         if let Some(input) = inputs.iter().find(|input| resolve(input).starts_with(&findings)) {
             return Err(Error::InputAmongFindings(input.clone()));
         }
-        let mut finished = HashSet::new();
-        if resumes && folder.join(Run::FILE_NAME).is_file() {
-            Run::visit(folder, |row| finished.extend(row.finding.map(|case| folder.join(case))))?;
+        Ledger::claim(folder)?;
+        let ledger = Ledger::read(folder)?;
+        let mut named = HashSet::new();
+        if (resumes || !ledger.exists()) && folder.join(Run::FILE_NAME).is_file() {
+            Run::visit(folder, |row| named.extend(row.finding.map(|case| folder.join(case))))?;
         }
-        let is_run = Run::is_in(folder);
         for finding in Self::findings(folder)? {
-            let case = finding.join(Case::FILE_NAME);
-            // `case.json` is written last, so a run that was stopped may have left the rest without it.
-            let is_partial = is_run && !case.exists();
-            if !finished.contains(&case) {
-                Case::claim(&finding, is_partial || Case::is_written_in(&finding))?;
+            let is_named = named.contains(&finding.join(Case::FILE_NAME));
+            if resumes && is_named {
+                continue;
+            }
+            if ledger.exists() {
+                Case::files_in(&finding)?.iter().try_for_each(|path| claim_if(path, || ledger.has(path)))?;
+            } else {
+                // Release 0.1.0 kept no ledger, so only its rows say which cases are its findings.
+                Case::claim(&finding, is_named && Case::is_written_in(&finding))?;
             }
         }
         Ok(())
@@ -65,7 +82,7 @@ impl Output {
         for (number, (mut row, finding)) in results.into_iter().enumerate() {
             if let Some(case) = finding {
                 let folder = format!("{FINDINGS}/{}-{item}-{number}", file_name(&row.entry));
-                case.write(&self.folder.join(&folder))?;
+                self.ledger.write(&case, &self.folder.join(&folder))?;
                 row.finding = Some(format!("{folder}/{}", Case::FILE_NAME));
             }
             rows.push(row);

@@ -46,7 +46,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &LaunchCache::default() };
     let output = match &arguments.out {
-        Some(folder) => Some(Output::new(folder, Journal::create(folder, &checker.manifest())?)),
+        Some(folder) => Some(Output::new(folder, Journal::create(folder, &checker.manifest())?)?),
         None => None,
     };
     let mut tally = Tally::default();

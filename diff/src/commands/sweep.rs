@@ -117,7 +117,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         }
         progress.advance();
     };
-    let output = Some(Output::new(&out, journal));
+    let output = Some(Output::new(&out, journal)?);
     let pool = arguments.jobs.pool()?;
     pool.install(|| batch::run(&checker, positions, output, advance))?;
     let left = total.saturating_sub(progress.finish());

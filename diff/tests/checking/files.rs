@@ -193,3 +193,29 @@ fn a_damaged_corpus_is_never_used() {
         assert!(run(2, command).contains(".metallib is damaged"), "{command}");
     }
 }
+
+#[test]
+fn a_run_leaves_a_case_or_a_module_that_only_looks_like_its_finding() {
+    let folder = inputs();
+    let (at, command) = (folder.path(), "run wrong --on interp --out out");
+    let finding = at.join("out/findings/k-0-0");
+    // As `keep` writes it: first in a folder that has no run, and then in one that has.
+    for _ in 0..2 {
+        squares().write(&finding).unwrap();
+        stops_at(at, command, "out/findings/k-0-0/case.json");
+        fs::remove_dir_all(&finding).unwrap();
+        exits(1, &mut airdiff(at, command));
+    }
+    for name in ["module.ll", "buffer0.bin"] {
+        let own = fs::read(finding.join(name)).unwrap();
+        put(&finding.join(name), [&own[..], b"; an edit"].concat());
+        stops_at(at, command, Path::new("out/findings/k-0-0").join(name));
+        put(&finding.join(name), own);
+    }
+
+    // A finding stays a run's own when no row names it, and when the run was stopped before its `case.json`.
+    squares().write(&at.join("right")).unwrap();
+    exits(0, &mut airdiff(at, "run right --on interp --out out"));
+    fs::remove_file(finding.join("case.json")).unwrap();
+    exits(1, &mut airdiff(at, command));
+}

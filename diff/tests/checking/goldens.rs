@@ -79,6 +79,8 @@ fn goldens_stored_apart_must_be_there_and_fresh() {
     let golden = record(&[9, 16, 25]);
     run(0);
     goldens.claim(&Case::read(&path).unwrap()).unwrap();
+    replace(&golden.with_file_name("module.ll"), "%y", "%mine");
+    assert!(goldens.claim(&Case::read(&path).unwrap()).unwrap_err().to_string().contains("module.ll"));
     // Stored goldens are found by this name, so it must never change.
     assert_eq!(golden.parent().unwrap().file_name().unwrap(), "k-1602ed39f2d176aa");
 

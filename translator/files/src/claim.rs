@@ -27,8 +27,10 @@ pub enum Refusal {
 /// What tells one kind of output from other files. It must also fit what earlier releases wrote.
 #[derive(Clone, Copy, Debug)]
 pub enum Signature<'a> {
-    /// The file starts with these bytes, or was cut off within them.
+    /// The file starts with these bytes.
     Start(&'a [u8]),
+    /// Likewise, or it was cut off within them. That is little proof, so it needs more beside it.
+    StartOrPart(&'a [u8]),
     /// It has this text near its start.
     Text(&'a str),
     /// It starts with a JSON object that has all these keys.
@@ -49,7 +51,8 @@ impl Signature<'_> {
             (&file).take(count as u64).read_to_end(&mut bytes).map(|_| bytes)
         };
         Ok(match self {
-            Self::Start(start) => start.starts_with(&first(start.len())?),
+            Self::Start(start) => first(start.len())? == start,
+            Self::StartOrPart(start) => start.starts_with(&first(start.len())?),
             Self::Text(text) => String::from_utf8_lossy(&first(SEARCHED_BYTES)?).contains(text),
             Self::Keys(keys) => {
                 let mut json = serde_json::Deserializer::from_reader(BufReader::new(&file));

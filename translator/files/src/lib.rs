@@ -10,4 +10,4 @@ mod claim;
 mod write;
 
 pub use claim::{Refusal, SPIRV, Signature, claim, claim_if, existing};
-pub use write::{Pending, resolve, write};
+pub use write::{Pending, Resolver, resolve, write};

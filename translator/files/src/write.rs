@@ -1,5 +1,6 @@
 //! Writes files whole or not at all.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ pub struct Pending {
 impl Pending {
     /// Starts a file in a folder that exists.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let target = resolve(path);
+        let target = if path.is_symlink() { resolve(path) } else { path.to_owned() };
         // `/dev/stdout` may also lead to a file that has no name.
         if path.exists() && !target.is_file() {
             return Ok(Self { file: BufWriter::new(File::create(path)?), rename: None });
@@ -64,4 +65,21 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
     let through_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(through_folder).unwrap_or(path)
+}
+
+/// Does what [`resolve`] does for many files in few folders, and follows the links of each folder only once.
+#[derive(Debug, Default)]
+pub struct Resolver(HashMap<PathBuf, PathBuf>);
+
+impl Resolver {
+    /// The file that a path leads to.
+    pub fn resolve(&mut self, path: &Path) -> PathBuf {
+        match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !path.is_symlink() => {
+                // The empty path stands for the current folder.
+                self.0.entry(folder.to_owned()).or_insert_with(|| resolve(&Path::new(".").join(folder))).join(name)
+            }
+            _ => resolve(path),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use airlift_files::{Pending, Refusal, Signature, claim};
+use airlift_files::{Pending, Refusal, Resolver, Signature, claim, resolve};
 
 #[test]
 fn only_a_file_with_the_signature_may_be_replaced() {
@@ -11,7 +11,9 @@ fn only_a_file_with_the_signature_may_be_replaced() {
     let (start, text, keys) = (Signature::Start(b"ours:"), Signature::Text("by us"), Signature::Keys(&["a", "b"]));
     for (signature, contents, is_own) in [
         (start, &b"ours: and more"[..], true),
-        (start, b"ou", true),
+        (start, b"ou", false),
+        (Signature::StartOrPart(b"ours:"), b"ou", true),
+        (airlift_files::SPIRV, b"\x03", false),
         (start, b" ours:", false),
         (text, b"\xff made by us", true),
         (text, b"made by them", false),
@@ -46,4 +48,24 @@ fn an_unfinished_file_leaves_no_trace() {
     drop(pending);
     assert_eq!(fs::read(&path).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn every_way_to_a_file_resolves_to_one_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |path: &str| folder.path().join(path);
+    fs::create_dir(at("real")).unwrap();
+    std::os::unix::fs::symlink("real", at("linked")).unwrap();
+    std::os::unix::fs::symlink("linked/file", at("link")).unwrap();
+    let expected = at("real").canonicalize().unwrap().join("file");
+    // First the file does not exist, and then it does.
+    for _ in 0..2 {
+        let mut resolver = Resolver::default();
+        for path in ["real/file", "linked/file", "link", "real/../linked/./file", "linked/file"] {
+            assert_eq!((&resolver.resolve(&at(path)), &resolve(&at(path))), (&expected, &expected), "{path}");
+        }
+        airlift_files::write(&at("link"), b"new").unwrap();
+        assert!(at("link").is_symlink() && fs::read(&expected).unwrap() == b"new");
+    }
 }

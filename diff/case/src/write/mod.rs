@@ -25,8 +25,13 @@ impl Case {
     /// With a [`ModuleSource::Text`] the folder is self-contained. `case.json` is written last, so a folder
     /// that has one is complete.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, Error> {
+        self.write_with(folder, &write_whole)
+    }
+
+    /// Likewise, with `store` to write each file.
+    pub(crate) fn write_with(&self, folder: &Path, store: Store<'_>) -> Result<PathBuf, Error> {
         let path = folder.join(Self::FILE_NAME);
-        write_whole(&path, self.document(&Folder(Some(folder)))?.as_bytes())?;
+        store(&path, self.document(&Folder(Some((folder, store))))?.as_bytes())?;
         Ok(path)
     }
 
@@ -35,7 +40,7 @@ impl Case {
         let Value::Object(mut old) = json::parse(&read_text(path)?, Self::FORMAT).at(path)? else {
             return Err(Problem::MissingKey("format".to_owned())).at(path);
         };
-        let folder = Folder(path.parent());
+        let folder = Folder(path.parent().map(|folder| (folder, &write_whole as Store<'_>)));
         // A file that is named after its contents can replace nothing that another key or case needs.
         let expect = self.expect.iter().map(|it| folder.expect(&format!("golden-{:.16}", sha256(&it.data)), it));
         old.insert("expect".to_owned(), expect.collect::<Result<_, _>>()?);
@@ -148,15 +153,17 @@ fn word<T: PartialEq>(words: &[(&'static str, T)], value: T) -> Option<&'static 
 }
 
 /// The folder that takes the data files. Without one, a hash stands for each.
-struct Folder<'a>(Option<&'a Path>);
+struct Folder<'a>(Option<(&'a Path, Store<'a>)>);
+
+type Store<'a> = &'a dyn Fn(&Path, &[u8]) -> Result<(), Error>;
 
 impl Folder<'_> {
     fn module(&self, module: &ModuleSource) -> Result<String, Error> {
-        let Some(folder) = self.0 else { return Ok(String::new()) };
+        let Some((folder, store)) = self.0 else { return Ok(String::new()) };
         match module {
             ModuleSource::Corpus(name) => Ok(format!("corpus:{name}")),
             ModuleSource::Text(text) => {
-                write_whole(&folder.join(MODULE), text.as_bytes())?;
+                store(&folder.join(MODULE), text.as_bytes())?;
                 Ok(MODULE.to_owned())
             }
             ModuleSource::File(file) => {
@@ -177,9 +184,9 @@ impl Folder<'_> {
         if bytes.len() <= INLINE_BYTES {
             return Ok(json!({ "hex": hex(bytes) }));
         }
-        let Some(folder) = self.0 else { return Ok(json!({ "sha256": sha256(bytes) })) };
+        let Some((folder, store)) = self.0 else { return Ok(json!({ "sha256": sha256(bytes) })) };
         let name = format!("{stem}.bin");
-        write_whole(&folder.join(&name), bytes)?;
+        store(&folder.join(&name), bytes)?;
         Ok(json!({ "file": name }))
     }
 

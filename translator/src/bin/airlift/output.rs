@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use airlift_files::{SPIRV, Signature, claim, resolve};
+use airlift_files::{Resolver, SPIRV, Signature, claim, resolve};
 
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
@@ -62,8 +62,9 @@ pub fn claim_all(arguments: &Arguments, outputs: &[(PathBuf, Signature<'_>)]) ->
 /// Refuses paths of which two lead to one file.
 fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     let mut seen = HashSet::new();
+    let mut resolver = Resolver::default();
     let mut files = paths.into_iter().filter(|path| path.is_file() || !path.exists());
-    files.find(|path| !seen.insert(resolve(path))).map_or(Ok(()), |path| Err(Error::Overwrite(path.into())))
+    files.find(|path| !seen.insert(resolver.resolve(path))).map_or(Ok(()), |path| Err(Error::Overwrite(path.into())))
 }
 
 /// Text from an input, on one line and without the codes that steer a terminal.
