@@ -117,3 +117,14 @@ fn the_first_lane_of_an_exclusive_float_sum_is_minus_zero() {
         assert_match(&rows, Backend::Vulkan);
     }
 }
+
+#[test]
+fn the_copy_of_a_byval_argument_has_the_alignment_of_its_parameter() {
+    let helper = "define i32 @low_bits(ptr byval([4 x i32]) align 1024 %copy) {\n\
+                  %address = ptrtoint ptr %copy to i32\n%low = and i32 %address, 1023\nret i32 %low\n}";
+    let body = "%before = alloca [300 x i8]\n%byte = getelementptr i8, ptr %before, i32 %t\n\
+                store volatile i8 1, ptr %byte\n%object = alloca [4 x i32], align 1024\nstore i32 1, ptr %object\n\
+                %y = call i32 @low_bits(ptr byval([4 x i32]) align 1024 %object)\nstore i32 %y, ptr addrspace(1) %p";
+    let rows = run_kernel(helper, body, &[1, 2], &[0, 0], 1);
+    assert!(rows.len() > 1 && rows.iter().all(|row| row.verdict == Verdict::Match), "{rows:?}");
+}

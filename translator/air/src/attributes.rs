@@ -1,5 +1,7 @@
 //! Decides, for both readers, on the attributes, sections and data layout that the IR does not keep.
 
+use std::sync::LazyLock;
+
 use crate::error::{Error, Result};
 use crate::ignored;
 use crate::ir::{FUNCTION_CONSTANT_SECTION, STATIC_INIT_SECTION};
@@ -24,7 +26,7 @@ const KEYWORDS: &str = "align alwaysinline byval inlinehint inreg minsize naked 
 
 /// Accepts a keyword that is modelled or ignored.
 pub(crate) fn check_keyword(word: &str) -> Result<()> {
-    if matches!(word, "align" | "byval" | "noalias") || ignored::contains(ignored::ATTRIBUTES, word) {
+    if matches!(word, "align" | "byval" | "noalias") || ignored::ATTRIBUTES.contains(word) {
         return Ok(());
     }
     Err(Error::unsupported(format_args!("the attribute `{word}`")))
@@ -32,24 +34,28 @@ pub(crate) fn check_keyword(word: &str) -> Result<()> {
 
 /// Likewise, by its number in bitcode.
 pub(crate) fn check_numbered(number: u64) -> Result<()> {
-    // Every module has dozens of attributes, so the lists are searched only once.
-    static VERDICTS: std::sync::LazyLock<Vec<Result<()>>> =
-        std::sync::LazyLock::new(|| KEYWORDS.split(' ').map(check_keyword).collect());
-    let verdict = usize::try_from(number.wrapping_sub(1)).ok().and_then(|index| VERDICTS.get(index));
-    verdict.cloned().unwrap_or_else(|| Err(Error::unsupported(format_args!("the attribute with number {number}"))))
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    match usize::try_from(number.wrapping_sub(1)).ok().and_then(|index| WORDS.get(index)) {
+        Some(word) => check_keyword(word),
+        None => Err(Error::unsupported(format_args!("the attribute with number {number}"))),
+    }
 }
 
 /// Likewise for the key of a string attribute.
 pub(crate) fn check_string(key: &[u8]) -> Result<()> {
     let key = String::from_utf8_lossy(key);
-    if key == BUFFER_NO_ALIAS || ignored::contains(ignored::STRING_ATTRIBUTES, &key) {
+    if key == BUFFER_NO_ALIAS || ignored::STRING_ATTRIBUTES.contains(&key) {
         return Ok(());
     }
     Err(Error::unsupported(format_args!("the attribute {key:?}")))
 }
 
+/// A section without `air.` or `llvm.` only tells a linker where to put things.
 pub(crate) fn check_section(name: &str) -> Result<()> {
-    if matches!(name, FUNCTION_CONSTANT_SECTION | STATIC_INIT_SECTION) || ignored::contains(ignored::SECTIONS, name) {
+    let is_known = matches!(name, FUNCTION_CONSTANT_SECTION | STATIC_INIT_SECTION)
+        || ignored::SECTIONS.contains(name)
+        || ignored::LOADER_SECTIONS.contains(name);
+    if is_known || !(name.starts_with("air.") || name.starts_with("llvm.")) {
         return Ok(());
     }
     Err(Error::unsupported(format_args!("the section {name:?}")))

@@ -17,6 +17,8 @@ pub(crate) struct Builder {
     pub module: Module,
     /// The first thing that was read past although the IR cannot express it.
     pub refusal: Option<Error>,
+    /// Likewise for the attributes of the current function or global.
+    pub symbol_refusal: Option<Error>,
     instructions: u64,
     operands: u64,
     text_bytes: u64,
@@ -42,6 +44,20 @@ impl Builder {
     pub fn require(&mut self, check: Result<()>) {
         if let Err(refusal) = check {
             self.refuse(refusal);
+        }
+    }
+
+    /// Notes a failed check of the function or global that is being read. See [`Module::refusals`].
+    pub fn require_of_symbol(&mut self, check: Result<()>) {
+        if let Err(refusal) = check {
+            self.symbol_refusal.get_or_insert(refusal);
+        }
+    }
+
+    /// Gives the noted refusal, if any, to the symbol that has just been read.
+    pub fn finish_symbol(&mut self, name: &str) {
+        if let Some(refusal) = self.symbol_refusal.take() {
+            self.module.refusals.entry(name.to_owned()).or_insert(refusal);
         }
     }
 

@@ -23,7 +23,8 @@ pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(Stage, String)>> {
 /// such thing is left out.
 pub fn disassemble(bytes: &[u8]) -> Result<Disassembly> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    match crate::read(bytes) {
+    let whole = |module: Module| module.refusals.values().next().cloned().map_or(Ok(module), Err);
+    match crate::read(bytes).and_then(whole) {
         Ok(module) => Ok(Disassembly { text: String::new(), module: Some(module) }),
         Err(error) if error.kind() == ErrorKind::Invalid => Err(error),
         Err(error) if bitcode::is_bitcode(bytes) => {

@@ -78,7 +78,7 @@ impl Inliner<'_> {
         let mut args = args.to_vec();
         for (arg, param) in args.iter_mut().zip(&self.module.functions[callee].params) {
             if let Some(ty) = param.by_value {
-                let align = self.module.types.layout(ty).align.min(16) as u32;
+                let align = param.by_value_align.max(self.module.types.layout(ty).align.min(16) as u32);
                 let copy = self.out.append(BlockId::ENTRY, Inst::new(Op::Alloca { ty, align }, param.ty, []));
                 let (memcpy, length) = self.copiers[&(param.ty, ty)];
                 let mut call =

@@ -1,6 +1,6 @@
 //! Attributes, sections, layouts, initialisers and constructors, in text and in bitcode.
 
-use airlift_air::ignored::{ATTRIBUTES, Ignored, SECTIONS, STRING_ATTRIBUTES};
+use airlift_air::ignored::{ATTRIBUTES, LOADER_SECTIONS, List, SECTIONS, STRING_ATTRIBUTES};
 
 use crate::{assembled, assert_refused, kernel, replaced, translate};
 
@@ -17,6 +17,10 @@ const NEEDS_ARGUMENT: &[(&str, &str)] = &[
     ("elementtype", "(i32)"),
     ("alignstack", "(8)"),
     ("cc", " 77"),
+    ("allocsize", "(0)"),
+    ("allockind", "(\"alloc\")"),
+    ("vscale_range", "(1, 2)"),
+    ("personality", " ptr @helper"),
 ];
 
 /// A kernel that uses a helper and a global. `LINKAGE`, `GLOBAL`, `PARAMETER`, `FUNCTION`, `CALL` and `GROUP`
@@ -32,17 +36,59 @@ fn template() -> String {
 const PLACES: [&str; 6] = ["LINKAGE", "GLOBAL", "PARAMETER", "FUNCTION", "CALL", "GROUP"];
 
 fn with(place: &str, attribute: &str) -> String {
-    PLACES.iter().fold(template().replace(place, attribute), |text, other| text.replace(other, ""))
+    let marked = match attribute.starts_with("personality") {
+        // It follows the groups.
+        true => template().replace("FUNCTION #0", "#0 FUNCTION"),
+        false => template(),
+    };
+    PLACES.iter().fold(marked.replace(place, attribute), |text, other| text.replace(other, ""))
 }
 
-fn names(list: &[Ignored]) -> impl Iterator<Item = &'static str> {
-    list.iter().flat_map(|ignored| ignored.names.split(' ')).map(|name| name.trim_end_matches('*'))
+fn names(list: &List) -> impl Iterator<Item = &'static str> + use<> {
+    list.names().map(|name| name.trim_end_matches('*'))
 }
 
 fn ignored_attributes() -> Vec<String> {
     let argument = |name| NEEDS_ARGUMENT.iter().find(|it| it.0 == name).map_or("", |it| it.1);
-    let keywords = names(ATTRIBUTES).map(|name| format!("{name}{}", argument(name)));
-    keywords.chain(names(STRING_ATTRIBUTES).map(|name| format!("\"{name}\"=\"1\""))).collect()
+    let keywords = names(&ATTRIBUTES).map(|name| format!("{name}{}", argument(name)));
+    keywords.chain(names(&STRING_ATTRIBUTES).map(|name| format!("\"{name}\"=\"1\""))).collect()
+}
+
+const SHARED: &str = "@shared = addrspace(3) global [2 x i32] [i32 0, i32 7]";
+const ADDRESS: &str =
+    "@address = addrspace(2) constant ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @shared, i32 1)";
+
+/// The plain module, with definitions before it that would be refused if the kernel reached them.
+fn with_unreached() -> Vec<String> {
+    let definitions = [
+        "define void @other() strictfp { ret void }",
+        "define void @other(ptr \"novel\" %p) prologue i32 1 { call void @other(ptr %p) \"novel\"\nret void }",
+        "declare void @other() #1\nattributes #1 = { naked }",
+        "@other = thread_local global i32 1",
+        "@other = addrspace(2) externally_initialized constant i32 1",
+        SHARED,
+        // A minimum reduction.
+        "@other = addrspace(2) constant i64 288230376151711744\n!air.sampler_states = !{!9}\n\
+         !9 = !{!\"air.sampler_state\", ptr addrspace(2) @other}",
+    ];
+    let loaded = names(&LOADER_SECTIONS).map(|name| format!("@other = addrspace(2) global i64 0, section \"{name}\""));
+    definitions.map(str::to_owned).into_iter().chain(loaded).map(|it| format!("{it}\n{}", with("CALL", ""))).collect()
+}
+
+#[test]
+fn what_the_entry_point_does_not_reach_does_not_refuse_it() {
+    let original = translate(with("CALL", "")).unwrap();
+    for module in with_unreached() {
+        assert_eq!(translate(&module).as_ref(), Ok(&original), "{module}");
+    }
+}
+
+#[test]
+fn printing_keeps_a_refused_attribute_and_the_alignment_of_a_copy() {
+    let printed = |attribute| airlift_air::disassemble(with("PARAMETER", attribute).as_bytes()).unwrap().to_string();
+    for attribute in ["inalloca(i32)", "byval(i32) align 64"] {
+        assert!(printed(attribute).contains(attribute), "{attribute}");
+    }
 }
 
 /// Modules that are valid LLVM, each with the words of its refusal.
@@ -57,12 +103,13 @@ fn refused() -> Vec<(String, &'static str)> {
     };
     vec![
         (with("FUNCTION", "strictfp"), "strictfp"),
-        (with("FUNCTION", "null_pointer_is_valid"), "null_pointer_is_valid"),
         (with("GROUP", "naked"), "naked"),
-        (with("CALL", "returns_twice"), "returns_twice"),
+        (with("CALL", "strictfp"), "strictfp"),
         (with("PARAMETER", "inalloca(i32)"), "inalloca"),
         (with("PARAMETER", "\"air-novel\""), "air-novel"),
-        (with("GROUP", "\"denormal-fp-math\"=\"ieee\""), "denormal-fp-math"),
+        (with("GROUP", "\"novel\"=\"1\""), "novel"),
+        (after("constant i32 7", " #1\nattributes #1 = { \"novel\" }"), "novel"),
+        (after("constant i32 7", ", section \"air.dyld_flat_table\""), "the loader fills in"),
         (with("CALL", "\"air.novel\""), "air.novel"),
         (with("CALL", "[ \"deopt\"(i32 1) ]"), "an operand bundle"),
         (with("GLOBAL", "thread_local"), "thread_local"),
@@ -74,7 +121,19 @@ fn refused() -> Vec<(String, &'static str)> {
         (format!("target datalayout = \"e-p:32:32\"\n{plain}"), "p:32:32"),
         (format!("target datalayout = \"e-i64:32\"\n{plain}"), "i64:32"),
         (format!("target datalayout = \"e-v96:32\"\n{plain}"), "v96:32"),
-        (format!("{plain}@shared = addrspace(3) global [2 x i32] [i32 0, i32 7]"), "a threadgroup initialiser"),
+        (kernel(SHARED, "store i32 %id, ptr addrspace(3) @shared"), "a threadgroup initialiser"),
+        (
+            kernel(&format!("{SHARED}\n{ADDRESS}"), "%p = load ptr addrspace(3), ptr addrspace(2) @address"),
+            "a threadgroup initialiser",
+        ),
+        (kernel("define void @start() strictfp section \"air.static_init\" { ret void }", ""), "strictfp"),
+        (
+            kernel(
+                "declare i32 @llvm.expect.i32(i32, i32) \"novel\"",
+                "%x = call i32 @llvm.expect.i32(i32 %id, i32 1)",
+            ),
+            "novel",
+        ),
         (constructors(&["start", "start"]), "a constructor"),
         (constructors(&["outside"]), "a constructor"),
         (constructors(&["start"]).replace("global_ctors", "global_dtors"), "a destructor"),
@@ -87,7 +146,7 @@ fn what_is_ignored_changes_nothing() {
     for attribute in ignored_attributes() {
         assert_eq!(translate(with("FUNCTION", &attribute)).as_ref(), Ok(&original), "{attribute}");
     }
-    for section in names(SECTIONS) {
+    for section in names(&SECTIONS).chain([".text.startup", ".rodata.table", "__DATA,__const"]) {
         let module = replaced(&with("CALL", ""), "constant i32 7", &format!("constant i32 7, section \"{section}\""));
         assert_eq!(translate(module).as_ref(), Ok(&original), "{section}");
     }
@@ -115,15 +174,37 @@ fn anything_else_is_refused_by_name() {
 fn bitcode_gets_the_same_answers() {
     let original = translate(with("CALL", "")).unwrap();
     for attribute in ignored_attributes() {
-        let bitcode =
-            ["FUNCTION", "PARAMETER", "LINKAGE", "CALL"].iter().find_map(|place| assembled(&with(place, &attribute)));
+        let bitcode = ["FUNCTION", "PARAMETER", "LINKAGE", "CALL", "GLOBAL"]
+            .iter()
+            .find_map(|place| assembled(&with(place, &attribute)));
         // The others are for globals and declarations, or are newer than LLVM 19.
-        let elsewhere = ["extern_weak", "common", "appending", "captures(none)", "dead_on_return", "comdat"];
+        let elsewhere = [
+            "extern_weak",
+            "common",
+            "appending",
+            "captures(none)",
+            "dead_on_return",
+            "comdat",
+            "sanitize_address_dyninit",
+            "no_sanitize_address",
+            "no_sanitize_hwaddress",
+            "nodivergencesource",
+            "coro_elide_safe",
+            "sanitize_realtime",
+            "sanitize_realtime_blocking",
+            "sanitize_type",
+            "noext",
+        ];
         match bitcode {
             Some(bitcode) => assert_eq!(translate(bitcode).as_ref(), Ok(&original), "{attribute}"),
             None => assert!(elsewhere.contains(&attribute.as_str()), "LLVM has no place for {attribute}"),
         }
     }
+    for module in with_unreached() {
+        assert_eq!(translate(assembled(&module).unwrap()).as_ref(), Ok(&original), "{module}");
+    }
+    let aligned = assembled(&with("PARAMETER", "byval(i32) align 64")).unwrap();
+    assert!(airlift_air::disassemble(&aligned).unwrap().to_string().contains("byval(i32) align 64"));
     for (module, words) in refused() {
         assert_refused(assembled(&module).unwrap_or_else(|| panic!("LLVM rejects the module with {words}")), words);
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use airlift::abi::Memory;
-use airlift_air::ignored::{self, COMPILE_OPTIONS, KEYS, MODULE_METADATA, ROLE_KEYS};
+use airlift_air::ignored::{COMPILE_OPTIONS, KEYS, MODULE_METADATA, ROLE_KEYS};
 
-use crate::{FRAGMENT, KERNEL, VERTEX, assert_refused, replaced, shows, translate};
+use crate::{FRAGMENT, KERNEL, VERTEX, assert_refused, kernel, replaced, shows, translate};
 
 /// Where each key or name of a list stands in a module. The list of entry points is left out.
 fn keys(module: &str) -> Vec<(usize, &str)> {
@@ -67,9 +67,9 @@ fn taking_a_key_out_shows_unless_it_is_ignored() {
             }
         }
     }
-    let lists = [KEYS, ROLE_KEYS, MODULE_METADATA, COMPILE_OPTIONS];
+    let lists = [&KEYS, &ROLE_KEYS, &MODULE_METADATA, &COMPILE_OPTIONS];
     silent.retain(|&(key, _)| key != "air.compile_options");
-    let unlisted: Vec<_> = silent.iter().filter(|it| !lists.iter().any(|list| ignored::contains(list, it.0))).collect();
+    let unlisted: Vec<_> = silent.iter().filter(|it| !lists.iter().any(|list| list.contains(it.0))).collect();
     assert!(unlisted.is_empty(), "{unlisted:?}");
     // These are ignored on other roles, but not on a varying or an argument buffer.
     for modelled in
@@ -88,7 +88,11 @@ fn a_key_is_refused_where_it_is_not_modelled() {
         (KERNEL, r#"!"uchar", !"byte""#, order, "a raster order group"),
         (KERNEL, r#"!"air.indirect_argument", !11"#, order, "a raster order group"),
         (KERNEL, r#"!11 = !{i32 0, !"air.texture""#, order, "a raster order group"),
-        (KERNEL, r#"!"air.write""#, r#", !"air.read""#, "air.write"),
+        (KERNEL, r#"!"air.write""#, r#", !"air.sample""#, "air.write"),
+        (KERNEL, r#"!"air.write""#, r#", !"air.arg_unused", !"flat""#, "`flat` after `air.arg_unused`"),
+        (KERNEL, r#"!"air.write""#, r#", !"air.arg_type_size", !"coherent""#, "`coherent` after"),
+        (KERNEL, "!6}, !7", r#", !{!"air.user_annotation", !"note", !"novel"}"#, "`novel` after"),
+        (KERNEL, "!6}, !7", r#", !{!"air.vec_type_hint", !"novel"}"#, "`novel` after"),
         (KERNEL, r#"!"air.read_write""#, r#", !"air.sample""#, "air.sample"),
         (KERNEL, r#"!"air.read_write""#, ", i32 9", "`i32 9` after `air.read_write`"),
         (KERNEL, r#"!"air.arg_name", !"out""#, r#", !"air.location_index", i32 5"#, "air.location_index"),
@@ -130,4 +134,81 @@ fn a_type_description_that_cannot_be_parsed_costs_only_the_typed_tier() {
         replaced(KERNEL, "!10 = !{i32 0, i32 8, ", "!10 = !{"),
         "`air.texture` in a type that cannot be read",
     );
+}
+
+/// A kernel whose buffer, built-in, texture or entry point has these operands after the text `after`.
+fn kernel_with(after: &str, added: &str) -> String {
+    replaced(&kernel("", "store i32 %id, ptr addrspace(1) %out"), after, &format!("{after}, {added}"))
+}
+
+const BUFFER: &str = r#"!"air.read_write""#;
+const TEXTURE: &str = r#"!"air.sample""#;
+const ENTRY: &str = "!{!1, !2, !3}";
+
+#[test]
+fn odd_metadata_with_one_meaning_is_accepted() {
+    let name = r#"!"air.arg_name", !"out""#;
+    let bound = r#"!"air.max_work_group_size", i32 64"#;
+    let builtin = r#"!"air.thread_position_in_grid""#;
+    let unused = r#"!"air.arg_unused""#;
+    for (after, odd, plain) in [
+        (BUFFER, format!("{name}, {name}"), name),
+        (BUFFER, r#"!"air.read", !"air.write""#.to_owned(), unused),
+        (BUFFER, r#"!"air.address_space", i32 2"#.to_owned(), unused),
+        (BUFFER, r#"!"air.arg_type_size", null"#.to_owned(), unused),
+        (TEXTURE, r#"!"air.read""#.to_owned(), unused),
+        (builtin, r#"!"air.arg_type_size", i32 4, !"air.arg_type_align_size", i32 4"#.to_owned(), unused),
+        (ENTRY, format!("null, !{{{bound}, i32 1, i32 1}}"), bound),
+        (ENTRY, format!(r#"!"air.user_annotation", !"note", {bound}"#), bound),
+    ] {
+        assert_eq!(translate(kernel_with(after, &odd)), Ok(translate(kernel_with(after, plain)).unwrap()), "{odd}");
+    }
+    let original = translate(FRAGMENT).unwrap();
+    for (after, added) in [
+        (r#"!"user(d)""#, r#"!"air.perspective""#),
+        (r#"!"user(d)""#, r#"!"air.no_perspective""#),
+        (r#"!"user(b)""#, r#"!"air.location_index", i32 3, i32 1"#),
+        (r#"!"air.position""#, r#"!"air.perspective""#),
+    ] {
+        assert_eq!(
+            translate(replaced(FRAGMENT, after, &format!("{after}, {added}"))).as_ref(),
+            Ok(&original),
+            "{added}"
+        );
+    }
+}
+
+#[test]
+fn a_value_that_could_say_more_is_refused() {
+    for (after, added, words) in [
+        (BUFFER, r#"!"air.address_space", i32 3"#, "`air.address_space` 3"),
+        (BUFFER, r#"!"air.address_space", !"device""#, "`device` after"),
+        (BUFFER, r#"!"air.buffer_size", !"coherent""#, "`coherent` after"),
+        (BUFFER, r#"!"air.arg_type_name", i32 4"#, "`i32 4` after"),
+        (TEXTURE, r#"!"air.arg_type_name", !"texture2d<uint, sample, novel>""#, "`novel` in the type"),
+        (ENTRY, r#"!{!"air.max_work_group_size", i32 8, i32 8}"#, "`i32 8` after"),
+    ] {
+        assert_refused(kernel_with(after, added), words);
+    }
+}
+
+#[test]
+fn the_description_of_an_argument_buffer_is_refused_only_if_it_says_more_than_layout() {
+    let described = |values: &str| {
+        replaced(
+            &kernel_with(BUFFER, &format!(r#"!"air.struct_type_info", {values}"#)),
+            "air.buffer",
+            "air.indirect_buffer",
+        )
+    };
+    let member = |resource: &str| {
+        format!(r#"!{{i32 0, i32 8, i32 0, !"T", !"x", !"air.indirect_argument", !{{i32 0, {resource}}}}}"#)
+    };
+    let undescribed = translate(described("!{}")).unwrap();
+    for values in [member("i32 0"), member(r#"!"air.buffer""#), "!{i32 0}, !{i32 1}".to_owned()] {
+        assert_eq!(translate(described(&values)).as_ref(), Ok(&undescribed), "{values}");
+    }
+    assert_refused(described(&member(r#"!"air.texture""#)), "air.location_index");
+    assert_refused(described(&member(r#"!"air.buffer", !"air.location_index", i32 0, !"air.novel""#)), "air.novel");
+    assert_refused(described(r#"!{}, !{!"air.sampler"}"#), "air.sampler");
 }

@@ -1,6 +1,6 @@
 //! The names and operands of intrinsics.
 
-use airlift_air::ignored::{self, NAME_WORDS};
+use airlift_air::ignored::NAME_WORDS;
 use rspirv::dr::Operand;
 use rspirv::spirv::MemoryAccess;
 
@@ -93,7 +93,7 @@ fn changing_a_word_shows_unless_it_is_ignored() {
             for replacement in [None].into_iter().chain(opposite.map(|pair| Some(pair.1))) {
                 let changed = [&words[..position], replacement.as_slice(), &words[position + 1..]].concat();
                 if !shows(&original, &calling(result, &changed.join("."), operands)) {
-                    assert!(ignored::contains(NAME_WORDS, word), "{word} in {name}");
+                    assert!(NAME_WORDS.contains(word), "{word} in {name}");
                     silent.extend(matches!(word, "s" | "u").then_some(name));
                 }
             }

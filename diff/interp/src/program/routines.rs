@@ -67,8 +67,9 @@ impl Decoder<'_> {
             all.extend_from_slice(&regs);
             if let (Some(ty), &[original]) = (param.by_value, &regs[..]) {
                 let layout = self.module.types.layout(ty);
+                let align = param.by_value_align.max(layout.align as u32);
                 let (copy, size) =
-                    (self.local(Target::ByValue(source, position), ty, layout.align as u32)?, self.number(layout.size));
+                    (self.local(Target::ByValue(source, position), ty, align)?, self.number(layout.size));
                 self.push(Action::Copy([1; 2]), &[copy, original, size], &[]);
                 regs = smallvec![copy];
             }

@@ -35,6 +35,9 @@ pub(super) struct Attributes {
     groups: FxHashMap<u64, Group>,
     lists: Vec<List>,
     listed: usize,
+    refused_groups: FxHashMap<u64, Error>,
+    /// By the number of the list.
+    refused_lists: FxHashMap<u64, Error>,
 }
 
 impl Attributes {
@@ -44,6 +47,10 @@ impl Attributes {
             let mut operands = Operands(&cursor.operands);
             let (id, position) = (operands.take()?, operands.take()?);
             let group = read_group(&mut reader.builder, position, operands)?;
+            if let Some(refusal) = reader.builder.symbol_refusal.take() {
+                self.refused_groups.insert(id, refusal);
+                limits::SYMBOLS.check(self.refused_groups.len())?;
+            }
             let is_of_parameter = (1..=limits::PARAMETERS.max).contains(&position);
             if is_of_parameter && (group.no_alias || group.by_value || group.align > 0) {
                 self.groups.insert(id, group);
@@ -66,10 +73,11 @@ impl Attributes {
                 by_value_type: None,
                 align: bits >> 16 & 0xffff,
             };
-            if code == OLD_ENTRY {
-                for &[_, bits] in cursor.operands.as_chunks().0 {
-                    reader.builder.require(check_old_bits(bits));
-                }
+            if code == OLD_ENTRY
+                && let Err(refusal) =
+                    cursor.operands.as_chunks().0.iter().try_for_each(|&[_, bits]| check_old_bits(bits))
+            {
+                self.refused_lists.insert(self.lists.len() as u64 + 1, refusal);
             }
             self.lists.push(match code {
                 OLD_ENTRY => List::Inline(cursor.operands.as_chunks().0.iter().map(inline).collect()),
@@ -77,6 +85,22 @@ impl Attributes {
             });
         }
         Ok(())
+    }
+
+    /// Gives the refusal of each group to the lists that have it, once both are read.
+    pub fn finish(&mut self) {
+        for (number, list) in (1..).zip(&self.lists) {
+            if let List::Groups(ids) = list
+                && let Some(refusal) = ids.iter().find_map(|id| self.refused_groups.get(id))
+            {
+                self.refused_lists.insert(number, refusal.clone());
+            }
+        }
+    }
+
+    /// Accepts a list whose attributes are all modelled or ignored.
+    pub fn check(&self, number: u64) -> Result<()> {
+        self.refused_lists.get(&number).cloned().map_or(Ok(()), Err)
     }
 
     /// The groups of a list.
@@ -136,7 +160,7 @@ fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) 
             0 | 1 | 5 | 6 => {
                 let key = operands.take()?;
                 let value = if matches!(kind, 1 | 6) { Some(operands.take()?) } else { None };
-                builder.require(check_numbered(key));
+                builder.require_of_symbol(check_numbered(key));
                 group.no_alias |= key == NO_ALIAS;
                 if key == BY_VALUE {
                     (group.by_value, group.by_value_type) = (true, value);
@@ -147,7 +171,7 @@ fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) 
             // A string; kind 4 adds another.
             3 | 4 => {
                 let key = Operands(take_string(&mut operands)).bytes();
-                builder.require(check_string(&key));
+                builder.require_of_symbol(check_string(&key));
                 group.no_alias |= key == BUFFER_NO_ALIAS.as_bytes();
                 if kind == 4 {
                     take_string(&mut operands);
@@ -155,10 +179,10 @@ fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) 
             }
             // A key and one range, or a key and a list of ranges.
             7 | 8 => {
-                builder.require(check_numbered(operands.take()?));
+                builder.require_of_symbol(check_numbered(operands.take()?));
                 let ranges = if kind == 8 { operands.take()? } else { 1 };
                 if operands.take()? > 64 {
-                    builder.refuse(Error::unsupported("an integer wider than 64 bits"));
+                    builder.require_of_symbol(Err(Error::unsupported("an integer wider than 64 bits")));
                     break;
                 }
                 for _ in 0..ranges.saturating_mul(2) {
@@ -166,7 +190,7 @@ fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) 
                 }
             }
             _ => {
-                builder.refuse(Error::unsupported(format_args!("an attribute of kind {kind}")));
+                builder.require_of_symbol(Err(Error::unsupported(format_args!("an attribute of kind {kind}"))));
                 break;
             }
         }

@@ -447,6 +447,7 @@ impl Body<'_, '_> {
             args.push(self.numbered(self.number(operand))?.value);
         }
         let (ty, shape) = self.written_type(result)?;
+        self.reader.builder.require_of_symbol(self.reader.attributes.check(attributes));
         let pointer_align = build::pointer_align(self.reader.attributes.alignments(attributes))?;
         self.push(Inst { op, ty, args, fast, pointer_align }, shape)
     }

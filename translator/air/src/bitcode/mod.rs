@@ -204,6 +204,7 @@ impl Reader<'_> {
         }
 
         let blocks = |id| later.iter().copied().filter(move |found| found.id == id);
+        attributes.finish();
         let definitions = symbols.declare(self, &attributes)?;
         self.attributes = attributes;
         for found in blocks(block::CONSTANTS) {
@@ -220,7 +221,12 @@ impl Reader<'_> {
             definitions.functions.len()
         );
         for (found, (function, signature)) in blocks(block::FUNCTION).zip(definitions.functions) {
-            let Err(error) = self.body(found, function, signature) else { continue };
+            let outcome = self.body(found, function, signature);
+            if self.builder.symbol_refusal.is_some() {
+                let name = self.builder.module.functions[function].name.clone();
+                self.builder.finish_symbol(&name);
+            }
+            let Err(error) = outcome else { continue };
             let error = error.at(format_args!("in {:?}", self.builder.module.functions[function].name));
             match error.kind() {
                 ErrorKind::Unsupported => self.builder.refuse(error),

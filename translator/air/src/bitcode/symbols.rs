@@ -90,7 +90,7 @@ impl Symbols {
         let mut definitions = Definitions::default();
         for symbol in std::mem::take(&mut self.symbols) {
             let slot = match symbol.kind {
-                SymbolKind::Global => self.global(reader, symbol, &mut definitions)?,
+                SymbolKind::Global => self.global(reader, symbol, attributes, &mut definitions)?,
                 SymbolKind::Function if build::is_annotation(&symbol.name) => Slot::Annotation,
                 SymbolKind::Function => self.function(reader, symbol, attributes, &mut definitions)?,
                 SymbolKind::Alias => alias(reader, symbol.name),
@@ -105,7 +105,14 @@ impl Symbols {
         number.checked_sub(1).map(name).transpose()
     }
 
-    fn global(&self, reader: &mut Reader<'_>, symbol: Symbol, definitions: &mut Definitions) -> Result<Slot> {
+    fn global(
+        &self,
+        reader: &mut Reader<'_>,
+        symbol: Symbol,
+        attributes: &Attributes,
+        definitions: &mut Definitions,
+    ) -> Result<Slot> {
+        const ATTRIBUTE_LIST: usize = 12;
         let [written, flags, init, _linkage, align, section, _visibility, thread_local, _unnamed, from_outside, ..] =
             symbol.fields;
         let (contents, space) = if flags & 2 != 0 {
@@ -120,11 +127,13 @@ impl Symbols {
         let ty = reader.ty(contents)?;
         let (align, section) = (reader.alignment(align, ty)?, self.section(reader, section)?);
         if thread_local != 0 {
-            reader.builder.require(check_keyword("thread_local"));
+            reader.builder.require_of_symbol(check_keyword("thread_local"));
         }
         if from_outside != 0 {
-            reader.builder.require(check_externally_initialised(&symbol.name, section.as_deref()));
+            reader.builder.require_of_symbol(check_externally_initialised(&symbol.name, section.as_deref()));
         }
+        reader.builder.require_of_symbol(attributes.check(symbol.fields[ATTRIBUTE_LIST]));
+        reader.builder.finish_symbol(&symbol.name);
         let module = &mut reader.builder.module;
         let global = Global { name: symbol.name, ty, space, constant: flags & 1 != 0, init: None, align, section };
         let id = module.globals.push(global);
@@ -144,9 +153,11 @@ impl Symbols {
         let [written, _convention, is_declaration, _linkage, list, _align, section, ..] = symbol.fields;
         for (field, word) in [(8, "gc"), (10, "prologue"), (13, "prefix"), (14, "personality")] {
             if symbol.fields[field] != 0 {
-                reader.builder.require(check_keyword(word));
+                reader.builder.require_of_symbol(check_keyword(word));
             }
         }
+        reader.builder.require_of_symbol(attributes.check(list));
+        reader.builder.finish_symbol(&symbol.name);
         let signature = reader.types.pointee(Shape::Is(written as u32)).unwrap_or(written);
         reader.builder.require(reader.types.check_fixed_arity(signature));
         let (result, param_types) = reader.types.signature(signature)?;
@@ -164,6 +175,7 @@ impl Symbols {
                 let pointee = || reader.types.pointee(Shape::Is(param_types[index] as u32));
                 let ty = group.by_value_type.map_or_else(pointee, Ok)?;
                 param.by_value = Some(reader.ty(ty)?);
+                param.by_value_align = reader.builder.alignment(Some(group.align.max(1)), param.ty)?;
             }
         }
         let (params, result) = (params.into_iter().flatten().collect(), reader.ty(result)?);

@@ -3,7 +3,7 @@
 //! It is a flat list: perhaps a gate, its role, then keys that are each followed by their values.
 
 use super::node::{Keys, Node};
-use super::{Access, Argument, Buffer, Builtin, Location, Resource, Role, stage};
+use super::{Access, Argument, Buffer, Builtin, Location, Resource, Role, stage, texture};
 use crate::error::{Error, Result};
 use crate::ir::{AddressSpace, Module, Param, Type, TypeId};
 use crate::limits;
@@ -44,7 +44,15 @@ impl<'a> Decoder<'a> {
             None => stage::role(role_name, values, &mut keys, &name)?.map(Role::Stage),
         };
         let role = match role {
-            Some(role) => keys.finish().and(Ok(role))?,
+            Some(role) => {
+                // A buffer has taken its own.
+                if !matches!(role, Role::Buffer(_) | Role::Threadgroup(_)) {
+                    keys.bound("air.arg_type_size")?;
+                    keys.bound("air.arg_type_align_size")?;
+                }
+                texture::check_type_name(&role, &type_name)?;
+                keys.finish().and(Ok(role))?
+            }
             // Such an argument is refused by its role, and so is every use of such a member.
             None => Role::Other(self.text(Some(role_name))?),
         };
@@ -65,6 +73,9 @@ impl<'a> Decoder<'a> {
         let (role, fits) = match name {
             "air.buffer" | "air.indirect_buffer" => {
                 let declared = keys.number("air.address_space")?.map(AddressSpace);
+                if let (Some(declared), Some(space)) = (declared, space) {
+                    check_address_space(declared, space)?;
+                }
                 let buffer = self.buffer(keys, name == "air.indirect_buffer", depth)?;
                 if param.is_some() && buffer.resource.count > 1 {
                     return Err(Error::unsupported("an array of buffers as one argument"));
@@ -79,8 +90,8 @@ impl<'a> Decoder<'a> {
             }
             "air.texture" | "air.sampler" => {
                 let role = match name {
-                    "air.texture" => Role::Texture(resource(keys, TEXTURE_ACCESSES, Access::ReadWrite)?),
-                    _ => Role::Sampler(resource(keys, &[], Access::Read)?),
+                    "air.texture" => Role::Texture(resource(keys, texture_access)?),
+                    _ => Role::Sampler(resource(keys, |_| Ok(Access::Read))?),
                 };
                 let is_array = ty.is_some_and(|ty| matches!(types[ty], Type::Array(..) | Type::Struct { .. }));
                 (role, space.is_some() || is_array)
@@ -103,27 +114,46 @@ impl<'a> Decoder<'a> {
     }
 
     fn buffer(&mut self, keys: &mut Keys<'a>, indirect: bool, depth: u32) -> Result<Buffer> {
-        let description = keys.take("air.struct_type_info", 1)?.and_then(|values| values.node(0));
+        let description = keys.take("air.struct_type_info", usize::MAX)?;
         Ok(Buffer {
-            resource: resource(keys, BUFFER_ACCESSES, Access::ReadWrite)?,
-            element_size: keys.number("air.arg_type_size")?,
-            element_align: keys.number("air.arg_type_align_size")?,
-            size: keys.number("air.buffer_size")?,
-            members: description.map_or(Ok(Vec::new()), |node| self.description(node, indirect, depth))?,
+            resource: resource(keys, buffer_access)?,
+            element_size: keys.bound("air.arg_type_size")?,
+            element_align: keys.bound("air.arg_type_align_size")?,
+            size: keys.bound("air.buffer_size")?,
+            members: description.map_or(Ok(Vec::new()), |values| self.description(values, indirect, depth))?,
             indirect,
         })
     }
 }
 
-const BUFFER_ACCESSES: &[(&str, Access)] = TEXTURE_ACCESSES.split_at(3).0;
-const TEXTURE_ACCESSES: &[(&str, Access)] = &[
-    ("air.read", Access::Read),
-    ("air.write", Access::Write),
-    ("air.read_write", Access::ReadWrite),
-    ("air.sample", Access::Sample),
-];
+/// The host binds `device` and `constant` memory alike, so only another difference leaves the role in doubt.
+fn check_address_space(declared: AddressSpace, space: AddressSpace) -> Result<()> {
+    let is_bound = |space| matches!(space, AddressSpace::DEVICE | AddressSpace::CONSTANT);
+    if declared == space || (is_bound(declared) && is_bound(space)) {
+        return Ok(());
+    }
+    Err(Error::unsupported(format_args!("`air.address_space` {} on a pointer into space {}", declared.0, space.0)))
+}
 
-fn resource(keys: &mut Keys<'_>, accesses: &[(&str, Access)], default: Access) -> Result<Resource> {
+/// Each key allows something, so several allow all that they name. Without any, everything is allowed.
+fn buffer_access(keys: &mut Keys<'_>) -> Result<Access> {
+    Ok(match (keys.flag("air.read")?, keys.flag("air.write")?, keys.flag("air.read_write")?) {
+        (true, false, false) => Access::Read,
+        (false, true, false) => Access::Write,
+        _ => Access::ReadWrite,
+    })
+}
+
+/// Sampling includes reading. No texture is both sampled and written, so such a key stays, and is refused.
+fn texture_access(keys: &mut Keys<'_>) -> Result<Access> {
+    if keys.flag("air.sample")? {
+        keys.flag("air.read")?;
+        return Ok(Access::Sample);
+    }
+    buffer_access(keys)
+}
+
+fn resource(keys: &mut Keys<'_>, access: fn(&mut Keys<'_>) -> Result<Access>) -> Result<Resource> {
     let place = keys.take("air.location_index", 2)?;
     let place = place.ok_or_else(|| Error::unsupported("a resource without `air.location_index`"))?;
     let count = match place.operands.len() {
@@ -133,7 +163,7 @@ fn resource(keys: &mut Keys<'_>, accesses: &[(&str, Access)], default: Access) -
         }
     };
     let location = Location::of(place, "air.location_index")?;
-    Ok(Resource { location, count, access: keys.choice(accesses)?.unwrap_or(default) })
+    Ok(Resource { location, count, access: access(keys)? })
 }
 
 impl Location {

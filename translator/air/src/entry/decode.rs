@@ -3,7 +3,7 @@
 //! An entry point is `{function, outputs, inputs, attributes...}`. An input starts with the index of its parameter.
 
 use super::argument::Decoder;
-use super::node::{Keys, Node};
+use super::node::{ANNOTATION, Keys, Node};
 use super::{Argument, Builtin, Entry, Role, Stage, code, constants, surroundings};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, MdOperand, Module, TypeId};
@@ -77,7 +77,7 @@ fn decode(module: &Module, stage: Stage, id: FuncId, node: Node<'_>) -> Result<E
         entry.outputs.push(output);
     }
     entry.check_stage(module)?;
-    surroundings::check(module)?;
+    surroundings::check(module, id)?;
     code::check(module, id).and(Ok(entry))
 }
 
@@ -109,19 +109,30 @@ fn inputs<'a>(decoder: &mut Decoder<'a>, function: FuncId, nodes: Vec<Node<'a>>)
     inputs.into_iter().enumerate().map(described).collect()
 }
 
-/// An attribute is a node of keys, or a key by itself with any numbers that follow it.
+/// An attribute is a node of keys, or a key by itself with the values that follow it.
 fn attributes(entry: &mut Entry, mut rest: Node<'_>) -> Result<()> {
     let mut keys = Keys::new(rest.skip(usize::MAX))?;
     while !rest.operands.is_empty() {
-        let numbers = (1..).take_while(|&index| rest.node(0).is_none() && rest.number(index).is_some()).count();
-        let alone = Node { operands: &rest.operands[..=numbers], ..rest };
-        keys.append(Keys::new(rest.node(0).unwrap_or(alone))?)?;
-        rest = rest.skip(1 + numbers);
+        let values = match rest.string(0) {
+            Some(ANNOTATION) => usize::from(rest.string(1).is_some()),
+            Some(_) => rest.skip(1).leading_constants(),
+            None => 0,
+        };
+        if rest.operands[0] != MdOperand::Null {
+            let alone = Node { operands: &rest.operands[..=values], ..rest };
+            keys.append(Keys::new(rest.node(0).unwrap_or(alone))?)?;
+        }
+        rest = rest.skip(1 + values);
     }
     if entry.stage == Stage::Fragment {
         entry.early_tests = keys.flag("early_fragment_tests")? | keys.flag("air.early_fragment_tests")?;
     }
-    entry.max_threads = keys.number("air.max_work_group_size")?;
+    const MAX_THREADS: &str = "air.max_work_group_size";
+    if let Some(values) = keys.take(MAX_THREADS, 3)? {
+        // Further dimensions of 1 mean the same whether the bound is on each dimension or on their product.
+        let ones = (1..).take_while(|&index| values.number(index) == Some(1)).count();
+        entry.max_threads = values.at_most(1 + ones, MAX_THREADS)?.bound(MAX_THREADS)?;
+    }
     keys.finish()
 }
 

@@ -9,6 +9,7 @@ mod decode;
 mod members;
 mod node;
 mod operands;
+mod reach;
 mod residents;
 mod sampler;
 mod stage;

@@ -4,6 +4,8 @@ use crate::error::{Error, Result};
 use crate::ir::{ConstantKind, FuncId, GlobalId, MdId, MdOperand, Module, Type};
 use crate::{ignored, limits, print};
 
+pub(super) const ANNOTATION: &str = "air.user_annotation";
+
 /// The operands of a metadata node, or some of them.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
@@ -55,6 +57,29 @@ impl<'a> Node<'a> {
         Self { operands: self.operands.get(count..).unwrap_or_default(), ..self }
     }
 
+    /// How many constants it starts with.
+    pub fn leading_constants(self) -> usize {
+        self.operands.iter().take_while(|operand| matches!(operand, MdOperand::Const(_))).count()
+    }
+
+    /// The first value of a key that gives a size or a bound, on which no result depends. So `null`, or a constant
+    /// that is no number, counts as none. A string or a node might be a qualifier, and is refused.
+    pub fn bound(self, key: &str) -> Result<Option<u32>> {
+        if self.string(0).is_some() || self.node(0).is_some() {
+            self.at_most(0, key)?;
+        }
+        Ok(self.number(0))
+    }
+
+    /// How many of these operands are the values of `key`, if that key is ignored.
+    pub fn values_of_ignored(self, key: &str) -> Option<usize> {
+        ignored::KEYS.contains(key).then(|| match key {
+            "air.arg_unused" => 0,
+            ANNOTATION => usize::from(self.string(0).is_some()),
+            _ => self.leading_constants().min(3),
+        })
+    }
+
     /// Refuses any operand after the first `count`. They follow `key`.
     pub fn at_most(self, count: usize, key: &str) -> Result<Self> {
         let surplus = match self.operands.get(count) {
@@ -93,7 +118,7 @@ impl<'a> Keys<'a> {
         while !rest.operands.is_empty() {
             let key = rest.string(0).ok_or_else(|| Error::unsupported("metadata that does not start with a key"))?;
             // These have any text for their value.
-            let is_text = matches!(key, "air.arg_name" | "air.arg_type_name" | "air.user_annotation");
+            let is_text = matches!(key, "air.arg_name" | "air.arg_type_name" | ANNOTATION);
             let is_key = |&index: &usize| rest.string(index).is_some_and(|text| text.starts_with("air."));
             let end = (1 + usize::from(is_text)..rest.operands.len()).find(is_key).unwrap_or(rest.operands.len());
             keys.push((key, Node { operands: &rest.operands[1..end], ..rest }));
@@ -109,13 +134,20 @@ impl<'a> Keys<'a> {
 
     /// The first key and its values.
     pub fn take_first(&mut self) -> Option<(&'a str, Node<'a>)> {
-        (!self.0.is_empty()).then(|| self.0.remove(0))
+        (!self.0.is_empty()).then(|| self.remove(0))
+    }
+
+    /// Removes a key, and any repetition of it with the same values. One with other values stays, and is refused.
+    fn remove(&mut self, position: usize) -> (&'a str, Node<'a>) {
+        let (key, values) = self.0[position];
+        self.0.retain(|item| item.0 != key || item.1.operands != values.operands);
+        (key, values)
     }
 
     /// The values of a key, of which there may be up to `most`.
     pub fn take(&mut self, key: &str, most: usize) -> Result<Option<Node<'a>>> {
         let position = self.0.iter().position(|item| item.0 == key);
-        position.map(|position| self.0.remove(position).1.at_most(most, key)).transpose()
+        position.map(|position| self.remove(position).1.at_most(most, key)).transpose()
     }
 
     /// Whether there is this key, which has no values.
@@ -123,12 +155,27 @@ impl<'a> Keys<'a> {
         Ok(self.take(key, 0)?.is_some())
     }
 
+    /// See [`Node::bound`].
+    pub fn bound(&mut self, key: &str) -> Result<Option<u32>> {
+        self.take(key, 1)?.map_or(Ok(None), |values| values.bound(key))
+    }
+
     pub fn number(&mut self, key: &str) -> Result<Option<u32>> {
-        Ok(self.take(key, 1)?.and_then(|values| values.number(0)))
+        self.value(key, |values| values.number(0))
     }
 
     pub fn string(&mut self, key: &str) -> Result<Option<&'a str>> {
-        Ok(self.take(key, 1)?.and_then(|values| values.string(0)))
+        self.value(key, |values| values.string(0))
+    }
+
+    /// The one value of a key. `null` counts as none, and anything else that `read` does not take is refused.
+    fn value<T>(&mut self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Result<Option<T>> {
+        let Some(values) = self.take(key, 1)? else { return Ok(None) };
+        let value = read(values);
+        if value.is_none() && values.operands != [MdOperand::Null] {
+            values.at_most(0, key)?;
+        }
+        Ok(value)
     }
 
     /// The meaning of the first of these flags that there is. Another one stays, and is refused.
@@ -141,9 +188,11 @@ impl<'a> Keys<'a> {
         Ok(None)
     }
 
-    /// Refuses any key that is left, unless it is ignored.
+    /// Refuses any key that is left, unless it is ignored and has only its own values after it.
     pub fn finish(self) -> Result<()> {
-        let unknown = self.0.iter().find(|item| !ignored::contains(ignored::KEYS, item.0));
-        unknown.map_or(Ok(()), |item| Err(unknown_key(item.0)))
+        self.0.into_iter().try_for_each(|(key, values)| {
+            let count = values.values_of_ignored(key).ok_or_else(|| unknown_key(key))?;
+            values.at_most(count, key).map(drop)
+        })
     }
 }

@@ -20,14 +20,21 @@ use crate::ignored;
 use crate::ir::{ConstId, ConstantKind, GlobalId, Module, TypeId};
 
 /// Each `constexpr sampler` of a module: the global whose address stands for it, and its state.
+///
+/// One whose state is refused is left out, since an entry point that reaches it cannot be decoded.
 pub fn constant_samplers(module: &Module) -> Result<Vec<(GlobalId, SamplerState)>> {
+    Ok(states(module)?.into_iter().filter_map(|(global, state)| Some((global, state.ok()?))).collect())
+}
+
+/// Each `constexpr sampler` of a module, with its state or the refusal of that.
+pub(super) fn states(module: &Module) -> Result<Vec<(GlobalId, Result<SamplerState>)>> {
+    let malformed = || Error::unsupported("a sampler state that is not one or two words");
     let sampler = |&id| {
         let mut keys = Keys::new(Node::new(module, id))?;
         let global = keys.take("air.sampler_state", 1)?.and_then(|values| values.global(0));
-        keys.finish()?;
-        let found = global.and_then(|global| Some((global, bits(module, module.globals[global].init?)?)));
-        let (global, bits) = found.ok_or_else(|| Error::unsupported("a sampler state that is not one or two words"))?;
-        Ok((global, state(bits)?))
+        let Some(global) = global else { return keys.finish().and(Err(malformed())) };
+        let bits = module.globals[global].init.and_then(|init| bits(module, init));
+        Ok((global, keys.finish().and(bits.ok_or_else(malformed)).and_then(state)))
     };
     module.metadata.list("air.sampler_states").iter().map(sampler).collect()
 }

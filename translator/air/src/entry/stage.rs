@@ -81,7 +81,12 @@ pub(super) fn role(name: &str, values: Node<'_>, keys: &mut Keys<'_>, source_nam
         }
         "air.vertex_output" | "air.fragment_input" => {
             let link = match values.at_most(1, name)?.string(0) {
-                Some(link) => link,
+                Some(link) => {
+                    if let Some(place) = keys.take("air.location_index", 2)? {
+                        place.at_most(place.leading_constants(), "air.location_index")?;
+                    }
+                    link
+                }
                 None => values.at_most(0, name).and(Ok(source_name))?,
             };
             if !(1..=MAX_LINK_BYTES).contains(&link.len()) {
@@ -90,7 +95,7 @@ pub(super) fn role(name: &str, values: Node<'_>, keys: &mut Keys<'_>, source_nam
             StageRole::Varying { link: link.to_owned(), interpolation: interpolation(keys)? }
         }
         "air.render_target" => {
-            keys.take("air.raster_order_group", 1)?;
+            keys.bound("air.raster_order_group")?;
             let source = match without_link(values, 2, name)?.operands.len() {
                 ..2 => 0,
                 _ => values.number(1).ok_or_else(|| Error::unsupported("a blend source that is not a literal"))?,
@@ -121,7 +126,10 @@ fn interpolation(keys: &mut Keys<'_>) -> Result<Interpolation> {
         ("air.sample", [SamplePerspective, SampleNoPerspective]),
     ];
     if keys.flag("air.flat")? {
-        keys.flag("air.center")?;
+        // `air.sample` stays, and is refused: it may ask for a run of the function for each sample.
+        for key in ["air.center", "air.centroid", "air.perspective", "air.no_perspective"] {
+            keys.flag(key)?;
+        }
         return Ok(Flat);
     }
     let [perspective, linear] = keys.choice(&places)?.unwrap_or(places[0].1);
@@ -135,6 +143,7 @@ fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
         Is::Position | Is::PointCoord => {
             keys.flag("air.center")?;
             keys.flag("air.no_perspective")?;
+            keys.flag("air.perspective")?;
             if value == Is::Position && keys.flag("air.invariant")? {
                 return Ok(Promise::Invariant);
             }
@@ -145,7 +154,7 @@ fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
                 [("air.any", Promise::Nothing), ("air.greater", Promise::Greater), ("air.less", Promise::Less)];
             return Ok(keys.choice(&promises)?.unwrap_or(Promise::Nothing));
         }
-        Is::ClipDistance => _ = keys.take("air.clip_distance_array_size", 1)?,
+        Is::ClipDistance => _ = keys.bound("air.clip_distance_array_size")?,
         Is::RenderTargetArrayIndex | Is::ViewportArrayIndex | Is::PrimitiveId | Is::SampleId | Is::FrontFacing => {
             keys.flag("air.flat")?;
         }

@@ -1,23 +1,56 @@
 //! Refuses what a module says beside its entry points, unless it is modelled or ignored.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::node::{Node, unknown_key};
-use super::{Stage, constant_samplers};
+use super::reach::Reach;
+use super::{Stage, sampler};
 use crate::error::{Error, Result};
 use crate::ignored;
-use crate::ir::{AddressSpace, ConstId, ConstantKind, Module};
+use crate::ir::{AddressSpace, ConstId, ConstantKind, FuncId, Global, Module};
 
-pub(super) fn check(module: &Module) -> Result<()> {
+pub(super) fn check(module: &Module, entry: FuncId) -> Result<()> {
     named_metadata(module)?;
-    constant_samplers(module)?;
     constructors(module)?;
-    threadgroup_initialisers(module)
+    symbols(module, entry)
+}
+
+/// A function or a global refuses only the entry points that reach it.
+fn symbols(module: &Module, entry: FuncId) -> Result<()> {
+    // Most modules have nothing to refuse, and are spared the walk.
+    let reach = LazyCell::new(|| Reach::of(module, entry));
+    let attributes = |name: &str| match module.refusals.get(name) {
+        Some(refusal) => Err(refusal.clone().at(format_args!("in {name:?}"))),
+        None => Ok(()),
+    };
+    for (id, function) in &module.functions {
+        if module.refusals.contains_key(&function.name) && reach.functions.contains(id) {
+            return attributes(&function.name);
+        }
+    }
+    let globals = module.globals.iter().map(|(id, global)| {
+        (id, attributes(&global.name).and(loader_section(global)).and(threadgroup_initialiser(module, global)))
+    });
+    let samplers = sampler::states(module)?.into_iter().map(|(id, state)| (id, state.map(drop)));
+    let mut verdicts = globals.chain(samplers);
+    verdicts.find(|(id, verdict)| verdict.is_err() && reach.globals.contains(*id)).map_or(Ok(()), |found| found.1)
+}
+
+fn loader_section(global: &Global) -> Result<()> {
+    match global.section.as_deref().filter(|section| ignored::LOADER_SECTIONS.contains(section)) {
+        Some(section) => Err(Error::unsupported(format_args!(
+            "a global that the loader fills in (`{}`, in {section:?})",
+            global.name
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn named_metadata(module: &Module) -> Result<()> {
     // A name without `air.` is a note of LLVM's or of another producer's, for its own tools.
-    let check_name = |name: &str| match name.starts_with("air.") && !ignored::contains(ignored::MODULE_METADATA, name) {
+    let check_name = |name: &str| match name.starts_with("air.") && !ignored::MODULE_METADATA.contains(name) {
         true => Err(unknown_key(name)),
         false => Ok(()),
     };
@@ -42,9 +75,7 @@ fn named_metadata(module: &Module) -> Result<()> {
 
 fn compile_option(node: Node<'_>) -> Result<()> {
     match node.string(0) {
-        Some(option) if ignored::contains(ignored::COMPILE_OPTIONS, option) => {
-            node.skip(1).at_most(0, option).map(drop)
-        }
+        Some(option) if ignored::COMPILE_OPTIONS.contains(option) => node.skip(1).at_most(0, option).map(drop),
         Some(option) => Err(Error::unsupported(format_args!("the compile option `{}`", option.escape_debug()))),
         None => node.at_most(0, "air.compile_options").map(drop),
     }
@@ -65,20 +96,16 @@ fn constructors(module: &Module) -> Result<()> {
 }
 
 /// Metal's compiler leaves threadgroup memory undefined, or gives zeros to a type with a constant constructor.
-fn threadgroup_initialisers(module: &Module) -> Result<()> {
+fn threadgroup_initialiser(module: &Module, global: &Global) -> Result<()> {
     let mut seen = FxHashSet::<ConstId>::default();
-    for global in module.globals.values().filter(|global| global.space == AddressSpace::THREADGROUP) {
-        let mut work = Vec::from_iter(global.init);
-        while let Some(id) = work.pop() {
-            match &module.constants[id].kind {
-                ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Zero | ConstantKind::Bits(0) => {}
-                ConstantKind::Aggregate(members) => work.extend(members.iter().filter(|&&member| seen.insert(member))),
-                _ => {
-                    let name = &global.name;
-                    return Err(Error::unsupported(format_args!(
-                        "a threadgroup initialiser other than zero (`{name}`)"
-                    )));
-                }
+    let mut work = Vec::from_iter(global.init.filter(|_| global.space == AddressSpace::THREADGROUP));
+    while let Some(id) = work.pop() {
+        match &module.constants[id].kind {
+            ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Zero | ConstantKind::Bits(0) => {}
+            ConstantKind::Aggregate(members) => work.extend(members.iter().filter(|&&member| seen.insert(member))),
+            _ => {
+                let name = &global.name;
+                return Err(Error::unsupported(format_args!("a threadgroup initialiser other than zero (`{name}`)")));
             }
         }
     }

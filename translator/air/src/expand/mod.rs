@@ -36,6 +36,8 @@ pub(crate) fn expand(module: &mut Module) {
     let callee = |op: &Op| if let Op::Call(callee) = *op { Some(callee) } else { None };
     let mut callees: Vec<FuncId> =
         calls.filter_map(|inst| callee(&inst.op)).filter(|&id| is_unknown(&module.functions[id])).collect();
+    // A refusal is kept under the name, which a body would change.
+    callees.retain(|&id| !module.refusals.contains_key(&module.functions[id].name));
     callees.sort_unstable();
     callees.dedup();
     let globals = module.globals.values().map(|global| &global.name);

@@ -34,12 +34,14 @@ pub struct Param {
     pub no_alias: bool,
     /// For `byval`: the callee gets its own copy of an object of this type.
     pub by_value: Option<TypeId>,
+    /// The least alignment of that copy, in bytes, from `align`. The type may ask for more.
+    pub by_value_align: u32,
 }
 
 impl Param {
     /// A parameter without attributes.
     pub fn new(ty: TypeId) -> Self {
-        Self { ty, no_alias: false, by_value: None }
+        Self { ty, no_alias: false, by_value: None, by_value_align: 1 }
     }
 }
 

@@ -16,8 +16,12 @@ pub use inst::{BinaryOp, CastOp, FastMath, FloatPredicate, Inst, IntFlags, IntPr
 pub use metadata::{MdOperand, Metadata};
 pub use types::{AddressSpace, Layout, Type, Types};
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+
+use crate::Error;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
@@ -65,6 +69,9 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     /// The named metadata and the nodes that it reaches.
     pub metadata: Metadata,
+    /// By symbol, the functions and globals with an attribute that is neither modelled nor ignored. Each refuses
+    /// only the entry points that reach it.
+    pub refusals: BTreeMap<String, Error>,
 }
 
 /// A global variable. Its address is the constant [`ConstantKind::Global`].

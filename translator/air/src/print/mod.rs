@@ -281,6 +281,9 @@ impl<'a> Printer<'a> {
                 printer.text(" byval(")?;
                 printer.ty(ty)?;
                 printer.text(")")?;
+                if param.by_value_align > 1 {
+                    write!(printer.out, " align {}", param.by_value_align)?;
+                }
             }
             if function.is_defined() { write!(printer.out, " %{index}") } else { Ok(()) }
         })?;

@@ -12,7 +12,7 @@ mod symbol;
 mod types;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub(crate) use lexer::is_name_byte;
 use lexer::{Lexer, Name, Token, unescape};
@@ -71,12 +71,19 @@ fn parse_utf8(text: &[u8]) -> Result<Module> {
         symbols: HashMap::new(),
         named_types: HashMap::new(),
         nodes: HashMap::new(),
+        used_groups: BTreeSet::new(),
+        group_users: Vec::new(),
+        refused_groups: HashMap::new(),
         depth: 0,
         in_type_definition: false,
     };
     match parser.module() {
         Ok(()) => Ok(parser.builder.module),
-        Err(error) => Err(error.at(format_args!("line {}", parser.lexer.line()))),
+        Err(error) => {
+            // An unknown attribute may have operands, which then cannot be parsed.
+            let error = parser.builder.symbol_refusal.unwrap_or(error);
+            Err(error.at(format_args!("line {}", parser.lexer.line())))
+        }
     }
 }
 
@@ -104,6 +111,10 @@ struct Parser<'a> {
     named_types: HashMap<Name<'a>, NamedType>,
     /// The offset of the body of each numbered metadata node.
     nodes: HashMap<&'a str, usize>,
+    /// The attribute groups that the current symbol names, and those of each earlier one.
+    used_groups: BTreeSet<&'a str>,
+    group_users: Vec<(String, BTreeSet<&'a str>)>,
+    refused_groups: HashMap<&'a str, Error>,
     depth: u32,
     in_type_definition: bool,
 }
@@ -117,6 +128,7 @@ impl<'a> Parser<'a> {
         while self.lexer.token != Token::End {
             self.top_level(&mut metadata)?;
         }
+        self.refuse_group_users();
         self.builder.module.metadata = metadata.finish(|queue, offset| self.node(queue, offset))?;
         Ok(())
     }
@@ -142,7 +154,10 @@ impl<'a> Parser<'a> {
                 }
                 Token::Global(name) if self.eat(b'=') => {
                     globals += 1;
-                    (name.resolve(), Symbol::Global(GlobalId::from_u32(globals - 1), self.global_prefix()?.space))
+                    let space = self.global_prefix()?.space;
+                    // The second pass checks the attributes.
+                    self.builder.symbol_refusal = None;
+                    (name.resolve(), Symbol::Global(GlobalId::from_u32(globals - 1), space))
                 }
                 Token::Local(name) if self.eat(b'=') && self.eat_word("type") => {
                     limits::TYPES.check(self.named_types.len())?;
@@ -176,14 +191,7 @@ impl<'a> Parser<'a> {
                 Ok(())
             }
             Token::Word("module") if self.eat_word("asm") => Err(Error::unsupported("inline assembly")),
-            Token::Word("attributes") if matches!(self.lexer.advance(), Token::Hash(_)) => {
-                self.expect(b'=')?;
-                self.expect(b'{')?;
-                while !self.eat(b'}') {
-                    self.skip_attribute()?;
-                }
-                Ok(())
-            }
+            Token::Word("attributes") if let Token::Hash(number) = self.lexer.advance() => self.attribute_group(number),
             Token::Word(word) if word.starts_with('$') || word.starts_with("uselistorder") => self.skip_line(),
             // A summary for the linker.
             Token::Punct(b'^') => self.skip_line(),

@@ -60,12 +60,13 @@ impl<'a> Parser<'a> {
             }
         }
         while matches!(self.lexer.token, Token::Hash(_)) {
-            self.lexer.advance();
+            self.skip_attribute()?;
         }
         let (symbol, align) = (self.builder.name(name.symbol())?, self.builder.alignment(align, ty)?);
         if initialised_outside {
-            check_externally_initialised(&symbol, section.as_deref())?;
+            self.builder.require_of_symbol(check_externally_initialised(&symbol, section.as_deref()));
         }
+        self.finish_symbol(&symbol);
         let id = self.builder.module.globals.push(Global { name: symbol, ty, space, constant, init, align, section });
         ensure!(
             matches!(self.symbols.get(&name), Some(&Symbol::Global(found, _)) if found == id),
@@ -93,12 +94,45 @@ impl<'a> Parser<'a> {
             function.intrinsic = None;
             self.body(&mut function, names)?;
         }
+        self.finish_symbol(&function.name);
         match self.symbols.get(&name) {
             Some(Symbol::Annotation) => {}
             Some(&Symbol::Function(id)) if id == self.builder.module.functions.push(function) => {}
             _ => return Err(Error::invalid(format_args!("@{name} is misplaced"))),
         }
         Ok(())
+    }
+
+    fn finish_symbol(&mut self, name: &str) {
+        self.builder.finish_symbol(name);
+        if !self.used_groups.is_empty() {
+            self.group_users.push((name.to_owned(), std::mem::take(&mut self.used_groups)));
+        }
+    }
+
+    /// `= { ... }`, after `attributes #0`.
+    pub(super) fn attribute_group(&mut self, number: &'a str) -> Result<()> {
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        while !self.eat(b'}') {
+            ensure!(!matches!(self.lexer.token, Token::Hash(_)), "an attribute group names another");
+            self.skip_attribute()?;
+        }
+        if let Some(refusal) = self.builder.symbol_refusal.take() {
+            limits::SYMBOLS.check(self.refused_groups.len())?;
+            self.refused_groups.insert(number, refusal);
+        }
+        Ok(())
+    }
+
+    /// Gives the refusal of each group to the symbols that use it, which mostly come before it.
+    pub(super) fn refuse_group_users(&mut self) {
+        for (name, groups) in &self.group_users {
+            if let Some(refusal) = groups.iter().find_map(|number| self.refused_groups.get(number)) {
+                self.builder.require_of_symbol(Err(refusal.clone()));
+                self.builder.finish_symbol(name);
+            }
+        }
     }
 
     /// A parameter and its name; nothing for one of type `metadata`.
@@ -108,7 +142,10 @@ impl<'a> Parser<'a> {
         }
         let is_metadata = self.lexer.token == Token::Word("metadata");
         let ty = self.ty()?;
-        let param = self.parameter_attributes(ty)?.0;
+        let (mut param, align) = self.parameter_attributes(ty)?;
+        if param.by_value.is_some() {
+            param.by_value_align = self.builder.alignment(Some(align.max(1)), ty)?;
+        }
         let mut name = None;
         if let Token::Local(local) = self.lexer.token {
             self.lexer.advance();
@@ -153,6 +190,11 @@ impl<'a> Parser<'a> {
             match token {
                 _ if self.eat_word("section") => section = Some(self.section()?),
                 Token::Word("define" | "declare" | "attributes") => break,
+                Token::Word(word @ ("personality" | "prefix" | "prologue")) => {
+                    self.builder.require_of_symbol(check_keyword(word));
+                    self.lexer.advance();
+                    self.typed_constant()?;
+                }
                 Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
                 Token::Metadata(_) if defined => self.skip_attachment()?,
                 _ => break,
@@ -177,7 +219,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`, unless it could change a result.
+    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`. One that could change a result
+    /// refuses the current symbol.
     pub(super) fn skip_attribute(&mut self) -> Result<()> {
         let token = self.lexer.token;
         match token {
@@ -189,10 +232,10 @@ impl<'a> Parser<'a> {
                     _ => Err(Error::unsupported("a function outside address space 0")),
                 };
             }
-            Token::Word(word) => check_keyword(word)?,
-            Token::String(key) => check_string(&unescape(key))?,
+            Token::Word(word) => self.builder.require_of_symbol(check_keyword(word)),
+            Token::String(key) => self.builder.require_of_symbol(check_string(&unescape(key))),
             // Its group is checked where it is defined.
-            Token::Hash(_) => {}
+            Token::Hash(number) => _ = self.used_groups.insert(number),
             _ => return Err(self.expected("an attribute")),
         }
         self.lexer.advance();
