@@ -126,5 +126,11 @@ fn the_copy_of_a_byval_argument_has_the_alignment_of_its_parameter() {
                 store volatile i8 1, ptr %byte\n%object = alloca [4 x i32], align 1024\nstore i32 1, ptr %object\n\
                 %y = call i32 @low_bits(ptr byval([4 x i32]) align 1024 %object)\nstore i32 %y, ptr addrspace(1) %p";
     let rows = run_kernel(helper, body, &[1, 2], &[0, 0], 1);
+    let on_vulkan: Vec<_> = rows.iter().filter(|row| row.backend == Backend::Vulkan).collect();
+    assert!(!on_vulkan.is_empty() && on_vulkan.iter().all(|row| row.verdict == Verdict::Match), "{rows:?}");
+
+    // The interpreter knows no more than the low eight bits of an address.
+    let [helper, body] = [helper, body].map(|text| text.replace("1024", "256").replace("1023", "255"));
+    let rows = run_kernel(&helper, &body, &[1, 2], &[0, 0], 1);
     assert!(rows.len() > 1 && rows.iter().all(|row| row.verdict == Verdict::Match), "{rows:?}");
 }

@@ -127,13 +127,6 @@ fn refused() -> Vec<(String, &'static str)> {
             "a threadgroup initialiser",
         ),
         (kernel("define void @start() strictfp section \"air.static_init\" { ret void }", ""), "strictfp"),
-        (
-            kernel(
-                "declare i32 @llvm.expect.i32(i32, i32) \"novel\"",
-                "%x = call i32 @llvm.expect.i32(i32 %id, i32 1)",
-            ),
-            "novel",
-        ),
         (constructors(&["start", "start"]), "a constructor"),
         (constructors(&["outside"]), "a constructor"),
         (constructors(&["start"]).replace("global_ctors", "global_dtors"), "a destructor"),
@@ -164,6 +157,11 @@ fn anything_else_is_refused_by_name() {
     for place in PLACES {
         assert_refused(with(place, "novel"), "the attribute `novel`");
     }
+    // Only text can have this, since LLVM replaces the attributes of its own intrinsics.
+    assert_refused(
+        kernel("declare i32 @llvm.expect.i32(i32, i32) \"novel\"", "%x = call i32 @llvm.expect.i32(i32 %id, i32 1)"),
+        "novel",
+    );
     for (module, words) in refused() {
         assert_refused(module, words);
     }
