@@ -10,7 +10,7 @@ use crate::{Case, Manifest, Run, write};
 const ROW: Signature<'_> = Signature::Keys(&["format", "entry", "backend", "tier", "verdict"]);
 /// Results whose first line is cut off, damaged or behind a byte-order mark.
 const DAMAGED_ROWS: [Signature<'_>; 2] =
-    [Signature::StartOrPart(br#"{"format":1,"entry":""#), Signature::Text(r#","item_rows":"#)];
+    [Signature::StartOrPart(br#"{"format":1,"entry":""#, 1), Signature::Text(r#","item_rows":"#)];
 /// What the names of a case's data files start with, before an index.
 const DATA_STEMS: [&str; 7] = ["constant", "buffer", "texture", "attribute", "varying", "target", "expect"];
 

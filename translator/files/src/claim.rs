@@ -12,7 +12,8 @@ use serde::de::IgnoredAny;
 const SEARCHED_BYTES: usize = 1 << 20;
 
 /// airlift's SPIR-V, by the first words of its header: the magic number, version 1.5, and rspirv as the generator.
-pub const SPIRV: Signature<'static> = Signature::Start(&[3, 2, 0x23, 7, 0, 5, 1, 0, 0, 0, 15, 0]);
+/// A file that is cut off must have the whole magic number.
+pub const SPIRV: Signature<'static> = Signature::StartOrPart(&[3, 2, 0x23, 7, 0, 5, 1, 0, 0, 0, 15, 0], 4);
 
 /// Why a path may not be written.
 #[derive(Debug, thiserror::Error)]
@@ -29,8 +30,8 @@ pub enum Refusal {
 pub enum Signature<'a> {
     /// The file starts with these bytes.
     Start(&'a [u8]),
-    /// Likewise, or it was cut off within them. That is little proof, so it needs more beside it.
-    StartOrPart(&'a [u8]),
+    /// Likewise, or it was cut off within them, after at least this many.
+    StartOrPart(&'a [u8], usize),
     /// It has this text near its start.
     Text(&'a str),
     /// It starts with a JSON object that has all these keys.
@@ -52,7 +53,10 @@ impl Signature<'_> {
         };
         Ok(match self {
             Self::Start(start) => first(start.len())? == start,
-            Self::StartOrPart(start) => start.starts_with(&first(start.len())?),
+            Self::StartOrPart(start, least) => {
+                let found = first(start.len())?;
+                found.len() >= least && start.starts_with(&found)
+            }
             Self::Text(text) => String::from_utf8_lossy(&first(SEARCHED_BYTES)?).contains(text),
             Self::Keys(keys) => {
                 let mut json = serde_json::Deserializer::from_reader(BufReader::new(&file));

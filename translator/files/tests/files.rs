@@ -12,7 +12,7 @@ fn only_a_file_with_the_signature_may_be_replaced() {
     for (signature, contents, is_own) in [
         (start, &b"ours: and more"[..], true),
         (start, b"ou", false),
-        (Signature::StartOrPart(b"ours:"), b"ou", true),
+        (Signature::StartOrPart(b"ours:", 2), b"ou", true),
         (airlift_files::SPIRV, b"\x03", false),
         (start, b" ours:", false),
         (text, b"\xff made by us", true),
