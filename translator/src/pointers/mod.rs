@@ -163,8 +163,7 @@ fn resolve(
 ) -> Candidates {
     let reaches = |other| spaces_mix || other == space || (is_global_space(other) && is_global_space(space));
     let in_space = |object: ObjectId| reaches(objects.table[object].space);
-    let mut found = Candidates::default();
-    found.places = Places::from_slice(&targets.places);
+    let mut found = Candidates::from(Places::from_slice(&targets.places));
     found.places.retain(|place| in_space(place.0));
     if targets.is_unknown() {
         for object in escaped.iter().copied().chain([ObjectId::ADDRESSES]).filter(|&object| in_space(object)) {
