@@ -237,11 +237,12 @@ fn a_texture_that_is_stored_to_a_buffer_is_refused_on_every_tier() {
 }
 
 #[test]
-fn the_address_of_a_table_may_pass_through_a_buffer_but_not_stay_there() {
+fn the_address_of_a_table_is_not_stored_to_a_buffer() {
     let table = "@table = addrspace(2) constant [2 x i32] [i32 5, i32 6]";
     let stored = "store ptr addrspace(2) @table, ptr addrspace(1) %out";
-    assert_refused(module(table, stored), ErrorKind::Unsupported, "leaving the address of a `constant` variable");
     let followed = "%p = load ptr addrspace(2), ptr addrspace(1) %out\n%x = load i32, ptr addrspace(2) %p\n\
-                    store i32 %x, ptr addrspace(1) %out";
-    translate(module(table, &format!("{stored}\n{followed}"))).unwrap();
+                    %second = getelementptr i64, ptr addrspace(1) %out, i32 1\nstore i32 %x, ptr addrspace(1) %second";
+    for body in [stored.to_owned(), format!("{stored}\n{followed}")] {
+        assert_refused(module(table, &body), ErrorKind::Unsupported, "storing the address of a `constant` variable");
+    }
 }

@@ -17,7 +17,7 @@ impl Search<'_> {
         let candidates = self.candidates(pointer);
         if candidates.objects().any(|object| object == ObjectId::ADDRESSES) {
             self.need_addresses(exposure::FROM_NUMBER);
-            self.exports.table_returns |= candidates.objects().any(|object| self.is_table(object));
+            self.exports.follows_union |= candidates.objects().any(|object| self.is_table(object));
         }
         candidates
     }
@@ -78,7 +78,8 @@ impl Search<'_> {
         let is_mixture = targets.scrambled && targets.number;
         for object in targets.objects().filter(|_| !is_mixture) {
             self.exports.handle |= self.objects.is_handle(object);
-            self.exports.table |= self.is_table(object);
+            self.exports.table |= self.is_table(object) && !targets.number;
+            self.exports.table_or_number |= self.is_table(object) && targets.number;
         }
         if targets.depends_on_address() && !self.address_left {
             self.address_left = true;

@@ -94,8 +94,10 @@ pub(super) fn without_analysis(module: &Module, function: &Function, spaces_mix:
 pub(super) struct Exports {
     pub handle: bool,
     pub table: bool,
-    /// Whether the function may itself follow a table's address that comes back from a buffer.
-    pub table_returns: bool,
+    /// Whether it stores a union that holds a number or a table's address.
+    pub table_or_number: bool,
+    /// Whether it follows such a union as a pointer, which is then what the address is there for.
+    pub follows_union: bool,
 }
 
 impl Exports {
@@ -104,8 +106,8 @@ impl Exports {
         if self.handle {
             return Err(Error::unsupported("storing a texture or a sampler to a buffer"));
         }
-        if self.table && !self.table_returns {
-            return Err(Error::unsupported("leaving the address of a `constant` variable in a buffer"));
+        if self.table || (self.table_or_number && !self.follows_union) {
+            return Err(Error::unsupported("storing the address of a `constant` variable to a buffer"));
         }
         Ok(())
     }
