@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 
 use airlift_abi::Stage;
-use airlift_air::entry::{self, Entry};
+use airlift_air::entry::{Entry, FunctionKind};
 use airlift_air::ir::Module;
 use airlift_air::{Disassembly, LibraryFunction, Source};
 
@@ -104,12 +104,7 @@ impl<'a> Function<'a> {
 
     /// Its stage; `None` if airlift does not translate functions of its kind.
     pub fn stage(&self) -> Option<Stage> {
-        match self.listed.stage()? {
-            entry::Stage::Kernel => Some(Stage::Kernel),
-            entry::Stage::Vertex => Some(Stage::Vertex),
-            entry::Stage::Fragment => Some(Stage::Fragment),
-            _ => None,
-        }
+        self.listed.kind()?.stage()
     }
 
     /// Translates it. The same function and options give the same words, in any thread or process.
@@ -121,7 +116,7 @@ impl<'a> Function<'a> {
     /// The word for its kind, such as `kernel` or `mesh`.
     #[doc(hidden)]
     pub fn kind(&self) -> &'static str {
-        self.listed.stage().map_or("function", entry::Stage::keyword)
+        self.listed.kind().map_or("function", FunctionKind::keyword)
     }
 
     /// Its module as it is stored.

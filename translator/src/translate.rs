@@ -97,12 +97,7 @@ fn prepare(
     tier: TierChoice,
     observe: Observer,
 ) -> Result<Prepared> {
-    let stage = match entry.stage {
-        entry::Stage::Kernel => Stage::Kernel,
-        entry::Stage::Vertex => Stage::Vertex,
-        entry::Stage::Fragment => Stage::Fragment,
-        other => return Err(Error::unsupported(format_args!("the {} stage", other.keyword()))),
-    };
+    let stage = entry.stage;
     if !matches!(options.simd_width, 4 | 8 | 16 | 32) {
         return Err(Error::invalid("a simdgroup has 4, 8, 16 or 32 lanes"));
     }

@@ -19,7 +19,8 @@ use std::process::Command;
 use std::{env, io};
 
 use airdiff_case::Launch;
-use airlift_air::entry::{Entry, Stage};
+use airlift_abi::Stage;
+use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 use tempfile::TempDir;
 

@@ -151,8 +151,6 @@ impl Cause {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Unsupported {
-    #[error("the {0} stage")]
-    Stage(&'static str),
     #[error("an argument with the role {0}")]
     Role(String),
     #[error("{0}")]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::Binding;
-use airlift_air::entry::Stage;
+use airlift_abi::Stage;
 
 use crate::aliasing::Alias;
 use crate::analysis::{Input, Kernel};

@@ -3,7 +3,7 @@
 //! Metal takes any offset that keeps the accesses aligned, and Vulkan only a few, so a translation adds the rest
 //! to each address. A launch with every offset at zero would show nothing of that.
 
-use airlift_air::entry::Stage;
+use airlift_abi::Stage;
 
 use crate::analysis::Kernel;
 use crate::dice::Dice;

@@ -7,10 +7,8 @@ use std::collections::BTreeMap;
 
 use airdiff_case::{Channels, Draw, Encoding, Fragments, Launch, PixelFormat, Target, Texture, Vertices};
 use airdiff_interp::Program;
-use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, SystemValue, TextureKind};
-use airlift_air::entry::{
-    Access, Argument, Entry, Member, Residents, Role, Stage, StageRole, TextureType, component_of,
-};
+use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, Stage, SystemValue, TextureKind};
+use airlift_air::entry::{Access, Argument, Entry, Member, Residents, Role, StageRole, TextureType, component_of};
 use half::f16;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use airdiff_interp::{Cause, Coverage, FaultKind, Outcome, Program, Stop};
-use airlift_air::entry::Stage;
+use airlift_abi::Stage;
 
 use crate::analysis::Kernel;
 use crate::candidate::Candidate;

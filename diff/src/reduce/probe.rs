@@ -7,7 +7,8 @@
 use std::collections::HashMap;
 
 use airdiff_case::Buffer;
-use airlift_air::entry::{Builtin, Location, Role, Stage};
+use airlift_abi::Stage;
+use airlift_air::entry::{Builtin, Location, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
     AddressSpace, BinaryOp, BlockId, CastOp, ConstantKind, FuncId, Inst, IntFlags, MdOperand, Module, Op, Type, TypeId,

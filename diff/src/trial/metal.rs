@@ -3,8 +3,8 @@
 use airdiff_case::{Backend, Case, Draw, Row, Verdict};
 use airdiff_interp::{Knowledge, Program};
 use airdiff_metal::{Error, Function, Gpu, Recording};
-use airlift_abi::SystemValue;
-use airlift_air::entry::{Role, Stage, StageRole, component_of};
+use airlift_abi::{Stage, SystemValue};
+use airlift_air::entry::{Role, StageRole, component_of};
 
 use super::capture::Capturing;
 use super::{Judgement, Trial, timed};

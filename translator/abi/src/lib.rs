@@ -22,9 +22,9 @@ pub use link::{FRAGMENT_SET, LinkError, link};
 pub use plan::{BufferBinding, BufferRange, Dispatch, Grid, Launch, Plan, PlanError};
 pub use profile::{Feature, Limits, Profile, Workaround};
 pub use reflection::{
-    Access, BufferArgument, FunctionConstant, Reflection, Stage, Subgroups, TextureArgument, ThreadgroupArgument,
+    Access, BufferArgument, FunctionConstant, Reflection, Subgroups, TextureArgument, ThreadgroupArgument,
 };
-pub use stage::{Interpolation, Port, StageVariable, SystemValue};
+pub use stage::{Interpolation, Port, Stage, StageVariable, SystemValue};
 pub use texture::{
     AddressMode, Border, Compare, Component, Filter, ImageBinding, SamplerBinding, SamplerSource, SamplerState,
     TextureKind, TextureTraits,

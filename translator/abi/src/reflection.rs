@@ -4,20 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Feature, ImageBinding, Memory, Rejection, SamplerBinding, StageVariable, Tier};
-
-/// The stage of a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Stage {
-    /// A compute kernel.
-    Kernel,
-    /// A vertex function.
-    Vertex,
-    /// A fragment function.
-    Fragment,
-}
+use crate::{Feature, ImageBinding, Memory, Rejection, SamplerBinding, Stage, StageVariable, Tier};
 
 /// What the translated code does with a resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,38 @@
-//! The inputs and outputs of vertex and fragment functions.
+//! The stages, and the inputs and outputs of vertex and fragment functions.
+//!
+//! [`Stage`], [`Port`] and [`SystemValue`] gain variants as airlift learns more of Metal. They are not marked
+//! `non_exhaustive`, since that would force a wildcard on the translator, and hide from it what an addition lacks.
+//! A host that matches on them should end the match with a wildcard of its own.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Component;
+
+/// The part of a pipeline that a function is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// A compute kernel.
+    Kernel,
+    /// A vertex function.
+    Vertex,
+    /// A fragment function.
+    Fragment,
+}
+
+impl Stage {
+    /// Every stage that airlift translates.
+    pub const ALL: &[Self] = &[Self::Kernel, Self::Vertex, Self::Fragment];
+
+    /// How Metal spells it before a function, and AIR in the name of its list of entry points.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Kernel => "kernel",
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+        }
+    }
+}
 
 /// An input or output of a stage. Every component is 32 bits wide, whatever Metal's type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +65,6 @@ impl StageVariable {
 /// What a [`StageVariable`] is connected to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Port {
     /// The vertex attribute with this Metal index, which is also its location.
     Attribute(u32),
@@ -95,7 +124,6 @@ impl Interpolation {
 /// Metal's built-in attributes of vertex and fragment functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the variants are Metal's")]
 pub enum SystemValue {
     VertexId,

@@ -13,6 +13,7 @@ mod container;
 pub mod entry;
 mod error;
 mod expand;
+mod float;
 pub mod ignored;
 pub mod intrinsic;
 pub mod ir;
@@ -25,6 +26,7 @@ pub mod verify;
 
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
+pub use float::FloatFormat;
 pub use refused::{Disassembly, disassemble};
 
 /// Reads one module, bitcode or LLVM text, and verifies it.

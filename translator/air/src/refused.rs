@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use crate::entry::{Entry, Stage};
+use crate::entry::{Entry, FunctionKind};
 use crate::error::{ErrorKind, Result};
 use crate::ir::Module;
 use crate::{bitcode, limits, text, verify};
 
-/// The stage and name of each entry point of a module that [`read`](crate::read) refuses.
-pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(Stage, String)>> {
+/// The kind and name of each entry point of a module that [`read`](crate::read) refuses.
+pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(FunctionKind, String)>> {
     if !bitcode::is_bitcode(bytes) {
         return text::entry_points(bytes);
     }
     let module = bitcode::parse(bytes)?.module;
-    Ok(Entry::list(&module).into_iter().map(|(stage, id)| (stage, module.functions[id].name.clone())).collect())
+    Ok(Entry::list(&module).into_iter().map(|(kind, id)| (kind, module.functions[id].name.clone())).collect())
 }
 
 /// One module, bitcode or LLVM text, as LLVM text. It may be one that [`read`](crate::read) refuses.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use airlift_air::LibraryFunction;
+use airlift_air::entry::FunctionKind;
 use airlift_air::ir::Function;
 
 use crate::{Result, inputs};
@@ -19,7 +20,7 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
     let mut faults = 0;
     for input in inputs::open(&arguments.libraries)? {
         let (path, library) = (input.path.display(), &input.library);
-        let load = |function: &LibraryFunction| match function.stage() {
+        let load = |function: &LibraryFunction| match function.kind().and_then(FunctionKind::stage) {
             Some(_) => library.load(function).map(|loaded| loaded.0),
             None => library.module(function),
         };

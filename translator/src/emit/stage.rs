@@ -141,7 +141,6 @@ impl Emitter<'_> {
                     _ => {}
                 }
             }
-            _ => {}
         }
         let qualifiers = [
             (interpolation == Interpolation::Flat, Decoration::Flat),

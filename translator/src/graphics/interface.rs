@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use airlift_abi::{Component, Interpolation, Port, StageVariable};
-use airlift_air::entry::{Argument, Entry, Promise, Role, Stage, StageRole, component_of, stage_elements};
+use airlift_abi::{Component, Interpolation, Port, Stage, StageVariable};
+use airlift_air::entry::{Argument, Entry, Promise, Role, StageRole, component_of, stage_elements};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{FuncId, Module, Op, TypeId};
 

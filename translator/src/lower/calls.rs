@@ -1,8 +1,7 @@
 //! Calls of helpers and of intrinsics.
 
-use airlift_abi::Workaround;
 use airlift_abi::binding::SpecConstant;
-use airlift_air::entry::Stage;
+use airlift_abi::{Stage, Workaround};
 use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind, describe_missing};
 use airlift_air::ir::{self, FuncId, Function, Inst, Module, TypeId, Value};
 use smallvec::SmallVec;

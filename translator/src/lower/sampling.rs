@@ -1,8 +1,7 @@
 //! Samples and gathers.
 
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Filter, SamplerState};
-use airlift_air::entry::Stage;
+use airlift_abi::{Filter, SamplerState, Stage};
 use airlift_air::intrinsic::TextureOp;
 use rspirv::spirv::GlslStd450Op;
 

@@ -6,7 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use airlift_air::entry::{Entry, Stage};
+use airlift_abi::Stage;
+use airlift_air::entry::Entry;
 use airlift_air::ir::{
     AddressSpace, BinaryOp, Block, BlockId, ConstantKind, FuncId, Function, GlobalId, Inst, IntFlags, IntPredicate,
     Module, Op, Param, STATIC_INIT_SECTION, Terminator, Type, TypeId, Types, Value,

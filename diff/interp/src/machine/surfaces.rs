@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::{Draw, Fragments, Grid, Launch, Surface, Vertices};
+use airlift_abi::Stage;
 use airlift_abi::binding::RESIDENT_TEXTURES;
-use airlift_air::entry::Stage;
 
 use super::Machine;
 use super::texture::ARGUMENT;

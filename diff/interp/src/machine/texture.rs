@@ -5,8 +5,7 @@
 
 use airdiff_case::{Channels, Surface, Texture};
 use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
-use airlift_abi::{Component, SamplerState};
-use airlift_air::entry::Stage;
+use airlift_abi::{Component, SamplerState, Stage};
 use airlift_air::intrinsic::TextureOp;
 
 use super::Machine;

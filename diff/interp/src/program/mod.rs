@@ -19,7 +19,7 @@ mod schedule;
 mod stage;
 mod step;
 
-use airlift_air::entry::{Entry, Stage};
+use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 pub(crate) use self::calls::MAX_RECURSION;
@@ -54,9 +54,6 @@ pub struct Program {
 impl Program {
     /// Decodes an entry point of a verified module, with all that it calls.
     pub fn new(module: &Module, entry: &Entry) -> Result<Self, Unsupported> {
-        if !matches!(entry.stage, Stage::Kernel | Stage::Vertex | Stage::Fragment) {
-            return Err(Unsupported::Stage(entry.stage.keyword()));
-        }
         let mut decoder = Decoder::new(module);
         let root = decoder.routine(entry.function)?;
         let reachable = decoder.routines.len();

@@ -1,7 +1,7 @@
 //! Decodes what vertex and fragment functions have beyond kernels, and the calls on textures.
 
-use airlift_abi::{Component, SamplerState, SystemValue};
-use airlift_air::entry::{Argument, Entry, Role, Stage, StageRole, component_of, constant_samplers};
+use airlift_abi::{Component, SamplerState, Stage, SystemValue};
+use airlift_air::entry::{Argument, Entry, Role, StageRole, component_of, constant_samplers};
 use airlift_air::intrinsic::{Derivative, TextureCall};
 use airlift_air::ir::TypeId;
 use rustc_hash::FxHashMap;

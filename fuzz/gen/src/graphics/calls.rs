@@ -1,7 +1,6 @@
 //! One call on a texture, in the signature of the module's AIR version.
 
-use airlift_abi::{Component, TextureKind};
-use airlift_air::entry::Stage;
+use airlift_abi::{Component, Stage, TextureKind};
 
 use super::resources::Declared;
 use super::{Output, Value, Writer, float, scalar_names, value, vector};

@@ -12,8 +12,7 @@ mod stages;
 use std::collections::BTreeSet;
 
 use airdiff_case::{Grid, Launch};
-use airlift_abi::Component;
-use airlift_air::entry::Stage;
+use airlift_abi::{Component, Stage};
 use arbitrary::Unstructured;
 
 use crate::dice::Dice;

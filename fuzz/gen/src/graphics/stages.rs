@@ -1,8 +1,7 @@
 //! Where each stage gets `%f` and `%n` from, and where it puts its results.
 
 use airdiff_case::{Buffer, Channels, Draw, Fragments, Launch, PixelFormat, Target, Vertices};
-use airlift_abi::Component;
-use airlift_air::entry::Stage;
+use airlift_abi::{Component, Stage};
 
 use super::resources::LAYERS;
 use super::{MAX_RESULTS, Output, THREADS, Value, Writer, scalar_names, value};

@@ -6,8 +6,10 @@
 
 use memchr::memmem::Finder;
 
+use airlift_abi::Stage;
+
 use super::{File, Function, Place};
-use crate::entry::Stage;
+use crate::entry::FunctionKind;
 use crate::error::{Error, Result, ensure};
 use crate::limits;
 
@@ -123,14 +125,14 @@ fn read_list(file: File<'_>, header: &Header, library: u32, functions: &mut Vec<
 }
 
 fn read_entry(mut records: &[u8], header: &Header, library: u32) -> Option<Function> {
-    let (mut name, mut stage, mut version, mut hash, mut offset, mut size) = (None, None, None, None, None, 0);
+    let (mut name, mut kind, mut version, mut hash, mut offset, mut size) = (None, None, None, None, None, 0);
     while let Some(tag) = records.first_chunk::<4>().filter(|&tag| tag != b"ENDT") {
         // Without its name a function cannot be told apart; with it, it can fail by itself.
         let payload = u16_at(records, 4).and_then(|length| records[6..].split_at_checked(length.into()));
         let Some((payload, rest)) = payload else { break };
         match tag {
             b"NAME" => name = payload.split(|&byte| byte == 0).next(),
-            b"TYPE" => stage = payload.first().copied().and_then(stage_numbered),
+            b"TYPE" => kind = payload.first().copied().and_then(kind_numbered),
             b"VERS" => version = u16_at(payload, 0).zip(u16_at(payload, 2)),
             b"HASH" => hash = payload.try_into().ok(),
             b"OFFT" => offset = u64_at(payload, 16),
@@ -142,18 +144,18 @@ fn read_entry(mut records: &[u8], header: &Header, library: u32) -> Option<Funct
     let inside = |offset: &u64| offset.checked_add(size).is_some_and(|end| end <= header.bitcode_size);
     let place = offset.filter(inside).map(|offset| Place { offset: header.bitcode + offset, size });
     let name = String::from_utf8_lossy(name?).into_owned();
-    Some(Function { symbol_length: name.len(), name, stage, version, library, hash, place })
+    Some(Function { symbol_length: name.len(), name, kind, version, library, hash, place })
 }
 
-fn stage_numbered(number: u8) -> Option<Stage> {
+fn kind_numbered(number: u8) -> Option<FunctionKind> {
     Some(match number {
-        0 => Stage::Vertex,
-        1 => Stage::Fragment,
-        2 => Stage::Kernel,
-        4 => Stage::Visible,
-        6 => Stage::Intersection,
-        7 => Stage::Mesh,
-        8 => Stage::Object,
+        0 => FunctionKind::Stage(Stage::Vertex),
+        1 => FunctionKind::Stage(Stage::Fragment),
+        2 => FunctionKind::Stage(Stage::Kernel),
+        4 => FunctionKind::Visible,
+        6 => FunctionKind::Intersection,
+        7 => FunctionKind::Mesh,
+        8 => FunctionKind::Object,
         _ => return None,
     })
 }

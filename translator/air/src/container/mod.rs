@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 pub use source::Source;
 
-use crate::entry::{Entry, Stage};
+use crate::entry::{Entry, FunctionKind};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::ir::Module;
 use crate::{Disassembly, bitcode, limits, refused, suggest, text};
@@ -32,7 +32,7 @@ pub struct Library<S> {
 pub struct Function {
     name: String,
     symbol_length: usize,
-    stage: Option<Stage>,
+    kind: Option<FunctionKind>,
     version: Option<(u16, u16)>,
     library: u32,
     hash: Option<[u8; 32]>,
@@ -59,9 +59,9 @@ impl Function {
         &self.name[..self.symbol_length]
     }
 
-    /// Its stage; `None` for a function that only other functions call.
-    pub fn stage(&self) -> Option<Stage> {
-        self.stage
+    /// Its kind; `None` for a function that only other functions call.
+    pub fn kind(&self) -> Option<FunctionKind> {
+        self.kind
     }
 
     /// The major and minor version of its AIR, if a metallib gives them.
@@ -111,7 +111,7 @@ impl File<'_> {
         let module = crate::read(&bytes);
         let entries = match &module {
             Ok(module) => {
-                Entry::list(module).into_iter().map(|(stage, id)| (stage, module.functions[id].name.clone())).collect()
+                Entry::list(module).into_iter().map(|(kind, id)| (kind, module.functions[id].name.clone())).collect()
             }
             Err(error) if error.kind() == ErrorKind::Invalid => return Err(error.clone()),
             Err(error) => refused::entry_points(&bytes).map_err(|_| error.clone())?,
@@ -174,7 +174,7 @@ impl<S: Source> Library<S> {
 
     /// The verified module and the entry point of one of this library's functions.
     pub fn load(&self, function: &Function) -> Result<(Module, Entry)> {
-        if function.stage.is_none() {
+        if function.kind.is_none() {
             return Err(Error::unsupported("a function that is not an entry point"));
         }
         let module = self.module(function)?;
@@ -214,12 +214,12 @@ fn list(file: File<'_>) -> Result<(Vec<Function>, Option<Result<Module>>)> {
     Ok((metallib::find_functions(file)?.ok_or(failure)?, None))
 }
 
-fn entry_points(entries: Vec<(Stage, String)>) -> Vec<Function> {
+fn entry_points(entries: Vec<(FunctionKind, String)>) -> Vec<Function> {
     let mut seen = HashSet::new();
-    let function = |(stage, name): (Stage, String)| Function {
+    let function = |(kind, name): (FunctionKind, String)| Function {
         symbol_length: name.len(),
         name,
-        stage: Some(stage),
+        kind: Some(kind),
         version: None,
         library: 0,
         hash: None,

@@ -2,17 +2,19 @@
 //!
 //! An entry point is `{function, outputs, inputs, attributes...}`. An input starts with the index of its parameter.
 
+use airlift_abi::Stage;
+
 use super::argument::Decoder;
 use super::node::{ANNOTATION, Keys, Node};
-use super::{Argument, Builtin, Entry, Role, Stage, code, constants, surroundings};
+use super::{Argument, Builtin, Entry, FunctionKind, code, constants, surroundings};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, MdOperand, Module, TypeId};
 use crate::{limits, suggest};
 
 impl Entry {
-    /// The stage and function of each entry point of a module.
-    pub fn list(module: &Module) -> Vec<(Stage, FuncId)> {
-        listed(module).filter_map(|(stage, node)| Some((stage, node.function(0)?))).collect()
+    /// The kind and function of each entry point of a module.
+    pub fn list(module: &Module) -> Vec<(FunctionKind, FuncId)> {
+        listed(module).filter_map(|(kind, node)| Some((kind, node.function(0)?))).collect()
     }
 
     /// The entry point with this name, or without a name the only one.
@@ -21,11 +23,9 @@ impl Entry {
     /// is a pointer into device, constant or (for [`Role::Threadgroup`]) threadgroup memory, a single
     /// texture or sampler is a pointer, and a built-in is one to three integers of 16 or 32 bits.
     pub fn decode(module: &Module, name: Option<&str>) -> Result<Self> {
-        let entry = |(stage, node): (Stage, Node<'_>)| match node.function(0) {
-            Some(function) => Ok((stage, function, module.functions[function].name.as_str())),
-            None => {
-                Err(Error::invalid(format_args!("!air.{} lists something that is not a function", stage.keyword())))
-            }
+        let entry = |(kind, node): (FunctionKind, Node<'_>)| match node.function(0) {
+            Some(function) => Ok((kind, function, module.functions[function].name.as_str())),
+            None => Err(Error::invalid(format_args!("!air.{} lists something that is not a function", kind.keyword()))),
         };
         let entries = listed(module).map(entry).collect::<Result<Vec<_>>>()?;
         let names = || entries.iter().map(|entry| entry.2);
@@ -36,16 +36,17 @@ impl Entry {
             None if entries.len() == 1 => Ok(0),
             None => Err(suggest::name_needed(names())),
         }?;
-        let (stage, function, _) = entries[index];
+        let (kind, function, _) = entries[index];
         let node = listed(module).nth(index).map_or(Node { module, operands: &[] }, |(_, node)| node);
+        let stage = kind.stage().ok_or_else(|| Error::unsupported(format_args!("the {} stage", kind.keyword())))?;
         decode(module, stage, function, node)
     }
 }
 
-fn listed(module: &Module) -> impl Iterator<Item = (Stage, Node<'_>)> {
+fn listed(module: &Module) -> impl Iterator<Item = (FunctionKind, Node<'_>)> {
     module.metadata.named.iter().flat_map(move |(name, nodes)| {
-        let stage = name.strip_prefix("air.").and_then(Stage::from_keyword);
-        nodes.iter().filter_map(move |&id| Some((stage?, Node::new(module, id))))
+        let kind = name.strip_prefix("air.").and_then(FunctionKind::from_keyword);
+        nodes.iter().filter_map(move |&id| Some((kind?, Node::new(module, id))))
     })
 }
 
@@ -62,13 +63,6 @@ fn decode(module: &Module, stage: Stage, id: FuncId, node: Node<'_>) -> Result<E
         max_threads: None,
         early_tests: false,
     };
-    if !matches!(stage, Stage::Kernel | Stage::Vertex | Stage::Fragment) {
-        // Such a function is refused for its stage, so nothing more of it is modelled.
-        let role = Role::Other(format!("air.{}", stage.keyword()));
-        let input = Argument { name: String::new(), type_name: String::new(), role, gate: None };
-        entry.inputs = vec![input; function.params.len()];
-        return Ok(entry);
-    }
     attributes(&mut entry, node.skip(3))?;
     let mut decoder = Decoder::new(module);
     entry.inputs = inputs(&mut decoder, id, arguments(node, 2)?)?;

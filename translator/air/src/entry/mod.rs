@@ -6,6 +6,7 @@ mod argument;
 mod code;
 mod constants;
 mod decode;
+mod kind;
 mod members;
 mod node;
 mod operands;
@@ -16,20 +17,15 @@ mod stage;
 mod surroundings;
 mod texture;
 
+pub use kind::FunctionKind;
 pub use residents::{ResidentHandles, Residents};
 pub use sampler::constant_samplers;
 pub use stage::{Promise, StageRole, stage_elements};
 pub use texture::{TextureType, component_of};
 
-use crate::ir::{FuncId, GlobalId, keywords};
+use airlift_abi::Stage;
 
-keywords! {
-    /// The kind of an entry point, spelled as in `!air.kernel`.
-    Stage {
-        Kernel "kernel", Vertex "vertex", Fragment "fragment", Mesh "mesh", Object "object",
-        Visible "visible", Intersection "intersection",
-    }
-}
+use crate::ir::{FuncId, GlobalId, keywords};
 
 /// An entry point.
 #[derive(Clone, Debug, PartialEq, Eq)]

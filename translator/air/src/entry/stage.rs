@@ -1,9 +1,9 @@
 //! The roles that only vertex and fragment functions have.
 
-use airlift_abi::{Interpolation, SystemValue};
+use airlift_abi::{Interpolation, Stage, SystemValue};
 
 use super::node::{Keys, Node};
-use super::{Entry, Location, Role, Stage};
+use super::{Entry, Location, Role};
 use crate::error::{Error, Result};
 use crate::ir::{Module, Type, TypeId, Types};
 use crate::print;

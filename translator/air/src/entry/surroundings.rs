@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::node::{Node, unknown_key};
 use super::reach::Reach;
-use super::{Stage, sampler};
+use super::{FunctionKind, sampler};
 use crate::error::{Error, Result};
 use crate::ignored;
 use crate::ir::{AddressSpace, ConstId, ConstantKind, FuncId, Global, Module};
@@ -66,7 +66,7 @@ fn named_metadata(module: &Module) -> Result<()> {
             "air.compile_options" => nodes.try_for_each(compile_option)?,
             // A flag is how to merge it, its name and its value.
             "llvm.module.flags" => nodes.filter_map(|flag| flag.string(1)).try_for_each(check_name)?,
-            _ if name.strip_prefix("air.").and_then(Stage::from_keyword).is_some() => {}
+            _ if name.strip_prefix("air.").and_then(FunctionKind::from_keyword).is_some() => {}
             _ => check_name(name)?,
         }
     }

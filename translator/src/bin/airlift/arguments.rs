@@ -40,7 +40,7 @@ pub struct Arguments {
     pub pattern: Option<Regex>,
     /// Consider only functions of this stage
     #[arg(long, value_enum, default_value = "auto")]
-    pub stage: Stage,
+    pub stage: StageOption,
 
     /// Translate for whole threadgroups of this size alone, so that a plain vkCmdDispatch runs the kernel
     #[arg(long, value_name = "X,Y,Z", value_parser = threadgroup_size, help_heading = "Translation")]
@@ -96,7 +96,7 @@ impl Arguments {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Stage {
+pub enum StageOption {
     /// Any stage
     Auto,
     /// Compute kernels
@@ -111,7 +111,7 @@ pub enum Stage {
     Passthrough,
 }
 
-impl Stage {
+impl StageOption {
     /// The stage of the functions that it selects.
     pub fn selects(self) -> Option<abi::Stage> {
         match self {

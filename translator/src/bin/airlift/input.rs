@@ -6,7 +6,7 @@ use std::path::Path;
 
 use airlift::{Function, Library, abi};
 
-use crate::arguments::{Arguments, Stage};
+use crate::arguments::{Arguments, StageOption};
 use crate::error::{Error, Refusal, Result};
 use crate::output;
 
@@ -54,7 +54,7 @@ pub fn select<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Vec
         let selection = [
             arguments.entry.as_ref().map(|name| format!("--entry {name}")),
             arguments.pattern.as_ref().map(|pattern| format!("--match {pattern}")),
-            (arguments.stage != Stage::Auto).then(|| format!("--stage {}", arguments.stage.name())),
+            (arguments.stage != StageOption::Auto).then(|| format!("--stage {}", arguments.stage.name())),
         ];
         let selection = selection.into_iter().flatten().collect::<Vec<_>>().join(" and ");
         return Err(Error::NoFunction { path: path.into(), selection });

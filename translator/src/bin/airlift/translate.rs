@@ -8,7 +8,7 @@ use airlift::abi::Profile;
 use airlift::{Function, Options, Shader};
 use airlift_air::suggest;
 
-use crate::arguments::{Arguments, Stage};
+use crate::arguments::{Arguments, StageOption};
 use crate::error::{Error, Refusal, Result};
 use crate::meta::{Declared, Meta};
 use crate::passthrough;
@@ -61,7 +61,7 @@ impl<'a> Translator<'a> {
 
     fn unguarded(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
         let (mut module, mut entry) = function.load()?;
-        if self.arguments.stage == Stage::Passthrough {
+        if self.arguments.stage == StageOption::Passthrough {
             (module, entry) = passthrough::feeding(&module, &entry)?;
         }
         let mut options = self.options.clone();

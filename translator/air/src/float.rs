@@ -1,0 +1,47 @@
+//! Metal's float formats. The reference interpreter has a description of its own, so that it can check this one.
+
+use half::{bf16, f16};
+
+/// A binary float format that Metal computes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatFormat {
+    /// IEEE 754's binary16.
+    Half,
+    /// The upper half of a float.
+    BFloat,
+    /// IEEE 754's binary32.
+    Float,
+}
+
+impl FloatFormat {
+    /// Its name in Metal and in LLVM.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Half => "half",
+            Self::BFloat => "bfloat",
+            Self::Float => "float",
+        }
+    }
+
+    /// The bits of a value.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Float => 32,
+        }
+    }
+
+    /// The bits of its significand, the implicit one among them.
+    pub fn precision(self) -> u32 {
+        match self {
+            Self::Half => f16::MANTISSA_DIGITS,
+            Self::BFloat => bf16::MANTISSA_DIGITS,
+            Self::Float => f32::MANTISSA_DIGITS,
+        }
+    }
+
+    /// The mask of the sign in a value's bits.
+    pub fn sign_bit(self) -> u32 {
+        1 << (self.bits() - 1)
+    }
+}
