@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use airdiff_case::{Channels, Draw, Encoding, Fragments, Launch, PixelFormat, Target, Texture, Vertices};
 use airdiff_interp::Program;
+use airlift_abi::handles::{HandleRange, STRUCTS_PER_POINTER};
 use airlift_abi::{AddressMode, Border, Compare, Component, Filter, SamplerState, Stage, SystemValue, TextureKind};
 use airlift_air::entry::{Access, Argument, Entry, Member, Residents, Role, StageRole, TextureType, component_of};
 use half::f16;
@@ -61,7 +62,10 @@ impl Recipe {
     pub(crate) fn add_scenery(&mut self, entry: &Entry, program: &Program, seed: u32) {
         let (mut scenery, mut ports) = (Scenery { seed, ..Scenery::default() }, Ports::default());
         let residents = Residents::of(entry);
-        let mut handles = (residents.textures.reserved(), residents.samplers.reserved());
+        let mut handles = (
+            HandleRange::TEXTURES.reserved(residents.textures.with_structs_per_pointer(STRUCTS_PER_POINTER)),
+            HandleRange::SAMPLERS.reserved(residents.samplers.with_structs_per_pointer(STRUCTS_PER_POINTER)),
+        );
         let arguments = entry.inputs.iter().map(|it| (it, false)).chain(entry.outputs.iter().map(|it| (it, true)));
         for ((argument, output), index) in arguments.zip(program.indices(&self.constants)) {
             let Some(index) = index else { continue };

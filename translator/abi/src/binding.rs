@@ -2,6 +2,8 @@
 //!
 //! Every descriptor is in set 0, and the entry point is `main`.
 
+pub use crate::handles::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
+
 /// How many buffers Metal can bind. Buffer `n` is the storage buffer at binding `n`.
 pub const BUFFER_COUNT: u32 = 31;
 /// The storage buffer of the `bda` tier: the 64-bit address of each buffer by Metal index, 0 if unbound.
@@ -11,10 +13,6 @@ pub const TABLES: u32 = 125;
 /// The storage buffer that threads exchange values through when threadgroup memory is too small.
 pub const SCRATCH: u32 = 127;
 
-/// The first handle of a texture in an argument buffer. Metal's own indices end here.
-pub const RESIDENT_TEXTURES: u32 = 128;
-/// The first handle of a sampler in an argument buffer. Metal's own indices end here.
-pub const RESIDENT_SAMPLERS: u32 = 16;
 /// The first binding of the descriptors that have no fixed one: `constexpr` samplers, and further
 /// views of a texture or uses of a sampler. The reflection lists them.
 pub const FIRST_EXTRA: u32 = 352;

@@ -5,6 +5,7 @@
 
 pub mod binding;
 mod bundle;
+pub mod handles;
 mod json;
 mod khronos;
 mod link;

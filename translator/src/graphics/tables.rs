@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use airlift_air::entry::{Entry, ResidentHandles, Residents, Role};
+use airlift_abi::handles::{HandleRange, STRUCTS_PER_POINTER};
+use airlift_air::entry::{Entry, ResidentCount, Residents, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
@@ -31,18 +32,19 @@ pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents, spar
     }
     let tracer = Tracer { module, entry, function };
     (
-        serve(residents.textures, tracer.may_index_table(textures), spare_images, "textures"),
-        serve(residents.samplers, tracer.may_index_table(samplers), u32::MAX, "samplers"),
+        serve(HandleRange::TEXTURES, &residents.textures, tracer.may_index_table(textures), spare_images, "textures"),
+        serve(HandleRange::SAMPLERS, &residents.samplers, tracer.may_index_table(samplers), u32::MAX, "samplers"),
     )
 }
 
-fn serve(handles: ResidentHandles, indexes_table: bool, room: u32, what: &str) -> Served {
-    let (declared, most) = (handles.declared, handles.all().len());
+fn serve(handles: HandleRange, count: &ResidentCount, indexes_table: bool, room: u32, what: &str) -> Served {
+    let (declared, most) = (count.declared(), handles.all().len());
     if declared as usize > most {
         let feature = format_args!("an array of {declared} {what} in argument buffers, which have handles for {most},");
         return Err(Error::unsupported(feature));
     }
-    let (reserved, all) = (handles.reserved(), handles.all());
+    let reserved = handles.reserved(count.with_structs_per_pointer(STRUCTS_PER_POINTER));
+    let all = handles.all();
     if !indexes_table || declared == 0 {
         return Ok(reserved);
     }
@@ -90,7 +92,7 @@ impl Tracer<'_> {
         let Value::Param(position) = *base else { return false };
         match &self.entry.inputs[position as usize].role {
             Role::Buffer(buffer) if buffer.size.is_none() => {
-                let counted = i64::from(buffer.element_size.unwrap_or(0)) * i64::from(Residents::STRUCTS_PER_POINTER);
+                let counted = i64::from(buffer.element_size.unwrap_or(0)) * i64::from(STRUCTS_PER_POINTER);
                 let offset = Displacement::of(self.module, *source, indices).constant();
                 offset.is_some_and(|offset| (0..counted).contains(&offset))
             }

@@ -18,7 +18,7 @@ mod surroundings;
 mod texture;
 
 pub use kind::FunctionKind;
-pub use residents::{ResidentHandles, Residents};
+pub use residents::{ResidentCount, Residents};
 pub use sampler::constant_samplers;
 pub use stage::{Promise, StageRole, stage_elements};
 pub use texture::{TextureType, component_of};
