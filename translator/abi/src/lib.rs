@@ -30,4 +30,4 @@ pub use texture::{
     AddressMode, Border, Compare, Component, Filter, ImageBinding, SamplerBinding, SamplerSource, SamplerState,
     TextureKind, TextureTraits,
 };
-pub use tier::{Calls, Flow, Memory, Pointers, Rejection, Simd, Tier, TierChoice, TierError};
+pub use tier::{Axis, Calls, Choice, Flow, Memory, Pointers, Rejection, Simd, Tier, TierChoice, TierError};
