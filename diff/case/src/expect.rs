@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use half::{bf16, f16};
+use airlift_air::FloatFormat;
 
 /// What a part of a buffer should hold after the launch.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,50 +21,31 @@ pub struct Expect {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     /// The type of the elements.
-    pub element: FloatType,
+    pub element: FloatFormat,
     /// The relative part.
     pub rel: f64,
     /// The absolute part.
     pub abs: f64,
 }
 
-/// The type of the elements that a [`Tolerance`] applies to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FloatType {
-    /// Metal's `float`.
-    F32,
-    /// Metal's `half`.
-    F16,
-    /// Metal's `bfloat`.
-    Bf16,
-}
-
-impl FloatType {
-    pub(crate) const WORDS: &[(&str, Self)] = &[("f32", Self::F32), ("f16", Self::F16), ("bf16", Self::Bf16)];
-
-    /// The bytes in one element.
-    pub fn size(self) -> usize {
-        if self == Self::F32 { 4 } else { 2 }
-    }
-
-    fn decode(self, bytes: &[u8]) -> Option<f64> {
-        Some(match self {
-            Self::F32 => f32::from_le_bytes(bytes.try_into().ok()?).into(),
-            Self::F16 => f16::from_le_bytes(bytes.try_into().ok()?).into(),
-            Self::Bf16 => bf16::from_le_bytes(bytes.try_into().ok()?).into(),
-        })
-    }
-}
-
 impl Tolerance {
     fn admits(self, want: &[u8], got: &[u8]) -> bool {
-        let Some((want, got)) = self.element.decode(want).zip(self.element.decode(got)) else { return false };
+        let (Some(want), Some(got)) = (self.decode(want), self.decode(got)) else { return false };
         if want.is_finite() && got.is_finite() {
             (got - want).abs() <= self.abs + self.rel * want.abs()
         } else {
             want == got || (want.is_nan() && got.is_nan())
         }
+    }
+
+    /// The value of a little-endian element, unless it is cut short.
+    fn decode(self, bytes: &[u8]) -> Option<f64> {
+        if bytes.len() != self.element.bytes() {
+            return None;
+        }
+        let mut word = [0; 4];
+        word[..bytes.len()].copy_from_slice(bytes);
+        Some(self.element.decode(u32::from_le_bytes(word)).into())
     }
 }
 
@@ -83,11 +64,16 @@ impl Expect {
     /// The elements of `buffer`, as ranges of its bytes, that are not as expected. Without a tolerance an
     /// element is a byte. One that lies beyond the end of the buffer is never as expected.
     pub fn misses<'a>(&'a self, buffer: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
-        let size = self.tolerance.map_or(1, |tolerance| tolerance.element.size());
-        self.range().step_by(size).zip(self.data.chunks(size)).filter_map(move |(start, want)| {
+        let size = self.tolerance.map_or(1, |tolerance| tolerance.element.bytes());
+        let starts = self.range().step_by(size);
+        starts.zip(self.data.chunks(size)).filter_map(move |(start, want)| {
             let range = start..start.saturating_add(want.len());
-            let admitted = |got: &[u8]| got == want || self.tolerance.is_some_and(|it| it.admits(want, got));
-            (!buffer.get(range.clone()).is_some_and(admitted)).then_some(range)
+            let is_admitted = buffer.get(range.clone()).is_some_and(|got| self.admits(want, got));
+            (!is_admitted).then_some(range)
         })
+    }
+
+    fn admits(&self, want: &[u8], got: &[u8]) -> bool {
+        got == want || self.tolerance.is_some_and(|tolerance| tolerance.admits(want, got))
     }
 }

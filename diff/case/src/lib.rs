@@ -20,10 +20,11 @@ mod run;
 mod texture;
 mod write;
 
+pub use airlift_air::FloatFormat;
 pub use case::{Case, ModuleSource, Replay, Source, SourceKind};
 pub use draw::{Draw, Fragments, Surface, Target, VERTEX_BYTES, Vertices};
 pub use error::{Error, Problem};
-pub use expect::{Expect, FloatType, Tolerance};
+pub use expect::{Expect, Tolerance};
 pub use files::{Sha256, nearest, sha256, write_whole};
 pub use journal::Journal;
 pub use launch::{Binding, Buffer, BufferPointer, Grid, Launch};

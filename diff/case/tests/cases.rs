@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, Expect, FloatType, Grid, ModuleSource, Problem, Tolerance};
+use airdiff_case::{Case, Expect, FloatFormat, Grid, ModuleSource, Problem, Tolerance};
 
 fn sample() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/case")
@@ -118,7 +118,7 @@ fn a_tolerance_admits_what_its_formula_says() {
     let bytes = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
     let (nan, inf) = (f32::NAN, f32::INFINITY);
     let mut expect = Expect::exactly(0, 4, bytes(&[100.0, 100.0, nan, nan, inf, inf, 1.0, 1.0]));
-    expect.tolerance = Some(Tolerance { element: FloatType::F32, rel: 0.01, abs: 0.5 });
+    expect.tolerance = Some(Tolerance { element: FloatFormat::Float, rel: 0.01, abs: 0.5 });
     let got = bytes(&[7.0, 101.5, 101.6, -nan, 0.0, inf, f32::MAX, nan]);
     assert_eq!(expect.misses(&got).map(|range| range.start / 4).collect::<Vec<_>>(), [2, 4, 6, 7, 8]);
     assert_eq!(Expect::exactly(0, 1, vec![1, 2]).misses(&[0, 1, 3]).map(|range| range.start).collect::<Vec<_>>(), [2]);

@@ -2,7 +2,7 @@
 
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::Verdict::{self, Close, Inconclusive, Match, Mismatch};
-use airdiff_case::{Backend, Case, FloatType, Tolerance};
+use airdiff_case::{Backend, Case, FloatFormat, Tolerance};
 
 use crate::support::{SQUARE, airdiff, bytes, case, exits, rows, verdicts};
 
@@ -34,7 +34,7 @@ fn an_inexact_float_is_close_only_if_both_values_are_within_the_bound() {
 #[test]
 fn the_derived_bound_never_widens_a_tolerance() {
     let mut case = case(SINE, &[ONE], &[SINE_OF_ONE]);
-    case.expect[0].tolerance = Some(Tolerance { element: FloatType::F32, rel: 0.0, abs: 7e-8 });
+    case.expect[0].tolerance = Some(Tolerance { element: FloatFormat::Float, rel: 0.0, abs: 7e-8 });
     assert_eq!([judge(&case, &[SINE_OF_ONE + 1]), judge(&case, &[SINE_OF_ONE + 2])], [Match, Mismatch]);
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::Verdict::{self, Close, Inconclusive, Match, Mismatch, Refused};
-use airdiff_case::{Backend, Case, Expect, FloatType, Grid, ModuleSource, Tolerance};
+use airdiff_case::{Backend, Case, Expect, FloatFormat, Grid, ModuleSource, Tolerance};
 
 use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, squares, verdicts};
 
@@ -40,7 +40,7 @@ fn an_unknown_byte_is_no_mismatch_but_its_known_bits_still_count() {
         assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x5501])[1], Mismatch);
         assert_eq!(judge(&case(body, &[1], &[0x7701]), &[0x5500]), [Mismatch; 2]);
         let mut tolerant = case(body, &[1], &[0x3f80_0001]);
-        tolerant.expect[0].tolerance = Some(Tolerance { element: FloatType::F32, rel: 1e-6, abs: 0.0 });
+        tolerant.expect[0].tolerance = Some(Tolerance { element: FloatFormat::Float, rel: 1e-6, abs: 0.0 });
         assert_eq!(judge(&tolerant, &[0x4000_0000]), [Inconclusive; 2]);
     }
 }

@@ -31,6 +31,20 @@ impl FloatFormat {
         }
     }
 
+    /// The bytes of a value.
+    pub fn bytes(self) -> usize {
+        self.bits() as usize / 8
+    }
+
+    /// The value that the low bits of a word stand for. A float holds each one exactly.
+    pub fn decode(self, bits: u32) -> f32 {
+        match self {
+            Self::Half => f16::from_bits(bits as u16).to_f32(),
+            Self::BFloat => bf16::from_bits(bits as u16).to_f32(),
+            Self::Float => f32::from_bits(bits),
+        }
+    }
+
     /// The bits of its significand, the implicit one among them.
     pub fn precision(self) -> u32 {
         match self {

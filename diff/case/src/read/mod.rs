@@ -8,7 +8,7 @@ use crate::error::{At, Error, Problem};
 use crate::files::read_text;
 use crate::json::{self, Node};
 use crate::{
-    Binding, Buffer, BufferPointer, Case, Draw, Expect, FloatType, Grid, Launch, ModuleSource, Replay, Source,
+    Binding, Buffer, BufferPointer, Case, Draw, Expect, FloatFormat, Grid, Launch, ModuleSource, Replay, Source,
     SourceKind, Surface, Tolerance, check_memory, data,
 };
 
@@ -30,6 +30,9 @@ pub(crate) const KEYS: &[&str] = &[
     "source",
     "replay",
 ];
+
+pub(crate) const FLOATS: &[(&str, FloatFormat)] =
+    &[("f32", FloatFormat::Float), ("f16", FloatFormat::Half), ("bf16", FloatFormat::BFloat)];
 
 impl Case {
     /// Reads a case file and the data files that it names, but not its module.
@@ -162,7 +165,7 @@ fn expect(node: &Node<'_>, folder: &Path, launch: &Launch) -> Result<Expect, Pro
     let data = data::read(&node.require("data")?, folder, &[])?;
     let (buffer, offset) = place(node, graphics::surface(node)?, launch, data.len())?;
     let tolerance = node.optional("tolerance", tolerance)?;
-    if tolerance.is_some_and(|tolerance| !data.len().is_multiple_of(tolerance.element.size())) {
+    if tolerance.is_some_and(|tolerance| !data.len().is_multiple_of(tolerance.element.bytes())) {
         return Err(node.invalid(format_args!("{} bytes are not a whole number of elements", data.len())));
     }
     Ok(Expect { buffer, offset, data, tolerance })
@@ -175,7 +178,7 @@ fn tolerance(node: &Node<'_>) -> Result<Tolerance, Problem> {
         value.ok_or_else(|| node.invalid("expected a finite number that is not negative"))
     };
     Ok(Tolerance {
-        element: node.require("type")?.word(FloatType::WORDS)?,
+        element: node.require("type")?.word(crate::read::FLOATS)?,
         rel: node.optional("rel", part)?.unwrap_or(0.0),
         abs: node.optional("abs", part)?.unwrap_or(0.0),
     })

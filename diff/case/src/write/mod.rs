@@ -12,7 +12,7 @@ use crate::error::{At, Error, Problem};
 use crate::files::{hex, read_text, sha256, write_whole};
 use crate::json;
 use crate::read::KEYS;
-use crate::{Buffer, Case, Expect, FloatType, Grid, ModuleSource, SourceKind};
+use crate::{Buffer, Case, Expect, Grid, ModuleSource, SourceKind};
 
 /// Data up to this size stands in `case.json` itself.
 const INLINE_BYTES: usize = 64;
@@ -206,7 +206,7 @@ impl Folder<'_> {
     fn expect(&self, stem: &str, expect: &Expect) -> Result<Value, Error> {
         let tolerance = expect
             .tolerance
-            .map(|it| json!({"type": word(FloatType::WORDS, it.element), "rel": it.rel, "abs": it.abs}));
+            .map(|it| json!({"type": word(crate::read::FLOATS, it.element), "rel": it.rel, "abs": it.abs}));
         let data = self.data(stem, &expect.data)?;
         let (key, surface) = graphics::surface(expect.buffer);
         Ok(without_nulls(json!({key: surface, "offset": expect.offset, "data": data, "tolerance": tolerance})))
