@@ -20,7 +20,6 @@
 
 #![forbid(unsafe_code)]
 
-mod cfg;
 mod emit;
 mod error;
 mod graphics;

@@ -9,6 +9,7 @@
 mod attributes;
 mod bitcode;
 mod build;
+pub mod cfg;
 mod container;
 pub mod entry;
 mod error;

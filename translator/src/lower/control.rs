@@ -1,12 +1,12 @@
 //! Blocks, branches and phis.
 
+use airlift_air::cfg::{Dominators, Graph};
 use airlift_air::ir::{BlockId, InstId, Op, Terminator, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::values::Class;
-use crate::cfg::{Dominators, Graph};
 use crate::error::{Error, Result};
 use crate::lir::{Exit, Ty, Val};
 

@@ -1,11 +1,11 @@
 //! Folds constants and the branches on them, and then tidies up.
 
+use airlift_air::cfg::{Graph, LoopForest};
 use airlift_air::ir::{BlockId, Function, Module, Op, Terminator};
 use cranelift_entity::EntityRef;
 
 use super::evaluate;
 use super::tidy::{self, Replacements};
-use crate::cfg::{Graph, LoopForest};
 use crate::error::Result;
 
 /// Each round sees through one more layer of folded branches.

@@ -5,13 +5,13 @@
 //! unit that divides them all: a `float` stored into a union that is read as an `i64` inserts one
 //! element of a `<2 x i32>`. Phis go on the iterated dominance frontier.
 
+use airlift_air::cfg::{Dominators, Graph};
 use airlift_air::ir::{BlockId, CastOp, ConstantKind, Function, Inst, InstId, Module, Op, Type, TypeId, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::image;
 use super::slots::Candidates;
 use super::tidy::Replacements;
-use crate::cfg::{Dominators, Graph};
 
 /// The most elements of a cell.
 const MAX_UNITS: u64 = 256;
@@ -174,7 +174,7 @@ fn cell_type(module: &mut Module, uses: &[Use], start: u64, end: u64) -> Option<
 fn place_phis(
     function: &mut Function,
     cells: &[Cell],
-    frontiers: &[crate::cfg::Edges],
+    frontiers: &[airlift_air::cfg::Edges],
     budget: usize,
 ) -> Option<Vec<Vec<(usize, InstId)>>> {
     let mut phis: Vec<Vec<(usize, InstId)>> = vec![Vec::new(); frontiers.len()];

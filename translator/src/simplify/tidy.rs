@@ -1,9 +1,8 @@
 //! Removes unreachable blocks and unused instructions, joins chains of blocks, and renumbers the rest.
 
+use airlift_air::cfg::Graph;
 use airlift_air::ir::{Block, BlockId, Function, Inst, InstId, Module, Op, Terminator, TypeId, Value};
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
-
-use crate::cfg::Graph;
 
 /// Values that stand for removed instructions.
 #[derive(Default)]

@@ -6,6 +6,7 @@
 //! Only an innermost loop with one back edge and one exit qualifies. Every lane makes the same
 //! trips, so unrolling does not change which lanes meet.
 
+use airlift_air::cfg::{Dominators, Graph, LoopForest};
 use airlift_air::intrinsic::{Intrinsic, MatrixOp};
 use airlift_air::ir::{AddressSpace, Block, BlockId, Function, InstId, Module, Op, Terminator, Type, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -14,7 +15,6 @@ use super::Settings;
 use super::calls::is_exchange;
 use super::tidy::{self, Replacements};
 use super::trips::Shape;
-use crate::cfg::{Dominators, Graph, LoopForest};
 use crate::error::Result;
 
 const MAX_TRIPS: usize = 32;

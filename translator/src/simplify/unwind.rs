@@ -4,11 +4,10 @@
 //! gets its own copy of the callee, in which the range of the argument shows further calls to be
 //! unreachable. Any other recursion stays, and is refused.
 
+use airlift_air::cfg::{Dominators, Graph};
 use airlift_air::intrinsic::{Intrinsic, MathOp};
 use airlift_air::ir::{BlockId, FloatPredicate, FuncId, Function, Inst, Module, Op, Terminator, TypeId, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
-
-use crate::cfg::{Dominators, Graph};
 
 /// The most copies within one another, and the most dominators of a call whose conditions are used.
 const MAX_DEPTH: usize = 64;

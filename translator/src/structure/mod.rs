@@ -9,9 +9,9 @@ mod uniformity;
 pub(crate) use predicate::{Voting, predicate};
 
 use airlift_abi::{Flow, Rejection};
+use airlift_air::cfg::Graph;
 use smallvec::SmallVec;
 
-use crate::cfg::Graph;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lir::{self, Effect, Function, Functions, Op, Stmt};
 use edges::Edges;

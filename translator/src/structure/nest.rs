@@ -16,11 +16,11 @@
 //! loop run when all lanes have left: the interpreter's rule. A label says which header of an
 //! irreducible loop is next, and which exit a loop took.
 
+use airlift_air::cfg::{self, Dominators, Graph, LoopForest};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::edges::Edges;
-use crate::cfg::{self, Dominators, Graph, LoopForest};
 use crate::error::{Error, Result};
 use crate::lir::{Effect, Exit, Functions, Stmt, Ty, Val, Var};
 

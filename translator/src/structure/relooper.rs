@@ -1,7 +1,8 @@
 //! The last resort: one loop that dispatches on the number of the next block.
 
+use airlift_air::cfg::Graph;
+
 use super::edges::Edges;
-use crate::cfg::Graph;
 use crate::lir::{Exit, Stmt, Ty, Var};
 
 pub(super) fn reloop(edges: &mut Edges, graph: &Graph) -> Vec<Stmt> {

@@ -20,15 +20,14 @@
 //! fits its type and nests within the limits, and every global has a sized type that its
 //! initialiser has too. Functions may still be recursive.
 
-mod dominators;
 mod intrinsics;
 mod operations;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use dominators::Dominators;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::cfg::{Dominators, Edges, Graph};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{
     BlockId, ConstId, Constant, ConstantKind, Function, InstId, Module, Op, Terminator, Type, TypeId, Value,
@@ -194,6 +193,8 @@ struct Body<'a> {
     function: &'a Function,
     /// Where each instruction of the arena is listed.
     places: Vec<Option<Place>>,
+    /// The distinct predecessors of each block in rising order, unreachable ones too.
+    predecessors: Vec<Edges>,
     dominators: Dominators,
 }
 
@@ -209,11 +210,22 @@ impl<'a> Body<'a> {
                 );
             }
         }
-        Ok(Self { module, function, places, dominators: Dominators::new(function)? })
+        let mut predecessors = vec![Edges::new(); function.blocks.len()];
+        for (source, block) in &function.blocks {
+            for target in block.terminator.successors() {
+                ensure!(function.blocks.is_valid(target), "{source} branches to {target}, which does not exist");
+                let sources = &mut predecessors[target.index()];
+                if sources.last() != Some(&source.index()) {
+                    sources.push(source.index());
+                }
+            }
+        }
+        let dominators = Dominators::new(&Graph::of(function));
+        Ok(Self { module, function, places, predecessors, dominators })
     }
 
     fn verify(&self) -> Result<()> {
-        ensure!(self.dominators.predecessors(BlockId::ENTRY).is_empty(), "the entry block has a predecessor");
+        ensure!(self.predecessors[BlockId::ENTRY.index()].is_empty(), "the entry block has a predecessor");
         let mut incoming = SecondaryMap::new();
         for (id, block) in &self.function.blocks {
             let mut in_phis = true;
@@ -252,9 +264,13 @@ impl<'a> Body<'a> {
                 let Some(&Some(Place(home, defined))) = self.places.get(id.index()) else {
                     return Err(Error::invalid(format_args!("it uses {id}, which is in no block")));
                 };
-                let dominates = if home == block { defined < position } else { self.dominators.dominates(home, block) };
+                let dominates = if home == block {
+                    defined < position
+                } else {
+                    self.dominators.dominates(home.index(), block.index())
+                };
                 ensure!(
-                    dominates || !self.dominators.is_reached(block),
+                    dominates || !self.dominators.is_reachable(block.index()),
                     "an operand is not defined on every path to here"
                 );
                 let ty = self.function.insts[id].ty;
@@ -287,10 +303,10 @@ impl<'a> Body<'a> {
         let inst = &self.function.insts[id];
         value_type(self.module, inst.ty)?;
         ensure!(blocks.len() == inst.args.len(), "it does not have one value for each block");
-        let predecessors = self.dominators.predecessors(block);
+        let predecessors = &self.predecessors[block.index()];
         let mut distinct = 0;
         for (&from, &value) in blocks.iter().zip(&inst.args) {
-            ensure!(predecessors.binary_search(&from).is_ok(), "it lists a block that is not a predecessor");
+            ensure!(predecessors.binary_search(&from.index()).is_ok(), "it lists a block that is not a predecessor");
             ensure!(self.operand(value, Place(from, END))? == inst.ty, "a value has another type");
             match incoming[from].replace((id, value)) {
                 Some((phi, earlier)) if phi == id => ensure!(earlier == value, "it has two values for one predecessor"),
