@@ -58,4 +58,24 @@ impl FloatFormat {
     pub fn sign_bit(self) -> u32 {
         1 << (self.bits() - 1)
     }
+
+    /// The exponent of the largest finite value.
+    pub fn max_exponent(self) -> i32 {
+        let exponent_bits = self.bits() - self.precision();
+        (1 << (exponent_bits - 1)) - 1
+    }
+
+    /// The exponent of the least normal value.
+    pub fn min_exponent(self) -> i32 {
+        1 - self.max_exponent()
+    }
+
+    /// The bits of the value that is nearest to `value`, with ties to even.
+    pub fn encode(self, value: f32) -> u32 {
+        match self {
+            Self::Half => f16::from_f32(value).to_bits().into(),
+            Self::BFloat => bf16::from_f32(value).to_bits().into(),
+            Self::Float => value.to_bits(),
+        }
+    }
 }
