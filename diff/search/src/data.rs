@@ -1,8 +1,10 @@
 //! The data in buffers. An element depends on its position alone, so a buffer can grow in any steps.
 
+use airlift_air::FloatFormat;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::dice::noise;
 use crate::scalar::Scalar;
 
 /// A distribution of values, for floats and for integers.
@@ -72,87 +74,113 @@ impl Data {
         }
     }
 
+    /// The bits of one element. Each has a generator of its own, so that it depends on no other.
     fn element(self, index: u64) -> u64 {
-        let (scalar, word) = (self.scalar, noise(self.seed.into(), index));
-        let rarity = match self.palette {
-            Palette::Edges => 3,
-            Palette::RareEdges => 199,
-            // The seed says how rare, since it is not known how many are combined.
-            Palette::Sparse | Palette::Gaps => 3 << (self.seed % 6),
-            _ => 0,
-        };
-        match (scalar, (word >> 40).checked_rem(rarity) == Some(0)) {
-            (_, false) if self.palette == Palette::Sparse => 0,
-            (_, true) if self.palette == Palette::Gaps => 0,
-            (Scalar::Bool, _) => boolean(self.palette, word).into(),
-            (Scalar::Mixed, _) if matches!(self.palette, Palette::Index | Palette::Whole) => {
-                if index.is_multiple_of(4) { integer(Scalar::U16, self.palette, word, index) } else { 0 }
-            }
-            (_, true) if self.palette == Palette::Sparse => Self { palette: Palette::Coarse, ..self }.element(index),
-            (_, true) if scalar.is_float() => float_edge(scalar, word),
-            (_, true) => integer_edge(scalar, word),
-            _ if self.palette == Palette::Edges && (word >> 40) % 6 == 1 && scalar.is_float() => word,
-            _ if scalar.is_float() => scalar.float_bits(float(self.palette, word, index)),
-            _ => integer(scalar, self.palette, word, index),
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64((u64::from(self.seed) << 32) | index);
+        let is_exception = self.exception_period().is_some_and(|period| rng.random_ratio(1, period));
+        match self.palette {
+            Palette::Sparse if !is_exception => return 0,
+            Palette::Gaps if is_exception => return 0,
+            _ => {}
+        }
+        if self.scalar == Scalar::Bool {
+            return boolean(self.palette, rng).into();
+        }
+        if self.scalar == Scalar::Mixed && matches!(self.palette, Palette::Index | Palette::Whole) {
+            // With three zeros after it, the number is as small whether it is read as 16, 32 or 64 bits.
+            return if index.is_multiple_of(4) { integer(Scalar::U16, self.palette, index, rng) } else { 0 };
+        }
+        let is_edge = is_exception && matches!(self.palette, Palette::Edges | Palette::RareEdges);
+        match self.scalar.float_format() {
+            Some(format) if is_edge => float_edge(format, rng).into(),
+            Some(_) if self.palette == Palette::Edges && rng.random_ratio(1, 4) => rng.random(),
+            Some(format) => format.encode(float(self.palette, index, rng)).into(),
+            None if is_edge => integer_edge(self.scalar, rng),
+            None => integer(self.scalar, self.palette, index, rng),
+        }
+    }
+
+    /// One element in this many is an exception to the palette's rule, if it has exceptions.
+    fn exception_period(self) -> Option<u32> {
+        match self.palette {
+            Palette::Edges => Some(3),
+            Palette::RareEdges => Some(199),
+            // The seed says how rare, since it is not known how many elements the kernel combines.
+            Palette::Sparse | Palette::Gaps => Some(3 << (self.seed % 6)),
+            _ => None,
         }
     }
 }
 
 /// Some palettes are nearly all true or nearly all false, so that `all` and `any` of many can go either way.
-fn boolean(palette: Palette, word: u64) -> bool {
+fn boolean(palette: Palette, rng: &mut Xoshiro256PlusPlus) -> bool {
     match palette {
         Palette::Positive | Palette::Sparse | Palette::Gaps => true,
-        Palette::Wide | Palette::RareEdges => !word.is_multiple_of(64),
-        Palette::Index => word.is_multiple_of(64),
-        _ => word & 1 == 1,
+        Palette::Wide | Palette::RareEdges => rng.random_ratio(63, 64),
+        Palette::Index => rng.random_ratio(1, 64),
+        _ => rng.random(),
     }
 }
 
-fn float(palette: Palette, word: u64, index: u64) -> f32 {
-    let unit = ((word & 0xff_ffff) | 1) as f32 / (1 << 24) as f32;
-    let sign = if word >> 24 & 1 == 0 { 1.0 } else { -1.0 };
+fn float(palette: Palette, index: u64, rng: &mut Xoshiro256PlusPlus) -> f32 {
+    // An odd numerator puts the last digit to use, and keeps the fraction above zero.
+    let numerator = rng.random_range(0..1_u32 << 24) | 1;
+    let fraction = numerator as f32 / (1 << 24) as f32;
+    let sign = if rng.random() { 1.0 } else { -1.0 };
     match palette {
-        Palette::Coarse | Palette::RareEdges | Palette::Sparse => sign * (word % 8 + 1) as f32 / 4.0,
-        Palette::Fine => sign * 2.0 * unit,
-        Palette::Unit => unit,
-        Palette::Positive => 1.0 + 7.0 * unit,
-        Palette::Wide | Palette::Edges => sign * (1.0 + unit) * (1 << ((word >> 25) % 13)) as f32 / 128.0,
-        Palette::Factors | Palette::Gaps => sign * (0.75 + unit / 2.0),
-        Palette::Whole => (word % 10) as f32,
-        Palette::Index => (word % 3) as f32,
+        Palette::Coarse | Palette::RareEdges | Palette::Sparse => sign * rng.random_range(1..=8) as f32 / 4.0,
+        Palette::Fine => sign * 2.0 * fraction,
+        Palette::Unit => fraction,
+        Palette::Positive => 1.0 + 7.0 * fraction,
+        Palette::Wide | Palette::Edges => sign * (1.0 + fraction) * (1 << rng.random_range(0..13)) as f32 / 128.0,
+        Palette::Factors | Palette::Gaps => sign * (0.75 + fraction / 2.0),
+        Palette::Whole => rng.random_range(0..10) as f32,
+        Palette::Index => rng.random_range(0..3) as f32,
         Palette::Ascending => index as f32,
     }
 }
 
-fn integer(scalar: Scalar, palette: Palette, word: u64, index: u64) -> u64 {
-    let bits = 8 * scalar.size() as u64;
-    let of_bits = |bits: u64| {
+fn integer(scalar: Scalar, palette: Palette, index: u64, rng: &mut Xoshiro256PlusPlus) -> u64 {
+    let width = 8 * scalar.size() as u32;
+    let word: u64 = rng.random();
+    // Any number of so many bits, extended as the type's sign says.
+    let of_bits = |bits: u32| {
         if scalar.is_signed() { (word as i64 >> (64 - bits)) as u64 } else { word >> (64 - bits) }
     };
     match palette {
         Palette::Coarse | Palette::RareEdges | Palette::Sparse => of_bits(4),
         // Signed overflow is undefined, and narrow types are promoted first.
-        Palette::Fine if scalar.is_signed() && bits >= 32 => of_bits(bits / 2 - 2),
-        Palette::Fine => of_bits(bits),
-        Palette::Unit => word & 1,
-        Palette::Positive => 1 + word % 7,
-        Palette::Wide | Palette::Edges => of_bits(1 + word % bits),
+        Palette::Fine if scalar.is_signed() && width >= 32 => of_bits(width / 2 - 2),
+        Palette::Fine => of_bits(width),
+        Palette::Unit => rng.random_range(0..=1),
+        Palette::Positive => rng.random_range(1..=7),
+        Palette::Wide | Palette::Edges => of_bits(rng.random_range(1..=width)),
         Palette::Factors | Palette::Gaps => of_bits(4) | 1,
-        Palette::Whole => word % 10,
-        Palette::Index => word % 3,
+        Palette::Whole => rng.random_range(0..10),
+        Palette::Index => rng.random_range(0..3),
         Palette::Ascending => index,
     }
 }
 
-fn float_edge(scalar: Scalar, word: u64) -> u64 {
-    let (infinity, one) = (scalar.float_bits(f32::INFINITY), scalar.float_bits(1.0));
-    let least_normal = 1 << infinity.trailing_zeros();
-    let named = [f32::NAN, 0.5, 2.0, 2.5].map(|value| scalar.float_bits(value));
-    let sizes = [[0, 0, 1, least_normal], [infinity, infinity, infinity - 1, one], [one, one - 1, one + 1, 0], named];
-    sizes.as_flattened()[word as usize % 16] | (word >> 8 & 1) << (8 * scalar.size() - 1)
+/// The bits of a float at which rounding or classification changes, with either sign.
+fn float_edge(format: FloatFormat, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    let least_denormal = 1;
+    let least_normal = 1 << (format.precision() - 1);
+    let [one, infinity] = [1.0, f32::INFINITY].map(|value| format.encode(value));
+    let magnitudes = [
+        [0, 0, 0, least_denormal],
+        [least_normal, infinity - 1, infinity, infinity],
+        [one - 1, one, one, one + 1],
+        [0.5, 2.0, 2.5, f32::NAN].map(|value| format.encode(value)),
+    ];
+    let magnitudes = magnitudes.as_flattened();
+    let sign = if rng.random() { format.sign_bit() } else { 0 };
+    sign | magnitudes[rng.random_range(..magnitudes.len())]
 }
 
-fn integer_edge(scalar: Scalar, word: u64) -> u64 {
-    let sign = 1_u64 << (8 * scalar.size() - 1);
-    [0, 1, 2, u64::MAX, u64::MAX - 1, sign, sign - 1, sign + 1][word as usize % 8]
+/// An integer at or next to an end of the signed or the unsigned range.
+fn integer_edge(scalar: Scalar, rng: &mut Xoshiro256PlusPlus) -> u64 {
+    let sign_bit = 1_u64 << (8 * scalar.size() - 1);
+    let edges = [0, 1, 2, u64::MAX, u64::MAX - 1, sign_bit, sign_bit - 1, sign_bit + 1];
+    edges[rng.random_range(..edges.len())]
 }

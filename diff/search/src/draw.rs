@@ -23,7 +23,7 @@ pub(crate) struct Drawer<'a> {
 impl<'a> Drawer<'a> {
     pub fn new(kernel: &'a Kernel<'a>, settings: &Settings) -> Self {
         // The size only keeps the kernels of one library from all getting the same draws.
-        let dice = Dice::new(crate::dice::noise(settings.seed, kernel.size()));
+        let dice = Dice::new(settings.seed ^ kernel.size().rotate_left(32));
         let offsets = placement::offsets(kernel, &dice, if kernel.is_costly() { 25 } else { 0 });
         Self { kernel, shapes: Shapes::new(kernel, settings.max_threads), dice, offsets }
     }
@@ -36,7 +36,7 @@ impl<'a> Drawer<'a> {
             palettes: (0..self.kernel.bindings().len()).map(|binding| self.palette(binding)).collect(),
             offsets: self.offsets.clone(),
             alias: None,
-            seed: self.dice.word() as u32,
+            seed: self.dice.word(),
         }
     }
 

@@ -117,7 +117,7 @@ pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate, launch: &Laun
             _ => dice.choose(free.iter()).into_iter().for_each(|id| drawer.change(candidate, Set::of([id]), &[])),
         }
     }
-    candidate.seed = dice.word() as u32;
+    candidate.seed = dice.word();
 }
 
 /// The candidate with edge values in each buffer that no address depends on.
@@ -128,6 +128,6 @@ pub(crate) fn with_edges(drawer: &Drawer<'_>, mut candidate: Candidate, palette:
             *chosen = palette;
         }
     }
-    candidate.seed = drawer.dice.word() as u32;
+    candidate.seed = drawer.dice.word();
     candidate
 }

@@ -32,7 +32,7 @@ pub use recipe::Recipe;
 use thiserror::Error;
 
 /// Changes whenever the search would find other launches, or a [`Recipe`] would mean another.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// How to search.
 #[derive(Clone, Debug, PartialEq, Eq)]

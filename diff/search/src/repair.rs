@@ -173,7 +173,7 @@ impl Drawer<'_> {
         for id in suspects.iter().filter(|&id| !self.kernel.uses.of[id].moves_access && self.dice.chance(80)) {
             if let Input::Data { binding } = self.kernel.inputs()[id] {
                 candidate.palettes[binding] = palette;
-                candidate.seed = self.dice.word() as u32;
+                candidate.seed = self.dice.word();
             }
         }
     }

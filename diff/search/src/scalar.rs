@@ -1,8 +1,8 @@
 //! The types of the numbers in a launch, from the code and from Metal's names for them.
 
+use airlift_air::FloatFormat;
 use airlift_air::entry::Member;
 use airlift_air::ir::{Type, TypeId, Types};
-use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,8 +77,19 @@ impl Scalar {
         }
     }
 
+    /// The format of a float, or `None` for an integer.
+    pub fn float_format(self) -> Option<FloatFormat> {
+        match self {
+            Self::F16 | Self::Mixed => Some(FloatFormat::Half),
+            Self::BF16 => Some(FloatFormat::BFloat),
+            Self::F32 => Some(FloatFormat::Float),
+            Self::Bool | Self::I8 | Self::U8 | Self::I16 | Self::U16 => None,
+            Self::I32 | Self::U32 | Self::I64 | Self::U64 => None,
+        }
+    }
+
     pub fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::Mixed)
+        self.float_format().is_some()
     }
 
     pub fn is_signed(self) -> bool {
@@ -87,10 +98,6 @@ impl Scalar {
 
     /// The bits of the float of this type that is nearest to `value`.
     pub fn float_bits(self, value: f32) -> u64 {
-        match self {
-            Self::F16 | Self::Mixed => f16::from_f32(value).to_bits().into(),
-            Self::BF16 => bf16::from_f32(value).to_bits().into(),
-            _ => value.to_bits().into(),
-        }
+        self.float_format().unwrap_or(FloatFormat::Float).encode(value).into()
     }
 }

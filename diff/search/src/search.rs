@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
 
     fn vary_scenery(&self, candidate: &mut Candidate, percent: usize) {
         if self.has_scenery && self.drawer.dice.chance(percent) {
-            candidate.seed = self.drawer.dice.word() as u32;
+            candidate.seed = self.drawer.dice.word();
         }
     }
 
@@ -302,7 +302,7 @@ impl<'a> Search<'a> {
                 self.drawer.shapes.thicken(&mut candidate.geometry);
             }
             candidate.offsets = placement::offsets(kernel, &self.drawer.dice, skewed);
-            candidate.seed = self.drawer.dice.word() as u32;
+            candidate.seed = self.drawer.dice.word();
             if let Ok(kept) = self.attempt(&candidate) {
                 return self.keep.launches.push(kept);
             }

@@ -6,35 +6,36 @@ use airlift::{Options, Shader};
 use airlift_abi::{self as abi, Calls, Flow, Memory, Pointers, Profile, Simd, TierChoice};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::finding::{Finding, unless_it_panics};
 
 /// The decisions about options. They follow from the input's seed, so that its other bytes change the kernel alone.
-pub(crate) struct Choices(u64);
+pub(crate) struct Choices(Xoshiro256PlusPlus);
 
 impl Choices {
     pub fn new(input: &[u8]) -> Self {
-        let seed = input.iter().take(8).rev().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
-        let mix = |word: u64, _| (word ^ word >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        Self((0..3).fold(seed ^ 0x5851_f42d_4c95_7f2d, mix))
+        let seed: u64 = Unstructured::new(input).arbitrary().unwrap_or(0);
+        // The generator starts from the seed itself, and the options must not mirror its first decisions.
+        Self(Xoshiro256PlusPlus::seed_from_u64(!seed))
     }
 
+    /// One of `items`, of which there is at least one.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        let count = items.len() as u64;
-        let item = items[(self.0 % count) as usize];
-        self.0 /= count;
-        item
+        items[self.0.random_range(..items.len())]
     }
 
+    /// One of `items`, one time in three.
     fn sometimes<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        Some(self.pick(items)).filter(|_| self.pick(&[false, false, true]))
+        self.0.random_ratio(1, 3).then(|| self.pick(items))
     }
 
     /// A built-in profile, or one with the features that only real devices report.
     pub fn profile(&mut self) -> Profile {
         use abi::Feature::{FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence};
         let mut profile = Profile::named(self.pick(Profile::BUILT_IN)).unwrap_or_default();
-        if profile.name == "desktop" && self.pick(&[false, true]) {
+        if profile.name == "desktop" && self.0.random() {
             profile.features.extend([FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence]);
             profile.name = "desktop with fused fma, float atomics and maximal reconvergence".to_owned();
         }
@@ -44,7 +45,7 @@ impl Choices {
     /// Half of the time the planner is left alone.
     pub fn tier(&mut self) -> TierChoice {
         let mut tier = TierChoice::default();
-        if self.pick(&[false, true]) {
+        if self.0.random() {
             (tier.calls, tier.memory) = (self.sometimes(Calls::ALL), self.sometimes(Memory::ALL));
             (tier.flow, tier.simd) = (self.sometimes(Flow::ALL), self.sometimes(Simd::ALL));
             tier.pointers = self.sometimes(Pointers::ALL);
@@ -89,7 +90,7 @@ impl Drawn {
         let entry = Entry::decode(&generated.module, Some(ENTRY)).map_err(Finding::new)?;
         let mut options = Options::default();
         (options.profile, options.simd_width) = (profile, simd_width);
-        if choices.pick(&[false, true]) {
+        if choices.0.random() {
             options.constants.clone_from(&generated.launch.constants);
         }
         Ok(Self { generated, entry, options })

@@ -4,6 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use airdiff_checks::Target;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 /// Checks seeds below `count`, and returns how many of them showed the property.
 fn on_seeds(target: Target, count: u64) -> u64 {
@@ -14,16 +17,17 @@ fn on_seeds(target: Target, count: u64) -> u64 {
 fn on_damaged_files(target: Target) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/seeds").join(target.name());
     for file in fs::read_dir(folder).unwrap() {
-        let (path, mut state) = (file.unwrap().path(), 1u64);
+        let path = file.unwrap().path();
         let whole = fs::read(&path).unwrap();
         assert!(target.check(&whole).unwrap().agreements > 0, "{} is refused", path.display());
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for round in 0..200 {
-            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            let (mut bytes, at) = (whole.clone(), (state >> 32) as usize % whole.len());
+            let mut bytes = whole.clone();
+            let at = rng.random_range(..whole.len());
             match round % 4 {
                 0 => bytes.truncate(at),
-                1 => bytes[at] = whole[(state >> 16) as usize % whole.len()],
-                _ => bytes[at] ^= 1 << (state >> 24 & 7),
+                1 => bytes[at] = *whole.choose(&mut rng).unwrap(),
+                _ => bytes[at] ^= 1 << rng.random_range(0..8),
             }
             target.check(&bytes).unwrap_or_else(|it| panic!("{}, round {round}: {}", path.display(), it.reason));
         }

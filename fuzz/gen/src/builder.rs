@@ -7,8 +7,8 @@ use airlift_air::ir::{
 use rustc_hash::FxHashMap;
 
 use crate::body::Body;
-use crate::dice::Dice;
 use crate::interface::Interface;
+use crate::rng::FuzzRng;
 use crate::stmt::Helper;
 use crate::{Config, ENTRY, Feature, Features, Generated};
 
@@ -17,7 +17,7 @@ use crate::{Config, ENTRY, Feature, Features, Generated};
 const EXCHANGES: u32 = 4;
 
 pub(crate) struct Generator<'a> {
-    pub dice: Dice<'a>,
+    pub rng: FuzzRng<'a>,
     pub features: Features,
     pub simd_width: u32,
     pub compares_buffers: bool,
@@ -37,17 +37,17 @@ pub(crate) struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(dice: Dice<'a>, config: &Config) -> Self {
+    pub fn new(rng: FuzzRng<'a>, config: &Config) -> Self {
         let simd_width = config.simd_width.clamp(4, 32).next_power_of_two();
         let allowed = if simd_width == 32 { config.allowed } else { config.allowed.without(Feature::Matrices) };
-        let features = Features::draw(&dice, allowed, config.required);
+        let features = Features::draw(&rng, allowed, config.required);
         let module = Module::default();
         let scale = config.scale.clamp(1, 1 << 12);
         Self {
-            version: dice.pick(&[6, 6, 8, 9]),
-            interface: Interface::new(&dice, features, simd_width),
+            version: rng.pick(&[6, 6, 8, 9]),
+            interface: Interface::new(&rng, features, simd_width),
             body: Body::new(Function::new(&module.types, ENTRY, Vec::new(), TypeId::VOID), None),
-            dice,
+            rng,
             features,
             simd_width,
             compares_buffers: config.compares_buffers,
@@ -62,7 +62,7 @@ impl<'a> Generator<'a> {
 
     pub fn kernel(mut self) -> Generated {
         // The size comes from the seed alone, or a fuzzer would drift towards the fastest modules.
-        let budget = (70 + (self.dice.noise() % 170) as u32) * self.scale;
+        let budget = self.rng.seeded_range(70..240) * self.scale;
         self.kernel_body(budget);
         let next = Body::new(Function::new(&self.module.types, "", Vec::new(), TypeId::VOID), None);
         let kernel = self.finish_function(next);
@@ -197,7 +197,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn undef(&mut self, ty: TypeId) -> Value {
-        let kind = if self.dice.one_in(2) { ConstantKind::Poison } else { ConstantKind::Undef };
+        let kind = if self.rng.one_in(2) { ConstantKind::Poison } else { ConstantKind::Undef };
         Value::Const(self.module.constants.intern(ty, kind))
     }
 

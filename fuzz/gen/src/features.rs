@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dice::Dice;
+use crate::rng::FuzzRng;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident $weight:literal,)*) => {
@@ -163,9 +163,9 @@ impl Features {
     }
 
     /// A subset of `allowed`. Its density is drawn first, so that plain and crowded modules are both common.
-    pub(crate) fn draw(dice: &Dice<'_>, allowed: Self, required: Self) -> Self {
-        let density = dice.pick(&[1, 2, 3, 4, 5, 6]);
-        let drawn: Self = Self::ALL.iter().filter(|feature| dice.below(32) < density * feature.weight()).collect();
+    pub(crate) fn draw(rng: &FuzzRng<'_>, allowed: Self, required: Self) -> Self {
+        let density = rng.pick(&[1, 2, 3, 4, 5, 6]);
+        let drawn: Self = Self::ALL.iter().filter(|feature| rng.range(0..32) < density * feature.weight()).collect();
         Self((drawn.0 | required.0) & allowed.0)
     }
 }

@@ -5,8 +5,8 @@ use airlift_air::entry::Builtin;
 use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, Op, Param, TypeId, Value};
 
 use crate::builder::Generator;
-use crate::dice::Dice;
 use crate::range::Range;
+use crate::rng::FuzzRng;
 use crate::stmt::{FunctionConstant, SharedCells};
 use crate::values::Datum;
 use crate::{Feature, Features};
@@ -72,26 +72,26 @@ pub(crate) struct Interface {
 }
 
 impl Interface {
-    pub fn new(dice: &Dice<'_>, features: Features, simd_width: u32) -> Self {
+    pub fn new(rng: &FuzzRng<'_>, features: Features, simd_width: u32) -> Self {
         let whole_simdgroups = features.has(Feature::Matrices) || features.has(Feature::AsyncCopies);
-        let dimensions = if features.has(Feature::Dimensions) { dice.between(2, 3) } else { 1 };
+        let dimensions = if features.has(Feature::Dimensions) { rng.range(2..=3) } else { 1 };
         let cooperates = [Feature::Simd, Feature::Quads, Feature::Barriers].into_iter().any(|it| features.has(it));
         let size = match (dimensions, whole_simdgroups) {
-            (1, true) => [simd_width * dice.between(1, 2), 1, 1],
-            (2, true) => [simd_width / 2, 2 * dice.between(1, 2), 1],
-            (_, true) => [simd_width / 4, 2, 2 * dice.between(1, 2)],
-            (1, false) if cooperates => [dice.pick(&[5, 24, 32, 33, 40, 64, 70]), 1, 1],
-            (1, false) => [dice.pick(&[1, 4, 7, 8, 16, 32]), 1, 1],
-            (2, false) => [dice.pick(&[2, 5, 8, 11]), dice.between(2, 4), 1],
-            (_, false) => [dice.between(2, 5), dice.between(1, 3), dice.between(2, 3)],
+            (1, true) => [simd_width * rng.range(1..=2), 1, 1],
+            (2, true) => [simd_width / 2, 2 * rng.range(1..=2), 1],
+            (_, true) => [simd_width / 4, 2, 2 * rng.range(1..=2)],
+            (1, false) if cooperates => [rng.pick(&[5, 24, 32, 33, 40, 64, 70]), 1, 1],
+            (1, false) => [rng.pick(&[1, 4, 7, 8, 16, 32]), 1, 1],
+            (2, false) => [rng.pick(&[2, 5, 8, 11]), rng.range(2..=4), 1],
+            (_, false) => [rng.range(2..=5), rng.range(1..=3), rng.range(2..=3)],
         };
         let mut groups = [1; 3];
-        groups[dice.below(dimensions) as usize] = dice.between(1, 3);
+        groups[rng.range(0..dimensions) as usize] = rng.range(1..=3);
         if size.iter().product::<u32>() <= 16 {
-            groups[dice.below(dimensions) as usize] += 1;
+            groups[rng.range(0..dimensions) as usize] += 1;
         }
         let grid = if features.has(Feature::RaggedGrids) && !whole_simdgroups {
-            Grid::Threads([0, 1, 2].map(|axis| groups[axis] * size[axis] - dice.below(size[axis])))
+            Grid::Threads([0, 1, 2].map(|axis| groups[axis] * size[axis] - rng.range(0..size[axis])))
         } else {
             Grid::Threadgroups(groups)
         };
@@ -101,11 +101,11 @@ impl Interface {
             constants: Vec::new(),
             cells: Vec::new(),
             whole_simdgroups,
-            group_major: dimensions == 1 || dice.one_in(2),
+            group_major: dimensions == 1 || rng.one_in(2),
             dimensions,
             groups,
             buffers: 0,
-            first_index: dice.pick(&[0, 0, 0, 7, 27]),
+            first_index: rng.pick(&[0, 0, 0, 7, 27]),
             threadgroup_bytes: 0,
             id: None,
             parameters: None,
@@ -150,7 +150,7 @@ impl BufferArgument {
 
 impl Generator<'_> {
     fn add_argument(&mut self, ty: TypeId, argument: Argument) -> Value {
-        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.dice.one_in(2) || !self.compares_buffers);
+        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.rng.one_in(2) || !self.compares_buffers);
         self.body.function.params.push(Param { no_alias, ..Param::new(ty) });
         self.interface.arguments.push(argument);
         Value::Param(self.interface.arguments.len() as u32 - 1)
@@ -163,7 +163,7 @@ impl Generator<'_> {
 
     /// Binds `count` elements of drawn data at a Metal index, and returns the offset of the first.
     pub fn bind(&mut self, index: u32, element: TypeId, count: u32, range: Range) -> u32 {
-        let skipped = if self.has(Feature::BufferOffsets) { self.dice.pick(&[0, 1, 1, 2, 3, 5, 67]) } else { 0 };
+        let skipped = if self.has(Feature::BufferOffsets) { self.rng.pick(&[0, 1, 1, 2, 3, 5, 67]) } else { 0 };
         let offset = skipped * self.size_of(element);
         let bytes = self.buffer_data(element, skipped + count, range);
         self.interface.launch.buffers.insert(index, Buffer { bytes, offset: offset.into(), pointers: Vec::new() });
@@ -172,7 +172,7 @@ impl Generator<'_> {
 
     /// A new bound buffer argument, and the offset that it is bound at.
     pub fn add_buffer(&mut self, element: TypeId, count: u32, range: Range, writable: bool) -> (Value, u32) {
-        let space = if !writable && self.dice.one_in(3) { AddressSpace::CONSTANT } else { AddressSpace::DEVICE };
+        let space = if !writable && self.rng.one_in(3) { AddressSpace::CONSTANT } else { AddressSpace::DEVICE };
         self.add_buffer_in(space, element, count, range, writable)
     }
 
@@ -206,7 +206,7 @@ impl Generator<'_> {
         let known =
             self.interface.arguments.iter().position(|it| matches!(it, Argument::Builtin(it) if *it == builtin));
         let param = known.map(|position| Value::Param(position as u32)).unwrap_or_else(|| {
-            let narrow = self.has(Feature::NarrowInts) && self.dice.one_in(4);
+            let narrow = self.has(Feature::NarrowInts) && self.rng.one_in(4);
             let ty = self.vector(if narrow { TypeId::I16 } else { TypeId::I32 }, length);
             self.add_argument(ty, Argument::Builtin(builtin))
         });
@@ -284,7 +284,7 @@ impl Generator<'_> {
                 input
             })
         })?;
-        let step = if known.is_some() { self.dice.between(0, INPUT_SLACK) } else { 0 };
+        let step = if known.is_some() { self.rng.range(0..=INPUT_SLACK) } else { 0 };
         let address = self.stepped(ty, input.own, step);
         Some(Datum::new(self.load(ty, address), range))
     }
@@ -311,7 +311,7 @@ impl Generator<'_> {
             self.add_buffer_in(AddressSpace::CONSTANT, TypeId::I32, PARAMETERS, Range::BITS, false).0
         });
         self.interface.parameters = Some(base);
-        let address = self.stepped(TypeId::I32, base, self.dice.below(PARAMETERS));
+        let address = self.stepped(TypeId::I32, base, self.rng.range(0..PARAMETERS));
         self.load(TypeId::I32, address)
     }
 

@@ -13,13 +13,13 @@
 
 mod body;
 mod builder;
-mod dice;
 mod features;
 mod graphics;
 mod interface;
 mod metadata;
 mod range;
 mod regions;
+mod rng;
 mod shapes;
 mod stmt;
 mod tidy;
@@ -75,7 +75,7 @@ impl Generated {
     /// The first eight bytes are a seed. Each further byte overrides one of the seed's decisions,
     /// in order, so a fuzzer's short inputs still give modules of full size.
     pub fn new(input: Unstructured<'_>, config: &Config) -> Self {
-        builder::Generator::new(dice::Dice::new(input), config).kernel()
+        builder::Generator::new(rng::FuzzRng::new(input), config).kernel()
     }
 
     /// The kernel with this seed.

@@ -60,9 +60,9 @@ impl Generator<'_> {
         });
         let derived = self.body.pointers.iter().rev().take(8).copied();
         let known = self
-            .dice
+            .rng
             .choose(self.body.roots.iter().copied().chain(derived).chain(variables).filter(|it| wanted(it.shape)));
-        if known.is_some() && !self.dice.one_in(2 + 2 * self.body.roots.len() as u32) {
+        if known.is_some() && !self.rng.one_in(2 + 2 * self.body.roots.len() as u32) {
             return known;
         }
         let shape = (0..4).find_map(|_| self.draw_shape().filter(|&shape| wanted(shape)));
@@ -77,12 +77,12 @@ impl Generator<'_> {
 
     /// A pointer of the same shape, into another object where that is switched on.
     pub fn sibling(&mut self, pointer: Pointer) -> Pointer {
-        if !self.has(Feature::MultipleRoots) || self.dice.one_in(4) {
+        if !self.has(Feature::MultipleRoots) || self.rng.one_in(4) {
             return pointer;
         }
         let others =
             self.body.roots.iter().copied().filter(|it| it.shape == pointer.shape && it.value != pointer.value);
-        self.dice.choose(others).or_else(|| self.add_object(pointer.shape)).unwrap_or(pointer)
+        self.rng.choose(others).or_else(|| self.add_object(pointer.shape)).unwrap_or(pointer)
     }
 
     fn draw_shape(&mut self) -> Option<Shape> {
@@ -94,15 +94,15 @@ impl Generator<'_> {
             (kernel * self.weight(Feature::Threadgroup, 4), (AddressSpace::THREADGROUP, true)),
             (self.weight(Feature::Allocas, 4), (AddressSpace::THREAD, true)),
         ];
-        let (space, writable) = places.iter().any(|place| place.0 > 0).then(|| self.dice.weighted(&places))?;
+        let (space, writable) = places.iter().any(|place| place.0 > 0).then(|| self.rng.weighted(&places))?;
         Some(self.draw_shape_in(space, writable))
     }
 
     pub fn draw_shape_in(&mut self, space: AddressSpace, writable: bool) -> Shape {
-        let plain = writable && self.has(Feature::MixedViews) && !self.dice.one_in(3);
+        let plain = writable && self.has(Feature::MixedViews) && !self.rng.one_in(3);
         let element = if plain { self.draw_unpadded() } else { self.draw_stored() };
         let most = (if writable { 64 } else { 256 } / self.size_of(element)).clamp(1, if writable { 8 } else { 16 });
-        let count = self.dice.pick(&[1, 2, 3, 4, 4, 6, 8, 8, 16]).min(most);
+        let count = self.rng.pick(&[1, 2, 3, 4, 4, 6, 8, 8, 16]).min(most);
         let limit = if self.in_kernel() && !writable { Range::ANY } else { Range::NUMBER };
         Shape { space, element, count, writable, floats: (!plain).then(|| self.draw_range(limit)) }
     }
@@ -122,7 +122,7 @@ impl Generator<'_> {
         let range = floats.unwrap_or(Range::DENSE);
         let (array, align) = (self.array(element, count), self.align_of(element));
         let whole = |value| Pointer { value, shape, align, rows: None };
-        let is_table = !self.in_kernel() || self.has(Feature::Tables) && self.dice.one_in(2);
+        let is_table = !self.in_kernel() || self.has(Feature::Tables) && self.rng.one_in(2);
         let pointer = match space {
             AddressSpace::THREAD => whole(self.alloca(if count == 1 { element } else { array })),
             AddressSpace::CONSTANT if is_table => {
@@ -156,7 +156,7 @@ impl Generator<'_> {
         if !self.interface.reserve_threadgroup(bytes) {
             return None;
         }
-        if index < 4 && self.align_of(element) <= 16 && self.dice.one_in(4) {
+        if index < 4 && self.align_of(element) <= 16 && self.rng.one_in(4) {
             self.interface.launch.threadgroup_memory.insert(index, bytes.next_multiple_of(16));
             return Some(self.add_buffer_argument(BufferArgument::new(index, space, element, true)));
         }
@@ -177,8 +177,8 @@ impl Generator<'_> {
 
     fn initialise(&mut self, pointer: Pointer) {
         let Shape { element, count, floats, .. } = pointer.shape;
-        if self.has(Feature::Copies) && self.dice.one_in(2) {
-            let byte = self.constant(TypeId::I8, if floats.is_none() { self.dice.noise() } else { 0 });
+        if self.has(Feature::Copies) && self.rng.one_in(2) {
+            let byte = self.constant(TypeId::I8, if floats.is_none() { self.rng.seeded_word() } else { 0 });
             let length = self.long(count * self.size_of(element));
             return self.memset(pointer.value, byte, length);
         }
@@ -206,7 +206,7 @@ impl Generator<'_> {
         if let Some(index) = self.module.constants.bits(index) {
             return self.at(pointer, index as u32);
         }
-        let value = if self.dice.one_in(3) {
+        let value = if self.rng.one_in(3) {
             let (array, zero) = (self.array(element, count), self.long(0));
             self.gep(array, pointer.value, &[zero, index])
         } else {
@@ -228,7 +228,7 @@ impl Generator<'_> {
             Type::Array(element, count) => pointer.part(pointer.value, element, count as u32, 0),
             Type::Vector(element, count) => pointer.part(pointer.value, element, count, 0),
             _ => {
-                let field = self.dice.below(self.module.types.member_count(ty) as u32);
+                let field = self.rng.range(0..self.module.types.member_count(ty) as u32);
                 let Some((member, offset)) = self.module.types.member(ty, field.into()) else { return pointer };
                 let indices = [self.long(0), self.word(field)];
                 let value = self.gep(ty, pointer.value, &indices);
@@ -240,7 +240,7 @@ impl Generator<'_> {
     /// A scalar or vector somewhere behind a pointer.
     pub fn leaf(&mut self, pointer: Pointer) -> Pointer {
         let mut cell = self.any_element(pointer);
-        while self.is_aggregate(cell.shape.element) || self.length(cell.shape.element) > 1 && self.dice.one_in(4) {
+        while self.is_aggregate(cell.shape.element) || self.length(cell.shape.element) > 1 && self.rng.one_in(4) {
             let member = self.member(cell);
             cell = self.any_element(member);
         }
@@ -248,7 +248,7 @@ impl Generator<'_> {
     }
 
     fn attributes(&self, cell: Pointer) -> (u32, bool) {
-        (cell.align.min(self.align_of(cell.shape.element)), self.has(Feature::Hints) && self.dice.one_in(16))
+        (cell.align.min(self.align_of(cell.shape.element)), self.has(Feature::Hints) && self.rng.one_in(16))
     }
 
     pub fn load_through(&mut self, cell: Pointer) -> Value {
@@ -282,7 +282,7 @@ impl Generator<'_> {
 
     /// Reads or writes somewhere behind a pointer.
     pub fn touch(&mut self, pointer: Pointer) {
-        let cell = if self.dice.one_in(8) { self.any_element(pointer) } else { self.leaf(pointer) };
-        if cell.shape.writable && self.dice.one_in(2) { self.write(cell) } else { self.read(cell) }
+        let cell = if self.rng.one_in(8) { self.any_element(pointer) } else { self.leaf(pointer) };
+        if cell.shape.writable && self.rng.one_in(2) { self.write(cell) } else { self.read(cell) }
     }
 }

@@ -1,7 +1,7 @@
 //! Draws types, and data of those types.
 
+use airlift_air::FloatFormat;
 use airlift_air::ir::{ConstId, Type, TypeId};
-use half::{bf16, f16};
 
 use crate::Feature;
 use crate::builder::Generator;
@@ -31,12 +31,16 @@ const EDGES: [f32; 20] = [
     f32::NAN,
 ];
 
-pub(crate) fn float_bits(ty: TypeId, value: f32) -> u64 {
+fn float_format(ty: TypeId) -> FloatFormat {
     match ty {
-        TypeId::HALF => f16::from_f32(value).to_bits().into(),
-        TypeId::BFLOAT => bf16::from_f32(value).to_bits().into(),
-        _ => value.to_bits().into(),
+        TypeId::HALF => FloatFormat::Half,
+        TypeId::BFLOAT => FloatFormat::BFloat,
+        _ => FloatFormat::Float,
     }
+}
+
+pub(crate) fn float_bits(ty: TypeId, value: f32) -> u64 {
+    float_format(ty).encode(value).into()
 }
 
 impl Generator<'_> {
@@ -47,12 +51,12 @@ impl Generator<'_> {
     /// An integer type that Metal has.
     pub fn draw_int(&self) -> TypeId {
         let (narrow, wide) = (self.weight(Feature::NarrowInts, 2), self.weight(Feature::WideInts, 3));
-        self.dice.weighted(&[(4, TypeId::I32), (narrow, TypeId::I8), (narrow, TypeId::I16), (wide, TypeId::I64)])
+        self.rng.weighted(&[(4, TypeId::I32), (narrow, TypeId::I8), (narrow, TypeId::I16), (wide, TypeId::I64)])
     }
 
     /// A float type; `float` if none is switched on.
     pub fn draw_float(&self) -> TypeId {
-        self.dice.weighted(&[
+        self.rng.weighted(&[
             (if self.has_floats() { self.weight(Feature::Floats, 3) } else { 1 }, TypeId::FLOAT),
             (self.weight(Feature::Halves, 2), TypeId::HALF),
             (self.weight(Feature::BFloats, 2), TypeId::BFLOAT),
@@ -61,23 +65,23 @@ impl Generator<'_> {
 
     /// A float type that Metal's functions take.
     pub fn draw_math_float(&self) -> TypeId {
-        if self.has(Feature::Halves) && self.dice.one_in(3) { TypeId::HALF } else { TypeId::FLOAT }
+        if self.has(Feature::Halves) && self.rng.one_in(3) { TypeId::HALF } else { TypeId::FLOAT }
     }
 
     pub fn draw_scalar(&self) -> TypeId {
-        if self.has_floats() && self.dice.one_in(3) { self.draw_float() } else { self.draw_int() }
+        if self.has_floats() && self.rng.one_in(3) { self.draw_float() } else { self.draw_int() }
     }
 
     /// `element`, or a vector of it that Metal's functions take.
     pub fn maybe_vector(&mut self, element: TypeId) -> TypeId {
-        let vector = self.has(Feature::Vectors) && self.dice.one_in(3);
-        self.vector(element, if vector { self.dice.between(2, 4) } else { 1 })
+        let vector = self.has(Feature::Vectors) && self.rng.one_in(3);
+        self.vector(element, if vector { self.rng.range(2..=4) } else { 1 })
     }
 
     /// `element`, or a vector of it of any length.
     pub fn maybe_long_vector(&mut self, element: TypeId) -> TypeId {
-        if self.has(Feature::LongVectors) && self.dice.one_in(8) {
-            self.vector(element, self.dice.pick(&[8, 8, 16]))
+        if self.has(Feature::LongVectors) && self.rng.one_in(8) {
+            self.vector(element, self.rng.pick(&[8, 8, 16]))
         } else {
             self.maybe_vector(element)
         }
@@ -90,19 +94,19 @@ impl Generator<'_> {
 
     /// The element type of an object in memory.
     pub fn draw_stored(&mut self) -> TypeId {
-        if self.has(Feature::Aggregates) && self.dice.one_in(3) { self.draw_struct(1) } else { self.draw_number() }
+        if self.has(Feature::Aggregates) && self.rng.one_in(3) { self.draw_struct(1) } else { self.draw_number() }
     }
 
     /// A struct with at most `depth` levels of structs inside it.
     pub fn draw_struct(&mut self, depth: u32) -> TypeId {
         let field = |_| {
-            let ty = if depth > 0 && self.dice.one_in(6) { self.draw_struct(depth - 1) } else { self.draw_number() };
-            if self.size_of(ty) <= 16 && self.dice.one_in(4) { self.array(ty, self.dice.between(2, 4)) } else { ty }
+            let ty = if depth > 0 && self.rng.one_in(6) { self.draw_struct(depth - 1) } else { self.draw_number() };
+            if self.size_of(ty) <= 16 && self.rng.one_in(4) { self.array(ty, self.rng.range(2..=4)) } else { ty }
         };
         let count = 2 + depth as usize;
         let mut fields: Vec<_> = (0..count).map(field).collect();
-        fields.truncate(self.dice.between(1, 5) as usize);
-        let packed = self.has(Feature::Unaligned) && self.dice.one_in(3);
+        fields.truncate(self.rng.range(1..=5) as usize);
+        let packed = self.has(Feature::Unaligned) && self.rng.one_in(3);
         self.module.types.intern(Type::Struct { fields: fields.into(), packed })
     }
 
@@ -110,30 +114,49 @@ impl Generator<'_> {
     pub fn draw_range(&self, limit: Range) -> Range {
         let edges = self.weight(Feature::FloatEdges, 3);
         let ranges = [(1, Range::SMALL), (4, Range::DENSE), (edges, Range::EDGE), (edges, Range::ANY)];
-        self.dice.weighted(&ranges.map(|(weight, range)| (if range.fits(limit) { weight } else { 0 }, range)))
+        self.rng.weighted(&ranges.map(|(weight, range)| (if range.fits(limit) { weight } else { 0 }, range)))
     }
 
-    /// The bits of a scalar, from a word of noise. A float lies in `range`, which [`Self::draw_range`] gave.
+    /// The bits of a scalar. A float lies in `range`, which [`Self::draw_range`] gave.
     pub fn scalar_data(&self, ty: TypeId, range: Range) -> u64 {
-        let (noise, choice) = (self.dice.noise(), self.dice.noise());
         if !self.is_float(ty) {
-            let top = 1u64 << (self.bits(ty) - 1);
-            let edges = [0, 1, u64::MAX, top, top - 1, 1 << (noise % u64::from(self.bits(ty))), noise % 17];
-            return edges.get(choice as usize % 20).copied().unwrap_or(noise);
+            return self.integer_data(self.bits(ty));
         }
-        let sign = if noise >> 63 == 1 { -1.0 } else { 1.0 };
-        let magnitude = if range.certainty == Certainty::Bound && choice % 4 == 0 {
-            let smallest_normals =
-                if ty == TypeId::HALF { f16::from_bits(0x800).to_f32() } else { 2.0 * f32::MIN_POSITIVE };
-            smallest_normals * (noise % 1024) as f32 / 1024.0
-        } else if range.certainty != Certainty::Bits && choice % 4 != 3 {
-            EDGES[noise as usize % EDGES.len()]
-        } else if range == Range::SMALL || choice % 16 == 3 {
-            (noise % 17) as f32 / 4.0
+        let magnitude = self.float_magnitude(ty, range);
+        let is_negative = self.rng.seeded_range(0..2) == 0;
+        float_bits(ty, if is_negative { -magnitude } else { magnitude })
+    }
+
+    /// Any bits, or about one time in three a value at an edge of the type.
+    fn integer_data(&self, bits: u32) -> u64 {
+        let sign_bit = 1u64 << (bits - 1);
+        match self.rng.seeded_range(0..20) {
+            0 => 0,
+            1 => 1,
+            2 => u64::MAX,
+            3 => sign_bit,
+            4 => sign_bit - 1,
+            5 => 1 << self.rng.seeded_range(0..bits),
+            6 => self.rng.seeded_range(0..17).into(),
+            _ => self.rng.seeded_word(),
+        }
+    }
+
+    fn float_magnitude(&self, ty: TypeId, range: Range) -> f32 {
+        let kind = self.rng.seeded_range(0..16);
+        if range.certainty == Certainty::Bound && kind < 4 {
+            // Half of these are denormals, and the others the least normal values.
+            let least_normal = 2f32.powi(float_format(ty).min_exponent());
+            least_normal * self.rng.seeded_range(0..1024) as f32 / 512.0
+        } else if range.certainty != Certainty::Bits && kind < 12 {
+            EDGES[self.rng.seeded_range(0..EDGES.len() as u32) as usize]
+        } else if range == Range::SMALL || kind == 15 {
+            // Quarters up to 4.
+            self.rng.seeded_range(0..17) as f32 / 4.0
         } else {
-            f32::from_bits(((126 + (choice >> 8) % 7) << 23 | noise & 0x7f_ffff) as u32)
-        };
-        float_bits(ty, sign * magnitude)
+            // The bits of positive floats are in the order of their values, so every octave is as likely.
+            f32::from_bits(self.rng.seeded_range(0.5f32.to_bits()..64f32.to_bits()))
+        }
     }
 
     /// A constant of any type.

@@ -52,21 +52,21 @@ impl Generator<'_> {
         };
         // Recent values alone, so that time stays linear in the size of the module.
         let recent = (self.body.pool.len().saturating_sub(32)..self.body.pool.len()).filter(fitting);
-        let found = match self.dice.below(8) {
-            0..=3 => recent.clone().rfind(|&index| !self.body.pool[index].used).or_else(|| self.dice.choose(recent)),
-            4 | 5 => self.dice.choose(recent),
+        let found = match self.rng.range(0..8) {
+            0..=3 => recent.clone().rfind(|&index| !self.body.pool[index].used).or_else(|| self.rng.choose(recent)),
+            4 | 5 => self.rng.choose(recent),
             _ => None,
         };
         if let Some(index) = found {
             // Most operations lose bits, so some operands are also observed in their own right.
-            self.body.pool[index].used |= !self.dice.one_in(4);
+            self.body.pool[index].used |= !self.rng.one_in(4);
             return self.body.pool[index];
         }
         let variables = self.body.variables.iter().skip(1).filter_map(|variable| match variable.kind {
             Kind::Data(range) if self.ty(variable.value) == ty && range.fits(limit) => Some((variable.value, range)),
             _ => None,
         });
-        if let Some((value, range)) = self.dice.choose(variables).filter(|_| self.dice.one_in(2)) {
+        if let Some((value, range)) = self.rng.choose(variables).filter(|_| self.rng.one_in(2)) {
             return Datum::new(value, range);
         }
         let fresh = self.fresh(ty, limit);
@@ -76,7 +76,7 @@ impl Generator<'_> {
 
     /// Like [`Self::operand`], but sometimes a constant.
     pub fn operand_or_constant(&mut self, ty: TypeId, limit: Range) -> Datum {
-        if !self.dice.one_in(4) {
+        if !self.rng.one_in(4) {
             return self.operand(ty, limit);
         }
         let range = self.draw_range(limit);
@@ -86,7 +86,7 @@ impl Generator<'_> {
     fn build_aggregate(&mut self, ty: TypeId, limit: Range) -> Datum {
         let mut range = self.draw_range(limit);
         let mut value = Value::Const(self.constant_data(ty, range));
-        for _ in 0..self.dice.between(1, 2) {
+        for _ in 0..self.rng.range(1..=2) {
             let (path, leaf) = self.draw_path(ty);
             let member = self.operand(leaf, limit);
             if self.is_float(leaf) {
@@ -101,7 +101,7 @@ impl Generator<'_> {
     pub fn draw_path(&self, mut ty: TypeId) -> (Vec<u32>, TypeId) {
         let mut path = Vec::new();
         while self.is_aggregate(ty) {
-            let index = self.dice.below(self.module.types.member_count(ty) as u32);
+            let index = self.rng.range(0..self.module.types.member_count(ty) as u32);
             path.push(index);
             ty = self.module.types.member(ty, index.into()).map_or(TypeId::I32, |member| member.0);
         }
@@ -114,7 +114,7 @@ impl Generator<'_> {
         let is_stored = length <= 4 && matches!(self.bits(ty), 8 | 16 | 32 | 64);
         if self.in_kernel()
             && is_stored
-            && (ty != TypeId::I32 || self.dice.one_in(2))
+            && (ty != TypeId::I32 || self.rng.one_in(2))
             && let Some(input) = self.read_input(ty, limit)
         {
             return input;
@@ -126,7 +126,7 @@ impl Generator<'_> {
         let wide = if self.bits(ty) > 32 { TypeId::I64 } else { TypeId::I32 };
         let word = self.resize(word, wide);
         let words = self.splat(word, length);
-        let factors = self.elementwise(self.ty(words), |this, _| this.dice.noise() | 1);
+        let factors = self.elementwise(self.ty(words), |this, _| this.rng.seeded_word() | 1);
         let words = self.binary(BinaryOp::Mul, words, factors);
         if !self.is_float(ty) {
             let top = self.binary_with(BinaryOp::LShr, words, self.bits(wide) - self.bits(element));
@@ -148,8 +148,8 @@ impl Generator<'_> {
             (None, Some(inherited)) => inherited.varying,
             (None, None) => {
                 let id = self.thread_id();
-                let id = self.binary_with(BinaryOp::Add, id, self.dice.noise() % 1000);
-                self.binary_with(BinaryOp::Mul, id, self.dice.noise() | 1)
+                let id = self.binary_with(BinaryOp::Add, id, self.rng.seeded_range(0..1000));
+                self.binary_with(BinaryOp::Mul, id, self.rng.seeded_word() | 1)
             }
         }
     }
@@ -158,19 +158,19 @@ impl Generator<'_> {
     pub fn agreed(&mut self, agreement: Agreement) -> Value {
         if agreement == Agreement::None {
             // The low bits of the hash are poorly mixed.
-            let word = if self.dice.one_in(3) { self.int(TypeId::I32) } else { self.varying() };
-            return self.binary_with(BinaryOp::LShr, word, self.dice.between(3, 24));
+            let word = if self.rng.one_in(3) { self.int(TypeId::I32) } else { self.varying() };
+            return self.binary_with(BinaryOp::LShr, word, self.rng.range(3..=24));
         }
         let mut word = match self.body.inherited {
             Some(inherited) => inherited.uniform,
             None if agreement == Agreement::Simdgroup => self.builtin(Builtin::SimdgroupIndexInThreadgroup, 0),
-            None if self.has(Feature::FunctionConstants) && self.dice.one_in(2) => self.constant_word(),
-            None if self.dice.one_in(2) => self.builtin(Builtin::ThreadgroupPositionInGrid, 0),
+            None if self.has(Feature::FunctionConstants) && self.rng.one_in(2) => self.constant_word(),
+            None if self.rng.one_in(2) => self.builtin(Builtin::ThreadgroupPositionInGrid, 0),
             None => self.read_parameter(),
         };
         let counters =
             self.body.variables.iter().filter(|it| matches!(it.kind, Kind::Counter(its) if its >= agreement));
-        if let Some(counter) = self.dice.choose(counters) {
+        if let Some(counter) = self.rng.choose(counters) {
             word = self.binary(BinaryOp::Add, word, counter.value);
         }
         word
@@ -191,12 +191,12 @@ impl Generator<'_> {
 
     /// An index below `bound`, constant or not, of a type that a `getelementptr` takes.
     pub fn index(&mut self, bound: u32) -> Value {
-        if bound <= 1 || self.dice.one_in(3) {
-            return self.long(self.dice.below(bound));
+        if bound <= 1 || self.rng.one_in(3) {
+            return self.long(self.rng.range(0..bound));
         }
         let index = self.bounded(bound, Agreement::None);
-        let op = self.dice.pick(&[CastOp::ZExt, CastOp::ZExt, CastOp::SExt]);
-        self.cast(op, index, self.dice.pick(&[TypeId::I64, TypeId::I64, TypeId::I32]))
+        let op = self.rng.pick(&[CastOp::ZExt, CastOp::ZExt, CastOp::SExt]);
+        self.cast(op, index, self.rng.pick(&[TypeId::I64, TypeId::I64, TypeId::I32]))
     }
 
     /// An `i1` that holds about once in `odds` times.
@@ -209,14 +209,14 @@ impl Generator<'_> {
             }
         }
         let number = self.bounded(odds, agreement);
-        self.compare_with(IntPredicate::Eq, number, self.dice.below(odds))
+        self.compare_with(IntPredicate::Eq, number, self.rng.range(0..odds))
     }
 
     /// How many threads agree on a new statement's conditions.
     pub fn draw_agreement(&self) -> Agreement {
         let whole = self.interface.whole_simdgroups;
         let synchronises = self.has(Feature::Barriers) || whole;
-        self.dice.weighted(&[
+        self.rng.weighted(&[
             (4, Agreement::None),
             (if whole { 3 } else { self.weight(Feature::Simd, 1) }, Agreement::Simdgroup),
             (if synchronises { 4 } else { 1 }, Agreement::Threadgroup),
@@ -280,9 +280,8 @@ impl Generator<'_> {
         for index in 0..self.length(ty) {
             let element = self.extract(value, index);
             let word = self.resize(element, TypeId::I32);
-            let mixed =
-                self.binary(self.dice.pick(&[BinaryOp::Xor, BinaryOp::Add]), self.body.variables[0].value, word);
-            self.body.variables[0].value = self.binary_with(BinaryOp::Mul, mixed, self.dice.noise() | 1);
+            let mixed = self.binary(self.rng.pick(&[BinaryOp::Xor, BinaryOp::Add]), self.body.variables[0].value, word);
+            self.body.variables[0].value = self.binary_with(BinaryOp::Mul, mixed, self.rng.seeded_word() | 1);
         }
     }
 }

@@ -5,8 +5,10 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use airlift_air::{Library, LibraryFunction};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 
-use crate::dice::Dice;
 use crate::{Error, Result};
 
 pub struct Input {
@@ -31,9 +33,13 @@ pub fn sample(inputs: &[Input], count: usize, seed: u64) -> Vec<(&Input, &Librar
             groups.entry((index, function.air_version())).or_default().push((input, function));
         }
     }
-    let (mut dice, mut sample) = (Dice(seed), Vec::new());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    for group in groups.values_mut() {
+        group.shuffle(&mut rng);
+    }
+    let mut sample = Vec::new();
     while sample.len() < count && !groups.is_empty() {
-        sample.extend(groups.values_mut().map(|group| group.swap_remove(dice.below(group.len()))));
+        sample.extend(groups.values_mut().filter_map(Vec::pop));
         groups.retain(|_, group| !group.is_empty());
     }
     sample.truncate(count);

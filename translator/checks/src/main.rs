@@ -1,7 +1,6 @@
 //! Checks of the translator that need real libraries, and take longer than a test may.
 
 mod corrupt;
-mod dice;
 mod inputs;
 mod llvm;
 mod msl;

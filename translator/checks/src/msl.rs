@@ -6,9 +6,11 @@ use std::process::Command;
 
 use airlift::abi::Profile;
 use airlift::{ErrorKind, Function, Library, Options};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::dice::Dice;
 use crate::program::{self, Outcome};
 use crate::{Error, Result};
 
@@ -38,9 +40,10 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
     let path = &arguments.library;
     let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
     let library = Library::from_file(file).map_err(|source| Error::Translator { path: path.clone(), source })?;
-    let (mut functions, mut dice): (Vec<_>, _) = (library.functions().collect(), Dice(arguments.seed));
-    while functions.len() > arguments.sample.unwrap_or(usize::MAX) {
-        functions.swap_remove(dice.below(functions.len()));
+    let mut functions: Vec<_> = library.functions().collect();
+    if let Some(count) = arguments.sample {
+        functions.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(arguments.seed));
+        functions.truncate(count);
     }
     let verdicts: Vec<_> = functions.par_iter().map(|&function| convert(arguments, function)).collect::<Result<_>>()?;
     let (mut converted, mut refused, mut faults) = (0, 0, 0);

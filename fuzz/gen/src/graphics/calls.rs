@@ -29,25 +29,25 @@ impl Declared {
 
 impl Writer<'_> {
     pub(super) fn texture_call(&mut self) {
-        let kind = self.dice.pick(TextureKind::NAMES).1;
+        let kind = self.rng.pick(TextureKind::NAMES).1;
         let (is_filtered, depth) =
-            (!kind.is_multisample() && kind != TextureKind::Buffer, kind.axes() == 2 && self.dice.one_in(5));
+            (!kind.is_multisample() && kind != TextureKind::Buffer, kind.axes() == 2 && self.rng.one_in(5));
         let components = [Component::Float, Component::Float, Component::Sint, Component::Uint];
-        let component = if depth { Component::Float } else { self.dice.pick(&components) };
-        let mut declared = Declared { kind, component, narrow: !depth && self.dice.one_in(4), depth, access: "read" };
-        match self.dice.below(10) {
+        let component = if depth { Component::Float } else { self.rng.pick(&components) };
+        let mut declared = Declared { kind, component, narrow: !depth && self.rng.one_in(4), depth, access: "read" };
+        match self.rng.range(0..10) {
             0 if self.stage == Stage::Kernel && !depth && !kind.is_multisample() => return self.write(declared),
             1 => return self.query(declared),
-            _ if is_filtered && !self.dice.one_in(4) => declared.access = "sample",
+            _ if is_filtered && !self.rng.one_in(4) => declared.access = "sample",
             _ => return self.read(declared),
         }
-        if self.dice.one_in(8) { self.read(declared) } else { self.filter(declared) }
+        if self.rng.one_in(8) { self.read(declared) } else { self.filter(declared) }
     }
 
     /// A texture, or one of two by the thread's integers.
     fn handle(&mut self, declared: Declared) -> Value {
         let first = self.texture(declared);
-        if !self.dice.one_in(5) {
+        if !self.rng.one_in(5) {
             return first;
         }
         let (second, number) = (self.texture(declared), self.swizzle("i32", 1));
@@ -67,19 +67,19 @@ impl Writer<'_> {
     }
 
     fn offset(&mut self, axes: usize) -> Value {
-        Self::constant("i32", (0..axes).map(|_| int(self.dice.pick(&[0, 0, 1, -1, 2, -8, 7]))).collect())
+        Self::constant("i32", (0..axes).map(|_| int(self.rng.pick(&[0, 0, 1, -1, 2, -8, 7]))).collect())
     }
 
     fn floats(&mut self, count: usize, choices: &[f32]) -> Value {
-        Self::constant("float", (0..count).map(|_| float(self.dice.pick(choices))).collect())
+        Self::constant("float", (0..count).map(|_| float(self.rng.pick(choices))).collect())
     }
 
     fn filter(&mut self, declared: Declared) {
         let Declared { kind, depth, .. } = declared;
-        let (gather, compare) = (kind.axes() == 2 && self.dice.one_in(4), depth && !self.dice.one_in(3));
-        let (state, constant) = (self.sampler_state(declared, compare), self.dice.one_in(2));
+        let (gather, compare) = (kind.axes() == 2 && self.rng.one_in(4), depth && !self.rng.one_in(3));
+        let (state, constant) = (self.sampler_state(declared, compare), self.rng.one_in(2));
         let axes = if kind.is_cube() { 3 } else { kind.axes() };
-        let gradients = !gather && kind.axes() > 1 && self.dice.one_in(4);
+        let gradients = !gather && kind.axes() > 1 && self.rng.one_in(4);
         let mut args = vec![self.handle(declared), self.sampler(state, constant)];
         args.extend(depth.then(|| int(1)));
         let scale =
@@ -96,15 +96,15 @@ impl Writer<'_> {
         }
         if !kind.is_cube() {
             let may_vary = gather || (constant && state.mip.is_none());
-            let offset = if may_vary && self.dice.one_in(3) { self.swizzle("i32", axes) } else { self.offset(axes) };
-            args.extend([value("i1", !self.dice.one_in(6)), offset]);
+            let offset = if may_vary && self.rng.one_in(3) { self.swizzle("i32", axes) } else { self.offset(axes) };
+            args.extend([value("i1", !self.rng.one_in(6)), offset]);
         }
         if gather {
             args.extend(
-                (!depth).then(|| if self.dice.one_in(4) { self.swizzle("i32", 1) } else { int(self.dice.below(4)) }),
+                (!depth).then(|| if self.rng.one_in(4) { self.swizzle("i32", 1) } else { int(self.rng.range(0..4)) }),
             );
         } else if !gradients {
-            let explicit = kind.axes() > 1 && self.dice.one_in(2);
+            let explicit = kind.axes() > 1 && self.rng.one_in(2);
             let levels: &[f32] = match (explicit, self.stage) {
                 (true, _) => &[0.0, 0.25, 1.0, 1.75, 2.0, 9.0],
                 (false, Stage::Fragment) => &[0.0, 0.0, 1.0, -2.0],
@@ -124,7 +124,7 @@ impl Writer<'_> {
             && self.stage == Stage::Kernel
             && !depth
             && !kind.is_multisample()
-            && self.dice.one_in(4)
+            && self.rng.one_in(4)
         {
             declared.access = "read_write";
         }
@@ -137,7 +137,7 @@ impl Writer<'_> {
         }
         args.extend((is_newest && kind.axes() > 1 && !kind.is_cube()).then(|| self.offset(kind.axes())));
         if kind != TextureKind::Buffer {
-            args.push(if kind.axes() > 1 && self.dice.one_in(2) { self.swizzle("i32", 1) } else { int(0) });
+            args.push(if kind.axes() > 1 && self.rng.one_in(2) { self.swizzle("i32", 1) } else { int(0) });
         }
         args.push(int(1));
         self.texel(declared, &format!("read_{}", declared.noun()), if depth { 1 } else { 4 }, &args);
@@ -160,7 +160,7 @@ impl Writer<'_> {
             if is_float { (self.swizzle("float", 4), "fptrunc") } else { (self.swizzle("i32", 4), "trunc") };
         args.push(if declared.narrow { self.instruction(&ty, format_args!("{cast} {wide} to {ty}")) } else { wide });
         if kind != TextureKind::Buffer {
-            args.push(if kind.axes() > 1 && self.dice.one_in(6) { self.swizzle("i32", 1) } else { int(0) });
+            args.push(if kind.axes() > 1 && self.rng.one_in(6) { self.swizzle("i32", 1) } else { int(0) });
         }
         args.push(int(2));
         self.call("void", &format!("write_{}.{}", declared.noun(), declared.suffix(4)), &args);
@@ -173,7 +173,7 @@ impl Writer<'_> {
         let others =
             [(kind.is_array(), "array_size"), (has_levels, "num_mip_levels"), (kind.is_multisample(), "num_samples")];
         queries.extend(others.into_iter().filter_map(|(applies, query)| applies.then_some(query)));
-        let chosen = self.dice.below(queries.len() as u32) as usize;
+        let chosen = self.rng.index(queries.len());
         args.extend((has_levels && chosen < kind.axes()).then(|| int(0)));
         let value = self.call("i32", &format!("get_{}_{}", queries[chosen], declared.noun()), &args);
         self.results.push(Output { value, component: Component::Uint, narrow: false, count: 1 });

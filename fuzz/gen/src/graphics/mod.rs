@@ -15,7 +15,7 @@ use airdiff_case::{Grid, Launch};
 use airlift_abi::{Component, Stage};
 use arbitrary::Unstructured;
 
-use crate::dice::Dice;
+use crate::rng::FuzzRng;
 use crate::{ENTRY, Features, Generated};
 
 /// The threads or vertices of a launch.
@@ -67,7 +67,7 @@ struct Output {
 }
 
 struct Writer<'a> {
-    dice: Dice<'a>,
+    rng: FuzzRng<'a>,
     stage: Stage,
     /// The AIR version, times ten, which decides the signatures.
     version: u32,
@@ -85,11 +85,11 @@ struct Writer<'a> {
 impl Generated {
     /// The function with textures that `input` describes, as [`Generated::new`] reads it.
     pub fn graphics(input: Unstructured<'_>) -> Result<Self, airlift_air::Error> {
-        let dice = Dice::new(input);
+        let rng = FuzzRng::new(input);
         let mut writer = Writer {
-            stage: dice.pick(&[Stage::Kernel, Stage::Vertex, Stage::Fragment, Stage::Fragment]),
-            version: dice.pick(&[18, 21, 25, 28]),
-            dice,
+            stage: rng.pick(&[Stage::Kernel, Stage::Vertex, Stage::Fragment, Stage::Fragment]),
+            version: rng.pick(&[18, 21, 25, 28]),
+            rng,
             launch: Launch::new(Grid::Threads([THREADS, 1, 1]), [THREADS / 2, 1, 1]),
             params: Vec::new(),
             inputs: Vec::new(),
@@ -100,7 +100,7 @@ impl Generated {
             results: Vec::new(),
         };
         writer.begin();
-        for _ in 0..writer.dice.between(1, 4) {
+        for _ in 0..writer.rng.range(1..=4) {
             writer.texture_call();
         }
         let (result, outputs) = writer.end();
@@ -144,7 +144,7 @@ impl Writer<'_> {
     /// `count` components of `%f` or `%n`, in any order.
     fn swizzle(&mut self, element: &str, count: usize) -> Value {
         let source = format!("<4 x {element}> {}", if element == "float" { "%f" } else { "%n" });
-        let first = self.dice.below(4) as usize;
+        let first = self.rng.range(0..4) as usize;
         if count == 1 {
             return self.instruction(element, format_args!("extractelement {source}, i32 {first}"));
         }

@@ -24,7 +24,7 @@ impl Writer<'_> {
     pub(super) fn channels(&self, format: PixelFormat, length: usize) -> Vec<u8> {
         let width = usize::from(format.width);
         let channel = |_| {
-            let unit = (64 + self.dice.noise() % 192) as f32 / 256.0;
+            let unit = self.rng.seeded_range(64..256) as f32 / 256.0;
             let greatest = (1u64 << (8 * width - usize::from(format.encoding == Encoding::Snorm))) - 1;
             let bits = match (format.encoding, width) {
                 (Encoding::Float, 4) => unit.to_bits(),
@@ -50,20 +50,19 @@ impl Writer<'_> {
             _ => declared.kind != TextureKind::Buffer || is_plain(it),
         };
         let formats: Vec<_> = PixelFormat::all().filter(suits).collect();
-        self.dice.pick(&formats)
+        self.rng.pick(&formats)
     }
 
     pub(super) fn texture(&mut self, declared: Declared) -> Value {
         let Declared { kind, access, .. } = declared;
-        let [width, height, depth] = [(); 3].map(|()| self.dice.pick(&[1, 2, 3, 4, 4, 5, 8]));
+        let [width, height, depth] = [(); 3].map(|()| self.rng.pick(&[1, 2, 3, 4, 4, 5, 8]));
         let height = [1, if kind.is_cube() { width } else { height }, height][kind.axes() - 1];
         let third = [1, LAYERS, depth][usize::from(kind.is_array()) + 2 * usize::from(kind == TextureKind::D3)];
         let mut texture =
             Texture { kind, format: self.format(declared), size: [width, height, third], levels: Vec::new() };
-        let levels =
-            if self.dice.one_in(2) { texture.max_levels() } else { self.dice.between(1, texture.max_levels()) };
+        let levels = if self.rng.one_in(2) { texture.max_levels() } else { self.rng.range(1..=texture.max_levels()) };
         texture.levels = (0..levels).map(|level| self.channels(texture.format, texture.level_bytes(level))).collect();
-        let index = self.launch.textures.keys().last().map_or(0, |last| last + 1) + self.dice.pick(&[0, 0, 1, 14]);
+        let index = self.launch.textures.keys().last().map_or(0, |last| last + 1) + self.rng.pick(&[0, 0, 1, 14]);
         self.launch.textures.insert(index, texture);
         let (noun, gap) =
             (if declared.depth { "depth" } else { "texture" }, if kind == TextureKind::Buffer { "_" } else { "" });
@@ -75,17 +74,17 @@ impl Writer<'_> {
 
     /// Devices need not filter integers, nor depths unless they compare them.
     pub(super) fn sampler_state(&self, declared: Declared, compare: bool) -> SamplerState {
-        let any = |count: usize| self.dice.below(count as u32) as usize;
+        let any = |count: usize| self.rng.range(0..count as u32) as usize;
         let filters = declared.component == Component::Float && declared.depth == compare;
         let filter = || Filter::NAMES[any(1 + usize::from(filters))].1;
         let mut state = SamplerState::default();
-        (state.min, state.mag, state.mip) = (filter(), filter(), (!self.dice.one_in(3)).then(filter));
+        (state.min, state.mag, state.mip) = (filter(), filter(), (!self.rng.one_in(3)).then(filter));
         state.address = [(); 3].map(|()| AddressMode::NAMES[any(AddressMode::NAMES.len())].1);
         state.compare = Compare::NAMES[any(Compare::NAMES.len())].1;
         // Vulkan has one border colour for all axes.
         state.border = Border::NAMES[any(if state.address.contains(&AddressMode::ClampToZero) { 1 } else { 3 })].1;
-        state.lod_bits = self.dice.pick(&[[0.0, 64.0], [0.0, 64.0], [0.0, 1.0], [1.0, 2.0]]).map(f32::to_bits);
-        if !declared.kind.is_cube() && self.dice.one_in(6) {
+        state.lod_bits = self.rng.pick(&[[0.0, 64.0], [0.0, 64.0], [0.0, 1.0], [1.0, 2.0]]).map(f32::to_bits);
+        if !declared.kind.is_cube() && self.rng.one_in(6) {
             (state.normalized, state.mip) = (false, None);
         }
         state

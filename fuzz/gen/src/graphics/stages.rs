@@ -12,8 +12,9 @@ const INTEGERS: &str = "<4 x i32>";
 impl Writer<'_> {
     /// `%f` and `%n` for each of `count` threads, vertices or corners.
     fn data(&self, count: u32) -> [Vec<u8>; 2] {
-        let floats = (0..4 * count).flat_map(|_| ((self.dice.noise() % 997) as f32 / 997.0).to_le_bytes()).collect();
-        [floats, (0..4 * count).flat_map(|_| ((self.dice.noise() % u64::from(LAYERS)) as u32).to_le_bytes()).collect()]
+        let floats =
+            (0..4 * count).flat_map(|_| (self.rng.seeded_range(0..997) as f32 / 997.0).to_le_bytes()).collect();
+        [floats, (0..4 * count).flat_map(|_| self.rng.seeded_range(0..LAYERS).to_le_bytes()).collect()]
     }
 
     fn buffer(&mut self, index: u32, bytes: Vec<u8>) -> Value {
@@ -24,7 +25,7 @@ impl Writer<'_> {
 
     /// Perhaps outputs a built-in input of one integer.
     fn system_value(&mut self, name: &str) {
-        if self.dice.one_in(6) {
+        if self.rng.one_in(6) {
             let value = self.parameter("i32", &format!("!\"air.{name}\""), "uint");
             self.results.push(Output { value, component: Component::Uint, narrow: false, count: 1 });
         }
@@ -53,9 +54,9 @@ impl Writer<'_> {
 
     fn begin_vertex(&mut self) -> [Value; 2] {
         let [floats, integers] = self.data(THREADS);
-        let (first, mut draw) = (self.dice.below(8), Vertices::new(THREADS));
+        let (first, mut draw) = (self.rng.range(0..8), Vertices::new(THREADS));
         (draw.instances, draw.base_vertex, draw.base_instance) =
-            (self.dice.between(1, 2), self.dice.below(4), self.dice.below(4));
+            (self.rng.range(1..=2), self.rng.range(0..4), self.rng.range(0..4));
         draw.attributes.extend([(first, floats), (first + 3, integers)]);
         self.launch = Launch::drawing(Draw::Vertices(draw));
         ["vertex_id", "instance_id", "base_vertex", "base_instance"]
@@ -71,13 +72,14 @@ impl Writer<'_> {
     }
 
     fn begin_fragment(&mut self) -> [Value; 2] {
-        let mut draw = Fragments::covering([self.dice.between(2, 6), self.dice.between(2, 4)]);
+        let mut draw = Fragments::covering([self.rng.range(2..=6), self.rng.range(2..=4)]);
         for corner in &mut draw.corners {
-            let [x, y, z] = [(); 3].map(|()| self.dice.below(16) as f32 / 16.0);
-            *corner = [corner[0] + x, corner[1] + y, z, self.dice.pick(&[1.0, 1.0, 0.5, 2.0])];
+            let [x, y, z] = [(); 3].map(|()| self.rng.range(0..16) as f32 / 16.0);
+            *corner = [corner[0] + x, corner[1] + y, z, self.rng.pick(&[1.0, 1.0, 0.5, 2.0])];
         }
-        draw.corners.swap(1, self.dice.between(1, 2) as usize);
-        (draw.multisample, draw.layer, draw.viewport) = (self.dice.one_in(6), self.dice.below(3), self.dice.below(3));
+        draw.corners.swap(1, self.rng.range(1..=2) as usize);
+        (draw.multisample, draw.layer, draw.viewport) =
+            (self.rng.one_in(6), self.rng.range(0..3), self.rng.range(0..3));
         let [floats, integers] = self.data(3);
         draw.varyings.extend([("user(f)".to_owned(), floats), ("user(n)".to_owned(), integers)]);
         self.launch = Launch::drawing(Draw::Fragments(draw));
@@ -85,7 +87,7 @@ impl Writer<'_> {
             .into_iter()
             .for_each(|it| self.system_value(it));
         let (place, how) =
-            (self.dice.pick(&["center", "center", "sample"]), self.dice.pick(&["perspective", "no_perspective"]));
+            (self.rng.pick(&["center", "center", "sample"]), self.rng.pick(&["perspective", "no_perspective"]));
         [
             self.parameter(
                 FLOATS,
@@ -98,17 +100,17 @@ impl Writer<'_> {
 
     /// Perhaps discards some fragments, and perhaps takes a derivative that they help with.
     fn quad_operations(&mut self) {
-        if self.dice.one_in(4) {
+        if self.rng.one_in(4) {
             let position =
                 self.parameter(FLOATS, "!\"air.position\", !\"air.center\", !\"air.no_perspective\"", "float4");
-            let x = self.instruction("float", format_args!("extractelement {position}, i32 {}", self.dice.below(2)));
+            let x = self.instruction("float", format_args!("extractelement {position}, i32 {}", self.rng.range(0..2)));
             let is_first = self.instruction("i1", format_args!("fcmp olt {x}, 1.0"));
             self.body.push(format!("br {is_first}, label %drop, label %rest\ndrop:"));
             self.call("void", "discard_fragment", &[]);
             self.body.push("br label %rest\nrest:".to_owned());
         }
-        if self.dice.one_in(3) {
-            let name = format!("{}.v4f32", self.dice.pick(&["dfdx", "dfdy", "fwidth"]));
+        if self.rng.one_in(3) {
+            let name = format!("{}.v4f32", self.rng.pick(&["dfdx", "dfdy", "fwidth"]));
             let value = self.call(FLOATS, &name, &[value(FLOATS, "%f")]);
             self.results.push(Output { value, component: Component::Float, narrow: false, count: 4 });
         }
@@ -158,7 +160,7 @@ impl Writer<'_> {
         let format = match result.count {
             _ if draw.multisample => wide,
             1 => PixelFormat { channels: Channels::R, ..wide },
-            _ => PixelFormat { width: self.dice.pick(&[4, 4, 2]), ..wide },
+            _ => PixelFormat { width: self.rng.pick(&[4, 4, 2]), ..wide },
         };
         let bytes = self.channels(format, draw.area() * format.bytes());
         if let Some(Draw::Fragments(draw)) = &mut self.launch.draw {

@@ -46,19 +46,19 @@ impl Generator<'_> {
 
     /// Every thread updates one of a few cells of a buffer, and ignores the old value.
     pub(super) fn shared_atomic(&mut self) {
-        let cells = if self.interface.has_room() && (self.interface.cells.is_empty() || self.dice.one_in(2)) {
-            let (ty, ops): (_, &[AtomicOp]) = self.dice.weighted(&[
+        let cells = if self.interface.has_room() && (self.interface.cells.is_empty() || self.rng.one_in(2)) {
+            let (ty, ops): (_, &[AtomicOp]) = self.rng.weighted(&[
                 (self.weight(Feature::Atomics, 2), (TypeId::I32, &COMMUTING[..])),
                 (self.weight(Feature::FloatAtomics, 2), (TypeId::FLOAT, &COMMUTING[..2])),
                 (self.weight(Feature::WideAtomics, 1), (TypeId::I64, &COMMUTING[2..4])),
             ]);
             let (base, _) = self.add_buffer(ty, CELLS, Range::SMALL, true);
             let cells =
-                SharedCells { base, ty, op: self.dice.pick(ops), signed: ty == TypeId::I32 && self.dice.one_in(2) };
+                SharedCells { base, ty, op: self.rng.pick(ops), signed: ty == TypeId::I32 && self.rng.one_in(2) };
             self.interface.cells.push(cells);
             Some(cells)
         } else {
-            self.dice.choose(self.interface.cells.iter().copied())
+            self.rng.choose(self.interface.cells.iter().copied())
         };
         let Some(SharedCells { base, ty, op, signed }) = cells else { return };
         let (index, value) = (self.index(CELLS), self.operand(ty, Range::SMALL).value);
@@ -72,8 +72,8 @@ impl Generator<'_> {
         let found = self.pointer(|shape| shape.writable && shape.element == TypeId::I32 && shared(shape.space));
         let Some(words) = found.filter(|words| words.align >= 4) else { return };
         let (cell, value, ty) = (self.any_element(words).value, self.int(TypeId::I32), TypeId::I32);
-        if words.shape.space == AddressSpace::DEVICE && self.dice.one_in(4) {
-            let scope = self.dice.pick(&["device", "system"]);
+        if words.shape.space == AddressSpace::DEVICE && self.rng.one_in(4) {
+            let scope = self.rng.pick(&["device", "system"]);
             self.call(&format!("air.store.{scope}_coherent.volatile.i32.p1i32"), TypeId::VOID, &[value, cell]);
             let fence = [1, 5, 2].map(|operand| self.word(operand));
             self.call("air.atomic.fence", TypeId::VOID, &fence);
@@ -81,7 +81,7 @@ impl Generator<'_> {
             let loaded = self.call(&format!("air.load.{scope}_coherent.volatile.i32.p1i32"), ty, &[other]);
             return self.define(loaded);
         }
-        let (op, signed) = (self.dice.pick(AtomicOp::ALL), self.dice.one_in(2));
+        let (op, signed) = (self.rng.pick(AtomicOp::ALL), self.rng.one_in(2));
         let old = match op {
             AtomicOp::Load => self.atomic(op, signed, ty, &[cell]),
             AtomicOp::CompareExchange => {
@@ -106,11 +106,11 @@ impl Generator<'_> {
         let ty = TypeId::I32;
         let Some(cell) = self.add_threadgroup_array(ty, 1) else { return };
         self.exchanges_left -= 1;
-        let first = self.word(self.dice.noise() as u32);
+        let first = self.word(self.rng.seeded_word() as u32);
         self.in_prologue(|this| this.atomic(AtomicOp::Store, false, ty, &[cell, first]));
         let value = self.int(ty);
         self.synchronise(Agreement::Threadgroup, THREADGROUP_MEMORY);
-        self.atomic(self.dice.pick(&COMMUTING), self.dice.one_in(2), ty, &[cell, value]);
+        self.atomic(self.rng.pick(&COMMUTING), self.rng.one_in(2), ty, &[cell, value]);
         self.synchronise(Agreement::Threadgroup, THREADGROUP_MEMORY);
         let total = self.atomic(AtomicOp::Load, false, ty, &[cell]);
         self.define(total);

@@ -28,7 +28,7 @@ pub(crate) struct FunctionConstant {
 
 impl Generator<'_> {
     fn add_constant(&mut self, ty: TypeId, is_bool: bool, bytes: Vec<u8>) -> FunctionConstant {
-        let index = self.interface.constants.last().map_or(0, |last| last.index + 1) + self.dice.pick(&[0, 0, 1, 100]);
+        let index = self.interface.constants.last().map_or(0, |last| last.index + 1) + self.rng.pick(&[0, 0, 1, 100]);
         let undefined = self.module.undef(ty);
         let source = self.global("constant.MTL_FC_INIT_", AddressSpace::CONSTANT, undefined);
         if let ConstantKind::Global(global) = self.module.constants[source].kind {
@@ -36,8 +36,8 @@ impl Generator<'_> {
             self.module.globals[global].constant = true;
         }
         let copy = self.global("constant.copy", AddressSpace::CONSTANT, undefined);
-        let fallback = (!is_bool && self.dice.one_in(3)).then(|| self.constant_data(ty, Range::DENSE));
-        if fallback.is_none() || self.dice.one_in(2) {
+        let fallback = (!is_bool && self.rng.one_in(3)).then(|| self.constant_data(ty, Range::DENSE));
+        if fallback.is_none() || self.rng.one_in(2) {
             self.interface.launch.constants.insert(index, bytes);
         }
         let constant = FunctionConstant { index, ty, is_bool, source, copy, fallback };
@@ -47,7 +47,7 @@ impl Generator<'_> {
 
     /// Loads a function constant of this type.
     fn load_constant(&mut self, ty: TypeId) -> Value {
-        let known = self.dice.choose(self.interface.constants.iter().filter(|it| it.ty == ty)).copied();
+        let known = self.rng.choose(self.interface.constants.iter().filter(|it| it.ty == ty)).copied();
         let constant = known.unwrap_or_else(|| self.add_constant(ty, false, self.buffer_data(ty, 1, Range::DENSE)));
         self.load(ty, Value::Const(constant.copy))
     }
@@ -67,7 +67,7 @@ impl Generator<'_> {
         if !self.interface.has_room() {
             return;
         }
-        let (enabled, ty) = (self.dice.one_in(2), self.draw_int());
+        let (enabled, ty) = (self.rng.one_in(2), self.draw_int());
         let (gate, index) =
             (self.add_constant(TypeId::I8, true, vec![enabled.into()]).copy, self.interface.next_index());
         if enabled {
@@ -77,7 +77,7 @@ impl Generator<'_> {
         let buffer = self.add_buffer_argument(BufferArgument { gate: Some(gate), ..argument });
         let flag = self.load(TypeId::I8, Value::Const(gate));
         let exists = self.compare_with(IntPredicate::Ne, flag, 0u32);
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             // Apple's compiler hoists such a load out of its guard.
             let (loaded, other) = (self.load(ty, buffer), self.int(ty));
             let value = self.select(exists, loaded, other);

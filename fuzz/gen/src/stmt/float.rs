@@ -26,13 +26,13 @@ impl Generator<'_> {
     pub(super) fn float_arithmetic(&mut self) {
         let ty = self.maybe_long_vector(self.draw_float());
         let element = self.element(ty);
-        let limit = if self.dice.one_in(6) { Range::ANY } else { Range::NUMBER };
-        if self.has(Feature::FastMath) && self.dice.one_in(2) {
+        let limit = if self.rng.one_in(6) { Range::ANY } else { Range::NUMBER };
+        if self.has(Feature::FastMath) && self.rng.one_in(2) {
             return self.fast_arithmetic(ty);
         }
         let left = self.operand(ty, limit);
         let has_functions = element != TypeId::BFLOAT && self.length(ty) <= 4 && left.range.fits(Range::NUMBER);
-        let (value, range) = match self.dice.below(if has_functions { 14 } else { 9 }) {
+        let (value, range) = match self.rng.range(0..if has_functions { 14 } else { 9 }) {
             choice @ 0..=3 => {
                 let right = self.operand_or_constant(ty, Range::NUMBER);
                 let op = if choice < 2 { BinaryOp::FAdd } else { BinaryOp::FSub };
@@ -51,14 +51,14 @@ impl Generator<'_> {
                 (self.negate_by_recursion(left.value), left.range)
             }
             8 => (self.emit(Op::FNeg, ty, &[left.value]), left.range),
-            9 => (self.call_overload(self.dice.pick(&["air.fabs", "llvm.fabs"]), &[left.value]), left.range),
+            9 => (self.call_overload(self.rng.pick(&["air.fabs", "llvm.fabs"]), &[left.value]), left.range),
             10 => {
                 let name =
-                    self.dice.pick(&["air.floor", "air.ceil", "air.trunc", "air.rint", "air.round", "llvm.floor"]);
+                    self.rng.pick(&["air.floor", "air.ceil", "air.trunc", "air.rint", "air.round", "llvm.floor"]);
                 (self.call_overload(name, &[left.value]), Range { low: 0, high: left.range.high.max(0), ..left.range })
             }
             11 => {
-                let name = self.dice.pick(&["air.fmin", "air.fmax", "llvm.minnum", "llvm.maxnum"]);
+                let name = self.rng.pick(&["air.fmin", "air.fmax", "llvm.minnum", "llvm.maxnum"]);
                 let right = self.operand_or_constant(ty, Range::NUMBER);
                 let range = left.range.union(right.range).at_best(Certainty::Number);
                 (self.call_overload(name, &[left.value, right.value]), range)
@@ -80,7 +80,7 @@ impl Generator<'_> {
     /// `a * b + c`, in one of the forms that may or may not fuse.
     fn fast_arithmetic(&mut self, ty: TypeId) {
         let [a, b, c] = [(); 3].map(|()| self.operand(ty, Range::DENSE).value);
-        let fast = self.dice.pick(&[FastMath::FAST, FastMath::CONTRACT, FastMath::NSZ | FastMath::NNAN]);
+        let fast = self.rng.pick(&[FastMath::FAST, FastMath::CONTRACT, FastMath::NSZ | FastMath::NNAN]);
         let mut flagged =
             |op, args: [Value; 2]| self.push(Inst { fast, ..Inst::new(Op::Binary(op, IntFlags::NONE), ty, args) });
         let product = flagged(BinaryOp::FMul, [a, b]);
@@ -90,26 +90,26 @@ impl Generator<'_> {
 
     pub(super) fn float_comparison(&mut self) {
         let ty = self.maybe_vector(self.draw_float());
-        let limit = self.dice.pick(&[Range::NUMBER, Range::NUMBER, Range::SMALL]);
+        let limit = self.rng.pick(&[Range::NUMBER, Range::NUMBER, Range::SMALL]);
         let (mut left, mut right) = (self.operand(ty, limit).value, self.operand_or_constant(ty, limit).value);
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             // Drawn operands are seldom equal or unordered, and only there do most predicates differ.
             let (equal, unordered) = (self.condition(3, Agreement::None), self.condition(4, Agreement::None));
             let nan = self.float(ty, f32::NAN);
             (left, right) = (self.select(unordered, nan, left), self.select(equal, left, right));
         }
         let flags = self.like(ty, TypeId::I1);
-        let result = self.emit(Op::FCmp(self.dice.pick(FloatPredicate::ALL)), flags, &[left, right]);
+        let result = self.emit(Op::FCmp(self.rng.pick(FloatPredicate::ALL)), flags, &[left, right]);
         self.define_flags(result);
     }
 
     pub(super) fn float_conversion(&mut self) {
         let ty = self.maybe_vector(self.draw_float());
-        let signed = self.dice.one_in(2);
-        let int = if self.dice.one_in(8) { TypeId::I1 } else { self.draw_int() };
+        let signed = self.rng.one_in(2);
+        let int = if self.rng.one_in(8) { TypeId::I1 } else { self.draw_int() };
         let (ints, bits) = (self.like(ty, int), self.bits(int));
-        let by_instruction = self.dice.one_in(3);
-        match self.dice.below(3) {
+        let by_instruction = self.rng.one_in(3);
+        match self.rng.range(0..3) {
             0 => {
                 let value = self.int(ints);
                 let op = if signed { CastOp::SiToFp } else { CastOp::UiToFp };
@@ -173,21 +173,21 @@ impl Generator<'_> {
     pub(super) fn float_function(&mut self) {
         use Domain::*;
         use MathOp::*;
-        let op = self.dice.pick(MathOp::ALL);
+        let op = self.rng.pick(MathOp::ALL);
         let mut ty = self.maybe_vector(self.draw_math_float());
         if op == Dot && self.length(ty) == 1 {
-            ty = self.vector(ty, self.dice.between(2, 4));
+            ty = self.vector(ty, self.rng.range(2..=4));
         }
         let has_fast_form = !matches!(op, MulAdd | Dot | Fmod | Mix | Sign | NextAfter | Fma);
         let fast =
-            self.has(Feature::FastMath) && has_fast_form && self.element(ty) == TypeId::FLOAT && self.dice.one_in(2);
+            self.has(Feature::FastMath) && has_fast_form && self.element(ty) == TypeId::FLOAT && self.rng.one_in(2);
         let usual = match op {
             Asin | Acos | Sin | Cos | SinCos | SinPi | CosPi | Tan | Sinh | Cosh | Tanh | Exp10 => Unit,
             Atanh | TanPi => Narrow,
             Sqrt | Rsqrt | Log | Log2 | Log10 | Pow | Powr | Acosh | Asinh | Atan2 | Divide | Fmod => Positive,
             _ => Finite,
         };
-        let domain = if fast || self.dice.one_in(2) { usual } else { Everything };
+        let domain = if fast || self.rng.one_in(2) { usual } else { Everything };
         let domains: &[Domain] = match op {
             Frexp | Ilogb => &[Positive],
             Modf | Ldexp => &[Finite],
@@ -206,7 +206,7 @@ impl Generator<'_> {
             Mix => args[2] = self.call_overload("air.fabs", &args[2..]),
             Ldexp => {
                 let exponents = self.int(ints);
-                args.push(self.binary_with(BinaryOp::AShr, exponents, self.dice.pick(&[24u32, 27, 29])));
+                args.push(self.binary_with(BinaryOp::AShr, exponents, self.rng.pick(&[24u32, 27, 29])));
             }
             SinCos | Modf => args.push(self.alloca(ty)),
             Frexp => args.push(self.alloca(ints)),
@@ -237,7 +237,7 @@ impl Generator<'_> {
 
     pub(super) fn packing(&mut self) {
         use PackFormat::*;
-        let format = self.dice.pick(PackFormat::ALL);
+        let format = self.rng.pick(PackFormat::ALL);
         let (length, packed) = match format {
             Unorm4x8 | Snorm4x8 | Srgb4x8 | Unorm10a2 | Snorm10a2 => (4, TypeId::I32),
             Unorm2x16 | Snorm2x16 => (2, TypeId::I32),
@@ -245,7 +245,7 @@ impl Generator<'_> {
         };
         let ty = self.vector(self.draw_math_float(), length);
         let name = format!("{}.{}", format.keyword(), self.suffix(ty));
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             let word = self.int(packed);
             let floats = self.call(&format!("air.unpack.{name}"), ty, &[word]);
             return self.define_within(floats, Range::ANY);

@@ -20,16 +20,16 @@ impl Generator<'_> {
     pub(super) fn with_variables(&mut self, write: impl FnOnce(&mut Self)) {
         let outer = self.body.variables.len();
         if self.has(Feature::PointerChoices)
-            && self.dice.one_in(2)
+            && self.rng.one_in(2)
             && let Some(first) = self.pointer(|_| true)
         {
             let sources = [first, self.sibling(first)];
-            for source in &sources[..self.dice.between(1, 2) as usize] {
+            for source in &sources[..self.rng.range(1..=2) as usize] {
                 self.declare(source.value, Kind::Pointer(sources));
             }
         } else {
             let (ty, range) = (self.draw_number(), self.draw_range(Range::NUMBER));
-            for _ in 0..self.dice.below(3) {
+            for _ in 0..self.rng.range(0..3) {
                 let value = self.operand_or_constant(ty, range).value;
                 self.declare(value, Kind::Data(range));
             }
@@ -54,14 +54,14 @@ impl Generator<'_> {
         let variables = &self.body.variables;
         let assignable =
             (0..variables.len()).filter(|&at| matches!(variables[at].kind, Kind::Data(_) | Kind::Pointer(_)));
-        let Some(at) = self.dice.choose(assignable.rev().take(3)) else { return };
+        let Some(at) = self.rng.choose(assignable.rev().take(3)) else { return };
         let (Variable { value, kind }, previous) = (variables[at], variables[at - 1]);
         let ty = self.ty(value);
-        if previous.kind == kind && self.ty(previous.value) == ty && self.dice.one_in(2) {
+        if previous.kind == kind && self.ty(previous.value) == ty && self.rng.one_in(2) {
             return self.body.variables.swap(at - 1, at);
         }
         self.body.variables[at].value = match kind {
-            Kind::Pointer(sources) => self.any_element(self.dice.pick(&sources)).value,
+            Kind::Pointer(sources) => self.any_element(self.rng.pick(&sources)).value,
             Kind::Data(Range::EDGE) if self.is_float(ty) && self.bits(ty) == 32 => {
                 let addend = self.operand(ty, Range::EDGE).value;
                 self.binary(BinaryOp::FAdd, value, addend)
@@ -74,7 +74,7 @@ impl Generator<'_> {
     /// The statements of an arm or a loop, which usually assign a variable.
     pub(super) fn block(&mut self, budget: u32) {
         self.statements(budget);
-        if !self.dice.one_in(4) {
+        if !self.rng.one_in(4) {
             self.assignment();
         }
     }
@@ -89,7 +89,7 @@ impl Generator<'_> {
         self.with_variables(|this| {
             let agreement = this.draw_agreement();
             let condition = this.condition(2, agreement);
-            if this.dice.one_in(2) {
+            if this.rng.one_in(2) {
                 return this.when(condition, agreement, |this| this.block(budget / 2));
             }
             let (yes, no, join) = (this.label(), this.label(), this.label());
@@ -103,8 +103,8 @@ impl Generator<'_> {
 
     /// Ends the block with a `switch` on a number below the count of `labels`, of which the first is the default.
     pub(super) fn switch_on(&mut self, selector: Value, labels: &[&Label]) {
-        let (ty, step) = (self.draw_int(), self.dice.pick(&[1, 1, 1, 3, 17]));
-        let first = self.dice.pick(&[0, 0, 5, u64::MAX - 1]);
+        let (ty, step) = (self.draw_int(), self.rng.pick(&[1, 1, 1, 3, 17]));
+        let first = self.rng.pick(&[0, 0, 5, u64::MAX - 1]);
         let mut value = self.resize(selector, ty);
         if (step, first) != (1, 0) {
             value = self.binary_with(BinaryOp::Mul, value, step);
@@ -121,28 +121,26 @@ impl Generator<'_> {
     pub(super) fn switch(&mut self, budget: u32) {
         self.with_variables(|this| {
             let (conditions, inside) = this.construct_agreement();
-            let arms: Vec<_> = (0..this.dice.between(1, 4)).map(|_| this.label()).collect();
+            let arms: Vec<_> = (0..this.rng.range(1..=4)).map(|_| this.label()).collect();
             let join = this.label();
             let mut edges = arms.clone();
-            edges.extend(this.dice.one_in(2).then(|| join.clone()));
-            edges.extend(this.dice.choose(arms.iter()).filter(|_| this.dice.one_in(3)).cloned());
+            edges.extend(this.rng.one_in(2).then(|| join.clone()));
+            edges.extend(this.rng.choose(arms.iter()).filter(|_| this.rng.one_in(3)).cloned());
             if this.has(Feature::Escapes) {
                 let reachable = this.body.targets.iter().filter(|target| target.agreement <= inside);
-                edges.extend(this.dice.choose(reachable).map(|target| target.label.clone()));
+                edges.extend(this.rng.choose(reachable).map(|target| target.label.clone()));
             }
-            let default = this.dice.below(edges.len() as u32) as usize;
+            let default = this.rng.index(edges.len());
             edges.rotate_left(default);
-            // One switch in about twenty. A draw of its own would change the kernel of every seed with a switch.
-            let is_table = arms.len() == 4 && default == 0;
-            let rows: Vec<_> =
-                (0..if is_table { this.dice.between(10, 40) } else { 0 }).map(|_| this.label()).collect();
+            let is_table = this.rng.one_in(20);
+            let rows: Vec<_> = (0..if is_table { this.rng.range(10..=40) } else { 0 }).map(|_| this.label()).collect();
             edges.extend_from_slice(&rows);
             let selector = this.bounded(edges.len() as u32, conditions);
             this.switch_on(selector, &edges.iter().collect::<Vec<_>>());
             let falls = this.has(Feature::Graphs) || this.has(Feature::Escapes);
             this.body.targets.push(Target { label: join.clone(), agreement: inside });
             for (position, arm) in arms.iter().enumerate() {
-                let end = arms.get(position + 1).filter(|_| falls && this.dice.one_in(4)).unwrap_or(&join);
+                let end = arms.get(position + 1).filter(|_| falls && this.rng.one_in(4)).unwrap_or(&join);
                 this.arm(arm, end, inside, |this| this.block(budget / (1 + arms.len() as u32)));
             }
             for row in &rows {
@@ -157,18 +155,18 @@ impl Generator<'_> {
     pub(super) fn repetition(&mut self, budget: u32) {
         self.with_variables(|this| {
             let (conditions, inside) = this.construct_agreement();
-            let most = this.dice.between(2, this.trips_left().min(6));
-            let limit = if this.dice.one_in(4) { this.word(most) } else { this.bounded(most + 1, conditions) };
+            let most = this.rng.range(2..=this.trips_left().min(6));
+            let limit = if this.rng.one_in(4) { this.word(most) } else { this.bounded(most + 1, conditions) };
             let zero = this.word(0);
             let counter = this.declare(zero, Kind::Counter(inside));
             let (header, latch, exit) = (this.label(), this.label(), this.label());
             let test = |this: &mut Self| {
-                let predicate = this.dice.pick(&[IntPredicate::Ult, IntPredicate::Slt]);
+                let predicate = this.rng.pick(&[IntPredicate::Ult, IntPredicate::Slt]);
                 this.compare(predicate, this.body.variables[counter].value, limit)
             };
             this.jump(&header);
             let mut start = header.clone();
-            let tests_first = this.dice.one_in(2);
+            let tests_first = this.rng.one_in(2);
             if tests_first {
                 this.enter(&header);
                 let more = test(this);
@@ -188,7 +186,7 @@ impl Generator<'_> {
             if tests_first {
                 this.jump(&header);
             } else {
-                let more = if this.dice.one_in(10) { this.flag(false) } else { test(this) };
+                let more = if this.rng.one_in(10) { this.flag(false) } else { test(this) };
                 this.branch(more, &header, &exit);
             }
             this.enter(&exit);
@@ -197,7 +195,7 @@ impl Generator<'_> {
 
     /// A loop of a constant number of iterations, which `write` is given the number of.
     pub(super) fn counted(&mut self, trips: u32, write: impl FnOnce(&mut Self, Value)) {
-        let ty = self.dice.pick(&[TypeId::I32, TypeId::I64]);
+        let ty = self.rng.pick(&[TypeId::I32, TypeId::I64]);
         let zero = self.zero(ty);
         let counter = self.declare(zero, Kind::Private);
         let (header, exit) = (self.label(), self.label());
@@ -220,9 +218,9 @@ impl Generator<'_> {
     pub(super) fn escape(&mut self, budget: u32) {
         let agreement = self.body.context.agreement;
         let reachable = self.body.targets.iter().filter(|target| target.agreement <= agreement);
-        let Some(target) = self.dice.choose(reachable).cloned() else { return };
-        let (condition, next) = (self.condition(self.dice.between(2, 5), target.agreement), self.label());
-        if self.dice.one_in(2) {
+        let Some(target) = self.rng.choose(reachable).cloned() else { return };
+        let (condition, next) = (self.condition(self.rng.range(2..=5), target.agreement), self.label());
+        if self.rng.one_in(2) {
             self.branch(condition, &target.label, &next);
         } else {
             let way_out = self.label();
@@ -239,8 +237,8 @@ impl Generator<'_> {
     pub(super) fn early_return(&mut self) {
         let needed = if self.interface.whole_simdgroups { Agreement::Simdgroup } else { Agreement::None };
         let Some(exit) = self.body.exit.clone().filter(|_| self.body.context.agreement >= needed) else { return };
-        let (condition, next) = (self.condition(self.dice.between(4, 12), needed), self.label());
-        if self.dice.one_in(3) {
+        let (condition, next) = (self.condition(self.rng.range(4..=12), needed), self.label());
+        if self.rng.one_in(3) {
             let own = self.label();
             self.branch(condition, &own, &next);
             self.enter(&own);

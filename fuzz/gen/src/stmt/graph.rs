@@ -11,7 +11,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn cyclic_graph(&mut self, budget: u32) {
-        let fuel = self.dice.between(1, self.trips_left().min(5) - 1);
+        let fuel = self.rng.range(1..=self.trips_left().min(5) - 1);
         self.with_variables(|this| this.graph(budget, fuel));
     }
 
@@ -19,11 +19,11 @@ impl Generator<'_> {
     fn forward_edges(&self, count: u32) -> Vec<Vec<u32>> {
         let mut edges = vec![Vec::new(); count as usize];
         for node in 1..count {
-            edges[self.dice.between(node.saturating_sub(2), node - 1) as usize].push(node);
+            edges[self.rng.range(node.saturating_sub(2)..=node - 1) as usize].push(node);
         }
         for (node, targets) in (0..).zip(&mut edges) {
-            let extra = self.dice.between(node + 1, count);
-            if targets.is_empty() || !targets.contains(&extra) && !self.dice.one_in(3) {
+            let extra = self.rng.range(node + 1..=count);
+            if targets.is_empty() || !targets.contains(&extra) && !self.rng.one_in(3) {
                 targets.push(extra);
             }
         }
@@ -33,7 +33,7 @@ impl Generator<'_> {
     /// A thread takes at most `fuel` backward edges.
     fn graph(&mut self, budget: u32, fuel: u32) {
         let (conditions, inside) = self.construct_agreement();
-        let count = self.dice.between(3, 6);
+        let count = self.rng.range(3..=6);
         let full = self.word(fuel);
         let tank = self.declare(full, Kind::Private);
         let labels: Vec<_> = (0..=count).map(|_| self.label()).collect();
@@ -46,12 +46,12 @@ impl Generator<'_> {
                 context.agreement = inside;
                 context.trips *= fuel + 1;
                 context.converges &= fuel == 0 || inside > Agreement::None;
-                if !this.dice.one_in(4) {
+                if !this.rng.one_in(4) {
                     this.block(budget / (2 * count));
                 }
                 this.bounded(forward.len() as u32, conditions)
             });
-            if fuel > 0 && node > 0 && (node == count - 1 || self.dice.one_in(2)) {
+            if fuel > 0 && node > 0 && (node == count - 1 || self.rng.one_in(2)) {
                 let left = self.body.variables[tank].value;
                 self.body.variables[tank].value = self.binary_with(BinaryOp::Sub, left, 1u32);
                 let (has_fuel, back) =
@@ -60,7 +60,7 @@ impl Generator<'_> {
                 let wants = self.compare_with(IntPredicate::Ne, wish, 0u32);
                 let goes = self.binary(BinaryOp::And, has_fuel, wants);
                 selector = self.select(goes, back, selector);
-                targets.push(&labels[self.dice.between(1, node) as usize]);
+                targets.push(&labels[self.rng.range(1..=node) as usize]);
             }
             match targets[..] {
                 [only] => self.jump(only),

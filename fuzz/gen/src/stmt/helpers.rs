@@ -48,15 +48,15 @@ pub(crate) struct Helper {
 impl Generator<'_> {
     pub(super) fn helper_call(&mut self, budget: u32) {
         let trips = self.body.context.trips;
-        let known = self.dice.choose(self.helpers.iter().filter(|helper| helper.trips >= trips)).cloned();
-        if let Some(helper) = known.filter(|_| self.dice.one_in(2)) {
+        let known = self.rng.choose(self.helpers.iter().filter(|helper| helper.trips >= trips)).cloned();
+        if let Some(helper) = known.filter(|_| self.rng.one_in(2)) {
             return self.call_helper(&helper, 0);
         }
         let (signature, exchanges) = (self.draw_signature(), self.exchanges_left);
         let helper = Helper { function: self.write_helper(&signature, budget / 2), signature, trips };
         self.call_helper(&helper, 0);
         let exchanges = exchanges - self.exchanges_left;
-        if exchanges <= self.exchanges_left && self.dice.one_in(2) {
+        if exchanges <= self.exchanges_left && self.rng.one_in(2) {
             self.exchanges_left -= exchanges;
             self.call_helper(&helper, 1);
         }
@@ -83,19 +83,19 @@ impl Generator<'_> {
     }
 
     fn draw_signature(&mut self) -> Signature {
-        let takes_pointer = self.has(Feature::PointerHelpers) && (!self.has(Feature::Helpers) || self.dice.one_in(2));
+        let takes_pointer = self.has(Feature::PointerHelpers) && (!self.has(Feature::Helpers) || self.rng.one_in(2));
         let pointer = takes_pointer.then(|| self.pointer(|_| true)).flatten().map(|first| {
-            let staged = self.has(Feature::StagedPointers) && self.dice.one_in(2);
+            let staged = self.has(Feature::StagedPointers) && self.rng.one_in(2);
             let by_value =
-                !staged && first.shape.space == AddressSpace::THREAD && first.rows.is_none() && self.dice.one_in(4);
+                !staged && first.shape.space == AddressSpace::THREAD && first.rows.is_none() && self.rng.one_in(4);
             Passing { sources: [first, self.sibling(first)], staged, by_value }
         });
         let result = match pointer {
-            Some(passing) if !passing.by_value && self.dice.one_in(3) => Returned::Pointer(passing.sources),
-            _ if self.has(Feature::Aggregates) && self.dice.one_in(2) => Returned::Number(self.draw_number()),
+            Some(passing) if !passing.by_value && self.rng.one_in(3) => Returned::Pointer(passing.sources),
+            _ if self.has(Feature::Aggregates) && self.rng.one_in(2) => Returned::Number(self.draw_number()),
             _ => Returned::Nothing,
         };
-        let numbers = (0..self.dice.below(3)).map(|_| self.draw_number()).collect();
+        let numbers = (0..self.rng.range(0..3)).map(|_| self.draw_number()).collect();
         Signature { numbers, range: self.draw_range(Range::NUMBER), pointer, result }
     }
 

@@ -24,12 +24,12 @@ impl Generator<'_> {
     /// A binary operation on an integer of at least two bits and a drawn operand.
     pub(super) fn combine(&mut self, left: Value) -> Value {
         use BinaryOp::*;
-        let op = self.dice.pick(&[Add, Add, Sub, Sub, Mul, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor]);
+        let op = self.rng.pick(&[Add, Add, Sub, Sub, Mul, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor]);
         let ty = self.ty(left);
         let bits = self.bits(ty);
-        let constant = self.dice.one_in(2);
+        let constant = self.rng.one_in(2);
         let right = match op {
-            Shl | LShr | AShr if constant => self.elementwise(ty, |this, _| this.dice.below(bits).into()),
+            Shl | LShr | AShr if constant => self.elementwise(ty, |this, _| this.rng.range(0..bits).into()),
             Shl | LShr | AShr => {
                 let amount = self.int(ty);
                 if bits.is_power_of_two() {
@@ -39,16 +39,16 @@ impl Generator<'_> {
                 }
             }
             UDiv | URem | SDiv | SRem if constant && bits >= 8 => {
-                self.elementwise(ty, |this, _| this.dice.pick(&[1, 2, 3, 7, 8, 10, 64, 100, -2, -5, -16i64]) as u64)
+                self.elementwise(ty, |this, _| this.rng.pick(&[1, 2, 3, 7, 8, 10, 64, 100, -2, -5, -16i64]) as u64)
             }
             UDiv | URem | SDiv | SRem => {
                 // An even divisor with bit 1 set is neither 0 nor -1.
                 let divisor = self.int(ty);
-                let divisor = self.binary_with(AShr, divisor, self.dice.below(bits));
+                let divisor = self.binary_with(AShr, divisor, self.rng.range(0..bits));
                 let divisor = self.binary_with(And, divisor, !1u64);
                 self.binary_with(Or, divisor, 2u32)
             }
-            Add | Mul if bits >= 8 && self.dice.one_in(5) => return self.without_wrap(op, left),
+            Add | Mul if bits >= 8 && self.rng.one_in(5) => return self.without_wrap(op, left),
             _ => self.int_or_constant(ty),
         };
         self.binary(op, left, right)
@@ -59,42 +59,42 @@ impl Generator<'_> {
         let ty = self.ty(left);
         let small = self.binary_with(BinaryOp::LShr, left, 4u32);
         let (four, two) = (self.constant(ty, 4u32), self.constant(ty, 2u32));
-        let flags = self.dice.pick(&[IntFlags::NUW, IntFlags::NSW, IntFlags::NUW | IntFlags::NSW]);
+        let flags = self.rng.pick(&[IntFlags::NUW, IntFlags::NSW, IntFlags::NUW | IntFlags::NSW]);
         let result = self.emit(Op::Binary(op, flags), ty, &[small, four]);
         if op == BinaryOp::Add {
             return result;
         }
-        let op = self.dice.pick(&[BinaryOp::SDiv, BinaryOp::UDiv, BinaryOp::AShr, BinaryOp::LShr]);
+        let op = self.rng.pick(&[BinaryOp::SDiv, BinaryOp::UDiv, BinaryOp::AShr, BinaryOp::LShr]);
         self.emit(Op::Binary(op, IntFlags::EXACT), ty, &[result, two])
     }
 
     pub(super) fn int_comparison(&mut self) {
         let ty = self.maybe_vector(self.draw_int());
         let mut result = self.compare_ints(ty);
-        if self.dice.one_in(4) {
+        if self.rng.one_in(4) {
             let other = self.compare_ints(ty);
-            result = self.binary(self.dice.pick(&[BinaryOp::And, BinaryOp::Or, BinaryOp::Xor]), result, other);
+            result = self.binary(self.rng.pick(&[BinaryOp::And, BinaryOp::Or, BinaryOp::Xor]), result, other);
         }
         self.define_flags(result);
     }
 
     fn compare_ints(&mut self, ty: TypeId) -> Value {
         let (mut left, mut right) = (self.int(ty), self.int_or_constant(ty));
-        if self.dice.one_in(3) {
+        if self.rng.one_in(3) {
             // Few distinct values, so that equality occurs.
             [left, right] =
                 [left, right].map(|it| self.binary_with(BinaryOp::AShr, it, self.bits(ty).saturating_sub(2)));
         }
-        self.compare(self.dice.pick(IntPredicate::ALL), left, right)
+        self.compare(self.rng.pick(IntPredicate::ALL), left, right)
     }
 
     /// Puts the result of a comparison in scope, or something made of it.
     pub(super) fn define_flags(&mut self, flags: Value) {
         let ty = self.ty(flags);
         let length = self.length(ty);
-        let result = match self.dice.below(6) {
+        let result = match self.rng.range(0..6) {
             0 | 1 if length > 1 => {
-                let name = format!("air.{}.{}", self.dice.pick(&["all", "any"]), self.suffix(ty));
+                let name = format!("air.{}.{}", self.rng.pick(&["all", "any"]), self.suffix(ty));
                 self.call(&name, TypeId::I1, &[flags])
             }
             2 if length > 1 && self.has(Feature::OddInts) => {
@@ -103,7 +103,7 @@ impl Generator<'_> {
             }
             3 => {
                 let wide = self.like(ty, self.draw_int());
-                self.cast(self.dice.pick(&[CastOp::ZExt, CastOp::SExt]), flags, wide)
+                self.cast(self.rng.pick(&[CastOp::ZExt, CastOp::SExt]), flags, wide)
             }
             _ => flags,
         };
@@ -112,7 +112,7 @@ impl Generator<'_> {
 
     pub(super) fn selection(&mut self) {
         let ty = self.maybe_long_vector(self.draw_scalar());
-        let condition = if self.length(ty) > 1 && self.dice.one_in(2) {
+        let condition = if self.length(ty) > 1 && self.rng.one_in(2) {
             let ints = self.like(ty, TypeId::I32);
             self.compare_ints(ints)
         } else {
@@ -126,8 +126,8 @@ impl Generator<'_> {
     pub(super) fn int_cast(&mut self) {
         let from = self.maybe_long_vector(self.draw_int());
         let (to, value) = (self.like(from, self.draw_int()), self.int(from));
-        let result = match self.dice.below(4) {
-            0 if self.length(from) <= 4 => self.convert(value, to, self.dice.one_in(2)),
+        let result = match self.rng.range(0..4) {
+            0 if self.length(from) <= 4 => self.convert(value, to, self.rng.one_in(2)),
             1 | 2 if self.bits(to) > self.bits(from) => self.cast(CastOp::SExt, value, to),
             _ => self.resize(value, to),
         };
@@ -135,18 +135,18 @@ impl Generator<'_> {
     }
 
     pub(super) fn odd_arithmetic(&mut self) {
-        let bits = self.dice.pick(&[2, 3, 4, 5, 7, 12, 24, 31, 33, 40, 48, 63]);
+        let bits = self.rng.pick(&[2, 3, 4, 5, 7, 12, 24, 31, 33, 40, 48, 63]);
         let ty = self.int_type(if self.has(Feature::WideInts) { bits } else { 2 + bits % 29 });
         let mut value = self.int(ty);
-        for _ in 0..self.dice.between(1, 2) {
+        for _ in 0..self.rng.range(1..=2) {
             value = self.combine(value);
         }
         let wide = if self.bits(ty) > 32 { TypeId::I64 } else { TypeId::I32 };
-        let result = match self.dice.below(3) {
+        let result = match self.rng.range(0..3) {
             0 => self.cast(CastOp::SExt, value, wide),
             1 => {
                 let other = self.int(ty);
-                self.compare(self.dice.pick(IntPredicate::ALL), value, other)
+                self.compare(self.rng.pick(IntPredicate::ALL), value, other)
             }
             _ => value,
         };
@@ -155,7 +155,7 @@ impl Generator<'_> {
 
     pub(super) fn int_function(&mut self) {
         use IntOp::*;
-        let (op, signed) = (self.dice.pick(IntOp::ALL), self.dice.one_in(2));
+        let (op, signed) = (self.rng.pick(IntOp::ALL), self.rng.one_in(2));
         let element = match (op, self.draw_int()) {
             (Mul24 | Mad24, _) | (ByteSwap, TypeId::I8) => TypeId::I32,
             (_, element) => element,
@@ -171,7 +171,7 @@ impl Generator<'_> {
         let letter = sign(signed);
         let llvm = match op {
             ByteSwap | FunnelLeft | FunnelRight => Some(op.keyword().to_owned()),
-            _ if !self.dice.one_in(3) => None,
+            _ if !self.rng.one_in(3) => None,
             Abs => Some("abs".to_owned()),
             Min | Max => Some(format!("{letter}{}", op.keyword())),
             AddSat => Some(format!("{letter}add.sat")),
@@ -191,7 +191,7 @@ impl Generator<'_> {
                 args[..2].iter_mut().for_each(|arg| *arg = self.binary_with(shift, *arg, 8u32));
             }
             ExtractBits | InsertBits => {
-                let count = self.dice.between(0, self.bits(ty));
+                let count = self.rng.range(0..=self.bits(ty));
                 args.push(self.bounded(self.bits(ty) - count.max(1) + 1, Agreement::None));
                 args.push(self.word(count));
             }
@@ -212,22 +212,22 @@ impl Generator<'_> {
             let of_simd = name.contains("simd") || *builtin == Builtin::ThreadExecutionWidth;
             (!of_simd || self.has(Feature::Simd)) && (!name.contains("quad") || self.has(Feature::Quads))
         };
-        let Some(builtin) = self.dice.choose(Builtin::ALL.iter().copied().filter(allowed)) else { return };
+        let Some(builtin) = self.rng.choose(Builtin::ALL.iter().copied().filter(allowed)) else { return };
         let value = match builtin {
-            Builtin::ThreadsPerSimdgroup if self.dice.one_in(2) => {
+            Builtin::ThreadsPerSimdgroup if self.rng.one_in(2) => {
                 self.call("air.get_simdgroup_size.i32", TypeId::I32, &[])
             }
-            Builtin::ThreadIndexInSimdgroup if self.dice.one_in(2) => {
+            Builtin::ThreadIndexInSimdgroup if self.rng.one_in(2) => {
                 self.call("air.get_thread_index_in_simdgroup.i16", TypeId::I16, &[])
             }
-            _ => self.builtin(builtin, self.dice.below(3)),
+            _ => self.builtin(builtin, self.rng.range(0..3)),
         };
         self.define(value);
     }
 
     /// Something that a translator must see through.
     pub(super) fn hint(&mut self) {
-        match self.dice.below(5) {
+        match self.rng.range(0..5) {
             0 => {
                 let ty = self.draw_number();
                 let operand = self.operand(ty, Range::BITS);

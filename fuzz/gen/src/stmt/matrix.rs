@@ -30,7 +30,7 @@ impl Generator<'_> {
 
     /// The operands that follow a pointer to a tile, in this AIR version's form.
     fn addressing(&mut self, origin: (u32, u32)) -> [Value; 3] {
-        let (transpose, origin) = (self.dice.one_in(3), self.pair(origin.0, origin.1));
+        let (transpose, origin) = (self.rng.one_in(3), self.pair(origin.0, origin.1));
         if self.version < 8 {
             return [self.long(TILE), origin, self.flag(transpose)];
         }
@@ -38,7 +38,7 @@ impl Generator<'_> {
     }
 
     fn draw_origin(&self) -> (u32, u32) {
-        if self.dice.one_in(2) { (0, 0) } else { (self.dice.below(TILE - 7), self.dice.below(TILE - 7)) }
+        if self.rng.one_in(2) { (0, 0) } else { (self.rng.range(0..TILE - 7), self.rng.range(0..TILE - 7)) }
     }
 
     fn matrix_access(&mut self, ty: TypeId, tile: Value, origin: (u32, u32), stored: Option<Value>) -> Value {
@@ -51,14 +51,14 @@ impl Generator<'_> {
     /// A matrix of small values, whose products are exact.
     fn matrix(&mut self, element: TypeId) -> Value {
         let ty = self.vector(element, 64);
-        match self.dice.below(6) {
+        match self.rng.range(0..6) {
             0..=2 if self.interface.has_room() => {
                 let (tile, _) = self.add_buffer_in(AddressSpace::DEVICE, element, TILE * TILE, Range::SMALL, false);
                 self.matrix_access(ty, tile, self.draw_origin(), None)
             }
             3 => {
                 let scalar = Value::Const(self.constant_data(element, Range::SMALL));
-                let kind = self.dice.pick(&["diag", "filled"]);
+                let kind = self.rng.pick(&["diag", "filled"]);
                 self.call(
                     &format!("air.simdgroup_matrix_8x8_init_{kind}.{}.{}", self.suffix(ty), self.suffix(element)),
                     ty,
@@ -82,14 +82,14 @@ impl Generator<'_> {
     pub(super) fn matrix_product(&mut self) {
         self.exchanges_left = self.exchanges_left.saturating_sub(2);
         let input = self.draw_float();
-        let element = if input == TypeId::HALF && self.dice.one_in(2) { input } else { TypeId::FLOAT };
+        let element = if input == TypeId::HALF && self.rng.one_in(2) { input } else { TypeId::FLOAT };
         let (ty, a, b) = (self.vector(element, 64), self.matrix(input), self.matrix(input));
-        let mut product = match self.dice.below(4) {
+        let mut product = match self.rng.range(0..4) {
             0 if input == element => self.multiply(ty, &[a, b]),
             1 if element == TypeId::FLOAT && self.trips_left() >= 3 => {
                 let zero = self.zero(ty);
                 let sum = self.declare(zero, Kind::Private);
-                self.counted(self.dice.between(2, 3), |this, _| {
+                self.counted(self.rng.range(2..=3), |this, _| {
                     this.body.variables[sum].value = this.multiply(ty, &[a, b, this.body.variables[sum].value]);
                 });
                 self.body.variables.pop().map_or(zero, |sum| sum.value)
@@ -99,7 +99,7 @@ impl Generator<'_> {
                 self.multiply(ty, &[a, b, c])
             }
         };
-        let space = self.dice.pick(&[AddressSpace::DEVICE, AddressSpace::THREADGROUP, AddressSpace::THREAD]);
+        let space = self.rng.pick(&[AddressSpace::DEVICE, AddressSpace::THREADGROUP, AddressSpace::THREAD]);
         if space != AddressSpace::THREAD
             && let Some(tile) = self.simdgroup_tile(space, element, TILE * TILE)
         {
@@ -123,8 +123,8 @@ impl Generator<'_> {
     /// Copies from a buffer to this simdgroup's tile, waits, and reads the tile.
     pub(super) fn async_copy(&mut self) {
         self.exchanges_left = self.exchanges_left.saturating_sub(2);
-        let (element, width, height) = (self.draw_unpadded(), self.dice.between(1, 7), self.dice.between(1, 6));
-        let (pitch, source_pitch) = (width + self.dice.below(2), width + self.dice.below(3));
+        let (element, width, height) = (self.draw_unpadded(), self.rng.range(1..=7), self.rng.range(1..=6));
+        let (pitch, source_pitch) = (width + self.rng.range(0..2), width + self.rng.range(0..3));
         if !self.interface.has_room() {
             return;
         }
@@ -133,19 +133,19 @@ impl Generator<'_> {
             self.add_buffer_in(AddressSpace::DEVICE, element, (source_pitch + 1) * height, Range::DENSE, false);
         let event = self.pointer_type(AddressSpace::THREAD);
         let mut args = vec![self.long(self.size_of(element)), self.long(self.align_of(element)), tile];
-        let is_flat = self.dice.one_in(3);
+        let is_flat = self.rng.one_in(3);
         if is_flat {
             args.extend([source, self.long(pitch * height)]);
         } else {
-            let (one, cut) = (self.long(1), self.pair(self.dice.between(1, width), self.dice.between(1, height)));
+            let (one, cut) = (self.long(1), self.pair(self.rng.range(1..=width), self.rng.range(1..=height)));
             args.extend([self.long(pitch), one, self.pair(width, height), source, self.long(source_pitch), one, cut]);
-            args.extend([self.pair(0, 0), self.word(self.dice.below(2))]);
+            args.extend([self.pair(0, 0), self.word(self.rng.range(0..2))]);
         }
         let copied =
             self.call(&format!("air.simdgroup_async_copy_{}d.p3i8.p1i8", 2 - u32::from(is_flat)), event, &args);
         let list = self.array(event, 2);
         let (events, null) = (self.alloca(list), self.call("air.get_null_simdgroup_event", event, &[]));
-        let (second, count) = (self.stepped(event, events, 1), self.word(self.dice.between(1, 2)));
+        let (second, count) = (self.stepped(event, events, 1), self.word(self.rng.range(1..=2)));
         self.store(copied, events);
         self.store(null, second);
         self.call("air.wait_simdgroup_events", TypeId::VOID, &[count, events]);

@@ -18,14 +18,14 @@ impl Generator<'_> {
     pub(super) fn neighbouring_accesses(&mut self) {
         let Some(whole) = self.pointer(|shape| shape.count >= 2) else { return };
         let Shape { element, count, writable, .. } = whole.shape;
-        let length = self.dice.pick(&[2, 2, 3, 4, 4, 8]).min(count).min((32 / self.size_of(element)).max(2));
-        let step = if self.dice.one_in(3) { 1 } else { length };
+        let length = self.rng.pick(&[2, 2, 3, 4, 4, 8]).min(count).min((32 / self.size_of(element)).max(2));
+        let step = if self.rng.one_in(3) { 1 } else { length };
         let choices = (count - length) / step + 1;
         let index = self.bounded(choices, Agreement::None);
         let start = if choices == 1 { whole.value } else { self.row(element, whole.value, index, step) };
         let run = whole.part(start, element, length, if choices == 1 { 0 } else { step * self.size_of(element) });
-        let (writes, backwards) = (writable && self.dice.one_in(2), self.dice.one_in(4));
-        let intruder = self.dice.below(4 * length);
+        let (writes, backwards) = (writable && self.rng.one_in(2), self.rng.one_in(4));
+        let intruder = self.rng.range(0..4 * length);
         for position in 0..length {
             if position == intruder {
                 self.touch(whole);
@@ -40,9 +40,9 @@ impl Generator<'_> {
         let most = self.trips_left();
         let Some(array) = self.pointer(|shape| (2..=most).contains(&shape.count)) else { return };
         let Shape { element, count, .. } = array.shape;
-        if !self.has(Feature::PointerChoices) || self.dice.one_in(2) {
+        if !self.has(Feature::PointerChoices) || self.rng.one_in(2) {
             return self.counted(count, |this, index| {
-                for _ in 0..this.dice.between(1, 2) {
+                for _ in 0..this.rng.range(1..=2) {
                     let cell = this.indexed(array, index);
                     this.touch(cell);
                 }
@@ -57,7 +57,7 @@ impl Generator<'_> {
         self.scope(|this| this.touch(this.either(current, [array; 2])));
         let next = self.stepped(element, current, 1);
         self.body.variables[cursor].value = next;
-        let more = self.compare(self.dice.pick(&[IntPredicate::Ne, IntPredicate::Ult]), next, end);
+        let more = self.compare(self.rng.pick(&[IntPredicate::Ne, IntPredicate::Ult]), next, end);
         self.branch(more, &header, &exit);
         self.enter(&exit);
         self.body.variables.pop();
@@ -83,10 +83,10 @@ impl Generator<'_> {
     pub(super) fn view(&mut self) {
         let Some(mut bytes) = self.pointer(Shape::is_viewable).and_then(|it| self.as_bytes(it)) else { return };
         let ty =
-            if self.has(Feature::Aggregates) && self.dice.one_in(8) { self.draw_struct(0) } else { self.draw_number() };
+            if self.has(Feature::Aggregates) && self.rng.one_in(8) { self.draw_struct(0) } else { self.draw_number() };
         let size = self.size_of(ty);
         let Some(spare) = bytes.shape.count.checked_sub(size) else { return };
-        if self.has(Feature::Unaligned) && spare > 0 && self.dice.one_in(2) {
+        if self.has(Feature::Unaligned) && spare > 0 && self.rng.one_in(2) {
             let offset = self.index(spare + 1);
             let start = self.indexed(Pointer { shape: Shape { count: spare + 1, ..bytes.shape }, ..bytes }, offset);
             bytes = Pointer { shape: Shape { count: size, ..start.shape }, ..start };
@@ -95,7 +95,7 @@ impl Generator<'_> {
         }
         let view = bytes.part(bytes.value, ty, bytes.shape.count / size, 0);
         let cell = self.leaf(view);
-        if view.shape.writable && self.dice.one_in(2) {
+        if view.shape.writable && self.rng.one_in(2) {
             self.write(cell)
         } else {
             self.read(cell)
@@ -114,7 +114,7 @@ impl Generator<'_> {
             let cell = self.any_element(whole);
             self.member(cell)
         } else {
-            let skip = self.dice.below(count);
+            let skip = self.rng.range(0..count);
             let (end, distance) = (self.stepped(element, whole.value, count), self.bounded(skip + 1, Agreement::None));
             let back = self.binary_with(BinaryOp::Sub, distance, count);
             let value = self.gep(element, end, &[back]);

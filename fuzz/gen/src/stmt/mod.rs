@@ -53,7 +53,7 @@ impl<'a> Generator<'a> {
         if self.has(UnboundBuffers) {
             let (index, element) = (self.interface.next_index(), self.draw_stored());
             let space = airlift_air::ir::AddressSpace::DEVICE;
-            self.add_buffer_argument(BufferArgument::new(index, space, element, self.dice.one_in(2)));
+            self.add_buffer_argument(BufferArgument::new(index, space, element, self.rng.one_in(2)));
         }
     }
 
@@ -68,9 +68,9 @@ impl<'a> Generator<'a> {
         let goal = self.spent + budget.max(1);
         while self.spent < goal {
             let (left, before) = (goal - self.spent, self.spent);
-            match self.dice.weighted(&self.menu(left)) {
+            match self.rng.weighted(&self.menu(left)) {
                 Statement::Simple(write) => write(self),
-                Statement::Nesting(write) => write(self, self.dice.between(left / 4, left).min(MAX_CONSTRUCT)),
+                Statement::Nesting(write) => write(self, self.rng.range(left / 4..=left).min(MAX_CONSTRUCT)),
             }
             // A statement that found nothing to work on still counts, so that this ends.
             self.spent = self.spent.max(before + 1);

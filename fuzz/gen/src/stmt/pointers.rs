@@ -14,13 +14,13 @@ impl Generator<'_> {
     /// A `select` of two pointers, or a comparison of two into one object.
     pub(super) fn pointer_choice(&mut self) {
         let Some(first) = self.pointer(|_| true) else { return };
-        if self.dice.one_in(4) {
+        if self.rng.one_in(4) {
             let [left, right] = [(); 2].map(|()| self.any_element(first).value);
-            let result = self.compare(self.dice.pick(&IntPredicate::ALL[..6]), left, right);
+            let result = self.compare(self.rng.pick(&IntPredicate::ALL[..6]), left, right);
             return self.define(result);
         }
         let second = self.sibling(first);
-        let [yes, no] = if first == second || self.dice.one_in(2) {
+        let [yes, no] = if first == second || self.rng.one_in(2) {
             [first, second].map(|it| self.any_element(it))
         } else {
             [first, second]
@@ -36,8 +36,8 @@ impl Generator<'_> {
         self.touch(chosen);
         self.body.pointers.push(chosen);
         let in_buffers = matches!(first.shape.space, AddressSpace::DEVICE | AddressSpace::CONSTANT);
-        if self.dice.one_in(3) && (self.compares_buffers || !in_buffers) {
-            let same = self.compare(self.dice.pick(&[IntPredicate::Eq, IntPredicate::Ne]), chosen.value, no.value);
+        if self.rng.one_in(3) && (self.compares_buffers || !in_buffers) {
+            let same = self.compare(self.rng.pick(&[IntPredicate::Eq, IntPredicate::Ne]), chosen.value, no.value);
             self.define(same);
         }
     }
@@ -76,7 +76,7 @@ impl Generator<'_> {
         }
         let cell = self.leaf(whole);
         let address = self.cast(CastOp::PtrToInt, cell.value, TypeId::I64);
-        let result = if self.dice.one_in(2) {
+        let result = if self.rng.one_in(2) {
             self.binary(BinaryOp::Sub, address, start)
         } else {
             self.binary_with(BinaryOp::And, address, whole.align - 1)
@@ -99,7 +99,7 @@ impl Generator<'_> {
         if !self.interface.has_room() {
             return;
         }
-        let shape = self.draw_shape_in(AddressSpace::DEVICE, self.dice.one_in(2));
+        let shape = self.draw_shape_in(AddressSpace::DEVICE, self.rng.one_in(2));
         let pointer = self.pointer_type(AddressSpace::DEVICE);
         let table = self.array(pointer, 2);
         let ty = self.structure(&[TypeId::I32, table]);

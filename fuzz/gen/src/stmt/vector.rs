@@ -10,14 +10,14 @@ use crate::range::Range;
 impl Generator<'_> {
     fn draw_length(&self) -> u32 {
         let (short, long) = (1 + self.weight(Feature::Vectors, 3), self.weight(Feature::LongVectors, 3));
-        self.dice.weighted(&[(short, 2), (short, 3), (short, 4), (long, 8), (long / 2, 16)])
+        self.rng.weighted(&[(short, 2), (short, 3), (short, 4), (long, 8), (long / 2, 16)])
     }
 
     pub(super) fn vector_operation(&mut self) {
         let (element, length) = (self.draw_scalar(), self.draw_length());
         let ty = self.vector(element, length);
         let first = self.operand(ty, Range::NUMBER);
-        let (value, range) = match self.dice.below(4) {
+        let (value, range) = match self.rng.range(0..4) {
             0 => {
                 let index = self.index(length);
                 (self.emit(Op::ExtractElement, element, &[first.value, index]), first.range)
@@ -39,7 +39,7 @@ impl Generator<'_> {
             }
             _ => {
                 let (second, count) = (self.operand_or_constant(ty, Range::NUMBER), self.draw_length());
-                let mask = (0..count).map(|_| Some(self.dice.below(2 * length))).collect();
+                let mask = (0..count).map(|_| Some(self.rng.range(0..2 * length))).collect();
                 let result = self.vector(element, count);
                 (
                     self.emit(Op::ShuffleVector(mask), result, &[first.value, second.value]),
@@ -66,7 +66,7 @@ impl Generator<'_> {
     pub(super) fn aggregate_operation(&mut self) {
         let ty = self.draw_struct(1);
         let mut whole = self.operand(ty, Range::NUMBER);
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             let (other, condition) = (self.operand_or_constant(ty, Range::NUMBER), self.condition(2, Agreement::None));
             whole.value = self.select(condition, whole.value, other.value);
             whole.range = whole.range.union(other.range);

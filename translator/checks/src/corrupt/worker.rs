@@ -7,15 +7,18 @@ use std::{fs, thread};
 
 use airlift::abi::Profile;
 use airlift::{Library, Options, Shader};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::damage;
-use crate::dice::Dice;
 use crate::inputs::Input;
 use crate::{Error, Result};
 
 const STACK_BYTES: usize = 2 << 20;
 /// A library above this size gives only its modules, since copying all of it would be most of the work.
 const WHOLE_LIBRARY_BYTES: u64 = 2 << 20;
+/// How far into a whole library the damage may lie: in its header, in its first tables, or anywhere.
+const LIBRARY_SPANS: [usize; 3] = [96, 4096, usize::MAX];
 
 /// A damaged input, and how to translate it.
 struct Trial {
@@ -27,23 +30,26 @@ struct Trial {
 
 impl Trial {
     fn new(inputs: &[Input], seed: u64) -> Result<Self> {
-        let dice = &mut Dice(seed);
-        let Input { path, library } = &inputs[dice.below(inputs.len())];
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let Input { path, library } = &inputs[rng.random_range(..inputs.len())];
         let unreadable = |source| Error::Io { path: path.clone(), source };
         let damaged = |source| Error::Library { path: path.clone(), source };
-        let index = dice.below(library.functions().len());
-        let function = library.functions().get(index).map_or_else(|| library.find(None), Ok).map_err(damaged)?;
-        let (mut bytes, span) = match dice.below(5) {
-            0 if fs::metadata(path).map_err(unreadable)?.len() <= WHOLE_LIBRARY_BYTES => {
-                (fs::read(path).map_err(unreadable)?, [96, 4096, usize::MAX][dice.below(3)])
-            }
-            0..=2 => (library.bytes(function).map_err(damaged)?, usize::MAX),
-            _ => (damage::text(&library.module(function).map_err(damaged)?.to_string(), dice).into_bytes(), 0),
+        let index = rng.random_range(..library.functions().len().max(1));
+        let function = match library.functions().get(index) {
+            Some(function) => function,
+            // The library is empty, and this gives the reader's own words for that.
+            None => library.find(None).map_err(damaged)?,
         };
-        if span > 0 {
-            damage::bytes(&mut bytes, span, dice);
-        }
-        Ok(Self { bytes, function: index, profile: Profile::BUILT_IN[dice.below(Profile::BUILT_IN.len())] })
+        let bytes = match rng.random_range(0..5) {
+            0 if fs::metadata(path).map_err(unreadable)?.len() <= WHOLE_LIBRARY_BYTES => {
+                let span = LIBRARY_SPANS[rng.random_range(..LIBRARY_SPANS.len())];
+                damage::bytes(fs::read(path).map_err(unreadable)?, span, rng)
+            }
+            0..=2 => damage::bytes(library.bytes(function).map_err(damaged)?, usize::MAX, rng),
+            _ => damage::text(&library.module(function).map_err(damaged)?.to_string(), rng).into_bytes(),
+        };
+        let profile = Profile::BUILT_IN[rng.random_range(..Profile::BUILT_IN.len())];
+        Ok(Self { bytes, function: index, profile })
     }
 
     fn translate(&self) -> std::result::Result<Shader, airlift::Error> {
