@@ -17,11 +17,30 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 const COMPUTE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 
+/// On Apple's systems Vulkan runs on MoltenVK, which a program has to ask for as a portability driver.
+const ON_MOLTENVK: bool = cfg!(target_vendor = "apple");
+/// The size of the stand-in for a buffer that a launch leaves unbound.
+const UNBOUND_BUFFER_BYTES: u64 = 16;
+
 pub struct Gpu {
     pub profile: Profile,
     device: ash::Device,
     queue_family: u32,
     memory: vk::PhysicalDeviceMemoryProperties,
+}
+
+/// The `minimal` profile, with the limits of a device.
+fn profile(device: &vk::PhysicalDeviceProperties) -> Result<Profile> {
+    let mut profile = Profile::named("minimal").ok_or("there is no minimal profile")?;
+    profile.name = device.device_name_as_c_str()?.to_string_lossy().into_owned();
+    profile.limits.threadgroup_memory = device.limits.max_compute_shared_memory_size;
+    profile.limits.workgroup_invocations = device.limits.max_compute_work_group_invocations;
+    profile.limits.workgroup_size = device.limits.max_compute_work_group_size;
+    profile.limits.storage_buffers = device.limits.max_per_stage_descriptor_storage_buffers;
+    if ON_MOLTENVK {
+        profile.features.remove(&Feature::AliasedViews);
+    }
+    Ok(profile)
 }
 
 impl Gpu {
@@ -33,11 +52,10 @@ impl Gpu {
             let entry = Box::leak(Box::new(ash::Entry::load()?));
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
-            let portability = [khr::portability_enumeration::NAME.as_ptr(), khr::portability_subset::NAME.as_ptr()];
-            let on_metal = cfg!(target_vendor = "apple");
-            if on_metal {
+            let extensions = [khr::portability_enumeration::NAME.as_ptr()];
+            if ON_MOLTENVK {
                 info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
-                info = info.enabled_extension_names(&portability[..1]);
+                info = info.enabled_extension_names(&extensions);
             }
             let instance = entry.create_instance(&info, None)?;
             let physical = *instance.enumerate_physical_devices()?.first().ok_or("there is no Vulkan device")?;
@@ -49,31 +67,28 @@ impl Gpu {
                 [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
             let features = vk::PhysicalDeviceFeatures::default().shader_int64(true);
             let mut info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
-            if on_metal {
-                info = info.enabled_extension_names(&portability[1..]);
+            let extensions = [khr::portability_subset::NAME.as_ptr()];
+            if ON_MOLTENVK {
+                info = info.enabled_extension_names(&extensions);
             }
             let device = instance.create_device(physical, &info, None)?;
 
-            let properties = instance.get_physical_device_properties(physical);
-            let mut profile = Profile::named("minimal").ok_or("there is no minimal profile")?;
-            profile.name = properties.device_name_as_c_str()?.to_string_lossy().into_owned();
-            profile.limits.threadgroup_memory = properties.limits.max_compute_shared_memory_size;
-            profile.limits.workgroup_invocations = properties.limits.max_compute_work_group_invocations;
-            profile.limits.workgroup_size = properties.limits.max_compute_work_group_size;
-            profile.limits.storage_buffers = properties.limits.max_per_stage_descriptor_storage_buffers;
-            if on_metal {
-                profile.features.remove(&Feature::AliasedViews);
-            }
-            Ok(Self { profile, device, queue_family, memory: instance.get_physical_device_memory_properties(physical) })
+            let profile = profile(&instance.get_physical_device_properties(physical))?;
+            let memory = instance.get_physical_device_memory_properties(physical);
+            Ok(Self { profile, device, queue_family, memory })
         }
     }
 
     /// Runs a launch whose buffers start at offset 0, and reads them back.
     pub fn run(&self, shader: &Shader, plan: &Plan, buffers: &mut BTreeMap<u32, Vec<u8>>) -> Result<()> {
-        let (mut descriptors, mut mapped) = (Vec::new(), BTreeMap::new());
+        let mut descriptors = Vec::new();
+        let mut mapped = BTreeMap::new();
         for descriptor in &plan.buffers {
             // A buffer that the launch leaves unbound still needs a descriptor.
-            let (offset, range) = descriptor.range.map_or((0, 16), |range| (range.offset, range.length));
+            let (offset, range) = match descriptor.range {
+                Some(range) => (range.offset, range.length),
+                None => (0, UNBOUND_BUFFER_BYTES),
+            };
             let (buffer, contents) = self.buffer(offset + range)?;
             if let Some(bytes) = buffers.get(&descriptor.binding) {
                 contents[..bytes.len()].copy_from_slice(bytes);
@@ -82,12 +97,15 @@ impl Gpu {
             descriptors.push((descriptor.binding, vk::DescriptorBufferInfo { buffer, offset, range }));
         }
         if plan.scratch_bytes > 0 {
-            let buffer = self.buffer(plan.scratch_bytes)?.0;
+            let (buffer, _) = self.buffer(plan.scratch_bytes)?;
             descriptors.push((binding::SCRATCH, vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }));
         }
         let (layout, set) = self.bind(&descriptors)?;
-        let pipelines = plan.pipelines.iter().map(|constants| self.pipeline(&shader.spirv, layout, constants));
-        self.dispatch(plan, &pipelines.collect::<Result<Vec<_>>>()?, layout, set)?;
+        let mut pipelines = Vec::new();
+        for constants in &plan.pipelines {
+            pipelines.push(self.pipeline(&shader.spirv, layout, constants)?);
+        }
+        self.dispatch(plan, &pipelines, layout, set)?;
         for (index, bytes) in buffers {
             if let Some(&contents) = mapped.get(index) {
                 // SAFETY: the mapping has at least this many bytes, and the device has finished with them.
@@ -119,6 +137,7 @@ impl Gpu {
         }
     }
 
+    /// A descriptor set with these buffers at their bindings, and a pipeline layout for it and the push constants.
     fn bind(&self, descriptors: &[(u32, vk::DescriptorBufferInfo)]) -> Result<(vk::PipelineLayout, vk::DescriptorSet)> {
         let one = vk::DescriptorSetLayoutBinding::default().descriptor_type(STORAGE).descriptor_count(1);
         let bindings: Vec<_> = descriptors.iter().map(|&(index, _)| one.stage_flags(COMPUTE).binding(index)).collect();
@@ -141,11 +160,15 @@ impl Gpu {
         }
     }
 
+    /// A pipeline for these pairs of a specialization constant's id and value.
     fn pipeline(&self, spirv: &[u32], layout: vk::PipelineLayout, constants: &[(u32, u32)]) -> Result<vk::Pipeline> {
-        let entry =
-            |(n, &(constant_id, _)): (u32, _)| vk::SpecializationMapEntry { constant_id, offset: 4 * n, size: 4 };
-        let entries: Vec<_> = (0..).zip(constants).map(entry).collect();
-        let data: Vec<u8> = constants.iter().flat_map(|(_, value)| value.to_ne_bytes()).collect();
+        let mut entries = Vec::new();
+        let mut data = Vec::new();
+        for &(constant_id, value) in constants {
+            let offset = data.len() as u32;
+            entries.push(vk::SpecializationMapEntry { constant_id, offset, size: size_of::<u32>() });
+            data.extend(value.to_ne_bytes());
+        }
         let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
         // SAFETY: airlift has validated the module, and the layout has every descriptor of the plan.
         unsafe {
@@ -158,6 +181,7 @@ impl Gpu {
         }
     }
 
+    /// Records the plan's dispatches, submits them and waits for them.
     fn dispatch(
         &self,
         plan: &Plan,
@@ -166,7 +190,8 @@ impl Gpu {
         set: vk::DescriptorSet,
     ) -> Result<()> {
         use vk::{AccessFlags as Access, PipelineStageFlags as Stage};
-        let (device, point) = (&self.device, vk::PipelineBindPoint::COMPUTE);
+        let device = &self.device;
+        let point = vk::PipelineBindPoint::COMPUTE;
         let written = vk::MemoryBarrier::default().src_access_mask(Access::SHADER_WRITE);
         let written = [written.dst_access_mask(Access::SHADER_READ | Access::SHADER_WRITE | Access::HOST_READ)];
         // SAFETY: the commands use only objects of this device, and the wait comes before anything reads them.
@@ -183,7 +208,8 @@ impl Gpu {
                 device.cmd_push_constants(commands, layout, COMPUTE, 0, &constants);
                 device.cmd_dispatch(commands, x, y, z);
                 // The next dispatch may reuse the scratch buffer, and the host reads after the last.
-                let (before, after) = (Stage::COMPUTE_SHADER, Stage::COMPUTE_SHADER | Stage::HOST);
+                let before = Stage::COMPUTE_SHADER;
+                let after = Stage::COMPUTE_SHADER | Stage::HOST;
                 device.cmd_pipeline_barrier(commands, before, after, vk::DependencyFlags::empty(), &written, &[], &[]);
             }
             device.end_command_buffer(commands)?;

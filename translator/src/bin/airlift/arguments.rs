@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use airlift::abi::{self, TierChoice};
 use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use regex::Regex;
 
 use crate::constants::Constant;
@@ -93,6 +94,12 @@ impl Arguments {
     pub fn input(&self) -> &Path {
         self.input.as_deref().unwrap_or(Path::new(""))
     }
+
+    /// The threads that `--jobs` asks for.
+    pub fn thread_pool(&self) -> Result<ThreadPool, ThreadPoolBuildError> {
+        // For rayon, 0 means a thread for each core.
+        ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -122,17 +129,22 @@ impl StageOption {
         }
     }
 
+    /// How the command line spells it.
     pub fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 }
 
-/// Y and Z may be left out.
+/// Parses `X,Y,Z`. Y and Z may be left out.
 fn threadgroup_size(text: &str) -> Result<[u32; 3], &'static str> {
     const EXPECTED: &str = "expected up to three whole numbers above 0, such as 8,8,1";
     let mut size = [1; 3];
     for (axis, part) in text.split(',').enumerate() {
-        *size.get_mut(axis).ok_or(EXPECTED)? = part.trim().parse().ok().filter(|&count| count > 0).ok_or(EXPECTED)?;
+        let count: u32 = part.trim().parse().map_err(|_| EXPECTED)?;
+        if count == 0 || axis >= size.len() {
+            return Err(EXPECTED);
+        }
+        size[axis] = count;
     }
     Ok(size)
 }

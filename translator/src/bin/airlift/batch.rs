@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use airlift::Function;
 use airlift::abi::Tier;
+use airlift::{Function, Library};
 use airlift_files::{SPIRV, Signature};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -15,18 +15,21 @@ use serde::Serialize;
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::output::{self, Pending};
-use crate::translate::Translator;
+use crate::translate::{Translated, Translator};
 use crate::{input, names};
 
 /// How many functions are translated before their lines are written, which bounds the memory for them.
-const ROUND: usize = 2048;
+const FUNCTIONS_PER_ROUND: usize = 2048;
 /// How many failures are printed. The summary has them all.
-const PRINTED: usize = 10;
+const MAX_PRINTED_FAILURES: usize = 10;
+
+const SUMMARY_FORMAT: u32 = 1;
+/// What tells an earlier summary, which may be replaced, from a file of the user's.
 const SUMMARY: Signature<'_> = Signature::Keys(&["format", "entry", "stage", "status", "micros"]);
 
 /// A line of `summary.jsonl`.
 #[derive(Serialize)]
-struct Line<'a> {
+struct SummaryLine<'a> {
     format: u32,
     entry: &'a str,
     stage: &'static str,
@@ -39,88 +42,154 @@ struct Line<'a> {
     escalations: Vec<String>,
 }
 
+/// A function to translate, and the name of its file in the output folder.
+struct Job<'a> {
+    function: Function<'a>,
+    file: &'a str,
+}
+
+/// What is left to write once a job is done.
+struct Outcome<'a> {
+    summary: SummaryLine<'a>,
+    /// The line for `--emit-meta`.
+    meta: Option<String>,
+}
+
 pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let start = Instant::now();
     let translator = Translator::new(arguments)?;
     let library = input::open(arguments.input())?;
+    let files = file_names(&library);
     let functions = input::select(&library, arguments)?;
-    // The whole library is named, so that a function's file does not depend on what else is selected.
-    let all = || library.functions().map(|function| function.name());
-    let files: HashMap<&str, String> = all().zip(names::file_names(all())).collect();
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from)).build()?;
+    let jobs: Vec<_> = functions.into_iter().map(|function| Job { function, file: &files[function.name()] }).collect();
+    let threads = arguments.thread_pool()?;
 
     let summary_path = folder.join("summary.jsonl");
-    let modules = functions.iter().filter_map(|function| Some((folder.join(files.get(function.name())?), SPIRV)));
-    output::claim_all(arguments, &modules.chain([(summary_path.clone(), SUMMARY)]).collect::<Vec<_>>())?;
+    let mut outputs: Vec<_> = jobs.iter().map(|job| (folder.join(job.file), SPIRV)).collect();
+    outputs.push((summary_path.clone(), SUMMARY));
+    output::claim_all(arguments, &outputs)?;
 
     fs::create_dir_all(folder).map_err(|source| Error::Write { path: folder.into(), source })?;
-    let mut summary = Pending::create(&summary_path)?;
-    let mut metas = arguments.emit_meta.as_deref().map(Pending::create).transpose()?;
-    let (count, mut failed, mut escalated) = (functions.len(), 0, 0);
-    for (round, functions) in functions.chunks(ROUND).enumerate() {
-        show_progress(&format!("{} of {count}", round * ROUND));
-        let translate = |function: &Function<'_>| {
-            let (entry, file) = files.get_key_value(function.name()).map_or(("", ""), |(name, file)| (name, file));
-            translate(&translator, *function, entry, folder, file)
-        };
-        let lines = threads.install(|| functions.par_iter().with_max_len(1).map(translate).collect::<Result<Vec<_>>>());
+    let mut report = Report::create(summary_path, arguments.emit_meta.as_deref())?;
+    let count = jobs.len();
+    for round in jobs.chunks(FUNCTIONS_PER_ROUND) {
+        show_progress(&format!("{} of {count}", report.done));
+        // Functions differ widely in cost, so each is a task that any thread may take.
+        let outcomes: Result<Vec<_>> = threads
+            .install(|| round.par_iter().with_max_len(1).map(|job| translate(&translator, job, folder)).collect());
         show_progress("");
-        for (line, meta) in lines? {
-            summary.write((serde_json::to_string(&line).unwrap_or_default() + "\n").as_bytes())?;
-            if let Some((metas, meta)) = metas.as_mut().zip(meta) {
-                metas.write(meta.as_bytes())?;
-            }
-            escalated += usize::from(!line.escalations.is_empty());
-            failed += usize::from(line.reason.is_some());
-            if let Some(reason) = line.reason.filter(|_| failed <= PRINTED) {
-                output::note(format_args!("{}: {reason}", line.entry));
-            }
+        for outcome in outcomes? {
+            report.add(&outcome)?;
         }
     }
-    summary.finish()?;
-    metas.map(Pending::finish).transpose()?;
+    report.finish()?;
 
-    if escalated > 0 {
-        output::note(format_args!("warning: a bug in airlift made {escalated} functions take another tier"));
-    }
-    if failed > 0 {
-        return Err(Error::Batch { failed, count, summary: summary_path });
-    }
-    let (seconds, assurance) = (start.elapsed().as_secs_f32(), translator.assurance());
-    output::say(format_args!("wrote {count} of {count} to {} in {seconds:.1} s; {assurance}", folder.display()));
+    let seconds = start.elapsed().as_secs_f32();
+    let verdict = translator.pass_message();
+    output::say(format_args!("wrote {count} of {count} to {} in {seconds:.1} s; {verdict}", folder.display()));
     Ok(())
 }
 
-/// Its line of the summary, and its line for `--emit-meta`. Only a failure to write ends the run.
-fn translate<'a>(
-    translator: &Translator<'_>,
-    function: Function<'_>,
-    entry: &'a str,
-    folder: &Path,
-    file: &'a str,
-) -> Result<(Line<'a>, Option<String>)> {
+/// Names a file for every function of the library, so that a function's file does not depend on what is selected.
+fn file_names<'a>(library: &'a Library<'a>) -> HashMap<&'a str, String> {
+    let functions: Vec<&str> = library.functions().map(|function| function.name()).collect();
+    let files = names::file_names(functions.iter().copied());
+    functions.into_iter().zip(files).collect()
+}
+
+/// Translates a function into its file. A refusal is an outcome; only a failure to write ends the run.
+fn translate<'a>(translator: &Translator<'_>, job: &Job<'a>, folder: &Path) -> Result<Outcome<'a>> {
     let start = Instant::now();
-    let translated = translator.translate(function);
-    let (stage, micros, escalations) = (function.kind(), start.elapsed().as_micros(), Vec::new());
-    let line =
-        Line { format: 1, entry, stage, status: "ok", reason: None, tier: None, file: None, micros, escalations };
+    let translated = translator.translate(job.function);
+    let mut summary = SummaryLine {
+        format: SUMMARY_FORMAT,
+        entry: job.function.name(),
+        stage: job.function.kind(),
+        status: "ok",
+        reason: None,
+        tier: None,
+        file: None,
+        micros: start.elapsed().as_micros(),
+        escalations: Vec::new(),
+    };
+    let path = folder.join(job.file);
     match translated {
-        Ok(translated) => {
-            output::write_spirv(&folder.join(file), &translated.shader.spirv)?;
-            let meta = translated.meta.map(|meta| format!("{}\n", meta.in_file(file).json()));
-            let (tier, escalations) = (Some(translated.shader.reflection.tier), translated.shader.escalations);
-            Ok((Line { tier, file: Some(file), escalations, ..line }, meta))
+        Ok(Translated { shader, meta }) => {
+            output::write_spirv(&path, &shader.spirv)?;
+            summary.tier = Some(shader.reflection.tier);
+            summary.file = Some(job.file);
+            summary.escalations = shader.escalations;
+            let meta = meta.map(|meta| format!("{}\n", meta.in_file(job.file).json()));
+            Ok(Outcome { summary, meta })
         }
         Err(refusal) => {
-            output::remove_stale_spirv(&folder.join(file));
-            Ok((Line { status: refusal.kind().status(), reason: Some(refusal.to_string()), ..line }, None))
+            output::remove_stale_spirv(&path);
+            summary.status = refusal.kind().status();
+            summary.reason = Some(refusal.to_string());
+            Ok(Outcome { summary, meta: None })
         }
+    }
+}
+
+/// Writes the outcomes to the summary and to the file of `--emit-meta`, and counts them.
+struct Report {
+    summary_path: PathBuf,
+    summary: Pending,
+    meta: Option<Pending>,
+    done: usize,
+    failed: usize,
+    escalated: usize,
+}
+
+impl Report {
+    fn create(summary_path: PathBuf, meta_path: Option<&Path>) -> Result<Self> {
+        let summary = Pending::create(&summary_path)?;
+        let meta = meta_path.map(Pending::create).transpose()?;
+        Ok(Self { summary_path, summary, meta, done: 0, failed: 0, escalated: 0 })
+    }
+
+    fn add(&mut self, outcome: &Outcome<'_>) -> Result<()> {
+        let line = &outcome.summary;
+        let json = serde_json::to_string(line)
+            .map_err(|error| Error::Write { path: self.summary_path.clone(), source: error.into() })?;
+        self.summary.write(format!("{json}\n").as_bytes())?;
+        if let (Some(file), Some(meta)) = (&mut self.meta, &outcome.meta) {
+            file.write(meta.as_bytes())?;
+        }
+
+        self.done += 1;
+        if !line.escalations.is_empty() {
+            self.escalated += 1;
+        }
+        if let Some(reason) = &line.reason {
+            self.failed += 1;
+            if self.failed <= MAX_PRINTED_FAILURES {
+                output::note(format_args!("{}: {reason}", line.entry));
+            }
+        }
+        Ok(())
+    }
+
+    /// Completes the files, and then fails if any function did.
+    fn finish(self) -> Result<()> {
+        self.summary.finish()?;
+        if let Some(meta) = self.meta {
+            meta.finish()?;
+        }
+        if self.escalated > 0 {
+            output::note(format_args!("warning: a bug in airlift made {} functions take another tier", self.escalated));
+        }
+        if self.failed > 0 {
+            return Err(Error::Batch { failed: self.failed, count: self.done, summary: self.summary_path });
+        }
+        Ok(())
     }
 }
 
 /// Replaces the last line of a terminal.
 fn show_progress(text: &str) {
     if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "\r\x1b[K{text}");
+        const CLEAR_LINE: &str = "\r\x1b[K";
+        let _ = write!(io::stderr(), "{CLEAR_LINE}{text}");
     }
 }

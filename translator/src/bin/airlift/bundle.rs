@@ -9,30 +9,31 @@ use rayon::prelude::*;
 
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
-use crate::translate::Translator;
+use crate::translate::{Translated, Translator};
 use crate::{input, names, output};
 
 /// Writes nothing unless every function translates.
 pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
-    let (translator, path) = (Translator::new(arguments)?, arguments.input());
+    let translator = Translator::new(arguments)?;
+    let path = arguments.input();
     // The manifest has the hash of the very bytes that were translated.
     let source = fs::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
     let library = Library::open(&source).map_err(|source| Error::Library { path: path.into(), source })?;
     let functions = input::select(&library, arguments)?;
     let files = names::file_names(functions.iter().map(|function| function.name()));
-    let stems = || files.iter().map(|file| file.trim_end_matches(".spv"));
-    Bundle::claim(folder, stems())?;
+    let stems: Vec<&str> = files.iter().map(|file| file.trim_end_matches(".spv")).collect();
+    Bundle::claim(folder, stems.iter().copied())?;
 
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from)).build()?;
     let translate = |&function| translator.translate(function).map_err(|why| input::refused(arguments, function, why));
-    let translated: Vec<_> = threads.install(|| functions.par_iter().map(translate).collect());
-    let translated = translated.into_iter().collect::<Result<Vec<_>>>()?;
+    let results: Vec<_> = arguments.thread_pool()?.install(|| functions.par_iter().map(translate).collect());
+    // Collecting errors in parallel would report whichever came first in time. This reports the first in order.
+    let translations = results.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut bundle = Bundle::create(folder, &source, translator.profile(), airlift::VERSION)?;
-    for ((function, stem), it) in functions.iter().zip(stems()).zip(translated) {
-        bundle.add(function.name(), stem, &it.shader.spirv, &it.shader.reflection)?;
+    for ((function, stem), Translated { shader, .. }) in functions.iter().zip(stems).zip(translations) {
+        bundle.add(function.name(), stem, &shader.spirv, &shader.reflection)?;
     }
     bundle.finish()?;
-    output::say(format_args!("bundled {} in {}; {}", functions.len(), folder.display(), translator.assurance()));
+    output::say(format_args!("bundled {} in {}; {}", functions.len(), folder.display(), translator.pass_message()));
     Ok(())
 }

@@ -9,6 +9,7 @@ use half::{bf16, f16};
 
 use crate::error::Refusal;
 
+/// One `INDEX=VALUE`. The value of a vector has commas between its elements.
 #[derive(Clone, Debug)]
 pub struct Constant {
     pub index: u32,
@@ -19,9 +20,10 @@ impl FromStr for Constant {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse =
-            |(index, value): (&str, &str)| Some(Self { index: index.trim().parse().ok()?, value: value.into() });
-        text.split_once('=').and_then(parse).ok_or("expected an index and a value, such as 3=true or 0=1.5,2")
+        const EXPECTED: &str = "expected an index and a value, such as 3=true or 0=1.5,2";
+        let (index, value) = text.split_once('=').ok_or(EXPECTED)?;
+        let index = index.trim().parse().map_err(|_| EXPECTED)?;
+        Ok(Self { index, value: value.into() })
     }
 }
 
@@ -36,48 +38,66 @@ impl Constant {
     pub fn bytes(&self, module: &Module, declared: &FunctionConstant) -> Result<Vec<u8>, Refusal> {
         let (element, count) = module.types.elements(module.globals[declared.global].ty);
         let size = module.types.layout(element).store_size as usize;
-        let parts = self.value.split(',').map(|part| scalar(part.trim(), &module.types[element], &declared.type_name));
-        match parts.collect::<Option<Vec<u64>>>() {
-            Some(parts) if parts.len() == count as usize => {
-                Ok(parts.into_iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(size)).collect())
-            }
-            _ => Err(Refusal::Constant {
-                index: self.index,
-                name: declared.name.clone(),
-                type_name: declared.type_name.clone(),
-                value: self.value.clone(),
-            }),
+        let mismatch = || Refusal::Constant {
+            index: self.index,
+            name: declared.name.clone(),
+            type_name: declared.type_name.clone(),
+            value: self.value.clone(),
+        };
+        if self.value.split(',').count() != count as usize {
+            return Err(mismatch());
         }
+        let mut bytes = Vec::new();
+        for part in self.value.split(',') {
+            let bits = scalar(part.trim(), &module.types[element], &declared.type_name).ok_or_else(mismatch)?;
+            bytes.extend(bits.to_le_bytes().into_iter().take(size));
+        }
+        Ok(bytes)
     }
 }
 
+/// The bits of one element, if the text is a value of its type. `type_name` is Metal's, such as `uint2`.
 fn scalar(text: &str, ty: &Type, type_name: &str) -> Option<u64> {
+    let (bits, is_infinite) = match *ty {
+        Type::Int(width) => return integer(text, width, type_name),
+        Type::Half => {
+            let value = f16::from_f64(text.parse().ok()?);
+            (value.to_bits().into(), value.is_infinite())
+        }
+        Type::BFloat => {
+            let value = bf16::from_f64(text.parse().ok()?);
+            (value.to_bits().into(), value.is_infinite())
+        }
+        Type::Float => {
+            let value: f32 = text.parse().ok()?;
+            (value.to_bits().into(), value.is_infinite())
+        }
+        _ => return None,
+    };
     // A number that is too large for its type parses as an infinity, which has to be asked for by name.
-    let float = |bits: u64, is_infinite: bool| (!is_infinite || text.to_lowercase().contains("inf")).then_some(bits);
-    match *ty {
-        Type::Int(bits) => integer(text, bits, type_name),
-        Type::Half => text.parse().ok().map(f16::from_f64).and_then(|x| float(x.to_bits().into(), x.is_infinite())),
-        Type::BFloat => text.parse().ok().map(bf16::from_f64).and_then(|x| float(x.to_bits().into(), x.is_infinite())),
-        Type::Float => text.parse::<f32>().ok().and_then(|x| float(x.to_bits().into(), x.is_infinite())),
-        _ => None,
-    }
+    let overflowed = is_infinite && !text.to_lowercase().contains("inf");
+    (!overflowed).then_some(bits)
 }
 
 /// Hexadecimal gives the bits. A decimal number has to be in the range of its type, where that is known.
-fn integer(text: &str, bits: u32, type_name: &str) -> Option<u64> {
-    let (half, whole) = (1i128 << (bits - 1), 1i128 << bits);
-    let value = match (text, text.strip_prefix("0x")) {
+fn integer(text: &str, width: u32, type_name: &str) -> Option<u64> {
+    let hex_digits = text.strip_prefix("0x");
+    let value = match (text, hex_digits) {
         ("true", _) => 1,
         ("false", _) => 0,
         (_, Some(digits)) => i128::from_str_radix(digits, 16).ok()?,
-        _ => text.parse().ok()?,
+        (_, None) => text.parse().ok()?,
     };
-    let range = match type_name.trim_end_matches(|c: char| c.is_ascii_digit()) {
+    let signed_end = 1i128 << (width - 1);
+    let unsigned_end = 1i128 << width;
+    // LLVM's integers have no sign, so only Metal's name for the type tells the range.
+    let element_name = type_name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let range = match element_name {
         "bool" => 0..2,
-        _ if text.starts_with("0x") => 0..whole,
-        "uchar" | "ushort" | "uint" | "ulong" => 0..whole,
-        "char" | "short" | "int" | "long" => -half..half,
-        _ => -half..whole,
+        _ if hex_digits.is_some() => 0..unsigned_end,
+        "uchar" | "ushort" | "uint" | "ulong" => 0..unsigned_end,
+        "char" | "short" | "int" | "long" => -signed_end..signed_end,
+        _ => -signed_end..unsigned_end,
     };
     range.contains(&value).then_some(value as u64)
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use airlift::{Function, Library, abi};
+use airlift::abi::Stage;
+use airlift::{Function, Library};
 
 use crate::arguments::{Arguments, StageOption};
 use crate::error::{Error, Refusal, Result};
@@ -18,20 +19,24 @@ pub fn is_standard_input(path: &Path) -> bool {
 }
 
 pub fn open(path: &Path) -> Result<Library<'static>> {
-    let open = || {
-        if is_standard_input(path) {
-            return read_pipe(io::stdin()).map(Library::open);
+    let cannot_read = |source| Error::Read { path: path.into(), source };
+    let library = if is_standard_input(path) {
+        Library::open(read_pipe(io::stdin()).map_err(cannot_read)?)
+    } else {
+        let file = File::open(path).map_err(cannot_read)?;
+        if file.metadata().map_err(cannot_read)?.is_file() {
+            Library::from_file(file)
+        } else {
+            Library::open(read_pipe(file).map_err(cannot_read)?)
         }
-        let file = File::open(path)?;
-        if file.metadata()?.is_file() { Ok(Library::from_file(file)) } else { read_pipe(file).map(Library::open) }
     };
-    let library = open().map_err(|source| Error::Read { path: path.into(), source })?;
     library.map_err(|source| Error::Library { path: path.into(), source })
 }
 
 fn read_pipe(pipe: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if pipe.take(MAX_PIPE_BYTES).read_to_end(&mut bytes)? as u64 == MAX_PIPE_BYTES {
+    pipe.take(MAX_PIPE_BYTES).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == MAX_PIPE_BYTES {
         return Err(io::Error::other("a pipe may carry less than 1 GiB; save it to a file"));
     }
     Ok(bytes)
@@ -40,45 +45,56 @@ fn read_pipe(pipe: impl Read) -> io::Result<Vec<u8>> {
 /// The functions that `--entry`, `--match` and `--stage` leave: at least one.
 pub fn select<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Vec<Function<'a>>> {
     let path = arguments.input();
-    let alone = |found: std::result::Result<_, _>| found.map_err(|source| Error::Library { path: path.into(), source });
+    let in_library = |source| Error::Library { path: path.into(), source };
     let mut functions = match &arguments.entry {
-        Some(name) => vec![alone(library.function(name))?],
-        None if library.functions().len() == 0 => vec![alone(library.only_function())?],
+        Some(name) => vec![library.function(name).map_err(in_library)?],
+        // This fails, with the library's own account of why it has no function.
+        None if library.functions().len() == 0 => vec![library.only_function().map_err(in_library)?],
         None => library.functions().collect(),
     };
-    functions.retain(|function| {
-        arguments.stage.selects().is_none_or(|stage| function.stage() == Some(stage))
-            && arguments.pattern.as_ref().is_none_or(|pattern| pattern.is_match(function.name()))
-    });
+    if let Some(stage) = arguments.stage.selects() {
+        functions.retain(|function| function.stage() == Some(stage));
+    }
+    if let Some(pattern) = &arguments.pattern {
+        functions.retain(|function| pattern.is_match(function.name()));
+    }
     if functions.is_empty() {
-        let selection = [
-            arguments.entry.as_ref().map(|name| format!("--entry {name}")),
-            arguments.pattern.as_ref().map(|pattern| format!("--match {pattern}")),
-            (arguments.stage != StageOption::Auto).then(|| format!("--stage {}", arguments.stage.name())),
-        ];
-        let selection = selection.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-        return Err(Error::NoFunction { path: path.into(), selection });
+        return Err(Error::NoFunction { path: path.into(), selection: describe_selection(arguments) });
     }
     Ok(functions)
+}
+
+/// Such as `--match ^gemm and --stage kernel`.
+fn describe_selection(arguments: &Arguments) -> String {
+    let mut options = Vec::new();
+    if let Some(name) = &arguments.entry {
+        options.push(format!("--entry {name}"));
+    }
+    if let Some(pattern) = &arguments.pattern {
+        options.push(format!("--match {pattern}"));
+    }
+    if arguments.stage != StageOption::Auto {
+        options.push(format!("--stage {}", arguments.stage.name()));
+    }
+    options.join(" and ")
 }
 
 /// The one function that is selected. Of several in a single module it is the one that metal2vulkan takes:
 /// the first vertex function, or else fragment function, or else kernel.
 pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result<Function<'a>> {
     let functions = select(library, arguments)?;
-    if let [first, _, ..] = functions[..] {
-        if library.is_single_module() {
-            let of_stage = |stage| functions.iter().find(|function| function.stage() == Some(stage));
-            let stages = [abi::Stage::Vertex, abi::Stage::Fragment, abi::Stage::Kernel];
-            let first = *stages.into_iter().find_map(of_stage).unwrap_or(&first);
-            let (count, name) = (functions.len(), first.name());
-            output::note(format_args!("warning: taking {name}, one of {count} functions; --entry names another"));
-            return Ok(first);
-        }
-        let path = arguments.input().into();
-        return Err(Error::SeveralFunctions { path, count: functions.len(), first: first.name().to_owned() });
+    let count = functions.len();
+    let first = functions[0];
+    if count == 1 {
+        return Ok(first);
     }
-    Ok(functions[0])
+    if !library.is_single_module() {
+        return Err(Error::SeveralFunctions { path: arguments.input().into(), count, first: first.name().to_owned() });
+    }
+    let first_of = |stage| functions.iter().copied().find(|function| function.stage() == Some(stage));
+    let chosen = [Stage::Vertex, Stage::Fragment, Stage::Kernel].into_iter().find_map(first_of).unwrap_or(first);
+    output::note(format_args!("warning: taking {}, one of {count} functions; --entry names another", chosen.name()));
+    Ok(chosen)
 }
 
 /// The error for a function of IN.

@@ -22,7 +22,8 @@ pub fn list(arguments: &Arguments) -> Result<()> {
 
 pub fn print(arguments: &Arguments) -> Result<()> {
     let library = input::open(arguments.input())?;
-    let whole_file = arguments.entry.is_none().then(|| library.single_module_text()).flatten();
+    // A single module is printed whole without choosing a function, so that one without entry points prints too.
+    let whole_file = if arguments.entry.is_none() { library.single_module_text() } else { None };
     let text = match whole_file {
         Some(text) => text.map_err(|source| Error::Library { path: arguments.input().into(), source })?,
         None => {
@@ -31,5 +32,6 @@ pub fn print(arguments: &Arguments) -> Result<()> {
         }
     };
     let mut out = BufWriter::new(io::stdout().lock());
-    write!(out, "{text}").and_then(|()| out.flush()).map_err(Error::Print)
+    write!(out, "{text}").map_err(Error::Print)?;
+    out.flush().map_err(Error::Print)
 }

@@ -1,4 +1,4 @@
-//! The `airlift` command.
+//! The `airlift` command: picks a mode from the arguments, and turns its outcome into an exit status.
 
 mod arguments;
 mod batch;
@@ -25,6 +25,7 @@ use error::{Error, Result};
 fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
+        // clap reports `--help` and `--version` as errors that go to standard output.
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => {
             let _ = error.print();
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<()> {
     if let Some(shell) = arguments.completions {
+        // clap_complete panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Arguments::command(), "airlift", &mut script);
         io::stdout().write_all(&script).map_err(Error::Print)
@@ -57,7 +59,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-/// The word and the exit status that scripts written for metal2vulkan look for.
+/// Reports a failure with the word and the exit status that scripts written for metal2vulkan look for.
 fn fall_back(reason: &str) -> ExitCode {
     output::note(format_args!("FALLBACK ({reason})"));
     ExitCode::from(2)

@@ -1,6 +1,6 @@
 //! File names for functions, whose own names may be anything.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Leaves room for a number and the extension within the 255 bytes of common file systems.
 const LONGEST_STEM: usize = 200;
@@ -8,27 +8,30 @@ const LONGEST_STEM: usize = 200;
 /// A file name for each function. None leaves its folder, is hidden or means a device on Windows,
 /// and no two differ in case alone.
 pub fn file_names<'a>(functions: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let (mut taken, mut last_numbers) = (HashSet::new(), HashMap::new());
-    let name = |function| {
+    let mut uses: HashMap<String, u32> = HashMap::new();
+    let mut files = Vec::new();
+    for function in functions {
         let stem = stem(function);
-        if taken.insert(stem.to_ascii_lowercase()) {
-            return format!("{stem}.spv");
-        }
+        let number = uses.entry(stem.to_ascii_lowercase()).or_default();
+        *number += 1;
         // A stem has no dot, so a numbered name is no other function's plain one.
-        let number = last_numbers.entry(stem.to_ascii_lowercase()).and_modify(|last| *last += 1).or_insert(2u32);
-        format!("{stem}.{number}.spv")
-    };
-    functions.into_iter().map(name).collect()
+        files.push(if *number == 1 { format!("{stem}.spv") } else { format!("{stem}.{number}.spv") });
+    }
+    files
 }
 
 fn stem(function: &str) -> String {
-    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-    let stem: String = function.chars().take(LONGEST_STEM).map(plain).collect();
-    let is_device = matches!(
+    let portable = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    let stem: String = function.chars().take(LONGEST_STEM).map(portable).collect();
+    let looks_like_option = stem.starts_with('-');
+    if stem.is_empty() || looks_like_option || is_windows_device(&stem) { format!("_{stem}") } else { stem }
+}
+
+fn is_windows_device(stem: &str) -> bool {
+    matches!(
         stem.to_ascii_lowercase().as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    if is_device || stem.is_empty() || stem.starts_with('-') { format!("_{stem}") } else { stem }
+    )
 }
 
 #[cfg(test)]

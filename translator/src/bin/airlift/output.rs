@@ -36,8 +36,9 @@ impl Pending {
 }
 
 pub fn write_spirv(path: &Path, words: &[u32]) -> Result<()> {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let mut file = Pending::create(path)?;
-    file.write(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
+    file.write(&bytes)?;
     file.finish()
 }
 
@@ -50,28 +51,49 @@ pub fn remove_stale_spirv(path: &Path) {
     }
 }
 
-/// Claims these outputs and that of `--emit-meta`. None may be an input too, or another output.
+/// Checks, before any work is done, that these outputs and that of `--emit-meta` may be written: each is new or has
+/// the signature of an earlier output, and none is an input or another output.
 pub fn claim_all(arguments: &Arguments, outputs: &[(PathBuf, Signature<'_>)]) -> Result<()> {
-    let meta = arguments.emit_meta.as_deref().map(|path| (path, META));
-    let outputs = || outputs.iter().map(|(path, signature)| (path.as_path(), *signature)).chain(meta);
-    let inputs = [arguments.input()].into_iter().chain(arguments.profile.as_deref().filter(|path| path.exists()));
-    check_distinct(inputs.chain(outputs().map(|(path, _)| path)))?;
-    Ok(outputs().try_for_each(|(path, signature)| claim(path, signature))?)
+    let mut outputs: Vec<_> = outputs.iter().map(|(path, signature)| (path.as_path(), *signature)).collect();
+    if let Some(path) = &arguments.emit_meta {
+        outputs.push((path, META));
+    }
+
+    let mut paths = vec![arguments.input()];
+    // A profile that is not a file is the name of a built-in one.
+    paths.extend(arguments.profile.as_deref().filter(|path| path.exists()));
+    paths.extend(outputs.iter().map(|&(path, _)| path));
+    check_distinct(&paths)?;
+
+    for (path, signature) in outputs {
+        claim(path, signature)?;
+    }
+    Ok(())
 }
 
 /// Refuses paths of which two lead to one file.
-fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+fn check_distinct(paths: &[&Path]) -> Result<()> {
     let mut seen = HashSet::new();
     let mut resolver = Resolver::default();
-    let mut files = paths.into_iter().filter(|path| path.is_file() || !path.exists());
-    files.find(|path| !seen.insert(resolver.resolve(path))).map_or(Ok(()), |path| Err(Error::Overwrite(path.into())))
+    for &path in paths {
+        // A device or a pipe, such as `/dev/null`, may well be named twice.
+        let is_regular = path.is_file() || !path.exists();
+        if is_regular && !seen.insert(resolver.resolve(path)) {
+            return Err(Error::Overwrite(path.into()));
+        }
+    }
+    Ok(())
 }
 
 /// Text from an input, on one line and without the codes that steer a terminal.
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
+        if c.is_control() {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
     }
     line
 }

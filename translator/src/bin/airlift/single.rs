@@ -14,16 +14,19 @@ use crate::{input, output, repro};
 pub fn run(arguments: &Arguments) -> Result<()> {
     let out = output_path(arguments)?;
     output::claim_all(arguments, &[(out.clone(), SPIRV)])?;
-    let fail = |function: Option<Function<'_>>, error: &Error| {
-        output::remove_stale_spirv(&out);
-        match repro::write(arguments, function, error) {
-            Ok(bundle) => output::note(format_args!("wrote repro {}", bundle.display())),
-            Err(error) => output::note(format_args!("no repro bundle: {error}")),
-        }
-    };
+    let fail = |function: Option<Function<'_>>, error: &Error| leave_repro(arguments, function, error, &out);
     let library = input::open(arguments.input()).inspect_err(|error| fail(None, error))?;
     let function = input::select_one(&library, arguments).inspect_err(|error| fail(None, error))?;
     translate(arguments, function, &out).inspect_err(|error| fail(Some(function), error))
+}
+
+/// After a failure there is a repro bundle, and no earlier SPIR-V that a build could take for the result.
+fn leave_repro(arguments: &Arguments, function: Option<Function<'_>>, error: &Error, out: &Path) {
+    output::remove_stale_spirv(out);
+    match repro::write(arguments, function, error) {
+        Ok(bundle) => output::note(format_args!("wrote repro {}", bundle.display())),
+        Err(error) => output::note(format_args!("no repro bundle: {error}")),
+    }
 }
 
 fn output_path(arguments: &Arguments) -> Result<PathBuf> {
@@ -54,6 +57,6 @@ fn translate(arguments: &Arguments, function: Function<'_>, out: &Path) -> Resul
         file.finish()?;
         output::say(format_args!("wrote reflection {}", path.display()));
     }
-    output::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.assurance()));
+    output::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.pass_message()));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! From the arguments to options, and from a function to what the command writes for it.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{fs, io};
@@ -13,6 +14,7 @@ use crate::error::{Error, Refusal, Result};
 use crate::meta::{Declared, Meta};
 use crate::passthrough;
 
+/// Translates functions as the arguments ask.
 pub struct Translator<'a> {
     arguments: &'a Arguments,
     options: Options,
@@ -31,13 +33,16 @@ impl<'a> Translator<'a> {
             options.profile = profile(argument, arguments.profile_name.as_deref())?;
         }
         if arguments.simd_cluster32 {
+            // The planner clusters lanes for a device whose subgroups are never narrower than 64.
             let limits = &mut options.profile.limits;
             limits.max_subgroup_size = limits.max_subgroup_size.max(64);
             limits.min_subgroup_size = limits.max_subgroup_size;
         }
         options.tier = arguments.tier.unwrap_or_default();
         options.threadgroup_size = arguments.local;
-        options.validate &= !arguments.no_validate;
+        if arguments.no_validate {
+            options.validate = false;
+        }
         Ok(Self { arguments, options })
     }
 
@@ -45,24 +50,24 @@ impl<'a> Translator<'a> {
         &self.options.profile
     }
 
-    /// What a line with `PASS` says of the output.
-    pub fn assurance(&self) -> String {
+    /// The end of the line that reports success, such as `valid for desktop: PASS`.
+    pub fn pass_message(&self) -> String {
         let checked = if self.options.validate { "valid" } else { "not validated," };
         format!("{checked} for {}: PASS", self.options.profile.name)
     }
 
     /// A panic is a bug in airlift. It fails this function, and leaves the others to go on.
     pub fn translate(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
-        catch_unwind(AssertUnwindSafe(|| self.unguarded(function))).unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Refusal::Panic(message.unwrap_or("a panic").to_owned()))
-        })
+        match catch_unwind(AssertUnwindSafe(|| self.translate_or_panic(function))) {
+            Ok(result) => result,
+            Err(payload) => Err(Refusal::Panic(panic_message(&*payload).to_owned())),
+        }
     }
 
-    fn unguarded(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
+    fn translate_or_panic(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
         let (mut module, mut entry) = function.load()?;
         if self.arguments.stage == StageOption::Passthrough {
-            (module, entry) = passthrough::feeding(&module, &entry)?;
+            (module, entry) = passthrough::vertex_function(&module, &entry)?;
         }
         let mut options = self.options.clone();
         for given in &self.arguments.constants {
@@ -70,6 +75,7 @@ impl<'a> Translator<'a> {
                 options.constants.insert(given.index, given.bytes(&module, declared)?);
             }
         }
+        // Translation consumes the module, so what `--emit-meta` needs from it is taken first.
         let declared = self.arguments.emit_meta.is_some().then(|| Declared::new(&module, &entry));
         let shader = airlift::translate_module(module, &entry, &options)?;
         let meta = declared.map(|declared| Meta::new(declared, &entry, &shader.reflection));
@@ -77,18 +83,27 @@ impl<'a> Translator<'a> {
     }
 }
 
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    match payload.downcast_ref::<String>() {
+        Some(formatted) => formatted,
+        None => payload.downcast_ref::<&str>().unwrap_or(&"a panic"),
+    }
+}
+
+/// The profile that `--profile` names: a built-in one, or else a file, from which `name` picks one of several.
 fn profile(argument: &Path, name: Option<&str>) -> Result<Profile> {
     let word = argument.to_string_lossy();
     if let Some(profile) = Profile::named(&word) {
         return Ok(profile);
     }
-    let json = fs::read_to_string(argument).map_err(|source| {
-        if source.kind() != io::ErrorKind::NotFound {
-            return Error::Read { path: argument.into(), source };
+    let json = match fs::read_to_string(argument) {
+        Ok(json) => json,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let nearest = suggest::nearest(&word, Profile::BUILT_IN.iter().copied());
+            let hint = nearest.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
+            return Err(Error::UnknownProfile { name: word.to_string(), hint });
         }
-        let nearest = suggest::nearest(&word, Profile::BUILT_IN.iter().copied());
-        let hint = nearest.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
-        Error::UnknownProfile { name: word.to_string(), hint }
-    })?;
+        Err(source) => return Err(Error::Read { path: argument.into(), source }),
+    };
     Profile::from_khronos_json(&json, name).map_err(|source| Error::Profile { path: argument.into(), source })
 }

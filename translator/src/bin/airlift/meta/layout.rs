@@ -5,26 +5,40 @@ use serde_json::{Value, json};
 
 /// The `type_layout` of a struct; null for a type without members.
 pub fn structure(members: &[Member]) -> Value {
-    let field = |member: &Member| {
-        let element = if member.members.is_empty() { plain(member) } else { structure(&member.members) };
-        let ty = match member.array_length {
-            0 => element,
-            length => json!({"Array": {"elem": element, "len": length}}),
-        };
-        json!({"offset": member.offset, "ty": ty})
+    if members.is_empty() {
+        return Value::Null;
+    }
+    let fields: Value = members.iter().map(field).collect();
+    json!({"Struct": fields})
+}
+
+fn field(member: &Member) -> Value {
+    let element = if member.members.is_empty() { leaf(member) } else { structure(&member.members) };
+    let ty = match member.array_length {
+        0 => element,
+        length => json!({"Array": {"elem": element, "len": length}}),
     };
-    if members.is_empty() { Value::Null } else { json!({"Struct": members.iter().map(field).collect::<Value>()}) }
+    json!({"offset": member.offset, "ty": ty})
 }
 
-/// A scalar, vector or matrix. What the format has no word for, a pointer or a `bfloat`, is its bytes.
-fn plain(member: &Member) -> Value {
-    let known = if member.resource.is_some() { None } else { named(&member.type_name) };
-    known.unwrap_or_else(|| json!({"Array": {"elem": {"Scalar": "UChar"}, "len": member.size}}))
+/// A member that is not a struct. One that the format has no word for, a pointer or a `bfloat`, is an array of bytes.
+fn leaf(member: &Member) -> Value {
+    if member.resource.is_none()
+        && let Some(ty) = numeric(&member.type_name)
+    {
+        return ty;
+    }
+    json!({"Array": {"elem": {"Scalar": "UChar"}, "len": member.size}})
 }
 
-fn named(type_name: &str) -> Option<Value> {
-    let (kind, name) = type_name.strip_prefix("packed_").map_or(("Vec", type_name), |name| ("PackedVec", name));
-    let (scalar, shape) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
+/// A scalar, vector or matrix, from a name such as `int`, `packed_float3` or `half4x2`.
+fn numeric(type_name: &str) -> Option<Value> {
+    let (vector_key, name) = match type_name.strip_prefix("packed_") {
+        Some(name) => ("PackedVec", name),
+        None => ("Vec", type_name),
+    };
+    let first_digit = name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len());
+    let (scalar, shape) = name.split_at(first_digit);
     let scalar = match scalar {
         "bool" => "Bool",
         "char" | "uchar" => "UChar",
@@ -42,17 +56,31 @@ fn named(type_name: &str) -> Option<Value> {
     Some(match shape.split_once('x') {
         Some((columns, rows)) => json!({"Matrix": {"scalar": scalar, "cols": count(columns)?, "rows": count(rows)?}}),
         None if shape.is_empty() => json!({"Scalar": scalar}),
-        None => json!({kind: {"scalar": scalar, "lanes": count(shape)?}}),
+        None => json!({vector_key: {"scalar": scalar, "lanes": count(shape)?}}),
     })
 }
 
 /// The `texture_shape` of a type such as `texture2d_array<half, write>`.
 pub fn texture(type_name: &str, access: Access, count: u32) -> Value {
-    let type_name = type_name.split_once("array<").filter(|_| count > 1).map_or(type_name, |parts| parts.1);
-    let (shape, parameters) = type_name.split_once('<').unwrap_or((type_name, ""));
-    let dimensions = [("1d", "D1"), ("3d", "D3"), ("cube", "Cube"), ("buffer", "Buffer")];
-    let dimension = dimensions.into_iter().find(|(word, _)| shape.contains(word)).map_or("D2", |found| found.1);
-    let component = match parameters.split([',', '>']).next().unwrap_or_default().trim() {
+    // An array of textures is described by its element: `array<texture2d<float>, 4>`.
+    let element = match type_name.split_once("array<") {
+        Some((_, element)) if count > 1 => element,
+        _ => type_name,
+    };
+    let (shape, parameters) = element.split_once('<').unwrap_or((element, ""));
+    let dimension = if shape.contains("1d") {
+        "D1"
+    } else if shape.contains("3d") {
+        "D3"
+    } else if shape.contains("cube") {
+        "Cube"
+    } else if shape.contains("buffer") {
+        "Buffer"
+    } else {
+        "D2"
+    };
+    let first_parameter = parameters.split([',', '>']).next().unwrap_or_default();
+    let component = match first_parameter.trim() {
         "int" | "short" => "Sint",
         "uint" | "ushort" | "ulong" => "Uint",
         _ => "Float",

@@ -1,0 +1,120 @@
+//! metal2vulkan's `bindings`: an item for each parameter that is a resource.
+
+use airlift::abi::{Port, Reflection, binding};
+use airlift_air::entry::{Access, Argument, Buffer, Location, Resource, Role, StageRole};
+use airlift_air::ir::AddressSpace;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::layout;
+
+/// Every item has every key. Those that do not apply to its kind are null.
+#[derive(Default, Serialize)]
+pub struct Binding<'a> {
+    kind: &'static str,
+    metal_index: Option<u32>,
+    descriptor: Option<Descriptor>,
+    param_index: usize,
+    address_space: Option<u32>,
+    declared_size: Option<u32>,
+    type_layout: Value,
+    type_name: Option<&'a str>,
+    texture_shape: Value,
+    embedded_source: Value,
+    access: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Descriptor {
+    set: u32,
+    binding: u32,
+}
+
+impl Descriptor {
+    /// airlift puts every binding in set 0.
+    fn at(binding: u32) -> Self {
+        Self { set: 0, binding }
+    }
+}
+
+/// Describes the parameter at `position`, if it is a resource. `space` is its address space, if it is a pointer.
+pub fn describe<'a>(
+    input: &'a Argument,
+    position: usize,
+    space: Option<AddressSpace>,
+    reflection: &Reflection,
+) -> Option<Binding<'a>> {
+    let mut item = Binding { param_index: position, ..Binding::default() };
+    if !input.type_name.is_empty() {
+        item.type_name = Some(&input.type_name);
+    }
+    match &input.role {
+        Role::Buffer(buffer) => {
+            item.kind = "Buffer";
+            item.metal_index = metal_index(buffer.resource, input, reflection);
+            item.descriptor = item.metal_index.map(Descriptor::at);
+            item.describe_contents(buffer, space);
+        }
+        Role::Threadgroup(buffer) => {
+            item.kind = "ThreadgroupBuffer";
+            item.metal_index = metal_index(buffer.resource, input, reflection);
+            item.describe_contents(buffer, space);
+        }
+        Role::Texture(texture) => {
+            let is_writable = matches!(texture.access, Access::Write | Access::ReadWrite);
+            item.kind = if is_writable { "StorageImage" } else { "Texture" };
+            item.access = Some(if is_writable { "Storage" } else { "Sampled" });
+            item.metal_index = metal_index(*texture, input, reflection);
+            item.descriptor = item.metal_index.map(binding::texture).map(Descriptor::at);
+            item.texture_shape = layout::texture(&input.type_name, texture.access, texture.count);
+        }
+        Role::Sampler(sampler) => {
+            item.kind = "Sampler";
+            item.metal_index = metal_index(*sampler, input, reflection);
+            item.descriptor = item.metal_index.map(binding::sampler).map(Descriptor::at);
+        }
+        Role::Stage(StageRole::Colour { index, .. }) => {
+            item.kind = "ColorInput";
+            item.metal_index = colour_index(*index, position, reflection);
+            item.descriptor = item.metal_index.map(binding::colour_input).map(Descriptor::at);
+        }
+        Role::Stage(_) | Role::Builtin(_) | Role::Other(_) => return None,
+    }
+    Some(item)
+}
+
+impl Binding<'_> {
+    fn describe_contents(&mut self, buffer: &Buffer, space: Option<AddressSpace>) {
+        self.address_space = space.map(|space| space.0);
+        self.declared_size = buffer.element_size.or(buffer.size);
+        self.type_layout = layout::structure(&buffer.members);
+        if space == Some(AddressSpace::CONSTANT) {
+            self.access = Some("ReadOnly");
+        }
+    }
+}
+
+/// Where function constants decide an index, the reflection has the value that the translator worked out.
+fn metal_index(resource: Resource, input: &Argument, reflection: &Reflection) -> Option<u32> {
+    if let Location::Fixed(index) = resource.location {
+        return Some(index);
+    }
+    if let Some(buffer) = reflection.buffers.iter().find(|buffer| buffer.name == input.name) {
+        return Some(buffer.index);
+    }
+    if let Some(memory) = reflection.threadgroup_arguments.iter().find(|memory| memory.name == input.name) {
+        return Some(memory.index);
+    }
+    let texture = reflection.textures.iter().find(|texture| texture.name == input.name)?;
+    Some(texture.index)
+}
+
+/// The attachment that a `[[color(n)]]` input reads.
+fn colour_index(location: Location, position: usize, reflection: &Reflection) -> Option<u32> {
+    if let Location::Fixed(index) = location {
+        return Some(index);
+    }
+    let input = reflection.inputs.iter().find(|input| input.position as usize == position)?;
+    let Port::Colour { index, .. } = input.port else { return None };
+    Some(index)
+}
