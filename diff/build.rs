@@ -17,23 +17,36 @@ const SOURCES: &[&str] = &[
     "../translator/air/src",
 ];
 
+/// What a git command prints, if it succeeds.
 fn git(arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git").args(arguments).output().ok().filter(|output| output.status.success())?;
+    let output = Command::new("git").args(arguments).output().ok()?;
+    if !output.status.success() {
+        return None;
+    }
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// The commit, and a hash of the uncommitted changes if there are any. An unpacked package has neither.
 fn commit() -> Option<String> {
+    // A package may be unpacked inside some other repository, whose commit says nothing about it.
     git(&["ls-files", "--error-unmatch", "build.rs"])?;
-    let history = git(&["rev-parse", "--git-path", "logs/HEAD"])?;
-    for path in SOURCES.iter().chain([&history.as_str()]).filter(|path| Path::new(path).exists()) {
-        println!("cargo::rerun-if-changed={path}");
+
+    // The reflog grows whenever HEAD moves. A path that does not exist would make cargo run this on every build.
+    let reflog = git(&["rev-parse", "--git-path", "logs/HEAD"])?;
+    for path in SOURCES.iter().chain([&reflog.as_str()]) {
+        if Path::new(path).exists() {
+            println!("cargo::rerun-if-changed={path}");
+        }
     }
+
     let commit = git(&["rev-parse", "--short=12", "HEAD"])?;
     let changes = git(&[&["diff", "HEAD", "--"], SOURCES].concat())?;
+    if changes.is_empty() {
+        return Some(commit);
+    }
     let mut hasher = DefaultHasher::new();
     changes.hash(&mut hasher);
-    Some(if changes.is_empty() { commit } else { format!("{commit}+{:08x}", hasher.finish() as u32) })
+    Some(format!("{commit}+{:08x}", hasher.finish() as u32))
 }
 
 fn main() {

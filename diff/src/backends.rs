@@ -7,6 +7,12 @@ use airdiff_vulkan::Runner;
 
 use crate::{Failure, Trial};
 
+/// A result, and the case that replays it if it is a finding.
+pub(crate) struct Checked {
+    pub row: Row,
+    pub finding: Option<Case>,
+}
+
 /// The backends of a run.
 #[derive(Default)]
 pub struct Backends {
@@ -34,40 +40,51 @@ impl Backends {
 
     /// A row for each backend and tier.
     pub fn check(&self, trial: &Trial<'_>) -> Vec<Row> {
-        self.check_with_findings(trial).into_iter().map(|(row, _)| row).collect()
+        self.check_with_findings(trial).into_iter().map(|checked| checked.row).collect()
     }
 
     /// A row for each backend and tier, and for each finding the case that replays it.
-    pub(crate) fn check_with_findings(&self, trial: &Trial<'_>) -> Vec<(Row, Option<Case>)> {
-        let (metal, golden) = self.metal.as_deref().map(|gpu| trial.on_metal(gpu)).unzip();
-        let golden = golden.flatten();
+    pub(crate) fn check_with_findings(&self, trial: &Trial<'_>) -> Vec<Checked> {
+        // Metal runs first, since the other backends are judged by what it records.
+        let (metal, golden) = match &self.metal {
+            Some(gpu) => {
+                let (row, golden) = trial.on_metal(&**gpu);
+                (Some(row), golden)
+            }
+            None => (None, None),
+        };
         let against_golden = golden.as_ref().map(|golden| trial.against(golden));
         let trial = against_golden.as_ref().unwrap_or(trial);
 
         let mut interp = self.interp.then(|| trial.on_interp());
-        let vulkan = self.vulkan.as_deref().map(|runner| trial.on_vulkan_tiers(runner)).unwrap_or_default();
-        if let Some(row) = interp.as_mut().filter(|row| row.verdict == Verdict::Mismatch) {
+        let vulkan = match &self.vulkan {
+            Some(runner) => trial.on_vulkan_tiers(&**runner),
+            None => Vec::new(),
+        };
+        // Only a Vulkan row has seen all three results, so only it can tell which of them is the odd one out.
+        if let Some(row) = &mut interp
+            && row.verdict == Verdict::Mismatch
+        {
             row.alone = vulkan.iter().find_map(|row| row.alone);
         }
         let host = self.host.as_ref().map(|host| trial.on_host(host));
-        with_findings(trial, interp.into_iter().chain(vulkan).chain(metal).chain(host))
+
+        let rows = interp.into_iter().chain(vulkan).chain(metal).chain(host);
+        rows.map(|row| with_finding(trial, row)).collect()
     }
 
     /// The rows of a function that is only translated. The trial's own launch is not run.
-    pub(crate) fn check_unlaunched(&self, trial: &Trial<'_>, why: &Failure) -> Vec<(Row, Option<Case>)> {
-        let row = |backend| match (backend, &self.vulkan) {
+    pub(crate) fn check_unlaunched(&self, trial: &Trial<'_>, why: &Failure) -> Vec<Checked> {
+        let row_of = |backend| match (backend, &self.vulkan) {
             (Backend::Vulkan, Some(runner)) => trial.unlaunched_on_vulkan(runner.description(), &why.reason),
             (Backend::Interp, _) => trial.failed(backend, why.clone()),
             _ => trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason)),
         };
-        with_findings(trial, self.list().into_iter().map(row))
+        self.list().into_iter().map(|backend| with_finding(trial, row_of(backend))).collect()
     }
 }
 
-fn with_findings(trial: &Trial<'_>, rows: impl Iterator<Item = Row>) -> Vec<(Row, Option<Case>)> {
-    let with_finding = |row: Row| {
-        let finding = row.verdict.is_finding().then(|| trial.finding(&row));
-        (row, finding)
-    };
-    rows.map(with_finding).collect()
+fn with_finding(trial: &Trial<'_>, row: Row) -> Checked {
+    let finding = row.verdict.is_finding().then(|| trial.finding(&row));
+    Checked { row, finding }
 }

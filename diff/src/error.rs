@@ -64,10 +64,15 @@ impl Failure {
 
     /// Runs `work`, and makes a panic in it a crash of `what`, so that one function's bug costs one result.
     pub(crate) fn catch<T>(what: &str, work: impl FnOnce() -> T) -> Result<T, Self> {
-        panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload: Box<dyn Any + Send>| {
-            let message = payload.downcast_ref::<String>().map(String::as_str);
-            let message = message.or_else(|| payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Self::new(Verdict::Crash, format_args!("{what} panicked: {message}"))
-        })
+        panic::catch_unwind(AssertUnwindSafe(work))
+            .map_err(|payload| Self::new(Verdict::Crash, format_args!("{what} panicked: {}", panic_message(&*payload))))
     }
+}
+
+/// A panic carries a `String` if its message was formatted, and a `&str` if it was a literal.
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    if let Some(formatted) = payload.downcast_ref::<String>() {
+        return formatted;
+    }
+    payload.downcast_ref::<&str>().copied().unwrap_or("no message")
 }

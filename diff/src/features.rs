@@ -6,6 +6,12 @@ use airlift_air::entry::{Entry, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{AddressSpace, Function, Inst, Module, Op, Type};
 
+/// An exchange among the lanes of a simdgroup or quad.
+pub(crate) const SIMD: &str = "simd";
+/// An operation on simdgroup matrices.
+pub(crate) const MATRIX: &str = "matrix";
+
+/// The features of a whole module. Their names are stored in each row of results.
 pub(crate) fn of(module: &Module, entry: &Entry) -> BTreeSet<&'static str> {
     let mut features = BTreeSet::new();
     for function in module.functions.values() {
@@ -15,21 +21,29 @@ pub(crate) fn of(module: &Module, entry: &Entry) -> BTreeSet<&'static str> {
         }
     }
     for input in &entry.inputs {
-        features.extend(match &input.role {
-            Role::Buffer(buffer) if buffer.indirect => Some("argument-buffers"),
-            Role::Threadgroup(_) => Some("threadgroup-memory"),
-            Role::Texture(_) => Some("textures"),
-            _ => None,
-        });
+        features.extend(of_role(&input.role));
     }
-    let shared = module.globals.values().any(|global| global.space == AddressSpace::THREADGROUP);
-    features.extend(shared.then_some("threadgroup-memory"));
-    features.extend((!entry.constants.is_empty()).then_some("function-constants"));
+    if module.globals.values().any(|global| global.space == AddressSpace::THREADGROUP) {
+        features.insert("threadgroup-memory");
+    }
+    if !entry.constants.is_empty() {
+        features.insert("function-constants");
+    }
     features
 }
 
+fn of_role(role: &Role) -> Option<&'static str> {
+    match role {
+        Role::Buffer(buffer) if buffer.indirect => Some("argument-buffers"),
+        Role::Threadgroup(_) => Some("threadgroup-memory"),
+        Role::Texture(_) => Some("textures"),
+        Role::Buffer(_) | Role::Sampler(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => None,
+    }
+}
+
 fn of_type(module: &Module, inst: &Inst) -> Option<&'static str> {
-    match module.types[module.types.elements(inst.ty).0] {
+    let (element, _) = module.types.elements(inst.ty);
+    match module.types[element] {
         Type::Half => Some("half"),
         Type::BFloat => Some("bfloat"),
         Type::Float => Some("float"),
@@ -45,18 +59,47 @@ fn of_instruction(module: &Module, function: &Function, inst: &Inst) -> Option<&
     match inst.op {
         Op::Alloca { .. } | Op::DynamicAlloca { .. } => Some("allocas"),
         Op::Phi(_) | Op::Select if is_pointer(inst.ty) => Some("pointer-choice"),
+        // A function with a section is a static initialiser, whose loads are not the author's.
         Op::Load { .. } if is_pointer(inst.ty) && function.section.is_none() => Some("stored-pointers"),
         Op::Call(callee) if module.functions[callee].is_defined() => Some("calls"),
-        Op::Call(callee) => match module.functions[callee].intrinsic? {
-            Intrinsic::Simd { .. } => Some("simd"),
-            Intrinsic::Matrix(_) => Some("matrix"),
-            Intrinsic::Atomic { .. } => Some("atomics"),
-            Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier => Some("barriers"),
-            Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset => Some("copies"),
-            Intrinsic::Math { fast: true, .. } => Some("fast-math"),
-            Intrinsic::Math { .. } => Some("math"),
-            _ => None,
-        },
+        Op::Call(callee) => of_intrinsic(module.functions[callee].intrinsic?),
         _ => None,
+    }
+}
+
+fn of_intrinsic(intrinsic: Intrinsic) -> Option<&'static str> {
+    match intrinsic {
+        Intrinsic::Simd { .. } => Some(SIMD),
+        Intrinsic::Matrix(_) => Some(MATRIX),
+        Intrinsic::Atomic { .. } => Some("atomics"),
+        Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier => Some("barriers"),
+        Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset => Some("copies"),
+        Intrinsic::Math { fast: true, .. } => Some("fast-math"),
+        Intrinsic::Math { fast: false, .. } => Some("math"),
+        Intrinsic::Int { .. }
+        | Intrinsic::Convert { .. }
+        | Intrinsic::Pack(_)
+        | Intrinsic::Unpack(_)
+        | Intrinsic::All
+        | Intrinsic::Any
+        | Intrinsic::AsyncCopy1d
+        | Intrinsic::AsyncCopy2d
+        | Intrinsic::WaitEvents
+        | Intrinsic::NullEvent
+        | Intrinsic::Fence
+        | Intrinsic::CoherentLoad
+        | Intrinsic::CoherentStore
+        | Intrinsic::Hint
+        | Intrinsic::Trap
+        | Intrinsic::Builtin(_)
+        | Intrinsic::IsUniform
+        | Intrinsic::NormalizePredicate
+        | Intrinsic::IsConstantDefined
+        | Intrinsic::NullTexture
+        | Intrinsic::IsNullTexture
+        | Intrinsic::Texture(_)
+        | Intrinsic::ReadSampler
+        | Intrinsic::Derivative(_)
+        | Intrinsic::Discard => None,
     }
 }

@@ -8,10 +8,12 @@ mod backends;
 pub mod batch;
 mod error;
 mod features;
+mod library;
 mod loader;
 pub mod mutation;
+mod random;
 pub mod reduce;
-mod sample;
+mod revision;
 mod settings;
 mod subject;
 pub mod triage;
@@ -19,11 +21,10 @@ mod trial;
 
 pub use backends::Backends;
 pub use error::{Error, Failure};
-pub use loader::{Loader, Opened, module_source};
-pub use sample::sample;
+pub use library::Opened;
+pub use loader::{Loader, module_source};
+pub use random::sample;
+pub use revision::REVISION;
 pub use settings::{Settings, Tiers};
 pub use subject::Subject;
 pub use trial::{Judgement, Translated, Trial};
-
-/// The version of airdiff, and the commit that it was built from.
-pub const REVISION: &str = env!("AIRDIFF_REVISION");

@@ -11,42 +11,17 @@ macro_rules! say {
 mod commands;
 mod options;
 mod progress;
+mod status;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// The exit status for bad input, or for no usable device.
-const TROUBLE: u8 = 2;
-
-/// Checks that Metal AIR, translated to SPIR-V, computes what Metal would.
-#[derive(Debug, Parser)]
-#[command(name = "airdiff", version = airdiff::REVISION, after_help = "\
-Examples:
-  airdiff sweep corpus:mlx --sample 100 --out run    Check 100 of MLX's kernels; open run/index.html
-  airdiff run run/findings                           Replay what that found
-
-Exit status: 0 if nothing disagreed, 1 for findings, 2 for bad input or no usable device.")]
-struct Airdiff {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-/// How a command that did its work ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Clean = 0,
-    Findings = 1,
-}
-
-impl Status {
-    fn findings_if(found: bool) -> Self {
-        if found { Self::Findings } else { Self::Clean }
-    }
-}
+use crate::commands::Airdiff;
+use crate::status::TROUBLE;
 
 fn main() -> ExitCode {
-    match Airdiff::parse().command.run() {
+    match Airdiff::parse().run() {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             complain(&error);

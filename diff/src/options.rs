@@ -1,6 +1,7 @@
 //! The options that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -13,6 +14,11 @@ use airdiff_corpora::Cache;
 use airdiff_vulkan::{Config, Error, Workers};
 use airlift_abi::Profile;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// The variable that tunes lavapipe's compiler.
+const LAVAPIPE_TUNING: &str = "GALLIVM_PERF";
+/// The stack of each thread that translates, which recurses as deeply as control flow nests.
+const STACK_BYTES: usize = 16 << 20;
 
 /// Which Vulkan device to use, and how.
 #[derive(Clone, Debug, clap::Args)]
@@ -32,7 +38,10 @@ impl DeviceOptions {
     /// Opens and probes the device, in a worker process. A check runs each shader once, so lavapipe is spared
     /// LLVM's optimiser unless the user has a setting of their own.
     pub fn start(&self) -> Result<Workers, Error> {
-        self.start_with(env::var_os("GALLIVM_PERF").is_none().then_some(("GALLIVM_PERF", "nopt")))
+        match env::var_os(LAVAPIPE_TUNING) {
+            Some(_) => self.start_with(None),
+            None => self.start_with(Some((LAVAPIPE_TUNING, "nopt"))),
+        }
     }
 
     /// Likewise, but the driver compiles as it does for any program.
@@ -42,13 +51,14 @@ impl DeviceOptions {
 
     fn start_with(&self, variable: Option<(&'static str, &'static str)>) -> Result<Workers, Error> {
         let mut config = Config::default();
-        (config.device, config.validation_layer) = (self.device.clone(), self.validation_layer);
+        config.device.clone_from(&self.device);
+        config.validation_layer = self.validation_layer;
         // On Linux this path still leads to the running program after a build has replaced its file.
         let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() };
         let program = program.map_err(|error| Error::Spawn(error.to_string()))?;
         let command = move || {
             let mut command = Command::new(&program);
-            std::os::unix::process::CommandExt::arg0(&mut command, "airdiff").arg("worker").envs(variable);
+            command.arg0("airdiff").arg("worker").envs(variable);
             command
         };
         Workers::start(command, &config, self.deadline)
@@ -70,7 +80,7 @@ pub struct CheckOptions {
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Profile::BUILT_IN))]
     pub profile: Option<String>,
     /// Give simdgroups this many lanes instead of Metal's 32, to run `native` and `clustered` on a narrow device
-    #[arg(long, value_name = "LANES", value_parser = PossibleValuesParser::new(["4", "8", "16", "32"]).try_map(|it| it.parse::<u32>()))]
+    #[arg(long, value_name = "LANES", value_parser = simd_width())]
     pub simd_width: Option<u32>,
     /// Give function constants as specialization constants instead of folding them
     #[arg(long)]
@@ -83,9 +93,13 @@ pub struct CheckOptions {
 impl CheckOptions {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        (settings.tiers, settings.profile) = (self.tier.unwrap_or_default(), self.profile.clone());
-        (settings.simd_width, settings.specialize) = (self.simd_width, self.specialize);
-        (settings.allow_races, settings.trust_expect) = (self.allow_races, !self.on.contains(&Backend::Interp));
+        settings.tiers = self.tier.unwrap_or_default();
+        settings.profile.clone_from(&self.profile);
+        settings.simd_width = self.simd_width;
+        settings.specialize = self.specialize;
+        settings.allow_races = self.allow_races;
+        // Whoever leaves the interpreter out does not want to wait for it where `expect` is met.
+        settings.trust_expect = !self.on.contains(&Backend::Interp);
         settings
     }
 
@@ -133,13 +147,19 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).stack_size(16 << 20).build()
+        // To rayon, 0 means one thread for each core.
+        let threads = self.jobs.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build()
     }
 }
 
 fn backend() -> impl TypedValueParser<Value = Backend> {
     let named = |name: String| Backend::ALL.iter().copied().find(|it| it.name() == name).ok_or(fmt::Error);
     PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name())).try_map(named)
+}
+
+fn simd_width() -> impl TypedValueParser<Value = u32> {
+    PossibleValuesParser::new(["4", "8", "16", "32"]).try_map(|lanes| lanes.parse::<u32>())
 }
 
 /// Parses a time, which may have a fraction.

@@ -22,10 +22,13 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(done: u64, total: u64) -> Result<Self, TemplateError> {
-        let left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
-            _ = write!(out, "{:#}", HumanDuration(time_left(state.elapsed(), done, state.pos(), total)));
+        let write_time_left = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+            let left = time_left(state.elapsed(), done, state.pos(), total);
+            // The bar is drawn into a string, which cannot fail.
+            let _ = write!(out, "{:#}", HumanDuration(left));
         };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {left} left{msg}")?.with_key("left", left);
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {left} left{msg}")?;
+        let style = style.with_key("left", write_time_left);
         let bar = ProgressBar::new(total).with_style(style).with_position(done);
         bar.tick();
         Ok(Self { bar, resumed: done, logged: AtomicU64::new(0) })
@@ -46,7 +49,8 @@ impl Progress {
         self.bar.inc(1);
         let interval = self.bar.elapsed().as_secs() / LOG_INTERVAL;
         if !io::stderr().is_terminal() && self.logged.fetch_max(interval, Ordering::Relaxed) < interval {
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let done = self.bar.position();
+            let total = self.bar.length().unwrap_or(0);
             let left = time_left(self.bar.elapsed(), self.resumed, done, total).as_secs();
             eprintln!("{done}/{total}, {left} s left{}", self.bar.message());
         }
@@ -60,7 +64,8 @@ impl Progress {
     }
 }
 
-/// By the mean of the whole run. Kernels differ a thousandfold in time, so the latest few say little.
+/// Estimates the time that is left from the mean of the whole run. Kernels differ a thousandfold in time, so the
+/// latest few say little. Before the first item is done, the estimate is zero.
 fn time_left(elapsed: Duration, resumed: u64, done: u64, total: u64) -> Duration {
     let share = total.saturating_sub(done) as f64 / done.saturating_sub(resumed) as f64;
     Duration::try_from_secs_f64(elapsed.as_secs_f64() * share).unwrap_or_default()

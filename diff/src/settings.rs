@@ -11,7 +11,7 @@ use airlift_abi::{Profile, TierChoice, TierError};
 use crate::Error;
 
 /// The lanes of Metal's simdgroups.
-const METAL_SIMD_WIDTH: u32 = 32;
+pub(crate) const METAL_SIMD_WIDTH: u32 = 32;
 
 /// The tiers to run, spelled `all` or `AXIS=CHOICE,...`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,20 +66,33 @@ pub struct Settings {
 impl Settings {
     /// These settings, with what they leave open taken from the case's `replay`.
     pub fn or_replay(&self, case: &Case) -> Result<Self, Error> {
-        let (mut settings, replay) = (self.clone(), &case.replay);
-        if let Some(tier) = replay.tier.as_ref().filter(|_| self.tiers == Tiers::default()) {
+        let replay = &case.replay;
+        let mut settings = self.clone();
+        if self.tiers == Tiers::default()
+            && let Some(tier) = &replay.tier
+        {
             settings.tiers = tier.parse()?;
         }
         settings.profile = settings.profile.or_else(|| replay.profile.clone());
         settings.simd_width = settings.simd_width.or(replay.simd_width);
         settings.specialize |= replay.specialize;
-        if let Some(name) = settings.profile.clone().filter(|name| Profile::named(name).is_none()) {
-            return Err(Error::Profile(name));
+        if let Some(name) = &settings.profile
+            && Profile::named(name).is_none()
+        {
+            return Err(Error::Profile(name.clone()));
         }
         match settings.lanes() {
             4 | 8 | 16 | 32 => Ok(settings),
             lanes => Err(Error::SimdWidth(lanes)),
         }
+    }
+
+    /// Notes in a case what it takes to run it as these settings do, with a row's forced tier.
+    pub(crate) fn set_replay(&self, case: &mut Case, forced: Option<&str>) {
+        case.replay.tier = forced.map(str::to_owned);
+        case.replay.profile.clone_from(&self.profile);
+        case.replay.simd_width = self.simd_width;
+        case.replay.specialize = self.specialize;
     }
 
     /// The lanes of a simdgroup.
@@ -97,16 +110,18 @@ impl Settings {
         if !self.specialize {
             options.constants.clone_from(&launch.constants);
         }
-        (options.tier, options.simd_width) = (tier, self.lanes());
+        options.tier = tier;
+        options.simd_width = self.lanes();
         options
     }
 }
 
-/// Leaves a device what a profile has too. Its subgroups keep their size, which no profile can change.
+/// Takes from a device whatever a profile lacks. Its subgroups keep their size, which no profile can change.
 fn restrict(device: &mut Profile, profile: &Profile) {
     device.name = format!("{} as {}", device.name, profile.name);
     device.features.retain(|&feature| profile.has(feature));
-    let (limits, other) = (&mut device.limits, &profile.limits);
+    let limits = &mut device.limits;
+    let other = &profile.limits;
     limits.threadgroup_memory = limits.threadgroup_memory.min(other.threadgroup_memory);
     limits.workgroup_invocations = limits.workgroup_invocations.min(other.workgroup_invocations);
     limits.storage_buffers = limits.storage_buffers.min(other.storage_buffers);

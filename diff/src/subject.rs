@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use airdiff_case::{ModuleSource, sha256};
-use airlift_air::entry::{Entry, Role};
+use airlift_air::entry::{Entry, Location, Role};
 use airlift_air::ir::Module;
 
 use crate::{Error, Opened, features};
@@ -19,6 +19,14 @@ pub struct Subject {
     pub name: String,
     /// That library, unless the module was made in memory.
     pub(crate) library: Option<Arc<Opened>>,
+}
+
+impl Opened {
+    /// Reads one of its functions.
+    pub fn subject(self: &Arc<Self>, name: &str) -> Result<Subject, Error> {
+        let (module, entry) = self.load(name)?;
+        Ok(Subject { module, entry, name: name.to_owned(), library: Some(self.clone()) })
+    }
 }
 
 impl Subject {
@@ -64,9 +72,9 @@ impl Subject {
 
     /// Metal's name for the element type of the buffer at an index.
     pub(crate) fn buffer_type(&self, index: u32) -> Option<String> {
-        let location = airlift_air::entry::Location::Fixed(index);
-        let mut inputs = self.entry.inputs.iter();
-        let input = inputs.find(|it| matches!(&it.role, Role::Buffer(buffer) if buffer.resource.location == location));
-        input.map(|input| input.type_name.clone()).filter(|name| !name.is_empty())
+        let location = Location::Fixed(index);
+        let is_at_index = |role: &Role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == location);
+        let input = self.entry.inputs.iter().find(|input| is_at_index(&input.role))?;
+        if input.type_name.is_empty() { None } else { Some(input.type_name.clone()) }
     }
 }

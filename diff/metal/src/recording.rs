@@ -23,8 +23,10 @@ impl Recording {
     }
 
     /// Changes the result of each run.
-    pub fn map(mut self, change: impl FnMut(&mut BTreeMap<u32, Vec<u8>>)) -> Self {
-        self.runs.iter_mut().for_each(change);
+    pub fn map(mut self, mut change: impl FnMut(&mut BTreeMap<u32, Vec<u8>>)) -> Self {
+        for run in &mut self.runs {
+            change(run);
+        }
         self
     }
 
@@ -54,6 +56,7 @@ impl Recording {
                     unsteady += 1;
                     continue;
                 }
+                // Neighbouring bytes share one `expect`.
                 match golden.expect.last_mut() {
                     Some(last) if last.buffer == buffer && last.range().end == offset => last.data.push(*byte),
                     _ => golden.expect.push(Expect::exactly(buffer, offset as u64, vec![*byte])),
@@ -64,7 +67,9 @@ impl Recording {
         source.kind = SourceKind::Apple;
         source.note =
             Some(format!("Recorded in {RUNS} runs; {unsteady} bytes differed between them and are left out."));
-        (source.device, source.os, source.module_sha256) = (Some(device), Some(os), Some(module_sha256.to_owned()));
+        source.device = Some(device);
+        source.os = Some(os);
+        source.module_sha256 = Some(module_sha256.to_owned());
         golden.source = Some(source);
         Ok(golden)
     }

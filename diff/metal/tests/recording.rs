@@ -8,21 +8,25 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use airdiff_case::{Case, Expect, Grid, Launch, ModuleSource, SourceKind};
 use airdiff_metal::{Error, Function, Gpu, Identity, Recording, Xcrun};
 
-/// Its third byte counts the runs.
-struct Mock(Identity, AtomicU8);
+/// A GPU whose third byte counts the runs, and so differs between them.
+struct Mock {
+    identity: Identity,
+    runs: AtomicU8,
+}
 
 impl Gpu for Mock {
     fn identity(&self) -> &Identity {
-        &self.0
+        &self.identity
     }
 
     fn run(&self, _: &Function<'_>, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        Ok([(0, vec![1, 2, self.1.fetch_add(1, Ordering::Relaxed), 4, 5, 6]), (1, vec![7])].into())
+        Ok([(0, vec![1, 2, self.runs.fetch_add(1, Ordering::Relaxed), 4, 5, 6]), (1, vec![7])].into())
     }
 }
 
 fn record(device: &str) -> Result<Case, Error> {
-    let gpu = Mock(Identity { device: device.to_owned(), os: "mock".to_owned() }, AtomicU8::new(0));
+    let identity = Identity { device: device.to_owned(), os: "mock".to_owned() };
+    let gpu = Mock { identity, runs: AtomicU8::new(0) };
     let case = Case::new(ModuleSource::Text(String::new()), "k", Launch::new(Grid::Threads([1; 3]), [1; 3]));
     let recording = Recording::make(&gpu, &Function::default(), &case.launch)?;
     assert_eq!(recording.runs().len(), 3);
@@ -35,8 +39,10 @@ fn a_golden_leaves_out_unsteady_and_undefined_bytes() {
     let parts = [(0, 0, vec![1, 2]), (0, 3, vec![4]), (0, 5, vec![6]), (1, 0, vec![7])];
     assert_eq!(golden.expect, parts.map(|(buffer, offset, data)| Expect::exactly(buffer, offset, data)));
     let source = golden.source.unwrap();
-    assert_eq!((source.kind, source.module_sha256.as_deref()), (SourceKind::Apple, Some("abc")));
-    assert_eq!((source.device.as_deref(), source.os.as_deref()), (Some("Apple Mock"), Some("mock")));
+    assert_eq!(source.kind, SourceKind::Apple);
+    assert_eq!(source.module_sha256.as_deref(), Some("abc"));
+    assert_eq!(source.device.as_deref(), Some("Apple Mock"));
+    assert_eq!(source.os.as_deref(), Some("mock"));
 }
 
 #[test]
@@ -48,6 +54,7 @@ fn no_other_gpu_makes_a_golden() {
 fn each_kind_of_module_goes_through_the_tools_that_it_needs() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("xcrun");
+    // It writes the tool's name before its input, so the output shows which tools ran.
     let script = "#!/bin/sh\nif grep -q bad \"$4\"; then echo no good >&2; exit 1; fi\n\
                   { printf '%s ' \"$3\"; cat \"$4\"; } >\"$6\"\n";
     fs::write(&program, script).unwrap();

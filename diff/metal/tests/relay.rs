@@ -1,10 +1,11 @@
 //! The vertex function that feeds a fragment function.
 
 use airdiff_case::Fragments;
-use airdiff_metal::Function;
+use airdiff_metal::{Function, Varying};
 
 fn function(varyings: &[(&str, &str)]) -> Function<'static> {
-    Function { varyings: varyings.iter().map(|&(link, ty)| (link.into(), ty.into())).collect(), ..Function::default() }
+    let varyings = varyings.iter().map(|&(link, ty)| Varying { link: link.into(), type_name: ty.into() });
+    Function { varyings: varyings.collect(), ..Function::default() }
 }
 
 #[test]
@@ -15,7 +16,8 @@ fn members_link_by_either_kind_of_name_and_y_points_up() {
     assert!(source.contains("    float2 uv;\n    half relayed2 [[user(shade)]];\n"), "{source}");
     assert!(source.contains("out.relayed2 = half(as_type<float4>(corner[2]).x);"), "{source}");
     let first = [[-1f32, 1.0, 0.5, 1.0].map(f32::to_le_bytes).as_flattened(), &[0; 16], &[7; 16]].concat();
-    assert_eq!((bytes.len(), &bytes[..48]), (3 * 48, &first[..]));
+    assert_eq!(bytes.len(), 3 * first.len());
+    assert_eq!(bytes[..first.len()], first);
 }
 
 #[test]

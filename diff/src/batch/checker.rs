@@ -11,13 +11,13 @@ use airlift_air::entry::Entry;
 
 use super::work::Item;
 use super::{LaunchCache, Work};
-use crate::{Backends, Error, Failure, REVISION, Settings, Subject, Trial};
-
-/// The rows of an item, each with the case that replays it if it is a finding.
-pub(super) type Results = Vec<(Row, Option<Case>)>;
+use crate::backends::Checked;
+use crate::{Backends, Error, Failure, REVISION, Settings, Subject, Trial, random};
 
 /// The `corpus` of a generated kernel's rows.
 const GENERATED: &str = "generated";
+/// The `corpus` of the rows of a case whose module is in no corpus.
+const CASES: &str = "cases";
 /// The option that every sweep has, and no other run.
 const LAUNCHES: &str = "launches";
 
@@ -36,13 +36,26 @@ pub struct Checker<'a> {
 impl Checker<'_> {
     /// The manifest of the whole run.
     pub fn manifest(&self) -> Manifest {
-        let (selection, settings) = (&self.work.selection, self.settings);
         let mut manifest = Manifest::new(REVISION);
-        let device = self.backends.vulkan.as_ref().map(|runner| runner.description());
-        manifest.device = device.map(|it| it.listing.name.clone());
-        manifest.driver = device.map(|it| it.listing.driver.clone());
-        (manifest.seed, manifest.items, manifest.inputs) =
-            (selection.seed, self.work.count(), self.work.inputs().into());
+        if let Some(runner) = &self.backends.vulkan {
+            let listing = &runner.description().listing;
+            manifest.device = Some(listing.name.clone());
+            manifest.driver = Some(listing.driver.clone());
+        }
+        manifest.seed = self.work.selection.seed;
+        manifest.items = self.work.count();
+        manifest.inputs = self.work.inputs().into();
+        manifest.options = self.options();
+        manifest
+    }
+
+    /// Each option that is given and that changes results.
+    fn options(&self) -> BTreeMap<String, String> {
+        let selection = &self.work.selection;
+        let settings = self.settings;
+        // Release 0.1.0 drew other items from the same seed, and a build outside git has no commit to tell it by. Naming
+        // the generator keeps one run from being resumed or merged with the items of another.
+        let draws_items = selection.sample.is_some() || selection.generate > 0;
         let flag = |set: bool| set.then(|| "true".to_owned());
         let backends: Vec<&str> = self.backends.list().into_iter().map(|backend| backend.name()).collect();
         let options = [
@@ -56,11 +69,10 @@ impl Checker<'_> {
             ("sample", selection.sample.map(|count| count.to_string())),
             ("generate", (selection.generate > 0).then(|| selection.generate.to_string())),
             ("graphics", flag(selection.graphics)),
+            ("random", draws_items.then(|| random::GENERATOR.to_owned())),
             (LAUNCHES, selection.libraries.then(|| self.launches.wanted.to_string())),
         ];
-        let given = options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-        manifest.options = BTreeMap::from_iter(given);
-        manifest
+        options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 
     /// Whether a manifest is that of a sweep.
@@ -68,104 +80,127 @@ impl Checker<'_> {
         manifest.options.contains_key(LAUNCHES)
     }
 
-    pub(super) fn check(&self, position: u64) -> Results {
-        let (mut results, corpus, case) = match self.work.item(position) {
-            Item::Case(path) => {
-                let (results, corpus) = self.case(&path).unwrap_or_else(|error| (self.refused("", error), None));
-                (results, corpus.unwrap_or_else(|| "cases".to_owned()), Some(path))
-            }
-            Item::Bad { case, entry, error } => (self.refused(&entry, error), "cases".to_owned(), Some(case)),
+    pub(super) fn check(&self, position: u64) -> Vec<Checked> {
+        match self.work.item(position) {
+            Item::Case(path) => match self.check_case(&path) {
+                Ok(results) => results,
+                Err(error) => with_origin(self.refused("", error), CASES, Some(&path)),
+            },
+            Item::Bad { case, entry, error } => with_origin(self.refused(&entry, error), CASES, Some(&case)),
             Item::Function { library, corpus, name } => {
-                let results = library.subject(&name).map(|subject| self.function(&subject));
-                (results.unwrap_or_else(|error| self.refused(&name, error)), corpus.to_string(), None)
+                let results = match library.subject(&name) {
+                    Ok(subject) => self.check_function(&subject),
+                    Err(error) => self.refused(&name, error),
+                };
+                with_origin(results, &corpus, None)
             }
-            Item::Generated(seed) => (self.generated(seed), GENERATED.to_owned(), None),
-        };
-        for (row, _) in &mut results {
-            (row.corpus, row.case) = (corpus.clone(), case.as_ref().map(|path| path.display().to_string()));
+            Item::Generated(seed) => with_origin(self.check_generated(seed), GENERATED, None),
         }
-        results
     }
 
-    /// The results of a case, and the corpus that its function is from.
-    fn case(&self, path: &Path) -> Result<(Results, Option<String>), Error> {
+    fn check_case(&self, path: &Path) -> Result<Vec<Checked>, Error> {
         let case = self.work.read_case(path)?;
+
         // Each case was found to fit the machine by itself, so large ones take turns.
         static LARGE: Mutex<()> = Mutex::new(());
         let bytes: usize = case.launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
-        let _turn = (Case::COPIES * bytes as u64 > SMALL_BYTES).then(|| LARGE.lock());
+        let is_large = Case::COPIES * bytes as u64 > SMALL_BYTES;
+        let _turn = is_large.then(|| LARGE.lock());
+
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
             Ok(subject) => self.backends.check_with_findings(&Trial::new(&subject, &case, &settings)),
             Err(error) => self.refused(&case.entry, error),
         };
-        Ok((results, if let ModuleSource::Corpus(name) = case.module { Some(name) } else { None }))
+        let corpus = if let ModuleSource::Corpus(name) = &case.module { name } else { CASES };
+        Ok(with_origin(results, corpus, Some(path)))
     }
 
-    fn function(&self, subject: &Subject) -> Results {
+    fn check_function(&self, subject: &Subject) -> Vec<Checked> {
         let launches = match self.launches.find(subject, self.work.selection.seed) {
             Ok(launches) => launches,
             Err(failure) => {
+                // A trial needs some launch, though this one is not run.
                 let case = bare_case(Launch::new(Grid::Threadgroups([1; 3]), [1; 3]));
                 return self.backends.check_unlaunched(&Trial::new(subject, &case, self.settings), &failure);
             }
         };
-        let (mut results, mut reached) = (Results::new(), airdiff_interp::Coverage::default());
+        let mut results: Vec<Checked> = Vec::new();
+        let mut reached = airdiff_interp::Coverage::default();
         for (number, launch) in (0..).zip(launches) {
             let case = bare_case(launch);
             let trial = Trial::new(subject, &case, self.settings);
             // The time mostly goes into compiling, so each other launch would be likely to wait as long.
-            let is_late = results.iter().any(|(row, _)| row.verdict == Verdict::Timeout);
-            let rows = if is_late {
+            let has_timed_out = results.iter().any(|checked| checked.row.verdict == Verdict::Timeout);
+            let of_launch = if has_timed_out {
                 let why = Failure::new(Verdict::Inconclusive, "not run, since an earlier launch missed the deadline");
                 self.backends.check_unlaunched(&trial, &why)
             } else {
-                trial.outcome().iter().for_each(|outcome| reached.merge(outcome.coverage()));
+                if let Ok(outcome) = trial.outcome() {
+                    reached.merge(outcome.coverage());
+                }
                 self.backends.check_with_findings(&trial)
             };
-            for (mut row, finding) in rows {
-                row.launch = number;
-                results.push((row, finding));
+            for mut checked in of_launch {
+                checked.row.launch = number;
+                results.push(checked);
             }
         }
-        let coverage = Coverage { run: reached.run() as u64, blocks: reached.blocks() as u64 };
-        results.iter_mut().for_each(|(row, _)| row.coverage = Some(coverage).filter(|it| it.blocks > 0));
+
+        // Each row has the coverage of all the launches together.
+        let coverage =
+            (reached.blocks() > 0).then(|| Coverage { run: reached.run() as u64, blocks: reached.blocks() as u64 });
+        for checked in &mut results {
+            checked.row.coverage = coverage;
+        }
         results
     }
 
-    fn generated(&self, seed: u64) -> Results {
+    fn check_generated(&self, seed: u64) -> Vec<Checked> {
         // Reports tell functions apart by name, and the name says how to make this one again.
-        let graphics = self.work.selection.graphics;
-        let name = format!("{}_{}{seed:016x}", airdiff_gen::ENTRY, if graphics { "graphics_" } else { "" });
-        let mut config = airdiff_gen::Config::default();
-        config.simd_width = self.settings.lanes();
-        let generate = || {
-            let Generated { mut module, launch, .. } = match graphics {
-                true => Generated::graphics_from_seed(seed).map_err(|error| Failure::new(Verdict::Invalid, error))?,
-                false => Generated::from_seed(seed, &config),
-            };
-            let entry = Entry::decode(&module, None).map_err(|error| Failure::new(Verdict::Invalid, error))?;
-            module.functions[entry.function].name.clone_from(&name);
-            Ok((Subject::new(module, entry), bare_case(launch)))
-        };
-        match Failure::catch("the generator", generate).flatten() {
+        let kind = if self.work.selection.graphics { "graphics_" } else { "" };
+        let name = format!("{}_{kind}{seed:016x}", airdiff_gen::ENTRY);
+        match Failure::catch("the generator", || self.generate(seed, &name)).flatten() {
             Ok((subject, case)) => self.backends.check_with_findings(&Trial::new(&subject, &case, self.settings)),
             Err(failure) => self.failed(&name, &failure),
         }
     }
 
-    fn refused(&self, entry: &str, reason: impl Display) -> Results {
+    fn generate(&self, seed: u64, name: &str) -> Result<(Subject, Case), Failure> {
+        let Generated { mut module, launch, .. } = if self.work.selection.graphics {
+            Generated::graphics_from_seed(seed).map_err(|error| Failure::new(Verdict::Invalid, error))?
+        } else {
+            let mut config = airdiff_gen::Config::default();
+            config.simd_width = self.settings.lanes();
+            Generated::from_seed(seed, &config)
+        };
+        let entry = Entry::decode(&module, None).map_err(|error| Failure::new(Verdict::Invalid, error))?;
+        module.functions[entry.function].name = name.to_owned();
+        Ok((Subject::new(module, entry), bare_case(launch)))
+    }
+
+    fn refused(&self, entry: &str, reason: impl Display) -> Vec<Checked> {
         self.failed(entry, &Failure::new(Verdict::Refused, reason))
     }
 
-    fn failed(&self, entry: &str, failure: &Failure) -> Results {
-        let result = |backend| {
+    /// The same failure on each backend, for an item that has no function to run.
+    fn failed(&self, entry: &str, failure: &Failure) -> Vec<Checked> {
+        let on_backend = |backend| {
             let mut row = Row::new(entry, backend, failure.verdict);
             row.reason = Some(failure.reason.clone());
-            (row, None)
+            Checked { row, finding: None }
         };
-        self.backends.list().into_iter().map(result).collect()
+        self.backends.list().into_iter().map(on_backend).collect()
     }
+}
+
+/// Notes in each row where its function came from.
+fn with_origin(mut results: Vec<Checked>, corpus: &str, case: Option<&Path>) -> Vec<Checked> {
+    for Checked { row, .. } in &mut results {
+        row.corpus = corpus.to_owned();
+        row.case = case.map(|path| path.display().to_string());
+    }
+    results
 }
 
 /// A case for a trial, which takes the module and the function from its subject.

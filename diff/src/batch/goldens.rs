@@ -6,7 +6,7 @@ use airdiff_case::{Case, ModuleSource, Replay, SourceKind, Verdict};
 use airdiff_metal::Gpu;
 use airlift_files::claim_if;
 
-use super::output::file_name;
+use super::file_name::file_name;
 use crate::{Error, Failure, Loader, Settings, Trial};
 
 /// Goldens, each a case in a folder that is named after its function and launch. A case whose launch changes
@@ -17,8 +17,11 @@ pub struct Goldens(pub PathBuf);
 impl Goldens {
     /// The folder for the golden of a case.
     pub fn folder(&self, case: &Case) -> PathBuf {
+        // The name must be the same before and after recording, so it leaves out what recording changes.
         let mut launch = case.clone();
-        (launch.expect, launch.source, launch.replay) = (Vec::new(), None, Replay::default());
+        launch.expect.clear();
+        launch.source = None;
+        launch.replay = Replay::default();
         self.0.join(format!("{}-{:.16}", file_name(&case.entry), launch.fingerprint()))
     }
 
@@ -47,12 +50,15 @@ impl Goldens {
         if !is_apple(&golden) || golden.expect.is_empty() || self.folder(&golden) != folder {
             return Err(Error::NotAGolden(path));
         }
-        (case.expect, case.source) = (golden.expect, golden.source);
+        case.expect = golden.expect;
+        case.source = golden.source;
         Ok(case)
     }
 }
 
 /// Records the golden of a case file, into `goldens` or else into that file, and returns the file that has it.
+///
+/// A [`Failure`] concerns this case alone, and the caller may go on with others. An [`Error`] is bad input or output.
 pub fn record(
     gpu: &dyn Gpu,
     loader: &Loader,

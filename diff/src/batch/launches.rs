@@ -4,7 +4,7 @@
 //! recipes, which are small and depend on no device. One that cannot be read is searched for anew.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use airdiff_case::{Launch, Sha256, Verdict, write_whole};
 use airdiff_interp::Program;
@@ -37,31 +37,35 @@ impl LaunchCache {
     /// The launches of a function, best first.
     pub fn find(&self, subject: &Subject, seed: u64) -> Result<Vec<Launch>, Failure> {
         let file = self.file(subject, seed);
-        let stored = file.as_ref().and_then(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
-        if let Some(known) = stored.and_then(replay) {
+        if let Some(known) = file.as_deref().and_then(load) {
             return known;
         }
-        let (stored, result) = match Failure::catch("the launch search", || self.search(subject, seed))?? {
-            Ok((recipes, launches)) => (Stored::Recipes(recipes), Ok(launches)),
-            Err(none) => {
-                let stored = Stored::Nothing { revision: REVISION.to_owned(), reason: none.to_string() };
-                (stored, Err(Failure::new(Verdict::Inconclusive, none)))
+        match Failure::catch("the launch search", || self.search(subject, seed))?? {
+            Searched::Found { recipes, launches } => {
+                store(file.as_deref(), &Stored::Recipes(recipes));
+                Ok(launches)
             }
-        };
-        if let Some((file, json)) = file.zip(serde_json::to_vec(&stored).ok()) {
-            // A cache that cannot be written costs only time.
-            let _ = write_whole(&file, &json);
+            Searched::Nothing(reason) => {
+                store(file.as_deref(), &Stored::Nothing { revision: REVISION.to_owned(), reason: reason.to_string() });
+                Err(Failure::new(Verdict::Inconclusive, reason))
+            }
         }
-        result
     }
 
+    /// Fails if the interpreter, which the search runs, refuses the function.
     fn search(&self, subject: &Subject, seed: u64) -> Result<Searched, Failure> {
         let program = Program::new(&subject.module, &subject.entry);
-        let program = program.map_err(|it| Failure::new(Verdict::Refused, airdiff_interp::Stop::from(it)))?;
+        let program = program.map_err(|error| Failure::new(Verdict::Refused, airdiff_interp::Stop::from(error)))?;
         let mut settings = airdiff_search::Settings::default();
-        (settings.seed, settings.launches) = (seed, self.wanted);
-        let found = airdiff_search::search(&subject.module, &subject.entry, &program, &settings);
-        Ok(found.map(|found| found.into_iter().map(|it| (it.recipe, it.launch)).unzip()))
+        settings.seed = seed;
+        settings.launches = self.wanted;
+        Ok(match airdiff_search::search(&subject.module, &subject.entry, &program, &settings) {
+            Ok(found) => {
+                let (recipes, launches) = found.into_iter().map(|found| (found.recipe, found.launch)).unzip();
+                Searched::Found { recipes, launches }
+            }
+            Err(reason) => Searched::Nothing(reason),
+        })
     }
 
     fn file(&self, subject: &Subject, seed: u64) -> Option<PathBuf> {
@@ -73,11 +77,23 @@ impl LaunchCache {
     }
 }
 
-type Searched = Result<(Vec<Recipe>, Vec<Launch>), airdiff_search::NoLaunch>;
+enum Searched {
+    Found { recipes: Vec<Recipe>, launches: Vec<Launch> },
+    Nothing(airdiff_search::NoLaunch),
+}
 
-/// What a stored search gave, unless it is out of date.
-fn replay(stored: Stored) -> Option<Result<Vec<Launch>, Failure>> {
-    match stored {
+fn store(file: Option<&Path>, stored: &Stored) {
+    if let Some(file) = file
+        && let Ok(json) = serde_json::to_vec(stored)
+    {
+        // A cache that cannot be written costs only time.
+        let _ = write_whole(file, &json);
+    }
+}
+
+/// What a stored search gave, unless it is missing, damaged or out of date.
+fn load(file: &Path) -> Option<Result<Vec<Launch>, Failure>> {
+    match serde_json::from_slice(&fs::read(file).ok()?).ok()? {
         Stored::Recipes(recipes) if recipes.is_empty() => None,
         Stored::Recipes(recipes) => recipes.iter().map(Recipe::launch).collect::<Option<_>>().map(Ok),
         Stored::Nothing { revision, reason } => {

@@ -4,6 +4,7 @@
 //! which is why a run can be cut into shards, stopped and resumed.
 
 mod checker;
+mod file_name;
 mod goldens;
 mod launches;
 mod output;
@@ -18,7 +19,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 pub use self::checker::Checker;
 pub use self::goldens::{Goldens, record};
 pub use self::launches::LaunchCache;
-pub use self::output::Output;
+pub use self::output::{Output, Start};
 pub use self::tally::Tally;
 pub use self::work::{Selection, Work};
 use crate::Error;
@@ -37,7 +38,7 @@ pub fn run(
         let (output, finished) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         let rows = match output {
             Some(output) => output.store(position, results)?,
-            None => results.into_iter().map(|(row, _)| row).collect(),
+            None => results.into_iter().map(|checked| checked.row).collect(),
         };
         finished(&rows);
         Ok(())

@@ -6,12 +6,21 @@ use std::path::{Path, PathBuf};
 use airdiff_case::{Case, Journal, Ledger, Row, Run};
 use airlift_files::{Refusal, claim_if, existing, resolve};
 
-use super::checker::Results;
+use super::file_name::file_name;
 use crate::Error;
+use crate::backends::Checked;
 
-/// The most characters of a function's name that go into a folder's.
-const NAME_LENGTH: usize = 60;
+/// The subfolder that has a folder for each finding.
 const FINDINGS: &str = "findings";
+
+/// Whether a run goes on with the results that are in its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// It replaces them.
+    Afresh,
+    /// It keeps the finished rows, and their findings.
+    Resume,
+}
 
 /// Where results go.
 #[derive(Debug)]
@@ -26,7 +35,8 @@ impl Output {
     pub fn new(folder: &Path, journal: Journal) -> Result<Self, Error> {
         let mut ledger = Ledger::read(folder)?;
         if !ledger.exists() {
-            // The claim has found these to be a run's, by rows that may be gone next time.
+            // The claim knew these findings by the rows that name them. Those rows may be about to go, so the ledger
+            // takes over.
             let mut files = Vec::new();
             for finding in Self::findings(folder)? {
                 files.extend(Case::files_in(&finding)?.into_iter().filter(|path| path.is_file()));
@@ -38,9 +48,9 @@ impl Output {
         Ok(Self { folder: folder.to_owned(), journal, ledger })
     }
 
-    /// Claims the files that a run of these inputs may replace in a folder. One that resumes leaves the findings of
-    /// its finished rows alone.
-    pub fn claim(folder: &Path, inputs: &[PathBuf], resumes: bool) -> Result<(), Error> {
+    /// Claims the files that a run of these inputs may replace in a folder.
+    pub fn claim(folder: &Path, inputs: &[PathBuf], start: Start) -> Result<(), Error> {
+        let resumes = start == Start::Resume;
         Run::claim(folder)?;
         let findings = resolve(&folder.join(FINDINGS));
         if let Some(input) = inputs.iter().find(|input| resolve(input).starts_with(&findings)) {
@@ -48,17 +58,21 @@ impl Output {
         }
         Ledger::claim(folder)?;
         let ledger = Ledger::read(folder)?;
+        // The findings that a row of the results names.
         let mut named = HashSet::new();
         if (resumes || !ledger.exists()) && folder.join(Run::FILE_NAME).is_file() {
             Run::visit(folder, |row| named.extend(row.finding.map(|case| folder.join(case))))?;
         }
         for finding in Self::findings(folder)? {
             let is_named = named.contains(&finding.join(Case::FILE_NAME));
+            // The finding of a finished row is not written again.
             if resumes && is_named {
                 continue;
             }
             if ledger.exists() {
-                Case::files_in(&finding)?.iter().try_for_each(|path| claim_if(path, || ledger.has(path)))?;
+                for path in Case::files_in(&finding)? {
+                    claim_if(&path, || ledger.has(&path))?;
+                }
             } else {
                 // Release 0.1.0 kept no ledger, so only its rows say which cases are its findings.
                 Case::claim(&finding, is_named && Case::is_written_in(&finding))?;
@@ -77,9 +91,9 @@ impl Output {
     }
 
     /// Writes the findings first, so that no row names one that is not there.
-    pub(super) fn store(&mut self, item: u64, results: Results) -> Result<Vec<Row>, Error> {
+    pub(super) fn store(&mut self, item: u64, results: Vec<Checked>) -> Result<Vec<Row>, Error> {
         let mut rows = Vec::new();
-        for (number, (mut row, finding)) in results.into_iter().enumerate() {
+        for (number, Checked { mut row, finding }) in results.into_iter().enumerate() {
             if let Some(case) = finding {
                 let folder = format!("{FINDINGS}/{}-{item}-{number}", file_name(&row.entry));
                 self.ledger.write(&case, &self.folder.join(&folder))?;
@@ -90,9 +104,4 @@ impl Output {
         self.journal.append(item, &mut rows)?;
         Ok(rows)
     }
-}
-
-/// As much of a function's name as is safe in a file's. The caller adds what makes it unique.
-pub(super) fn file_name(entry: &str) -> String {
-    entry.chars().take(NAME_LENGTH).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
 }

@@ -39,11 +39,15 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |(backend, verdicts): (&Backend, &BTreeMap<Verdict, u64>)| {
-            let references = self.references.get(backend).map(|count| format!("{count} as the reference"));
-            let counts = verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
-            format!("{backend}: {}", references.into_iter().chain(counts).collect::<Vec<_>>().join(", "))
-        };
-        f.write_str(&self.verdicts.iter().map(line).collect::<Vec<_>>().join("\n"))
+        let mut lines = Vec::new();
+        for (backend, verdicts) in &self.verdicts {
+            let mut counts = Vec::new();
+            if let Some(count) = self.references.get(backend) {
+                counts.push(format!("{count} as the reference"));
+            }
+            counts.extend(verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")));
+            lines.push(format!("{backend}: {}", counts.join(", ")));
+        }
+        f.write_str(&lines.join("\n"))
     }
 }

@@ -9,8 +9,11 @@ use airdiff_case::{Case, Input, ModuleSource, Problem, Sha256};
 use regex::Regex;
 
 use super::Goldens;
-use crate::sample::{mix, spread};
+use crate::random::{nth_seed, spread};
 use crate::{Error, Loader, Opened, Settings, module_source, sample};
+
+/// How much of a file is read to tell a case from a module.
+const SNIFFED_BYTES: u64 = 1024;
 
 /// Which functions and cases to check.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +36,7 @@ pub struct Selection {
     pub goldens: Option<Goldens>,
 }
 
+/// One unit of a run. Its rows are stored together or not at all.
 #[derive(Clone, Debug)]
 pub(super) enum Item {
     Case(PathBuf),
@@ -42,11 +46,13 @@ pub(super) enum Item {
         entry: String,
         error: Arc<Error>,
     },
+    /// A function of a library, whose launches the search has to find.
     Function {
         library: Arc<Opened>,
         corpus: Arc<str>,
         name: String,
     },
+    /// The function that the generator makes from this seed.
     Generated(u64),
 }
 
@@ -93,18 +99,17 @@ impl Work {
 
     /// What is wrong with each case that no machine could use.
     pub fn bad_cases(&self) -> impl Iterator<Item = &Error> {
-        let errors = self
-            .listed
-            .iter()
-            .filter_map(|item| if let Item::Bad { error, .. } = item { Some(&**error) } else { None });
-        errors.filter(|error| too_large(error).is_none())
+        self.listed.iter().filter_map(|item| match item {
+            Item::Bad { error, .. } if entry_if_too_large(error).is_none() => Some(&**error),
+            _ => None,
+        })
     }
 
     pub(super) fn item(&self, position: u64) -> Item {
-        let listed = usize::try_from(position).ok().and_then(|position| self.listed.get(position));
-        listed
-            .cloned()
-            .unwrap_or_else(|| Item::Generated(mix(self.selection.seed, position - self.listed.len() as u64)))
+        match position.checked_sub(self.listed.len() as u64) {
+            Some(nth) => Item::Generated(nth_seed(self.selection.seed, nth)),
+            None => self.listed[position as usize].clone(),
+        }
     }
 
     /// Reads a case, with the `expect` of its golden if there are goldens.
@@ -120,6 +125,7 @@ impl Work {
         self.selection.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name))
     }
 
+    /// Lists the selected functions of a library, and returns its hash.
     fn add_library(&mut self, source: &ModuleSource, argument: &Path) -> Result<String, Error> {
         let library = self.loader.open(source)?;
         let corpus: Arc<str> = match source {
@@ -135,11 +141,16 @@ impl Work {
         library.sha256()
     }
 
+    /// Lists the selected cases in a file or folder, and returns a hash of them all.
     fn add_cases(&mut self, input: &Path) -> Result<String, Error> {
         let mut hasher = Sha256::default();
         for path in Case::find(input)? {
             let case = self.read_case(&path);
-            let entry = case.as_ref().map_or_else(too_large, |case| Some(&case.entry)).cloned();
+            let entry = match &case {
+                Ok(case) => Some(case.entry.clone()),
+                Err(error) => entry_if_too_large(error).cloned(),
+            };
+            // A case whose function is unknown is kept whatever the pattern, so that its error is reported.
             if entry.as_ref().is_some_and(|entry| !self.selects(entry)) {
                 continue;
             }
@@ -160,6 +171,7 @@ impl Work {
 
     /// The hashes of a case and of its module, if they fit together.
     fn fingerprint(&self, case: &Case) -> Result<String, Error> {
+        // This checks the case's `replay`.
         Settings::default().or_replay(case)?;
         let library = self.loader.open(&case.module)?;
         library.check_fresh(case)?;
@@ -169,7 +181,7 @@ impl Work {
 }
 
 /// The function of a case that is too large for this machine.
-fn too_large(error: &Error) -> Option<&String> {
+fn entry_if_too_large(error: &Error) -> Option<&String> {
     match error {
         Error::Case(airdiff_case::Error { problem: Problem::TooLarge { entry, .. }, .. }) => Some(entry),
         _ => None,
@@ -188,7 +200,7 @@ fn holds_cases(source: &ModuleSource) -> Result<bool, Error> {
             return Ok(true);
         }
         let mut start = Vec::new();
-        fs::File::open(path)?.take(1024).read_to_end(&mut start)?;
+        fs::File::open(path)?.take(SNIFFED_BYTES).read_to_end(&mut start)?;
         // Byte-order marks, and the zeros of UTF-16, are not graphic.
         Ok(start.into_iter().find(u8::is_ascii_graphic) == Some(b'{'))
     };

@@ -12,7 +12,7 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::reduce::one_case;
-use crate::Status;
+use crate::status::Status;
 
 /// The exit status by which `git bisect run` skips a commit.
 const SKIP: i32 = 125;

@@ -6,7 +6,7 @@ use airdiff_case::Run;
 use airdiff_reports::{Batch, Comparison};
 
 use super::report::KnownOption;
-use crate::Status;
+use crate::status::Status;
 
 /// List what changed between two runs, and fail on a regression
 #[derive(Debug, clap::Args)]

@@ -1,9 +1,8 @@
 //! `airdiff completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Airdiff, Status};
+use crate::status::Status;
 
 /// Print the completion script for a shell
 #[derive(Debug, clap::Args)]
@@ -12,9 +11,9 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+pub fn run(arguments: Arguments, mut command_line: clap::Command) -> anyhow::Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Airdiff::command(), "airdiff", &mut script);
+    clap_complete::generate(arguments.shell, &mut command_line, "airdiff", &mut script);
     say!("{}", String::from_utf8_lossy(&script).trim_end());
     Ok(Status::Clean)
 }

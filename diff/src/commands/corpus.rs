@@ -2,7 +2,7 @@
 
 use airdiff_corpora::{Cache, Corpus};
 
-use crate::Status;
+use crate::status::Status;
 
 /// Fetch and locate the pinned libraries that Apple's compiler made
 #[derive(Debug, clap::Args)]

@@ -11,8 +11,8 @@ use airlift::{Library, Options};
 use airlift_abi::Bundle;
 use anyhow::{Context, ensure};
 
-use crate::Status;
 use crate::options::DeviceOptions;
+use crate::status::Status;
 
 /// Draw a cube from translated AIR and from GLSL, and require equal pictures
 #[derive(Debug, clap::Args)]

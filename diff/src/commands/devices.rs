@@ -5,8 +5,8 @@ use std::time::Duration;
 use airdiff_vulkan::{Description, Runner};
 use anyhow::ensure;
 
-use crate::Status;
 use crate::options::DeviceOptions;
+use crate::status::Status;
 
 /// List the Vulkan devices, and what probing each one shows
 #[derive(Debug, clap::Args)]

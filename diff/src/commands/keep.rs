@@ -9,7 +9,7 @@ use airdiff_reports::text::{plain, shell_path};
 use anyhow::ensure;
 
 use super::reduce::one_case;
-use crate::Status;
+use crate::status::Status;
 
 /// Turn a finding into a regression case
 #[derive(Debug, clap::Args)]

@@ -18,38 +18,65 @@ mod sweep;
 mod triage;
 mod worker;
 
-use crate::Status;
+use clap::CommandFactory;
 
-macro_rules! commands {
-    ($($name:ident $module:ident,)*) => {
-        #[derive(Debug, clap::Subcommand)]
-        pub enum Command { $($name($module::Arguments),)* }
+use crate::status::Status;
 
-        impl Command {
-            pub fn run(self) -> anyhow::Result<Status> {
-                match self { $(Self::$name(arguments) => $module::run(arguments),)* }
-            }
-        }
-    };
+/// Checks that Metal AIR, translated to SPIR-V, computes what Metal would.
+#[derive(Debug, clap::Parser)]
+#[command(name = "airdiff", version = airdiff::REVISION, after_help = "\
+Examples:
+  airdiff sweep corpus:mlx --sample 100 --out run    Check 100 of MLX's kernels; open run/index.html
+  airdiff run run/findings                           Replay what that found
+
+Exit status: 0 if nothing disagreed, 1 for findings, 2 for bad input or no usable device.")]
+pub struct Airdiff {
+    #[command(subcommand)]
+    command: Command,
 }
 
-// In the order of `--help`.
-commands! {
-    Run run,
-    Sweep sweep,
-    Record record,
-    Report report,
-    Compare compare,
-    Triage triage,
-    Reduce reduce,
-    Bisect bisect,
-    Keep keep,
-    Accuracy accuracy,
-    Bench bench,
-    Mutate mutate,
-    Cube cube,
-    Corpus corpus,
-    Devices devices,
-    Completions completions,
-    Worker worker,
+// The variants are in the order of `--help`, which takes the summary of each from its `Arguments`.
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Sweep(sweep::Arguments),
+    Record(record::Arguments),
+    Report(report::Arguments),
+    Compare(compare::Arguments),
+    Triage(triage::Arguments),
+    Reduce(reduce::Arguments),
+    Bisect(bisect::Arguments),
+    Keep(keep::Arguments),
+    Accuracy(accuracy::Arguments),
+    Bench(bench::Arguments),
+    Mutate(mutate::Arguments),
+    Cube(cube::Arguments),
+    Corpus(corpus::Arguments),
+    Devices(devices::Arguments),
+    Completions(completions::Arguments),
+    Worker(worker::Arguments),
+}
+
+impl Airdiff {
+    pub fn run(self) -> anyhow::Result<Status> {
+        match self.command {
+            Command::Run(arguments) => run::run(arguments),
+            Command::Sweep(arguments) => sweep::run(arguments),
+            Command::Record(arguments) => record::run(arguments),
+            Command::Report(arguments) => report::run(arguments),
+            Command::Compare(arguments) => compare::run(arguments),
+            Command::Triage(arguments) => triage::run(arguments),
+            Command::Reduce(arguments) => reduce::run(arguments),
+            Command::Bisect(arguments) => bisect::run(arguments),
+            Command::Keep(arguments) => keep::run(arguments),
+            Command::Accuracy(arguments) => accuracy::run(arguments),
+            Command::Bench(arguments) => bench::run(arguments),
+            Command::Mutate(arguments) => mutate::run(arguments),
+            Command::Cube(arguments) => cube::run(arguments),
+            Command::Corpus(arguments) => corpus::run(arguments),
+            Command::Devices(arguments) => devices::run(arguments),
+            Command::Completions(arguments) => completions::run(arguments, Self::command()),
+            Command::Worker(arguments) => worker::run(arguments),
+        }
+    }
 }

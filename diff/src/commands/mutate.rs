@@ -12,9 +12,9 @@ use anyhow::ensure;
 use rayon::prelude::*;
 use regex::Regex;
 
-use crate::Status;
 use crate::options::{DeviceOptions, Jobs, SearchOptions};
 use crate::progress::Progress;
+use crate::status::Status;
 
 /// Plant faults in emitted SPIR-V, and report which ones the launches and the oracle catch.
 #[derive(Debug, clap::Args)]

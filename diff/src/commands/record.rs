@@ -7,8 +7,8 @@ use airdiff::Loader;
 use airdiff::batch::{self, Goldens};
 use airdiff_case::Case;
 
-use crate::Status;
 use crate::options::seconds;
+use crate::status::Status;
 
 /// Run cases three times on this Mac's GPU, and store the bytes as goldens
 #[derive(Debug, clap::Args)]
@@ -32,13 +32,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let paths = arguments.cases.iter().map(|path| Case::find(path)).collect::<Result<Vec<_>, _>>()?.concat();
+    let mut paths = Vec::new();
+    for input in &arguments.cases {
+        paths.extend(Case::find(input)?);
+    }
     let goldens = arguments.out.map(Goldens);
     if let Some(goldens) = &goldens {
-        paths.iter().try_for_each(|path| goldens.claim(&Case::read(path)?))?;
+        for path in &paths {
+            goldens.claim(&Case::read(path)?)?;
+        }
     }
     let gpu = airdiff_metal::open(arguments.deadline)?;
-    let (loader, mut missed) = (Loader::default(), false);
+    let loader = Loader::default();
+    let mut missed = false;
     for path in paths {
         match batch::record(&*gpu, &loader, &path, goldens.as_ref())? {
             Ok(golden) => say!("recorded {}", golden.display()),

@@ -12,8 +12,8 @@ use airlift_files::resolve;
 use anyhow::{bail, ensure};
 
 use super::triage::OtherDevices;
-use crate::Status;
 use crate::options::{CheckOptions, seconds};
+use crate::status::Status;
 
 /// The longest time that the clock can surely add.
 const FOR_EVER: Duration = Duration::from_secs(1 << 30);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use airdiff_case::Run;
 use airdiff_reports::{Batch, Known};
 
-use crate::Status;
+use crate::status::Status;
 
 /// Write a report on a run, with what changed since the runs before it
 #[derive(Debug, clap::Args)]

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Tally, Work};
+use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Start, Tally, Work};
 use airdiff_case::{Journal, Manifest, Row, Run};
 use anyhow::bail;
 
-use crate::Status;
 use crate::options::{CheckOptions, Jobs};
+use crate::status::Status;
 
 /// Run cases, and compare what they compute with what they expect
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if let Some(folder) = &arguments.out {
-        Output::claim(folder, &arguments.cases, false)?;
+        Output::claim(folder, &arguments.cases, Start::Afresh)?;
         if Run::is_in(folder) && Manifest::read(folder)?.is_some_and(|manifest| Checker::is_sweep(&manifest)) {
             let file = folder.join(Run::FILE_NAME);
             bail!("{} holds the results of a sweep, which these would replace; choose another folder", file.display());
@@ -43,7 +43,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     let goldens = arguments.goldens.map(Goldens);
     let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;
-    let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
+    let backends = arguments.check.backends()?;
+    let settings = arguments.check.settings();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &LaunchCache::default() };
     let output = match &arguments.out {
         Some(folder) => Some(Output::new(folder, Journal::create(folder, &checker.manifest())?)?),
@@ -51,7 +52,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     };
     let mut tally = Tally::default();
     let finished = |rows: &[Row]| {
-        rows.iter().for_each(|row| say!("{}", describe(row)));
+        for row in rows {
+            say!("{}", describe(row));
+        }
         tally.add(rows);
     };
     arguments.jobs.pool()?.install(|| batch::run(&checker, 0..work.count(), output, finished))?;
@@ -62,16 +65,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
 /// A row as one line, with its reason on a second.
 pub(super) fn describe(row: &Row) -> String {
-    let tier = Some(row.tier_text()).filter(|tier| !tier.is_empty()).or_else(|| row.forced.clone());
+    // A translation that failed has no tier, but may have been forced to one.
+    let tier = if row.tier.is_empty() { row.forced.clone() } else { Some(row.tier_text()) };
     let mut text = format!("{:12} {:6} {}", row.verdict, row.backend, row.entry.escape_debug());
     let notes = [
         tier,
         row.reference.then(|| "(the reference)".to_owned()),
         row.alone.map(|backend| format!("({backend} stands alone)")),
-        row.case.clone().filter(|_| !row.verdict.agrees()),
+        if row.verdict.agrees() { None } else { row.case.clone() },
     ];
-    notes.into_iter().flatten().for_each(|note| text += &format!("  {note}"));
-    row.reason.iter().flat_map(|reason| reason.lines()).for_each(|line| text += &format!("\n    {line}"));
+    for note in notes.into_iter().flatten() {
+        text += &format!("  {note}");
+    }
+    for line in row.reason.as_deref().unwrap_or_default().lines() {
+        text += &format!("\n    {line}");
+    }
     text
 }
 

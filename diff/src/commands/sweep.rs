@@ -1,23 +1,26 @@
 //! `airdiff sweep`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use airdiff::batch::{self, Checker, Goldens, Output, Selection, Tally, Work};
+use airdiff::batch::{self, Checker, Goldens, Output, Selection, Start, Tally, Work};
 use airdiff::triage::{Devices, claim_finding};
+use airdiff::{Backends, Settings};
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
 use airdiff_reports::{Batch, Known};
+use rayon::ThreadPool;
 use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
 use super::triage::{list_groups, triage};
-use crate::Status;
 use crate::options::{CheckOptions, Jobs, SearchOptions, seconds};
 use crate::progress::Progress;
+use crate::status::Status;
 
 /// A report holds every row, at about 2 KiB each. Nothing else in a sweep grows by more than a few bytes an item.
 const MAX_REPORT_ROWS: u64 = 500_000;
+/// How long findings are triaged if neither `--triage` nor `--time` is given.
 const TRIAGE_TIME: Duration = Duration::from_secs(60);
 
 /// Check whole libraries, cases and generated kernels, and write a report
@@ -75,41 +78,84 @@ pub struct Arguments {
     triage: Option<Duration>,
 }
 
-pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let start = Instant::now();
-    let Arguments { inputs, out, pattern, sample, seed, time, .. } = arguments;
-    Output::claim(&out, &inputs, !arguments.restart)?;
-    Output::findings(&out)?.iter().try_for_each(|finding| claim_finding(finding))?;
-    airdiff_reports::claim_site(&out)?;
+impl Arguments {
+    fn start(&self) -> Start {
+        if self.restart { Start::Afresh } else { Start::Resume }
+    }
 
-    let (generate, goldens) = (arguments.generate.unwrap_or(0), arguments.goldens.map(Goldens));
-    let work = Work::gather(Selection {
-        inputs,
-        libraries: true,
-        pattern,
-        sample,
-        generate,
-        graphics: arguments.graphics,
-        seed,
-        goldens,
-    })?;
-    let (backends, settings) = (arguments.check.backends()?, arguments.check.settings());
+    fn selection(&self) -> Selection {
+        Selection {
+            inputs: self.inputs.clone(),
+            libraries: true,
+            pattern: self.pattern.clone(),
+            sample: self.sample,
+            generate: self.generate.unwrap_or(0),
+            graphics: self.graphics,
+            seed: self.seed,
+            goldens: self.goldens.clone().map(Goldens),
+        }
+    }
+
+    fn triage_time(&self) -> Duration {
+        self.triage.or(self.time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME)
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let started = Instant::now();
+    let out = &arguments.out;
+    Output::claim(out, &arguments.inputs, arguments.start())?;
+    for finding in Output::findings(out)? {
+        claim_finding(&finding)?;
+    }
+    airdiff_reports::claim_site(out)?;
+
+    let work = Work::gather(arguments.selection())?;
+    let backends = arguments.check.backends()?;
+    let settings = arguments.check.settings();
     let launches = arguments.search.cache();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
-
-    let mut manifest = checker.manifest();
+    let pool = arguments.jobs.pool()?;
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-    manifest.shard = shard;
-    let journal = if arguments.restart { Journal::create(&out, &manifest) } else { Journal::resume(&out, &manifest) }?;
-    let done: HashSet<u64> = journal.finished().collect();
+    let done = pool.install(|| check_shard(&arguments, &checker, shard, started))?;
+
+    // The file also has the rows from before a resume.
+    let mut tally = Tally::default();
+    Run::visit(out, |row| tally.add(&[row]))?;
+    say!("{tally}");
     let total = shard.share_of(work.count());
+    if done < total {
+        say!("The time is up with {} of {total} left. The same command goes on with them.", total - done);
+    }
+    if tally.rows() > MAX_REPORT_ROWS {
+        say!("There are too many rows to report on in 2 GiB. With more memory, `airdiff report` does it.");
+    } else {
+        triage_and_report(out, &backends, &settings, &pool, arguments.triage_time())?;
+    }
+    reject_bad_cases(&work)?;
+    Ok(Status::findings_if(tally.count(Verdict::is_finding) > 0))
+}
+
+/// Checks the shard's items until the time is up, and returns how many of them have results.
+fn check_shard(arguments: &Arguments, checker: &Checker<'_>, shard: Shard, started: Instant) -> anyhow::Result<u64> {
+    let mut manifest = checker.manifest();
+    manifest.shard = shard;
+    let journal = match arguments.start() {
+        Start::Afresh => Journal::create(&arguments.out, &manifest)?,
+        Start::Resume => Journal::resume(&arguments.out, &manifest)?,
+    };
+    let done: HashSet<u64> = journal.finished().collect();
+    let total = shard.share_of(checker.work.count());
     if !done.is_empty() {
         eprintln!("Resuming: {} of {total} are done", done.len());
     }
-    let in_time = |_: &u64| time.is_none_or(|time| start.elapsed() < time);
-    let positions = work.spread().take_while(in_time).filter(|&item| shard.contains(item) && !done.contains(&item));
-    let (progress, mut findings) = (Progress::new(done.len() as u64, total)?, 0);
-    let advance = |rows: &[Row]| {
+    let has_time = |_: &u64| arguments.time.is_none_or(|time| started.elapsed() < time);
+    let is_to_do = |item: &u64| shard.contains(*item) && !done.contains(item);
+    let positions = checker.work.spread().take_while(has_time).filter(is_to_do);
+
+    let progress = Progress::new(done.len() as u64, total)?;
+    let mut findings = 0;
+    let show = |rows: &[Row]| {
         for row in rows.iter().filter(|row| row.verdict.is_finding()) {
             findings += 1;
             progress.say(describe(row));
@@ -117,32 +163,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         }
         progress.advance();
     };
-    let output = Some(Output::new(&out, journal)?);
-    let pool = arguments.jobs.pool()?;
-    pool.install(|| batch::run(&checker, positions, output, advance))?;
-    let left = total.saturating_sub(progress.finish());
+    batch::run(checker, positions, Some(Output::new(&arguments.out, journal)?), show)?;
+    Ok(progress.finish())
+}
 
-    let mut tally = Tally::default();
-    Run::visit(&out, |row| tally.add(&[row]))?;
-    say!("{tally}");
-    if left > 0 {
-        say!("The time is up with {left} of {total} left. The same command goes on with them.");
+fn triage_and_report(
+    out: &Path,
+    backends: &Backends,
+    settings: &Settings,
+    pool: &ThreadPool,
+    time: Duration,
+) -> anyhow::Result<()> {
+    let results = Run::read(out)?;
+    if let Some(main) = backends.vulkan.as_deref() {
+        pool.install(|| triage(&results, settings, Devices { main, others: &[] }, time));
     }
-    if tally.rows() > MAX_REPORT_ROWS {
-        say!("There are too many rows to report on in 2 GiB. With more memory, `airdiff report` does it.");
-    } else {
-        let results = Run::read(&out)?;
-        if let Some(main) = backends.vulkan.as_deref() {
-            let time = arguments.triage.or(time.map(|time| time / 4)).unwrap_or(TRIAGE_TIME);
-            pool.install(|| triage(&results, &settings, Devices { main, others: &[] }, time));
-        }
-        let batch = Batch::of(results);
-        if backends.vulkan.is_some() {
-            list_groups(&batch);
-        }
-        airdiff_reports::write_site_with(&[batch], &Known::default(), &out)?;
-        say!("The report is {}", out.join("index.html").display());
+    let batch = Batch::of(results);
+    if backends.vulkan.is_some() {
+        list_groups(&batch);
     }
-    reject_bad_cases(&work)?;
-    Ok(Status::findings_if(tally.count(Verdict::is_finding) > 0))
+    airdiff_reports::write_site_with(&[batch], &Known::default(), out)?;
+    say!("The report is {}", out.join("index.html").display());
+    Ok(())
 }

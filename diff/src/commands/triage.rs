@@ -11,8 +11,8 @@ use airdiff_reports::{Batch, Groups};
 use airdiff_vulkan::Runner;
 
 use super::report::KnownOption;
-use crate::Status;
 use crate::options::{DeviceOptions, Jobs, seconds};
+use crate::status::Status;
 
 /// Run the findings of a run again, blame and reduce them, and group them by cause
 #[derive(Debug, clap::Args)]

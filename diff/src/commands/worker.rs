@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use crate::Status;
+use crate::status::Status;
 
 /// Run Vulkan jobs for the airdiff that started this process
 #[derive(Debug, clap::Args)]

@@ -11,12 +11,15 @@ mod reach;
 use airdiff_case::{Case, Verdict};
 use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 use rspirv::binary::Disassemble;
 
 use self::editor::{Editor, Site};
 pub use self::faults::{FAULTS, Fault};
 use self::proof::Prover;
-use crate::sample::mix;
+
 use crate::{Settings, Subject, Translated, Trial};
 
 /// How many sites are drawn for one mutant, since a fault may make the module invalid.
@@ -39,11 +42,23 @@ pub struct Mutant {
 /// A translation that agrees with the oracle on some launches, and the places for faults in code that those run.
 pub struct Original<'a> {
     runner: &'a dyn Runner,
-    launches: Vec<(Trial<'a>, Translated)>,
+    launches: Vec<Launch<'a>>,
     editor: Editor,
     prover: Prover,
-    /// Each with the position of its kind in [`FAULTS`].
-    sites: Vec<(usize, Site)>,
+    candidates: Vec<Candidate>,
+}
+
+/// A launch on which the original agrees.
+struct Launch<'a> {
+    trial: Trial<'a>,
+    translated: Translated,
+}
+
+/// A fault that could be planted.
+struct Candidate {
+    /// The position of its kind in [`FAULTS`].
+    kind: usize,
+    site: Site,
 }
 
 impl<'a> Original<'a> {
@@ -54,44 +69,54 @@ impl<'a> Original<'a> {
         cases: &'a [Case],
         settings: &'a Settings,
     ) -> Option<Self> {
-        let mut launches = Vec::<(Trial<'a>, Translated)>::new();
+        let mut launches = Vec::<Launch<'a>>::new();
         for case in cases {
             let trial = Trial::new(subject, case, settings);
             if let Ok(translated) = trial.translate(runner.description(), TierChoice::default())
-                && launches.first().is_none_or(|first| first.1.shader.spirv == translated.shader.spirv)
+                && launches.first().is_none_or(|first| first.translated.shader.spirv == translated.shader.spirv)
                 && trial.run(runner, &translated).verdict.agrees()
             {
-                launches.push((trial, translated));
+                launches.push(Launch { trial, translated });
             }
         }
-        let blocks_run = |(trial, translated): &(Trial<'_>, _)| reach::blocks_run(runner, translated, trial.launch());
+        let editor = Editor::new(&launches.first()?.translated.shader.spirv)?;
+
+        // No oracle can catch a fault in code that never runs, so such a fault would measure nothing.
+        let blocks_run = |launch: &Launch<'_>| reach::blocks_run(runner, &launch.translated, launch.trial.launch());
         let reached: Vec<_> = launches.iter().filter_map(blocks_run).collect();
-        let editor = Editor::new(&launches.first()?.1.shader.spirv)?;
         let definitions = editor.definitions();
-        let of_kind =
-            |(kind, fault): (usize, &Fault)| fault.sites(&editor, &definitions).into_iter().map(move |it| (kind, it));
-        let mut sites: Vec<_> = FAULTS.iter().enumerate().flat_map(of_kind).collect();
-        sites.retain(|(_, site)| reached.iter().any(|blocks| blocks[site.block]));
+        let mut candidates = Vec::new();
+        for (kind, fault) in FAULTS.iter().enumerate() {
+            for site in fault.sites(&editor, &definitions) {
+                if reached.iter().any(|blocks| blocks[site.block]) {
+                    candidates.push(Candidate { kind, site });
+                }
+            }
+        }
         let prover = Prover::new(&editor.module, &subject.entry, &runner.description().profile.limits);
-        Some(Self { runner, launches, editor, prover, sites })
+        Some(Self { runner, launches, editor, prover, candidates })
     }
 
     /// Plants one fault, of the given kind or of any, at a site that `seed` draws. `None` if there is no
     /// place for it.
     pub fn mutate(&self, kind: Option<usize>, seed: u64) -> Option<Mutant> {
-        let sites: Vec<_> = self.sites.iter().filter(|site| kind.is_none_or(|kind| kind == site.0)).collect();
-        let ((kind, site), spirv) = (0..ATTEMPTS).find_map(|attempt| {
-            let &(kind, site) = sites[mix(seed, attempt).checked_rem(sites.len() as u64)? as usize];
-            Some(((kind, site), FAULTS[kind].plant(self.editor.clone(), site)?))
-        })?;
-        let (inst, verdict) = (&self.editor.blocks().nth(site.block)?[site.position], self.run(&spirv));
-        let harmless = self.prover.is_harmless(inst, FAULTS[kind].edit(inst));
-        Some(Mutant { kind, instruction: inst.disassemble(), verdict, harmless })
+        let is_wanted = |candidate: &&Candidate| kind.is_none_or(|kind| kind == candidate.kind);
+        let candidates: Vec<&Candidate> = self.candidates.iter().filter(is_wanted).collect();
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+        for _ in 0..ATTEMPTS {
+            let &&Candidate { kind, site } = candidates.choose(&mut generator)?;
+            let fault = &FAULTS[kind];
+            let Some(spirv) = fault.plant(self.editor.clone(), site) else { continue };
+            let inst = &self.editor.blocks().nth(site.block)?[site.position];
+            let harmless = self.prover.is_harmless(inst, fault.edit(inst));
+            return Some(Mutant { kind, instruction: inst.disassemble(), verdict: self.run(&spirv), harmless });
+        }
+        None
     }
 
     fn run(&self, spirv: &[u32]) -> Verdict {
         let mut worst = Verdict::Match;
-        for (trial, translated) in &self.launches {
+        for Launch { trial, translated } in &self.launches {
             let mut mutant = translated.clone();
             mutant.shader.spirv = spirv.into();
             match trial.run(self.runner, &mutant).verdict {

@@ -11,13 +11,14 @@ use airlift_abi::{Calls, Flow, Memory, Pointers, Simd, TierChoice};
 use airlift_air::ir::Module;
 use airlift_air::verify;
 
-use super::{Bench, Symptom};
+use super::reproducer::Reproducer;
+use super::symptom::Symptom;
 use crate::{Failure, Subject, Trial};
 
 /// Stands for a pass that panics or gives up, and so never reports its name.
 const SOME_PASS: &str = "simplify";
 
-impl Bench<'_> {
+impl Reproducer<'_> {
     /// The cause of the failure, and the results on other tiers and devices.
     pub(super) fn blame(&self, subject: &Subject, case: &Case) -> (Cause, Vec<airdiff_reports::Trial>) {
         let trial = Trial::new(subject, case, &self.settings);

@@ -26,7 +26,10 @@ pub fn claim_reduced(folder: &Path) -> Result<(), Refusal> {
 /// Claims what [`triage_run`](super::triage_run) writes in a finding's folder. It reduces no finding twice.
 pub fn claim_finding(folder: &Path) -> Result<(), Refusal> {
     claim_triage(folder)?;
-    if tells_of_reduction(folder) { Ok(()) } else { claim_reduced(&folder.join(Triage::REDUCED)) }
+    if has_reduction_in_triage(folder) {
+        return Ok(());
+    }
+    claim_reduced(&folder.join(Triage::REDUCED))
 }
 
 /// Whether the case in a folder came from a reduction. Findings, goldens and kept cases are written in the same way.
@@ -37,9 +40,10 @@ fn is_reduced(folder: &Path) -> bool {
     // A function that does not translate has no listing. Its triage is one level up, or else, from `--out`, beside it.
     let is_below_triage =
         folder.ends_with(Triage::REDUCED) && TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME));
-    is_below_triage || (tells_of_reduction(folder) && !folder.join(Triage::REDUCED).exists())
+    let is_beside_triage = has_reduction_in_triage(folder) && !folder.join(Triage::REDUCED).exists();
+    is_below_triage || is_beside_triage
 }
 
-fn tells_of_reduction(folder: &Path) -> bool {
+fn has_reduction_in_triage(folder: &Path) -> bool {
     matches!(Triage::read(folder), Ok(Some(Triage { reduction: Some(_), .. })))
 }

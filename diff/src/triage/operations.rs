@@ -18,83 +18,123 @@ enum Kind {
     Plumbing,
 }
 
-/// Every operation.
-pub(super) fn all(module: &Module) -> BTreeSet<String> {
-    list(module).into_iter().map(|(_, name)| name).collect()
+struct Operation {
+    kind: Kind,
+    name: String,
 }
 
-/// The operations of a reduced module that can have to do with the cause.
-pub(super) fn telling(module: &Module, cause: &Cause) -> BTreeSet<String> {
+impl Operation {
+    fn new(kind: Kind, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into() }
+    }
+}
+
+/// Every operation.
+pub(super) fn all(module: &Module) -> BTreeSet<String> {
+    list(module).into_iter().map(|operation| operation.name).collect()
+}
+
+/// The operations of a reduced module that can have to do with the cause, or all of them if none can.
+pub(super) fn relevant(module: &Module, cause: &Cause) -> BTreeSet<String> {
     let kinds: &[Kind] = match cause {
         Cause::Tier { axis, .. } if axis == "flow" => &[Kind::Flow, Kind::Simd],
         Cause::Tier { axis, .. } if axis == "memory" || axis == "pointers" => &[Kind::Memory, Kind::Plumbing],
         Cause::Tier { axis, .. } if axis == "simd" => &[Kind::Simd],
         _ => &[Kind::Computation, Kind::Flow, Kind::Simd, Kind::Call, Kind::Memory],
     };
-    let telling: BTreeSet<_> = list(module).into_iter().filter(|it| kinds.contains(&it.0)).map(|it| it.1).collect();
-    if telling.is_empty() { all(module) } else { telling }
+    let relevant = list(module).into_iter().filter(|operation| kinds.contains(&operation.kind));
+    let names: BTreeSet<_> = relevant.map(|operation| operation.name).collect();
+    if names.is_empty() { all(module) } else { names }
 }
 
-fn list(module: &Module) -> Vec<(Kind, String)> {
-    let mut all = Vec::new();
+fn list(module: &Module) -> Vec<Operation> {
+    let mut operations = Vec::new();
     for function in module.functions.values() {
-        all.extend(function.instructions().filter_map(|(_, inst)| name(module, function, inst)));
-        let forks = function.blocks.values().map(|block| &block.terminator);
-        all.extend(
-            forks
-                .filter(|it| matches!(it, Terminator::Branch(..) | Terminator::Switch { .. }))
-                .map(|_| (Kind::Flow, "branch".into())),
-        );
-    }
-    all
-}
-
-fn name(module: &Module, function: &Function, inst: &Inst) -> Option<(Kind, String)> {
-    let access = |verb: &str, pointer: Option<&Value>| match module.types[module.type_of(function, *pointer?)] {
-        Type::Pointer(AddressSpace::THREAD) => Some((Kind::Memory, format!("thread {verb}"))),
-        Type::Pointer(AddressSpace::THREADGROUP) => Some((Kind::Memory, format!("threadgroup {verb}"))),
-        _ => Some((Kind::Plumbing, verb.to_owned())),
-    };
-    let (kind, name) = match &inst.op {
-        Op::Load { .. } => return access("load", inst.args.first()),
-        Op::Store { .. } => return access("store", inst.args.get(1)),
-        Op::Binary(op, _) => (Kind::Computation, op.keyword()),
-        Op::Cast(op @ (CastOp::Trunc | CastOp::ZExt | CastOp::Bitcast))
-            if !matches!(inst.args[..], [Value::Const(_)]) =>
-        {
-            return (*op == CastOp::Bitcast).then(|| (Kind::Plumbing, op.keyword().to_owned()));
+        for (_, inst) in function.instructions() {
+            operations.extend(of_instruction(module, function, inst));
         }
-        Op::Cast(op) => (Kind::Computation, op.keyword()),
-        Op::FNeg => (Kind::Computation, "fneg"),
-        Op::ICmp(_) => (Kind::Computation, "icmp"),
-        Op::FCmp(_) => (Kind::Computation, "fcmp"),
-        Op::Select => (Kind::Computation, "select"),
-        Op::ShuffleVector(_) => (Kind::Computation, "shufflevector"),
-        Op::Phi(_) => (Kind::Flow, "phi"),
-        Op::Call(callee) => {
-            let callee = &module.functions[*callee];
-            match callee.intrinsic {
-                _ if callee.is_defined() => (Kind::Call, "call"),
-                Some(Intrinsic::Math { op, .. }) => (Kind::Computation, op.keyword()),
-                Some(Intrinsic::Int { op, .. }) => (Kind::Computation, op.keyword()),
-                Some(Intrinsic::Simd { op, .. }) => return Some((Kind::Simd, format!("simd {op:?}").to_lowercase())),
-                Some(Intrinsic::Matrix(_) | Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier) => {
-                    (Kind::Simd, stem(&callee.name))
-                }
-                Some(Intrinsic::Atomic { .. } | Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => {
-                    (Kind::Memory, stem(&callee.name))
-                }
-                _ => (Kind::Computation, stem(&callee.name)),
+        for block in function.blocks.values() {
+            if matches!(block.terminator, Terminator::Branch(..) | Terminator::Switch { .. }) {
+                operations.push(Operation::new(Kind::Flow, "branch"));
             }
         }
-        _ => return None,
-    };
-    Some((kind, name.to_owned()))
+    }
+    operations
 }
 
-/// An intrinsic's name without its signs and types: a sign is one letter, and a type has a digit.
-fn stem(name: &str) -> &str {
-    let is_suffix = |part: &str| part.len() == 1 || part.contains(|c: char| c.is_ascii_digit());
-    let mut dots = name.match_indices('.').skip(1).map(|(at, _)| at);
-    dots.find(|&at| name[at + 1..].split('.').next().is_some_and(is_suffix)).map_or(name, |at| &name[..at])
+/// `None` for an instruction that tells no fault from another.
+fn of_instruction(module: &Module, function: &Function, inst: &Inst) -> Option<Operation> {
+    let access = |verb: &str, pointer: Value| match module.types[module.type_of(function, pointer)] {
+        Type::Pointer(AddressSpace::THREAD) => Operation::new(Kind::Memory, format!("thread {verb}")),
+        Type::Pointer(AddressSpace::THREADGROUP) => Operation::new(Kind::Memory, format!("threadgroup {verb}")),
+        _ => Operation::new(Kind::Plumbing, verb),
+    };
+    let computation = |name| Operation::new(Kind::Computation, name);
+    // Most kernels cast indices and reinterpret what they load. A cast of a constant that survives is suspect.
+    let casts_a_variable = !matches!(inst.args[..], [Value::Const(_)]);
+    Some(match &inst.op {
+        Op::Load { .. } => access("load", *inst.args.first()?),
+        Op::Store { .. } => access("store", *inst.args.get(1)?),
+        Op::Binary(op, _) => computation(op.keyword()),
+        Op::Cast(CastOp::Trunc | CastOp::ZExt) if casts_a_variable => return None,
+        Op::Cast(op @ CastOp::Bitcast) if casts_a_variable => Operation::new(Kind::Plumbing, op.keyword()),
+        Op::Cast(op) => computation(op.keyword()),
+        Op::FNeg => computation("fneg"),
+        Op::ICmp(_) => computation("icmp"),
+        Op::FCmp(_) => computation("fcmp"),
+        Op::Select => computation("select"),
+        Op::ShuffleVector(_) => computation("shufflevector"),
+        Op::Phi(_) => Operation::new(Kind::Flow, "phi"),
+        Op::Call(callee) => of_call(&module.functions[*callee]),
+        _ => return None,
+    })
+}
+
+fn of_call(callee: &Function) -> Operation {
+    if callee.is_defined() {
+        return Operation::new(Kind::Call, "call");
+    }
+    let by_name = |kind| Operation::new(kind, stem(&callee.name));
+    let Some(intrinsic) = callee.intrinsic else { return by_name(Kind::Computation) };
+    match intrinsic {
+        Intrinsic::Math { op, .. } => Operation::new(Kind::Computation, op.keyword()),
+        Intrinsic::Int { op, .. } => Operation::new(Kind::Computation, op.keyword()),
+        Intrinsic::Simd { op, .. } => Operation::new(Kind::Simd, format!("simd {op:?}").to_lowercase()),
+        Intrinsic::Matrix(_) | Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier => by_name(Kind::Simd),
+        Intrinsic::Atomic { .. } | Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset => by_name(Kind::Memory),
+        Intrinsic::Convert { .. }
+        | Intrinsic::Pack(_)
+        | Intrinsic::Unpack(_)
+        | Intrinsic::All
+        | Intrinsic::Any
+        | Intrinsic::AsyncCopy1d
+        | Intrinsic::AsyncCopy2d
+        | Intrinsic::WaitEvents
+        | Intrinsic::NullEvent
+        | Intrinsic::Fence
+        | Intrinsic::CoherentLoad
+        | Intrinsic::CoherentStore
+        | Intrinsic::Hint
+        | Intrinsic::Trap
+        | Intrinsic::Builtin(_)
+        | Intrinsic::IsUniform
+        | Intrinsic::NormalizePredicate
+        | Intrinsic::IsConstantDefined
+        | Intrinsic::NullTexture
+        | Intrinsic::IsNullTexture
+        | Intrinsic::Texture(_)
+        | Intrinsic::ReadSampler
+        | Intrinsic::Derivative(_)
+        | Intrinsic::Discard => by_name(Kind::Computation),
+    }
+}
+
+/// An intrinsic's name without its signs and types: `air.atomic.global.add.u.i32` becomes `air.atomic.global.add`.
+fn stem(name: &str) -> String {
+    // A sign is one letter, and a type has a digit. The first two words are the name even if they look so.
+    let is_suffix = |word: &str| word.len() == 1 || word.contains(|c: char| c.is_ascii_digit());
+    let mut words = name.split('.');
+    let mut kept: Vec<&str> = words.by_ref().take(2).collect();
+    kept.extend(words.take_while(|word| !is_suffix(word)));
+    kept.join(".")
 }

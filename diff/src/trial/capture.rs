@@ -1,150 +1,239 @@
 //! Makes a vertex function store its outputs, since Metal has no other way to get at them.
 //!
 //! The new function returns nothing, and writes each output to a buffer of its own, laid out as the output's
-//! surface is. Nothing that computes an output changes.
-
-use std::collections::BTreeMap;
+//! surface is. Nothing that computes an output changes. In Metal's terms, `return position;` for a `float2` becomes:
+//!
+//! ```text
+//! uint record = (instance_id - base_instance) * count + (vertex_id - base_vertex);
+//! captured[2 * record + 0] = position[0];
+//! captured[2 * record + 1] = position[1];
+//! ```
 
 use airdiff_case::{Buffer, Launch, Surface, Vertices};
 use airlift_abi::binding::BUFFER_COUNT;
 use airlift_abi::{Component, SystemValue};
-use airlift_air::entry::{Entry, Role, StageRole, component_of, stage_elements};
+use airlift_air::entry::{Entry, Location, Role, StageRole, component_of, stage_elements};
 use airlift_air::ir::{
-    AddressSpace, BinaryOp, CastOp, ConstantKind, Inst, IntFlags, MdOperand, Module, Op, Param, Terminator, Type,
-    TypeId, Value,
+    AddressSpace, BinaryOp, BlockId, CastOp, ConstantKind, FuncId, Inst, IntFlags, MdId, MdOperand, Module, Op, Param,
+    Terminator, Type, TypeId, Value,
 };
 
+use super::compare::Buffers;
+
+/// Each component of a surface is widened to this many bytes.
+const COMPONENT_BYTES: u32 = 4;
+/// Where an entry point's metadata node has its list of outputs. The function comes before it.
+const OUTPUTS_OPERAND: usize = 1;
+/// Where it has its list of inputs.
+const INPUTS_OPERAND: usize = 2;
+
 /// A vertex function that stores its outputs, and its launch.
-pub(super) struct Capturing {
+pub(super) struct Capture {
     pub module: Module,
     pub launch: Launch,
-    /// The buffer of each output.
-    buffers: Vec<u32>,
+    /// The buffer index of each output.
+    indices: Vec<u32>,
 }
 
-impl Capturing {
+/// An output, and the new parameter that points to its buffer.
+struct Output {
+    ty: TypeId,
+    component: Component,
+    buffer: Value,
+}
+
+impl Capture {
     /// `None` if too few buffer indices are free.
-    pub fn new(module: &Module, entry: &Entry, launch: &Launch, draw: &Vertices) -> Option<Self> {
-        let taken = |index| {
-            let fixed = airlift_air::entry::Location::Fixed(index);
-            launch.binding(index).is_some()
-                || entry
-                    .inputs
-                    .iter()
-                    .any(|it| matches!(&it.role, Role::Buffer(buffer) if buffer.resource.location == fixed))
-        };
-        let buffers: Vec<_> = (0..BUFFER_COUNT).filter(|&index| !taken(index)).take(entry.outputs.len()).collect();
-        let mut this = Self { module: module.clone(), launch: launch.clone(), buffers };
-        let types = entry.output_types(module);
-        let names = |node: &[MdOperand]| matches!(node, [MdOperand::Const(id), ..] if module.constants[*id].kind == ConstantKind::Function(entry.function));
-        let &node = module.metadata.list("air.vertex").iter().find(|&&node| names(&module.metadata.nodes[node]))?;
-        let (&MdOperand::Node(inputs), true) = (module.metadata.nodes[node].get(2)?, this.buffers.len() == types.len())
-        else {
+    pub fn new(original: &Module, entry: &Entry, launch: &Launch, draw: &Vertices) -> Option<Self> {
+        let types = entry.output_types(original);
+        let free = (0..BUFFER_COUNT).filter(|&index| !is_taken(index, entry, launch));
+        let indices: Vec<u32> = free.take(entry.outputs.len()).collect();
+        if indices.len() != types.len() {
             return None;
-        };
-        let mut inputs = module.metadata.nodes[inputs].clone();
-
-        let [vertex, instance] =
-            [(SystemValue::VertexId, "air.vertex_id"), (SystemValue::InstanceId, "air.instance_id")].map(
-                |(wanted, role)| {
-                    let own = entry
-                        .inputs
-                        .iter()
-                        .position(|it| matches!(it.role, Role::Stage(StageRole::System(value, _)) if value == wanted));
-                    own.map_or_else(
-                        || this.add_parameter(entry, &mut inputs, TypeId::I32, role, None),
-                        |at| Value::Param(at as u32),
-                    )
-                },
-            );
-        let (pointer, mut outputs) = (this.module.types.intern(Type::Pointer(AddressSpace::DEVICE)), Vec::new());
-        for (index, &ty) in this.buffers.clone().into_iter().zip(&types) {
-            let length = 4 * (stage_elements(&module.types, ty).1 * draw.count * draw.instances) as usize;
-            this.launch.buffers.insert(index, Buffer { bytes: vec![0; length], ..Buffer::default() });
-            outputs.push((this.add_parameter(entry, &mut inputs, pointer, "air.buffer", Some(index)), ty));
         }
-        let nodes = &mut this.module.metadata.nodes;
-        let lists = [Vec::new(), inputs].map(|list| MdOperand::Node(nodes.push(list)));
-        nodes[node][1..3].clone_from_slice(&lists);
-        this.store_outputs(entry, draw, [vertex, instance], &outputs);
-        Some(this)
-    }
+        let node = entry_node(original, entry)?;
+        let &MdOperand::Node(inputs) = original.metadata.nodes[node].get(INPUTS_OPERAND)? else { return None };
 
-    fn add_parameter(
-        &mut self,
-        entry: &Entry,
-        inputs: &mut Vec<MdOperand>,
-        ty: TypeId,
-        role: &str,
-        index: Option<u32>,
-    ) -> Value {
-        let (module, text) = (&mut self.module, |text: &str| MdOperand::String(text.into()));
-        let position = module.functions[entry.function].params.len() as u32;
-        module.functions[entry.function].params.push(Param::new(ty));
-        let [at, index_operand, one] =
-            [position, index.unwrap_or(0), 1].map(|it| MdOperand::Const(module.scalar(TypeId::I32, it.into())));
-        let mut operands = vec![at, text(role)];
-        if index.is_some() {
-            operands.extend([text("air.location_index"), index_operand, one, text("air.read_write")]);
+        let mut module = original.clone();
+        let mut launch = launch.clone();
+        let mut signature = Signature { module: &mut module, entry, inputs: original.metadata.nodes[inputs].clone() };
+        let vertex = signature.system_value(SystemValue::VertexId, "air.vertex_id");
+        let instance = signature.system_value(SystemValue::InstanceId, "air.instance_id");
+        let mut outputs = Vec::new();
+        for ((&index, &ty), output) in indices.iter().zip(&types).zip(&entry.outputs) {
+            let (_, components) = stage_elements(&original.types, ty);
+            let length = COMPONENT_BYTES as usize * (components * draw.count * draw.instances) as usize;
+            launch.buffers.insert(index, Buffer { bytes: vec![0; length], ..Buffer::default() });
+            outputs.push(Output { ty, component: component_of(&output.type_name), buffer: signature.buffer(index) });
         }
-        operands.extend(["air.arg_type_name", "uint", "air.arg_name", &format!("captured{position}")].map(text));
-        inputs.push(MdOperand::Node(module.metadata.nodes.push(operands)));
-        Value::Param(position)
-    }
+        signature.write_metadata(node);
 
-    fn store_outputs(&mut self, entry: &Entry, draw: &Vertices, ids: [Value; 2], outputs: &[(Value, TypeId)]) {
-        let (module, word) = (&mut self.module, TypeId::I32);
-        let mut function = module.functions[entry.function].clone();
-        let is_struct =
-            matches!(module.types[std::mem::replace(&mut function.result, TypeId::VOID)], Type::Struct { .. });
-        let (pointer, id_types) =
-            (module.types.intern(Type::Pointer(AddressSpace::DEVICE)), ids.map(|id| module.type_of(&function, id)));
-        let types = module.types.clone();
-        let mut number = |value: u32| Value::Const(module.scalar(word, value.into()));
-        for block in function.blocks.keys() {
-            let Terminator::Return(Some(whole)) = function.blocks[block].terminator else { continue };
-            function.blocks[block].terminator = Terminator::Return(None);
-            let mut add = |op, ty, args: &[Value]| function.append(block, Inst::new(op, ty, args.iter().copied()));
-            let binary = |op| Op::Binary(op, IntFlags::NONE);
-            let [vertex, instance] =
-                [0, 1].map(|n| if id_types[n] == word { ids[n] } else { add(Op::Cast(CastOp::ZExt), word, &[ids[n]]) });
-            let rows = add(binary(BinaryOp::Mul), word, &[instance, number(draw.count)]);
-            let run = add(binary(BinaryOp::Add), word, &[rows, vertex]);
-            let run = add(
-                binary(BinaryOp::Sub),
-                word,
-                &[run, number(draw.base_instance.wrapping_mul(draw.count).wrapping_add(draw.base_vertex))],
-            );
-            for (position, (&(buffer, ty), output)) in (0..).zip(outputs.iter().zip(&entry.outputs)) {
-                let value = if is_struct { add(Op::ExtractValue([position].into()), ty, &[whole]) } else { whole };
-                let (element, count) = stage_elements(&types, ty);
-                let first = add(binary(BinaryOp::Mul), word, &[run, number(count)]);
-                for n in 0..count {
-                    let scalar = match types[ty] {
-                        Type::Vector(..) => add(Op::ExtractElement, element, &[value, number(n)]),
-                        Type::Array(..) => add(Op::ExtractValue([n].into()), element, &[value]),
-                        _ => value,
-                    };
-                    let wide = match (element, component_of(&output.type_name)) {
-                        (TypeId::I32 | TypeId::FLOAT, _) => scalar,
-                        (TypeId::HALF, _) => add(Op::Cast(CastOp::FpExt), TypeId::FLOAT, &[scalar]),
-                        (_, Component::Sint) => add(Op::Cast(CastOp::SExt), word, &[scalar]),
-                        _ => add(Op::Cast(CastOp::ZExt), word, &[scalar]),
-                    };
-                    let index = add(binary(BinaryOp::Add), word, &[first, number(n)]);
-                    let place = add(Op::Gep { source: word, inbounds: true }, pointer, &[buffer, index]);
-                    add(Op::Store { align: 4, volatile: false }, TypeId::VOID, &[wide, place]);
-                }
+        let result = std::mem::replace(&mut module.functions[entry.function].result, TypeId::VOID);
+        let returns_struct = matches!(module.types[result], Type::Struct { .. });
+        for block in module.functions[entry.function].blocks.keys() {
+            let terminator = &mut module.functions[entry.function].blocks[block].terminator;
+            let Terminator::Return(Some(returned)) = *terminator else { continue };
+            *terminator = Terminator::Return(None);
+
+            let mut builder = Builder { module: &mut module, function: entry.function, block };
+            let record = builder.record_number(draw, vertex, instance);
+            for (position, output) in (0..).zip(&outputs) {
+                let value = if returns_struct {
+                    builder.append(Op::ExtractValue([position].into()), output.ty, &[returned])
+                } else {
+                    returned
+                };
+                builder.store_output(output, value, record);
             }
         }
-        module.functions[entry.function] = function;
+        Some(Self { module, launch, indices })
     }
 
     /// Turns the buffers of the outputs into their surfaces.
-    pub fn rename(&self, result: &mut BTreeMap<u32, Vec<u8>>) {
-        for (position, index) in (0..).zip(&self.buffers) {
-            let bytes = result.remove(index);
-            result.extend(bytes.map(|bytes| (Surface::Output(position).number(), bytes)));
+    pub fn move_to_surfaces(&self, result: &mut Buffers) {
+        for (position, index) in (0..).zip(&self.indices) {
+            if let Some(bytes) = result.remove(index) {
+                result.insert(Surface::Output(position).number(), bytes);
+            }
         }
+    }
+}
+
+/// Whether the launch binds a buffer at an index, or the function takes one there.
+fn is_taken(index: u32, entry: &Entry, launch: &Launch) -> bool {
+    let is_at_index =
+        |role: &Role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == Location::Fixed(index));
+    launch.binding(index).is_some() || entry.inputs.iter().any(|input| is_at_index(&input.role))
+}
+
+/// The metadata node that describes a vertex function.
+fn entry_node(module: &Module, entry: &Entry) -> Option<MdId> {
+    module.metadata.list("air.vertex").iter().copied().find(|&node| match module.metadata.nodes[node].first() {
+        Some(&MdOperand::Const(id)) => module.constants[id].kind == ConstantKind::Function(entry.function),
+        _ => false,
+    })
+}
+
+/// Adds parameters to an entry point, each with its metadata.
+struct Signature<'a> {
+    module: &'a mut Module,
+    entry: &'a Entry,
+    /// The metadata of every parameter so far.
+    inputs: Vec<MdOperand>,
+}
+
+impl Signature<'_> {
+    /// The parameter that has a system value. It is added if the function lacks it.
+    fn system_value(&mut self, wanted: SystemValue, key: &str) -> Value {
+        let is_wanted = |role: &Role| matches!(role, Role::Stage(StageRole::System(value, _)) if *value == wanted);
+        match self.entry.inputs.iter().position(|input| is_wanted(&input.role)) {
+            Some(position) => Value::Param(position as u32),
+            None => self.add(TypeId::I32, vec![string(key)]),
+        }
+    }
+
+    /// Adds a writable device buffer.
+    fn buffer(&mut self, index: u32) -> Value {
+        let pointer = self.module.types.intern(Type::Pointer(AddressSpace::DEVICE));
+        let index = self.number(index);
+        let array_length = self.number(1);
+        self.add(
+            pointer,
+            vec![string("air.buffer"), string("air.location_index"), index, array_length, string("air.read_write")],
+        )
+    }
+
+    fn add(&mut self, ty: TypeId, role: Vec<MdOperand>) -> Value {
+        let params = &mut self.module.functions[self.entry.function].params;
+        let position = params.len() as u32;
+        params.push(Param::new(ty));
+
+        let mut operands = vec![self.number(position)];
+        operands.extend(role);
+        operands.extend(["air.arg_type_name", "uint", "air.arg_name", &format!("captured{position}")].map(string));
+        self.inputs.push(MdOperand::Node(self.module.metadata.nodes.push(operands)));
+        Value::Param(position)
+    }
+
+    fn number(&mut self, value: u32) -> MdOperand {
+        MdOperand::Const(self.module.scalar(TypeId::I32, value.into()))
+    }
+
+    /// Gives the entry point's node the new inputs, and no outputs.
+    fn write_metadata(self, node: MdId) {
+        let nodes = &mut self.module.metadata.nodes;
+        nodes[node][OUTPUTS_OPERAND] = MdOperand::Node(nodes.push(Vec::new()));
+        nodes[node][INPUTS_OPERAND] = MdOperand::Node(nodes.push(self.inputs));
+    }
+}
+
+fn string(text: &str) -> MdOperand {
+    MdOperand::String(text.into())
+}
+
+/// Appends instructions to a block.
+struct Builder<'a> {
+    module: &'a mut Module,
+    function: FuncId,
+    block: BlockId,
+}
+
+impl Builder<'_> {
+    /// The position of this vertex among all those of the draw.
+    fn record_number(&mut self, draw: &Vertices, vertex: Value, instance: Value) -> Value {
+        let vertex = self.widen_id(vertex);
+        let instance = self.widen_id(instance);
+        let of_instance = self.with_constant(BinaryOp::Mul, instance, draw.count);
+        let absolute = self.append(Op::Binary(BinaryOp::Add, IntFlags::NONE), TypeId::I32, &[of_instance, vertex]);
+        // Metal's ids start at the draw's bases.
+        let base = draw.base_instance.wrapping_mul(draw.count).wrapping_add(draw.base_vertex);
+        self.with_constant(BinaryOp::Sub, absolute, base)
+    }
+
+    /// A function may take its ids as `ushort`.
+    fn widen_id(&mut self, id: Value) -> Value {
+        if self.module.type_of(&self.module.functions[self.function], id) == TypeId::I32 {
+            return id;
+        }
+        self.append(Op::Cast(CastOp::ZExt), TypeId::I32, &[id])
+    }
+
+    fn store_output(&mut self, output: &Output, value: Value, record: Value) {
+        let pointer = self.module.types.intern(Type::Pointer(AddressSpace::DEVICE));
+        let (element, count) = stage_elements(&self.module.types, output.ty);
+        let first = self.with_constant(BinaryOp::Mul, record, count);
+        for position in 0..count {
+            let scalar = match self.module.types[output.ty] {
+                Type::Vector(..) => {
+                    let index = self.constant(position);
+                    self.append(Op::ExtractElement, element, &[value, index])
+                }
+                Type::Array(..) => self.append(Op::ExtractValue([position].into()), element, &[value]),
+                _ => value,
+            };
+            let wide = match (element, output.component) {
+                (TypeId::I32 | TypeId::FLOAT, _) => scalar,
+                (TypeId::HALF, _) => self.append(Op::Cast(CastOp::FpExt), TypeId::FLOAT, &[scalar]),
+                (_, Component::Sint) => self.append(Op::Cast(CastOp::SExt), TypeId::I32, &[scalar]),
+                _ => self.append(Op::Cast(CastOp::ZExt), TypeId::I32, &[scalar]),
+            };
+            let index = self.with_constant(BinaryOp::Add, first, position);
+            let address =
+                self.append(Op::Gep { source: TypeId::I32, inbounds: true }, pointer, &[output.buffer, index]);
+            self.append(Op::Store { align: COMPONENT_BYTES, volatile: false }, TypeId::VOID, &[wide, address]);
+        }
+    }
+
+    fn with_constant(&mut self, op: BinaryOp, left: Value, right: u32) -> Value {
+        let right = self.constant(right);
+        self.append(Op::Binary(op, IntFlags::NONE), TypeId::I32, &[left, right])
+    }
+
+    fn constant(&mut self, value: u32) -> Value {
+        Value::Const(self.module.scalar(TypeId::I32, value.into()))
+    }
+
+    fn append(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        self.module.functions[self.function].append(self.block, Inst::new(op, ty, args.iter().copied()))
     }
 }

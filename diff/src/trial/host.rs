@@ -3,7 +3,8 @@
 use airdiff_case::{Backend, Row, Verdict};
 use airdiff_host::{Error, Host};
 
-use super::{Judgement, Trial, timed};
+use super::timing::timed;
+use super::{Judgement, Trial};
 use crate::Failure;
 
 impl Trial<'_> {
@@ -17,15 +18,15 @@ impl Trial<'_> {
 
     fn host_judgement(&self, host: &Host) -> Result<Judgement, Failure> {
         // Native code has no guards, so only a launch that the interpreter finds defined may run.
-        self.outcome().map_err(|failure| Failure::new(Verdict::Inconclusive, failure.reason))?;
+        self.outcome_or_inconclusive()?;
         let buffers = host.run(&self.subject.module, &self.subject.entry, &self.case.launch, self.settings.lanes());
         let buffers = buffers.map_err(|error| match error {
             Error::Unsupported(_) | Error::BadLaunch(_) => Failure::new(Verdict::Refused, error),
             Error::Timeout => Failure::new(Verdict::Timeout, error),
             _ => Failure::new(Verdict::Crash, error),
         })?;
-        let by_interp = self.confirm(|trial| trial.by_interp(&buffers, &|_, _| false));
-        let by_case = Some(self.judge(&buffers)).filter(|it| by_interp.verdict.agrees() && !it.verdict.agrees());
-        Ok(by_case.unwrap_or(by_interp))
+        let by_interp = self.confirm(|trial| trial.compare_with_interp(&buffers));
+        let by_case = self.judge(&buffers);
+        Ok(if by_interp.verdict.agrees() && !by_case.verdict.agrees() { by_case } else { by_interp })
     }
 }

@@ -8,7 +8,8 @@ use airdiff_vulkan::Description;
 use airlift::{ErrorKind, Options, Shader};
 use airlift_abi::{Memory, Plan, PlanError, Rejection, TierChoice};
 
-use super::{Trial, timed};
+use super::Trial;
+use super::timing::timed;
 use crate::Failure;
 
 /// A module, and the plan of a launch of it.
@@ -26,47 +27,61 @@ pub struct Translated {
     pub(super) micros: u64,
 }
 
+/// Why one attempt gave no [`Translated`].
+enum Setback {
+    /// There is no module.
+    Translation(Failure),
+    /// There is a module, with this choice of memory, but it cannot run the launch.
+    Plan { error: PlanError, memory: Memory },
+}
+
 impl Trial<'_> {
     /// Translates the function with these choices forced, and plans the launch.
     pub fn translate(&self, device: &Description, forced: TierChoice) -> Result<Translated, Failure> {
-        let attempt = |tier: TierChoice| {
-            let options = self.settings.options(device, &self.case.launch, tier);
-            let (shader, micros) = timed(|| self.shader(&options));
-            let shader = shader?;
-            let plan = airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits);
-            let plan = plan.map_err(|need| (need, shader.reflection.tier.memory));
-            Ok(plan.map(|plan| Translated { shader, plan, options, forced, micros }))
-        };
-        let (need, planned) = match attempt(forced)? {
+        let (error, planned) = match self.attempt(device, forced) {
             Ok(translated) => return Ok(translated),
-            Err(need) => need,
+            Err(Setback::Translation(failure)) => return Err(failure),
+            Err(Setback::Plan { error, memory }) => (error, memory),
         };
-        let remedies: &[Memory] = match need {
+        let remedies: &[Memory] = match error {
             PlanError::BufferOffset { .. } => &[Memory::Raw, Memory::RawWorkgroup, Memory::Bda],
             PlanError::BufferTooLarge { .. } => &[Memory::Bda],
             _ => &[],
         };
+        // If another choice would do, the forced one merely does not apply to this launch.
         if forced.memory.is_some() {
-            return Err(Failure { inapplicable: !remedies.is_empty(), ..Failure::new(Verdict::Refused, need) });
+            return Err(Failure { inapplicable: !remedies.is_empty(), ..Failure::new(Verdict::Refused, error) });
         }
         for &memory in remedies {
             let mut tier = forced;
             tier.memory = Some(memory);
-            match attempt(tier) {
-                Ok(Ok(mut translated)) => {
-                    let rejection = Rejection::new("memory", planned.name(), need.to_string());
+            match self.attempt(device, tier) {
+                Ok(mut translated) => {
+                    // The remedy was not the caller's choice, so it is reported as the planner's would be.
+                    translated.forced = forced;
+                    let rejection = Rejection::new("memory", planned.name(), error.to_string());
                     translated.shader.reflection.rejections.push(rejection);
                     return Ok(translated);
                 }
-                Err::<_, Failure>(failure) if failure.verdict.is_finding() => return Err(failure),
-                _ => {}
+                Err(Setback::Translation(failure)) if failure.verdict.is_finding() => return Err(failure),
+                Err(_) => {}
             }
         }
-        Err(Failure::new(Verdict::Refused, need))
+        Err(Failure::new(Verdict::Refused, error))
     }
 
-    /// Translates the function. A module that the translator had to replace, or that the device could not
-    /// load, shows a bug.
+    fn attempt(&self, device: &Description, forced: TierChoice) -> Result<Translated, Setback> {
+        let options = self.settings.options(device, &self.case.launch, forced);
+        let (shader, micros) = timed(|| self.shader(&options));
+        let shader = shader.map_err(Setback::Translation)?;
+        match airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits) {
+            Ok(plan) => Ok(Translated { shader, plan, options, forced, micros }),
+            Err(error) => Err(Setback::Plan { error, memory: shader.reflection.tier.memory }),
+        }
+    }
+
+    /// Translates the function. It shows a bug if the translator had to fall back on another tier to get a valid
+    /// module, or made one that the device could not load.
     pub(crate) fn shader(&self, options: &Options) -> Result<Shader, Failure> {
         let translate = || airlift::translate_module(self.subject.module.clone(), &self.subject.entry, options);
         let shader = Failure::catch("the translator", translate)?.map_err(|error| {

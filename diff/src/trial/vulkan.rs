@@ -1,38 +1,46 @@
 //! Runs a trial on a Vulkan device.
 
-use airdiff_case::{Backend, Draw, Rejection, Row, Verdict};
+use airdiff_case::{Backend, Rejection, Row, SourceKind, Verdict};
 use airdiff_vulkan::{Description, Error, Job, Runner};
 use airlift::Shader;
 use airlift_abi::{Access, Flow, Simd, TierChoice};
 use airlift_air::intrinsic::Intrinsic;
 
-use super::{Judgement, Translated, Trial, timed};
+use super::compare::Buffers;
+use super::timing::timed;
+use super::{Judgement, Translated, Trial, stage};
 use crate::{Failure, Tiers, features};
 
-/// How many iterations a translation may spend on each one of the AIR.
+/// How many loop iterations a translation may spend on each one of the AIR.
 const ITERATION_MARGIN: u64 = 2;
-/// The most that it spends on one emulated operation, by the feature that has it.
-const EXCHANGE_ITERATIONS: [(&str, u64); 2] = [("simd", 64), ("matrix", 4)];
+/// The most iterations that it spends on one emulated simdgroup operation.
+const ITERATIONS_PER_SIMD_OPERATION: u64 = 64;
+/// The same, if every such operation is on matrices.
+const ITERATIONS_PER_MATRIX_OPERATION: u64 = 4;
 
 impl Trial<'_> {
     /// Translates with these choices forced, runs the result and judges it.
     pub fn on_vulkan(&self, runner: &dyn Runner, forced: TierChoice) -> Row {
-        self.finish(runner, forced, self.translate(runner.description(), forced))
+        self.run_if_translated(runner, forced, self.translate(runner.description(), forced))
     }
 
     /// Runs each tier that the settings ask for.
     pub fn on_vulkan_tiers(&self, runner: &dyn Runner) -> Vec<Row> {
-        let (device, nothing) = (runner.description(), TierChoice::default());
         if let Tiers::One(forced) = self.settings.tiers {
             return vec![self.on_vulkan(runner, forced)];
         }
-        let planned = self.translate(device, nothing);
-        let neighbours = planned.as_ref().map(|it| it.shader.reflection.tier.neighbours()).unwrap_or_default();
-        let mut rows = vec![self.finish(runner, nothing, planned)];
+        let device = runner.description();
+        let unforced = TierChoice::default();
+        let planned = self.translate(device, unforced);
+        let neighbours = match &planned {
+            Ok(translated) => translated.shader.reflection.tier.neighbours(),
+            Err(_) => Vec::new(),
+        };
+        let mut rows = vec![self.run_if_translated(runner, unforced, planned)];
         for forced in neighbours {
-            let translated = self.translate(device, forced);
-            if !translated.as_ref().is_err_and(|failure| failure.inapplicable) {
-                rows.push(self.finish(runner, forced, translated));
+            match self.translate(device, forced) {
+                Err(failure) if failure.inapplicable => {}
+                translated => rows.push(self.run_if_translated(runner, forced, translated)),
             }
         }
         rows
@@ -40,42 +48,59 @@ impl Trial<'_> {
 
     /// Runs a translation and judges it. A launch that nothing can judge is not run, since it may be undefined.
     pub fn run(&self, runner: &dyn Runner, translated: &Translated) -> Row {
-        let (Translated { shader, plan, .. }, device) = (translated, runner.description());
-        let (mut micros, mut alone) = (None, None);
-        let judgement = match self.case.expect.is_empty().then(|| self.outcome().err()).flatten() {
-            Some(failure) => Failure::new(Verdict::Inconclusive, failure.reason).into(),
-            None => {
-                let job = Job::of(&shader.spirv, &shader.reflection, plan, &self.case.launch);
-                let (result, time) = timed(|| runner.run(&job));
-                micros = Some(time);
-                let judgement = match &result {
-                    Ok(output) => self.judge(&output.buffers),
-                    Err(error) => self.device_failure(error),
-                };
-                let judgement = self.excuse_helpers(self.excuse_loop_limit(judgement, device, shader), device, shader);
-                if let Ok(output) = result {
-                    let as_interp = || self.by_interp(&output.buffers, &|_, _| false).verdict.agrees();
-                    alone = self.alone(judgement.verdict, as_interp);
-                }
-                judgement
-            }
+        let Translated { shader, plan, .. } = translated;
+        let device = runner.description();
+        let row_of = |judgement| {
+            let mut row = self.vulkan_row(device, translated.forced, Some(shader), judgement);
+            row.translate_micros = Some(translated.micros);
+            row
         };
-        let mut row = self.vulkan_row(device, translated.forced, Some(shader), judgement);
-        (row.translate_micros, row.run_micros, row.alone) = (Some(translated.micros), micros, alone);
+        if self.case.expect.is_empty()
+            && let Err(failure) = self.outcome_or_inconclusive()
+        {
+            return row_of(failure.into());
+        }
+
+        let job = Job::of(&shader.spirv, &shader.reflection, plan, &self.case.launch);
+        let (result, micros) = timed(|| runner.run(&job));
+        let mut judgement = match &result {
+            Ok(output) => self.judge(&output.buffers),
+            Err(error) => self.device_failure(error),
+        };
+        if judgement.verdict == Verdict::Mismatch
+            && let Some(reason) = self.device_limitation(device, shader)
+        {
+            judgement = judgement.excused(reason);
+        }
+        let alone = result.ok().and_then(|output| self.odd_one_out(judgement.verdict, &output.buffers));
+
+        let mut row = row_of(judgement);
+        row.run_micros = Some(micros);
+        row.alone = alone;
         row
     }
 
     /// The row of a function for which there is no launch. It is still translated, which may fail.
     pub(crate) fn unlaunched_on_vulkan(&self, device: &Description, reason: &str) -> Row {
-        let forced = if let Tiers::One(forced) = self.settings.tiers { forced } else { TierChoice::default() };
+        let forced = match self.settings.tiers {
+            Tiers::One(forced) => forced,
+            Tiers::All => TierChoice::default(),
+        };
         let (shader, micros) = timed(|| self.shader(&self.settings.options(device, &self.case.launch, forced)));
-        let failure = shader.as_ref().err().cloned().unwrap_or_else(|| Failure::new(Verdict::Inconclusive, reason));
-        let mut row = self.vulkan_row(device, forced, shader.as_ref().ok(), failure.into());
+        let mut row = match shader {
+            Ok(shader) => self.vulkan_row(device, forced, Some(&shader), Judgement::inconclusive(reason)),
+            Err(failure) => self.vulkan_row(device, forced, None, failure.into()),
+        };
         row.translate_micros = Some(micros);
         row
     }
 
-    fn finish(&self, runner: &dyn Runner, forced: TierChoice, translated: Result<Translated, Failure>) -> Row {
+    fn run_if_translated(
+        &self,
+        runner: &dyn Runner,
+        forced: TierChoice,
+        translated: Result<Translated, Failure>,
+    ) -> Row {
         match translated {
             Ok(translated) => self.run(runner, &translated),
             Err(failure) => self.vulkan_row(runner.description(), forced, None, failure.into()),
@@ -93,42 +118,64 @@ impl Trial<'_> {
         self.excuse_undecided(Failure::new(verdict, error).into())
     }
 
-    /// Makes a mismatch inconclusive if the launch could reach the limit at which the device stops loops.
-    fn excuse_loop_limit(&self, judgement: Judgement, device: &Description, shader: &Shader) -> Judgement {
-        let Some(limit) = device.loop_limit.filter(|_| judgement.verdict == Verdict::Mismatch) else {
-            return judgement;
-        };
-        let Ok(outcome) = self.outcome() else { return judgement };
-        // The relooper spends an iteration on each block.
-        let relooped = shader.reflection.tier.flow == Flow::Relooper;
-        let each = ITERATION_MARGIN.max(if relooped { outcome.coverage().run() as u64 } else { 0 });
-        let uses = |feature| features::of(&self.subject.module, &self.subject.entry).contains(feature);
-        let emulated = shader.reflection.tier.simd == Simd::Emulated;
-        let exchange = EXCHANGE_ITERATIONS.iter().find(|(feature, _)| emulated && uses(feature)).map_or(0, |it| it.1);
-        let usage = outcome.usage();
-        if usage.loop_iterations.saturating_mul(each).saturating_add(usage.exchanges * exchange) < limit.into() {
-            return judgement;
+    /// Which of Apple, the interpreter and Vulkan disagrees with the other two, if an Apple GPU gave the `expect`.
+    fn odd_one_out(&self, vulkan: Verdict, buffers: &Buffers) -> Option<Backend> {
+        let is_apple = self.case.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple);
+        if !is_apple || self.case.expect.is_empty() || (vulkan.agrees() && self.settings.trust_expect) {
+            return None;
         }
-        let reason = format!("the launch could reach the {limit} iterations after which this device stops loops");
-        judgement.excused(reason)
+        match (self.on_interp().verdict, vulkan) {
+            (interp, Verdict::Mismatch) if interp.agrees() => Some(Backend::Vulkan),
+            (Verdict::Mismatch, vulkan) if vulkan.agrees() => Some(Backend::Interp),
+            (Verdict::Mismatch, Verdict::Mismatch) if self.compare_with_interp(buffers).verdict.agrees() => {
+                Some(Backend::Metal)
+            }
+            _ => None,
+        }
     }
 
-    /// Makes a mismatch inconclusive if it may come from a derivative of what a helper read from a buffer,
-    /// on a device whose probe has shown that it gets those wrong.
-    fn excuse_helpers(&self, judgement: Judgement, device: &Description, shader: &Shader) -> Judgement {
-        let has_helpers = matches!(&self.case.launch.draw, Some(Draw::Fragments(draw)) if !draw.fills_blocks());
-        let reads_buffers = shader.reflection.buffers.iter().any(|buffer| buffer.access != Access::Unused);
-        let uses_quads =
-            self.subject.module.functions.values().any(|it| it.intrinsic.is_some_and(Intrinsic::is_convergent));
-        if !(judgement.verdict == Verdict::Mismatch
-            && device.blind_helpers
-            && has_helpers
-            && reads_buffers
-            && uses_quads)
+    /// A limitation that the device's probes have shown, and that could explain wrong bytes in this launch.
+    fn device_limitation(&self, device: &Description, shader: &Shader) -> Option<String> {
+        if let Some(limit) = device.loop_limit
+            && self.most_iterations(shader).is_some_and(|most| most >= limit.into())
         {
-            return judgement;
+            return Some(format!("the launch could reach the {limit} iterations after which this device stops loops"));
         }
-        judgement.excused("this device reads no buffer in the fragments outside a primitive, which a quad needs")
+        if device.blind_helpers && self.helpers_may_read_buffers(shader) {
+            return Some("this device reads no buffer in the fragments outside a primitive, which a quad needs".into());
+        }
+        None
+    }
+
+    /// A bound on the loop iterations of one invocation of the translation, from those that the interpreter counted.
+    fn most_iterations(&self, shader: &Shader) -> Option<u64> {
+        let outcome = self.outcome().ok()?;
+        let tier = shader.reflection.tier;
+
+        let mut per_iteration = ITERATION_MARGIN;
+        if tier.flow == Flow::Relooper {
+            // The relooper spends an iteration on each block.
+            per_iteration = per_iteration.max(outcome.coverage().run() as u64);
+        }
+        let mut per_exchange = 0;
+        if tier.simd == Simd::Emulated {
+            let used = features::of(&self.subject.module, &self.subject.entry);
+            if used.contains(features::SIMD) {
+                per_exchange = ITERATIONS_PER_SIMD_OPERATION;
+            } else if used.contains(features::MATRIX) {
+                per_exchange = ITERATIONS_PER_MATRIX_OPERATION;
+            }
+        }
+        let usage = outcome.usage();
+        Some(usage.loop_iterations.saturating_mul(per_iteration).saturating_add(usage.exchanges * per_exchange))
+    }
+
+    /// Whether a result may depend, as through a derivative, on what a helper invocation read from a buffer.
+    fn helpers_may_read_buffers(&self, shader: &Shader) -> bool {
+        let reads_buffers = shader.reflection.buffers.iter().any(|buffer| buffer.access != Access::Unused);
+        let mut functions = self.subject.module.functions.values();
+        let uses_quads = functions.any(|function| function.intrinsic.is_some_and(Intrinsic::is_convergent));
+        stage::has_helper_invocations(&self.case.launch) && reads_buffers && uses_quads
     }
 
     fn vulkan_row(
@@ -139,17 +186,21 @@ impl Trial<'_> {
         judgement: Judgement,
     ) -> Row {
         let mut row = self.row(Backend::Vulkan, judgement);
-        (row.device, row.profile) = (Some(device.listing.name.clone()), self.settings.profile.clone());
-        row.forced = (forced != TierChoice::default()).then(|| forced.to_string());
+        row.device = Some(device.listing.name.clone());
+        row.profile.clone_from(&self.settings.profile);
         row.specialized = self.settings.specialize;
+        if forced != TierChoice::default() {
+            row.forced = Some(forced.to_string());
+        }
         let Some(Shader { spirv, reflection, .. }) = shader else { return row };
         row.tier = reflection.tier.choices().map(|(axis, choice)| (axis.to_owned(), choice.to_owned())).collect();
-        let rejections = reflection.rejections.iter().cloned();
-        row.rejections =
-            rejections.map(|it| Rejection { axis: it.axis, choice: it.choice, reason: it.reason }).collect();
-        let name = |feature| Some(serde_json::to_value(feature).ok()?.as_str()?.to_owned());
-        row.device_features = reflection.features.iter().filter_map(name).collect();
-        row.spirv_bytes = Some(4 * spirv.len() as u64);
+        for rejection in reflection.rejections.iter().cloned() {
+            row.rejections.push(Rejection { axis: rejection.axis, choice: rejection.choice, reason: rejection.reason });
+        }
+        // A row spells a feature as the reflection's JSON does.
+        let json_name = |feature| Some(serde_json::to_value(feature).ok()?.as_str()?.to_owned());
+        row.device_features = reflection.features.iter().filter_map(json_name).collect();
+        row.spirv_bytes = Some(size_of_val(spirv.as_slice()) as u64);
         row
     }
 }

@@ -17,8 +17,8 @@ use measure::Errors;
 use rayon::prelude::*;
 use regex::Regex;
 
-use crate::Status;
 use crate::options::{DeviceOptions, Jobs};
+use crate::status::Status;
 
 /// Measure each of Metal's precise float functions on a device, against double precision
 #[derive(Debug, clap::Args)]

@@ -9,7 +9,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::Arguments;
 use super::figures::{Figures, median};
-use crate::Status;
+use crate::status::Status;
 
 pub fn run(arguments: &Arguments, loader: &Loader, figures: &Figures) -> anyhow::Result<Status> {
     let files = arguments.cases.iter().map(|path| Case::find(path)).collect::<Result<Vec<_>, _>>()?.concat();

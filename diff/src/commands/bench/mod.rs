@@ -14,8 +14,8 @@ use anyhow::ensure;
 use figures::Figures;
 use regex::Regex;
 
-use crate::Status;
 use crate::options::DeviceOptions;
+use crate::status::Status;
 
 /// How many functions the slower parts take unless `--sample` says otherwise.
 const SWEEP_SAMPLE: usize = 200;

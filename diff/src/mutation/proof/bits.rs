@@ -105,8 +105,18 @@ pub(super) fn shift(op: Op, count: Bits, mask: u64) -> Option<impl Fn(u64) -> u6
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
     use super::*;
-    use crate::sample::mix;
+
+    /// A byte of random width, and a true claim about most of its bits.
+    fn operand(generator: &mut Xoshiro256PlusPlus) -> (u8, Bits) {
+        let [value, a, b, c]: [u8; 4] = generator.random();
+        let mask = u8::MAX >> generator.random_range(0..8);
+        let forgotten = a & b & c;
+        (value & mask, Bits::exactly(value.into()).forget(forgotten.into()).within(mask.into()))
+    }
 
     #[test]
     fn every_result_has_the_bits_that_are_claimed() {
@@ -124,15 +134,13 @@ mod tests {
             (Op::ShiftRightLogical, |x, y| x.checked_shr(y.into())),
             (Op::ShiftRightArithmetic, |x, y| x.cast_signed().checked_shr(y.into()).map(i8::cast_unsigned)),
         ];
-        for round in 0..20_000 {
-            let [x, y] = [0, 1].map(|seed| {
-                let [value, a, b, c, width, ..] = mix(seed, round).to_le_bytes();
-                let mask = 0xff >> (width % 8);
-                (value & mask, Bits::exactly(value.into()).forget((a & b & c).into()).within(mask.into()))
-            });
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
+        for _ in 0..20_000 {
+            let (x, x_bits) = operand(&mut generator);
+            let (y, y_bits) = operand(&mut generator);
             for (op, operation) in operations {
-                let Some(result) = operation(x.0, y.0) else { continue };
-                let claimed = Bits::after(op, &[x.1, y.1], 0xff);
+                let Some(result) = operation(x, y) else { continue };
+                let claimed = Bits::after(op, &[x_bits, y_bits], 0xff);
                 assert_eq!(claimed.or_else(Bits::exactly(result.into())), claimed, "{op:?} of {x:?} and {y:?}");
             }
         }

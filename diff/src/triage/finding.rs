@@ -1,0 +1,172 @@
+//! Triages one finding: reruns it, blames it and reduces it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use airdiff_case::{Case, Row, Verdict, write_whole};
+use airdiff_reports::{Cause, Reruns, Triage};
+use rspirv::binary::Disassemble;
+
+use super::reproducer::{Devices, Reproducer};
+use super::symptom::Symptom;
+use super::{Error, operations};
+use crate::reduce::{Reduced, reduce};
+use crate::{Settings, Subject, Tiers, Trial};
+
+/// How often a finding is run to tell flaky from steady.
+pub(super) const RERUNS: u32 = 3;
+
+/// A case that failed or was refused, and what is known about why.
+pub struct Finding<'a> {
+    subject: Subject,
+    case: Case,
+    reproducer: Reproducer<'a>,
+    /// What is known.
+    pub triage: Triage,
+    /// The result that was examined.
+    pub row: Row,
+}
+
+impl<'a> Finding<'a> {
+    /// Runs a case until it fails, on each tier that the settings ask for, and examines that failure.
+    pub fn find(subject: Subject, case: Case, settings: &Settings, devices: Devices<'a>) -> Result<Self, Error> {
+        let settings = settings.or_replay(&case)?;
+        let trial = Trial::new(&subject, &case, &settings);
+        let mut first_row = None;
+        for _ in 0..RERUNS {
+            let rows = trial.on_vulkan_tiers(devices.main);
+            if let Some(row) = rows.iter().find(|row| row.verdict.is_finding()) {
+                return Self::examine(subject, case, &settings, devices, row.clone());
+            }
+            first_row = rows.into_iter().next();
+        }
+        // A refusal is no finding, but reducing one shows what is refused.
+        match first_row {
+            Some(row) if row.verdict == Verdict::Refused => Self::examine(subject, case, &settings, devices, row),
+            Some(row) => Err(Error::DoesNotFail(row.verdict)),
+            None => Err(Error::DoesNotFail(Verdict::Inconclusive)),
+        }
+    }
+
+    /// Runs the case behind a row again, and blames the failure.
+    pub fn examine(
+        subject: Subject,
+        mut case: Case,
+        settings: &Settings,
+        devices: Devices<'a>,
+        row: Row,
+    ) -> Result<Self, Error> {
+        let mut settings = settings.or_replay(&case)?;
+        let forced = row.forced.as_deref().unwrap_or_default().parse().map_err(crate::Error::Tier)?;
+        settings.tiers = Tiers::One(forced);
+        settings.set_replay(&mut case, row.forced.as_deref());
+        let reproducer = Reproducer { devices, settings, forced, symptom: Symptom::of(&row) };
+
+        let trial = Trial::new(&subject, &case, &reproducer.settings);
+        // A hang costs the whole deadline each time.
+        let runs = if row.verdict == Verdict::Timeout { 1 } else { RERUNS };
+        let failed = (0..runs).filter(|_| reproducer.fails(&trial)).count() as u32;
+        let (cause, trials) = if trial.on_interp().verdict == Verdict::Mismatch {
+            // The interpreter and the case's `expect` disagree, so the translation is not what to look at first.
+            (Cause::Oracle, Vec::new())
+        } else if failed == 0 {
+            (Cause::Unknown, Vec::new())
+        } else {
+            reproducer.blame(&subject, &case)
+        };
+        let triage = Triage {
+            format: Triage::FORMAT,
+            reruns: Reruns { runs, failed },
+            cause,
+            trials,
+            operations: operations::all(&subject.module),
+            reduction: None,
+        };
+        Ok(Self { subject, case, reproducer, triage, row })
+    }
+
+    /// Shrinks it while it fails in the same way and for the same cause, and writes the result into a folder.
+    pub fn reduce(&mut self, deadline: Instant, folder: &Path) -> Result<Reduced, Error> {
+        let reduced = self.shrink(deadline)?;
+        self.refine_cause(&reduced);
+        self.triage.reduction = Some(reduced.reduction);
+
+        let Reproducer { devices, settings, forced, .. } = &self.reproducer;
+        let device = devices.main.description();
+        let trial = Trial::new(&reduced.subject, &reduced.case, settings);
+        let shader = match trial.translate(device, *forced) {
+            Ok(translated) => {
+                self.triage.operations = operations::relevant(&reduced.subject.module, &self.triage.cause);
+                Some(translated.shader)
+            }
+            Err(_) => {
+                // The translator's own message says more than the operations do.
+                self.triage.operations = BTreeSet::new();
+                // If it is the validator that objects, the reader wants to see the module that it objects to.
+                let mut options = settings.options(device, &reduced.case.launch, *forced);
+                options.validate = false;
+                trial.shader(&options).ok()
+            }
+        };
+
+        let listing = folder.join(Triage::SPIRV);
+        match shader.and_then(|shader| rspirv::dr::load_words(shader.spirv).ok()) {
+            Some(module) => write_whole(&listing, (module.disassemble() + "\n").as_bytes())?,
+            None => {
+                // The listing of an earlier reduction would mislead. Usually there is none to remove.
+                let _ = fs::remove_file(&listing);
+            }
+        }
+        reduced.case.write(folder)?;
+        Ok(reduced)
+    }
+
+    fn shrink(&self, deadline: Instant) -> Result<Reduced, Error> {
+        // A flaky failure gets as many chances as it had to show at all.
+        let chances = if self.triage.reruns.is_flaky() { RERUNS } else { 1 };
+        let is_interesting =
+            |subject: &Subject, case: &Case| (0..chances).any(|_| self.fails_for_same_cause(subject, case));
+
+        // Expected bytes hold for the whole case alone, so the interpreter has to judge the smaller ones.
+        let mut case = self.case.clone();
+        case.expect.clear();
+        if !self.case.expect.is_empty() && !is_interesting(&self.subject, &case) {
+            return Err(Error::NeedsExpect);
+        }
+        Ok(reduce(&self.subject, &case, &self.reproducer.settings, deadline, &is_interesting))
+    }
+
+    /// Whether a case fails in the same way, and has not slipped to another fault. Each arm starts with the check
+    /// that is cheaper or more likely to fail.
+    fn fails_for_same_cause(&self, subject: &Subject, case: &Case) -> bool {
+        let reproducer = &self.reproducer;
+        let trial = Trial::new(subject, case, &reproducer.settings);
+        let faulty_pass = || reproducer.faulty_pass(&trial, subject, case);
+        match &self.triage.cause {
+            Cause::Pass { name } => faulty_pass() == Some(name) && reproducer.fails(&trial),
+            Cause::Tier { axis, choices } => {
+                // The planner may make another choice for a smaller case.
+                let row = reproducer.run(&trial);
+                let is_blamed_choice = row.tier.get(axis).is_none_or(|choice| choices.contains(choice));
+                Symptom::of(&row) == reproducer.symptom && is_blamed_choice && faulty_pass().is_none()
+            }
+            _ => reproducer.fails(&trial) && faulty_pass().is_none(),
+        }
+    }
+
+    /// Blames again. A small case has more tiers that apply, and so may say more about the cause.
+    fn refine_cause(&mut self, reduced: &Reduced) {
+        let triage = &mut self.triage;
+        if triage.reruns.is_flaky() || !matches!(triage.cause, Cause::Tier { .. } | Cause::Lowering) {
+            return;
+        }
+        let (cause, trials) = self.reproducer.blame(&reduced.subject, &reduced.case);
+        let says_less = matches!(triage.cause, Cause::Tier { .. }) && cause == Cause::Lowering;
+        if !says_less {
+            triage.cause = cause;
+            triage.trials = trials;
+        }
+    }
+}

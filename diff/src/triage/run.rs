@@ -1,0 +1,173 @@
+//! Triages the findings of a run within a time limit.
+//!
+//! Up to half of the time goes to blaming them, smallest first. The rest goes to reducing them in the order of the
+//! [`Queue`].
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use airdiff_case::{Backend, Case, Row, Run};
+use airdiff_reports::{Cause, Triage};
+use rayon::prelude::*;
+
+use super::finding::RERUNS;
+use super::queue::{Job, Queue};
+use super::symptom::Symptom;
+use super::{Devices, Error, Finding};
+use crate::{Loader, Settings};
+
+/// The most time for reducing one finding.
+const TURN: Duration = Duration::from_secs(120);
+
+/// Writes `triage.json` and `reduced/` beside each finding that there is time for, and keeps what an earlier call
+/// wrote. It gives the error of each finding that it could not handle.
+pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) -> Vec<(PathBuf, Error)> {
+    let triager =
+        Triager { settings, devices, loader: Loader::default(), start: Instant::now(), time, errors: Mutex::default() };
+
+    // Unlike `into_par_iter`, a bridge hands the launches out in their order.
+    let launches = failing_launches(run).into_iter().par_bridge();
+    let mut jobs: Vec<Job<'_>> = launches.flat_map_iter(|findings| triager.blame_launch(findings)).collect();
+    jobs.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let mut queue = Queue::default();
+    for job in jobs {
+        if job.triage.reduction.is_some() {
+            queue.note_reduced(&job, job.triage.operations.clone());
+        } else if !matches!(job.triage.cause, Cause::Oracle | Cause::Unknown) {
+            queue.push(job);
+        }
+    }
+    let queue = Mutex::new(queue);
+    rayon::broadcast(|_| triager.reduce_until_time_is_up(&queue));
+    triager.errors.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A row of the run, and the `case.json` that replays it.
+struct StoredFinding<'a> {
+    row: &'a Row,
+    path: PathBuf,
+}
+
+/// Groups the findings of one launch that fail in the same way on several tiers. The smallest function comes first.
+fn failing_launches(run: &Run) -> Vec<Vec<StoredFinding<'_>>> {
+    let mut launches: HashMap<_, Vec<_>> = HashMap::new();
+    for row in run.rows.iter().filter(|row| row.backend != Backend::Metal) {
+        let Some(path) = &row.finding else { continue };
+        let launch = (row.item, row.launch, row.backend, Symptom::of(row));
+        launches.entry(launch).or_default().push(StoredFinding { row, path: run.folder.join(path) });
+    }
+    let mut launches: Vec<_> = launches.into_values().collect();
+    launches.sort_by_key(|findings| (findings[0].row.instructions, findings[0].row.item));
+    launches
+}
+
+/// What the threads of one triage share.
+struct Triager<'a> {
+    settings: &'a Settings,
+    devices: Devices<'a>,
+    loader: Loader,
+    start: Instant,
+    time: Duration,
+    errors: Mutex<Vec<(PathBuf, Error)>>,
+}
+
+impl<'a> Triager<'a> {
+    /// Blames the findings of one launch. Those for which there is no time are left out.
+    fn blame_launch<'run>(&self, findings: Vec<StoredFinding<'run>>) -> Vec<Job<'run>> {
+        let mut jobs: Vec<Job<'_>> = Vec::new();
+        for StoredFinding { row, path } in findings {
+            let result = if let Ok(Some(earlier)) = Triage::read(&folder_of(&path)) {
+                Ok(earlier)
+            } else if let Some(job) = jobs.iter().find(|job| also_holds_for(&job.triage, row)) {
+                store(Triage { reduction: None, ..job.triage.clone() }, &path)
+            } else if self.has_time_to_blame(row) {
+                self.examine(row, &path).and_then(|finding| store(finding.triage, &path))
+            } else {
+                continue;
+            };
+            match result {
+                Ok(triage) => jobs.push(Job { row, path, triage }),
+                Err(error) => self.note_error(&path, error),
+            }
+        }
+        jobs
+    }
+
+    fn has_time_to_blame(&self, row: &Row) -> bool {
+        // If the finding is a hang, even these few runs may overrun the whole time.
+        let cost = Duration::from_micros(row.run_micros.unwrap_or(0)).saturating_mul(RERUNS + 1);
+        self.start.elapsed() < self.time / 2 && cost <= self.time
+    }
+
+    fn reduce_until_time_is_up(&self, queue: &Mutex<Queue<'_>>) {
+        while self.start.elapsed() < self.time {
+            let Some(job) = lock(queue).pop() else { break };
+            let remainder = match self.reduce(&job) {
+                Ok(triage) => triage.operations,
+                Err(error) => {
+                    self.note_error(&job.path, error);
+                    continue;
+                }
+            };
+            lock(queue).note_reduced(&job, remainder.clone());
+
+            // The same launch on other tiers would reduce to the same, so it goes to the same group of the report.
+            let repeats = lock(queue).take_repeats_of(&job);
+            for repeat in repeats {
+                if let Err(error) = store(Triage { operations: remainder.clone(), ..repeat.triage }, &repeat.path) {
+                    self.note_error(&repeat.path, error);
+                }
+            }
+        }
+    }
+
+    fn reduce(&self, job: &Job<'_>) -> Result<Triage, Error> {
+        let mut finding = self.examine(job.row, &job.path)?;
+        let folder = folder_of(&job.path);
+        let turn = TURN.min(self.time.saturating_sub(self.start.elapsed()));
+        let reduced = finding.reduce(Instant::now() + turn, &folder.join(Triage::REDUCED))?;
+        // A reduction that the end of the whole time cuts short would start a group of its own in the report.
+        if reduced.reduction.finished || turn == TURN {
+            finding.triage.write(&folder)?;
+        }
+        Ok(finding.triage)
+    }
+
+    fn examine(&self, row: &Row, path: &Path) -> Result<Finding<'a>, Error> {
+        let case = Case::read(path)?;
+        Finding::examine(self.loader.subject(&case)?, case, self.settings, self.devices, row.clone())
+    }
+
+    fn note_error(&self, path: &Path, error: Error) {
+        lock(&self.errors).push((path.to_owned(), error));
+    }
+}
+
+/// Whether the triage of a finding also holds for a row of the same launch on another tier.
+fn also_holds_for(triage: &Triage, row: &Row) -> bool {
+    if triage.reruns.is_flaky() {
+        return false;
+    }
+    match triage.cause {
+        // These come before any tier is chosen.
+        Cause::Pass { .. } | Cause::Oracle => true,
+        _ => triage.trials.iter().any(|trial| trial.tier == row.tier && trial.verdict == row.verdict),
+    }
+}
+
+/// Writes a triage beside its case.
+fn store(triage: Triage, case: &Path) -> Result<Triage, Error> {
+    triage.write(&folder_of(case))?;
+    Ok(triage)
+}
+
+fn folder_of(case: &Path) -> PathBuf {
+    case.with_file_name("")
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

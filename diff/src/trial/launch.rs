@@ -1,0 +1,168 @@
+//! A launch under test, and the interpreter's outcome that every backend is compared with.
+
+use std::sync::{Arc, OnceLock};
+
+use airdiff_case::{Backend, Case, Coverage, Launch, Row, Verdict};
+use airdiff_interp::{FaultKind, Outcome, Program, Stop};
+
+use super::Judgement;
+use super::timing::timed;
+use crate::{Failure, Settings, Subject};
+
+/// How many schedules must agree on a byte before another value is reported as wrong.
+const THOROUGH_SCHEDULES: u32 = 512;
+
+/// One launch and what it should compute. The interpreter runs when it is first needed, and once more if a mismatch
+/// has to be confirmed.
+#[derive(Debug)]
+pub struct Trial<'a> {
+    pub(super) subject: &'a Subject,
+    pub(super) case: &'a Case,
+    pub(super) settings: &'a Settings,
+    /// The most schedules that the interpreter tries.
+    schedules: u32,
+    reference: Arc<OnceLock<Reference>>,
+    /// The same under many more schedules, which every backend and tier with a mismatch shares.
+    thorough_reference: Arc<OnceLock<Reference>>,
+}
+
+/// A run of the interpreter.
+#[derive(Debug)]
+struct Reference {
+    result: Interpreted,
+    micros: u64,
+}
+
+#[derive(Debug)]
+enum Interpreted {
+    Finished(Box<Outcome>),
+    Stopped(Stop),
+    Panicked(Failure),
+}
+
+impl<'a> Trial<'a> {
+    /// A trial of a case's launch on this function, whatever module the case names.
+    pub fn new(subject: &'a Subject, case: &'a Case, settings: &'a Settings) -> Self {
+        let schedules = airdiff_interp::Settings::default().schedules;
+        Self { subject, case, settings, schedules, reference: Arc::default(), thorough_reference: Arc::default() }
+    }
+
+    /// A trial of the same launch that expects the bytes of a golden.
+    pub(crate) fn against<'b>(&'b self, golden: &'b Case) -> Trial<'b> {
+        Trial::new(self.subject, golden, self.settings)
+    }
+
+    /// The same trial, with a reference that rests on many more schedules.
+    pub(super) fn thorough(&self) -> Self {
+        Self {
+            schedules: THOROUGH_SCHEDULES,
+            reference: self.thorough_reference.clone(),
+            ..Self::new(self.subject, self.case, self.settings)
+        }
+    }
+
+    pub(crate) fn launch(&self) -> &Launch {
+        &self.case.launch
+    }
+
+    /// The case that replays a row of this trial.
+    pub fn finding(&self, row: &Row) -> Case {
+        let mut case = self.case.clone();
+        case.module = self.subject.source();
+        case.entry.clone_from(&self.subject.name);
+        self.settings.set_replay(&mut case, row.forced.as_deref());
+        case
+    }
+
+    /// The row of a backend that gave no bytes.
+    pub fn failed(&self, backend: Backend, failure: Failure) -> Row {
+        self.row(backend, failure.into())
+    }
+
+    /// The row of a backend whose bytes were judged so.
+    pub fn row(&self, backend: Backend, judgement: Judgement) -> Row {
+        let mut row = Row::new(&self.subject.name, backend, judgement.verdict);
+        row.reason = judgement.reason;
+        row.difference = judgement.difference;
+        row.ulp = judgement.ulp;
+        row.features = self.subject.features();
+        row.instructions = Some(self.subject.instructions());
+        // Coverage alone is not worth a run of the interpreter.
+        if let Some(Reference { result: Interpreted::Finished(outcome), .. }) = self.reference.get() {
+            let coverage = outcome.coverage();
+            row.coverage = Some(Coverage { run: coverage.run() as u64, blocks: coverage.blocks() as u64 });
+        }
+        row
+    }
+
+    /// The interpreter's outcome.
+    pub fn outcome(&self) -> Result<&Outcome, Failure> {
+        match &self.reference().result {
+            Interpreted::Finished(outcome) => Ok(outcome),
+            Interpreted::Stopped(stop @ (Stop::Unsupported(_) | Stop::BadLaunch(_))) => {
+                Err(Failure::new(Verdict::Refused, stop))
+            }
+            Interpreted::Stopped(stop) => Err(Failure::new(Verdict::Inconclusive, stop)),
+            Interpreted::Panicked(failure) => Err(failure.clone()),
+        }
+    }
+
+    /// The interpreter's outcome, for judging another backend. That backend is not to blame if there is none.
+    pub(super) fn outcome_or_inconclusive(&self) -> Result<&Outcome, Failure> {
+        self.outcome().map_err(|failure| Failure::new(Verdict::Inconclusive, failure.reason))
+    }
+
+    /// How long the interpreter took.
+    pub(super) fn interpreter_micros(&self) -> u64 {
+        self.reference().micros
+    }
+
+    /// Why no device is held to the expected bytes: the launch is undefined, may take several paths, or is too long
+    /// to tell. One that the interpreter does not support is still held to them.
+    pub(super) fn undecided(&self) -> Option<String> {
+        match &self.reference().result {
+            Interpreted::Stopped(stop @ (Stop::Undefined(_) | Stop::Unknowable { .. } | Stop::OutOfFuel)) => {
+                Some(stop.to_string())
+            }
+            Interpreted::Stopped(Stop::Unsupported(_) | Stop::BadLaunch(_)) | Interpreted::Panicked(_) => None,
+            Interpreted::Finished(_) if self.settings.allow_races => self.data_race(),
+            Interpreted::Finished(_) => None,
+        }
+    }
+
+    /// Describes a race that the reference ran in lockstep. Other devices need not do as Apple's do.
+    fn data_race(&self) -> Option<String> {
+        let strict = airdiff_interp::Settings { allow_races: false, ..self.interpreter_settings() };
+        match self.interpret(&strict) {
+            Interpreted::Stopped(Stop::Undefined(fault)) if matches!(fault.kind, FaultKind::Race { .. }) => {
+                Some(fault.to_string())
+            }
+            _ => None,
+        }
+    }
+
+    fn reference(&self) -> &Reference {
+        self.reference.get_or_init(|| {
+            let (result, micros) = timed(|| self.interpret(&self.interpreter_settings()));
+            Reference { result, micros }
+        })
+    }
+
+    fn interpreter_settings(&self) -> airdiff_interp::Settings {
+        airdiff_interp::Settings {
+            allow_races: self.settings.allow_races,
+            simd_width: self.settings.lanes(),
+            schedules: self.schedules,
+            ..Default::default()
+        }
+    }
+
+    fn interpret(&self, settings: &airdiff_interp::Settings) -> Interpreted {
+        let run = || Program::new(&self.subject.module, &self.subject.entry)?.run(&self.case.launch, settings);
+        match Failure::catch("the interpreter", run) {
+            Ok(Ok(outcome)) => Interpreted::Finished(Box::new(outcome)),
+            Ok(Err(stop)) => Interpreted::Stopped(stop),
+            Err(panic) => Interpreted::Panicked(panic),
+        }
+    }
+}
