@@ -22,6 +22,7 @@
 
 mod emit;
 mod error;
+mod expand;
 mod graphics;
 mod layout;
 mod library;

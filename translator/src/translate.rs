@@ -7,6 +7,7 @@ use airlift_air::entry::{self, Entry, Role};
 use airlift_air::ir::{FuncId, Module};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::expand::expand;
 use crate::graphics::{Handles, Interface};
 use crate::layout::{self, Layout};
 use crate::lir::{Builder, FuncRef, ObjectId};
@@ -97,6 +98,9 @@ fn prepare(
     tier: TierChoice,
     observe: Observer,
 ) -> Result<Prepared> {
+    if expand(module) {
+        observe("expand", module);
+    }
     let stage = entry.stage;
     if !matches!(options.simd_width, 4 | 8 | 16 | 32) {
         return Err(Error::invalid("a simdgroup has 4, 8, 16 or 32 lanes"));

@@ -130,3 +130,29 @@ static void packing(const Intrinsic *it, Slot *slots) {
         shift += bits;
     }
 }
+
+// Two floats of 11 bits and one of 10, without signs. Each has five bits of exponent with a bias of 15.
+static void unpack_rg11b10(const Intrinsic *it, Slot *slots) {
+    for (unsigned index = 0; index < 3; index++) {
+        int fraction_bits = index < 2 ? 6 : 5;
+        uint64_t field = BITS(1, 0) >> 11 * index;
+        int exponent = field >> fraction_bits & 31;
+        double fraction = ldexp(field & ones(fraction_bits), -fraction_bits);
+        if (exponent == 31) {
+            RETURN_REAL(index, fraction == 0 ? INFINITY : NAN);
+        } else if (exponent == 0) {
+            RETURN_REAL(index, ldexp(fraction, -14));
+        } else {
+            RETURN_REAL(index, ldexp(1 + fraction, exponent - 15));
+        }
+    }
+}
+
+// Three fractions of nine bits, and above them the exponent that they share, with a bias of 15.
+static void unpack_rgb9e5(const Intrinsic *it, Slot *slots) {
+    int exponent = BITS(1, 0) >> 27;
+    for (unsigned index = 0; index < 3; index++) {
+        double fraction = (BITS(1, 0) >> 9 * index & 511) / 512.0;
+        RETURN_REAL(index, ldexp(fraction, exponent - 15));
+    }
+}

@@ -24,7 +24,7 @@ static void other(const Intrinsic *it, Slot *slots) {
         const void *const *given = given_constants;
         while (*given && *given != POINTER(1)) given++;
         RETURN_BITS(0, *given != NULL);
-    } else if (IS("is_uniform") || after(stem, "is_null_")) {
+    } else if (after(stem, "is_null_")) {
         // No texture is ever bound.
         RETURN_BITS(0, true);
     } else if (after(stem, "get_") && !after(stem, "get_null_") && it->operands == 0) {
@@ -56,6 +56,9 @@ static Intrinsic *parse(const char *signature) {
     it->run = after(stem, "simd_") || after(stem, "quad_")  ? simd
               : after(stem, "simdgroup_matrix_8x8_")        ? matrix
               : after(stem, "simdgroup_async_copy_")        ? async_copy
+              : IS("is_uniform")                            ? is_uniform
+              : after(name, "unpack.unorm.rg11b10f")        ? unpack_rg11b10
+              : after(name, "unpack.unorm.rgb9e5")          ? unpack_rgb9e5
               : IS("convert")                               ? convert
               : IS("pack") || IS("unpack")                  ? packing
               : IS("atomic") && !after(name, "atomic.fence") ? atomic

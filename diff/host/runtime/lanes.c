@@ -82,6 +82,20 @@ static void simd(const Intrinsic *it, Slot *slots) {
     yield();
 }
 
+static void is_uniform(const Intrinsic *it, Slot *slots) {
+    threads[current].slots = slots;
+    yield();
+    bool all_equal = true;
+    for (unsigned lane = 0; lane < simd_width; lane++) {
+        const Slot *other = lane_slots(simd_width, lane);
+        for (unsigned index = 0; other && index < it->shapes[1].length; index++) {
+            if (get(it->shapes[1], &other[1], index) != BITS(1, index)) all_equal = false;
+        }
+    }
+    RETURN_BITS(0, all_equal);
+    yield();
+}
+
 // A cell of a matrix operand, from the lane that holds it.
 static double cell(const Intrinsic *it, unsigned operand, unsigned row, unsigned column) {
     const Slot *slots = lane_slots(32, (column >> 1 & 1) | (row & 3) << 1 | (column >> 2) << 3 | (row >> 2) << 4);

@@ -73,8 +73,9 @@ fn in_step(module: &Module) -> EntitySet<FuncId> {
     while std::mem::take(&mut grew) {
         for (id, function) in module.functions.iter() {
             let calls = |(_, inst): (_, &Inst)| matches!(inst.op, Op::Call(callee) if found.contains(callee));
-            let exchanges =
-                ["air.simd", "air.quad", "air.wg", "air.wait"].iter().any(|it| function.name.starts_with(it));
+            let exchanges = ["air.simd", "air.quad", "air.wg", "air.wait", "air.is_uniform"]
+                .iter()
+                .any(|it| function.name.starts_with(it));
             if exchanges || function.instructions().any(calls) {
                 grew |= found.insert(id);
             }

@@ -13,16 +13,18 @@ pub mod cfg;
 mod container;
 pub mod entry;
 mod error;
-mod expand;
 mod float;
 pub mod ignored;
 pub mod intrinsic;
 pub mod ir;
+mod keywords;
 pub mod limits;
+mod mark;
 pub mod print;
 mod refused;
 pub mod suggest;
 mod text;
+mod types;
 pub mod verify;
 
 pub use container::{Function as LibraryFunction, Library, Source};
@@ -36,6 +38,7 @@ pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
     let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes)?.whole() } else { text::parse(bytes) }?;
     build::settle_pointer_alignment(&mut module);
     verify::module(&module)?;
-    expand::expand(&mut module);
+    mark::constructors(&mut module);
+    mark::observed_uniformity(&mut module);
     Ok(module)
 }

@@ -18,8 +18,8 @@ pub(crate) fn check_callees(module: &Module, function: &Function) -> Result<()> 
     for (_, inst) in function.instructions() {
         let ir::Op::Call(callee) = inst.op else { continue };
         let callee = &module.functions[callee];
-        if callee.intrinsic.is_none() && !callee.is_defined() {
-            return Err(Error::unsupported(describe_missing(callee)));
+        if matches!(callee.intrinsic, None | Some(Intrinsic::Rare(_))) && !callee.is_defined() {
+            return Err(Error::unsupported(describe_missing(&callee.name)));
         }
     }
     Ok(())
@@ -67,7 +67,8 @@ impl Lowerer<'_> {
                 return self.load(&pointer, inst.ty, self.element_alignment(inst.ty), true);
             }
             Intrinsic::Builtin(builtin) => return self.builtin(builtin, inst.ty),
-            // The reader gives it a body unless the answer only feeds an assumption.
+            Intrinsic::Rare(_) => return Err(Error::internal("a rare intrinsic was not expanded")),
+            // Its answer only feeds an assumption, or else it would be a rare one.
             Intrinsic::IsUniform => return one(b.bool(true)),
             Intrinsic::NormalizePredicate => {
                 let (from, bit) = (self.class(self.type_of(args[0]))?.number(false), Class::Int(1).number(false));

@@ -28,6 +28,18 @@ pub(super) fn exchange(registers: &mut Registers, how: Exchange, simd_width: u32
     }
 }
 
+/// Whether the active lanes hold the same bits in each of `args`.
+pub(super) fn is_uniform(registers: &mut Registers, args: &[Reg], to: Reg, mask: Mask) {
+    let mut all_equal = Cell::exact(1);
+    for &reg in args {
+        for (lane, next) in lanes(mask).zip(lanes(mask).skip(1)) {
+            let equal = int::compare(IntPredicate::Eq, 64, registers.get(reg, lane), registers.get(reg, next));
+            all_equal = int::binary(BinaryOp::And, IntFlags::NONE, 1, all_equal, equal);
+        }
+    }
+    registers.fill(to, mask, all_equal);
+}
+
 impl Group {
     fn exchange(self, registers: &mut Registers, how: Exchange, args: &[Reg], to: Reg) {
         let (active, leader) = (self.active, self.active.trailing_zeros() as usize);

@@ -311,6 +311,10 @@ impl Machine<'_> {
                 group.exchanges += 1;
                 exchange::exchange(&mut group.registers, how, self.geometry.simd_width, args, results[0], mask);
             }
+            Action::IsUniform => {
+                group.exchanges += 1;
+                exchange::is_uniform(&mut group.registers, args, results[0], mask);
+            }
             Action::WholeSimdgroup if self.geometry.simd_width < Mask::BITS => {
                 return Err(Stop::from(Unsupported::NarrowMatrix).into());
             }

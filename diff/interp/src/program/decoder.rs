@@ -143,12 +143,28 @@ impl<'m> Decoder<'m> {
         Ok(parts)
     }
 
+    /// Whether it is a vector whose elements lie closer together than in an array.
+    pub fn is_packed(&self, ty: TypeId) -> bool {
+        let types = &self.module.types;
+        let Type::Vector(element, _) = types[ty] else { return false };
+        types.scalar_bits(element).map(u64::from) != Some(8 * types.layout(element).size)
+    }
+
+    fn holds_packed(&self, ty: TypeId) -> bool {
+        match &self.module.types[ty] {
+            Type::Array(element, _) => self.holds_packed(*element),
+            Type::Struct { fields, .. } => fields.iter().any(|&field| self.holds_packed(field)),
+            _ => self.is_packed(ty),
+        }
+    }
+
+    /// The layout in memory of a type whose every scalar has an address.
     pub fn access(&self, ty: TypeId, align: u32) -> Result<Access> {
-        let (parts, size) = (self.parts(ty)?.into_boxed_slice(), self.module.types.layout(ty).store_size);
-        if parts.last().is_some_and(|&(offset, scalar)| (offset + scalar.size()) as u64 > size) {
+        if self.holds_packed(ty) {
             return Err(self.refuse("a vector of bits in memory"));
         }
-        Ok(Access { parts, size, align })
+        let parts = self.parts(ty)?.into_boxed_slice();
+        Ok(Access { parts, size: self.module.types.layout(ty).store_size, align })
     }
 
     pub fn fresh(&mut self) -> Reg {

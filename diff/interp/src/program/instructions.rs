@@ -7,10 +7,28 @@ use smallvec::{SmallVec, smallvec};
 
 use super::decoder::{Decoder, Operand, Result};
 use super::fast_math::float_op;
-use super::step::{Action, Reg, Regs};
+use super::step::{Access, Action, Reg, Regs};
 use crate::stop::{Cause, Unsupported};
 use crate::value::convert::ToInt;
 use crate::value::{Pure, Scalar, sign_extend};
+
+/// A vector whose elements have no addresses of their own. LLVM lays them side by side from the lowest bit.
+#[derive(Clone, Copy)]
+struct Packed {
+    width: u32,
+    count: u32,
+}
+
+impl Packed {
+    fn bits(self) -> u32 {
+        self.width * self.count
+    }
+
+    fn access(self, align: u32) -> Access {
+        let scalar = Scalar::Int(self.bits() as u8);
+        Access { parts: Box::new([(0, scalar)]), size: scalar.size() as u64, align }
+    }
+}
 
 impl Decoder<'_> {
     pub(super) fn operands(&mut self, inst: &Inst) -> Result<SmallVec<[Operand; 3]>> {
@@ -65,7 +83,7 @@ impl Decoder<'_> {
                 match function.intrinsic {
                     _ if function.is_defined() => self.call(*callee, ty, &flatten(&args)),
                     Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
-                    _ => Err(Unsupported::Call(describe_missing(function))),
+                    _ => Err(Unsupported::Call(describe_missing(&function.name))),
                 }
             }
             _ => Err(self.malformed()),
@@ -88,20 +106,40 @@ impl Decoder<'_> {
     }
 
     pub(super) fn load(&mut self, ty: TypeId, pointer: Reg, align: u32) -> Result<Regs> {
-        let (access, results) = (self.access(ty, align)?, self.fresh_value(ty)?);
+        if let Some(packed) = self.packed(ty) {
+            let word = self.emit(Action::Load(packed.access(align)), &[pointer]);
+            return Ok(self.regroup(&[word], packed.bits(), packed.width, packed.count));
+        }
+        let access = self.access(ty, align)?;
+        let results = self.fresh_value(ty)?;
         self.push(Action::Load(access), &[pointer], &results);
         Ok(results)
     }
 
     pub(super) fn store(&mut self, value: &Operand, pointer: Reg, align: u32) -> Result<Regs> {
-        let args: Regs = [pointer].into_iter().chain(value.regs.iter().copied()).collect();
-        self.push(Action::Store(self.access(value.ty, align)?), &args, &[]);
+        let mut args: Regs = smallvec![pointer];
+        let access = if let Some(packed) = self.packed(value.ty) {
+            args.extend(self.regroup(&value.regs, packed.width, packed.bits(), 1));
+            packed.access(align)
+        } else {
+            args.extend_from_slice(&value.regs);
+            self.access(value.ty, align)?
+        };
+        self.push(Action::Store(access), &args, &[]);
         Ok(Regs::new())
+    }
+
+    /// The shape of a vector that is packed in memory, if all of its bits fit one integer.
+    fn packed(&self, ty: TypeId) -> Option<Packed> {
+        let (element, count) = self.module.types.elements(ty);
+        let width = self.module.types.scalar_bits(element)?;
+        (self.is_packed(ty) && width.saturating_mul(count) <= 64).then_some(Packed { width, count })
     }
 
     fn cast(&mut self, op: CastOp, ty: TypeId, value: &Operand) -> Result<Regs> {
         if op == CastOp::Bitcast {
-            return self.bitcast(ty, value);
+            let count = self.parts(ty)?.len() as u32;
+            return Ok(self.regroup(&value.regs, self.width(value.ty)?, self.width(ty)?, count));
         }
         let (from, to) = (self.width(value.ty)?, self.width(ty)?);
         let signed = matches!(op, CastOp::SExt | CastOp::FpToSi | CastOp::SiToFp);
@@ -126,15 +164,14 @@ impl Decoder<'_> {
         })
     }
 
-    /// Builds each element of the result from the elements whose bits it overlaps.
-    fn bitcast(&mut self, ty: TypeId, value: &Operand) -> Result<Regs> {
-        let (from, to) = (self.width(value.ty)?, self.width(ty)?);
+    /// Reads scalars of `from` bits as `count` scalars of `to` bits. Each is built from those whose bits it overlaps.
+    fn regroup(&mut self, scalars: &[Reg], from: u32, to: u32, count: u32) -> Regs {
         let mut results = Regs::new();
-        for start in (0..self.parts(ty)?.len() as u32).map(|index| index * to) {
+        for start in (0..count).map(|index| index * to) {
             let mut result = None;
             for source in start / from..(start + to).div_ceil(from) {
                 let undefined = self.undefined(Cause::Undef, Scalar::Int(from as u8));
-                let mut piece = value.regs.get(source as usize).copied().unwrap_or(undefined);
+                let mut piece = scalars.get(source as usize).copied().unwrap_or(undefined);
                 if source * from < start {
                     piece = self.int_with(BinaryOp::LShr, from, piece, u64::from(start - source * from));
                 }
@@ -146,7 +183,7 @@ impl Decoder<'_> {
             }
             results.extend(result);
         }
-        Ok(results)
+        results
     }
 
     /// `regs` are the pointer and the indices.

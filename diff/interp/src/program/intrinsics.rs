@@ -93,6 +93,7 @@ impl Decoder<'_> {
             }
             (Intrinsic::Texture(call), _) => self.texture(call, ty, args),
             (Intrinsic::Derivative(derivative), _) => self.derivative(derivative, ty, args),
+            (Intrinsic::Rare(op), _) => self.rare(op, ty, args),
             (Intrinsic::Discard, _) => self.effect::<0>(Action::Discard, args),
             (Intrinsic::IsNullTexture, [texture, ..]) => {
                 let (texture, null) = (self.single(texture)?, self.number(0));

@@ -14,6 +14,7 @@ mod intrinsics;
 mod matrix;
 mod objects;
 mod packing;
+mod rare;
 mod routines;
 mod schedule;
 mod stage;

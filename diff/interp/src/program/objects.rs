@@ -115,8 +115,8 @@ impl Decoder<'_> {
                 bytes.write_exact(at, &bits.to_le_bytes()[..size]);
             }
             ConstantKind::Aggregate(members) => {
-                if types.elements(constant.ty).0 == TypeId::I1 {
-                    self.access(constant.ty, 1)?;
+                if self.is_packed(constant.ty) {
+                    return Err(self.refuse("a vector of bits in memory"));
                 }
                 for (index, &member) in (0..).zip(members) {
                     let (_, offset) = types.member(constant.ty, index).ok_or_else(|| self.malformed())?;

@@ -18,7 +18,7 @@ impl Decoder<'_> {
     /// Decodes a function after all that it calls, and gives its number.
     pub(super) fn routine(&mut self, root: FuncId) -> Result<usize> {
         if !self.module.functions[root].is_defined() {
-            return Err(Unsupported::Call(describe_missing(&self.module.functions[root])));
+            return Err(Unsupported::Call(describe_missing(&self.module.functions[root].name)));
         }
         self.calls.explore(self.module, root);
         let mut stack = vec![((root, 0), false)];

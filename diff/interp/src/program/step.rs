@@ -66,6 +66,8 @@ pub(crate) enum Action {
     /// The address of a function constant.
     IsGiven,
     Exchange(Exchange),
+    /// The scalars of a value. It gives whether all active lanes hold the same bits in each.
+    IsUniform,
     /// Checks that all 32 lanes are active.
     WholeSimdgroup,
     /// Two cells each of a, b and optionally c. The formats are theirs, then that of the result.
@@ -91,7 +93,9 @@ impl Action {
     /// Whether the lanes of a simdgroup must take it together.
     pub fn needs_other_lanes(&self) -> bool {
         match self {
-            Self::Exchange(_) | Self::WholeSimdgroup | Self::MatrixProduct(_) | Self::TileCopy => true,
+            Self::Exchange(_) | Self::IsUniform | Self::WholeSimdgroup | Self::MatrixProduct(_) | Self::TileCopy => {
+                true
+            }
             Self::SimdgroupBarrier | Self::ThreadgroupBarrier | Self::Derivative(..) => true,
             Self::Pure(_) | Self::Load(_) | Self::Store(_) | Self::Allocate(_) | Self::Copy(_) | Self::Fill(_) => false,
             Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsGiven => false,

@@ -9,6 +9,7 @@ pub(crate) mod int;
 pub(crate) mod int_function;
 pub(crate) mod math;
 mod pure;
+mod rare;
 pub(crate) mod span;
 mod traced;
 

@@ -1,13 +1,13 @@
 //! The operations whose result depends on nothing but one lane's operands.
 
-use airlift_air::intrinsic::IntOp;
+use airlift_air::intrinsic::{IntOp, OverflowOp};
 use airlift_air::ir::{BinaryOp, FloatPredicate, IntFlags, IntPredicate};
 
 use super::any_order::{Terms, Token};
 use super::convert::{self, ToInt};
 use super::math::FloatOp;
 use super::span::{self, Span};
-use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones};
+use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones, rare};
 use crate::stop::Cause;
 
 /// An operation on scalars. A `u32` is the width of the integers involved.
@@ -16,6 +16,16 @@ pub(crate) enum Pure {
     Int(BinaryOp, IntFlags, u32),
     IntFunction {
         op: IntOp,
+        signed: bool,
+        width: u32,
+    },
+    /// Whether the true result of an operation lies outside its type.
+    Overflows {
+        op: OverflowOp,
+        signed: bool,
+        width: u32,
+    },
+    SaturatingShift {
         signed: bool,
         width: u32,
     },
@@ -49,6 +59,15 @@ pub(crate) enum Pure {
         to: Format,
     },
     FloatToInt(ToInt),
+    /// A float, and a mask of classes.
+    IsFloatClass(Format),
+    /// A field of RG11B10, to a float.
+    UnsignedFloat {
+        fraction_bits: u32,
+        to: Format,
+    },
+    /// A significand and the exponent of RGB9E5, to a float.
+    SharedExponent(Format),
     /// The leaves of an expression that may be evaluated in any order. If `written` is set, its
     /// value in the written order comes first, and is what Apple is expected to give.
     AnyOrder {
@@ -66,6 +85,8 @@ impl Pure {
         match *self {
             Self::Int(op, flags, width) => int::binary(op, flags, width, a, b()),
             Self::IntFunction { op, signed, width } => int_function::apply(op, signed, width, args),
+            Self::Overflows { op, signed, width } => rare::overflows(op, signed, width, a, b()),
+            Self::SaturatingShift { signed, width } => rare::saturating_shift(signed, width, a, b()),
             Self::Compare(predicate, width) => int::compare(predicate, width, a, b()),
             Self::Resize { from, to, signed } => int::resize(a, from, to, signed),
             Self::Select(scalar) => select(scalar, a, b(), args.get(2).copied().unwrap_or_default()),
@@ -82,6 +103,9 @@ impl Pure {
             Self::FloatToFloat { from, to } => convert::float_to_float(a, from, to),
             Self::IntToFloat { width, signed, to } => convert::int_to_float(a, width, signed, to),
             Self::FloatToInt(conversion) => conversion.apply(a),
+            Self::IsFloatClass(format) => rare::is_class(format, a, b()),
+            Self::UnsignedFloat { fraction_bits, to } => rare::unsigned_float(a, fraction_bits, to),
+            Self::SharedExponent(to) => rare::shared_exponent(a, b(), to),
             Self::AnyOrder { ref tokens, format, written, either_zero } => {
                 let leaves = args.get(usize::from(written)..).unwrap_or_default();
                 let terms = Terms::evaluate(tokens, leaves, format).ok_or(Cause::Unbounded);

@@ -4,7 +4,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::operands;
 use crate::error::{Error, Result};
-use crate::intrinsic::Intrinsic;
+use crate::intrinsic::{Intrinsic, RareOp};
 use crate::ir::{BlockId, CastOp, FuncId, Function, InstId, Module, Op, Value};
 
 /// Checks each function that the entry point or a static initialiser can reach.
@@ -58,9 +58,12 @@ fn has_alloca_that_outlives_a_round(module: &Module, function: &Function) -> boo
                 }
                 Op::Load { .. } | Op::ICmp(_) => {}
                 Op::Store { .. } if position == 1 => {}
-                // No intrinsic keeps an address, but an asynchronous copy goes on using one.
+                // No intrinsic keeps an address, but an identity returns it and an asynchronous copy goes on using it.
                 Op::Call(callee) => match module.functions[callee].intrinsic {
-                    None | Some(Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d) => return true,
+                    None
+                    | Some(Intrinsic::Rare(RareOp::Identity) | Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d) => {
+                        return true;
+                    }
                     Some(_) => {}
                 },
                 _ => return true,

@@ -6,7 +6,7 @@ use airlift_abi::Stage;
 
 use super::argument::Decoder;
 use super::node::{ANNOTATION, Keys, Node};
-use super::{Argument, Builtin, Entry, FunctionKind, code, constants, surroundings};
+use super::{Argument, Entry, FunctionKind, code, constants, surroundings};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, MdOperand, Module, TypeId};
 use crate::{limits, suggest};
@@ -128,20 +128,4 @@ fn attributes(entry: &mut Entry, mut rest: Node<'_>) -> Result<()> {
         entry.max_threads = values.at_most(1 + ones, MAX_THREADS)?.bound(MAX_THREADS)?;
     }
     keys.finish()
-}
-
-impl Builtin {
-    /// The most components that it has: 3 for a position or size, 1 for the others.
-    pub fn dimensions(self) -> u32 {
-        match self {
-            Self::ThreadPositionInGrid
-            | Self::ThreadPositionInThreadgroup
-            | Self::ThreadgroupPositionInGrid
-            | Self::ThreadsPerGrid
-            | Self::ThreadgroupsPerGrid
-            | Self::ThreadsPerThreadgroup
-            | Self::DispatchThreadsPerThreadgroup => 3,
-            _ => 1,
-        }
-    }
 }

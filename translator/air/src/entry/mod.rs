@@ -25,7 +25,8 @@ pub use texture::{TextureType, component_of};
 
 use airlift_abi::Stage;
 
-use crate::ir::{FuncId, GlobalId, keywords};
+pub use crate::intrinsic::Builtin;
+use crate::ir::{FuncId, GlobalId};
 
 /// An entry point.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,28 +159,4 @@ pub struct FunctionConstant {
     pub type_name: String,
     /// The global that holds it.
     pub global: GlobalId,
-}
-
-keywords! {
-    /// A value that the system gives each thread of a kernel.
-    Builtin {
-        ThreadPositionInGrid "thread_position_in_grid",
-        ThreadPositionInThreadgroup "thread_position_in_threadgroup",
-        ThreadIndexInThreadgroup "thread_index_in_threadgroup",
-        ThreadgroupPositionInGrid "threadgroup_position_in_grid",
-        ThreadsPerGrid "threads_per_grid",
-        ThreadgroupsPerGrid "threadgroups_per_grid",
-        ThreadsPerThreadgroup "threads_per_threadgroup",
-        DispatchThreadsPerThreadgroup "dispatch_threads_per_threadgroup",
-        ThreadIndexInSimdgroup "thread_index_in_simdgroup",
-        SimdgroupIndexInThreadgroup "simdgroup_index_in_threadgroup",
-        SimdgroupsPerThreadgroup "simdgroups_per_threadgroup",
-        DispatchSimdgroupsPerThreadgroup "dispatch_simdgroups_per_threadgroup",
-        ThreadsPerSimdgroup "threads_per_simdgroup",
-        ThreadExecutionWidth "thread_execution_width",
-        ThreadIndexInQuadgroup "thread_index_in_quadgroup",
-        QuadgroupIndexInThreadgroup "quadgroup_index_in_threadgroup",
-        QuadgroupsPerThreadgroup "quadgroups_per_threadgroup",
-        DispatchQuadgroupsPerThreadgroup "dispatch_quadgroups_per_threadgroup",
-    }
 }

@@ -1,15 +1,18 @@
 //! From a declaration's name to its meaning.
 
-use super::{
-    AtomicOp, Derivative, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, Name, NumberKind, PackFormat,
-    Reduction, SimdOp, TextureCall,
+use super::builtin::Builtin;
+use super::decode_texture::texture_call;
+use super::name::Name;
+use super::operations::{
+    AtomicOp, Derivative, IntOp, Intrinsic, MathOp, MatrixAddressing, MatrixOp, NumberKind, PackFormat, Reduction,
+    SimdOp,
 };
-use crate::entry::Builtin;
-use crate::ir::{Param, Type, TypeId, Types};
+use super::rare::{OverflowOp, RareOp, SmallFloats, VectorReduction};
+use crate::types::{Type, TypeId, Types};
 
 impl Intrinsic {
     /// The meaning of a declaration, if every part of its name is known.
-    pub fn decode(types: &Types, name: &str, params: &[Param], result: TypeId) -> Option<Self> {
+    pub(crate) fn decode(types: &Types, name: &str, params: &[TypeId], result: TypeId) -> Option<Self> {
         if is_hint(name) {
             return Some(Self::Hint);
         }
@@ -35,13 +38,15 @@ fn is_hint(name: &str) -> bool {
         "lifetime.end",
         "invariant.end",
     ];
-    let rest = name.strip_prefix("llvm.").and_then(|name| HINTS.iter().find_map(|hint| name.strip_prefix(hint)));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(".p") || rest == ".i64")
+    let Some(name) = name.strip_prefix("llvm.") else { return false };
+    let Some(types) = HINTS.iter().find_map(|hint| name.strip_prefix(hint)) else { return false };
+    types.is_empty() || types.starts_with(".p") || types == ".i64"
 }
 
+/// The types of a declaration, which decide where a name alone has several meanings.
 struct Declaration<'a> {
     types: &'a Types,
-    params: &'a [Param],
+    params: &'a [TypeId],
     result: TypeId,
     /// What the name says that its pointer points to.
     pointee: Option<Type>,
@@ -52,6 +57,8 @@ impl Declaration<'_> {
         Some(match *words {
             ["convert", to, from] => Intrinsic::Convert { from: number_kind(from)?, to: number_kind(to)? },
             ["pack", ref format @ ..] => Intrinsic::Pack(PackFormat::from_keyword(&format.join("."))?),
+            ["unpack", "unorm", "rg11b10f"] => Intrinsic::Rare(RareOp::Unpack(SmallFloats::Rg11b10)),
+            ["unpack", "unorm", "rgb9e5"] => Intrinsic::Rare(RareOp::Unpack(SmallFloats::Rgb9e5)),
             ["unpack", ref format @ ..] => Intrinsic::Unpack(PackFormat::from_keyword(&format.join("."))?),
             ["all"] => Intrinsic::All,
             ["any"] => Intrinsic::Any,
@@ -60,11 +67,8 @@ impl Declaration<'_> {
             ["atomic", "fence"] => Intrinsic::Fence,
             ["atomic", "global" | "local", "cmpxchg", "weak", ref sign @ ..] => self.atomic("cmpxchg", sign)?,
             ["atomic", "global" | "local", op, ref sign @ ..] => self.atomic(op, sign)?,
-            [verb @ ("load" | "store"), "device_coherent" | "system_coherent", ref rest @ ..] => match (verb, rest) {
-                ("load", [] | ["volatile"]) => Intrinsic::CoherentLoad,
-                ("store", [] | ["volatile"]) => Intrinsic::CoherentStore,
-                _ => return None,
-            },
+            ["load", ref rest @ ..] if is_coherent(rest) => Intrinsic::CoherentLoad,
+            ["store", ref rest @ ..] if is_coherent(rest) => Intrinsic::CoherentStore,
             ["simdgroup_async_copy_1d"] => Intrinsic::AsyncCopy1d,
             ["simdgroup_async_copy_2d"] => Intrinsic::AsyncCopy2d,
             ["wait_simdgroup_events"] => Intrinsic::WaitEvents,
@@ -87,7 +91,7 @@ impl Declaration<'_> {
             }
             [head, ref sign @ ..] if let Some(op) = head.strip_prefix("simd_") => self.simd(op, false, sign)?,
             [head, ref sign @ ..] if let Some(op) = head.strip_prefix("quad_") => self.simd(op, true, sign)?,
-            [head, ref sign @ ..] => match TextureCall::decode(self.types, head, sign, self.params) {
+            [head, ref sign @ ..] => match texture_call(self.types, head, sign, self.params) {
                 Some(call) => Intrinsic::Texture(call),
                 None => self.arithmetic(head, sign)?,
             },
@@ -96,13 +100,17 @@ impl Declaration<'_> {
     }
 
     fn is_float(&self, position: usize) -> bool {
-        self.params.get(position).is_some_and(|param| self.types.is_float(self.types.elements(param.ty).0))
+        self.params.get(position).is_some_and(|&ty| self.types.is_float(self.types.elements(ty).0))
     }
 
     fn atomic(&self, op: &str, sign: &[&str]) -> Option<Intrinsic> {
         let op = AtomicOp::from_keyword(op)?;
-        let compares = matches!(op, AtomicOp::Min | AtomicOp::Max) && !self.is_float(1);
-        Some(Intrinsic::Atomic { op, signed: is_signed(sign, compares)? })
+        let sign_matters = match op {
+            AtomicOp::Min | AtomicOp::Max => !self.is_float(1),
+            AtomicOp::Load | AtomicOp::Store | AtomicOp::Exchange | AtomicOp::CompareExchange => false,
+            AtomicOp::Add | AtomicOp::Sub | AtomicOp::And | AtomicOp::Or | AtomicOp::Xor => false,
+        };
+        Some(Intrinsic::Atomic { op, signed: is_signed(sign, sign_matters)? })
     }
 
     fn simd(&self, op: &str, quad: bool, sign: &[&str]) -> Option<Intrinsic> {
@@ -113,29 +121,38 @@ impl Declaration<'_> {
 
     /// `clamp` is both a float and an integer function, so the type decides.
     fn arithmetic(&self, head: &str, sign: &[&str]) -> Option<Intrinsic> {
-        use IntOp::{ByteSwap, Clz, Ctz, FunnelLeft, FunnelRight, InsertBits, Popcount, ReverseBits, Rotate};
         if self.is_float(0) {
-            let (name, fast) = head.strip_prefix("fast_").map_or((head, false), |name| (name, true));
-            return sign.is_empty().then_some(Intrinsic::Math { op: MathOp::from_keyword(name)?, fast });
+            let fast_name = head.strip_prefix("fast_");
+            let op = MathOp::from_keyword(fast_name.unwrap_or(head))?;
+            return sign.is_empty().then_some(Intrinsic::Math { op, fast: fast_name.is_some() });
         }
         let op = IntOp::from_keyword(head)?;
-        let is_bitwise = matches!(
-            op,
-            Clz | Ctz | Popcount | ReverseBits | ByteSwap | Rotate | FunnelLeft | FunnelRight | InsertBits
-        );
-        Some(Intrinsic::Int { op, signed: is_signed(sign, !is_bitwise)? })
+        Some(Intrinsic::Int { op, signed: is_signed(sign, depends_on_sign(op))? })
     }
 
     /// Memory holds the matrix's own elements: a load or store that converts them is not known.
     fn matrix(&self, op: &str) -> Option<Intrinsic> {
-        let op = matrix(op, self.params.last().map(|param| &self.types[param.ty]))?;
-        let ty = if self.result == TypeId::VOID { self.params.first()?.ty } else { self.result };
-        let element = &self.types[self.types.elements(ty).0];
-        self.pointee.as_ref().is_none_or(|pointee| pointee == element).then_some(Intrinsic::Matrix(op))
+        let op = matrix(op, self.params.last().map(|&ty| &self.types[ty]))?;
+        // A store has no result, and takes its matrix first.
+        let matrix = if self.result == TypeId::VOID { *self.params.first()? } else { self.result };
+        let element = &self.types[self.types.elements(matrix).0];
+        if self.pointee.as_ref().is_some_and(|pointee| pointee != element) {
+            return None;
+        }
+        Some(Intrinsic::Matrix(op))
     }
 }
 
-/// What the last words of a name say of its integers. Where it `matters` they must say.
+fn depends_on_sign(op: IntOp) -> bool {
+    use IntOp::*;
+    match op {
+        Abs | AbsDiff | Min | Max | Min3 | Max3 | Median3 | Clamp | AddSat | SubSat => true,
+        HalfAdd | RoundedHalfAdd | MulHi | MadHi | MadSat | Mul24 | Mad24 | ExtractBits => true,
+        Clz | Ctz | Popcount | ReverseBits | ByteSwap | Rotate | FunnelLeft | FunnelRight | InsertBits => false,
+    }
+}
+
+/// Whether the last words of a name call its integers signed. Where the sign `matters`, a name must give it.
 fn is_signed(words: &[&str], matters: bool) -> Option<bool> {
     match words {
         ["s"] => Some(true),
@@ -145,6 +162,12 @@ fn is_signed(words: &[&str], matters: bool) -> Option<bool> {
     }
 }
 
+/// Whether these are the words after the verb of a coherent load or store.
+fn is_coherent(words: &[&str]) -> bool {
+    matches!(words, ["device_coherent" | "system_coherent"] | ["device_coherent" | "system_coherent", "volatile"])
+}
+
+/// Whether a word is this verb and then a type of texture, as `is_null_texture_2d` is.
 fn is_texture_call(head: &str, verb: &str) -> bool {
     head.strip_prefix(verb).is_some_and(|noun| noun.starts_with("texture") || noun.starts_with("depth"))
 }
@@ -159,6 +182,7 @@ fn number_kind(word: &str) -> Option<NumberKind> {
 }
 
 fn matrix(name: &str, last_param: Option<&Type>) -> Option<MatrixOp> {
+    // The newer form ends in a vector, the origin, and the older in the flag that transposes.
     let strided = matches!(last_param, Some(Type::Vector(..)));
     let addressing = if strided { MatrixAddressing::Strides } else { MatrixAddressing::Rows };
     Some(match name {
@@ -226,6 +250,32 @@ fn llvm(words: &[&str]) -> Option<Intrinsic> {
         | [head @ ("tan" | "asin" | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh")] => {
             math(MathOp::from_keyword(head)?)
         }
+        _ => Intrinsic::Rare(rare_llvm(words)?),
+    })
+}
+
+fn rare_llvm(words: &[&str]) -> Option<RareOp> {
+    let with_overflow = |op, signed| RareOp::WithOverflow { op, signed };
+    Some(match *words {
+        [head @ ("sadd" | "uadd"), "with", "overflow"] => with_overflow(OverflowOp::Add, head == "sadd"),
+        [head @ ("ssub" | "usub"), "with", "overflow"] => with_overflow(OverflowOp::Sub, head == "ssub"),
+        [head @ ("smul" | "umul"), "with", "overflow"] => with_overflow(OverflowOp::Mul, head == "smul"),
+        [head @ ("scmp" | "ucmp")] => RareOp::ThreeWayCompare { signed: head == "scmp" },
+        [head @ ("sshl" | "ushl"), "sat"] => RareOp::SaturatingShift { signed: head == "sshl" },
+        ["vector", "reduce", "fadd"] => RareOp::OrderedSum,
+        ["vector", "reduce", "fmul"] => RareOp::OrderedProduct,
+        // Before LLVM 12 the reductions were experimental.
+        ["vector", "reduce", op] | ["experimental", "vector", "reduce", op] => {
+            RareOp::Reduce(VectorReduction::from_keyword(op)?)
+        }
+        ["minimum"] => RareOp::Minimum,
+        ["maximum"] => RareOp::Maximum,
+        ["is", "fpclass"] => RareOp::IsFloatClass,
+        ["expect"] | ["expect", "with", "probability"] => RareOp::Identity,
+        ["ssa", "copy"] | ["arithmetic", "fence"] | ["launder" | "strip", "invariant", "group"] => RareOp::Identity,
+        ["invariant", "start"] | ["stacksave"] => RareOp::Marker,
+        ["is", "constant"] => RareOp::IsConstant,
+        ["objectsize"] => RareOp::ObjectSize,
         _ => return None,
     })
 }

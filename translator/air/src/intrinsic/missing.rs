@@ -1,7 +1,5 @@
 //! Names the feature behind a declaration that has no meaning here.
 
-use crate::ir::Function;
-
 /// A part of a name, and the feature that it belongs to. The first match counts.
 const FEATURES: &[(&str, &str)] = &[
     ("tensor", "a tensor operation"),
@@ -29,12 +27,18 @@ const FEATURES: &[(&str, &str)] = &[
     (".rtn", "a rounding mode"),
 ];
 
-/// What a call of this declaration needs, as the subject of "is not supported".
-pub fn describe_missing(function: &Function) -> String {
-    let name = function.name.as_str();
-    let is_metals = ["air.", "llvm.", "__tensorops_", "___metal_"].iter().any(|prefix| name.starts_with(prefix));
-    let feature = if is_metals {
-        FEATURES.iter().find(|(part, _)| name.contains(part)).map_or("an intrinsic", |found| found.1)
+/// How the names start that Metal and LLVM reserve for themselves.
+const RESERVED_PREFIXES: &[&str] = &["air.", "llvm.", "__tensorops_", "___metal_"];
+
+/// What a call of the declaration with this name needs, as the subject of "is not supported".
+pub fn describe_missing(name: &str) -> String {
+    format!("{} (`{name}`)", feature_of(name))
+}
+
+fn feature_of(name: &str) -> &'static str {
+    if RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+        let found = FEATURES.iter().find(|(part, _)| name.contains(part));
+        found.map_or("an intrinsic", |(_, feature)| feature)
     } else if name.ends_with(".MTL_VISIBLE_FN_REF") {
         "a visible function"
     } else if name.ends_with(".MTL_CONTROL_POINT_FN") {
@@ -43,6 +47,5 @@ pub fn describe_missing(function: &Function) -> String {
         "a Core Image function"
     } else {
         "a function of another library"
-    };
-    format!("{feature} (`{name}`)")
+    }
 }

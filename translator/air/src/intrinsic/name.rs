@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Param, Type, TypeId, Types};
+use crate::types::{Type, TypeId, Types};
 
 /// A declaration's name without its types: `air.min.s.v4i32` has the words `air`, `min` and `s`.
 ///
 /// Whoever decodes a name matches all of its words, so a suffix that nobody knows leaves it unknown.
-pub(crate) struct Name<'a> {
+pub(super) struct Name<'a> {
     pub words: SmallVec<[&'a str; 6]>,
     /// The scalar that the last pointer among its types points to, if it says.
     pub pointee: Option<Type>,
@@ -15,21 +15,30 @@ pub(crate) struct Name<'a> {
 
 impl<'a> Name<'a> {
     /// `None` if it names a scalar that the declaration lacks, as when an integer carries some other format.
-    pub fn new(types: &Types, name: &'a str, params: &[Param], result: TypeId) -> Option<Self> {
-        let fields = |ty: TypeId| if let Type::Struct { fields, .. } = &types[ty] { &fields[..] } else { &[] };
-        let declared = || params.iter().map(|param| param.ty).chain([result]).chain(fields(result).iter().copied());
-        let mut found = Self { words: SmallVec::new(), pointee: None };
+    pub fn new(types: &Types, name: &'a str, params: &[TypeId], result: TypeId) -> Option<Self> {
+        let mut words = SmallVec::new();
+        let mut pointee = None;
         for word in name.split('.') {
             if let Some(scalar) = scalar_of(word) {
-                declared().any(|ty| types[types.elements(ty).0] == scalar).then_some(())?;
-            } else if let Some(pointee) = after_number(word, 'p') {
-                found.pointee = scalar_of(pointee);
+                if !is_declared(types, &scalar, params, result) {
+                    return None;
+                }
+            } else if let Some(target) = after_number(word, 'p') {
+                // A pointer is `p` and its address space. Before opaque pointers its pointee followed, as in `p1f32`.
+                pointee = scalar_of(target);
             } else {
-                found.words.push(word);
+                words.push(word);
             }
         }
-        Some(found)
+        Some(Self { words, pointee })
     }
+}
+
+/// Whether a parameter, the result or a field of the result is this scalar, or a vector of it.
+fn is_declared(types: &Types, scalar: &Type, params: &[TypeId], result: TypeId) -> bool {
+    let fields = if let Type::Struct { fields, .. } = &types[result] { &fields[..] } else { &[] };
+    let mut declared = params.iter().chain([&result]).chain(fields);
+    declared.any(|&ty| types[types.elements(ty).0] == *scalar)
 }
 
 /// What follows a letter and at least one digit.

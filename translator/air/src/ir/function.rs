@@ -129,7 +129,8 @@ impl Function {
     /// A declaration. Adding blocks makes it a definition.
     pub fn new(types: &Types, name: impl Into<String>, params: Vec<Param>, result: TypeId) -> Self {
         let name = name.into();
-        let intrinsic = Intrinsic::decode(types, &name, &params, result);
+        let param_types: SmallVec<[TypeId; 16]> = params.iter().map(|param| param.ty).collect();
+        let intrinsic = Intrinsic::decode(types, &name, &param_types, result);
         Self { name, params, result, section: None, intrinsic, blocks: PrimaryMap::new(), insts: PrimaryMap::new() }
     }
 

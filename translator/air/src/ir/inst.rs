@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{BlockId, ConstId, FuncId, InstId, TypeId};
+use crate::keywords::keywords;
 
 /// An operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,32 +107,6 @@ pub enum Op {
     /// The arguments. Operands of type `metadata` are left out.
     Call(FuncId),
 }
-
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name {
-            $(#[doc = concat!("`", $word, "`.")] $variant,)*
-        }
-
-        impl $name {
-            /// Every variant, in the order of declaration.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// How it is spelled in AIR.
-            pub fn keyword(self) -> &'static str {
-                match self { $(Self::$variant => $word,)* }
-            }
-
-            /// The variant that is spelled `word`.
-            pub fn from_keyword(word: &str) -> Option<Self> {
-                match word { $($word => Some(Self::$variant),)* _ => None }
-            }
-        }
-    };
-}
-pub(crate) use keywords;
 
 keywords! {
     /// An operation on two values of one type.

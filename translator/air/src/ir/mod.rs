@@ -7,14 +7,13 @@ mod constant;
 mod function;
 mod inst;
 mod metadata;
-mod types;
 
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::{Block, Function, Param, Terminator};
-pub(crate) use inst::keywords;
 pub use inst::{BinaryOp, CastOp, FastMath, FloatPredicate, Inst, IntFlags, IntPredicate, Op, Value};
 pub use metadata::{MdOperand, Metadata};
-pub use types::{AddressSpace, Layout, Type, Types};
+
+pub use crate::types::{AddressSpace, Layout, Type, TypeId, Types};
 
 use std::collections::BTreeMap;
 
@@ -33,8 +32,6 @@ macro_rules! ids {
 }
 
 ids! {
-    /// An interned type.
-    TypeId "type";
     /// An interned constant.
     ConstId "const";
     /// A global variable.

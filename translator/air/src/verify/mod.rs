@@ -20,7 +20,6 @@
 //! fits its type and nests within the limits, and every global has a sized type that its
 //! initialiser has too. Functions may still be recursive.
 
-mod intrinsics;
 mod operations;
 
 use cranelift_entity::{EntityRef, SecondaryMap};

@@ -1,61 +1,11 @@
 //! The types that each operation takes and gives.
 
-use super::{intrinsics, object_type, sized_type};
+use super::{object_type, sized_type};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{AddressSpace, BinaryOp, CastOp, FuncId, Module, Op, Type, TypeId, Types, Value};
-
-/// Questions about types. Those in the plural accept a scalar or a vector.
-#[derive(Clone, Copy)]
-pub(super) struct Classes<'a>(pub &'a Types);
+use crate::ir::{AddressSpace, BinaryOp, CastOp, FuncId, Module, Op, Type, TypeId, Value};
+use crate::types::Classes;
 
 impl Classes<'_> {
-    pub fn int(self, ty: TypeId) -> bool {
-        matches!(self.0[ty], Type::Int(_))
-    }
-
-    pub fn pointer(self, ty: TypeId) -> bool {
-        matches!(self.0[ty], Type::Pointer(_))
-    }
-
-    pub fn vector(self, ty: TypeId) -> bool {
-        matches!(self.0[ty], Type::Vector(..))
-    }
-
-    pub fn element(self, ty: TypeId) -> TypeId {
-        self.0.elements(ty).0
-    }
-
-    pub fn lanes(self, ty: TypeId) -> u32 {
-        self.0.elements(ty).1
-    }
-
-    pub fn ints(self, ty: TypeId) -> bool {
-        self.int(self.element(ty))
-    }
-
-    pub fn floats(self, ty: TypeId) -> bool {
-        self.0.is_float(self.element(ty))
-    }
-
-    pub fn numbers(self, ty: TypeId) -> bool {
-        self.ints(ty) || self.floats(ty)
-    }
-
-    /// The width of a scalar or of a vector's element.
-    pub fn width(self, ty: TypeId) -> u32 {
-        self.0.scalar_bits(self.element(ty)).unwrap_or(0)
-    }
-
-    /// Whether both are scalars, or both vectors of one length.
-    pub fn alike(self, a: TypeId, b: TypeId) -> bool {
-        self.vector(a) == self.vector(b) && self.lanes(a) == self.lanes(b)
-    }
-
-    /// Whether `mask` has one `i1` for each element of `ty`.
-    fn masks(self, mask: TypeId, ty: TypeId) -> bool {
-        self.element(mask) == TypeId::I1 && self.alike(mask, ty)
-    }
-
     fn member(self, aggregate: TypeId, path: &[u32]) -> Option<TypeId> {
         let step = |ty, &index: &u32| Some(self.0.member(ty, index.into()).filter(|_| !self.vector(ty))?.0);
         path.iter().try_fold(aggregate, step).filter(|_| !path.is_empty())
@@ -154,7 +104,7 @@ fn call(module: &Module, callee: FuncId, ty: TypeId, args: &[TypeId]) -> Result<
         return Err(Error::unsupported("a call whose types are not those of its callee"));
     }
     match callee.intrinsic {
-        Some(intrinsic) if !intrinsics::fits(Classes(&module.types), intrinsic, ty, args) => {
+        Some(intrinsic) if !intrinsic.has_signature(&module.types, ty, args) => {
             Err(Error::unsupported(format_args!("{} with these types", callee.name)))
         }
         _ => Ok(()),

@@ -7,7 +7,7 @@ use airlift_air::intrinsic::MathOp;
 use super::{FloatOp, Function};
 use crate::value::Format;
 use crate::value::format::{exponent_of, two_to};
-use crate::value::span::Span;
+use crate::value::span::{Span, before};
 
 /// What is admitted at one point.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +107,9 @@ pub(super) fn at_point(op: FloatOp, x: f64, y: f64, z: f64) -> Real {
         Function::Multiply => Real::Rounded(x * y),
         Function::Contractible => Real::Among([x * y, format.round_down(x * y), format.round_up(x * y)]),
         Function::Negate => Real::Rounded(-x),
+        Function::Minimum | Function::Maximum if x.is_nan() || y.is_nan() => Real::Rounded(f64::NAN),
+        Function::Minimum => Real::Rounded(if before(y, x) { y } else { x }),
+        Function::Maximum => Real::Rounded(if before(x, y) { y } else { x }),
         Function::Mantissa if x == 0.0 || !x.is_finite() => Real::Rounded(x),
         Function::Mantissa => Real::Rounded(x * two_to(-1 - exponent_of(x))),
         Function::Exponent if !x.is_finite() => Real::Unbounded(0.0),

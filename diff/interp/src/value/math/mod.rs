@@ -24,6 +24,9 @@ pub(crate) enum Function {
     /// A product that a later addition may absorb unrounded.
     Contractible,
     Negate,
+    /// IEEE 754's `minimum` and `maximum`, in which a NaN wins and -0 is below +0.
+    Minimum,
+    Maximum,
     /// The two results of `frexp`, the exponent as a float.
     Mantissa,
     Exponent,

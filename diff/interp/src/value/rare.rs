@@ -1,0 +1,154 @@
+//! The rare intrinsics that are more than a few instructions, each from its definition.
+//!
+//! The translator expands them into tricks with bits. These compute with whole numbers and real values instead, so that
+//! the two do not share a mistake.
+
+use airlift_air::intrinsic::OverflowOp;
+
+use super::cell::{Cell, ones, sign_extend};
+use super::format::{Format, two_to};
+use super::span::Span;
+use crate::stop::Cause;
+
+/// The least and the greatest integer of a type.
+fn limits(signed: bool, width: u32) -> (i128, i128) {
+    if signed { (-1 << (width - 1), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) }
+}
+
+fn number(bits: u64, signed: bool, width: u32) -> i128 {
+    if signed { sign_extend(bits, width).into() } else { bits.into() }
+}
+
+/// The least and the greatest number that a cell admits.
+fn ends(cell: Cell, signed: bool, width: u32) -> [i128; 2] {
+    let blur = cell.blur();
+    if signed {
+        let (least, most) = blur.signed_range(width);
+        [least.into(), most.into()]
+    } else {
+        [blur.min().into(), blur.max().into()]
+    }
+}
+
+/// Whether the true result of an operation lies outside its type.
+pub(super) fn overflows(op: OverflowOp, signed: bool, width: u32, a: Cell, b: Cell) -> Cell {
+    let true_result = |x: i128, y: i128| match op {
+        OverflowOp::Add => x + y,
+        OverflowOp::Sub => x - y,
+        // What leaves 128 bits has long left 64.
+        OverflowOp::Mul => x.saturating_mul(y),
+    };
+    let (least, most) = limits(signed, width);
+    let expected = true_result(number(a.bits, signed, width), number(b.bits, signed, width));
+    let overflows = !(least..=most).contains(&expected);
+
+    // Each operation is linear in each operand, so it has its extremes at the operands' ends.
+    let [a_lo, a_hi] = ends(a, signed, width);
+    let [b_lo, b_hi] = ends(b, signed, width);
+    let corners = [true_result(a_lo, b_lo), true_result(a_lo, b_hi), true_result(a_hi, b_lo), true_result(a_hi, b_hi)];
+    let is_known = corners.iter().all(|corner| (least..=most).contains(corner))
+        || corners.iter().all(|&corner| corner < least)
+        || corners.iter().all(|&corner| corner > most);
+    Cell::blurred(overflows.into(), u64::from(!is_known), Cell::worst(&[a, b]))
+}
+
+/// `x` times two to the power of `amount`, held within its type.
+pub(super) fn saturating_shift(signed: bool, width: u32, x: Cell, amount: Cell) -> Cell {
+    if !x.is_exact() || !amount.is_exact() {
+        return Cell::vague(Cell::worst(&[x, amount]), width);
+    }
+    if amount.bits >= u64::from(width) {
+        return Cell::vague(Cause::Operand, width);
+    }
+    let (least, most) = limits(signed, width);
+    let product = number(x.bits, signed, width) << amount.bits;
+    Cell::exact(product.clamp(least, most) as u64 & ones(width))
+}
+
+/// The classes of `llvm.is.fpclass`, each as the number of its bit. Those of numbers rise with the number.
+#[derive(Clone, Copy)]
+enum Class {
+    SignallingNan,
+    QuietNan,
+    NegativeInfinity,
+    NegativeNormal,
+    NegativeSubnormal,
+    NegativeZero,
+    PositiveZero,
+    PositiveSubnormal,
+    PositiveNormal,
+    PositiveInfinity,
+}
+
+impl Class {
+    fn of(bits: u64, format: Format) -> Self {
+        let x = format.decode(bits);
+        if x.is_nan() {
+            let is_quiet = bits & format.quiet_nan() == format.quiet_nan();
+            return if is_quiet { Self::QuietNan } else { Self::SignallingNan };
+        }
+        let (negative, positive) = if x == 0.0 {
+            (Self::NegativeZero, Self::PositiveZero)
+        } else if x.abs() < two_to(format.min_exponent()) {
+            (Self::NegativeSubnormal, Self::PositiveSubnormal)
+        } else if x.is_finite() {
+            (Self::NegativeNormal, Self::PositiveNormal)
+        } else {
+            (Self::NegativeInfinity, Self::PositiveInfinity)
+        };
+        if x.is_sign_negative() { negative } else { positive }
+    }
+
+    fn bit(self) -> u64 {
+        1 << self as u32
+    }
+}
+
+/// Whether `mask` has the bit of the class of `x`. The test is no arithmetic, so it flushes no subnormal.
+pub(super) fn is_class(format: Format, x: Cell, mask: Cell) -> Cell {
+    let span = match Span::of(x, format) {
+        Ok(span) if mask.is_exact() => span,
+        _ => return Cell::vague(Cell::worst(&[x, mask]), 1),
+    };
+    let expected = Class::of(x.bits, format).bit();
+    let mut possible = expected;
+    if !x.is_exact() && span.nan {
+        possible |= Class::QuietNan.bit();
+    }
+    if !span.is_nan() {
+        let lowest = Class::of(format.encode(span.lo), format);
+        let highest = Class::of(format.encode(span.hi), format);
+        possible |= 2 * highest.bit() - lowest.bit();
+    }
+    let varies = possible & mask.bits != 0 && possible & !mask.bits != 0;
+    Cell::blurred(u64::from(expected & mask.bits != 0), varies.into(), Cause::Rounding)
+}
+
+/// The bias of the five-bit exponents of small floats.
+const BIAS: i32 = 15;
+/// The exponent of infinities and NaNs.
+const SPECIAL_EXPONENT: u64 = 31;
+
+/// A float without a sign that has five bits of exponent above `fraction_bits`, as in IEEE 754.
+pub(super) fn unsigned_float(field: Cell, fraction_bits: u32, to: Format) -> Cell {
+    if let Some(cause) = field.cause() {
+        return Cell::vague(cause, to.bits());
+    }
+    let fraction = (field.bits & ones(fraction_bits)) as f64 / two_to(fraction_bits as i32);
+    let value = match field.bits >> fraction_bits {
+        0 => fraction * two_to(1 - BIAS),
+        SPECIAL_EXPONENT if fraction == 0.0 => f64::INFINITY,
+        SPECIAL_EXPONENT => f64::NAN,
+        exponent => (1.0 + fraction) * two_to(exponent as i32 - BIAS),
+    };
+    Span::point(value).cell(to)
+}
+
+/// A channel of RGB9E5, whose nine bits all stand after the point.
+pub(super) fn shared_exponent(significand: Cell, exponent: Cell, to: Format) -> Cell {
+    if !significand.is_exact() || !exponent.is_exact() {
+        return Cell::vague(Cell::worst(&[significand, exponent]), to.bits());
+    }
+    let fraction = significand.bits as f64 / two_to(9);
+    Span::point(fraction * two_to(exponent.bits as i32 - BIAS)).cell(to)
+}

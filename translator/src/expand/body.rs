@@ -1,0 +1,133 @@
+//! Writes a function of one block. Its operations work on scalars and vectors of numbers alike.
+
+use airlift_air::ir::{
+    BinaryOp, Block, BlockId, CastOp, ConstantKind, FloatPredicate, Function, Inst, IntFlags, IntPredicate, Module, Op,
+    Terminator, Type, TypeId, Value,
+};
+
+pub(super) struct Body<'a> {
+    pub module: &'a mut Module,
+    function: Function,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(module: &'a mut Module, mut declaration: Function) -> Self {
+        declaration.blocks.push(Block::default());
+        Self { module, function: declaration }
+    }
+
+    /// The function, which returns `result`.
+    pub fn finish(mut self, result: Value) -> Function {
+        self.function.blocks[BlockId::ENTRY].terminator = Terminator::Return(Some(result));
+        self.function
+    }
+
+    /// The type that the function returns.
+    pub fn result(&self) -> TypeId {
+        self.function.result
+    }
+
+    pub fn ty(&self, value: Value) -> TypeId {
+        self.module.type_of(&self.function, value)
+    }
+
+    /// The type of a scalar, or of a vector's elements.
+    pub fn element(&self, ty: TypeId) -> TypeId {
+        self.module.types.elements(ty).0
+    }
+
+    /// The width of a scalar, or of a vector's elements; 0 for an aggregate.
+    pub fn width(&self, value: Value) -> u32 {
+        self.module.types.scalar_bits(self.element(self.ty(value))).unwrap_or(0)
+    }
+
+    /// The type of as many integers of `bits` as `like` has elements.
+    fn integers(&mut self, like: Value, bits: u32) -> TypeId {
+        let element = self.module.types.intern(Type::Int(bits));
+        match self.module.types[self.ty(like)] {
+            Type::Vector(_, count) => self.module.types.intern(Type::Vector(element, count)),
+            _ => element,
+        }
+    }
+
+    pub fn zero(&mut self, ty: TypeId) -> Value {
+        Value::Const(self.module.zero(ty))
+    }
+
+    /// The constant with these bits in each element.
+    pub fn splat(&mut self, ty: TypeId, bits: u64) -> Value {
+        let (element, count) = self.module.types.elements(ty);
+        let scalar = self.module.scalar(element, bits);
+        if element == ty {
+            return Value::Const(scalar);
+        }
+        let members = vec![scalar; count as usize];
+        Value::Const(self.module.constants.intern(ty, ConstantKind::Aggregate(members.into())))
+    }
+
+    pub fn append<const N: usize>(&mut self, op: Op, ty: TypeId, args: [Value; N]) -> Value {
+        self.function.append(BlockId::ENTRY, Inst::new(op, ty, args))
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, x: Value, y: Value) -> Value {
+        self.append(Op::Binary(op, IntFlags::NONE), self.ty(x), [x, y])
+    }
+
+    /// An operation whose right operand is a constant.
+    pub fn binary_with(&mut self, op: BinaryOp, x: Value, bits: u64) -> Value {
+        let y = self.splat(self.ty(x), bits);
+        self.binary(op, x, y)
+    }
+
+    pub fn compare(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
+        let mask = self.integers(x, 1);
+        self.append(Op::ICmp(predicate), mask, [x, y])
+    }
+
+    /// A comparison whose right operand is a constant.
+    pub fn compare_with(&mut self, predicate: IntPredicate, x: Value, bits: u64) -> Value {
+        let y = self.splat(self.ty(x), bits);
+        self.compare(predicate, x, y)
+    }
+
+    pub fn compare_floats(&mut self, predicate: FloatPredicate, x: Value, y: Value) -> Value {
+        let mask = self.integers(x, 1);
+        self.append(Op::FCmp(predicate), mask, [x, y])
+    }
+
+    pub fn select(&mut self, condition: Value, x: Value, y: Value) -> Value {
+        self.append(Op::Select, self.ty(x), [condition, x, y])
+    }
+
+    /// The cast, unless the value has that type already.
+    pub fn cast(&mut self, op: CastOp, x: Value, to: TypeId) -> Value {
+        if self.ty(x) == to { x } else { self.append(Op::Cast(op), to, [x]) }
+    }
+
+    /// The bits of each number, as an integer.
+    pub fn bits(&mut self, x: Value) -> Value {
+        let ty = self.integers(x, self.width(x));
+        self.cast(CastOp::Bitcast, x, ty)
+    }
+
+    /// Each element of a vector.
+    pub fn elements(&mut self, vector: Value) -> Vec<Value> {
+        let (element, count) = self.module.types.elements(self.ty(vector));
+        let mut elements = Vec::new();
+        for index in 0..count {
+            let index = self.splat(TypeId::I32, index.into());
+            elements.push(self.append(Op::ExtractElement, element, [vector, index]));
+        }
+        elements
+    }
+
+    /// The vector of type `ty` that has these elements.
+    pub fn vector(&mut self, ty: TypeId, elements: &[Value]) -> Value {
+        let mut vector = Value::Const(self.module.undef(ty));
+        for (index, &element) in (0..).zip(elements) {
+            let index = self.splat(TypeId::I32, index);
+            vector = self.append(Op::InsertElement, ty, [vector, element, index]);
+        }
+        vector
+    }
+}

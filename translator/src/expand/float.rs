@@ -1,0 +1,100 @@
+//! LLVM's class test, its minimum and maximum that propagate NaN, and its reductions of floats.
+
+use airlift_air::FloatFormat;
+use airlift_air::ir::BinaryOp::{self, And, Or};
+use airlift_air::ir::FloatPredicate::{Oeq, Ogt, Olt, Uno};
+use airlift_air::ir::IntPredicate::{Ne, Slt, Uge, Ult};
+use airlift_air::ir::{CastOp, TypeId, Value};
+
+use super::body::Body;
+
+pub(super) fn reduce_in_order(b: &mut Body, op: BinaryOp, start: Value, vector: Value) -> Value {
+    let mut total = start;
+    for element in b.elements(vector) {
+        total = b.binary(op, total, element);
+    }
+    total
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Extreme {
+    Minimum,
+    Maximum,
+}
+
+/// A NaN wins, and -0 is below +0.
+pub(super) fn extreme(b: &mut Body, extreme: Extreme, x: Value, y: Value) -> Value {
+    let (beats, join_signs) = match extreme {
+        Extreme::Minimum => (Olt, Or),
+        Extreme::Maximum => (Ogt, And),
+    };
+    // Equal floats differ at most in the sign of a zero.
+    let x_bits = b.bits(x);
+    let y_bits = b.bits(y);
+    let joined = b.binary(join_signs, x_bits, y_bits);
+    let joined = b.cast(CastOp::Bitcast, joined, b.ty(x));
+    let are_equal = b.compare_floats(Oeq, x, y);
+
+    // If y is a NaN, every comparison with it fails and it is chosen.
+    let x_beats_y = b.compare_floats(beats, x, y);
+    let x_is_nan = b.compare_floats(Uno, x, x);
+    let x_wins = b.binary(Or, x_beats_y, x_is_nan);
+    let otherwise = b.select(are_equal, joined, y);
+    b.select(x_wins, x, otherwise)
+}
+
+/// A class of floats, whatever their sign.
+struct Class {
+    /// The least magnitude in it, as bits.
+    start: u64,
+    /// The bits of `llvm.is.fpclass`'s mask that ask for it.
+    negative_bit: u32,
+    positive_bit: u32,
+}
+
+/// The classes by rising magnitude: zero, subnormal, normal, infinite, signalling NaN and quiet NaN.
+fn classes(format: FloatFormat) -> [Class; 6] {
+    let least_normal = 1u64 << (format.precision() - 1);
+    let infinity = u64::from(format.sign_bit()) - least_normal;
+    let quiet_bit = least_normal / 2;
+    [
+        Class { start: 0, negative_bit: 5, positive_bit: 6 },
+        Class { start: 1, negative_bit: 4, positive_bit: 7 },
+        Class { start: least_normal, negative_bit: 3, positive_bit: 8 },
+        Class { start: infinity, negative_bit: 2, positive_bit: 9 },
+        Class { start: infinity + 1, negative_bit: 0, positive_bit: 0 },
+        Class { start: infinity + quiet_bit, negative_bit: 1, positive_bit: 1 },
+    ]
+}
+
+/// The class of a float is the last one whose start its magnitude reaches. `None` for a double.
+pub(super) fn is_class(b: &mut Body, x: Value, mask: Value) -> Option<Value> {
+    let format = match b.element(b.ty(x)) {
+        TypeId::HALF => FloatFormat::Half,
+        TypeId::BFLOAT => FloatFormat::BFloat,
+        TypeId::FLOAT => FloatFormat::Float,
+        _ => return None,
+    };
+    let bits = b.bits(x);
+    let magnitude = b.binary_with(And, bits, u64::from(format.sign_bit() - 1));
+    let is_negative = b.compare_with(Slt, bits, 0);
+    // This is false for each element.
+    let mut result = b.compare_with(Ult, magnitude, 0);
+    for class in classes(format) {
+        let if_negative = is_asked_for(b, mask, class.negative_bit);
+        let if_positive = is_asked_for(b, mask, class.positive_bit);
+        let answer = b.select(is_negative, if_negative, if_positive);
+        let is_reached = b.compare_with(Uge, magnitude, class.start);
+        result = b.select(is_reached, answer, result);
+    }
+    Some(result)
+}
+
+/// One bit of the scalar `mask`, in each element of the function's result type.
+fn is_asked_for(b: &mut Body, mask: Value, bit: u32) -> Value {
+    let masked = b.binary_with(And, mask, 1 << bit);
+    let is_set = b.compare_with(Ne, masked, 0);
+    let all = b.splat(b.result(), 1);
+    let none = b.zero(b.result());
+    b.select(is_set, all, none)
+}
