@@ -100,6 +100,7 @@ fn of_intrinsic(intrinsic: Intrinsic) -> Option<&'static str> {
         | Intrinsic::Texture(_)
         | Intrinsic::ReadSampler
         | Intrinsic::Derivative(_)
-        | Intrinsic::Discard => None,
+        | Intrinsic::Discard
+        | Intrinsic::Rare(_) => None,
     }
 }

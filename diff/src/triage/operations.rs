@@ -125,7 +125,8 @@ fn of_call(callee: &Function) -> Operation {
         | Intrinsic::Texture(_)
         | Intrinsic::ReadSampler
         | Intrinsic::Derivative(_)
-        | Intrinsic::Discard => by_name(Kind::Computation),
+        | Intrinsic::Discard
+        | Intrinsic::Rare(_) => by_name(Kind::Computation),
     }
 }
 
