@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
+use serde::{Deserialize, Serialize};
+
 use crate::error::{At, Error, Problem};
 use crate::{Expect, Launch, sha256};
 
@@ -52,7 +55,8 @@ pub struct Source {
 }
 
 /// What computed the expected bytes of a case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum SourceKind {
     /// An Apple GPU, and nothing else.
@@ -60,10 +64,6 @@ pub enum SourceKind {
     /// Anything else, such as numpy or a formula.
     #[default]
     Model,
-}
-
-impl SourceKind {
-    pub(crate) const WORDS: &[(&str, Self)] = &[("apple", Self::Apple), ("model", Self::Model)];
 }
 
 /// The settings under which a finding showed.
@@ -101,7 +101,8 @@ impl Case {
         if !fs::metadata(path).at(path)?.is_dir() {
             return Ok(vec![path.to_owned()]);
         }
-        let (mut found, mut folders) = (Vec::new(), vec![path.to_owned()]);
+        let mut found = Vec::new();
+        let mut folders = vec![path.to_owned()];
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(&folder).at(&folder)? {
                 let entry = entry.at(&folder)?;
@@ -117,16 +118,17 @@ impl Case {
     }
 
     /// Fails if the case was recorded from another module than this one. A text module whose line ends or
-    /// byte-order mark alone have changed, as in a Windows checkout, is the same module.
+    /// encoding alone have changed, as in a Windows checkout, is the same module.
     pub fn check_fresh(&self, module: &[u8]) -> Result<(), Problem> {
         let Some(recorded) = self.source.as_ref().and_then(|source| source.module_sha256.as_ref()) else {
             return Ok(());
         };
         let found = sha256(module);
-        let plain = |text: &str| sha256(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").as_bytes());
-        if recorded.eq_ignore_ascii_case(&found)
-            || str::from_utf8(module).is_ok_and(|text| recorded.eq_ignore_ascii_case(&plain(text)))
-        {
+        if recorded.eq_ignore_ascii_case(&found) {
+            return Ok(());
+        }
+        let (text, _, is_binary) = UTF_8.decode(module);
+        if !is_binary && recorded.eq_ignore_ascii_case(&sha256(text.replace("\r\n", "\n").as_bytes())) {
             return Ok(());
         }
         Err(Problem::Stale { recorded: recorded.clone(), found })

@@ -24,22 +24,30 @@ impl Case {
     /// Claims each file that [`Case::write`] may replace in a folder. Data can hold anything, and the module any AIR,
     /// so the caller says whether the case that is there is its own.
     pub fn claim(folder: &Path, is_own: bool) -> Result<(), Refusal> {
-        Self::files_in(folder)?.iter().try_for_each(|path| {
-            let is_air = || read_text(path).is_ok_and(|text| text.contains("!air."));
-            claim_if(path, || is_own && (!path.ends_with(write::MODULE) || is_air()))
-        })
+        for path in Self::files_in(folder)? {
+            let is_module = path.ends_with(write::MODULE);
+            claim_if(&path, || is_own && (!is_module || is_air(&path)))?;
+        }
+        Ok(())
     }
 
     /// What a folder has under the names that [`Case::write`] uses, with `case.json` first.
     pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
-        let is_data = |name: &str| {
-            let index = DATA_STEMS.iter().find_map(|stem| name.strip_prefix(stem)?.strip_suffix(".bin"));
-            index.is_some_and(|index| index.split('-').all(|number| number.parse::<u32>().is_ok()))
-        };
-        let mut files = existing(folder, |name| name == Self::FILE_NAME || name == write::MODULE || is_data(name))?;
+        let is_ours = |name: &str| name == Self::FILE_NAME || name == write::MODULE || is_data_name(name);
+        let mut files = existing(folder, is_ours)?;
         files.sort_by_key(|path| !path.ends_with(Self::FILE_NAME));
         Ok(files)
     }
+}
+
+fn is_air(path: &Path) -> bool {
+    read_text(path).is_ok_and(|text| text.contains("!air."))
+}
+
+/// Whether a name is like `buffer3.bin` or `texture0-2.bin`.
+fn is_data_name(name: &str) -> bool {
+    let indices = DATA_STEMS.iter().find_map(|stem| name.strip_prefix(stem)?.strip_suffix(".bin"));
+    indices.is_some_and(|indices| indices.split('-').all(|index| index.parse::<u32>().is_ok()))
 }
 
 impl Run {

@@ -1,7 +1,6 @@
 //! The launch of one vertex or fragment function, without the other stage.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +8,18 @@ use crate::{Channels, PixelFormat, SAMPLES};
 
 /// The bytes that an attribute or a varying has for each vertex: four 32-bit components.
 pub const VERTEX_BYTES: usize = 16;
+
+// The limits of a draw. The messages of the `flaw` functions spell them out.
+const MAX_VERTICES: u64 = 1 << 20;
+const MAX_BASE: u32 = 1 << 16;
+const MAX_ATTRIBUTE: u32 = 30;
+const MAX_TARGET_SIZE: u32 = 128;
+const MAX_POINT_SIZE: f32 = 64.0;
+const COLOUR_TARGETS: u32 = 8;
+/// The layer, the viewport and the primitive are each below this.
+const INDEX_END: u32 = 16;
+/// Vulkan guarantees four bits of subpixel precision, so every device takes a multiple of 1/16 as it is.
+const SUBPIXELS: f32 = 16.0;
 
 /// The launch of one stage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,12 +92,16 @@ impl Vertices {
 
     fn flaw(&self) -> Option<String> {
         let total = u64::from(self.count) * u64::from(self.instances);
-        if !(1..=1 << 20).contains(&total) || self.base_vertex.max(self.base_instance) > 1 << 16 {
+        if !(1..=MAX_VERTICES).contains(&total) || self.base_vertex > MAX_BASE || self.base_instance > MAX_BASE {
             return Some("a draw has from 1 to 2^20 vertices in all, and bases up to 2^16".to_owned());
         }
         let wanted = self.count as usize * VERTEX_BYTES;
-        let (index, _) = self.attributes.iter().find(|(index, bytes)| **index > 30 || bytes.len() != wanted)?;
-        Some(format!("attribute {index} must have an index up to 30, and {wanted} bytes"))
+        for (&index, bytes) in &self.attributes {
+            if index > MAX_ATTRIBUTE || bytes.len() != wanted {
+                return Some(format!("attribute {index} must have an index up to {MAX_ATTRIBUTE}, and {wanted} bytes"));
+            }
+        }
+        None
     }
 }
 
@@ -97,6 +112,7 @@ impl Fragments {
 
     /// A triangle that covers targets of this size and faces the front, with nothing attached.
     pub fn covering(size: [u32; 2]) -> Self {
+        // A right triangle whose legs are twice the sides of a rectangle holds that rectangle.
         let [width, height] = size.map(|size| 2.0 * size as f32);
         Self {
             size,
@@ -115,9 +131,8 @@ impl Fragments {
 
     /// Whether it is a triangle that covers whole blocks of 4 by 4 pixels, so that no device runs a fragment outside it.
     pub fn fills_blocks(&self) -> bool {
-        let places = |draw: &Self| draw.corners.iter().map(|it| [it[0], it[1]]).collect::<Vec<_>>();
-        let (own, whole) = (places(self), places(&Self::covering(self.size)));
-        self.size.iter().all(|size| size % 4 == 0) && whole.iter().all(|corner| own.contains(corner))
+        let has_corner = |&[x, y, ..]: &[f32; 4]| self.corners.iter().any(|own| own[..2] == [x, y]);
+        self.size.iter().all(|size| size % 4 == 0) && Self::covering(self.size).corners.iter().all(has_corner)
     }
 
     /// The samples of each pixel.
@@ -131,38 +146,58 @@ impl Fragments {
     }
 
     fn flaw(&self) -> Option<String> {
-        let on_grid = |x: f32| (0.0..=Self::VIEWPORT).contains(&x) && (16.0 * x).fract() == 0.0;
-        let power_of_two = |w: f32| (-8..=8).any(|exponent| w == 2f32.powi(exponent));
-        let sound = |&[x, y, z, w]: &[f32; 4]| on_grid(x) && on_grid(y) && (0.0..=1.0).contains(&z) && power_of_two(w);
-        let wide = |target: &Target| target.format.width == 4 && target.format.channels == Channels::Rgba;
-        let rules = [
-            (self.size.iter().all(|size| (1..=128).contains(size)), "the size must be from 1 to 128 on each axis"),
-            (matches!(self.corners.len(), 1 | 3), "give three corners for a triangle, or one for a point"),
-            (
-                self.corners.iter().all(sound),
-                "a corner has x and y in sixteenths from 0 to 256, a depth from 0 to 1, and a power of two for w",
-            ),
-            ((1..=64).any(|size| self.point_size == size as f32), "a point's size is a whole number from 1 to 64"),
-            (self.layer.max(self.viewport).max(self.primitive) < 16, "layer, viewport and primitive are below 16"),
-            (
-                !self.multisample || (self.targets.values().all(wide) && !self.depth && !self.stencil),
-                "a multisample draw has colour targets of four 32-bit channels, and no depth or stencil",
-            ),
-        ];
-        if let Some((_, rule)) = rules.into_iter().find(|(holds, _)| !holds) {
+        if let Some(rule) = self.broken_rule() {
             return Some(rule.to_owned());
         }
         let wanted = self.corners.len() * VERTEX_BYTES;
-        if let Some((name, _)) = self.varyings.iter().find(|(_, bytes)| bytes.len() != wanted) {
-            return Some(format!("the varying {name} must have {wanted} bytes"));
+        for (name, bytes) in &self.varyings {
+            if bytes.len() != wanted {
+                return Some(format!("the varying {name} must have {wanted} bytes"));
+            }
         }
-        self.targets.iter().find_map(|(&index, Target { format, bytes })| {
+        for (&index, Target { format, bytes }) in &self.targets {
             let wanted = self.area() * format.bytes();
-            let colour = format.channels != Channels::Depth && PixelFormat::all().any(|known| known == *format);
-            let sound = index < 8 && colour && bytes.len() == wanted;
-            (!sound).then(|| format!("target {index} must have an index below 8, a colour format and {wanted} bytes"))
-        })
+            let is_colour = format.channels != Channels::Depth && format.is_known();
+            if index >= COLOUR_TARGETS || !is_colour || bytes.len() != wanted {
+                return Some(format!("target {index} must have an index below 8, a colour format and {wanted} bytes"));
+            }
+        }
+        None
     }
+
+    /// The first rule that the primitive or the choice of attachments breaks.
+    fn broken_rule(&self) -> Option<&'static str> {
+        if !self.size.iter().all(|size| (1..=MAX_TARGET_SIZE).contains(size)) {
+            return Some("the size must be from 1 to 128 on each axis");
+        }
+        if !matches!(self.corners.len(), 1 | 3) {
+            return Some("give three corners for a triangle, or one for a point");
+        }
+        if !self.corners.iter().all(is_exact_corner) {
+            return Some(
+                "a corner has x and y in sixteenths from 0 to 256, a depth from 0 to 1, and a power of two for w",
+            );
+        }
+        if !(1.0..=MAX_POINT_SIZE).contains(&self.point_size) || self.point_size.fract() != 0.0 {
+            return Some("a point's size is a whole number from 1 to 64");
+        }
+        if [self.layer, self.viewport, self.primitive].iter().any(|&index| index >= INDEX_END) {
+            return Some("layer, viewport and primitive are below 16");
+        }
+        let is_wide = |target: &Target| target.format.width == 4 && target.format.channels == Channels::Rgba;
+        if self.multisample && (self.depth || self.stencil || !self.targets.values().all(is_wide)) {
+            return Some("a multisample draw has colour targets of four 32-bit channels, and no depth or stencil");
+        }
+        None
+    }
+}
+
+/// Whether a corner reaches the rasterizer without rounding, so that every device covers the same pixels.
+fn is_exact_corner(&[x, y, depth, w]: &[f32; 4]) -> bool {
+    let is_on_grid = |at: f32| (0.0..=Fragments::VIEWPORT).contains(&at) && (SUBPIXELS * at).fract() == 0.0;
+    // Multiplying by w and dividing again is exact for a power of two.
+    let is_power_of_two = (-8..=8).any(|exponent| w == 2f32.powi(exponent));
+    is_on_grid(x) && is_on_grid(y) && (0.0..=1.0).contains(&depth) && is_power_of_two
 }
 
 impl Draw {
@@ -171,66 +206,6 @@ impl Draw {
         match self {
             Self::Vertices(vertices) => vertices.flaw(),
             Self::Fragments(fragments) => fragments.flaw(),
-        }
-    }
-}
-
-/// Bytes that a launch leaves. Each has a number, a buffer its Metal index, so that results of every
-/// kind are held and compared alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Surface {
-    /// The buffer with this Metal index.
-    Buffer(u32),
-    /// Every level of the texture with this Metal index, one after the other.
-    Texture(u32),
-    /// The colour attachment with this index.
-    Target(u32),
-    /// The depth attachment.
-    Depth,
-    /// The stencil attachment.
-    Stencil,
-    /// The vertex function's output at this position, in 32-bit components: by instance, then vertex.
-    Output(u32),
-}
-
-impl Surface {
-    /// The first number that is no buffer's.
-    pub const FIRST: u32 = 1000;
-
-    /// Its number.
-    pub fn number(self) -> u32 {
-        match self {
-            Self::Buffer(index) => index,
-            Self::Texture(index) => Self::FIRST.saturating_add(index),
-            Self::Depth => 2000,
-            Self::Stencil => 2001,
-            Self::Target(index) => index.saturating_add(2002),
-            Self::Output(position) => position.saturating_add(3000),
-        }
-    }
-
-    /// The surface with this number.
-    pub fn of(number: u32) -> Self {
-        match number {
-            0..Self::FIRST => Self::Buffer(number),
-            Self::FIRST..2000 => Self::Texture(number - Self::FIRST),
-            2000 => Self::Depth,
-            2001 => Self::Stencil,
-            2002..3000 => Self::Target(number - 2002),
-            3000.. => Self::Output(number - 3000),
-        }
-    }
-}
-
-impl fmt::Display for Surface {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Buffer(index) => write!(f, "buffer {index}"),
-            Self::Texture(index) => write!(f, "texture {index}"),
-            Self::Target(index) => write!(f, "target {index}"),
-            Self::Depth => f.write_str("depth attachment"),
-            Self::Stencil => f.write_str("stencil attachment"),
-            Self::Output(position) => write!(f, "output {position}"),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Problem};
-use crate::run::scan;
+use crate::lines::scan;
 use crate::{Manifest, Row, Run};
 
 /// The results file of a run in progress. It is locked against other writers.
@@ -37,7 +37,8 @@ impl Journal {
             return Ok(journal);
         }
         let difference = match Manifest::read(folder)? {
-            Some(old) => old.difference(manifest).or((old.shard != manifest.shard).then_some("shard")),
+            Some(old) if old.same_run(manifest) && old.shard != manifest.shard => Some("shard"),
+            Some(old) => old.difference(manifest),
             None => Some("manifest"),
         };
         if let Some(what) = difference {
@@ -63,7 +64,8 @@ impl Journal {
         let count = rows.len() as u32;
         let mut lines = Vec::new();
         for row in rows {
-            (row.item, row.item_rows) = (item, count);
+            row.item = item;
+            row.item_rows = count;
             serde_json::to_writer(&mut lines, row).at(&self.path)?;
             lines.push(b'\n');
         }
@@ -90,13 +92,25 @@ impl Journal {
 
     /// Cuts the file after its last whole item, and notes the whole items.
     fn keep_whole_items(&mut self) -> Result<(), Error> {
-        let (mut current, mut count, mut whole_length) = (None, 0, 0);
-        scan(&self.path, |row, line| {
-            let Some(row) = row.filter(|_| line.terminated) else { return current = None };
-            count = if current.replace(row.item) == Some(row.item) { count + 1 } else { 1 };
-            if count == row.item_rows {
+        let mut whole_length = 0;
+        // The item whose rows are being counted, and how many of them have followed each other so far.
+        let mut open_item = None;
+        let mut rows_seen = 0;
+        scan(&self.path, |line| {
+            // A line without its newline was cut off, even if what is there parses.
+            let (Some(row), true) = (line.row, line.has_newline) else {
+                open_item = None;
+                return;
+            };
+            if open_item != Some(row.item) {
+                open_item = Some(row.item);
+                rows_seen = 0;
+            }
+            rows_seen += 1;
+            if rows_seen == row.item_rows {
                 self.finished.insert(row.item);
-                (current, whole_length) = (None, line.end);
+                open_item = None;
+                whole_length = line.end;
             }
         })?;
         self.file.set_len(whole_length).at(&self.path)

@@ -34,7 +34,7 @@ pub struct Launch {
     pub threadgroup_memory: BTreeMap<u32, u32>,
     /// The textures, by Metal index or by the handle in an argument buffer. One that is left out is null.
     pub textures: BTreeMap<u32, Texture>,
-    /// The samplers, likewise.
+    /// The samplers, by Metal index or by the handle in an argument buffer.
     pub samplers: BTreeMap<u32, SamplerState>,
     /// For a vertex or fragment function, what takes the place of the grid.
     pub draw: Option<Draw>,
@@ -102,8 +102,10 @@ impl Launch {
 
     /// What is bound at a Metal index.
     pub fn binding(&self, index: u32) -> Option<Binding> {
-        let own = self.buffers.get(&index).map(|buffer| Binding { buffer: index, offset: buffer.offset });
-        own.or_else(|| self.aliases.get(&index).copied())
+        match self.buffers.get(&index) {
+            Some(buffer) => Some(Binding { buffer: index, offset: buffer.offset }),
+            None => self.aliases.get(&index).copied(),
+        }
     }
 
     /// Each Metal index that something is bound at.

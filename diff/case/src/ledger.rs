@@ -13,7 +13,8 @@ use airlift_files::{Refusal, Signature, claim};
 
 use crate::Case;
 use crate::error::{At, Error};
-use crate::files::{read_text, sha256, write_whole};
+use crate::files::{read_text, write_whole};
+use crate::hash::sha256;
 
 const HEADER: &str = "# The files of findings that airdiff wrote, and may replace.";
 
@@ -34,11 +35,11 @@ impl Ledger {
         claim(&folder.join(Self::FILE_NAME), Signature::Text(HEADER))
     }
 
-    /// Reads that of a run's folder, which may have none.
+    /// Reads the list in a run's folder, which may have none yet.
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(Self::FILE_NAME);
-        let text = path.is_file().then(|| read_text(&path)).transpose()?.filter(|text| !text.is_empty());
-        let lines = text.map(|text| text.lines().map(str::to_owned).collect());
+        let text = if path.is_file() { read_text(&path)? } else { String::new() };
+        let lines = (!text.is_empty()).then(|| text.lines().map(str::to_owned).collect());
         Ok(Self { folder: folder.to_owned(), lines })
     }
 
@@ -49,16 +50,16 @@ impl Ledger {
 
     /// Whether a file below the folder is as a run wrote it.
     pub fn has(&self, path: &Path) -> bool {
-        let is_listed = |bytes: Vec<u8>| self.lines.as_ref().is_some_and(|it| it.contains(&self.line(path, &bytes)));
-        fs::read(path).is_ok_and(is_listed)
+        fs::read(path).is_ok_and(|bytes| self.lists(&self.line(path, &bytes)))
     }
 
     /// Starts the list with files that are there already.
     pub fn start(&mut self, files: &[PathBuf]) -> Result<(), Error> {
-        let lines = files.iter().map(|path| Ok(self.line(path, &fs::read(path).at(path)?)));
-        let lines = lines.collect::<Result<Vec<String>, Error>>()?;
-        let text = lines.iter().fold(HEADER.to_owned(), |text, line| text + "\n" + line);
-        write_whole(&self.folder.join(Self::FILE_NAME), text.as_bytes())?;
+        let mut lines = vec![HEADER.to_owned()];
+        for path in files {
+            lines.push(self.line(path, &fs::read(path).at(path)?));
+        }
+        write_whole(&self.folder.join(Self::FILE_NAME), lines.join("\n").as_bytes())?;
         self.lines = Some(HashSet::from_iter(lines));
         Ok(())
     }
@@ -72,7 +73,7 @@ impl Ledger {
         let file = File::options().append(true).open(&list).at(&list)?;
         let store = |path: &Path, bytes: &[u8]| {
             let line = self.line(path, bytes);
-            if !self.lines.as_ref().is_some_and(|lines| lines.contains(&line)) {
+            if !self.lists(&line) {
                 // The newline comes first, to end a line that was cut off.
                 (&file).write_all(format!("\n{line}").as_bytes()).at(&list)?;
             }
@@ -81,6 +82,11 @@ impl Ledger {
         case.write_with(folder, &store).map(drop)
     }
 
+    fn lists(&self, line: &str) -> bool {
+        self.lines.as_ref().is_some_and(|lines| lines.contains(line))
+    }
+
+    /// The line for a file with these contents, in the form that `sha256sum` prints.
     fn line(&self, path: &Path, bytes: &[u8]) -> String {
         let below = path.strip_prefix(&self.folder).unwrap_or(path);
         format!("{}  {}", sha256(bytes), below.to_string_lossy().replace('\\', "/"))

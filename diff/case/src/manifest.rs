@@ -1,15 +1,13 @@
 //! `manifest.json`: what a run's results depend on.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error};
 use crate::files::{read_text, write_whole};
-use crate::json;
+use crate::{Shard, json};
 
 /// What a run's results depend on. Two runs with equal manifests do the same work.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +78,7 @@ impl Manifest {
             ("list of inputs", self.inputs == other.inputs),
             ("set of options", self.options == other.options),
             ("number of items", self.items == other.items),
-            ("number of shards", self.shard.count == other.shard.count),
+            ("number of shards", self.shard.count() == other.shard.count()),
         ];
         checks.into_iter().find(|(_, same)| !same).map(|(what, _)| what)
     }
@@ -91,73 +89,13 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
-        serde_json::from_value(json::parse(&read_text(&path)?, Self::FORMAT).at(&path)?).at(&path)
+        let document = json::parse(&read_text(&path)?, Self::FORMAT).at(&path)?;
+        serde_json::from_value(document).at(&path)
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<(), Error> {
         let path = folder.join(Self::FILE_NAME);
-        write_whole(&path, (serde_json::to_string_pretty(self).at(&path)? + "\n").as_bytes())
-    }
-}
-
-/// One of several equal parts of a run, spelled `I/N`.
-///
-/// It takes the items whose position is I modulo N, so shards may be counted from 0 or from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    remainder: u64,
-    count: u64,
-}
-
-/// Text that is not a [`Shard`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not I/N with I at most N and N at least 1, such as 2/4")]
-pub struct ShardError(String);
-
-impl Shard {
-    /// The only shard of a run that is not split.
-    pub const WHOLE: Self = Self { remainder: 0, count: 1 };
-
-    /// Whether the item at this position belongs to it.
-    pub fn contains(self, item: u64) -> bool {
-        item % self.count == self.remainder
-    }
-
-    /// How many of a run's items belong to it.
-    pub fn share_of(self, items: u64) -> u64 {
-        items.saturating_sub(self.remainder).div_ceil(self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = ShardError;
-
-    fn from_str(text: &str) -> Result<Self, ShardError> {
-        let number = |text: &str| text.trim().parse::<u64>().ok();
-        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
-            Some((index, count)) if count > 0 && index <= count => Ok(Self { remainder: index % count, count }),
-            _ => Err(ShardError(text.to_owned())),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", if self.remainder == 0 { self.count } else { self.remainder }, self.count)
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = ShardError;
-
-    fn try_from(text: String) -> Result<Self, ShardError> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
+        let text = serde_json::to_string_pretty(self).at(&path)? + "\n";
+        write_whole(&path, text.as_bytes())
     }
 }

@@ -19,8 +19,21 @@ pub fn check_memory(bytes: u64) -> Result<(), TooLarge> {
     if bytes <= SMALL_BYTES {
         return Ok(());
     }
-    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
-    let total = system.map_or(u64::MAX, |it| it.cgroup_limits().map_or(it.total_memory(), |group| group.total_memory));
-    let is_granted = |bytes| black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
-    if bytes <= total && usize::try_from(bytes).is_ok_and(is_granted) { Ok(()) } else { Err(TooLarge(bytes)) }
+    if bytes <= total_memory() && can_reserve(bytes) { Ok(()) } else { Err(TooLarge(bytes)) }
+}
+
+/// The memory of this process's control group, or else of the machine.
+fn total_memory() -> u64 {
+    let memory_only = RefreshKind::nothing().with_memory(MemoryRefreshKind::everything());
+    System::new_with_specifics(memory_only).map_or(u64::MAX, |system| match system.cgroup_limits() {
+        Some(group) => group.total_memory,
+        None => system.total_memory(),
+    })
+}
+
+/// Whether the allocator grants this much, which tests limits such as `ulimit -v`.
+fn can_reserve(bytes: u64) -> bool {
+    let Ok(bytes) = usize::try_from(bytes) else { return false };
+    // Without `black_box` the compiler may remove an allocation that nothing uses, and take it to succeed.
+    black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
 }

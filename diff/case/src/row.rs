@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::hex;
+use crate::Difference;
 
+/// Defines an enum whose variants each have one name, for files and for the command line alike.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident $word:literal,)* }) => {
         $(#[$doc])*
@@ -238,48 +239,5 @@ impl Coverage {
     /// The share of blocks that ran, from 0 to 1.
     pub fn share(self) -> f64 {
         self.run as f64 / self.blocks.max(1) as f64
-    }
-}
-
-/// The first wrong byte of a result, and the bytes around it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Difference {
-    /// The buffer's Metal index.
-    pub buffer: u32,
-    /// The place, from the start of the buffer's bytes.
-    pub offset: u64,
-    /// Metal's name for the buffer's element type, where it is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub type_name: Option<String>,
-    /// Where `expected` and `actual` start: a multiple of 16.
-    pub start: u64,
-    /// The expected bytes, in hexadecimal.
-    pub expected: String,
-    /// The actual bytes, in hexadecimal.
-    pub actual: String,
-}
-
-impl Difference {
-    /// The difference at `offset` between two versions of a whole buffer.
-    pub fn new(buffer: u32, offset: usize, expected: &[u8], actual: &[u8]) -> Self {
-        let start = (offset & !15).saturating_sub(16);
-        let window = |bytes: &[u8]| {
-            let rest = bytes.get(start..).unwrap_or_default();
-            hex(&rest[..rest.len().min(64)])
-        };
-        let (expected, actual) = (window(expected), window(actual));
-        Self { buffer, offset: offset as u64, type_name: None, start: start as u64, expected, actual }
-    }
-}
-
-impl fmt::Display for Difference {
-    /// Shows the aligned four bytes that hold the difference.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = self.offset & !3;
-        let skip = usize::try_from(word.saturating_sub(self.start).saturating_mul(2)).unwrap_or(usize::MAX);
-        let [expected, actual]: [String; 2] =
-            [&self.expected, &self.actual].map(|text| text.chars().skip(skip).take(8).collect());
-        write!(f, "{} at byte {word}: expected bytes {expected}, got {actual}", crate::Surface::of(self.buffer))
     }
 }

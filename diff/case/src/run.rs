@@ -1,12 +1,12 @@
 //! Reads and merges the folders that runs write.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Problem};
-use crate::{Manifest, Row, Shard, json};
+use crate::lines::scan;
+use crate::{Manifest, Row, Shard};
 
 /// The results of a run, or of several shards of one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ impl Run {
             _ => (path, path.join(Self::FILE_NAME)),
         };
         let mut run = Self { folder: folder.to_owned(), manifest: Manifest::read(folder)?, ..Self::default() };
-        scan(&file, |row, _| match row {
+        scan(&file, |line| match line.row {
             Some(row) => run.rows.push(row),
             None => run.damaged_lines += 1,
         })?;
@@ -43,7 +43,11 @@ impl Run {
 
     /// Visits each readable row in a run's folder, without holding them all.
     pub fn visit(folder: &Path, mut visit: impl FnMut(Row)) -> Result<(), Error> {
-        scan(&folder.join(Self::FILE_NAME), |row, _| row.into_iter().for_each(&mut visit))
+        scan(&folder.join(Self::FILE_NAME), |line| {
+            if let Some(row) = line.row {
+                visit(row);
+            }
+        })
     }
 
     /// Joins shards of one run. A shard that is given twice counts once, and one that is left out shows in
@@ -52,15 +56,18 @@ impl Run {
         let mut merged = Self::default();
         for shard in shards {
             let manifest = shard.manifest.ok_or(Problem::NotAShard("manifest")).at(&shard.folder)?;
-            if let Some(what) = merged.manifest.get_or_insert_with(|| manifest.clone()).difference(&manifest) {
+            let first = merged.manifest.get_or_insert_with(|| manifest.clone());
+            if let Some(what) = first.difference(&manifest) {
                 return Err(Problem::NotAShard(what)).at(&shard.folder);
             }
-            let known = merged.items();
             merged.damaged_lines += shard.damaged_lines;
-            merged.rows.extend(shard.rows.into_iter().filter(|row| !known.contains(&row.item)).map(|mut row| {
-                row.finding = row.finding.map(|path| shard.folder.join(path).to_string_lossy().into_owned());
-                row
-            }));
+            let known = merged.items();
+            for mut row in shard.rows {
+                if !known.contains(&row.item) {
+                    row.finding = row.finding.map(|path| shard.folder.join(path).to_string_lossy().into_owned());
+                    merged.rows.push(row);
+                }
+            }
         }
         if let Some(manifest) = &mut merged.manifest {
             manifest.shard = Shard::WHOLE;
@@ -78,34 +85,4 @@ impl Run {
     fn items(&self) -> BTreeSet<u64> {
         self.rows.iter().map(|row| row.item).collect()
     }
-}
-
-/// Where a line ends in its file, and whether it does so with a newline.
-pub(crate) struct Line {
-    pub(crate) end: u64,
-    pub(crate) terminated: bool,
-}
-
-/// Visits each line of a results file; the row is `None` if the line is damaged.
-pub(crate) fn scan(path: &Path, mut visit: impl FnMut(Option<Row>, Line)) -> Result<(), Error> {
-    let mut reader = BufReader::new(File::open(path).at(path)?);
-    let (mut line, mut end) = (Vec::new(), 0);
-    while reader.read_until(b'\n', &mut line).at(path)? > 0 {
-        end += line.len() as u64;
-        let place = Line { end, terminated: line.ends_with(b"\n") };
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        match serde_json::from_slice::<Row>(text) {
-            Ok(row) if row.format <= Row::FORMAT => visit(Some(row), place),
-            _ if text.is_empty() => {}
-            _ => {
-                let format = serde_json::from_slice(text).map(|value| json::check_format(&value, Row::FORMAT));
-                if let Ok(Err(newer @ Problem::NewerFormat { .. })) = format {
-                    return Err(newer).at(path);
-                }
-                visit(None, place);
-            }
-        }
-        line.clear();
-    }
-    Ok(())
 }

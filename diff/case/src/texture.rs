@@ -72,20 +72,29 @@ impl PixelFormat {
     /// Every format that a case can have.
     pub fn all() -> impl Iterator<Item = Self> {
         use Encoding::{Float, Sint, Snorm, Srgb, Uint, Unorm};
-        let kinds: [(u8, &[Encoding]); 3] =
+        let encodings_by_width: [(u8, &[Encoding]); 3] =
             [(1, &[Unorm, Snorm, Uint, Sint]), (2, &[Unorm, Snorm, Uint, Sint, Float]), (4, &[Uint, Sint, Float])];
-        let plain = kinds.into_iter().flat_map(|(width, encodings)| {
-            let each = move |&encoding| [Channels::R, Channels::Rg, Channels::Rgba].map(|it| (it, width, encoding));
-            encodings.iter().flat_map(each)
-        });
-        let others = [
-            (Channels::Rgba, 1, Srgb),
-            (Channels::Bgra, 1, Unorm),
-            (Channels::Bgra, 1, Srgb),
-            (Channels::Depth, 2, Unorm),
-            (Channels::Depth, 4, Float),
-        ];
-        plain.chain(others).map(|(channels, width, encoding)| Self { channels, width, encoding })
+        let mut all = Vec::new();
+        for (width, encodings) in encodings_by_width {
+            for &encoding in encodings {
+                for channels in [Channels::R, Channels::Rg, Channels::Rgba] {
+                    all.push(Self { channels, width, encoding });
+                }
+            }
+        }
+        all.extend([
+            Self { channels: Channels::Rgba, width: 1, encoding: Srgb },
+            Self { channels: Channels::Bgra, width: 1, encoding: Unorm },
+            Self { channels: Channels::Bgra, width: 1, encoding: Srgb },
+            Self { channels: Channels::Depth, width: 2, encoding: Unorm },
+            Self::DEPTH,
+        ]);
+        all.into_iter()
+    }
+
+    /// Whether a case can have it.
+    pub(crate) fn is_known(self) -> bool {
+        Self::all().any(|known| known == self)
     }
 
     /// For each stored channel, its position in red, green, blue and alpha.
@@ -108,7 +117,7 @@ impl PixelFormat {
         match self.encoding {
             Encoding::Uint => Component::Uint,
             Encoding::Sint => Component::Sint,
-            _ => Component::Float,
+            Encoding::Unorm | Encoding::Srgb | Encoding::Snorm | Encoding::Float => Component::Float,
         }
     }
 }
@@ -116,8 +125,22 @@ impl PixelFormat {
 /// Metal's name in lower case, such as `rgba8unorm_srgb`.
 impl fmt::Display for PixelFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = format!("{:?}{}{:?}", self.channels, 8 * u32::from(self.width), self.encoding);
-        f.write_str(&name.to_lowercase().replace("srgb", "unorm_srgb"))
+        let channels = match self.channels {
+            Channels::R => "r",
+            Channels::Rg => "rg",
+            Channels::Rgba => "rgba",
+            Channels::Bgra => "bgra",
+            Channels::Depth => "depth",
+        };
+        let encoding = match self.encoding {
+            Encoding::Unorm => "unorm",
+            Encoding::Srgb => "unorm_srgb",
+            Encoding::Snorm => "snorm",
+            Encoding::Uint => "uint",
+            Encoding::Sint => "sint",
+            Encoding::Float => "float",
+        };
+        write!(f, "{channels}{}{encoding}", 8 * u32::from(self.width))
     }
 }
 
@@ -133,8 +156,12 @@ impl Texture {
     /// The width, height and slices of a level. A slice is a plane of a 3D texture, a layer or a face.
     pub fn extent(&self, level: u32) -> [u32; 3] {
         let [width, height, depth] = self.size.map(|size| size.checked_shr(level).unwrap_or(0).max(1));
-        let layers = self.size[2].saturating_mul(if self.kind.is_cube() { 6 } else { 1 });
-        [width, height, if self.kind == TextureKind::D3 { depth } else { layers }]
+        if self.kind == TextureKind::D3 {
+            return [width, height, depth];
+        }
+        // Every level has all the layers and faces.
+        let faces = if self.kind.is_cube() { 6 } else { 1 };
+        [width, height, self.size[2].saturating_mul(faces)]
     }
 
     /// The bytes that a level takes.
@@ -145,28 +172,45 @@ impl Texture {
 
     /// The most levels that its kind and size allow.
     pub fn max_levels(&self) -> u32 {
+        if self.kind.axes() == 1 || self.kind.is_multisample() {
+            return 1;
+        }
         let longest = self.size[..self.kind.axes()].iter().copied().fold(1, u32::max);
-        if self.kind.axes() == 1 || self.kind.is_multisample() { 1 } else { longest.ilog2() + 1 }
+        longest.ilog2() + 1
     }
 
     /// Why Metal would not make it, if it would not.
     pub fn flaw(&self) -> Option<String> {
-        let (kind, [width, height, third]) = (self.kind, self.size);
-        let misshapen = (kind.axes() == 1 && height != 1)
-            || (kind.is_cube() && width != height)
-            || (third != 1 && !kind.is_array() && kind != TextureKind::D3);
-        if misshapen || self.size.iter().any(|size| !(1..=Self::MAX_SIZE).contains(size)) {
-            return Some(format!("a {} texture cannot have the size {:?}", kind.name(), self.size));
+        if !self.has_valid_size() {
+            return Some(format!("a {} texture cannot have the size {:?}", self.kind.name(), self.size));
         }
-        let wide_enough = !kind.is_multisample() || self.format.width == 4;
-        let known = PixelFormat::all().any(|format| format == self.format);
-        if !known || !wide_enough || (self.format.channels == Channels::Depth && kind.axes() != 2) {
-            return Some(format!("a {} texture cannot have the format {}", kind.name(), self.format));
+        if !self.has_valid_format() {
+            return Some(format!("a {} texture cannot have the format {}", self.kind.name(), self.format));
         }
         if !(1..=self.max_levels() as usize).contains(&self.levels.len()) {
             return Some(format!("it must have from 1 to {} levels", self.max_levels()));
         }
-        let (level, bytes) = (0..).zip(&self.levels).find(|(level, bytes)| bytes.len() != self.level_bytes(*level))?;
-        Some(format!("level {level} takes {} bytes, not {}", self.level_bytes(level), bytes.len()))
+        for (level, bytes) in (0..).zip(&self.levels) {
+            let wanted = self.level_bytes(level);
+            if bytes.len() != wanted {
+                return Some(format!("level {level} takes {wanted} bytes, not {}", bytes.len()));
+            }
+        }
+        None
+    }
+
+    fn has_valid_size(&self) -> bool {
+        let [width, height, depth_or_layers] = self.size;
+        let has_third_axis = self.kind.is_array() || self.kind == TextureKind::D3;
+        self.size.iter().all(|size| (1..=Self::MAX_SIZE).contains(size))
+            && (height == 1 || self.kind.axes() > 1)
+            && (width == height || !self.kind.is_cube())
+            && (depth_or_layers == 1 || has_third_axis)
+    }
+
+    fn has_valid_format(&self) -> bool {
+        self.format.is_known()
+            && (self.format.width == 4 || !self.kind.is_multisample())
+            && (self.format.channels != Channels::Depth || self.kind.axes() == 2)
     }
 }

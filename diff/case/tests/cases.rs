@@ -25,7 +25,9 @@ fn the_sample_of_format_1_reads() {
     assert_eq!(case.launch.grid, Grid::Threads([100, 2, 1]));
     assert_eq!(case.launch.constants[&0], [1, 0]);
     let buffers = &case.launch.buffers;
-    assert_eq!((buffers[&0].bytes.len(), buffers[&0].offset, buffers[&1].pointers[0].buffer), (72, 4, 40));
+    assert_eq!(buffers[&0].bytes.len(), 72);
+    assert_eq!(buffers[&0].offset, 4);
+    assert_eq!(buffers[&1].pointers[0].buffer, 40);
     let typed: Vec<&[u8]> = buffers.range(2..).map(|(_, buffer)| buffer.bytes.as_slice()).collect();
     let expected: [&[u8]; 11] = [
         &[0, 0xff, 0x7f],
@@ -41,8 +43,10 @@ fn the_sample_of_format_1_reads() {
         &[0xcd, 0xcc, 0xcc, 0x3d, 0, 0, 0x80, 0x7f],
     ];
     assert_eq!(typed, expected);
-    assert_eq!((case.launch.textures[&0].levels[0].len(), case.launch.samplers[&0].normalized), (16, false));
-    assert_eq!((case.expect.len(), case.replay.simd_width), (2, Some(8)));
+    assert_eq!(case.launch.textures[&0].levels[0].len(), 16);
+    assert!(!case.launch.samplers[&0].normalized);
+    assert_eq!(case.expect.len(), 2);
+    assert_eq!(case.replay.simd_width, Some(8));
 }
 
 #[test]
@@ -50,7 +54,8 @@ fn a_written_case_reads_back_after_its_folder_has_moved() {
     let mut case = Case::read(&sample().join("case.json")).unwrap();
     case.module = ModuleSource::Text("; text\n".to_owned());
     let folder = tempfile::tempdir().unwrap();
-    let (old, new) = (folder.path().join("old"), folder.path().join("née d'ici"));
+    let old = folder.path().join("old");
+    let new = folder.path().join("née d'ici");
     case.write(&old).unwrap();
     case.module = ModuleSource::File(old.join("module.ll"));
     case.write(&old.join("inner")).unwrap();
@@ -70,8 +75,51 @@ fn a_case_reads_as_editors_save_it() {
     let plain = read_edited(String::into_bytes).unwrap();
     let windows = |text: String| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n").replace("  ", "\t"));
     assert_eq!(read_edited(|text| windows(text).into_bytes()).unwrap().launch, plain.launch);
-    let wide = read_edited(|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect());
-    assert_eq!(wide.unwrap().launch, plain.launch);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = |text| windows(text).encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        assert_eq!(read_edited(wide).unwrap().launch, plain.launch);
+        let with_newline_byte = |text| [wide(text), b"\n".to_vec()].concat();
+        assert_eq!(read_edited(with_newline_byte).unwrap().launch, plain.launch);
+    }
+    let latin1 =
+        |text: String| text.replace("sample", "~").bytes().map(|it| if it == b'~' { 0xe9 } else { it }).collect();
+    assert_eq!(read_edited(latin1).unwrap_err().to_string(), "not UTF-8 text");
+}
+
+#[test]
+fn other_spellings_of_a_value_give_the_same_case() {
+    let plain = read_edited(String::into_bytes).unwrap();
+    let spellings = [
+        ("\"zeros\": 16", "\"zeros\": 1.6e1, \"hex\": null, \"offset\": null"),
+        ("\"threads\":", "\"threadgroups\": null, \"threads\":"),
+        ("\"12\":", "\" 012\":"),
+        ("[1.5]", "[\"1.5\"]"),
+        ("\"repeat\"", "[\"repeat\", \"repeat\", \"repeat\"]"),
+    ];
+    for (from, to) in spellings {
+        let case = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap();
+        assert_eq!(case.launch, plain.launch, "{to}");
+    }
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_named_with_what_belongs_there() {
+    let mistakes = [
+        ("\"sample\"", "7", "`entry`: expected a string"),
+        ("[100, 2, 1]", "[100, 2.5, 1]", "`threads[1]`: expected a whole number"),
+        ("[true, false]", "[true, 0]", "`constants.0.bool[1]`: expected true or false"),
+        ("{\"u8\": [255]}", "[\"data.bin\"]", "`buffers.4`: expected an object"),
+        ("\"12\":", "\"x\":", "`constants.x`: the key must be a Metal index, such as \"0\""),
+        ("\"12\":", "\"00\":", "`constants.00`: index 0 is given twice"),
+        ("\"offset\": 4", "\"ofset\": null", "unknown key `buffers.0.ofset`; did you mean `offset`?"),
+        ("\"linear\"", "\"liner\"", "`samplers.0.min`: unknown value `liner`; did you mean `linear`?"),
+        ("\"repeat\"", "[\"repeat\"]", "`samplers.0.address`: expected a list of 3"),
+        ("\"type\": \"f32\", ", "", "the key `expect[1].tolerance.type` is missing"),
+    ];
+    for (from, to, message) in mistakes {
+        let problem = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap_err();
+        assert_eq!(problem.to_string(), message);
+    }
 }
 
 #[test]
@@ -116,7 +164,8 @@ fn another_module_makes_a_case_stale_and_other_line_ends_do_not() {
 #[test]
 fn a_tolerance_admits_what_its_formula_says() {
     let bytes = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
-    let (nan, inf) = (f32::NAN, f32::INFINITY);
+    let nan = f32::NAN;
+    let inf = f32::INFINITY;
     let mut expect = Expect::exactly(0, 4, bytes(&[100.0, 100.0, nan, nan, inf, inf, 1.0, 1.0]));
     expect.tolerance = Some(Tolerance { element: FloatFormat::Float, rel: 0.01, abs: 0.5 });
     let got = bytes(&[7.0, 101.5, 101.6, -nan, 0.0, inf, f32::MAX, nan]);
@@ -138,7 +187,8 @@ fn a_buffer_at_a_second_index_reads_back_and_must_have_data_behind_it() {
     };
     let case = read(r#"{"alias": 1, "offset": 4}"#).unwrap();
     let bindings: Vec<_> = case.launch.bindings().map(|(index, it)| (index, it.buffer, it.offset)).collect();
-    assert_eq!((bindings, case.expect[0].buffer), (vec![(1, 1, 0), (0, 1, 4), (2, 1, 0)], 1));
+    assert_eq!(bindings, [(1, 1, 0), (0, 1, 4), (2, 1, 0)]);
+    assert_eq!(case.expect[0].buffer, 1);
     assert_eq!(Case::read(&case.write(&folder.path().join("copy")).unwrap()).unwrap(), case);
     for (alias, complaint) in [
         (r#"{"alias": 0}"#, "no buffer 0 with data"),
@@ -147,5 +197,26 @@ fn a_buffer_at_a_second_index_reads_back_and_must_have_data_behind_it() {
         (r#"{"alias": 1, "zeros": 8}"#, "unknown key"),
     ] {
         assert!(read(alias).unwrap_err().contains(complaint), "{alias}");
+    }
+}
+
+/// Stored goldens are found by fingerprint, so these must never change.
+#[test]
+fn fingerprints_are_those_of_format_1() {
+    let case = Case::read(&sample().join("case.json")).unwrap();
+    assert_eq!(case.fingerprint(), "36d5eb6ab6fd860f11ca8da02f9adc96a733f56b63bc54bc87581d7f2d404902");
+    let draws = [
+        (
+            r#""vertices": {"count": 1, "attributes": {"0": {"f32": [1, 2, 3, 4]}}}"#,
+            "b7adb4746949fd9d614edf300aa339a98185b92fd5b47c1c2239081a2969c204",
+        ),
+        (
+            r#""fragments": {"size": [1, 1], "depth": true, "targets": {"0": {"u8": [7], "format": "r8unorm"}}}"#,
+            "78bda28b59698ef4056047bf2acbf6ac42d967f22185e2c5f00bb8304ab56dde",
+        ),
+    ];
+    for (draw, fingerprint) in draws {
+        let text = format!(r#"{{"format": 1, "module": "corpus:x", "entry": "f", {draw}}}"#);
+        assert_eq!(read_edited(|_| text.clone().into_bytes()).unwrap().fingerprint(), fingerprint);
     }
 }

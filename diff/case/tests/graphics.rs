@@ -8,7 +8,8 @@ use airdiff_case::Case;
 #[test]
 fn every_graphics_case_survives_being_written() {
     for path in Case::find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/cases/graphics")).unwrap() {
-        let (case, folder) = (Case::read(&path).unwrap(), tempfile::tempdir().unwrap());
+        let case = Case::read(&path).unwrap();
+        let folder = tempfile::tempdir().unwrap();
         let again = Case::read(&case.write(folder.path()).unwrap()).unwrap();
         assert_eq!((again.launch, again.expect), (case.launch, case.expect), "{}", path.display());
     }

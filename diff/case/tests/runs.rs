@@ -9,7 +9,8 @@ const ITEMS: u64 = 5;
 
 fn manifest(shard: &str) -> Manifest {
     let mut manifest = Manifest::new("test");
-    (manifest.items, manifest.shard) = (ITEMS, shard.parse().unwrap());
+    manifest.items = ITEMS;
+    manifest.shard = shard.parse().unwrap();
     manifest
 }
 
@@ -29,13 +30,16 @@ fn finish(folder: &Path, manifest: &Manifest) -> Run {
 fn the_samples_of_format_1_read_and_write_back() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/run");
     let run = Run::read(&folder).unwrap();
-    assert_eq!((run.rows.len(), run.damaged_lines, run.unfinished()), (2, 0, 1));
+    assert_eq!(run.rows.len(), 2);
+    assert_eq!(run.damaged_lines, 0);
+    assert_eq!(run.unfinished(), 1);
     let lines = fs::read_to_string(folder.join("results.jsonl")).unwrap();
     assert_eq!(serde_json::to_string(&run.rows[1]).unwrap(), lines.lines().nth(1).unwrap());
     let difference = run.rows[1].difference.as_ref().unwrap().to_string();
     assert_eq!(difference, "buffer 1 at byte 4: expected bytes 0000803f, got 0001803f");
     let manifest = run.manifest.unwrap();
-    assert_eq!((manifest.seed, manifest.shard.to_string()), (7, "1/2".to_owned()));
+    assert_eq!(manifest.seed, 7);
+    assert_eq!(manifest.shard.to_string(), "1/2");
 }
 
 #[test]
@@ -44,6 +48,7 @@ fn a_file_cut_at_any_byte_reads_and_resumes_to_the_whole() {
     let whole = finish(folder.path(), &manifest("1/1"));
     let path = folder.path().join("results.jsonl");
     let bytes = fs::read(&path).unwrap();
+    // Every item is written alike, so it is enough to cut within the first two.
     for length in 0..bytes.len() * 2 / 5 + 2 {
         fs::write(&path, &bytes[..length]).unwrap();
         let cut = Run::read(folder.path()).unwrap();
@@ -71,7 +76,9 @@ fn shards_merge_into_the_whole_however_they_are_counted() {
     let whole = shard("1/1");
     for names in [["0/3", "1/3", "2/3", "2/3"], ["3/3", "2/3", "1/3", "0/3"]] {
         let merged = Run::merge(names.map(shard)).unwrap();
-        assert_eq!((&merged.rows, &merged.manifest, merged.unfinished()), (&whole.rows, &whole.manifest, 0));
+        assert_eq!(merged.rows, whole.rows);
+        assert_eq!(merged.manifest, whole.manifest);
+        assert_eq!(merged.unfinished(), 0);
     }
     assert_eq!(Run::merge(["1/3", "2/3"].map(shard)).unwrap().unfinished(), 2);
     assert!(matches!(Run::merge(["1/3", "1/2"].map(shard)).unwrap_err().problem, Problem::NotAShard(_)));

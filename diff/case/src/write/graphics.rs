@@ -1,76 +1,79 @@
-//! Writes the keys of `case.json` that describe textures, samplers and draws.
+//! Converts textures, samplers and draws to their stored form.
 
-use airlift_abi::{AddressMode, Border, Compare, Filter, SamplerState};
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
-use super::{Folder, indexed, without_nulls, word};
+use airlift_abi::SamplerState;
+use serde_json::json;
+
+use super::destination::{Destination, indexed};
 use crate::error::Error;
-use crate::read::graphics::MIP_FILTERS;
-use crate::{Draw, Fragments, Surface, Texture};
+use crate::schema::{self, FormatName, MipFilter};
+use crate::{Fragments, Target, Texture, Vertices};
 
-pub(super) fn sampler(state: &SamplerState) -> Value {
-    let usual = SamplerState::default();
-    let address = state.address.map(|mode| word(AddressMode::NAMES, mode));
-    without_nulls(json!({
-        "address": if address == [address[0]; 3] { json!(address[0]) } else { json!(address) },
-        "min": word(Filter::NAMES, state.min),
-        "mag": word(Filter::NAMES, state.mag),
-        "mip": word(MIP_FILTERS, state.mip),
-        "normalized": state.normalized,
-        "compare": word(Compare::NAMES, state.compare).filter(|_| state.compare != usual.compare),
-        "border": word(Border::NAMES, state.border).filter(|_| state.border != usual.border),
-        "lod": (state.lod_bits != usual.lod_bits).then(|| state.lod_clamp()),
-    }))
+/// The value of a key that is left out when it has its default.
+fn unless_default<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
 }
 
-/// The key and value that name the surface with this number in an item of `expect`.
-pub(super) fn surface(number: u32) -> (&'static str, Value) {
-    match Surface::of(number) {
-        Surface::Buffer(index) => ("buffer", json!(index)),
-        Surface::Texture(index) => ("texture", json!(index)),
-        Surface::Target(index) => ("target", json!(index)),
-        Surface::Depth => ("target", json!("depth")),
-        Surface::Stencil => ("target", json!("stencil")),
-        Surface::Output(position) => ("output", json!(position)),
+pub(super) fn texture(index: u32, texture: &Texture, destination: &Destination<'_>) -> Result<schema::Texture, Error> {
+    let mut levels = Vec::new();
+    for (level, bytes) in texture.levels.iter().enumerate() {
+        levels.push(destination.data(&format!("texture{index}-{level}"), bytes)?);
+    }
+    Ok(schema::Texture { kind: texture.kind, format: FormatName(texture.format), size: texture.size, levels })
+}
+
+pub(super) fn sampler(state: &SamplerState) -> schema::Sampler {
+    let default = SamplerState::default();
+    let [first, ..] = state.address;
+    let address = if state.address == [first; 3] { json!(first) } else { json!(state.address) };
+    schema::Sampler {
+        address: Some(address),
+        min: Some(state.min),
+        mag: Some(state.mag),
+        mip: Some(MipFilter::of(state.mip)),
+        normalized: Some(state.normalized),
+        compare: unless_default(state.compare, default.compare),
+        border: unless_default(state.border, default.border),
+        lod: unless_default(state.lod_bits, default.lod_bits).map(|bits| bits.map(f32::from_bits)),
     }
 }
 
-impl Folder<'_> {
-    pub(super) fn texture(&self, index: u32, texture: &Texture) -> Result<Value, Error> {
-        let levels = texture.levels.iter().enumerate();
-        let levels = levels.map(|(level, bytes)| self.data(&format!("texture{index}-{level}"), bytes));
-        let (levels, format) = (levels.collect::<Result<Vec<_>, _>>()?, texture.format.to_string());
-        Ok(json!({"kind": texture.kind, "format": format, "size": texture.size, "levels": levels}))
-    }
+pub(super) fn vertices(draw: &Vertices, destination: &Destination<'_>) -> Result<schema::Vertices, Error> {
+    Ok(schema::Vertices {
+        count: draw.count,
+        instances: Some(draw.instances),
+        base_vertex: draw.base_vertex,
+        base_instance: draw.base_instance,
+        attributes: indexed(&draw.attributes, |index, bytes| destination.data(&format!("attribute{index}"), bytes))?,
+    })
+}
 
-    pub(super) fn draw(&self, draw: &Draw) -> Result<(&'static str, Value), Error> {
-        Ok(match draw {
-            Draw::Vertices(it) => {
-                let attributes = indexed(&it.attributes, |n, bytes| self.data(&format!("attribute{n}"), bytes))?;
-                let value = json!({
-                    "count": it.count, "instances": it.instances, "base_vertex": it.base_vertex,
-                    "base_instance": it.base_instance, "attributes": attributes,
-                });
-                ("vertices", value)
-            }
-            Draw::Fragments(fragments) => ("fragments", self.fragments(fragments)?),
-        })
+pub(super) fn fragments(draw: &Fragments, destination: &Destination<'_>) -> Result<schema::Fragments, Error> {
+    let targets = indexed(&draw.targets, |index, it| target(index, it, destination))?;
+    let mut varyings = BTreeMap::new();
+    // A varying's name may hold any character, so its file is named after its position.
+    for (position, (name, bytes)) in draw.varyings.iter().enumerate() {
+        varyings.insert(name.clone(), destination.data(&format!("varying{position}"), bytes)?);
     }
+    let default = Fragments::covering(draw.size);
+    Ok(schema::Fragments {
+        size: draw.size,
+        corners: Some(draw.corners.clone()),
+        point_size: unless_default(draw.point_size, default.point_size),
+        varyings,
+        targets,
+        layer: unless_default(draw.layer, default.layer),
+        viewport: unless_default(draw.viewport, default.viewport),
+        primitive: unless_default(draw.primitive, default.primitive),
+        multisample: unless_default(draw.multisample, default.multisample),
+        depth: unless_default(draw.depth, default.depth),
+        stencil: unless_default(draw.stencil, default.stencil),
+    })
+}
 
-    fn fragments(&self, it: &Fragments) -> Result<Value, Error> {
-        let varyings = it.varyings.iter().enumerate();
-        let varyings = varyings.map(|(n, (name, bytes))| Ok((name.clone(), self.data(&format!("varying{n}"), bytes)?)));
-        let targets = indexed(&it.targets, |index, target| {
-            let mut value = self.data(&format!("target{index}"), &target.bytes)?;
-            value["format"] = json!(target.format.to_string());
-            Ok(value)
-        })?;
-        let (flag, number) = (|set: bool| set.then_some(true), |number: u32| (number > 0).then_some(number));
-        Ok(without_nulls(json!({
-            "size": it.size, "corners": it.corners, "point_size": (it.point_size != 1.0).then_some(it.point_size),
-            "varyings": varyings.collect::<Result<Map<_, _>, Error>>()?, "targets": targets,
-            "multisample": flag(it.multisample), "depth": flag(it.depth), "stencil": flag(it.stencil),
-            "layer": number(it.layer), "viewport": number(it.viewport), "primitive": number(it.primitive),
-        })))
-    }
+fn target(index: u32, target: &Target, destination: &Destination<'_>) -> Result<schema::Target, Error> {
+    let mut stored: schema::Target = destination.data(&format!("target{index}"), &target.bytes)?;
+    stored.format = Some(FormatName(target.format));
+    Ok(stored)
 }

@@ -1,0 +1,79 @@
+//! The strings that stand for values whose own types have no name in JSON, or another one.
+
+use airlift_abi::Filter;
+use airlift_air::FloatFormat;
+use serde::{Deserialize, Serialize};
+
+use crate::PixelFormat;
+use crate::json::unknown_value;
+
+/// The names of [`FloatFormat`], for `#[serde(with)]`.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "FloatFormat")]
+pub(crate) enum FloatName {
+    #[serde(rename = "f32")]
+    Float,
+    #[serde(rename = "f16")]
+    Half,
+    #[serde(rename = "bf16")]
+    BFloat,
+}
+
+/// A pixel format by Metal's name for it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct FormatName(pub PixelFormat);
+
+impl TryFrom<String> for FormatName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        if let Some(format) = PixelFormat::all().find(|format| format.to_string() == name) {
+            return Ok(Self(format));
+        }
+        let known: Vec<String> = PixelFormat::all().map(|format| format.to_string()).collect();
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
+        Err(unknown_value(&name, &known))
+    }
+}
+
+impl From<FormatName> for String {
+    fn from(FormatName(format): FormatName) -> Self {
+        format.to_string()
+    }
+}
+
+/// The filter between the levels of a texture.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MipFilter {
+    None,
+    Nearest,
+    Linear,
+}
+
+impl MipFilter {
+    pub(crate) fn of(filter: Option<Filter>) -> Self {
+        match filter {
+            None => Self::None,
+            Some(Filter::Nearest) => Self::Nearest,
+            Some(Filter::Linear) => Self::Linear,
+        }
+    }
+
+    pub(crate) fn filter(self) -> Option<Filter> {
+        match self {
+            Self::None => None,
+            Self::Nearest => Some(Filter::Nearest),
+            Self::Linear => Some(Filter::Linear),
+        }
+    }
+}
+
+/// A render target that has a name in place of an index.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Attachment {
+    Depth,
+    Stencil,
+}
