@@ -1,10 +1,10 @@
 //! LLVM's class test, its minimum and maximum that propagate NaN, and its reductions of floats.
 
 use airlift_air::FloatFormat;
-use airlift_air::ir::BinaryOp::{self, And, Or};
-use airlift_air::ir::FloatPredicate::{Oeq, Ogt, Olt, Uno};
-use airlift_air::ir::IntPredicate::{Ne, Slt, Uge, Ult};
-use airlift_air::ir::{CastOp, TypeId, Value};
+use airlift_air::ir::BinaryOp::{self, AShr, And, LShr, Xor};
+use airlift_air::ir::FloatPredicate::Uno;
+use airlift_air::ir::IntPredicate::{Ne, Sgt, Slt, Uge, Ult};
+use airlift_air::ir::{TypeId, Value};
 
 use super::body::Body;
 
@@ -23,24 +23,31 @@ pub(super) enum Extreme {
 }
 
 /// A NaN wins, and -0 is below +0.
+///
+/// Numbers are compared as integers. To a comparison of floats the two zeros are equal, and so are all subnormal
+/// numbers on a device that flushes them.
 pub(super) fn extreme(b: &mut Body, extreme: Extreme, x: Value, y: Value) -> Value {
-    let (beats, join_signs) = match extreme {
-        Extreme::Minimum => (Olt, Or),
-        Extreme::Maximum => (Ogt, And),
+    let beats = match extreme {
+        Extreme::Minimum => Slt,
+        Extreme::Maximum => Sgt,
     };
-    // Equal floats differ at most in the sign of a zero.
-    let x_bits = b.bits(x);
-    let y_bits = b.bits(y);
-    let joined = b.binary(join_signs, x_bits, y_bits);
-    let joined = b.cast(CastOp::Bitcast, joined, b.ty(x));
-    let are_equal = b.compare_floats(Oeq, x, y);
+    let x_rank = rank(b, x);
+    let y_rank = rank(b, y);
+    let x_beats_y = b.compare(beats, x_rank, y_rank);
+    let of_numbers = b.select(x_beats_y, x, y);
 
-    // If y is a NaN, every comparison with it fails and it is chosen.
-    let x_beats_y = b.compare_floats(beats, x, y);
+    let y_is_nan = b.compare_floats(Uno, y, y);
+    let unless_x_is_nan = b.select(y_is_nan, y, of_numbers);
     let x_is_nan = b.compare_floats(Uno, x, x);
-    let x_wins = b.binary(Or, x_beats_y, x_is_nan);
-    let otherwise = b.select(are_equal, joined, y);
-    b.select(x_wins, x, otherwise)
+    b.select(x_is_nan, x, unless_x_is_nan)
+}
+
+/// A signed integer that rises with a float: its bits, with all but the sign flipped if it is negative.
+fn rank(b: &mut Body, x: Value) -> Value {
+    let bits = b.bits(x);
+    let sign_mask = b.binary_with(AShr, bits, u64::from(b.width(x) - 1));
+    let flips = b.binary_with(LShr, sign_mask, 1);
+    b.binary(Xor, bits, flips)
 }
 
 /// A class of floats, whatever their sign.
