@@ -5,8 +5,10 @@ to the interpreter or the translator. It returns the launch and what the buffers
 """
 
 import argparse
+import functools
 import json
 import math
+import operator
 import struct
 import sys
 from collections.abc import Callable, Sequence
@@ -299,6 +301,159 @@ def small_floats() -> Json:
         return [*map(float_bits, values), sum(bit << at for at, bit in enumerate([*classes, stays_nan])), larger]
 
     return rows(10, inputs, row)
+
+
+def fields(word: int, width: int, count: int) -> list[int]:
+    """The first `count` fields of `width` bits in a word, from the lowest."""
+    return [word >> width * n & (1 << width) - 1 for n in range(count)]
+
+
+def joined(values: Sequence[int], width: int) -> int:
+    """The word that has these fields, each cut to `width` bits."""
+    return sum(value % (1 << width) << width * n for n, value in enumerate(values))
+
+
+def as_signed(bits: int, width: int) -> int:
+    return bits - (bits >> width - 1 << width)
+
+
+@model
+def rare_integers() -> Json:
+    # The square of the last is just above the greatest i64.
+    edges = [0, 1, 2**63 - 1, 2**63, 2**64 - 1, 2**32, 0x807FFF010210F083, 3_037_000_500]
+
+    def results(x: int, y: int, width: int) -> list[int]:
+        unsigned = (x, y, 0, 2**width - 1)
+        signed = (as_signed(x, width), as_signed(y, width), -(2 ** (width - 1)), 2 ** (width - 1) - 1)
+        found: list[int] = []
+        for a, b, least, most in (unsigned, signed):
+            for exact in (a + b, a - b, a * b):
+                found += [exact, not least <= exact <= most]
+        for a, b, least, most in (unsigned, signed):
+            found += [(a > b) - (a < b), min(max(a << y % width, least), most)]
+        return found
+
+    def row(thread: int) -> list[int]:
+        x, y = edges[thread % 8], edges[thread // 8]
+        by_byte = [results(a, b, 8) for a, b in zip(fields(x, 8, 8), fields(y, 8, 8), strict=True)]
+        longs = results(x, y, 64) + [joined(column, 8) for column in zip(*by_byte, strict=True)]
+        mixed = fields(x ^ y, 8, 8)
+        signed = [as_signed(byte, 8) for byte in mixed]
+        bitwise = [functools.reduce(op, mixed) for op in (operator.and_, operator.or_, operator.xor)]
+        totals = [sum(mixed), math.prod(mixed), *bitwise, min(signed), max(signed), min(mixed), max(mixed)]
+        longs += [total % 256 for total in totals]
+        return [word for long in longs for word in fields(long, 32, 2)]
+
+    return rows(64, [word for edge in edges for word in fields(edge, 32, 2)], row)
+
+
+@model
+def rare_floats() -> Json:
+    # As floats and as pairs of halves, these have each class. The two subnormals share no bit.
+    sizes = [0, 1, 2, 0x00800400, 0x7C007BFF, 0x7F800000, 0x7F807C01, 0x7FC0FC00]
+    edges = sizes + [size + 2**31 for size in sizes]
+
+    def results(x: int, y: int, width: int, fraction_bits: int) -> list[int]:
+        sign = 1 << width - 1
+        least_normal = 1 << fraction_bits
+        infinity = sign - least_normal
+
+        def rank(bits: int) -> int:
+            return bits if bits < sign else -1 - bits % sign
+
+        size = x % sign
+        if size > infinity:
+            number = int(size >= infinity + least_normal // 2)
+        else:
+            steps_from_zero = (size > 0) + (size >= least_normal) + (size == infinity)
+            number = 6 + steps_from_zero if x < sign else 5 - steps_from_zero
+        has_nan = max(size, y % sign) > infinity
+        extremes = [-1, -1] if has_nan else sorted([x, y], key=rank)
+        return extremes + fields(1 << number, 1, 10)
+
+    def row(thread: int) -> list[int]:
+        x, y = edges[thread % 16], edges[thread // 16]
+        by_half = [results(a, b, 16, 10) for a, b in zip(fields(x, 16, 2), fields(y, 16, 2), strict=True)]
+        return results(x, y, 32, 23) + [joined(column, 16) for column in zip(*by_half, strict=True)]
+
+    return rows(256, edges, row)
+
+
+@model
+def ordered_reductions() -> Json:
+    def single(x: float) -> float:
+        return float(struct.unpack("<f", struct.pack("<f", x))[0])
+
+    inputs = [single(x) for x in (2.0**24, 1, 1, -(2.0**24), 0.1, 0.7, 1.3, 3, -0.0, -0.0, -0.0, -0.0)]
+
+    def row(thread: int) -> list[int]:
+        total = product = inputs[thread]
+        for x in inputs[thread + 1 : thread + 4]:
+            total = single(total + x)
+            product = single(product * x)
+        return [float_bits(total), float_bits(product)]
+
+    return rows(len(inputs) - 3, [float_bits(x) for x in inputs], row)
+
+
+@model
+def unpacked_edges() -> Json:
+    # In each field of RG11B10: zero, the ends of the subnormal and normal numbers, infinity and NaNs.
+    codes = [0, 1, 2, 63, 64, 0x7BF, 0x7C0, 0x7C2, 0x7FF]
+    inputs = [code | code << 11 | code >> 1 << 22 for code in codes]
+
+    def small(bits: int, fraction_bits: int) -> float:
+        exponent = bits >> fraction_bits & 31
+        fraction = bits % (1 << fraction_bits) / (1 << fraction_bits)
+        if exponent == 31:
+            return -1 if fraction else math.inf
+        return math.ldexp(fraction + (exponent > 0), max(exponent, 1) - 15)
+
+    def row(thread: int) -> list[int]:
+        word = inputs[thread]
+        separate = [small(word, 6), small(word >> 11, 6), small(word >> 22, 5)]
+        shared = [math.ldexp(significand, (word >> 27) - 24) for significand in fields(word, 9, 3)]
+        return [float_bits(value) for value in 2 * separate + 2 * shared]
+
+    return rows(len(inputs), inputs, row)
+
+
+@model
+def packed_vectors() -> Json:
+    inputs = [0, 2**64 - 1, 0x0123456789ABCDEF, 0x8000800180018001]
+
+    def row(thread: int) -> list[int]:
+        word = inputs[thread]
+        widened = joined([-bit for bit in fields(word, 1, 8)], 8)
+        raised = joined([nibble + n for n, nibble in enumerate(fields(word, 4, 4), start=1)], 4)
+        backwards = joined(fields(word, 12, 4)[::-1], 12)
+        return [*fields(widened, 32, 2), raised, *fields(backwards, 32, 2)]
+
+    return rows(len(inputs), [word for long in inputs for word in fields(long, 32, 2)], row)
+
+
+@model
+def annotations() -> Json:
+    inputs = [0, 1, 2**31, 0x3FC00000]
+    return rows(len(inputs), inputs, lambda n: [inputs[n], inputs[n], inputs[n], 0, -1, 0])
+
+
+@model
+def uniform_values() -> Json:
+    # In the four simdgroups: one NaN; an odd lane's second word differs; an even lane has -0; a short simdgroup.
+    pairs = [(0x7FC00000, 5)] * LANES + [(0, 5)] * (2 * LANES + 3)
+    pairs[LANES + 31] = (0, 6)
+    pairs[2 * LANES + 2] = (2**31, 5)
+
+    def row(thread: int) -> list[int]:
+        first = thread - thread % LANES
+        lanes = pairs[first : first + LANES]
+        both_agree = len(set(lanes)) == 1
+        first_words_agree = len({word for word, _ in lanes}) == 1
+        evens_agree = thread % 2 == 0 and len(set(lanes[::2])) == 1
+        return [both_agree, both_agree, first_words_agree, first_words_agree, evens_agree]
+
+    return rows(len(pairs), [word for pair in pairs for word in pair], row)
 
 
 @model

@@ -1,4 +1,4 @@
-; The integer intrinsics that the reader expands, on each pair of edge values. A listed constructor without a
+; The integer intrinsics that the translator expands, on each pair of edge values. A listed constructor without a
 ; section calls two that have one, and which must not also run by themselves.
 target triple = "air64_v26-apple-macosx14.0.0"
 

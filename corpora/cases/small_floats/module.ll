@@ -1,4 +1,4 @@
-; The float intrinsics that the reader expands, on a float of each class, and a vector of bits in memory.
+; The float intrinsics that the translator expands, on a float of each class, and a vector of bits in memory.
 target triple = "air64_v26-apple-macosx14.0.0"
 
 define void @small_floats(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %id) {

@@ -13,6 +13,8 @@ use crate::{Error, division, lockstep};
 /// The room for each operand of an intrinsic, and for each argument of the kernel.
 const OPERAND_BYTES: u64 = 256;
 const ARGUMENT_BYTES: u64 = 32;
+/// Each of these returns its first operand. LLVM's optimiser removes them, and its code generator does not know them.
+const OPTIMISER_ONLY: [&str; 2] = ["llvm.expect.with.probability.", "llvm.ssa.copy."];
 
 struct Glue {
     module: Module,
@@ -40,6 +42,8 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
         let function = &glue.module.functions[id];
         if function.is_defined() && in_step.contains(id) {
             glue.add_waits(id, hooks);
+        } else if !function.is_defined() && OPTIMISER_ONLY.iter().any(|it| function.name.starts_with(it)) {
+            glue.only_block(id).terminator = Terminator::Return(Some(Value::Param(0)));
         } else if !function.is_defined() && function.name.starts_with("llvm.") {
             continue;
         } else if !function.is_defined() {

@@ -39,6 +39,28 @@ fn check_air_pass(pass: &str) {
     });
 }
 
+/// Every function of the module, since the pass gives declarations their bodies, and the refusal if one follows.
+#[test]
+fn expand() {
+    check("expand", |library| {
+        let (module, entry) = library.only_function().unwrap().load().unwrap();
+        let mut text = String::new();
+        let outcome = airlift::observe_passes(module, &entry, &Options::default(), &mut |name, module| {
+            if name == "expand" {
+                airlift_air::verify::module(module).unwrap();
+                for function in module.functions.values() {
+                    write!(text, "{}", print::function(module, function)).unwrap();
+                }
+            }
+        });
+        assert!(!text.is_empty(), "the pass changed nothing");
+        if let Err(error) = outcome {
+            writeln!(text, "refused: {error}").unwrap();
+        }
+        text
+    });
+}
+
 #[test]
 fn inline() {
     check_air_pass("inline");

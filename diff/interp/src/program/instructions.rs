@@ -1,7 +1,6 @@
 //! Decodes LLVM's instructions.
 
-use airlift_air::intrinsic::Intrinsic;
-use airlift_air::intrinsic::describe_missing;
+use airlift_air::intrinsic::{Intrinsic, RareOp, describe_missing};
 use airlift_air::ir::{BinaryOp, CastOp, Inst, IntPredicate, Op, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
@@ -37,8 +36,16 @@ impl Decoder<'_> {
 
     /// The result of any instruction but a phi or an `alloca`.
     pub(super) fn instruction(&mut self, inst: &Inst) -> Result<Regs> {
-        if matches!(inst.op, Op::Call(callee) if self.module.functions[callee].intrinsic == Some(Intrinsic::Hint)) {
-            return Ok(Regs::new());
+        // These come before their operands are decoded, since one that nothing reads may be a double or a function.
+        if let Op::Call(callee) = inst.op {
+            let intrinsic = self.module.functions[callee].intrinsic;
+            if intrinsic == Some(Intrinsic::Hint) {
+                return Ok(Regs::new());
+            }
+            if intrinsic == Some(Intrinsic::Rare(RareOp::Identity)) {
+                let &[value] = self.first(&inst.args)?;
+                return Ok(self.operand(value)?.regs);
+            }
         }
         let (ty, args) = (inst.ty, self.operands(inst)?);
         if let Some(op) = self.elementwise(inst, &args)? {
