@@ -1,14 +1,39 @@
 //! Checks every attribute, and keeps those of parameters that the IR has: `noalias`, `"air-buffer-no-alias"`,
 //! `byval` and `align`.
+//!
+//! A group is the attributes of one parameter, of a result or of a function. A list names groups, and a function or
+//! a call names a list. An attribute that is not modelled refuses only the symbols that use it, so its refusal is
+//! passed along the same way.
 
 use rustc_hash::FxHashMap;
 
-use super::Reader;
-use super::stream::{BlockRef, Operands};
+use super::codes::{attr_kind, paramattr_code};
+use super::record::{Operands, string_bytes};
+use super::stream::{BlockRef, Stream};
 use crate::attributes::{BUFFER_NO_ALIAS, check_keyword, check_numbered, check_string};
 use crate::build::Builder;
 use crate::error::{Error, Result};
 use crate::limits;
+
+/// The operand that starts each attribute of a group, and says what follows.
+mod form {
+    /// A key.
+    pub const ENUM: u64 = 0;
+    /// A key and a number.
+    pub const INTEGER: u64 = 1;
+    /// A string.
+    pub const STRING: u64 = 3;
+    /// Two strings.
+    pub const STRING_WITH_VALUE: u64 = 4;
+    /// A key whose type is left out.
+    pub const WITHOUT_TYPE: u64 = 5;
+    /// A key and a type.
+    pub const TYPE: u64 = 6;
+    /// A key, a width and two bounds.
+    pub const CONSTANT_RANGE: u64 = 7;
+    /// A key, a count, a width and two bounds for each range.
+    pub const CONSTANT_RANGE_LIST: u64 = 8;
+}
 
 /// What one group says about one parameter.
 #[derive(Clone, Copy, Default)]
@@ -24,30 +49,36 @@ pub(super) struct Group {
 }
 
 enum List {
+    /// The ids of its groups.
     Groups(Vec<u64>),
-    /// LLVM 3.2 and older have no groups.
+    /// LLVM 3.2 and older write the groups in the list.
     Inline(Vec<Group>),
 }
 
 #[derive(Default)]
 pub(super) struct Attributes {
-    /// Only the groups that say something of interest.
+    /// By id, the groups that have an attribute which the IR keeps.
     groups: FxHashMap<u64, Group>,
+    /// Lists are numbered from 1, since 0 stands for none.
     lists: Vec<List>,
-    listed: usize,
+    /// The memory that the lists take, in operands.
+    list_operands: usize,
+    /// By the id of the group.
     refused_groups: FxHashMap<u64, Error>,
     /// By the number of the list.
     refused_lists: FxHashMap<u64, Error>,
 }
 
 impl Attributes {
-    pub fn read_groups(&mut self, reader: &mut Reader<'_>, block: BlockRef) -> Result<()> {
-        let mut cursor = reader.stream.enter(block);
-        while reader.stream.next_record(&mut cursor)?.is_some() {
-            let mut operands = Operands(&cursor.operands);
-            let (id, position) = (operands.take()?, operands.take()?);
-            let group = read_group(&mut reader.builder, position, operands)?;
-            if let Some(refusal) = reader.builder.symbol_refusal.take() {
+    /// Each record is `[id, position, attribute...]`.
+    pub fn read_groups(&mut self, stream: &mut Stream<'_>, builder: &mut Builder, block: BlockRef) -> Result<()> {
+        let mut cursor = stream.enter(block);
+        while stream.next_record(&mut cursor)?.is_some() {
+            let mut operands = Operands::new(&cursor.operands);
+            let id = operands.take()?;
+            let position = operands.take()?;
+            let group = read_group(builder, position, operands)?;
+            if let Some(refusal) = builder.symbol_refusal.take() {
                 self.refused_groups.insert(id, refusal);
                 limits::SYMBOLS.check(self.refused_groups.len())?;
             }
@@ -60,31 +91,31 @@ impl Attributes {
         Ok(())
     }
 
-    pub fn read_lists(&mut self, reader: &mut Reader<'_>, block: BlockRef) -> Result<()> {
-        const OLD_ENTRY: u64 = 1;
-        let mut cursor = reader.stream.enter(block);
-        while let Some(code) = reader.stream.next_record(&mut cursor)? {
+    /// Each record is `[group id...]`, or in the old form `[(position, bits)...]`.
+    pub fn read_lists(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
+        // What even an empty list takes, in operands.
+        const LIST_OVERHEAD: usize = 4;
+        let mut cursor = stream.enter(block);
+        while let Some(code) = stream.next_record(&mut cursor)? {
+            // A parameter takes one or two operands, so this bound refuses no valid record.
             limits::PARAMETERS.check(cursor.operands.len() / 4)?;
-            self.listed = limits::RECORD_OPERANDS.check(self.listed + cursor.operands.len() + 4)?;
-            let inline = |&[position, bits]: &[u64; 2]| Group {
-                position,
-                no_alias: bits & 1 << 6 != 0,
-                by_value: bits & 1 << 7 != 0,
-                by_value_type: None,
-                align: bits >> 16 & 0xffff,
-            };
-            if code == OLD_ENTRY
-                && let Err(refusal) =
-                    cursor.operands.as_chunks().0.iter().try_for_each(|&[_, bits]| check_old_bits(bits))
-            {
-                self.refused_lists.insert(self.lists.len() as u64 + 1, refusal);
+            self.list_operands += cursor.operands.len() + LIST_OVERHEAD;
+            limits::RECORD_OPERANDS.check(self.list_operands)?;
+            if code == paramattr_code::ENTRY_OLD {
+                self.add_old_list(&cursor.operands);
+            } else {
+                self.lists.push(List::Groups(cursor.operands.clone()));
             }
-            self.lists.push(match code {
-                OLD_ENTRY => List::Inline(cursor.operands.as_chunks().0.iter().map(inline).collect()),
-                _ => List::Groups(cursor.operands.clone()),
-            });
         }
         Ok(())
+    }
+
+    fn add_old_list(&mut self, operands: &[u64]) {
+        let (pairs, _) = operands.as_chunks();
+        self.lists.push(List::Inline(pairs.iter().map(|&[position, bits]| old_group(position, bits)).collect()));
+        if let Some(refusal) = pairs.iter().find_map(|&[_, bits]| check_old_bits(bits).err()) {
+            self.refused_lists.insert(self.lists.len() as u64, refusal);
+        }
     }
 
     /// Gives the refusal of each group to the lists that have it, once both are read.
@@ -100,12 +131,15 @@ impl Attributes {
 
     /// Accepts a list whose attributes are all modelled or ignored.
     pub fn check(&self, number: u64) -> Result<()> {
-        self.refused_lists.get(&number).cloned().map_or(Ok(()), Err)
+        match self.refused_lists.get(&number) {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(()),
+        }
     }
 
     /// The groups of a list.
-    pub fn list(&self, number: u64) -> Vec<Group> {
-        match self.find(number) {
+    pub fn groups_of(&self, number: u64) -> Vec<Group> {
+        match self.list(number) {
             Some(List::Groups(ids)) => ids.iter().filter_map(|id| self.groups.get(id).copied()).collect(),
             Some(List::Inline(groups)) => groups.clone(),
             None => Vec::new(),
@@ -114,92 +148,114 @@ impl Attributes {
 
     /// The `align` attributes of the first two parameters in a list; 0 where there is none.
     pub fn alignments(&self, number: u64) -> [u64; 2] {
-        // A list is in the order of its parameters, after the groups of the function and its result.
+        // A list is in the order of its parameters, after the groups of the function and its result. Every call asks
+        // for this, so the rest is not searched.
         const SEARCHED: usize = 4;
         let mut alignments = [0; 2];
-        let note = |group: &Group| {
+        let mut note = |group: &Group| {
             if let position @ 1..=2 = group.position {
                 alignments[position as usize - 1] = group.align;
             }
         };
-        match self.find(number) {
-            Some(List::Groups(ids)) => ids.iter().take(SEARCHED).filter_map(|id| self.groups.get(id)).for_each(note),
-            Some(List::Inline(groups)) => groups.iter().take(SEARCHED).for_each(note),
+        match self.list(number) {
+            Some(List::Groups(ids)) => {
+                for group in ids.iter().take(SEARCHED).filter_map(|id| self.groups.get(id)) {
+                    note(group);
+                }
+            }
+            Some(List::Inline(groups)) => {
+                for group in groups.iter().take(SEARCHED) {
+                    note(group);
+                }
+            }
             None => {}
         }
         alignments
     }
 
-    /// Lists are numbered from 1.
-    fn find(&self, number: u64) -> Option<&List> {
-        self.lists.get(usize::try_from(number.checked_sub(1)?).ok()?)
+    fn list(&self, number: u64) -> Option<&List> {
+        let index = usize::try_from(number.checked_sub(1)?).ok()?;
+        self.lists.get(index)
     }
 }
 
 /// Before LLVM 3.3, each attribute is a bit, and bits 16 to 31 hold an alignment.
+fn old_group(position: u64, bits: u64) -> Group {
+    const NO_ALIAS: u64 = 1 << 6;
+    const BY_VAL: u64 = 1 << 7;
+    Group {
+        position,
+        no_alias: bits & NO_ALIAS != 0,
+        by_value: bits & BY_VAL != 0,
+        by_value_type: None,
+        align: (bits >> 16) & 0xffff,
+    }
+}
+
+/// Accepts the bits of an [`old_group`] if their attributes are all modelled or ignored.
 fn check_old_bits(bits: u64) -> Result<()> {
     const KEYWORDS: &str = "zeroext signext noreturn inreg sret nounwind noalias byval nest readnone readonly noinline \
         alwaysinline optsize ssp sspreq nocapture noredzone noimplicitfloat naked inlinehint alignstack alignstack \
         alignstack returns_twice uwtable nonlazybind sanitize_address minsize noduplicate sspstrong";
-    let (flags, mut keywords) = (bits & 0xffff | bits >> 32 << 16, KEYWORDS.split(' '));
-    (0..48).try_for_each(|bit| match (keywords.next(), flags >> bit & 1) {
-        (_, 0) => Ok(()),
-        (Some(word), _) => check_keyword(word),
-        (None, _) => Err(Error::unsupported(format_args!("the attribute with bit {}", bit + 16))),
-    })
+    let mut keywords = KEYWORDS.split(' ');
+    for bit in (0..16).chain(32..64) {
+        let keyword = keywords.next();
+        if (bits >> bit) & 1 == 0 {
+            continue;
+        }
+        match keyword {
+            Some(word) => check_keyword(word)?,
+            None => return Err(Error::unsupported(format_args!("the attribute with bit {bit}"))),
+        }
+    }
+    Ok(())
 }
 
+/// Reads the attributes of a group. The builder gets the refusal of the first that is not modelled.
 fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) -> Result<Group> {
-    const ALIGN: u64 = 1;
-    const BY_VALUE: u64 = 3;
-    const NO_ALIAS: u64 = 9;
     let mut group = Group { position, ..Group::default() };
-    while let Some(kind) = operands.optional() {
-        match kind {
-            // A keyword; kinds 1 and 6 add a number or a type.
-            0 | 1 | 5 | 6 => {
+    while let Some(form) = operands.optional() {
+        match form {
+            form::ENUM | form::INTEGER | form::WITHOUT_TYPE | form::TYPE => {
                 let key = operands.take()?;
-                let value = if matches!(kind, 1 | 6) { Some(operands.take()?) } else { None };
+                let value = if matches!(form, form::INTEGER | form::TYPE) { Some(operands.take()?) } else { None };
                 builder.require_of_symbol(check_numbered(key));
-                group.no_alias |= key == NO_ALIAS;
-                if key == BY_VALUE {
-                    (group.by_value, group.by_value_type) = (true, value);
-                } else if key == ALIGN {
-                    group.align = value.unwrap_or(0);
+                match key {
+                    attr_kind::NO_ALIAS => group.no_alias = true,
+                    attr_kind::ALIGNMENT => group.align = value.unwrap_or(0),
+                    attr_kind::BY_VAL => {
+                        group.by_value = true;
+                        group.by_value_type = value;
+                    }
+                    _ => {}
                 }
             }
-            // A string; kind 4 adds another.
-            3 | 4 => {
-                let key = Operands(take_string(&mut operands)).bytes();
+            form::STRING | form::STRING_WITH_VALUE => {
+                let key = string_bytes(operands.take_c_string());
                 builder.require_of_symbol(check_string(&key));
                 group.no_alias |= key == BUFFER_NO_ALIAS.as_bytes();
-                if kind == 4 {
-                    take_string(&mut operands);
+                if form == form::STRING_WITH_VALUE {
+                    let _value = operands.take_c_string();
                 }
             }
-            // A key and one range, or a key and a list of ranges.
-            7 | 8 => {
+            form::CONSTANT_RANGE | form::CONSTANT_RANGE_LIST => {
                 builder.require_of_symbol(check_numbered(operands.take()?));
-                let ranges = if kind == 8 { operands.take()? } else { 1 };
-                if operands.take()? > 64 {
+                let ranges = if form == form::CONSTANT_RANGE_LIST { operands.take()? } else { 1 };
+                let width = operands.take()?;
+                // Wider bounds take several operands each, so the next attribute cannot be found.
+                if width > 64 {
                     builder.require_of_symbol(Err(Error::unsupported("an integer wider than 64 bits")));
                     break;
                 }
                 for _ in 0..ranges.saturating_mul(2) {
-                    operands.take()?;
+                    let _bound = operands.take()?;
                 }
             }
             _ => {
-                builder.require_of_symbol(Err(Error::unsupported(format_args!("an attribute of kind {kind}"))));
+                builder.require_of_symbol(Err(Error::unsupported(format_args!("an attribute of kind {form}"))));
                 break;
             }
         }
     }
     Ok(group)
-}
-
-fn take_string<'a>(operands: &mut Operands<'a>) -> &'a [u64] {
-    let (text, rest) = operands.0.split_at(operands.0.iter().position(|&byte| byte == 0).unwrap_or(operands.0.len()));
-    operands.0 = rest.get(1..).unwrap_or_default();
-    text
 }

@@ -1,76 +1,54 @@
 //! Blocks of constants. One may refer to later ones, so those with operands wait until the block ends.
 
-use super::stream::{BlockRef, Operands, item, signed};
-use super::types::Shape;
-use super::{Operand, Reader, Slot, opcodes};
+use super::codes::cst_code as code;
+use super::opcodes;
+use super::reader::{Reader, Slot, TypedValue};
+use super::record::{Operands, decode_signed, lookup};
+use super::stream::BlockRef;
+use super::types::TableType;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{ConstId, ConstantKind, Op, Type, TypeId, Value};
 use crate::limits;
-
-mod code {
-    pub const SET_TYPE: u64 = 1;
-    pub const NULL: u64 = 2;
-    pub const UNDEF: u64 = 3;
-    pub const INTEGER: u64 = 4;
-    pub const WIDE_INTEGER: u64 = 5;
-    pub const FLOAT: u64 = 6;
-    pub const AGGREGATE: u64 = 7;
-    pub const STRING: u64 = 8;
-    pub const C_STRING: u64 = 9;
-    pub const BINARY: u64 = 10;
-    pub const CAST: u64 = 11;
-    pub const OLD_GEP: u64 = 12;
-    pub const SELECT: u64 = 13;
-    pub const EXTRACT_ELEMENT: u64 = 14;
-    pub const INSERT_ELEMENT: u64 = 15;
-    pub const SHUFFLE: u64 = 16;
-    pub const COMPARE: u64 = 17;
-    pub const ASM: [u64; 4] = [18, 23, 28, 30];
-    pub const RESIZING_SHUFFLE: u64 = 19;
-    pub const OLD_INBOUNDS_GEP: u64 = 20;
-    pub const BLOCK_ADDRESS: u64 = 21;
-    pub const DATA: u64 = 22;
-    pub const OLD_INRANGE_GEP: u64 = 24;
-    pub const UNARY: u64 = 25;
-    pub const POISON: u64 = 26;
-    pub const GEP: u64 = 32;
-}
 
 /// A record that refers to other constants.
 struct Pending {
     code: u64,
     ty: TypeId,
-    shape: Shape,
+    table_type: TableType,
     operands: Box<[u64]>,
 }
 
 impl Reader<'_> {
-    pub(super) fn constants(&mut self, block: BlockRef) -> Result<()> {
+    pub(super) fn read_constants(&mut self, block: BlockRef) -> Result<()> {
         let first = self.values.len();
-        let (mut ty, mut shape) = (TypeId::I32, Shape::Unknown);
+        // A type holds for all the constants that follow it, and a block starts with `i32`.
+        let mut ty = TypeId::I32;
+        let mut table_type = TableType::Unknown;
         let mut pending = Vec::new();
         let mut cursor = self.stream.enter(block);
         while let Some(code) = self.stream.next_record(&mut cursor)? {
-            let mut operands = Operands(&cursor.operands);
-            if code == code::SET_TYPE {
+            let mut operands = Operands::new(&cursor.operands);
+            if code == code::SETTYPE {
                 let index = operands.take()?;
-                (ty, shape) = (self.ty(index)?, Shape::Is(index as u32));
+                ty = self.ty(index)?;
+                table_type = TableType::at(index);
                 continue;
             }
             let slot = match self.leaf(code, ty, operands)? {
-                Some(id) => Slot::Ready(Operand { value: Value::Const(id), ty, shape }),
+                Some(id) => Slot::Ready(TypedValue { value: Value::Const(id), ty, table_type }),
                 None => {
-                    self.builder.count_operands(operands.0.len())?;
-                    pending.push(Pending { code, ty, shape, operands: operands.0.into() });
+                    self.builder.count_operands(operands.rest.len())?;
+                    pending.push(Pending { code, ty, table_type, operands: operands.rest.into() });
                     Slot::Pending(pending.len() as u32 - 1)
                 }
             };
             self.values.push(slot);
+            // Twice the limit leaves room for the symbols, and for records that give the same constant.
             limits::CONSTANTS.check(self.values.len() / 2)?;
         }
         if !pending.is_empty() {
             for number in first..self.values.len() {
-                self.settle(&pending, number as u64, 0)?;
+                self.resolve_constant(&pending, number as u64, 0)?;
             }
         }
         Ok(())
@@ -78,107 +56,141 @@ impl Reader<'_> {
 
     /// The constant with this value number.
     pub(super) fn constant_numbered(&mut self, number: u64) -> Result<ConstId> {
-        Ok(self.settle(&[], number, 0)?.0)
+        self.resolve_constant(&[], number, 0)
     }
 
-    /// A constant that refers to no other.
+    /// The constant of a record that refers to no other constant; `None` for any other record.
     fn leaf(&mut self, code: u64, ty: TypeId, mut operands: Operands<'_>) -> Result<Option<ConstId>> {
         let types = &self.builder.module.types;
         let is_int = |ty| matches!(types[ty], Type::Int(_));
-        Ok(Some(match code {
+        let id = match code {
             code::NULL => self.builder.module.zero(ty),
             code::UNDEF => self.builder.constant(ty, ConstantKind::Undef)?,
             code::POISON => self.builder.constant(ty, ConstantKind::Poison)?,
-            // The module is refused for its type, so the constant is only ever printed.
-            code::WIDE_INTEGER if is_int(ty) && operands.0.iter().skip(1).all(|&word| word == 0) => {
-                self.builder.scalar(ty, signed(operands.take()?))?
+            // In these two, the module is refused for the type, so the constant is only ever printed.
+            code::WIDE_INTEGER if is_int(ty) && operands.rest.iter().skip(1).all(|&word| word == 0) => {
+                self.builder.scalar(ty, decode_signed(operands.take()?))?
             }
             code::FLOAT if types[ty] == Type::Opaque => self.builder.constant(ty, ConstantKind::Poison)?,
+            // With a vector type, the number is that of every element.
             code::INTEGER | code::FLOAT => {
                 let (element, count) = types.elements(ty);
-                let fits = if code == code::INTEGER { is_int(element) } else { types.is_float(element) };
+                let is_integer = code == code::INTEGER;
+                let fits = if is_integer { is_int(element) } else { types.is_float(element) };
                 ensure!(fits, "a number does not fit its type");
-                let bits = operands.take()?;
-                let scalar = self.builder.scalar(element, if code == code::INTEGER { signed(bits) } else { bits })?;
+                let bits = if is_integer { decode_signed(operands.take()?) } else { operands.take()? };
+                let scalar = self.builder.scalar(element, bits)?;
                 if element == ty { scalar } else { self.builder.splat(ty, scalar, count)? }
             }
-            code::STRING | code::C_STRING | code::DATA => {
-                let element = types.member(ty, 0).map(|member| member.0).filter(|&ty| is_int(ty) || types.is_float(ty));
-                let element = element.ok_or_else(|| Error::invalid("a list of numbers does not fit its type"))?;
-                let numbers = operands.0.iter().copied().chain((code == code::C_STRING).then_some(0));
-                let members = numbers.map(|bits| self.builder.scalar(element, bits)).collect::<Result<_>>()?;
+            code::STRING | code::CSTRING | code::DATA => {
+                let element = match types.member(ty, 0) {
+                    Some((element, _)) if is_int(element) || types.is_float(element) => element,
+                    _ => return Err(Error::invalid("a list of numbers does not fit its type")),
+                };
+                let mut members = Vec::with_capacity(operands.rest.len());
+                for &bits in operands.rest {
+                    members.push(self.builder.scalar(element, bits)?);
+                }
+                if code == code::CSTRING {
+                    members.push(self.builder.scalar(element, 0)?);
+                }
                 self.builder.aggregate(ty, members)?
             }
             _ => return Ok(None),
-        }))
+        };
+        Ok(Some(id))
     }
 
     /// Builds a constant if it is still pending. One that contains itself runs into the limit on nesting.
-    fn settle(&mut self, pending: &[Pending], number: u64, depth: u32) -> Result<(ConstId, Shape)> {
-        let record = match *item(&self.values, number, "value")? {
-            Slot::Ready(Operand { value: Value::Const(id), shape, .. }) => return Ok((id, shape)),
-            Slot::Pending(index) => item(pending, index.into(), "constant")?,
-            _ => return Err(Error::invalid(format_args!("value {number} is not a constant"))),
+    fn resolve_constant(&mut self, pending: &[Pending], number: u64, depth: u32) -> Result<ConstId> {
+        let record = match *lookup(&self.values, number, "value")? {
+            Slot::Ready(TypedValue { value: Value::Const(id), .. }) => return Ok(id),
+            Slot::Pending(index) => lookup(pending, index.into(), "constant")?,
+            Slot::Ready(_) | Slot::Annotation => {
+                return Err(Error::invalid(format_args!("value {number} is not a constant")));
+            }
         };
-        let id = self.compound(pending, record, limits::NESTING.check(depth)? + 1)?;
-        self.values[number as usize] =
-            Slot::Ready(Operand { value: Value::Const(id), ty: record.ty, shape: record.shape });
-        Ok((id, record.shape))
+        limits::NESTING.check(depth)?;
+        let id = self.compound(pending, record, depth + 1)?;
+        let value = TypedValue { value: Value::Const(id), ty: record.ty, table_type: record.table_type };
+        self.values[number as usize] = Slot::Ready(value);
+        Ok(id)
     }
 
+    /// An aggregate or a constant expression. Its operands are absolute value numbers.
     fn compound(&mut self, pending: &[Pending], record: &Pending, depth: u32) -> Result<ConstId> {
         let &Pending { code, ty, .. } = record;
-        let mut settle_all = |numbers: &[u64]| {
-            numbers.iter().map(|&number| Ok(self.settle(pending, number, depth)?.0)).collect::<Result<Vec<_>>>()
+        let mut resolve = |numbers: &[u64]| -> Result<Vec<ConstId>> {
+            numbers.iter().map(|&number| self.resolve_constant(pending, number, depth)).collect()
         };
         let (operands, op) = match (code, &record.operands[..]) {
             (code::AGGREGATE, members) => {
-                let members = settle_all(members)?;
+                let members = resolve(members)?;
                 return self.builder.aggregate(ty, members);
             }
-            (code::BINARY, &[opcode, left, right, ref flags @ ..]) => {
-                let operands = settle_all(&[left, right])?;
+            (code::CE_BINOP, &[opcode, left, right, ref flags @ ..]) => {
+                let operands = resolve(&[left, right])?;
                 let types = &self.builder.module.types;
-                let is_float = types.is_float(types.elements(ty).0);
-                (operands, opcodes::binary(opcode, flags.first().copied().unwrap_or(0), is_float)?.0)
+                let (element, _) = types.elements(ty);
+                let flags = flags.first().copied().unwrap_or(0);
+                let (op, _fast_math) = opcodes::binary(opcode, flags, types.is_float(element))?;
+                (operands, op)
             }
-            (code::UNARY, &[opcode, value, ..]) => (settle_all(&[value])?, opcodes::unary(opcode)?),
-            (code::CAST, &[opcode, _, value, ..]) => (settle_all(&[value])?, opcodes::cast(opcode)?),
-            (code::COMPARE, &[_, left, right, predicate]) => {
-                (settle_all(&[left, right])?, opcodes::comparison(predicate)?)
+            (code::CE_UNOP, &[opcode, value, ..]) => (resolve(&[value])?, opcodes::unary(opcode)?),
+            (code::CE_CAST, &[opcode, _type, value, ..]) => (resolve(&[value])?, opcodes::cast(opcode)?),
+            (code::CE_CMP, &[_type, left, right, predicate]) => {
+                (resolve(&[left, right])?, opcodes::comparison(predicate)?)
             }
-            (code::SELECT, operands) => (settle_all(operands)?, Op::Select),
-            (code::EXTRACT_ELEMENT, &[_, vector, .., index]) => (settle_all(&[vector, index])?, Op::ExtractElement),
-            (code::INSERT_ELEMENT, &[vector, element, .., index]) => {
-                (settle_all(&[vector, element, index])?, Op::InsertElement)
+            (code::CE_SELECT, operands) => (resolve(operands)?, Op::Select),
+            // Newer writers put the type of the index before it.
+            (code::CE_EXTRACTELT, &[_type, vector, .., index]) => (resolve(&[vector, index])?, Op::ExtractElement),
+            (code::CE_INSERTELT, &[vector, element, .., index]) => {
+                (resolve(&[vector, element, index])?, Op::InsertElement)
             }
-            (code::SHUFFLE | code::RESIZING_SHUFFLE, &[.., first, second, mask]) => {
-                let operands = settle_all(&[first, second])?;
-                let mask = Value::Const(self.settle(pending, mask, depth)?.0);
-                (operands, self.builder.shuffle(ty, mask)?.0)
+            (code::CE_SHUFFLEVEC | code::CE_SHUFVEC_EX, &[.., first, second, mask]) => {
+                let operands = resolve(&[first, second])?;
+                let mask = self.resolve_constant(pending, mask, depth)?;
+                let (op, _) = self.builder.shuffle(ty, Value::Const(mask))?;
+                (operands, op)
             }
-            (code::OLD_GEP | code::OLD_INBOUNDS_GEP | code::OLD_INRANGE_GEP | code::GEP, operands) => {
-                let mut operands = Operands(operands);
-                let has_flags = matches!(code, code::OLD_INRANGE_GEP | code::GEP);
-                let source = if has_flags || operands.0.len() % 2 == 1 { Some(operands.take()?) } else { None };
-                let inbounds = if has_flags { operands.take()? & 1 == 1 } else { code == code::OLD_INBOUNDS_GEP };
-                let numbers: Vec<u64> = operands.0.iter().copied().skip(1).step_by(2).collect();
-                let values = settle_all(&numbers)?;
-                let source = match source {
-                    Some(source) => source,
-                    None => self.types.pointee(Shape::Is(operands.take()? as u32))?,
-                };
-                (values, Op::Gep { source: self.ty(source)?, inbounds })
+            (code::CE_GEP_OLD | code::CE_INBOUNDS_GEP | code::CE_GEP_WITH_INRANGE_INDEX_OLD | code::CE_GEP, _) => {
+                return self.constant_gep(pending, record, depth);
             }
-            (code::BLOCK_ADDRESS, _) => return self.foreign_constant(ty, "`blockaddress`"),
-            _ if code::ASM.contains(&code) => return self.foreign_constant(ty, "inline assembly"),
-            _ => return self.foreign_constant(ty, &format!("the constant with bitcode record {code}")),
+            (code::BLOCKADDRESS, _) => return self.unsupported_constant(ty, "`blockaddress`"),
+            (code::INLINEASM_OLD | code::INLINEASM_OLD2 | code::INLINEASM_OLD3 | code::INLINEASM, _) => {
+                return self.unsupported_constant(ty, "inline assembly");
+            }
+            _ => return self.unsupported_constant(ty, &format!("the constant with bitcode record {code}")),
         };
         self.builder.expression(op, ty, operands)
     }
 
-    /// Refuses a constant, and gives one that stands in for it.
-    fn foreign_constant(&mut self, ty: TypeId, what: &str) -> Result<ConstId> {
+    /// `[source type?, flags?, (type, value)...]`
+    fn constant_gep(&mut self, pending: &[Pending], record: &Pending, depth: u32) -> Result<ConstId> {
+        const GEP_INBOUNDS: u64 = 1 << 0;
+        let mut operands = Operands::new(&record.operands);
+        let has_flags = matches!(record.code, code::CE_GEP_WITH_INRANGE_INDEX_OLD | code::CE_GEP);
+        let has_source = has_flags || operands.rest.len() % 2 == 1;
+        let source = if has_source { Some(operands.take()?) } else { None };
+        let inbounds =
+            if has_flags { operands.take()? & GEP_INBOUNDS != 0 } else { record.code == code::CE_INBOUNDS_GEP };
+
+        let (pairs, _) = operands.rest.as_chunks();
+        let mut values = Vec::with_capacity(pairs.len());
+        for &[_type, number] in pairs {
+            values.push(self.resolve_constant(pending, number, depth)?);
+        }
+        let source = match source {
+            Some(source) => source,
+            // The first pair has the type of the pointer.
+            None => self.types.pointee(TableType::at(operands.take()?))?,
+        };
+        let op = Op::Gep { source: self.ty(source)?, inbounds };
+        self.builder.expression(op, record.ty, values)
+    }
+
+    /// Refuses a constant, and gives a placeholder for it.
+    fn unsupported_constant(&mut self, ty: TypeId, what: &str) -> Result<ConstId> {
         self.builder.refuse(Error::unsupported(what));
         self.builder.constant(ty, ConstantKind::Poison)
     }

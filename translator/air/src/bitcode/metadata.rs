@@ -2,27 +2,17 @@
 
 use std::ops::Range;
 
-use super::Reader;
-use super::stream::{Bits, BlockRef, Operands, item};
+use super::codes::metadata_code as code;
+use super::reader::Reader;
+use super::record::{Operands, lookup, string_bytes};
+use super::stream::{Bits, BlockRef};
 use crate::build::{self, MetadataQueue};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{MdId, MdOperand, Metadata, TypeId};
 use crate::limits;
 
-mod code {
-    pub const OLD_STRING: u64 = 1;
-    pub const VALUE: u64 = 2;
-    pub const NODE: u64 = 3;
-    pub const NAME: u64 = 4;
-    pub const DISTINCT_NODE: u64 = 5;
-    pub const KIND: u64 = 6;
-    pub const OLD_NODE: u64 = 8;
-    pub const NAMED_NODE: u64 = 10;
-    pub const STRINGS: u64 = 35;
-    pub const GLOBAL_ATTACHMENT: u64 = 36;
-    pub const INDEX_OFFSET: u64 = 38;
-    pub const INDEX: u64 = 39;
-}
+/// The width of the VBR chunks that give the lengths of strings.
+const STRING_LENGTH_WIDTH: u8 = 6;
 
 /// A numbered piece of metadata. The ranges are of [`Index::operands`].
 enum Item<'a> {
@@ -37,10 +27,11 @@ enum Item<'a> {
     OldNode(Range<usize>),
 }
 
-#[derive(Default)]
+/// The records of the metadata blocks, undecoded.
 struct Index<'a> {
     items: Vec<Item<'a>>,
     operands: Vec<u64>,
+    /// Each named list, with the numbers of its nodes as a range of the operands.
     named: Vec<(String, Range<usize>)>,
 }
 
@@ -48,7 +39,8 @@ impl<'a> Index<'a> {
     fn store(&mut self, operands: &[u64]) -> Result<Range<usize>> {
         let start = self.operands.len();
         self.operands.extend_from_slice(operands);
-        Ok(start..limits::RECORD_OPERANDS.check(self.operands.len())?)
+        let end = limits::RECORD_OPERANDS.check(self.operands.len())?;
+        Ok(start..end)
     }
 
     /// The blob holds the length of each string, then from `offset` their characters.
@@ -59,92 +51,120 @@ impl<'a> Index<'a> {
         let (lengths, mut characters) = split(blob, offset).ok_or_else(damaged)?;
         let mut bits = Bits::new(lengths);
         for _ in 0..count {
-            let string;
-            (string, characters) = split(characters, bits.vbr(6)?).ok_or_else(damaged)?;
+            let (string, rest) = split(characters, bits.vbr(STRING_LENGTH_WIDTH)?).ok_or_else(damaged)?;
             self.items.push(Item::String(string));
+            characters = rest;
         }
-        if bits.position <= lengths.len() * 8 { Ok(()) } else { Err(damaged()) }
+        if bits.position > lengths.len() * 8 {
+            return Err(damaged());
+        }
+        Ok(())
     }
 
-    fn node(&self, queue: &mut MetadataQueue, number: u64) -> Result<MdId> {
-        let is_node = matches!(item(&self.items, number, "metadata")?, Item::Node(_) | Item::OldNode(_));
+    /// Asks for a node of a named list.
+    fn enqueue_node(&self, queue: &mut MetadataQueue, number: u64) -> Result<MdId> {
+        let is_node = matches!(lookup(&self.items, number, "metadata")?, Item::Node(_) | Item::OldNode(_));
         ensure!(is_node, "metadata {number} is not a node");
         queue.node(number as usize)
     }
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn metadata(&mut self, blocks: impl Iterator<Item = BlockRef>) -> Result<Metadata> {
+    pub(super) fn read_metadata(&mut self, blocks: impl Iterator<Item = BlockRef>) -> Result<Metadata> {
         let mut index = Index { items: Vec::with_capacity(256), operands: Vec::with_capacity(512), named: Vec::new() };
         for block in blocks {
             self.index_block(&mut index, block)?;
         }
         let mut queue = MetadataQueue::default();
         for (name, range) in std::mem::take(&mut index.named) {
-            let nodes =
-                index.operands[range].iter().map(|&number| index.node(&mut queue, number)).collect::<Result<_>>()?;
+            let numbers = &index.operands[range];
+            let nodes = numbers.iter().map(|&number| index.enqueue_node(&mut queue, number)).collect::<Result<_>>()?;
             queue.add_list(name, nodes)?;
         }
         queue.finish(|queue, number| self.decode_node(&index, queue, number))
     }
 
     fn index_block(&mut self, index: &mut Index<'a>, block: BlockRef) -> Result<()> {
-        let mut name = String::new();
+        // A named list is two records: its name, and then its nodes.
+        let mut list_name = String::new();
         let mut cursor = self.stream.enter(block);
         while let Some(code) = self.stream.next_record(&mut cursor)? {
-            let mut operands = Operands(&cursor.operands);
-            let item = match code {
-                code::OLD_STRING => Some(Item::OldString(index.store(operands.0)?)),
-                code::VALUE => Some(Item::Value(operands.take().and(operands.take())?)),
-                code::NODE | code::DISTINCT_NODE => Some(Item::Node(index.store(operands.0)?)),
-                code::OLD_NODE => Some(Item::OldNode(index.store(operands.0)?)),
-                code::STRINGS => index.add_strings(operands.take()?, operands.take()?, cursor.blob).and(Ok(None))?,
-                code::NAME => {
-                    name = self.builder.name(&operands.bytes())?;
-                    None
+            let mut operands = Operands::new(&cursor.operands);
+            match code {
+                code::STRING_OLD => {
+                    let characters = index.store(operands.rest)?;
+                    index.items.push(Item::OldString(characters));
                 }
-                code::NAMED_NODE if !build::is_debug_list(&name) => {
-                    let nodes = index.store(operands.0)?;
-                    index.named.push((std::mem::take(&mut name), nodes));
-                    limits::SYMBOLS.check(index.named.len()).and(Ok(None))?
+                code::STRINGS => {
+                    let count = operands.take()?;
+                    let offset = operands.take()?;
+                    index.add_strings(count, offset, cursor.blob)?;
                 }
-                code::NAMED_NODE | code::KIND | code::GLOBAL_ATTACHMENT | code::INDEX_OFFSET | code::INDEX => None,
-                // Every other record is one node of debug information.
-                _ => Some(Item::Node(0..0)),
-            };
-            index.items.extend(item);
+                code::VALUE => {
+                    let _type = operands.take()?;
+                    index.items.push(Item::Value(operands.take()?));
+                }
+                code::NODE | code::DISTINCT_NODE => {
+                    let range = index.store(operands.rest)?;
+                    index.items.push(Item::Node(range));
+                }
+                code::OLD_NODE => {
+                    let range = index.store(operands.rest)?;
+                    index.items.push(Item::OldNode(range));
+                }
+                code::NAME => list_name = self.builder.name(&string_bytes(operands.rest))?,
+                code::NAMED_NODE if !build::is_debug_list(&list_name) => {
+                    let nodes = index.store(operands.rest)?;
+                    index.named.push((std::mem::take(&mut list_name), nodes));
+                    limits::SYMBOLS.check(index.named.len())?;
+                }
+                // These take no number.
+                code::NAMED_NODE | code::KIND | code::GLOBAL_DECL_ATTACHMENT | code::INDEX_OFFSET | code::INDEX => {}
+                // Every other record is one node of debug information, which reads as empty.
+                _ => index.items.push(Item::Node(0..0)),
+            }
             limits::METADATA.check(index.items.len())?;
         }
         Ok(())
     }
 
     fn decode_node(&mut self, index: &Index<'a>, queue: &mut MetadataQueue, number: usize) -> Result<Vec<MdOperand>> {
-        let (Item::Node(range) | Item::OldNode(range)) = &index.items[number] else { return Ok(Vec::new()) };
-        let operands = &index.operands[range.clone()];
-        let mut decoded = Vec::with_capacity(operands.len());
-        if let Item::Node(_) = index.items[number] {
-            for &operand in operands {
-                decoded.push(if operand == 0 { MdOperand::Null } else { self.decode_item(index, queue, operand - 1)? });
+        let mut decoded = Vec::new();
+        match &index.items[number] {
+            Item::Node(range) => {
+                decoded.reserve_exact(range.len());
+                for &operand in &index.operands[range.clone()] {
+                    decoded.push(match operand.checked_sub(1) {
+                        Some(item) => self.decode_item(index, queue, item)?,
+                        None => MdOperand::Null,
+                    });
+                }
             }
-        } else {
-            for &[ty, operand] in operands.as_chunks().0 {
-                decoded.push(if self.types.is_metadata(ty) {
-                    self.decode_item(index, queue, operand)?
-                } else if self.ty(ty)? == TypeId::VOID {
-                    MdOperand::Null
-                } else {
-                    MdOperand::Const(self.constant_numbered(operand)?)
-                });
+            Item::OldNode(range) => {
+                let (pairs, _) = index.operands[range.clone()].as_chunks();
+                decoded.reserve_exact(pairs.len());
+                for &[ty, operand] in pairs {
+                    decoded.push(if self.types.is_metadata(ty) {
+                        self.decode_item(index, queue, operand)?
+                    } else if self.ty(ty)? == TypeId::VOID {
+                        MdOperand::Null
+                    } else {
+                        MdOperand::Const(self.constant_numbered(operand)?)
+                    });
+                }
             }
+            // Only nodes are queued.
+            Item::String(_) | Item::OldString(_) | Item::Value(_) => {}
         }
         Ok(decoded)
     }
 
     fn decode_item(&mut self, index: &Index<'a>, queue: &mut MetadataQueue, number: u64) -> Result<MdOperand> {
-        Ok(match item(&index.items, number, "metadata")? {
+        Ok(match lookup(&index.items, number, "metadata")? {
             Item::String(bytes) => MdOperand::String(self.builder.string(bytes)?.into()),
             Item::OldString(range) => {
-                MdOperand::String(self.builder.string(&Operands(&index.operands[range.clone()]).bytes())?.into())
+                let bytes = string_bytes(&index.operands[range.clone()]);
+                MdOperand::String(self.builder.string(&bytes)?.into())
             }
             Item::Value(value) => MdOperand::Const(self.constant_numbered(*value)?),
             Item::Node(_) | Item::OldNode(_) => MdOperand::Node(queue.node(number as usize)?),

@@ -1,47 +1,72 @@
 //! How bitcode numbers the operations and flags that instructions and constant expressions share.
 
-use super::stream::item;
+use super::record::lookup;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{BinaryOp, CastOp, FastMath, FloatPredicate, IntFlags, IntPredicate, Op};
 
+/// The flags of an operation that may overflow.
+const OBO_NO_UNSIGNED_WRAP: u64 = 1 << 0;
+const OBO_NO_SIGNED_WRAP: u64 = 1 << 1;
+/// The flag of a division or a right shift.
+const PEO_EXACT: u64 = 1 << 0;
+
+const UNOP_FNEG: u64 = 0;
+/// The predicates of `fcmp` are numbered from 0, and those of `icmp` from here.
+const FIRST_ICMP_PREDICATE: u64 = 32;
+
+/// A binary operation with its flags. Those on floats have the opcodes of the signed ones on integers.
 pub(super) fn binary(opcode: u64, flags: u64, is_float: bool) -> Result<(Op, FastMath)> {
     use BinaryOp::*;
-    let op =
-        *item(&[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor], opcode, "binary operation")?;
-    let float = |op| Ok((Op::Binary(op, IntFlags::NONE), fast_math(flags)));
-    let int = |flags| Ok((Op::Binary(op, flags), FastMath::NONE));
-    let flag = |bit: u32, flag| if flags >> bit & 1 == 1 { flag } else { IntFlags::NONE };
-    match (op, is_float) {
-        (Add, true) => float(FAdd),
-        (Sub, true) => float(FSub),
-        (Mul, true) => float(FMul),
-        (SDiv, true) => float(FDiv),
-        (SRem, true) => float(FRem),
-        (_, true) => Err(Error::invalid(format_args!("{} is applied to floats", op.keyword()))),
-        (Add | Sub | Mul | Shl, false) => int(flag(0, IntFlags::NUW) | flag(1, IntFlags::NSW)),
-        (UDiv | SDiv | LShr | AShr, false) => int(flag(0, IntFlags::EXACT)),
-        (_, false) => int(IntFlags::NONE),
+    const BY_OPCODE: &[BinaryOp] = &[Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor];
+    let op = *lookup(BY_OPCODE, opcode, "binary operation")?;
+    if is_float {
+        let op = match op {
+            Add => FAdd,
+            Sub => FSub,
+            Mul => FMul,
+            SDiv => FDiv,
+            SRem => FRem,
+            _ => return Err(Error::invalid(format_args!("{} is applied to floats", op.keyword()))),
+        };
+        return Ok((Op::Binary(op, IntFlags::NONE), fast_math(flags)));
     }
+    let flag = |mask: u64, flag| if flags & mask != 0 { flag } else { IntFlags::NONE };
+    let int_flags = match op {
+        Add | Sub | Mul | Shl => flag(OBO_NO_UNSIGNED_WRAP, IntFlags::NUW) | flag(OBO_NO_SIGNED_WRAP, IntFlags::NSW),
+        UDiv | SDiv | LShr | AShr => flag(PEO_EXACT, IntFlags::EXACT),
+        _ => IntFlags::NONE,
+    };
+    Ok((Op::Binary(op, int_flags), FastMath::NONE))
 }
 
 pub(super) fn unary(opcode: u64) -> Result<Op> {
-    ensure!(opcode == 0, "there is no unary operation {opcode}");
+    ensure!(opcode == UNOP_FNEG, "there is no unary operation {opcode}");
     Ok(Op::FNeg)
 }
 
+/// The IR declares its casts in LLVM's order.
 pub(super) fn cast(opcode: u64) -> Result<Op> {
-    Ok(Op::Cast(*item(CastOp::ALL, opcode, "cast")?))
+    Ok(Op::Cast(*lookup(CastOp::ALL, opcode, "cast")?))
 }
 
+/// The IR declares its predicates in LLVM's order.
 pub(super) fn comparison(predicate: u64) -> Result<Op> {
-    match predicate.checked_sub(32) {
-        Some(index) => Ok(Op::ICmp(*item(IntPredicate::ALL, index, "integer predicate")?)),
-        None => Ok(Op::FCmp(*item(FloatPredicate::ALL, predicate, "float predicate")?)),
+    match predicate.checked_sub(FIRST_ICMP_PREDICATE) {
+        Some(index) => Ok(Op::ICmp(*lookup(IntPredicate::ALL, index, "integer predicate")?)),
+        None => Ok(Op::FCmp(*lookup(FloatPredicate::ALL, predicate, "float predicate")?)),
     }
 }
 
-/// Bit 0 is the "unsafe algebra" of LLVM 5 and older, which implies the rest. Bit 7 is `reassoc`,
-/// and the others are where [`FastMath`] has them.
 pub(super) fn fast_math(flags: u64) -> FastMath {
-    if flags & 1 == 1 { FastMath::FAST } else { FastMath((flags & 0x7e | flags >> 7 & 1) as u8) }
+    /// The flag of LLVM 5 and older that implies all the others.
+    const UNSAFE_ALGEBRA: u64 = 1 << 0;
+    /// The flags from `nnan` to `afn`, which are where [`FastMath`] has them.
+    const IN_PLACE: u64 = 0b0111_1110;
+    const ALLOW_REASSOC: u64 = 1 << 7;
+
+    if flags & UNSAFE_ALGEBRA != 0 {
+        return FastMath::FAST;
+    }
+    let reassoc = if flags & ALLOW_REASSOC != 0 { FastMath::REASSOC } else { FastMath::NONE };
+    FastMath((flags & IN_PLACE) as u8) | reassoc
 }

@@ -2,48 +2,42 @@
 
 use std::ops::Range;
 
-use super::stream::{BlockRef, Operands, Stream, item};
+use super::codes::type_code as code;
+use super::record::{Operands, lookup};
+use super::stream::{BlockRef, Stream};
 use crate::build::Builder;
 use crate::error::{Error, Result};
 use crate::ir::{Type, TypeId};
 use crate::limits;
 
-mod code {
-    pub const COUNT: u64 = 1;
-    pub const VOID: u64 = 2;
-    pub const FLOAT: u64 = 3;
-    pub const DOUBLE: u64 = 4;
-    pub const LABEL: u64 = 5;
-    pub const OPAQUE: u64 = 6;
-    pub const INTEGER: u64 = 7;
-    pub const POINTER: u64 = 8;
-    pub const OLD_FUNCTION: u64 = 9;
-    pub const HALF: u64 = 10;
-    pub const ARRAY: u64 = 11;
-    pub const VECTOR: u64 = 12;
-    pub const X86_FP80: u64 = 13;
-    pub const FP128: u64 = 14;
-    pub const METADATA: u64 = 16;
-    pub const STRUCT: u64 = 18;
-    pub const STRUCT_NAME: u64 = 19;
-    pub const NAMED_STRUCT: u64 = 20;
-    pub const FUNCTION: u64 = 21;
-    pub const TOKEN: u64 = 22;
-    pub const BFLOAT: u64 = 23;
-    pub const OPAQUE_POINTER: u64 = 25;
-}
+/// LLVM's widest integer.
+const MAX_INTEGER_BITS: u64 = 1 << 23;
 
-/// A value's type before pointees are erased, as a number in the table. The records of AIR 1.x
+/// A value's type in the bitcode's table, where a pointer still says what it points to. The records of AIR 1.x
 /// leave out the type that they load or index, so it has to be tracked from value to value.
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(super) enum TableType {
     Unknown,
-    Is(u32),
+    Entry(u32),
+    /// A pointer to this entry. That spares a search for the entry of the pointer itself.
     PointerTo(u32),
+}
+
+impl TableType {
+    #[inline]
+    pub fn at(index: u64) -> Self {
+        Self::Entry(index as u32)
+    }
+
+    #[inline]
+    pub fn pointer_to(index: u64) -> Self {
+        Self::PointerTo(index as u32)
+    }
 }
 
 struct Record {
     code: u64,
+    /// A range of [`TypeTable::operands`].
     operands: Range<usize>,
     resolved: Option<TypeId>,
 }
@@ -54,11 +48,8 @@ pub(super) struct TypeTable {
     operands: Vec<u64>,
 }
 
-/// LLVM's widest integer.
-const MAX_INTEGER_BITS: u64 = 1 << 23;
-
-/// Refuses a type, and gives one that stands in for it.
-fn foreign(builder: &mut Builder, what: &str) -> Result<TypeId> {
+/// Refuses a type, and gives a placeholder for it.
+fn unsupported_type(builder: &mut Builder, what: &str) -> Result<TypeId> {
     builder.refuse(Error::unsupported(what));
     builder.ty(Type::Opaque)
 }
@@ -67,38 +58,44 @@ impl TypeTable {
     pub fn read(&mut self, stream: &mut Stream<'_>, block: BlockRef) -> Result<()> {
         let mut cursor = stream.enter(block);
         while let Some(code) = stream.next_record(&mut cursor)? {
-            if !matches!(code, code::COUNT | code::STRUCT_NAME) {
-                let start = self.operands.len();
-                self.operands.extend_from_slice(&cursor.operands);
-                self.records.push(Record { code, operands: start..self.operands.len(), resolved: None });
-                limits::TYPES.check(self.records.len())?;
-                limits::RECORD_OPERANDS.check(self.operands.len())?;
+            // These two records take no number.
+            if matches!(code, code::NUMENTRY | code::STRUCT_NAME) {
+                continue;
             }
+            let start = self.operands.len();
+            self.operands.extend_from_slice(&cursor.operands);
+            self.records.push(Record { code, operands: start..self.operands.len(), resolved: None });
+            limits::TYPES.check(self.records.len())?;
+            limits::RECORD_OPERANDS.check(self.operands.len())?;
         }
         Ok(())
     }
 
+    /// The code and operands of a type.
     fn record(&self, index: u64) -> Result<(u64, &[u64])> {
-        let record = item(&self.records, index, "type")?;
+        let record = lookup(&self.records, index, "type")?;
         Ok((record.code, &self.operands[record.operands.clone()]))
     }
 
+    /// The IR's type for an entry.
     #[inline]
     pub fn resolve(&mut self, builder: &mut Builder, index: u64) -> Result<TypeId> {
-        match item(&self.records, index, "type")?.resolved {
+        match lookup(&self.records, index, "type")?.resolved {
             Some(ty) => Ok(ty),
             None => self.build(builder, index, 0),
         }
     }
 
+    /// A pointer's pointee is not followed, so only an invalid type contains itself. That runs into the limit on nesting.
     fn build(&mut self, builder: &mut Builder, index: u64, depth: u32) -> Result<TypeId> {
-        let record = item(&self.records, index, "type")?;
+        let record = lookup(&self.records, index, "type")?;
         if let Some(ty) = record.resolved {
             return Ok(ty);
         }
         limits::NESTING.check(depth)?;
-        let (code, range) = (record.code, record.operands.clone());
-        let mut operands = Operands(&self.operands[range.clone()]);
+        let code = record.code;
+        let range = record.operands.clone();
+        let mut operands = Operands::new(&self.operands[range.clone()]);
         let ty = match code {
             code::VOID => TypeId::VOID,
             code::HALF => TypeId::HALF,
@@ -106,39 +103,51 @@ impl TypeTable {
             code::FLOAT => TypeId::FLOAT,
             code::DOUBLE => builder.ty(Type::Double)?,
             code::INTEGER => match operands.take()? {
+                // A wide integer refuses the module, but is kept for printing.
                 bits @ 65..=MAX_INTEGER_BITS => {
-                    let verdict = builder.int_type(bits).map(drop);
-                    builder.require(verdict);
+                    if let Err(refusal) = builder.int_type(bits) {
+                        builder.refuse(refusal);
+                    }
                     builder.ty(Type::Int(bits as u32))?
                 }
                 bits => builder.int_type(bits)?,
             },
-            code::POINTER => builder.pointer_type(operands.0.get(1).copied().unwrap_or(0))?,
+            code::POINTER => {
+                let _pointee = operands.optional();
+                builder.pointer_type(operands.optional().unwrap_or(0))?
+            }
             code::OPAQUE_POINTER => builder.pointer_type(operands.take()?)?,
-            code::VECTOR if operands.0.get(2).is_some_and(|&scalable| scalable != 0) => {
-                foreign(builder, "a scalable vector")?
-            }
-            code::ARRAY | code::VECTOR => {
-                let (count, element) = (operands.take()?, operands.take()?);
+            code::ARRAY => {
+                let count = operands.take()?;
+                let element = operands.take()?;
                 let element = self.build(builder, element, depth + 1)?;
-                if code == code::ARRAY {
-                    builder.ty(Type::Array(element, count))
+                builder.ty(Type::Array(element, count))?
+            }
+            code::VECTOR => {
+                let count = operands.take()?;
+                let element = operands.take()?;
+                if operands.optional().is_some_and(|scalable| scalable != 0) {
+                    unsupported_type(builder, "a scalable vector")?
                 } else {
-                    builder.vector_type(element, count)
-                }?
+                    let element = self.build(builder, element, depth + 1)?;
+                    builder.vector_type(element, count)?
+                }
             }
-            code::STRUCT | code::NAMED_STRUCT => {
+            code::STRUCT_ANON | code::STRUCT_NAMED => {
                 let packed = operands.take()? != 0;
-                let field = |place: usize| self.build(builder, self.operands[place], depth + 1);
-                let fields = range.skip(1).map(field).collect::<Result<_>>()?;
-                builder.ty(Type::Struct { fields, packed })?
+                let mut fields = Vec::with_capacity(operands.rest.len());
+                // Building a field changes the table, so the operands are reached by position.
+                for position in range.skip(1) {
+                    fields.push(self.build(builder, self.operands[position], depth + 1)?);
+                }
+                builder.ty(Type::Struct { fields: fields.into(), packed })?
             }
-            code::LABEL | code::OPAQUE | code::METADATA | code::TOKEN | code::FUNCTION | code::OLD_FUNCTION => {
+            code::LABEL | code::OPAQUE | code::METADATA | code::TOKEN | code::FUNCTION | code::FUNCTION_OLD => {
                 builder.ty(Type::Opaque)?
             }
-            code::X86_FP80 => foreign(builder, "the type x86_fp80")?,
-            code::FP128 => foreign(builder, "the type fp128")?,
-            _ => foreign(builder, &format!("the type with bitcode record {code}"))?,
+            code::X86_FP80 => unsupported_type(builder, "the type x86_fp80")?,
+            code::FP128 => unsupported_type(builder, "the type fp128")?,
+            _ => unsupported_type(builder, &format!("the type with bitcode record {code}"))?,
         };
         self.records[index as usize].resolved = Some(ty);
         Ok(ty)
@@ -150,39 +159,48 @@ impl TypeTable {
 
     /// The result and parameters of a function type.
     pub fn signature(&self, index: u64) -> Result<(u64, &[u64])> {
-        match self.record(index)? {
-            (code::FUNCTION, [_, result, params @ ..]) | (code::OLD_FUNCTION, [_, _, result, params @ ..]) => {
-                Ok((*result, limits::PARAMETERS.check(params.len()).and(Ok(params))?))
-            }
-            _ => Err(Error::invalid("the type of a function is not a function type")),
-        }
+        let (result, params) = match self.record(index)? {
+            (code::FUNCTION, [_is_vararg, result, params @ ..]) => (*result, params),
+            (code::FUNCTION_OLD, [_is_vararg, _attributes, result, params @ ..]) => (*result, params),
+            _ => return Err(Error::invalid("the type of a function is not a function type")),
+        };
+        limits::PARAMETERS.check(params.len())?;
+        Ok((result, params))
     }
 
     pub fn check_fixed_arity(&self, signature: u64) -> Result<()> {
+        const IS_VARARG: u64 = 1;
         match self.record(signature) {
-            Ok((code::FUNCTION | code::OLD_FUNCTION, [1, ..])) => {
+            Ok((code::FUNCTION | code::FUNCTION_OLD, &[IS_VARARG, ..])) => {
                 Err(Error::unsupported("a function with a variable number of arguments"))
             }
             _ => Ok(()),
         }
     }
 
-    pub fn pointee(&self, shape: Shape) -> Result<u64> {
-        match shape {
-            Shape::PointerTo(pointee) => Ok(pointee.into()),
-            Shape::Is(index) if let Ok((code::POINTER, [pointee, ..])) = self.record(index.into()) => Ok(*pointee),
+    /// The entry that a pointer points to.
+    pub fn pointee(&self, pointer: TableType) -> Result<u64> {
+        match pointer {
+            TableType::PointerTo(pointee) => Ok(pointee.into()),
+            TableType::Entry(index) if let Ok((code::POINTER, [pointee, ..])) = self.record(index.into()) => {
+                Ok(*pointee)
+            }
             _ => Err(Error::invalid("a record needs the type that a value points to, and it points to none")),
         }
     }
 
-    /// The type of a member of an aggregate. Only a struct needs to know which.
-    pub fn member(&self, index: u64, member: Option<u64>) -> Option<u64> {
-        match self.record(index).ok()? {
-            (code::ARRAY | code::VECTOR, [_, element, ..]) => Some(*element),
-            (code::STRUCT | code::NAMED_STRUCT, [_, fields @ ..]) => {
-                fields.get(usize::try_from(member?).ok()?).copied()
-            }
-            _ => None,
+    /// The entry that a path of indices leads to inside an aggregate. Only an index into a struct has to be known.
+    pub fn nested_member(&self, aggregate: u64, path: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+        let mut ty = aggregate;
+        for index in path {
+            ty = match self.record(ty).ok()? {
+                (code::ARRAY | code::VECTOR, [_count, element, ..]) => *element,
+                (code::STRUCT_ANON | code::STRUCT_NAMED, [_packed, fields @ ..]) => {
+                    *fields.get(usize::try_from(index?).ok()?)?
+                }
+                _ => return None,
+            };
         }
+        Some(ty)
     }
 }
