@@ -23,6 +23,7 @@ mod mark;
 pub mod print;
 mod refused;
 pub mod suggest;
+mod syntax;
 mod text;
 mod types;
 pub mod verify;

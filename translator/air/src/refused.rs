@@ -34,7 +34,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<Disassembly> {
             let text = format!("; This text is not the whole module, which is refused: {reason}\n");
             Ok(Disassembly { text, module: Some(module) })
         }
-        Err(_) => Ok(Disassembly { text: String::from_utf8_lossy(&text::to_utf8(bytes)).into_owned(), module: None }),
+        Err(_) => Ok(Disassembly { text: text::Text::decode(bytes).characters.into_owned(), module: None }),
     }
 }
 

@@ -50,17 +50,30 @@ fn only_the_pointers_of_memory_intrinsics_keep_their_alignment() {
 
 #[test]
 fn how_a_file_is_saved_changes_nothing() {
-    let utf16: Vec<u8> = format!("\u{feff}{COPY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let marked = format!("\u{feff}{COPY}");
+    let little_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big_endian: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let latin_1 = [b"; caf\xe9\nsource_filename = \"caf\xe9.metal\"\n", COPY.as_bytes()].concat();
     let texts = [
         COPY.replace('\n', "\r\n"),
-        format!("\u{feff}{COPY}"),
+        marked,
         COPY.replace("  ", "\t"),
         COPY.replace('\n', " ; é \"\n"),
         COPY.trim_end().to_owned(),
     ];
-    for saved in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+    for saved in texts.map(String::into_bytes).into_iter().chain([little_endian, big_endian, latin_1]) {
         assert_eq!(printed(saved), printed(COPY));
     }
+}
+
+#[test]
+fn decoding_the_file_changes_no_byte_of_a_string_constant() {
+    let module = |bytes: &[u8]| [b"@s = constant [3 x i8] c\"", bytes, b"\""].concat();
+    assert!(printed(module(br"\F0\9F\98")).contains("[i8 -16, i8 -97, i8 -104]"));
+    assert!(printed(module("\u{fffd}".as_bytes())).contains("[i8 -17, i8 -65, i8 -67]"));
+    // These three bytes are one malformed character, whose replacement has three bytes too.
+    let error = read(&module(b"\xf0\x9f\x98")).unwrap_err();
+    assert!(error.to_string().contains("write each as an escape"), "{error}");
 }
 
 #[test]

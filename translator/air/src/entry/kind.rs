@@ -36,6 +36,11 @@ impl FunctionKind {
         stages.chain(others).find(|kind| kind.keyword() == word)
     }
 
+    /// The kind of the functions in a named metadata list, such as `air.kernel`.
+    pub(crate) fn of_list(name: &str) -> Option<Self> {
+        Self::from_keyword(name.strip_prefix("air.")?)
+    }
+
     /// Its stage, if airlift translates functions of this kind.
     pub fn stage(self) -> Option<Stage> {
         match self {

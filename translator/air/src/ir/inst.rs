@@ -154,6 +154,11 @@ macro_rules! flags {
             /// Each flag with its keyword, in the order that LLVM prints them.
             pub const KEYWORDS: &[(Self, &str)] = &[$((Self::$flag, $word)),*];
 
+            /// The flag that is spelled `word`.
+            pub fn from_keyword(word: &str) -> Option<Self> {
+                match word { $($word => Some(Self::$flag),)* _ => None }
+            }
+
             /// Whether every flag of `other` is set.
             pub fn contains(self, other: Self) -> bool {
                 self.0 & other.0 == other.0

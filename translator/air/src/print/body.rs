@@ -5,12 +5,13 @@ use std::fmt;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::{Printer, Symbol};
+use super::printer::{Printer, Symbol};
 use crate::ir::{BlockId, FastMath, Function, Inst, InstId, Op, Terminator, TypeId, Value};
 
 pub(super) struct BodyPrinter<'p, 'a> {
     printer: &'p mut Printer<'a>,
     function: &'p Function,
+    /// The numbers of results and of blocks, which follow those of the parameters in one sequence.
     values: SecondaryMap<InstId, Option<usize>>,
     labels: SecondaryMap<BlockId, Option<usize>>,
     /// How many edges go from one block to another.
@@ -19,7 +20,9 @@ pub(super) struct BodyPrinter<'p, 'a> {
 
 impl<'p, 'a> BodyPrinter<'p, 'a> {
     pub fn new(printer: &'p mut Printer<'a>, function: &'p Function) -> Self {
-        let (mut values, mut labels, mut edges) = (SecondaryMap::new(), SecondaryMap::new(), FxHashMap::default());
+        let mut values = SecondaryMap::new();
+        let mut labels = SecondaryMap::new();
+        let mut edges = FxHashMap::default();
         let mut numbers = function.params.len()..;
         for (id, block) in &function.blocks {
             labels[id] = numbers.next();
@@ -28,7 +31,9 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
                     values[inst] = numbers.next();
                 }
             }
-            block.terminator.successors().into_iter().for_each(|target| *edges.entry((id, target)).or_default() += 1);
+            for target in block.terminator.successors() {
+                *edges.entry((id, target)).or_default() += 1;
+            }
         }
         Self { printer, function, values, labels, edges }
     }
@@ -36,7 +41,9 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
     pub fn blocks(&mut self) -> fmt::Result {
         self.printer.text(" {\n")?;
         for (id, block) in &self.function.blocks {
-            if let Some(label) = self.labels[id].filter(|_| id != BlockId::ENTRY) {
+            if id != BlockId::ENTRY
+                && let Some(label) = self.labels[id]
+            {
                 writeln!(self.printer.out, "\n{label}:")?;
             }
             for &inst in &block.insts {
@@ -51,6 +58,7 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         self.printer.text("}")
     }
 
+    /// `%N`. In a function that does not verify, a value or block may have no number, and then shows its id.
     fn local(&mut self, number: Option<usize>, id: impl fmt::Display) -> fmt::Result {
         match number {
             Some(number) => write!(self.printer.out, "%{number}"),
@@ -66,6 +74,7 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         }
     }
 
+    /// Like [`Module::type_of`](crate::ir::Module::type_of), but a value that does not exist is `void`.
     fn type_of(&self, value: Value) -> TypeId {
         match value {
             Value::Const(id) => self.printer.module.constants[id].ty,
@@ -74,35 +83,53 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         }
     }
 
-    /// Values between commas, the first `typed` of them with their types.
-    fn operands(&mut self, values: &[Value], typed: usize) -> fmt::Result {
+    fn typed_value(&mut self, value: Value) -> fmt::Result {
+        self.printer.ty(self.type_of(value))?;
+        self.printer.text(" ")?;
+        self.value(value)
+    }
+
+    /// `T a, U b`
+    fn typed_operands(&mut self, values: &[Value]) -> fmt::Result {
         for (index, &value) in values.iter().enumerate() {
-            self.printer.text(if index == 0 { "" } else { ", " })?;
-            if index < typed {
-                self.printer.ty(self.type_of(value))?;
-                self.printer.text(" ")?;
-            }
+            self.printer.separator(index)?;
+            self.typed_value(value)?;
+        }
+        Ok(())
+    }
+
+    /// `T a, b`
+    fn operands_of_one_type(&mut self, values: &[Value]) -> fmt::Result {
+        let Some((&first, rest)) = values.split_first() else { return Ok(()) };
+        self.typed_value(first)?;
+        for &value in rest {
+            self.printer.text(", ")?;
             self.value(value)?;
         }
         Ok(())
     }
 
+    /// The fast-math flags of an instruction, if LLVM allows it any.
+    fn fast_math(&self, inst: &Inst) -> FastMath {
+        let types = &self.printer.module.types;
+        let (element, _) = types.elements(inst.ty);
+        match inst.op {
+            Op::FCmp(_) => inst.fast,
+            Op::Binary(..) | Op::FNeg | Op::Select | Op::Phi(_) | Op::Call(_) if types.is_float(element) => inst.fast,
+            _ => FastMath::NONE,
+        }
+    }
+
+    /// Without its `block`, a phi is printed just as it is stored.
     pub fn instruction(&mut self, id: InstId, block: Option<BlockId>) -> fmt::Result {
         let Some(inst) = self.function.insts.get(id) else { return self.local(None, id) };
         if let Some(number) = self.values[id] {
             write!(self.printer.out, "%{number} = ")?;
         }
-        let types = &self.printer.module.types;
-        let takes_flags = match inst.op {
-            Op::Binary(..) | Op::FNeg | Op::Select | Op::Phi(_) | Op::Call(_) => {
-                types.is_float(types.elements(inst.ty).0)
-            }
-            _ => matches!(inst.op, Op::FCmp(_)),
-        };
-        self.printer.opcode(&inst.op, if takes_flags { inst.fast } else { FastMath::NONE })?;
+        self.printer.opcode(&inst.op, self.fast_math(inst))?;
         match &inst.op {
             Op::Phi(blocks) => self.phi(inst, blocks, block),
-            Op::Binary(..) | Op::ICmp(_) | Op::FCmp(_) => self.operands(&inst.args, 1),
+            Op::Binary(..) | Op::ICmp(_) | Op::FCmp(_) => self.operands_of_one_type(&inst.args),
             Op::Call(callee) => {
                 self.printer.ty(inst.ty)?;
                 self.printer.text(" ")?;
@@ -113,7 +140,7 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
             }
             op => {
                 self.printer.before_operands(op, inst.ty)?;
-                self.operands(&inst.args, usize::MAX)?;
+                self.typed_operands(&inst.args)?;
                 self.printer.after_operands(op, inst.ty)
             }
         }
@@ -121,7 +148,7 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
 
     fn arguments(&mut self, call: &Inst) -> fmt::Result {
         for (index, &value) in call.args.iter().enumerate() {
-            self.printer.text(if index == 0 { "" } else { ", " })?;
+            self.printer.separator(index)?;
             self.printer.ty(self.type_of(value))?;
             if let Some(&shift @ 1..32) = call.pointer_align.get(index) {
                 write!(self.printer.out, " align {}", 1u32 << shift)?;
@@ -132,17 +159,31 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         Ok(())
     }
 
-    /// LLVM wants a predecessor listed exactly once for each of its edges.
-    fn phi(&mut self, inst: &Inst, blocks: &[BlockId], block: Option<BlockId>) -> fmt::Result {
-        let edges = |from| block.and_then(|block| self.edges.get(&(from, block))).copied().unwrap_or(1);
-        let mut left: FxHashMap<BlockId, usize> = blocks.iter().map(|&from| (from, edges(from))).collect();
-        let listed = || blocks.iter().copied().zip(inst.args.iter().copied());
-        let mut take = |from| left.get_mut(&from).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-        let mut incoming: Vec<_> = listed().filter(|&(from, _)| take(from) || block.is_none()).collect();
-        for (from, value) in listed() {
-            while take(from) {
-                incoming.push((from, value));
+    /// LLVM wants a predecessor listed exactly once for each of its edges, and the IR lists it any number of times.
+    /// This drops the surplus entries, and adds the missing ones at the end.
+    fn one_entry_per_edge(&self, entries: &[(BlockId, Value)], block: BlockId) -> Vec<(BlockId, Value)> {
+        let mut edges_left: FxHashMap<BlockId, usize> = FxHashMap::default();
+        for &(from, _) in entries {
+            edges_left.insert(from, self.edges.get(&(from, block)).copied().unwrap_or(1));
+        }
+        let mut result = Vec::new();
+        for &(from, value) in entries {
+            if let Some(left @ 1..) = edges_left.get_mut(&from) {
+                *left -= 1;
+                result.push((from, value));
             }
+        }
+        for &(from, value) in entries {
+            let missing = edges_left.remove(&from).unwrap_or(0);
+            result.extend(std::iter::repeat_n((from, value), missing));
+        }
+        result
+    }
+
+    fn phi(&mut self, inst: &Inst, predecessors: &[BlockId], block: Option<BlockId>) -> fmt::Result {
+        let mut incoming: Vec<_> = predecessors.iter().copied().zip(inst.args.iter().copied()).collect();
+        if let Some(block) = block {
+            incoming = self.one_entry_per_edge(&incoming, block);
         }
         self.printer.ty(inst.ty)?;
         for (index, (from, value)) in incoming.into_iter().enumerate() {
@@ -155,34 +196,48 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         Ok(())
     }
 
-    fn target(&mut self, before: &str, block: BlockId) -> fmt::Result {
-        write!(self.printer.out, "{before}label ")?;
+    /// `label %N`
+    fn target(&mut self, block: BlockId) -> fmt::Result {
+        self.printer.text("label ")?;
         self.local(self.labels[block], block)
     }
 
+    /// `, label %N`
+    fn next_target(&mut self, block: BlockId) -> fmt::Result {
+        self.printer.text(", ")?;
+        self.target(block)
+    }
+
     pub fn terminator(&mut self, terminator: &Terminator) -> fmt::Result {
-        self.printer.text(match terminator {
-            Terminator::Return(None) => "ret void",
-            Terminator::Return(Some(_)) => "ret ",
-            Terminator::Jump(_) | Terminator::Branch(..) => "br ",
-            Terminator::Switch { .. } => "switch ",
-            Terminator::Unreachable => "unreachable",
-        })?;
-        self.operands(terminator.operand().as_slice(), 1)?;
-        match terminator {
-            Terminator::Return(_) | Terminator::Unreachable => Ok(()),
-            Terminator::Jump(target) => self.target("", *target),
-            Terminator::Branch(_, targets) => targets.iter().try_for_each(|&target| self.target(", ", target)),
-            Terminator::Switch { value, default, cases } => {
-                let ty = self.type_of(*value);
-                self.target(", ", *default)?;
+        match *terminator {
+            Terminator::Unreachable => self.printer.text("unreachable"),
+            Terminator::Return(None) => self.printer.text("ret void"),
+            Terminator::Return(Some(value)) => {
+                self.printer.text("ret ")?;
+                self.typed_value(value)
+            }
+            Terminator::Jump(target) => {
+                self.printer.text("br ")?;
+                self.target(target)
+            }
+            Terminator::Branch(condition, [if_true, if_false]) => {
+                self.printer.text("br ")?;
+                self.typed_value(condition)?;
+                self.next_target(if_true)?;
+                self.next_target(if_false)
+            }
+            Terminator::Switch { value, default, ref cases } => {
+                self.printer.text("switch ")?;
+                self.typed_value(value)?;
+                self.next_target(default)?;
                 self.printer.text(" [")?;
+                let ty = self.type_of(value);
                 for &(case, target) in cases {
                     self.printer.text("\n    ")?;
                     self.printer.ty(ty)?;
                     self.printer.text(" ")?;
                     self.printer.number(ty, case)?;
-                    self.target(", ", target)?;
+                    self.next_target(target)?;
                 }
                 self.printer.text("\n  ]")
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Printer, Symbol};
+use super::printer::{Printer, Symbol};
 use crate::ir::{ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId};
 
 impl Printer<'_> {
@@ -47,31 +47,28 @@ impl Printer<'_> {
     pub(super) fn number(&mut self, ty: TypeId, bits: u64) -> fmt::Result {
         match self.module.types[ty] {
             Type::Int(1) => self.text(if bits == 0 { "false" } else { "true" }),
-            Type::Int(width @ 2..=64) => write!(self.out, "{}", (bits << (64 - width)) as i64 >> (64 - width)),
+            Type::Int(width @ 2..=64) => write!(self.out, "{}", sign_extend(bits, width)),
             Type::Half => write!(self.out, "0xH{bits:04X}"),
             Type::BFloat => write!(self.out, "0xR{bits:04X}"),
-            // LLVM writes a float as the double of the same value. Widening a NaN could change its bits.
-            Type::Float if f32::from_bits(bits as u32).is_nan() => {
-                write!(self.out, "0x{:016X}", bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29)
-            }
+            // LLVM writes a float as the double of the same value.
+            Type::Float if f32::from_bits(bits as u32).is_nan() => write!(self.out, "0x{:016X}", widen_nan(bits)),
             Type::Float => self.double(f32::from_bits(bits as u32).into()),
             Type::Double => self.double(f64::from_bits(bits)),
             _ => write!(self.out, "{bits}"),
         }
     }
 
-    /// In decimal where a few digits are exact.
+    /// LLVM takes a decimal number only if it is exact. A small multiple of 1/1024 with few digits is, and any other
+    /// value is written as its bits.
     fn double(&mut self, value: f64) -> fmt::Result {
-        if value.abs() < 1e9 && (value * 1024.0).fract() == 0.0 && format!("{value:?}").len() <= 12 {
-            write!(self.out, "{value:?}")
-        } else {
-            write!(self.out, "0x{:016X}", value.to_bits())
-        }
+        let is_short_and_exact =
+            value.abs() < 1e9 && (value * 1024.0).fract() == 0.0 && format!("{value:?}").len() <= 12;
+        if is_short_and_exact { write!(self.out, "{value:?}") } else { write!(self.out, "0x{:016X}", value.to_bits()) }
     }
 
     /// The opcode, its flags and its predicate, with a space after each.
     pub(super) fn opcode(&mut self, op: &Op, fast: FastMath) -> fmt::Result {
-        let (word, last) = match op {
+        let (word, qualifier) = match op {
             Op::Binary(op, _) => (op.keyword(), None),
             Op::Cast(op) => (op.keyword(), None),
             Op::ICmp(predicate) => ("icmp", Some(predicate.keyword())),
@@ -91,11 +88,31 @@ impl Printer<'_> {
             Op::InsertValue(_) => ("insertvalue", None),
             Op::Call(_) => ("call", None),
         };
-        let int = if let Op::Binary(_, flags) = op { *flags } else { IntFlags::NONE };
-        let int = IntFlags::KEYWORDS.iter().filter(|flag| int.contains(flag.0)).map(|flag| flag.1);
-        let keywords = if fast == FastMath::FAST { &[(FastMath::FAST, "fast")] } else { FastMath::KEYWORDS };
-        let fast = keywords.iter().filter(|flag| fast.contains(flag.0)).map(|flag| flag.1);
-        [word].into_iter().chain(int).chain(fast).chain(last).try_for_each(|word| write!(self.out, "{word} "))
+        write!(self.out, "{word} ")?;
+        if let Op::Binary(_, flags) = op {
+            for &(flag, keyword) in IntFlags::KEYWORDS {
+                if flags.contains(flag) {
+                    write!(self.out, "{keyword} ")?;
+                }
+            }
+        }
+        self.fast_math(fast)?;
+        if let Some(qualifier) = qualifier {
+            write!(self.out, "{qualifier} ")?;
+        }
+        Ok(())
+    }
+
+    fn fast_math(&mut self, flags: FastMath) -> fmt::Result {
+        if flags == FastMath::FAST {
+            return self.text("fast ");
+        }
+        for &(flag, keyword) in FastMath::KEYWORDS {
+            if flags.contains(flag) {
+                write!(self.out, "{keyword} ")?;
+            }
+        }
+        Ok(())
     }
 
     /// The type that some operations write before their operands.
@@ -112,7 +129,10 @@ impl Printer<'_> {
     /// The type, alignment, mask or path that some operations write after their operands.
     pub(super) fn after_operands(&mut self, op: &Op, result: TypeId) -> fmt::Result {
         match op {
-            Op::Cast(_) => self.text(" to ").and_then(|()| self.ty(result)),
+            Op::Cast(_) => {
+                self.text(" to ")?;
+                self.ty(result)
+            }
             Op::Alloca { align, .. }
             | Op::DynamicAlloca { align, .. }
             | Op::Load { align, .. }
@@ -128,9 +148,25 @@ impl Printer<'_> {
                 self.text(">")
             }
             Op::ExtractValue(path) | Op::InsertValue(path) => {
-                path.iter().try_for_each(|index| write!(self.out, ", {index}"))
+                for index in path {
+                    write!(self.out, ", {index}")?;
+                }
+                Ok(())
             }
             _ => Ok(()),
         }
     }
+}
+
+fn sign_extend(bits: u64, width: u32) -> i64 {
+    let unused = 64 - width;
+    (bits << unused) as i64 >> unused
+}
+
+/// The bits of the double with the sign and payload of a float NaN. A conversion could make a signalling one quiet.
+fn widen_nan(bits: u64) -> u64 {
+    const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    let sign = (bits >> 31) << 63;
+    let payload = bits & ((1 << FRACTION_BITS) - 1);
+    sign | f64::INFINITY.to_bits() | payload << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS)
 }

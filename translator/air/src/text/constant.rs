@@ -1,22 +1,23 @@
-//! Parses constants.
-
-use half::{bf16, f16};
+//! Parses constants, and the flags and predicates that constant expressions share with instructions.
 
 use super::lexer::{Name, Token, unescape};
-use super::{Parser, Symbol};
+use super::literal;
+use super::parser::{Parser, Symbol};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{BinaryOp, CastOp, ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId, Value};
+use crate::ir::{
+    BinaryOp, CastOp, ConstId, ConstantKind, FastMath, FloatPredicate, IntFlags, IntPredicate, Op, Type, TypeId, Value,
+};
 
 /// Whether a word starts a constant, as opposed to being an attribute before one.
 pub(super) fn is_constant_word(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "undef" | "poison" | "zeroinitializer" | "c" | "splat")
         || word.starts_with("u0x")
         || word.starts_with("s0x")
-        || is_foreign_constant(word)
+        || is_unsupported_constant(word)
         || is_expression_word(word)
 }
 
-fn is_foreign_constant(word: &str) -> bool {
+fn is_unsupported_constant(word: &str) -> bool {
     matches!(word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth" | "asm" | "none")
 }
 
@@ -47,20 +48,27 @@ impl<'a> Parser<'a> {
                 "atomic" => return Err(Error::unsupported("an atomic load or store instruction")),
                 // These promises only make more results poison, so leaving them out is sound.
                 "nneg" | "disjoint" | "samesign" | "nusw" | "inrange" => {}
-                _ if let Some(flag) = IntFlags::KEYWORDS.iter().find(|flag| flag.1 == word) => {
-                    flags.int = flags.int | flag.0;
-                }
-                _ if let Some(flag) = FastMath::KEYWORDS.iter().find(|flag| flag.1 == word) => {
-                    flags.fast = flags.fast | flag.0;
+                _ if let Some(flag) = IntFlags::from_keyword(word) => flags.int = flags.int | flag,
+                _ if let Some(flag) = FastMath::from_keyword(word) => {
+                    flags.fast = flags.fast | flag;
                 }
                 _ => break,
             }
             self.lexer.advance();
             if word == "inrange" {
-                self.skip_group()?;
+                self.skip_brackets()?;
             }
         }
         Ok(flags)
+    }
+
+    /// The predicate after `icmp` or `fcmp`; `None` after another opcode.
+    pub(super) fn comparison(&mut self, opcode: &str) -> Result<Option<Op>> {
+        Ok(match opcode {
+            "icmp" => Some(Op::ICmp(self.keyword("an integer predicate", IntPredicate::from_keyword)?)),
+            "fcmp" => Some(Op::FCmp(self.keyword("a float predicate", FloatPredicate::from_keyword)?)),
+            _ => None,
+        })
     }
 
     pub(super) fn typed_constant(&mut self) -> Result<ConstId> {
@@ -68,6 +76,7 @@ impl<'a> Parser<'a> {
         self.constant(ty)
     }
 
+    /// A constant that must have this type.
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<ConstId> {
         let start = self.lexer;
         let id = self.nested(|parser| parser.any_constant(ty))?;
@@ -78,6 +87,7 @@ impl<'a> Parser<'a> {
         Ok(id)
     }
 
+    /// A constant that takes the type `ty` unless its spelling gives it another, as that of `true` or `@name` does.
     fn any_constant(&mut self, ty: TypeId) -> Result<ConstId> {
         let start = self.lexer;
         let is_pointer = matches!(self.builder.module.types[ty], Type::Pointer(_));
@@ -88,28 +98,26 @@ impl<'a> Parser<'a> {
             Token::Word("undef") => self.builder.constant(ty, ConstantKind::Undef),
             Token::Word("poison") => self.builder.constant(ty, ConstantKind::Poison),
             Token::Global(name) => self.symbol_address(&name.resolve()),
-            Token::Word("c") if let Token::String(text) = self.lexer.advance() => {
-                let byte = |&byte: &u8| self.builder.scalar(TypeId::I8, byte.into());
-                let members = unescape(text).iter().map(byte).collect::<Result<_>>()?;
-                self.builder.aggregate(ty, members)
-            }
+            Token::Word("c") if let Token::String(text) = self.lexer.advance() => self.byte_array(ty, text),
             Token::Word("splat") => {
                 self.expect(b'(')?;
                 let element = self.typed_constant()?;
                 self.expect(b')')?;
-                self.builder.splat(ty, element, self.builder.module.types.elements(ty).1)
+                let (_, count) = self.builder.module.types.elements(ty);
+                self.builder.splat(ty, element, count)
             }
             Token::Punct(b'[') => self.members(ty, b']'),
             Token::Punct(b'{') => self.members(ty, b'}'),
             Token::Punct(b'<') if self.eat(b'{') => {
                 let id = self.members(ty, b'}')?;
-                self.expect(b'>').and(Ok(id))
+                self.expect(b'>')?;
+                Ok(id)
             }
             Token::Punct(b'<') => self.members(ty, b'>'),
             Token::Word(word) if is_expression_word(word) => self.expression(word, ty),
-            Token::Word(word) if is_foreign_constant(word) => Err(Error::unsupported(format_args!("`{word}`"))),
+            Token::Word(word) if is_unsupported_constant(word) => Err(Error::unsupported(format_args!("`{word}`"))),
             Token::Number(text) | Token::Word(text)
-                if let Some(bits) = literal(text, &self.builder.module.types[ty]) =>
+                if let Some(bits) = literal::bits(text, &self.builder.module.types[ty]) =>
             {
                 self.builder.scalar(ty, bits)
             }
@@ -118,6 +126,18 @@ impl<'a> Parser<'a> {
                 Err(self.expected("a value of the type written before it"))
             }
         }
+    }
+
+    /// `c"text"`
+    fn byte_array(&mut self, ty: TypeId, text: &[u8]) -> Result<ConstId> {
+        // Unlike those of a name, these bytes are data, so none may have been lost in decoding the file.
+        let is_damaged = self.has_replacements && String::from_utf8_lossy(text).contains(char::REPLACEMENT_CHARACTER);
+        ensure!(!is_damaged, "a string constant has bytes that are not UTF-8: write each as an escape, such as \\E9");
+        let mut members = Vec::new();
+        for &byte in unescape(text).iter() {
+            members.push(self.builder.scalar(TypeId::I8, byte.into())?);
+        }
+        self.builder.aggregate(ty, members)
     }
 
     fn members(&mut self, ty: TypeId, close: u8) -> Result<ConstId> {
@@ -137,84 +157,52 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn expression(&mut self, word: &str, ty: TypeId) -> Result<ConstId> {
+    /// What follows the opcode of a constant expression: flags, a predicate, and operands in brackets.
+    fn expression(&mut self, opcode: &str, ty: TypeId) -> Result<ConstId> {
         let flags = self.flags()?;
-        let comparison = self.comparison(word)?;
+        let comparison = self.comparison(opcode)?;
         self.expect(b'(')?;
-        if let Some(cast) = CastOp::from_keyword(word) {
-            let operand = self.typed_constant()?;
-            self.expect_word("to")?;
-            let ty = self.ty()?;
-            self.expect(b')')?;
-            return self.builder.expression(Op::Cast(cast), ty, vec![operand]);
-        }
-        let op = match word {
+        let op = match opcode {
             "getelementptr" => {
                 let source = self.ty()?;
                 self.expect(b',')?;
-                Some(Op::Gep { source, inbounds: flags.inbounds })
+                Op::Gep { source, inbounds: flags.inbounds }
             }
-            "select" => Some(Op::Select),
-            "fneg" => Some(Op::FNeg),
-            "extractelement" => Some(Op::ExtractElement),
-            "insertelement" => Some(Op::InsertElement),
-            _ => comparison.or(BinaryOp::from_keyword(word).map(|op| Op::Binary(op, flags.int))),
+            "select" => Op::Select,
+            "fneg" => Op::FNeg,
+            "extractelement" => Op::ExtractElement,
+            "insertelement" => Op::InsertElement,
+            "shufflevector" => return self.shuffle_expression(ty),
+            _ if let Some(op) = comparison => op,
+            _ if let Some(op) = BinaryOp::from_keyword(opcode) => Op::Binary(op, flags.int),
+            _ if let Some(cast) = CastOp::from_keyword(opcode) => return self.cast_expression(cast),
+            _ => return Err(self.expected("a constant expression")),
         };
-        let mut operands = self.list(b')', |parser| {
-            parser.eat_word("inrange");
-            parser.typed_constant()
-        })?;
-        let op = match op {
-            Some(op) => op,
-            None => {
-                ensure!(operands.len() == 3, "a shufflevector takes three operands");
-                self.builder.shuffle(ty, Value::Const(operands.remove(2)))?.0
-            }
-        };
+        let operands = self.expression_operands()?;
         self.builder.expression(op, ty, operands)
     }
-}
 
-/// The bits of a number as a scalar of type `ty`.
-fn literal(text: &str, ty: &Type) -> Option<u64> {
-    let hex = |digits: &str| u64::from_str_radix(digits, 16).ok();
-    if let Type::Int(bits) = *ty {
-        let value: i128 = match text.split_at_checked(3) {
-            Some(("u0x", digits)) => hex(digits)?.into(),
-            // LLVM takes the highest bit that is set for the sign, so `s0x80` is -128 and `s0x7F` is -1.
-            Some(("s0x", digits)) => match hex(digits)? {
-                0 => 0,
-                bits => i128::from(bits) - (2 << bits.ilog2()),
-            },
-            _ => text.parse().ok()?,
-        };
-        return (-(1 << (bits - 1))..1 << bits).contains(&value).then_some(value as u64);
+    fn cast_expression(&mut self, cast: CastOp) -> Result<ConstId> {
+        let operand = self.typed_constant()?;
+        self.expect_word("to")?;
+        let ty = self.ty()?;
+        self.expect(b')')?;
+        self.builder.expression(Op::Cast(cast), ty, vec![operand])
     }
-    let double = match (text.strip_prefix("0x"), ty) {
-        (Some(digits), Type::Half) if digits.starts_with('H') => {
-            return hex(&digits[1..]).filter(|&bits| bits < 1 << 16);
-        }
-        (Some(digits), Type::BFloat) if digits.starts_with('R') => {
-            return hex(&digits[1..]).filter(|&bits| bits < 1 << 16);
-        }
-        (Some(digits), _) => f64::from_bits(hex(digits)?),
-        (None, _) if text.contains('.') => text.parse().ok()?,
-        (None, _) => return None,
-    };
-    // A NaN keeps the top of its payload, and stays signalling, which a conversion would not promise.
-    let nan = |exponent: u32, mantissa: u32| {
-        let payload = (double.to_bits() & ((1 << 52) - 1)) >> (52 - mantissa);
-        let sign = (double.to_bits() >> 63) << (exponent + mantissa);
-        sign | ((1 << exponent) - 1) << mantissa | if payload == 0 { 1 << (mantissa - 1) } else { payload }
-    };
-    Some(match (ty, double.is_nan()) {
-        (Type::Double, _) => double.to_bits(),
-        (Type::Float, true) => nan(8, 23),
-        (Type::Half, true) => nan(5, 10),
-        (Type::BFloat, true) => nan(8, 7),
-        (Type::Float, false) => (double as f32).to_bits().into(),
-        (Type::Half, false) => f16::from_f64(double).to_bits().into(),
-        (Type::BFloat, false) => bf16::from_f64(double).to_bits().into(),
-        _ => return None,
-    })
+
+    fn shuffle_expression(&mut self, ty: TypeId) -> Result<ConstId> {
+        let [first, second, mask] = self.expression_operands()?[..] else {
+            return Err(Error::invalid("a shufflevector takes three operands"));
+        };
+        let (op, _) = self.builder.shuffle(ty, Value::Const(mask))?;
+        self.builder.expression(op, ty, vec![first, second])
+    }
+
+    fn expression_operands(&mut self) -> Result<Vec<ConstId>> {
+        self.list(b')', |parser| {
+            // Before LLVM 19, this promise stands before an index.
+            parser.eat_word("inrange");
+            parser.typed_constant()
+        })
+    }
 }

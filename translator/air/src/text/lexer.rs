@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::syntax::is_name_byte;
+
+/// How much of a token a message quotes.
+const MAX_QUOTED_BYTES: usize = 40;
+
 /// A token. Names and strings keep their escapes; [`unescape`] removes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -42,8 +47,13 @@ pub(super) enum Name<'a> {
 
 impl<'a> RawName<'a> {
     pub fn resolve(self) -> Name<'a> {
-        let number = std::str::from_utf8(self.bytes).ok().filter(|_| !self.quoted).and_then(|text| text.parse().ok());
-        number.map_or_else(|| Name::Text(unescape(self.bytes)), Name::Number)
+        if !self.quoted
+            && let Ok(text) = std::str::from_utf8(self.bytes)
+            && let Ok(number) = text.parse()
+        {
+            return Name::Number(number);
+        }
+        Name::Text(unescape(self.bytes))
     }
 }
 
@@ -72,7 +82,8 @@ pub(super) fn unescape(bytes: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(bytes);
     }
     let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or(0) as u8;
-    let (mut rest, mut out) = (bytes, Vec::with_capacity(bytes.len()));
+    let mut rest = bytes;
+    let mut out = Vec::with_capacity(bytes.len());
     while !rest.is_empty() {
         let (byte, length) = match *rest {
             [b'\\', b'\\', ..] => (b'\\', 2),
@@ -87,14 +98,16 @@ pub(super) fn unescape(bytes: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(out)
 }
 
-pub(crate) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+/// Whether a name is all digits, as that of a numbered metadata node is.
+pub(super) fn is_number(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A place in the text and the token that stands there. Copying it is how the parser looks ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     text: &'a [u8],
+    /// The offset after the token, where scanning goes on.
     end: usize,
     pub token: Token<'a>,
     /// The offset of the token.
@@ -104,8 +117,8 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
-        Self { text, end: 0, token: Token::End, start: 0, starts_line: true }.at(0)
+    pub fn new(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), end: 0, token: Token::End, start: 0, starts_line: true }.at(0)
     }
 
     /// A lexer at another offset of the same text.
@@ -115,16 +128,18 @@ impl<'a> Lexer<'a> {
         self
     }
 
+    /// The number of the token's line, from 1.
     pub fn line(&self) -> usize {
         1 + memchr::memchr_iter(b'\n', &self.text[..self.start]).count()
     }
 
     /// The start of the token's text, for messages.
     pub fn spelling(&self) -> String {
-        match self.token {
-            Token::End => "the end of the text".to_owned(),
-            _ => format!("{:?}", String::from_utf8_lossy(&self.text[self.start..self.end.min(self.start + 40)])),
+        if self.token == Token::End {
+            return "the end of the text".to_owned();
         }
+        let end = self.end.min(self.start + MAX_QUOTED_BYTES);
+        format!("{:?}", String::from_utf8_lossy(&self.text[self.start..end]))
     }
 
     /// The token after this one.
@@ -141,43 +156,49 @@ impl<'a> Lexer<'a> {
         std::mem::replace(&mut self.token, next)
     }
 
+    /// Skips white space and comments.
     fn skip_space(&mut self) {
+        const FORM_FEED: u8 = 0x0c;
         self.starts_line = false;
         loop {
-            self.end += match &self.text[self.end..] {
+            let length = match &self.text[self.end..] {
                 [b'\n' | b'\r', ..] => {
                     self.starts_line = true;
                     1
                 }
-                [b' ' | b'\t' | 0x0c, ..] => 1,
+                [b' ' | b'\t' | FORM_FEED, ..] => 1,
                 rest @ [b';', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 [b'/', b'*', rest @ ..] => 2 + memchr::memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2),
                 _ => return,
             };
+            self.end += length;
         }
     }
 
+    /// Scanning never fails: a byte that starts no token is punctuation, which the parser then does not expect.
     fn scan(&mut self) -> Token<'a> {
         let Some(&first) = self.text.get(self.end) else { return Token::End };
         if let Some(bytes) = self.quoted() {
             return if self.eat(b':') { Token::Label(RawName { bytes, quoted: true }) } else { Token::String(bytes) };
         }
         if is_name_byte(first) || first == b'+' {
-            let numeric = first.is_ascii_digit() || matches!(first, b'-' | b'+');
-            let word = self.run(|byte| is_name_byte(byte) || (numeric && byte == b'+'));
-            return match (self.eat(b':'), numeric) {
-                (true, _) => Token::Label(RawName { bytes: word.as_bytes(), quoted: false }),
-                (false, true) => Token::Number(word),
-                (false, false) => Token::Word(word),
+            // A number may have a plus in its exponent.
+            let is_numeric = first.is_ascii_digit() || matches!(first, b'-' | b'+');
+            let word = self.take_while(|byte| is_name_byte(byte) || (is_numeric && byte == b'+'));
+            return if self.eat(b':') {
+                Token::Label(RawName { bytes: word.as_bytes(), quoted: false })
+            } else if is_numeric {
+                Token::Number(word)
+            } else {
+                Token::Word(word)
             };
         }
         self.end += 1;
         let token = match first {
             b'%' => self.name().map(Token::Local),
             b'@' => self.name().map(Token::Global),
-            b'!' | b'#' => Some(self.run(|byte| is_name_byte(byte) || byte == b'\\'))
-                .filter(|name| !name.is_empty())
-                .map(if first == b'!' { Token::Metadata } else { Token::Hash }),
+            b'!' => self.escaped_name().map(Token::Metadata),
+            b'#' => self.escaped_name().map(Token::Hash),
             _ => None,
         };
         token.unwrap_or(Token::Punct(first))
@@ -185,17 +206,21 @@ impl<'a> Lexer<'a> {
 
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.text.get(self.end) == Some(&byte);
-        self.end += usize::from(found);
+        if found {
+            self.end += 1;
+        }
         found
     }
 
-    fn run(&mut self, accept: impl Fn(u8) -> bool) -> &'a str {
+    /// The bytes from here that pass a test, which accepts only ASCII.
+    fn take_while(&mut self, accept: impl Fn(u8) -> bool) -> &'a str {
         let rest = &self.text[self.end..];
         let length = rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len());
         self.end += length;
         std::str::from_utf8(&rest[..length]).unwrap_or_default()
     }
 
+    /// The bytes between two quotes. A quote inside is written `\22`, so the next one ends them.
     fn quoted(&mut self) -> Option<&'a [u8]> {
         let rest = self.text[self.end..].strip_prefix(b"\"")?;
         let length = memchr::memchr(b'"', rest)?;
@@ -203,11 +228,18 @@ impl<'a> Lexer<'a> {
         Some(&rest[..length])
     }
 
+    /// The name after `%` or `@`.
     fn name(&mut self) -> Option<RawName<'a>> {
         if let Some(bytes) = self.quoted() {
             return Some(RawName { bytes, quoted: true });
         }
-        let bytes = self.run(is_name_byte).as_bytes();
+        let bytes = self.take_while(is_name_byte).as_bytes();
         (!bytes.is_empty()).then_some(RawName { bytes, quoted: false })
+    }
+
+    /// The name after `!` or `#`, which has escapes but no quotes.
+    fn escaped_name(&mut self) -> Option<&'a str> {
+        let name = self.take_while(|byte| is_name_byte(byte) || byte == b'\\');
+        (!name.is_empty()).then_some(name)
     }
 }

@@ -1,13 +1,12 @@
-//! Parses globals, the headers of functions, and attributes.
+//! Parses globals, and the headers of functions.
 
-use super::constant::is_constant_word;
-use super::lexer::{Name, Token, unescape};
+use super::lexer::{Name, Token};
+use super::parser::{Parser, Symbol};
 use super::types::is_type_word;
-use super::{Parser, Symbol, is_number};
-use crate::attributes::{BUFFER_NO_ALIAS, check_externally_initialised, check_keyword, check_section, check_string};
+use crate::attributes::{check_externally_initialised, check_keyword, check_section};
 use crate::build;
 use crate::error::{Error, Result, ensure};
-use crate::ir::{AddressSpace, Function, Global, Param, TypeId};
+use crate::ir::{AddressSpace, Function, Global, Param};
 use crate::limits;
 
 /// What stands between a global's name and its type.
@@ -16,6 +15,13 @@ pub(super) struct GlobalPrefix {
     constant: bool,
     external: bool,
     initialised_outside: bool,
+}
+
+/// A function up to the end of its parameters.
+struct Header<'a> {
+    name: Name<'a>,
+    function: Function,
+    param_names: Vec<Option<Name<'a>>>,
 }
 
 impl<'a> Parser<'a> {
@@ -34,6 +40,7 @@ impl<'a> Parser<'a> {
                     prefix.initialised_outside = true;
                 }
                 Token::Word("addrspace") => prefix.space = build::address_space(self.address_space()?)?,
+                // A type, or the start of a function, shows that `global` or `constant` is missing.
                 Token::Word(word) if !is_type_word(word) && !matches!(word, "define" | "declare") => {
                     prefix.external |= matches!(word, "external" | "extern_weak");
                     self.skip_attribute()?;
@@ -43,40 +50,83 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// What follows the name of a global.
     pub(super) fn global(&mut self, name: Name<'a>) -> Result<()> {
         self.expect(b'=')?;
         let GlobalPrefix { space, constant, external, initialised_outside } = self.global_prefix()?;
         let ty = self.ty()?;
         let init = if external { None } else { Some(self.constant(ty)?) };
-        let (mut align, mut section) = (None, None);
+        let mut align = None;
+        let mut section = None;
         while self.eat(b',') {
-            let token = self.lexer.token;
-            match token {
-                _ if self.eat_word("align") => align = Some(self.number()?),
-                _ if self.eat_word("section") => section = Some(self.section()?),
-                _ if self.eat_word("partition") || self.eat_word("code_model") => drop(self.string()?),
-                Token::Metadata(_) => self.skip_attachment()?,
-                _ => self.skip_attribute()?,
+            if self.eat_word("align") {
+                align = Some(self.number()?);
+            } else if self.eat_word("section") {
+                section = Some(self.section()?);
+            } else if self.eat_word("partition") || self.eat_word("code_model") {
+                self.string()?;
+            } else if let Token::Metadata(_) = self.lexer.token {
+                self.skip_attachment()?;
+            } else {
+                self.skip_attribute()?;
             }
         }
-        while matches!(self.lexer.token, Token::Hash(_)) {
+        while let Token::Hash(_) = self.lexer.token {
             self.skip_attribute()?;
         }
-        let (symbol, align) = (self.builder.name(name.symbol())?, self.builder.alignment(align, ty)?);
+
+        let symbol = self.builder.name(name.symbol())?;
+        let align = self.builder.alignment(align, ty)?;
         if initialised_outside {
             self.builder.require_of_symbol(check_externally_initialised(&symbol, section.as_deref()));
         }
         self.finish_symbol(&symbol);
         let id = self.builder.module.globals.push(Global { name: symbol, ty, space, constant, init, align, section });
-        ensure!(
-            matches!(self.symbols.get(&name), Some(&Symbol::Global(found, _)) if found == id),
-            "@{name} is misplaced"
-        );
+        // The first pass sees only tokens, so malformed text can make it count other symbols than this pass does.
+        let is_as_numbered = matches!(self.symbols.get(&name), Some(&Symbol::Global(found, _)) if found == id);
+        ensure!(is_as_numbered, "@{name} is misplaced");
         Ok(())
     }
 
-    pub(super) fn function(&mut self, defined: bool) -> Result<()> {
-        while matches!(self.lexer.token, Token::Metadata(_)) {
+    /// What follows `define`.
+    pub(super) fn function_definition(&mut self) -> Result<()> {
+        let Header { name, mut function, param_names } = self.function_header()?;
+        loop {
+            if let Token::Metadata(_) = self.lexer.token {
+                self.skip_attachment()?;
+            } else if !self.eat_function_attribute(&mut function)? {
+                break;
+            }
+        }
+        // A function with a body means what the body says, whatever its name.
+        function.intrinsic = None;
+        self.body(&mut function, param_names)?;
+        self.add_function(&name, function)
+    }
+
+    /// What follows `declare`.
+    pub(super) fn function_declaration(&mut self) -> Result<()> {
+        let Header { name, mut function, .. } = self.function_header()?;
+        // Attributes are an open set of words, and no brace follows these, so they are taken to end with the line.
+        while !self.lexer.starts_line && self.eat_function_attribute(&mut function)? {}
+        self.add_function(&name, function)
+    }
+
+    fn add_function(&mut self, name: &Name<'a>, function: Function) -> Result<()> {
+        self.finish_symbol(&function.name);
+        let numbered = self.symbols.get(name);
+        if let Some(Symbol::Annotation) = numbered {
+            return Ok(());
+        }
+        let id = self.builder.module.functions.push(function);
+        let is_as_numbered = matches!(numbered, Some(&Symbol::Function(found)) if found == id);
+        ensure!(is_as_numbered, "@{name} is misplaced");
+        Ok(())
+    }
+
+    fn function_header(&mut self) -> Result<Header<'a>> {
+        // A declaration has its attachments first.
+        while let Token::Metadata(_) = self.lexer.token {
             self.skip_attachment()?;
         }
         self.skip_to_type()?;
@@ -85,172 +135,57 @@ impl<'a> Parser<'a> {
         let name = name.resolve();
         self.lexer.advance();
         self.expect(b'(')?;
-        let (params, names): (Vec<_>, Vec<_>) = self.list(b')', Self::parameter)?.into_iter().flatten().unzip();
+        let written = self.list(b')', Self::parameter)?;
+        let (params, param_names): (Vec<_>, Vec<_>) = written.into_iter().flatten().unzip();
         limits::PARAMETERS.check(params.len())?;
         let symbol = self.builder.name(name.symbol())?;
-        let mut function = Function::new(&self.builder.module.types, symbol, params, result);
-        function.section = self.function_attributes(defined)?;
-        if defined {
-            function.intrinsic = None;
-            self.body(&mut function, names)?;
-        }
-        self.finish_symbol(&function.name);
-        match self.symbols.get(&name) {
-            Some(Symbol::Annotation) => {}
-            Some(&Symbol::Function(id)) if id == self.builder.module.functions.push(function) => {}
-            _ => return Err(Error::invalid(format_args!("@{name} is misplaced"))),
-        }
-        Ok(())
+        let function = Function::new(&self.builder.module.types, symbol, params, result);
+        Ok(Header { name, function, param_names })
     }
 
-    fn finish_symbol(&mut self, name: &str) {
-        self.builder.finish_symbol(name);
-        if !self.used_groups.is_empty() {
-            self.group_users.push((name.to_owned(), std::mem::take(&mut self.used_groups)));
-        }
-    }
-
-    /// `= { ... }`, after `attributes #0`.
-    pub(super) fn attribute_group(&mut self, number: &'a str) -> Result<()> {
-        self.expect(b'=')?;
-        self.expect(b'{')?;
-        while !self.eat(b'}') {
-            ensure!(!matches!(self.lexer.token, Token::Hash(_)), "an attribute group names another");
-            self.skip_attribute()?;
-        }
-        if let Some(refusal) = self.builder.symbol_refusal.take() {
-            limits::SYMBOLS.check(self.refused_groups.len())?;
-            self.refused_groups.insert(number, refusal);
-        }
-        Ok(())
-    }
-
-    /// Gives the refusal of each group to the symbols that use it, which mostly come before it.
-    pub(super) fn refuse_group_users(&mut self) {
-        for (name, groups) in &self.group_users {
-            if let Some(refusal) = groups.iter().find_map(|number| self.refused_groups.get(number)) {
-                self.builder.require_of_symbol(Err(refusal.clone()));
-                self.builder.finish_symbol(name);
-            }
-        }
-    }
-
-    /// A parameter and its name; nothing for one of type `metadata`.
+    /// A parameter and its name; `None` for one of type `metadata`.
     fn parameter(&mut self) -> Result<Option<(Param, Option<Name<'a>>)>> {
         if self.eat_word("...") {
             return Err(Error::unsupported("a function with a variable number of arguments"));
         }
         let is_metadata = self.lexer.token == Token::Word("metadata");
-        let ty = self.ty()?;
-        let (mut param, align) = self.parameter_attributes(ty)?;
+        let mut param = Param::new(self.ty()?);
+        let attributes = self.parameter_attributes()?;
+        param.no_alias = attributes.no_alias;
+        param.by_value = attributes.by_value;
         if param.by_value.is_some() {
-            param.by_value_align = self.builder.alignment(Some(align.max(1)), ty)?;
+            param.by_value_align = self.builder.alignment(Some(attributes.align.max(1)), param.ty)?;
         }
         let mut name = None;
         if let Token::Local(local) = self.lexer.token {
             self.lexer.advance();
             name = Some(local.resolve());
         }
-        Ok((!is_metadata).then_some((param, name)))
+        Ok(if is_metadata { None } else { Some((param, name)) })
     }
 
-    /// The attributes between the type of a parameter or argument and its name or value. With them
-    /// comes its `align`, or 0.
-    pub(super) fn parameter_attributes(&mut self, ty: TypeId) -> Result<(Param, u64)> {
-        let (mut param, mut align) = (Param::new(ty), 0);
-        loop {
-            match self.lexer.token {
-                Token::Word("byval") => {
-                    self.lexer.advance();
-                    self.expect(b'(')?;
-                    param.by_value = Some(self.ty()?);
-                    self.expect(b')')?;
-                }
-                Token::Word("align") if self.lexer.peek() != Token::Punct(b'(') => {
-                    self.lexer.advance();
-                    align = self.number()?;
-                }
-                Token::Word(word) if is_constant_word(word) => return Ok((param, align)),
-                token @ (Token::Word(_) | Token::String(_)) => {
-                    param.no_alias |=
-                        token == Token::Word("noalias") || token == Token::String(BUFFER_NO_ALIAS.as_bytes());
-                    self.skip_attribute()?;
-                }
-                _ => return Ok((param, align)),
+    /// Consumes one of the things that follow the parameters, if there is one. Only the section is kept.
+    fn eat_function_attribute(&mut self, function: &mut Function) -> Result<bool> {
+        match self.lexer.token {
+            Token::Word("define" | "declare" | "attributes") => return Ok(false),
+            Token::Word("section") => {
+                self.lexer.advance();
+                function.section = Some(self.section()?);
             }
-        }
-    }
-
-    /// What follows the parameters, of which only the section is kept. Attributes are an open set
-    /// of words, so those of a declaration are taken to end with the line.
-    fn function_attributes(&mut self, defined: bool) -> Result<Option<String>> {
-        let mut section = None;
-        while defined || !self.lexer.starts_line {
-            let token = self.lexer.token;
-            match token {
-                _ if self.eat_word("section") => section = Some(self.section()?),
-                Token::Word("define" | "declare" | "attributes") => break,
-                Token::Word(word @ ("personality" | "prefix" | "prologue")) => {
-                    self.builder.require_of_symbol(check_keyword(word));
-                    self.lexer.advance();
-                    self.typed_constant()?;
-                }
-                Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
-                Token::Metadata(_) if defined => self.skip_attachment()?,
-                _ => break,
+            Token::Word(word @ ("personality" | "prefix" | "prologue")) => {
+                self.builder.require_of_symbol(check_keyword(word));
+                self.lexer.advance();
+                self.typed_constant()?;
             }
+            Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
+            _ => return Ok(false),
         }
-        Ok(section)
+        Ok(true)
     }
 
     fn section(&mut self) -> Result<String> {
         let name = self.string()?;
-        check_section(&name).and(Ok(name))
-    }
-
-    /// Skips linkage, calling convention and the attributes of a result.
-    pub(super) fn skip_to_type(&mut self) -> Result<()> {
-        loop {
-            match self.lexer.token {
-                Token::Word(word) if !is_type_word(word) => self.skip_attribute()?,
-                Token::String(_) => self.skip_attribute()?,
-                _ => return Ok(()),
-            }
-        }
-    }
-
-    /// Skips `word`, `word(...)`, `align 4`, `"key"`, `"key"="value"` or `#0`. One that could change a result
-    /// refuses the current symbol.
-    pub(super) fn skip_attribute(&mut self) -> Result<()> {
-        let token = self.lexer.token;
-        match token {
-            // A calling convention may be a number, with or without a space.
-            Token::Word(word) if word.strip_prefix("cc").is_some_and(is_number) => {}
-            Token::Word("addrspace") if self.lexer.peek() == Token::Punct(b'(') => {
-                return match self.address_space()? {
-                    0 => Ok(()),
-                    _ => Err(Error::unsupported("a function outside address space 0")),
-                };
-            }
-            Token::Word(word) => self.builder.require_of_symbol(check_keyword(word)),
-            Token::String(key) => self.builder.require_of_symbol(check_string(&unescape(key))),
-            // Its group is checked where it is defined.
-            Token::Hash(number) => _ = self.used_groups.insert(number),
-            _ => return Err(self.expected("an attribute")),
-        }
-        self.lexer.advance();
-        match token {
-            Token::Word(_) if self.lexer.token == Token::Punct(b'(') => self.skip_group(),
-            Token::Word(_) if self.eat(b'=') => self.number::<u64>().map(drop),
-            Token::Word("align" | "cc") => self.number::<u64>().map(drop),
-            Token::String(_) if self.eat(b'=') => self.string().map(drop),
-            _ => Ok(()),
-        }
-    }
-
-    /// Skips `!kind !node`. LLVM lets any tool drop an attachment, so none can change a result.
-    pub(super) fn skip_attachment(&mut self) -> Result<()> {
-        self.lexer.advance();
-        self.skip_node()
+        check_section(&name)?;
+        Ok(name)
     }
 }

@@ -1,18 +1,18 @@
 //! Parses types. What a pointer points to is dropped.
 
 use super::lexer::{Name, Token};
-use super::{NamedType, Parser};
+use super::parser::{NamedType, Parser};
 use crate::error::{Error, Result};
 use crate::ir::{Type, TypeId};
 
 /// Whether a word is, or starts, a type.
 pub(super) fn is_type_word(word: &str) -> bool {
     matches!(word, "void" | "half" | "bfloat" | "float" | "double" | "ptr" | "label" | "metadata" | "token")
-        || is_foreign_type(word)
+        || is_unsupported_type(word)
         || int_width(word).is_some()
 }
 
-fn is_foreign_type(word: &str) -> bool {
+fn is_unsupported_type(word: &str) -> bool {
     matches!(word, "fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" | "target")
 }
 
@@ -20,40 +20,63 @@ fn int_width(word: &str) -> Option<u64> {
     word.strip_prefix('i')?.parse().ok()
 }
 
+/// A type as it is written.
+enum Written {
+    Plain(TypeId),
+    /// A function type, of which only the result is kept.
+    Function {
+        result: TypeId,
+    },
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        match self.type_or_signature()? {
-            (ty, false) => Ok(ty),
-            (_, true) => self.builder.ty(Type::Opaque),
+        match self.written_type()? {
+            Written::Plain(ty) => Ok(ty),
+            Written::Function { .. } => self.builder.ty(Type::Opaque),
         }
     }
 
-    /// A type and `false`, or the result of a function type and `true`.
-    pub(super) fn type_or_signature(&mut self) -> Result<(TypeId, bool)> {
-        // A struct may point to itself, so inside a definition a pointee must not be resolved.
-        let start = self.lexer;
-        let is_pointee = self.in_type_definition && {
-            self.skip_base_type()?;
-            matches!(self.lexer.token, Token::Punct(b'*' | b'(') | Token::Word("addrspace"))
-        };
-        let mut ty = TypeId::VOID;
-        if !is_pointee {
-            self.lexer = start;
-            ty = self.nested(Self::base_type)?;
+    /// The result type of a call, which gives either that or the whole type of its callee.
+    pub(super) fn call_result_type(&mut self) -> Result<TypeId> {
+        match self.written_type()? {
+            Written::Plain(result) | Written::Function { result } => Ok(result),
         }
-        let mut is_signature = false;
+    }
+
+    /// A base type, and then any number of parameter lists and of `addrspace(N)*`.
+    fn written_type(&mut self) -> Result<Written> {
+        // A struct may point to itself, so inside a definition a pointee must not be resolved.
+        let mut ty =
+            if self.in_type_definition && self.skip_pointee()? { TypeId::VOID } else { self.nested(Self::base_type)? };
+        let mut is_function = false;
         loop {
-            if self.lexer.token == Token::Punct(b'(') {
-                self.skip_group()?;
-                is_signature = true;
-            } else if matches!(self.lexer.token, Token::Punct(b'*') | Token::Word("addrspace")) {
-                let space = self.address_space()?;
-                self.expect(b'*')?;
-                (ty, is_signature) = (self.builder.pointer_type(space)?, false);
-            } else {
-                return Ok((ty, is_signature));
+            match self.lexer.token {
+                Token::Punct(b'(') => {
+                    self.skip_brackets()?;
+                    is_function = true;
+                }
+                Token::Punct(b'*') | Token::Word("addrspace") => {
+                    let space = self.address_space()?;
+                    self.expect(b'*')?;
+                    ty = self.builder.pointer_type(space)?;
+                    is_function = false;
+                }
+                _ if is_function => return Ok(Written::Function { result: ty }),
+                _ => return Ok(Written::Plain(ty)),
             }
         }
+    }
+
+    /// Skips a base type if what follows makes it part of a pointer or function type, and says whether it did.
+    fn skip_pointee(&mut self) -> Result<bool> {
+        let start = self.lexer;
+        self.skip_base_type()?;
+        let is_pointee = matches!(self.lexer.token, Token::Punct(b'*' | b'(') | Token::Word("addrspace"));
+        if !is_pointee {
+            self.lexer = start;
+        }
+        Ok(is_pointee)
     }
 
     /// `addrspace(N)`, or 0 if that does not follow.
@@ -72,8 +95,10 @@ impl<'a> Parser<'a> {
         self.skip_base_type()?;
         loop {
             match self.lexer.token {
-                Token::Punct(b'(') => self.skip_group()?,
-                Token::Punct(b'*') | Token::Word("addrspace") => drop(self.lexer.advance()),
+                Token::Punct(b'(') => self.skip_brackets()?,
+                Token::Punct(b'*') | Token::Word("addrspace") => {
+                    self.lexer.advance();
+                }
                 _ => return Ok(()),
             }
         }
@@ -81,11 +106,13 @@ impl<'a> Parser<'a> {
 
     fn skip_base_type(&mut self) -> Result<()> {
         match self.lexer.token {
-            Token::Punct(b'[' | b'{' | b'<') => self.skip_group(),
-            Token::Word(_) | Token::Local(_) => match self.lexer.advance() {
-                Token::Word("ptr") => self.address_space().map(drop),
-                _ => Ok(()),
-            },
+            Token::Punct(b'[' | b'{' | b'<') => self.skip_brackets(),
+            Token::Word(_) | Token::Local(_) => {
+                if self.lexer.advance() == Token::Word("ptr") {
+                    self.address_space()?;
+                }
+                Ok(())
+            }
             _ => Err(self.expected("a type")),
         }
     }
@@ -103,11 +130,18 @@ impl<'a> Parser<'a> {
                 let space = self.address_space()?;
                 self.builder.pointer_type(space)
             }
-            Token::Word(word) if is_foreign_type(word) => Err(Error::unsupported(format_args!("the type {word}"))),
+            Token::Word(word) if is_unsupported_type(word) => Err(Error::unsupported(format_args!("the type {word}"))),
             Token::Word(word) if let Some(bits) = int_width(word) => self.builder.int_type(bits),
             Token::Local(name) => self.named_type(name.resolve()),
-            Token::Punct(b'{') => self.struct_type(false),
-            Token::Punct(b'<') if self.eat(b'{') => self.struct_type(true),
+            Token::Punct(b'{') => {
+                let fields = self.list(b'}', Self::ty)?.into();
+                self.builder.ty(Type::Struct { fields, packed: false })
+            }
+            Token::Punct(b'<') if self.eat(b'{') => {
+                let fields = self.list(b'}', Self::ty)?.into();
+                self.expect(b'>')?;
+                self.builder.ty(Type::Struct { fields, packed: true })
+            }
             Token::Punct(b'<') if self.eat_word("vscale") => Err(Error::unsupported("a scalable vector")),
             Token::Punct(b'<') => {
                 let (element, count) = self.repeated_type(b'>')?;
@@ -124,6 +158,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `4 x float`, and the bracket that closes it.
     fn repeated_type(&mut self, close: u8) -> Result<(TypeId, u64)> {
         let count = self.number()?;
         self.expect_word("x")?;
@@ -132,14 +167,7 @@ impl<'a> Parser<'a> {
         Ok((element, count))
     }
 
-    fn struct_type(&mut self, packed: bool) -> Result<TypeId> {
-        let fields = self.list(b'}', Self::ty)?.into();
-        if packed {
-            self.expect(b'>')?;
-        }
-        self.builder.ty(Type::Struct { fields, packed })
-    }
-
+    /// Parses the definition of a named type on its first use.
     fn named_type(&mut self, name: Name<'a>) -> Result<TypeId> {
         let offset = match self.named_types.get(&name) {
             Some(&NamedType::Parsed(ty)) => return Ok(ty),
@@ -150,10 +178,12 @@ impl<'a> Parser<'a> {
             None => return Err(Error::invalid(format_args!("the type %{name} is not defined"))),
         };
         self.named_types.insert(name.clone(), NamedType::InProgress);
-        let resume = (self.lexer, self.in_type_definition);
-        (self.lexer, self.in_type_definition) = (self.lexer.at(offset), true);
+        let place_of_use = self.lexer;
+        let was_in_definition = std::mem::replace(&mut self.in_type_definition, true);
+        self.lexer = self.lexer.at(offset);
         let ty = self.ty()?;
-        (self.lexer, self.in_type_definition) = resume;
+        self.lexer = place_of_use;
+        self.in_type_definition = was_in_definition;
         self.named_types.insert(name, NamedType::Parsed(ty));
         Ok(ty)
     }
