@@ -9,48 +9,65 @@ use std::time::Instant;
 use airdiff_interp::{Coverage, Program};
 use airdiff_search::{Settings, search};
 use airlift_air::Library;
+use airlift_air::entry::Entry;
 use airlift_air::intrinsic::Intrinsic;
+use airlift_air::ir::Module;
+
+/// How the search fared on one kernel.
+struct Row {
+    /// The share of the blocks that its launches run; `None` if it has no launch.
+    share: Option<f64>,
+    has_matrices: bool,
+    has_constants: bool,
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let library = Library::open(File::open(arguments.next().ok_or("usage: survey LIBRARY [N] [TEXT]")?)?)?;
+    let path = arguments.next().ok_or("usage: survey LIBRARY [N] [TEXT]")?;
     let step = arguments.next().map_or(Ok(1), |step| step.parse::<usize>())?.max(1);
     let text = arguments.next().unwrap_or_default();
-    let mut groups = [("all", Vec::new()), ("matrices", Vec::new()), ("function constants", Vec::new())];
+
+    let library = Library::open(File::open(path)?)?;
+    let mut rows = Vec::new();
     for function in library.functions().iter().filter(|function| function.name().contains(&text)).step_by(step) {
         let (module, entry) = library.load(function)?;
         let start = Instant::now();
-        let found = Program::new(&module, &entry).map_err(|error| error.to_string()).and_then(|program| {
-            search(&module, &entry, &program, &Settings::default()).map_err(|error| error.to_string())
+        let (share, summary) = match survey(&module, &entry) {
+            Ok((share, summary)) => (Some(share), summary),
+            Err(reason) => (None, reason.to_string()),
+        };
+        let percent = 100.0 * share.unwrap_or(0.0);
+        println!("{percent:3.0}% {:5} ms {}: {summary}", start.elapsed().as_millis(), function.name());
+        rows.push(Row {
+            share,
+            has_matrices: module.functions.values().any(|it| matches!(it.intrinsic, Some(Intrinsic::Matrix(_)))),
+            has_constants: !entry.constants.is_empty(),
         });
-        let mut coverage = Coverage::default();
-        found.iter().flatten().for_each(|found| coverage.merge(found.outcome.coverage()));
-        let summary = found.as_ref().map_or_else(String::clone, |found| {
-            let each = found.iter().map(|found| (found.outcome.usage().instructions, found.outcome.evidence().changed));
-            format!(
-                "{}/{} blocks; instructions and bytes changed {:?}",
-                coverage.run(),
-                coverage.blocks(),
-                Vec::from_iter(each)
-            )
-        });
-        let share = found.is_ok().then(|| coverage.share());
-        println!(
-            "{:3.0}% {:5} ms {}: {summary}",
-            100.0 * share.unwrap_or(0.0),
-            start.elapsed().as_millis(),
-            function.name()
-        );
-        let matrices = module.functions.values().any(|f| matches!(f.intrinsic, Some(Intrinsic::Matrix(_))));
-        for ((_, shares), belongs) in groups.iter_mut().zip([true, matrices, !entry.constants.is_empty()]) {
-            shares.extend(belongs.then_some(share));
-        }
     }
-    for (name, shares) in groups.iter().filter(|(_, shares)| !shares.is_empty()) {
-        let mut sorted: Vec<_> = shares.iter().map(|share| share.unwrap_or(0.0)).collect();
-        sorted.sort_by(f64::total_cmp);
-        let (found, median) = (shares.iter().flatten().count(), 100.0 * sorted[sorted.len() / 2]);
-        println!("{name}: {found} of {} have a launch; the median runs {median:.0}% of its blocks", shares.len());
-    }
+    summarise("all", rows.iter().collect());
+    summarise("matrices", rows.iter().filter(|row| row.has_matrices).collect());
+    summarise("function constants", rows.iter().filter(|row| row.has_constants).collect());
     Ok(())
+}
+
+/// The share of a kernel's blocks that its launches run, and a line about them.
+fn survey(module: &Module, entry: &Entry) -> Result<(f64, String), Box<dyn Error>> {
+    let program = Program::new(module, entry)?;
+    let mut coverage = Coverage::default();
+    let mut work = Vec::new();
+    for found in search(module, entry, &program, &Settings::default())? {
+        coverage.merge(found.outcome.coverage());
+        work.push((found.outcome.usage().instructions, found.outcome.evidence().changed));
+    }
+    let summary = format!("{}/{} blocks; instructions and bytes changed {work:?}", coverage.run(), coverage.blocks());
+    Ok((coverage.share(), summary))
+}
+
+fn summarise(group: &str, rows: Vec<&Row>) {
+    let mut shares: Vec<_> = rows.iter().map(|row| row.share.unwrap_or(0.0)).collect();
+    shares.sort_by(f64::total_cmp);
+    let Some(median) = shares.get(shares.len() / 2) else { return };
+    let launched = rows.iter().filter(|row| row.share.is_some()).count();
+    let percent = 100.0 * median;
+    println!("{group}: {launched} of {} have a launch; the median runs {percent:.0}% of its blocks", rows.len());
 }

@@ -5,40 +5,43 @@
 
 use airdiff_interp::Outcome;
 
-use crate::analysis::{Binding, Kernel};
-use crate::candidate::Candidate;
-
-/// Two bindings that are one buffer, by their positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Alias {
-    /// The one whose data the buffer holds.
-    pub owner: usize,
-    pub other: usize,
-}
+use crate::analysis::Kernel;
+use crate::candidate::{Alias, Candidate};
 
 /// The positions of the bindings that may share their buffer.
-pub(crate) fn sharers(kernel: &Kernel<'_>) -> Vec<usize> {
-    let bindings = kernel.bindings();
-    let holds_address = |at| bindings.iter().any(|other| other.parent.is_some_and(|(parent, _)| parent == at));
-    let is_free = |binding: &Binding<'_>| !binding.no_alias && !binding.constant && binding.parent.is_none();
-    (0..bindings.len()).filter(|&at| is_free(&bindings[at]) && !holds_address(at)).collect()
+pub(crate) fn aliasable(kernel: &Kernel<'_>) -> Vec<usize> {
+    let may_alias = |&at: &usize| {
+        let binding = &kernel.bindings()[at];
+        !binding.no_alias && !binding.constant && kernel.is_plain_buffer(at)
+    };
+    (0..kernel.bindings().len()).filter(may_alias).collect()
 }
 
 /// The parent, with each buffer that it writes bound in place of another: first at the same offset, and then
 /// further on.
 pub(crate) fn candidates(kernel: &Kernel<'_>, parent: &Candidate, outcome: &Outcome) -> Vec<Candidate> {
     let is_written = |at: usize| outcome.buffer(kernel.bindings()[at].index).is_some_and(|it| it.is_written());
-    let sharers = sharers(kernel);
-    let pairs = sharers.iter().flat_map(|&owner| sharers.iter().map(move |&other| Alias { owner, other }));
-    let mut pairs: Vec<_> = pairs.filter(|it| it.owner != it.other && is_written(it.other)).collect();
-    pairs.sort_by_key(|it| !kernel.uses.is_read[it.owner]);
-    let with = |alias: Alias, is_shifted: bool| {
+    let aliasable = aliasable(kernel);
+    let mut aliases = Vec::new();
+    for &owner in &aliasable {
+        for &other in &aliasable {
+            if other != owner && is_written(other) {
+                aliases.push(Alias { owner, other });
+            }
+        }
+    }
+    // A store through one argument is likeliest to matter if the other is read, so those pairs come first.
+    aliases.sort_by_key(|alias| !kernel.uses.is_read[alias.owner]);
+
+    let mut coinciding = Vec::new();
+    let mut shifted = Vec::new();
+    for alias in aliases {
         let mut candidate = Candidate { alias: Some(alias), ..parent.clone() };
         candidate.offsets[alias.owner] = 0;
-        if !is_shifted {
-            candidate.offsets[alias.other] = 0;
-        }
-        candidate
-    };
-    [false, true].into_iter().flat_map(|is_shifted| pairs.iter().map(move |&alias| with(alias, is_shifted))).collect()
+        shifted.push(candidate.clone());
+        candidate.offsets[alias.other] = 0;
+        coinciding.push(candidate);
+    }
+    coinciding.append(&mut shifted);
+    coinciding
 }

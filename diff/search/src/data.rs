@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::scalar::Scalar;
 
-/// A distribution of values, for floats and for integers.
+/// The most bytes in a buffer.
+pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
+
+/// A distribution of values. Each variant says what it gives for floats, and then for integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Palette {
+pub(crate) enum Distribution {
     /// Quarters up to 2, whose sums and products are exact; integers up to 8.
     Coarse,
     /// Floats up to 2 with every digit in use; integers as large as a product of two allows.
@@ -39,7 +42,7 @@ pub(crate) enum Palette {
     RareEdges,
 }
 
-impl Palette {
+impl Distribution {
     pub const ALL: [Self; 13] = [
         Self::Coarse,
         Self::Fine,
@@ -61,7 +64,7 @@ impl Palette {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Data {
     pub scalar: Scalar,
-    pub palette: Palette,
+    pub distribution: Distribution,
     pub seed: u32,
 }
 
@@ -78,87 +81,91 @@ impl Data {
     fn element(self, index: u64) -> u64 {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64((u64::from(self.seed) << 32) | index);
         let is_exception = self.exception_period().is_some_and(|period| rng.random_ratio(1, period));
-        match self.palette {
-            Palette::Sparse if !is_exception => return 0,
-            Palette::Gaps if is_exception => return 0,
+        match self.distribution {
+            Distribution::Sparse if !is_exception => return 0,
+            Distribution::Gaps if is_exception => return 0,
             _ => {}
         }
         if self.scalar == Scalar::Bool {
-            return boolean(self.palette, rng).into();
+            return boolean(self.distribution, rng).into();
         }
-        if self.scalar == Scalar::Mixed && matches!(self.palette, Palette::Index | Palette::Whole) {
+        if self.scalar == Scalar::Mixed && matches!(self.distribution, Distribution::Index | Distribution::Whole) {
             // With three zeros after it, the number is as small whether it is read as 16, 32 or 64 bits.
-            return if index.is_multiple_of(4) { integer(Scalar::U16, self.palette, index, rng) } else { 0 };
+            return if index.is_multiple_of(4) { integer(Scalar::U16, self.distribution, index, rng) } else { 0 };
         }
-        let is_edge = is_exception && matches!(self.palette, Palette::Edges | Palette::RareEdges);
+        let is_edge = is_exception && matches!(self.distribution, Distribution::Edges | Distribution::RareEdges);
         match self.scalar.float_format() {
             Some(format) if is_edge => float_edge(format, rng).into(),
-            Some(_) if self.palette == Palette::Edges && rng.random_ratio(1, 4) => rng.random(),
-            Some(format) => format.encode(float(self.palette, index, rng)).into(),
+            Some(_) if self.distribution == Distribution::Edges && rng.random_ratio(1, 4) => rng.random(),
+            Some(format) => format.encode(float(self.distribution, index, rng)).into(),
             None if is_edge => integer_edge(self.scalar, rng),
-            None => integer(self.scalar, self.palette, index, rng),
+            None => integer(self.scalar, self.distribution, index, rng),
         }
     }
 
-    /// One element in this many is an exception to the palette's rule, if it has exceptions.
+    /// One element in this many is an exception to the distribution's rule, if it has exceptions.
     fn exception_period(self) -> Option<u32> {
-        match self.palette {
-            Palette::Edges => Some(3),
-            Palette::RareEdges => Some(199),
+        match self.distribution {
+            Distribution::Edges => Some(3),
+            Distribution::RareEdges => Some(199),
             // The seed says how rare, since it is not known how many elements the kernel combines.
-            Palette::Sparse | Palette::Gaps => Some(3 << (self.seed % 6)),
+            Distribution::Sparse | Distribution::Gaps => Some(3 << (self.seed % 6)),
             _ => None,
         }
     }
 }
 
-/// Some palettes are nearly all true or nearly all false, so that `all` and `any` of many can go either way.
-fn boolean(palette: Palette, rng: &mut Xoshiro256PlusPlus) -> bool {
-    match palette {
-        Palette::Positive | Palette::Sparse | Palette::Gaps => true,
-        Palette::Wide | Palette::RareEdges => rng.random_ratio(63, 64),
-        Palette::Index => rng.random_ratio(1, 64),
+/// Some distributions are nearly all true or nearly all false, so that `all` and `any` of many can go either way.
+fn boolean(distribution: Distribution, rng: &mut Xoshiro256PlusPlus) -> bool {
+    match distribution {
+        Distribution::Positive | Distribution::Sparse | Distribution::Gaps => true,
+        Distribution::Wide | Distribution::RareEdges => rng.random_ratio(63, 64),
+        Distribution::Index => rng.random_ratio(1, 64),
         _ => rng.random(),
     }
 }
 
-fn float(palette: Palette, index: u64, rng: &mut Xoshiro256PlusPlus) -> f32 {
+fn float(distribution: Distribution, index: u64, rng: &mut Xoshiro256PlusPlus) -> f32 {
     // An odd numerator puts the last digit to use, and keeps the fraction above zero.
     let numerator = rng.random_range(0..1_u32 << 24) | 1;
     let fraction = numerator as f32 / (1 << 24) as f32;
     let sign = if rng.random() { 1.0 } else { -1.0 };
-    match palette {
-        Palette::Coarse | Palette::RareEdges | Palette::Sparse => sign * rng.random_range(1..=8) as f32 / 4.0,
-        Palette::Fine => sign * 2.0 * fraction,
-        Palette::Unit => fraction,
-        Palette::Positive => 1.0 + 7.0 * fraction,
-        Palette::Wide | Palette::Edges => sign * (1.0 + fraction) * (1 << rng.random_range(0..13)) as f32 / 128.0,
-        Palette::Factors | Palette::Gaps => sign * (0.75 + fraction / 2.0),
-        Palette::Whole => rng.random_range(0..10) as f32,
-        Palette::Index => rng.random_range(0..3) as f32,
-        Palette::Ascending => index as f32,
+    match distribution {
+        Distribution::Coarse | Distribution::RareEdges | Distribution::Sparse => {
+            sign * rng.random_range(1..=8) as f32 / 4.0
+        }
+        Distribution::Fine => sign * 2.0 * fraction,
+        Distribution::Unit => fraction,
+        Distribution::Positive => 1.0 + 7.0 * fraction,
+        Distribution::Wide | Distribution::Edges => {
+            sign * (1.0 + fraction) * (1 << rng.random_range(0..13)) as f32 / 128.0
+        }
+        Distribution::Factors | Distribution::Gaps => sign * (0.75 + fraction / 2.0),
+        Distribution::Whole => rng.random_range(0..10) as f32,
+        Distribution::Index => rng.random_range(0..3) as f32,
+        Distribution::Ascending => index as f32,
     }
 }
 
-fn integer(scalar: Scalar, palette: Palette, index: u64, rng: &mut Xoshiro256PlusPlus) -> u64 {
+fn integer(scalar: Scalar, distribution: Distribution, index: u64, rng: &mut Xoshiro256PlusPlus) -> u64 {
     let width = 8 * scalar.size() as u32;
     let word: u64 = rng.random();
     // Any number of so many bits, extended as the type's sign says.
     let of_bits = |bits: u32| {
         if scalar.is_signed() { (word as i64 >> (64 - bits)) as u64 } else { word >> (64 - bits) }
     };
-    match palette {
-        Palette::Coarse | Palette::RareEdges | Palette::Sparse => of_bits(4),
+    match distribution {
+        Distribution::Coarse | Distribution::RareEdges | Distribution::Sparse => of_bits(4),
         // Signed overflow is undefined, and narrow types are promoted first.
-        Palette::Fine if scalar.is_signed() && width >= 32 => of_bits(width / 2 - 2),
-        Palette::Fine => of_bits(width),
-        Palette::Unit => rng.random_range(0..=1),
-        Palette::Positive => rng.random_range(1..=7),
-        Palette::Wide | Palette::Edges => of_bits(rng.random_range(1..=width)),
-        Palette::Factors | Palette::Gaps => of_bits(4) | 1,
-        Palette::Whole => rng.random_range(0..10),
-        Palette::Index => rng.random_range(0..3),
-        Palette::Ascending => index,
+        Distribution::Fine if scalar.is_signed() && width >= 32 => of_bits(width / 2 - 2),
+        Distribution::Fine => of_bits(width),
+        Distribution::Unit => rng.random_range(0..=1),
+        Distribution::Positive => rng.random_range(1..=7),
+        Distribution::Wide | Distribution::Edges => of_bits(rng.random_range(1..=width)),
+        Distribution::Factors | Distribution::Gaps => of_bits(4) | 1,
+        Distribution::Whole => rng.random_range(0..10),
+        Distribution::Index => rng.random_range(0..3),
+        Distribution::Ascending => index,
     }
 }
 

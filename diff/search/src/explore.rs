@@ -2,132 +2,196 @@
 
 use airdiff_case::Launch;
 use airdiff_interp::Coverage;
-use airlift_air::ir::{BlockId, FuncId, Op, Terminator};
+use airlift_air::ir::{BlockId, FuncId, Module, Op, Terminator};
+use rand::RngExt;
+use rand::seq::IteratorRandom;
 
-use crate::analysis::{Branch, Input, Set};
+use crate::analysis::{Branch, Input, InputSet, Kernel};
 use crate::candidate::Candidate;
-use crate::data::Palette;
-use crate::draw::Drawer;
+use crate::data::Distribution;
+use crate::mutator::Mutator;
+use crate::random::Choose;
 
 /// How many blocks behind a branch are counted, at most.
-const HORIZON: usize = 48;
+const MAX_COUNTED_BLOCKS: usize = 48;
 
+/// Aims at the branches that no launch has taken yet.
 pub(crate) struct Explorer {
     /// How often each branch has been aimed at.
     attempts: Vec<usize>,
 }
 
+/// An edge from a branch that a launch reaches to a block that none has run.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The position of the branch among the kernel's.
+    branch: usize,
+    target: BlockId,
+}
+
 impl Explorer {
-    pub fn new(drawer: &Drawer<'_>) -> Self {
-        Self { attempts: vec![0; drawer.kernel.uses.branches.len()] }
+    pub fn new(kernel: &Kernel<'_>) -> Self {
+        Self { attempts: vec![0; kernel.uses.branches.len()] }
     }
 
-    /// Aims at a branch that the candidate reaches, by how much lies behind it that is not `seen`.
-    pub fn steer(&mut self, drawer: &Drawer<'_>, candidate: &mut Candidate, reached: &Coverage, seen: &Coverage) {
-        let (dice, branches) = (&drawer.dice, &drawer.kernel.uses.branches);
-        let open = branches.iter().enumerate().filter(|(_, branch)| reached.contains(branch.function, branch.block));
-        let aims = open.flat_map(|(at, branch)| {
-            let targets = terminator(drawer, branch).successors().into_iter();
-            targets.filter(|&target| !seen.contains(branch.function, target)).map(move |target| (at, branch, target))
-        });
-        let weighed = aims.map(|aim @ (at, branch, target)| {
-            let promise = if branch.inputs.is_empty() { 8 } else { 64 };
-            (promise * unseen_behind(drawer, branch.function, target, seen) / (2 + self.attempts[at]), aim)
-        });
-        let Some((at, branch, target)) = dice.weighted(weighed) else {
-            return drawer.change(candidate, drawer.inputs(|uses| uses.decides), &[]);
+    /// Changes the inputs of a branch that the candidate has `reached`, and that leads to a block not yet `seen`.
+    pub fn steer(&mut self, mutator: &mut Mutator<'_>, candidate: &mut Candidate, reached: &Coverage, seen: &Coverage) {
+        let kernel = mutator.kernel;
+        let deciding = kernel.inputs_where(|uses| uses.decides);
+        let edges = untaken_edges(kernel, reached, seen);
+        let Some(edge) = mutator.rng.weighted(edges, |edge| self.weight(kernel, edge, seen)) else {
+            return mutator.change(candidate, deciding, &[]);
         };
-        self.attempts[at] += 1;
-        if let Terminator::Switch { cases, .. } = terminator(drawer, branch)
-            && let Some(case) = dice.choose(cases.iter().filter(|case| case.1 == target))
-            && let Some(id) = dice.choose(drawer.integers(branch.inputs))
-            && dice.chance(80)
+        self.attempts[edge.branch] += 1;
+        let branch = &kernel.uses.branches[edge.branch];
+
+        // A switch says which value leads to the block.
+        if let Terminator::Switch { cases, .. } = terminator(kernel, branch)
+            && let Some(&(value, _)) = cases.iter().filter(|&&(_, block)| block == edge.target).choose(&mut mutator.rng)
+            && let Some(id) = kernel.integers(branch.inputs).iter().choose(&mut mutator.rng)
+            && mutator.rng.percent(80)
         {
-            return drawer.set(candidate, id, case.0 as i64);
+            return mutator.set(candidate, id, value as i64);
         }
+
         // A branch may also depend on an input through the path that led to it, which the analysis does not follow.
-        let indirect = branch.inputs.is_empty() || dice.chance(10);
-        let inputs = if indirect { drawer.inputs(|uses| uses.decides) } else { branch.inputs };
-        for _ in 0..dice.pick([1, 1, 2]) {
-            drawer.change(candidate, inputs, &branch.hints);
+        let is_indirect = branch.inputs.is_empty() || mutator.rng.percent(10);
+        let inputs = if is_indirect { deciding } else { branch.inputs };
+        for _ in 0..mutator.rng.pick([1, 1, 2]) {
+            mutator.change(candidate, inputs, &branch.hints);
         }
+    }
+
+    /// An edge is worth more if much lies behind it and its inputs are known, and less each time that it is tried.
+    fn weight(&self, kernel: &Kernel<'_>, edge: Edge, seen: &Coverage) -> usize {
+        let branch = &kernel.uses.branches[edge.branch];
+        let per_block = if branch.inputs.is_empty() { 8 } else { 64 };
+        let blocks = unseen_behind(kernel.module, branch.function, edge.target, seen);
+        per_block * blocks / (2 + self.attempts[edge.branch])
     }
 }
 
-fn terminator<'a>(drawer: &Drawer<'a>, branch: &Branch) -> &'a Terminator {
-    &drawer.kernel.module.functions[branch.function].blocks[branch.block].terminator
+fn terminator<'a>(kernel: &Kernel<'a>, branch: &Branch) -> &'a Terminator {
+    &kernel.module.functions[branch.function].blocks[branch.block].terminator
 }
 
-/// How many blocks that are not `seen` can be reached from `start` through such blocks.
-fn unseen_behind(drawer: &Drawer<'_>, function: FuncId, start: BlockId, seen: &Coverage) -> usize {
-    let functions = &drawer.kernel.module.functions;
-    let (mut found, mut next, mut count) = (vec![(function, start)], 0, 0);
-    while let Some(&(function, block)) = found.get(next).filter(|_| next < HORIZON) {
-        let (insts, block) = (&functions[function].insts, &functions[function].blocks[block]);
-        let calls = block.insts.iter().filter_map(|&inst| match insts[inst].op {
-            Op::Call(callee) if functions[callee].is_defined() => Some((callee, BlockId::ENTRY)),
-            _ => None,
-        });
-        for place in block.terminator.successors().into_iter().map(|target| (function, target)).chain(calls) {
-            if !seen.contains(place.0, place.1) && !found.contains(&place) {
-                found.push(place);
+fn untaken_edges(kernel: &Kernel<'_>, reached: &Coverage, seen: &Coverage) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for (position, branch) in kernel.uses.branches.iter().enumerate() {
+        if !reached.contains(branch.function, branch.block) {
+            continue;
+        }
+        for target in terminator(kernel, branch).successors() {
+            if !seen.contains(branch.function, target) {
+                edges.push(Edge { branch: position, target });
             }
         }
-        count += usize::from(block.terminator != Terminator::Unreachable);
-        next += 1;
+    }
+    edges
+}
+
+/// How many blocks that are not `seen` can be reached from `start` through such blocks, calls included.
+fn unseen_behind(module: &Module, function: FuncId, start: BlockId, seen: &Coverage) -> usize {
+    let mut queue = vec![(function, start)];
+    let mut count = 0;
+    for next in 0..MAX_COUNTED_BLOCKS {
+        let Some(&(id, block)) = queue.get(next) else { break };
+        let function = &module.functions[id];
+        let block = &function.blocks[block];
+        let successors = block.terminator.successors().into_iter().map(|target| (id, target));
+        let callees = block.insts.iter().filter_map(|&inst| match function.insts[inst].op {
+            Op::Call(callee) if module.functions[callee].is_defined() => Some((callee, BlockId::ENTRY)),
+            _ => None,
+        });
+        for (function, block) in successors.chain(callees) {
+            if !seen.contains(function, block) && !queue.contains(&(function, block)) {
+                queue.push((function, block));
+            }
+        }
+        // No defined launch runs a block that ends in `unreachable`.
+        if block.terminator != Terminator::Unreachable {
+            count += 1;
+        }
     }
     count
 }
 
-/// Changes a few inputs, none of which is built into a pipeline.
-pub(crate) fn vary(drawer: &Drawer<'_>, candidate: &mut Candidate, launch: &Launch) {
-    let (dice, inputs) = (&drawer.dice, drawer.kernel.inputs());
-    let is_free = |&id: &usize| matches!(inputs[id], Input::Word { .. } | Input::Data { .. } | Input::Group(_));
-    let free = Set::of(drawer.inputs(|uses| uses.used).iter().filter(is_free));
-    let bulk = |at: usize| {
-        let buffer = launch.buffers.get(&drawer.kernel.bindings()[at].index).filter(|_| drawer.kernel.uses.is_read[at]);
-        (buffer.map_or(0, |buffer| (buffer.bytes.len() - buffer.offset as usize).isqrt().saturating_sub(3)), at)
-    };
+/// Changes a few inputs, none of which is built into a pipeline. `launch` is the candidate's.
+pub(crate) fn vary(mutator: &mut Mutator<'_>, candidate: &mut Candidate, launch: &Launch) {
+    let kernel = mutator.kernel;
+    let is_dynamic = |input| matches!(input, Input::Parameter { .. } | Input::Data { .. } | Input::Group(_));
+    let dynamic = kernel.inputs_where(|uses| uses.used).iter().filter(|&id| is_dynamic(kernel.inputs()[id])).collect();
     // Small steps alone would leave every launch like its first ancestor.
-    if dice.chance(25) {
-        for id in drawer.integers(free).filter(|_| dice.chance(50)) {
-            candidate.values[id] = drawer.value(id, candidate.geometry);
+    if mutator.rng.percent(25) {
+        for id in kernel.integers(dynamic).iter() {
+            if mutator.rng.percent(50) {
+                candidate.values[id] = mutator.value(id, candidate.geometry);
+            }
         }
     }
-    for _ in 0..dice.pick([1, 1, 2, 3]) {
-        let axis = dice.below(3);
-        let small = dice.choose(drawer.integers(free).filter(|&id| (0..4).contains(&candidate.values[id])));
-        let limit = dice.choose(drawer.integers(free & drawer.inputs(|uses| uses.decides)));
-        let data = dice.weighted((0..candidate.palettes.len()).map(bulk));
-        match (dice.below(7), small, limit, data) {
-            (0, ..) if candidate.geometry.count[axis] == 1 => {
-                drawer.shapes.regroup(&mut candidate.geometry, axis, dice)
-            }
-            (1, Some(id), ..) => drawer.set(candidate, id, candidate.values[id] + dice.between(1, 3)),
-            // Far enough for a loop over tiles to come round again, and to end in a part of one.
-            (2, _, Some(id), _) => {
-                let old = candidate.values[id].clamp(0, 1 << 12);
-                drawer.set(candidate, id, old * dice.pick([1, 2, 3, 5, 9]) + dice.between(1, 7));
-            }
-            (4, .., Some(binding)) => {
-                candidate.palettes[binding] =
-                    dice.pick([Palette::Sparse, Palette::Gaps, Palette::Factors, Palette::Fine])
-            }
-            (3, .., Some(binding)) => candidate.palettes[binding] = dice.pick(Palette::ALL),
-            _ => dice.choose(free.iter()).into_iter().for_each(|id| drawer.change(candidate, Set::of([id]), &[])),
-        }
+    for _ in 0..mutator.rng.pick([1, 1, 2, 3]) {
+        vary_one(mutator, candidate, dynamic, launch);
     }
-    candidate.seed = dice.word();
+    candidate.seed = mutator.rng.random();
 }
 
-/// The candidate with edge values in each buffer that no address depends on.
-pub(crate) fn with_edges(drawer: &Drawer<'_>, mut candidate: Candidate, palette: Palette) -> Candidate {
-    let addressing = drawer.inputs(|uses| uses.moves_access);
-    for (binding, chosen) in drawer.kernel.bindings().iter().zip(&mut candidate.palettes) {
-        if (binding.data & addressing).is_empty() {
-            *chosen = palette;
+/// Makes one of several kinds of change to `inputs`. Where that kind does not apply, any one of them changes.
+fn vary_one(mutator: &mut Mutator<'_>, candidate: &mut Candidate, inputs: InputSet, launch: &Launch) {
+    let kernel = mutator.kernel;
+    let rng = &mut mutator.rng;
+    let integers = kernel.integers(inputs);
+    let axis = rng.random_range(0..3);
+    let small = integers.iter().filter(|&id| (0..4).contains(&candidate.values[id])).choose(rng);
+    let deciding = (integers & kernel.inputs_where(|uses| uses.decides)).iter().choose(rng);
+    let buffer = rng.weighted(0..kernel.bindings().len(), |binding| data_weight(kernel, binding, launch));
+    match (rng.random_range(0..7), small, deciding, buffer) {
+        // A position that is always zero hides whatever it is multiplied by.
+        (0, ..) if candidate.geometry.count[axis] == 1 => {
+            mutator.geometries.change_count(&mut candidate.geometry, axis, rng);
+        }
+        (1, Some(small), ..) => {
+            let value = candidate.values[small] + rng.random_range(1..=3);
+            mutator.set(candidate, small, value);
+        }
+        // Far enough for a loop over tiles to come round again, and to end in a part of one.
+        (2, _, Some(deciding), _) => {
+            let old = candidate.values[deciding].clamp(0, 1 << 12);
+            let value = old * rng.pick([1, 2, 3, 5, 9]) + rng.random_range(1..=7);
+            mutator.set(candidate, deciding, value);
+        }
+        (3, .., Some(buffer)) => candidate.distributions[buffer] = rng.pick(Distribution::ALL),
+        // These keep the result of a reduction telling.
+        (4, .., Some(buffer)) => {
+            use Distribution::*;
+            candidate.distributions[buffer] = rng.pick([Sparse, Gaps, Factors, Fine]);
+        }
+        _ => {
+            if let Some(id) = inputs.iter().choose(rng) {
+                mutator.change(candidate, InputSet::from_iter([id]), &[]);
+            }
         }
     }
-    candidate.seed = drawer.dice.word();
+}
+
+/// How much a buffer's data is worth changing: more if it is long, and not at all if it is tiny or never read.
+fn data_weight(kernel: &Kernel<'_>, binding: usize, launch: &Launch) -> usize {
+    match launch.buffers.get(&kernel.bindings()[binding].index) {
+        Some(buffer) if kernel.uses.is_read[binding] => {
+            (buffer.bytes.len() - buffer.offset as usize).isqrt().saturating_sub(3)
+        }
+        _ => 0,
+    }
+}
+
+/// The parent with a distribution of edge values in each buffer that no address depends on.
+pub(crate) fn with_edges(mutator: &mut Mutator<'_>, parent: &Candidate, edges: Distribution) -> Candidate {
+    let mut candidate = parent.clone();
+    let addressing = mutator.kernel.inputs_where(|uses| uses.moves_access);
+    for (binding, distribution) in mutator.kernel.bindings().iter().zip(&mut candidate.distributions) {
+        if !binding.data.intersects(addressing) {
+            *distribution = edges;
+        }
+    }
+    candidate.seed = mutator.rng.random();
     candidate
 }

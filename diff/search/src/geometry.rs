@@ -1,12 +1,20 @@
-//! The grid and the size of a threadgroup.
+//! The grid and the size of a threadgroup, and the ways to change them.
 
 use airdiff_case::Grid;
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Input, Kernel};
-use crate::dice::Dice;
+use crate::random::Choose;
 
-const SIMDGROUP: u32 = 32;
+/// The threads of a simdgroup.
+pub(crate) const SIMDGROUP: u32 = 32;
+/// Metal's most threads in a threadgroup.
+const MAX_THREADS: u32 = 1024;
+/// A kernel that declares at most this many threads tends to need exactly so many. A larger number is often only a limit.
+const EXACT_THREADS: u32 = 256;
+/// The most threadgroups while the search runs, and in a launch that it widens at its end.
 const MAX_GROUPS: u32 = 16;
 const MAX_WIDE_GROUPS: u32 = 64;
 
@@ -21,6 +29,8 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
+    const ONE_THREAD: Self = Self { size: [1; 3], count: [1; 3], ragged: [0; 3] };
+
     pub fn grid(self) -> Grid {
         if self.ragged == [0; 3] {
             return Grid::Threadgroups(self.count);
@@ -28,59 +38,82 @@ impl Geometry {
         Grid::Threads([0, 1, 2].map(|axis| self.extent(axis).saturating_sub(self.ragged[axis])))
     }
 
+    /// The threads of the grid along an axis, if no threadgroup is cut short.
     pub fn extent(self, axis: usize) -> u32 {
         self.size[axis].saturating_mul(self.count[axis])
     }
 
+    /// The threads of a threadgroup.
     pub fn threads(self) -> u32 {
         self.size.iter().product()
     }
+
+    fn groups(self) -> u32 {
+        self.count.iter().product()
+    }
 }
 
-/// The geometries that suit one kernel.
-pub(crate) struct Shapes {
-    grouped: bool,
+/// Makes and changes the geometries that suit one kernel.
+pub(crate) struct Geometries {
+    /// Whether the size of a threadgroup matters to the code.
+    cooperates: bool,
     shares_memory: bool,
-    /// The axes along which the code tells threads apart, and threadgroups.
+    /// The axes along which the code tells threads apart.
     thread_axes: [bool; 3],
+    /// The axes along which it tells threadgroups apart.
     group_axes: [bool; 3],
     /// What `max_total_threads_per_threadgroup` says, which a tiled kernel tends to need exactly.
     declared: Option<u32>,
+    /// The most threads in a threadgroup.
     limit: u32,
 }
 
-impl Shapes {
+impl Geometries {
     pub fn new(kernel: &Kernel<'_>, limit: u32) -> Self {
-        let used = |input| kernel.inputs().iter().zip(&kernel.uses.of).any(|(&it, uses)| it == input && uses.used);
+        let used_inputs = kernel.inputs_where(|uses| uses.used);
+        let is_used = |input| used_inputs.iter().any(|id| kernel.inputs()[id] == input);
+        let mut thread_axes = [0, 1, 2].map(|axis| is_used(Input::Thread(axis)));
+        thread_axes[0] |= is_used(Input::Lane);
         let declared = kernel.entry.max_threads.filter(|&declared| declared > 0);
         Self {
-            grouped: kernel.uses.grouped,
+            cooperates: kernel.uses.cooperates,
             shares_memory: kernel.uses.shares_memory,
-            thread_axes: [0, 1, 2].map(|axis| used(Input::Thread(axis)) || axis == 0 && used(Input::Lane)),
-            group_axes: [0, 1, 2].map(|axis| used(Input::Group(axis))),
+            thread_axes,
+            group_axes: [0, 1, 2].map(|axis| is_used(Input::Group(axis))),
             declared,
-            limit: declared.unwrap_or(limit).min(limit).clamp(1, 1024),
+            limit: declared.unwrap_or(limit).min(limit).clamp(1, MAX_THREADS),
         }
     }
 
-    pub fn draw(&self, dice: &Dice) -> Geometry {
-        let mut geometry = Geometry { size: [1; 3], count: [1; 3], ragged: [0; 3] };
-        if self.grouped {
-            let threads = match self.declared {
-                Some(declared) if dice.chance(if declared <= 256 { 85 } else { 40 }) => declared,
-                _ if self.shares_memory => dice.pick([32, 64, 64, 128, 128, 128, 256]),
-                _ => dice.pick([32, 64, 64]),
-            };
-            self.resize(&mut geometry, threads, dice);
-            if !self.shares_memory || dice.chance(25) {
-                self.regroup(&mut geometry, dice.below(3), dice);
-            }
-            return geometry;
+    pub fn fresh(&self, rng: &mut impl Rng) -> Geometry {
+        if self.cooperates { self.whole_simdgroups(rng) } else { self.few_dozen_threads(rng) }
+    }
+
+    fn whole_simdgroups(&self, rng: &mut impl Rng) -> Geometry {
+        let threads = match self.declared {
+            Some(declared) if rng.percent(if declared <= EXACT_THREADS { 85 } else { 40 }) => declared,
+            _ if self.shares_memory => rng.pick([32, 64, 64, 128, 128, 128, 256]),
+            _ => rng.pick([32, 64, 64]),
+        };
+        let mut geometry = Geometry::ONE_THREAD;
+        self.resize(&mut geometry, threads, rng);
+        // One threadgroup of a tiled kernel costs much already.
+        if !self.shares_memory || rng.percent(25) {
+            let axis = rng.random_range(0..3);
+            self.change_count(&mut geometry, axis, rng);
         }
+        geometry
+    }
+
+    /// Several threads and threadgroups along each axis that the code uses.
+    fn few_dozen_threads(&self, rng: &mut impl Rng) -> Geometry {
         let is_line = !self.thread_axes[1] && !self.thread_axes[2];
-        let sizes = [if is_line { dice.pick([40, 64, 72]) } else { dice.pick([3, 5, 6]) }, dice.pick([2, 3]), 2];
+        let width = rng.pick(if is_line { [40, 64, 72] } else { [3, 5, 6] });
+        let sizes = [width, rng.pick([2, 3]), 2];
+        let mut geometry = Geometry::ONE_THREAD;
         for axis in (0..3).filter(|&axis| self.thread_axes[axis]) {
-            (geometry.size[axis], geometry.count[axis]) = (sizes[axis], if is_line { 3 } else { 2 });
+            geometry.size[axis] = sizes[axis];
+            geometry.count[axis] = if is_line { 3 } else { 2 };
         }
         if geometry.threads() > self.limit {
             geometry.size = [1; 3];
@@ -89,78 +122,91 @@ impl Shapes {
     }
 
     /// Gives a threadgroup about this many threads, over the axes that the code uses.
-    pub fn resize(&self, geometry: &mut Geometry, threads: u32, dice: &Dice) {
+    pub fn resize(&self, geometry: &mut Geometry, threads: u32, rng: &mut impl Rng) {
         let threads = threads.clamp(1, self.limit);
-        let mut size = [if self.thread_axes == [false; 3] && !self.shares_memory { 1 } else { threads }, 1, 1];
-        if self.thread_axes[1] && dice.chance(80) {
-            size[0] = dice.pick([SIMDGROUP, SIMDGROUP, SIMDGROUP, 16, 8]).min(threads);
+        // Threads that the code cannot tell apart would all store to the same place.
+        let are_alike = self.thread_axes == [false; 3] && !self.shares_memory;
+        let mut size = [if are_alike { 1 } else { threads }, 1, 1];
+        if self.thread_axes[1] && rng.percent(80) {
+            size[0] = rng.pick([SIMDGROUP, SIMDGROUP, SIMDGROUP, 16, 8]).min(threads);
             size[1] = threads / size[0];
         }
-        if self.thread_axes[2] && size[1].is_multiple_of(2) && dice.chance(30) {
-            (size[1], size[2]) = (size[1] / 2, 2);
+        if self.thread_axes[2] && size[1].is_multiple_of(2) && rng.percent(30) {
+            size[1] /= 2;
+            size[2] = 2;
         }
         geometry.size = size;
     }
 
     /// Gives a threadgroup another size.
-    pub fn reshape(&self, geometry: &mut Geometry, dice: &Dice) {
-        let threads = geometry.threads();
-        let threads = match self.grouped {
-            true => dice.pick([(threads / 2).max(SIMDGROUP), threads * 2, SIMDGROUP << dice.below(6)]),
-            false => dice.pick([threads / 2, threads * 2, 8]).min(64),
+    pub fn change_size(&self, geometry: &mut Geometry, rng: &mut impl Rng) {
+        let old = geometry.threads();
+        let threads = if self.cooperates {
+            let power_of_two = SIMDGROUP << rng.random_range(0..6);
+            rng.pick([(old / 2).max(SIMDGROUP), old * 2, power_of_two])
+        } else {
+            rng.pick([old / 2, old * 2, 8]).min(64)
         };
-        self.resize(geometry, threads, dice);
+        self.resize(geometry, threads, rng);
     }
 
-    /// Changes the number of threadgroups along an axis.
-    pub fn regroup(&self, geometry: &mut Geometry, axis: usize, dice: &Dice) {
-        let mut count = geometry.count;
-        count[axis] = if count[axis] == 1 { dice.pick([2, 2, 3]) } else { dice.pick([1, 1, count[axis] + 1]) };
-        if self.group_axes[axis] && count.iter().product::<u32>() <= MAX_GROUPS {
-            geometry.count = count;
+    /// Changes the number of threadgroups along an axis, if the code uses it.
+    pub fn change_count(&self, geometry: &mut Geometry, axis: usize, rng: &mut impl Rng) {
+        let old = geometry.count[axis];
+        let mut changed = *geometry;
+        changed.count[axis] = rng.pick(if old == 1 { [2, 2, 3] } else { [1, 1, old + 1] });
+        if self.group_axes[axis] && changed.groups() <= MAX_GROUPS {
+            *geometry = changed;
         }
     }
 
     /// The geometries with up to `factor` times as many threadgroups, one for each axis that the code uses.
-    pub fn widenings(&self, geometry: Geometry, factor: u32) -> impl Iterator<Item = Geometry> {
-        let factor = factor.min(MAX_WIDE_GROUPS / geometry.count.iter().product::<u32>());
-        (0..3).filter(move |&axis| self.group_axes[axis] && factor > 1).map(move |axis| {
+    pub fn widenings(&self, geometry: Geometry, factor: u32) -> Vec<Geometry> {
+        let factor = factor.min(MAX_WIDE_GROUPS / geometry.groups());
+        if factor <= 1 {
+            return Vec::new();
+        }
+        let widen = |axis: usize| {
             let mut wide = geometry;
             wide.count[axis] *= factor;
             wide
-        })
+        };
+        (0..3).filter(|&axis| self.group_axes[axis]).map(widen).collect()
     }
 
     /// Cuts the last threadgroup short along each axis, unless threads work together.
-    pub fn cut(&self, geometry: &mut Geometry) {
-        if !self.grouped {
+    pub fn make_ragged(&self, geometry: &mut Geometry) {
+        if !self.cooperates {
             geometry.ragged = geometry.size.map(|size| size / 2);
         }
     }
 
     /// Gives a threadgroup a second layer, along the first axis that the code ignores. It repeats the first's work.
-    pub fn thicken(&self, geometry: &mut Geometry) {
+    pub fn add_layer(&self, geometry: &mut Geometry) {
         if let Some(axis) = (1..3).find(|&axis| !self.thread_axes[axis])
-            && !self.grouped
+            && !self.cooperates
             && 2 * geometry.threads() <= self.limit
         {
             geometry.size[axis] *= 2;
         }
     }
 
-    /// Makes the grid smaller, if it can.
-    pub fn shrink(&self, geometry: &mut Geometry, dice: &Dice) -> bool {
-        if let Some(axis) = dice.choose((0..3).filter(|&axis| geometry.count[axis] > 1)) {
+    /// Makes the grid smaller, if it can: by fewer threadgroups, or else by smaller ones.
+    pub fn shrink(&self, geometry: &mut Geometry, rng: &mut impl Rng) {
+        if let Some(axis) = (0..3).filter(|&axis| geometry.count[axis] > 1).choose(rng) {
             geometry.count[axis] = 1;
-            return true;
+            return;
         }
         // A tiled kernel that loses threads leaves its tiles half filled.
         let least = match self.declared {
-            Some(declared) if self.shares_memory && declared <= 256 => declared,
-            _ if self.grouped => SIMDGROUP,
+            Some(declared) if self.shares_memory && declared <= EXACT_THREADS => declared,
+            _ if self.cooperates => SIMDGROUP,
             _ => 1,
         };
-        let axis = dice.choose((0..3).filter(|&axis| geometry.size[axis] > 1 && geometry.threads() > least));
-        axis.map(|axis| geometry.size[axis] /= 2).is_some()
+        if geometry.threads() > least
+            && let Some(axis) = (0..3).filter(|&axis| geometry.size[axis] > 1).choose(rng)
+        {
+            geometry.size[axis] /= 2;
+        }
     }
 }

@@ -4,17 +4,22 @@ use airdiff_case::{Launch, Surface};
 use airdiff_interp::{Cause, Fault, Inconclusive, Knowledge, Outcome, Stop, Trial};
 use rustc_hash::FxHashSet;
 
-use crate::{NoLaunch, Settings};
+use crate::result::NoLaunch;
+use crate::settings::Settings;
 
-/// More distinct results than this show no more.
-const ENOUGH_VARIETY: usize = 32;
+/// A strong result has at least this many distinct words.
+const STRONG_DISTINCT_WORDS: usize = 4;
+/// More distinct words than this show no more.
+const ENOUGH_DISTINCT_WORDS: usize = 32;
 
+/// Why a trial is of no use.
 #[derive(Clone, Debug)]
 pub(crate) enum Failure {
     Stopped(Stop),
-    /// A load went astray. Its value may be unused, but a device may fault on it.
-    Stray(Option<Fault>),
-    Silent,
+    /// A load is out of bounds or misaligned. Its value may be unused, but a device may fault on it.
+    StrayLoad(Option<Fault>),
+    WritesNothing,
+    /// The results are undefined or loosely bounded, for this reason if one is known.
     Vague(Option<Cause>),
     TooLong,
 }
@@ -23,8 +28,8 @@ impl Failure {
     pub fn reason(self, trials: u32) -> NoLaunch {
         match self {
             Self::Stopped(stop) => NoLaunch::Stopped { trials, stop },
-            Self::Stray(_) => NoLaunch::Stray { trials },
-            Self::Silent => NoLaunch::WritesNothing { trials },
+            Self::StrayLoad(_) => NoLaunch::Stray { trials },
+            Self::WritesNothing => NoLaunch::WritesNothing { trials },
             Self::Vague(_) => NoLaunch::Vague { trials },
             Self::TooLong => NoLaunch::TooLong { trials },
         }
@@ -32,21 +37,29 @@ impl Failure {
 }
 
 /// How likely a fault in the code that ran is to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Strength {
-    /// Whether nearly all results are tightly bounded, and there are several different ones.
+    /// Whether three quarters of the results are tightly bounded, and there are several different ones.
     pub strong: bool,
     /// The logarithm of the number of different results.
     pub variety: u32,
     /// The logarithm of the number of changed bytes that are not the commonest. An `all` that is always true has none.
-    pub news: u32,
+    pub information: u32,
+}
+
+impl Strength {
+    /// One number for how much the result holds.
+    pub fn richness(self) -> u32 {
+        self.information + self.variety
+    }
 }
 
 pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Result<(Outcome, Strength), Failure> {
     let usage = trial.usage;
     let outcome = match trial.result {
         Err(stop @ Stop::Unsupported(_)) => return Err(Failure::Stopped(stop)),
-        _ if usage.stray_loads > 0 => return Err(Failure::Stray(trial.stray)),
+        // A stray load comes before whatever its undefined value leads to, so it is the thing to repair.
+        _ if usage.stray_loads > 0 => return Err(Failure::StrayLoad(trial.stray)),
         Err(Stop::OutOfFuel) => return Err(Failure::TooLong),
         Err(stop) => return Err(Failure::Stopped(stop)),
         Ok(outcome) => outcome,
@@ -54,47 +67,78 @@ pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Resul
     if usage.loop_iterations.saturating_add(usage.exchanges) > settings.loop_cap {
         return Err(Failure::TooLong);
     }
+
     let evidence = outcome.evidence();
+    let has_vague_bytes = evidence.undefined + evidence.loose > 0;
     match evidence.verdict() {
         Ok(()) => {}
-        Err(Inconclusive::NothingWritten | Inconclusive::NothingChanged)
-            if evidence.undefined + evidence.loose == 0 =>
-        {
-            return Err(Failure::Silent);
+        Err(Inconclusive::NothingWritten | Inconclusive::NothingChanged) if !has_vague_bytes => {
+            return Err(Failure::WritesNothing);
         }
-        Err(_) => return Err(Failure::Vague(doubt(&outcome))),
+        Err(_) => return Err(Failure::Vague(first_unknown(&outcome))),
     }
-    let (variety, news) = variety(&outcome, launch);
-    let tight = 4 * (evidence.exact + evidence.bounded) >= 3 * evidence.written;
-    Ok((outcome, Strength { strong: tight && variety >= 4, variety: variety.max(1).ilog2(), news: (news + 1).ilog2() }))
+
+    let changes = Changes::new(&outcome, launch);
+    let is_tight = 4 * (evidence.exact + evidence.bounded) >= 3 * evidence.written;
+    let strength = Strength {
+        strong: is_tight && changes.words.len() >= STRONG_DISTINCT_WORDS,
+        variety: changes.words.len().max(1).ilog2(),
+        information: (changes.uncommon_bytes() + 1).ilog2(),
+    };
+    Ok((outcome, strength))
 }
 
 /// Why the first byte that is unknown is so.
-pub(crate) fn doubt(outcome: &Outcome) -> Option<Cause> {
-    outcome.buffers().filter(|(_, contents)| contents.is_written()).find_map(|(_, contents)| {
-        (0..contents.bytes().len()).find_map(|offset| match contents.knowledge(offset) {
-            Knowledge::Unknown(cause) => Some(cause),
-            _ => None,
-        })
-    })
-}
-
-/// How many different words the kernel left where there were others, and how many of their new bytes are not the
-/// commonest.
-fn variety(outcome: &Outcome, launch: &Launch) -> (usize, usize) {
-    let (mut seen, mut counts) = (FxHashSet::default(), [0; 256]);
-    for (index, contents) in outcome.buffers().filter(|(_, contents)| contents.is_written()) {
-        let before = launch.initial(Surface::of(index)).unwrap_or_else(|| vec![0; contents.bytes().len()].into());
-        for (at, (new, old)) in contents.bytes().chunks(4).zip(before.chunks(4)).enumerate() {
-            if new == old || matches!(contents.knowledge(4 * at), Knowledge::Unknown(_)) {
-                continue;
-            }
-            let changed = || new.iter().zip(old).filter(|(new, old)| new != old).map(|(&new, _)| new);
-            changed().for_each(|byte| counts[usize::from(byte)] += 1);
-            if seen.len() < ENOUGH_VARIETY {
-                seen.insert(changed().fold(0, |word: u32, byte| word << 8 | u32::from(byte)));
+pub(crate) fn first_unknown(outcome: &Outcome) -> Option<Cause> {
+    for (_, contents) in outcome.buffers().filter(|(_, contents)| contents.is_written()) {
+        for offset in 0..contents.bytes().len() {
+            if let Knowledge::Unknown(cause) = contents.knowledge(offset) {
+                return Some(cause);
             }
         }
     }
-    (seen.len(), counts.iter().sum::<usize>() - counts.into_iter().fold(0, usize::max))
+    None
+}
+
+/// What a kernel left in memory where there was something else.
+struct Changes {
+    /// The changed bytes of each word, as one number. No more than [`ENOUGH_DISTINCT_WORDS`] are kept.
+    words: FxHashSet<u32>,
+    /// How many changed bytes have each value.
+    histogram: [usize; 256],
+}
+
+impl Changes {
+    fn new(outcome: &Outcome, launch: &Launch) -> Self {
+        let mut changes = Self { words: FxHashSet::default(), histogram: [0; 256] };
+        for (index, contents) in outcome.buffers().filter(|(_, contents)| contents.is_written()) {
+            let after = contents.bytes();
+            let before = launch.initial(Surface::of(index)).unwrap_or_else(|| vec![0; after.len()].into());
+            for (word, (new, old)) in after.chunks(4).zip(before.chunks(4)).enumerate() {
+                if new != old && !matches!(contents.knowledge(4 * word), Knowledge::Unknown(_)) {
+                    changes.add_word(new, old);
+                }
+            }
+        }
+        changes
+    }
+
+    fn add_word(&mut self, new: &[u8], old: &[u8]) {
+        let mut changed = 0;
+        for (&new, &old) in new.iter().zip(old) {
+            if new != old {
+                self.histogram[usize::from(new)] += 1;
+                changed = (changed << 8) | u32::from(new);
+            }
+        }
+        if self.words.len() < ENOUGH_DISTINCT_WORDS {
+            self.words.insert(changed);
+        }
+    }
+
+    /// How many changed bytes have another value than the commonest.
+    fn uncommon_bytes(&self) -> usize {
+        let commonest = self.histogram.into_iter().fold(0, usize::max);
+        self.histogram.iter().sum::<usize>() - commonest
+    }
 }

@@ -3,56 +3,104 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::{Binding, Buffer, BufferPointer, Launch};
-use airdiff_interp::Supply;
+use airdiff_interp::{Program, Supply};
+use airlift_air::entry::Entry;
 use serde::{Deserialize, Serialize};
 
-use crate::data::Data;
+use crate::data::{BUFFER_LIMIT, Data};
 use crate::geometry::Geometry;
-use crate::scenery::Scenery;
+use crate::graphics::{GraphicsRecipe, HANDLE_BYTES};
 
-/// The most bytes in a buffer.
-pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
+/// Changes whenever the search would find other launches, or a [`Recipe`] would mean another. A version of `rand` that
+/// gives other numbers does both.
+pub const VERSION: u32 = 7;
+
+/// A buffer starts with a multiple of this many bytes, and is never empty.
+pub(crate) const LENGTH_UNIT: usize = 16;
+/// A buffer grows by a multiple of this many bytes.
+const GROWTH_UNIT: usize = 64;
+const ADDRESS_BYTES: usize = 8;
 /// What lies before the start of a buffer. It is no usual size, index or float.
 const BEFORE_START: u8 = 0x5b;
 
-/// A launch in a form that is small enough to cache. It keeps its meaning for as long as [`VERSION`](crate::VERSION).
+/// A launch in a form that is small enough to cache. It keeps its meaning for as long as [`VERSION`] stays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
     pub(crate) geometry: Geometry,
     pub(crate) constants: BTreeMap<u32, Vec<u8>>,
-    pub(crate) buffers: BTreeMap<u32, Fill>,
+    pub(crate) buffers: BTreeMap<u32, BufferRecipe>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) aliases: BTreeMap<u32, Binding>,
     pub(crate) threadgroup_memory: BTreeMap<u32, u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) scenery: Option<Scenery>,
+    pub(crate) graphics: Option<GraphicsRecipe>,
 }
 
-/// A buffer: data, and on top of it the parameters that were drawn one by one.
+/// A buffer: bulk data, and on top of it the parameters and addresses that were chosen one by one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fill {
-    pub data: Data,
+pub(crate) struct BufferRecipe {
+    data: Data,
     /// The bytes before the buffer's start, which its length and the offsets of its parameters leave out.
     pub offset: usize,
     pub length: usize,
-    /// The offset, size and value of each parameter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub words: Vec<(usize, usize, i64)>,
-    /// The offset of each address, and the buffer that it points to.
+    parameters: Vec<Parameter>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pointers: Vec<(u64, u32)>,
+    addresses: Vec<Address>,
 }
 
-impl Fill {
+/// A number in a buffer: the low `size` bytes of `value`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Parameter {
+    pub offset: usize,
+    pub size: usize,
+    pub value: i64,
+}
+
+/// The address of another buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Address {
+    /// Where it is stored.
+    pub offset: u64,
+    /// The Metal index of the buffer that it points to.
+    pub buffer: u32,
+}
+
+impl BufferRecipe {
+    pub fn new(data: Data, offset: usize, length: usize) -> Self {
+        let length = length.next_multiple_of(LENGTH_UNIT);
+        Self { data, offset, length, parameters: Vec::new(), addresses: Vec::new() }
+    }
+
+    /// Makes it at least this long.
+    pub fn reserve(&mut self, length: usize) {
+        self.length = self.length.max(length.next_multiple_of(LENGTH_UNIT));
+    }
+
+    pub fn add_parameter(&mut self, parameter: Parameter) {
+        self.reserve(parameter.offset + parameter.size);
+        self.parameters.push(parameter);
+    }
+
+    pub fn add_address(&mut self, address: Address) {
+        self.reserve(address.offset as usize + ADDRESS_BYTES);
+        self.addresses.push(address);
+    }
+
+    /// The buffer; `None` if the recipe is damaged.
     fn buffer(&self) -> Option<Buffer> {
-        let mut bytes = Vec::new();
-        self.data.extend(&mut bytes, 0, Some(self.length).filter(|&length| length <= 2 * BUFFER_LIMIT)?);
-        for &(offset, size, value) in &self.words {
-            bytes.get_mut(offset..offset.checked_add(size)?)?.copy_from_slice(value.to_le_bytes().get(..size)?);
+        // A buffer that another aliases also holds that one's offset, and so may pass the limit.
+        if self.length > 2 * BUFFER_LIMIT || self.offset > BUFFER_LIMIT {
+            return None;
         }
-        bytes.splice(..0, vec![BEFORE_START; Some(self.offset).filter(|&offset| offset <= BUFFER_LIMIT)?]);
-        let pointers = self.pointers.iter().map(|&(at, buffer)| BufferPointer { at, buffer, offset: 0 }).collect();
-        Some(Buffer { bytes, offset: self.offset as u64, pointers })
+        let mut bytes = vec![BEFORE_START; self.offset];
+        self.data.extend(&mut bytes, self.offset, self.length);
+        for &Parameter { offset, size, value } in &self.parameters {
+            let place = bytes[self.offset..].get_mut(offset..offset.checked_add(size)?)?;
+            place.copy_from_slice(value.to_le_bytes().get(..size)?);
+        }
+        let pointer = |address: &Address| BufferPointer { at: address.offset, buffer: address.buffer, offset: 0 };
+        Some(Buffer { bytes, offset: self.offset as u64, pointers: self.addresses.iter().map(pointer).collect() })
     }
 }
 
@@ -63,32 +111,51 @@ impl Recipe {
         launch.constants.clone_from(&self.constants);
         launch.aliases.clone_from(&self.aliases);
         launch.threadgroup_memory.clone_from(&self.threadgroup_memory);
-        for (&index, fill) in &self.buffers {
-            launch.buffers.insert(index, fill.buffer()?);
+        for (&index, buffer) in &self.buffers {
+            launch.buffers.insert(index, buffer.buffer()?);
         }
-        self.scenery.iter().for_each(|scenery| scenery.fill(&mut launch));
+        if let Some(graphics) = &self.graphics {
+            graphics.fill(&mut launch);
+        }
         Some(launch)
+    }
+
+    /// Adds the textures, the samplers and the draw that the function needs under the recipe's constants.
+    pub(crate) fn add_graphics(&mut self, entry: &Entry, program: &Program, seed: u32) {
+        let indices = program.indices(&self.constants);
+        let bound = self.buffers.keys().copied().collect();
+        let (graphics, handles) = GraphicsRecipe::new(entry, indices, &bound, seed);
+        for handle in handles {
+            let Some(buffer) = self.buffers.get_mut(&handle.buffer) else { continue };
+            // The analysis takes a handle for the address of a buffer.
+            buffer.addresses.retain(|address| address.offset != handle.offset as u64);
+            buffer.add_parameter(Parameter { offset: handle.offset, size: HANDLE_BYTES, value: handle.value.into() });
+        }
+        self.graphics = Some(graphics);
     }
 
     /// Whether a device runs both with the same pipelines.
     pub(crate) fn shares_pipeline(&self, other: &Self) -> bool {
-        let shape = |it: &Self| (it.geometry.size, it.geometry.ragged);
-        (shape(self), &self.constants, &self.threadgroup_memory)
-            == (shape(other), &other.constants, &other.threadgroup_memory)
+        self.geometry.size == other.geometry.size
+            && self.geometry.ragged == other.geometry.ragged
+            && self.constants == other.constants
+            && self.threadgroup_memory == other.threadgroup_memory
             && self.buffers.values().zip(other.buffers.values()).all(|(a, b)| a.offset == b.offset)
     }
 
     /// Takes over the lengths that a trial of the launch has grown to.
     pub(crate) fn grow_to(&mut self, launch: &Launch) {
-        for (fill, buffer) in self.buffers.values_mut().zip(launch.buffers.values()) {
-            fill.length = buffer.bytes.len() - fill.offset;
+        for (buffer, grown) in self.buffers.values_mut().zip(launch.buffers.values()) {
+            buffer.length = grown.bytes.len() - buffer.offset;
         }
         self.threadgroup_memory.clone_from(&launch.threadgroup_memory);
     }
 }
 
-/// Grows the buffers of a recipe's launch.
-pub(crate) struct Growth<'a>(pub &'a Recipe);
+/// Gives the interpreter more of a buffer's data when the kernel reaches past its end.
+pub(crate) struct Growth<'a> {
+    pub recipe: &'a Recipe,
+}
 
 impl Supply for Growth<'_> {
     fn limit(&self, _: u32) -> usize {
@@ -96,8 +163,10 @@ impl Supply for Growth<'_> {
     }
 
     fn extend(&self, buffer: u32, bytes: &mut Vec<u8>, length: usize) {
-        match self.0.buffers.get(&buffer) {
-            Some(fill) => fill.data.extend(bytes, fill.offset, (length - fill.offset).next_multiple_of(64)),
+        match self.recipe.buffers.get(&buffer) {
+            Some(&BufferRecipe { data, offset, .. }) => {
+                data.extend(bytes, offset, (length - offset).next_multiple_of(GROWTH_UNIT));
+            }
             None => bytes.resize(length, 0),
         }
     }

@@ -5,6 +5,7 @@ use airlift_air::entry::Member;
 use airlift_air::ir::{Type, TypeId, Types};
 use serde::{Deserialize, Serialize};
 
+/// The type of a number in a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scalar {
@@ -27,7 +28,8 @@ pub(crate) enum Scalar {
 impl Scalar {
     /// The type of `ty` or of its elements. LLVM's integers have no sign, and count as signed.
     pub fn of(types: &Types, ty: TypeId) -> Option<Self> {
-        Some(match types[types.elements(ty).0] {
+        let (element, _) = types.elements(ty);
+        Some(match types[element] {
             Type::Int(1) => Self::Bool,
             Type::Int(2..=8) => Self::I8,
             Type::Int(9..=16) => Self::I16,
@@ -64,6 +66,7 @@ impl Scalar {
         let Some(member) = members.iter().rfind(|member| u64::from(member.offset) <= offset) else {
             return Self::named(name);
         };
+        // The member may be an array, and its size is that of one element.
         let within = (offset - u64::from(member.offset)).checked_rem(member.size.into())?;
         Self::declared(&member.type_name, &member.members, within)
     }
@@ -94,10 +97,5 @@ impl Scalar {
 
     pub fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
-    }
-
-    /// The bits of the float of this type that is nearest to `value`.
-    pub fn float_bits(self, value: f32) -> u64 {
-        self.float_format().unwrap_or(FloatFormat::Float).encode(value).into()
     }
 }

@@ -1,4 +1,4 @@
-//! Searches kernels that blind draws would seldom launch, and runs what is found.
+//! Searches kernels that purely random inputs would seldom launch, and runs what is found.
 
 use airdiff_case::Grid;
 use airdiff_gen::{Config, Generated};
@@ -14,7 +14,9 @@ fn kernel(position: &str, body: &str, rest: &str) -> Module {
             r#"!{{i32 {index}, !"air.buffer", !"air.location_index", i32 {index}, i32 1, !"air.read_write", !"air.arg_type_name", !"{name}"}}"#
         )
     };
-    let (input, output, parameters) = (buffer(0, "float"), buffer(1, "void"), buffer(2, "int"));
+    let input = buffer(0, "float");
+    let output = buffer(1, "void");
+    let parameters = buffer(2, "int");
     let text = format!(
         r#"target triple = "air64_v26-apple-macosx14.0.0"
         define void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, ptr addrspace(2) %p, i32 %id) {{
@@ -37,6 +39,7 @@ fn kernel(position: &str, body: &str, rest: &str) -> Module {
     airlift_air::read(text.as_bytes()).unwrap()
 }
 
+/// A kernel whose threads know only their position in the grid.
 fn flat(body: &str) -> Module {
     kernel("thread_position_in_grid", body, "")
 }
@@ -65,10 +68,13 @@ fn seeded(seed: u64) -> Settings {
     settings
 }
 
+/// Checks that the launches of each of a few seeds run every block.
 fn assert_covered(module: &Module) {
     for seed in 0..5 {
         let mut coverage = Coverage::default();
-        find(module, &seeded(seed)).unwrap().iter().for_each(|found| coverage.merge(found.outcome.coverage()));
+        for found in find(module, &seeded(seed)).unwrap() {
+            coverage.merge(found.outcome.coverage());
+        }
         assert_eq!(coverage.run(), coverage.blocks(), "seed {seed}");
     }
 }

@@ -3,21 +3,22 @@
 use airlift_air::entry::Member;
 use smallvec::SmallVec;
 
-use super::Set;
+use super::set::InputSet;
 use crate::scalar::Scalar;
 
 /// A buffer that an argument names, or that an address in another buffer leads to.
+#[derive(Default)]
 pub(crate) struct Binding<'a> {
     /// Its Metal index.
     pub index: u32,
-    /// The binding and the offset that hold its address, if no argument names it.
-    pub parent: Option<(usize, u64)>,
+    /// Where its address is stored, if no argument names it.
+    pub parent: Option<Parent>,
     /// Whether it is in the `constant` address space, where hosts put parameters.
     pub constant: bool,
     /// Whether an argument promises that it overlaps no other.
     pub no_alias: bool,
-    /// The input that stands for its data.
-    pub data: Set,
+    /// The input that stands for its data; none if the kernel has too many inputs.
+    pub data: InputSet,
     /// The bytes that its type needs at least.
     pub size: u32,
     pub(super) type_name: &'a str,
@@ -26,27 +27,49 @@ pub(crate) struct Binding<'a> {
     pub(super) loaded: SmallVec<[Scalar; 4]>,
 }
 
+/// The place in one buffer that holds the address of another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Parent {
+    /// The position of the binding.
+    pub binding: usize,
+    pub offset: u64,
+}
+
 impl Binding<'_> {
     /// The type of a parameter that the code loads as `loaded`. The metadata adds its sign, or that it is a `bool`.
     pub(super) fn scalar_at(&self, offset: u64, loaded: Scalar) -> Scalar {
-        let declared =
-            Scalar::declared(self.type_name, self.members, offset.checked_rem(self.size.into()).unwrap_or(0));
-        declared.filter(|declared| declared.size() == loaded.size() && !loaded.is_float()).unwrap_or(loaded)
+        let within_element = offset.checked_rem(self.size.into()).unwrap_or(0);
+        match Scalar::declared(self.type_name, self.members, within_element) {
+            Some(declared) if declared.size() == loaded.size() && !loaded.is_float() => declared,
+            _ => loaded,
+        }
     }
 
-    /// The type to fill it with. A buffer of bytes or of `void` holds whatever the code reads from it.
+    /// The type to fill it with.
     pub fn scalar(&self) -> Scalar {
         let declared = Scalar::declared(self.type_name, self.members, 0);
-        match (declared, &self.loaded[..]) {
-            (Some(declared), _) if self.members.is_empty() && !matches!(declared, Scalar::I8) => declared,
-            (_, &[only]) => self.scalar_at(0, only),
-            (Some(declared), loaded)
-                if declared.is_float() && !loaded.iter().any(|s| s.is_float() && *s != declared) =>
-            {
-                declared
-            }
-            (_, loaded) if loaded.iter().any(|scalar| scalar.is_float()) => Scalar::Mixed,
-            (_, loaded) => loaded.iter().copied().max_by_key(|scalar| scalar.size()).or(declared).unwrap_or(Scalar::U8),
+        // An array of numbers holds what it says. One of `char`, like one of `void`, holds whatever the code reads.
+        if let Some(declared) = declared
+            && self.members.is_empty()
+            && declared != Scalar::I8
+        {
+            return declared;
         }
+        if let [only] = self.loaded[..] {
+            return self.scalar_at(0, only);
+        }
+        // Any bits will do for an integer, so the floats decide.
+        let mut floats = self.loaded.iter().copied().filter(|scalar| scalar.is_float());
+        if let Some(declared) = declared
+            && declared.is_float()
+            && floats.clone().all(|float| float == declared)
+        {
+            return declared;
+        }
+        if floats.next().is_some() {
+            return Scalar::Mixed;
+        }
+        let widest = self.loaded.iter().copied().max_by_key(|scalar| scalar.size());
+        widest.or(declared).unwrap_or(Scalar::U8)
     }
 }

@@ -1,69 +1,16 @@
 //! What is known about one value: the inputs behind it, and where it may point.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
-
 use airlift_air::ir::{FuncId, GlobalId, InstId};
 use smallvec::SmallVec;
 
-use super::InputId;
+use super::set::InputSet;
 
 /// The most objects that a pointer is followed to.
 const MAX_TARGETS: usize = 8;
 
-/// A set of inputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Set([u64; 3]);
-
-impl Set {
-    pub const CAPACITY: usize = 192;
-
-    pub fn of(ids: impl IntoIterator<Item = InputId>) -> Self {
-        let mut set = Self::default();
-        ids.into_iter().for_each(|id| set.0[id / 64] |= 1 << (id % 64));
-        set
-    }
-
-    pub fn contains(self, id: InputId) -> bool {
-        self.0[id / 64] >> (id % 64) & 1 == 1
-    }
-
-    pub fn is_empty(self) -> bool {
-        self == Self::default()
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = InputId> {
-        self.0.into_iter().enumerate().flat_map(|(at, word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros() as usize)
-        })
-    }
-}
-
-impl BitOr for Set {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
-    }
-}
-
-impl BitAnd for Set {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
-    }
-}
-
-impl BitOrAssign for Set {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
-    }
-}
-
-/// A piece of memory.
+/// An object in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Root {
+pub(super) enum Object {
     /// The binding at this position.
     Buffer(usize),
     /// The threadgroup memory argument that is this parameter.
@@ -75,19 +22,20 @@ pub(super) enum Root {
 /// The places `offset + n * step` of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Target {
-    pub root: Root,
+    pub object: Object,
     pub offset: i64,
     /// 0 if the offset is constant.
     pub step: u64,
 }
 
 impl Target {
-    pub fn start_of(root: Root) -> Self {
-        Self { root, offset: 0, step: 0 }
+    pub fn start_of(object: Object) -> Self {
+        Self { object, offset: 0, step: 0 }
     }
 
+    /// The places that lie `offset` and any multiple of `step` further on.
     pub fn moved(self, offset: i64, step: u64) -> Self {
-        Self { root: self.root, offset: self.offset.wrapping_add(offset), step: gcd(self.step, step) }
+        Self { object: self.object, offset: self.offset.wrapping_add(offset), step: gcd(self.step, step) }
     }
 }
 
@@ -95,62 +43,87 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
+/// The inputs behind a value, by how closely it follows each.
+///
+/// With the inputs `a`, `b` and `c`:
+///
+/// | Value | `same` | `direct` | `linear` | `factors` | `negated` |
+/// |---|---|---|---|---|---|
+/// | `a + 1` | a | a | a | | |
+/// | `4 * a` | | a | a | | |
+/// | `a * b - c` | | | a, b, c | a, b | c |
+/// | `a % b` | | | | | |
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Fact {
     /// Every input that it is computed from.
-    pub all: Set,
-    /// Those that it is, but for casts, constant terms and selections.
-    pub same: Set,
-    /// Those that it is, but for constant factors too.
-    pub direct: Set,
-    /// Those that reach it through sums and products alone.
-    pub linear: Set,
-    /// Those of `linear` that were multiplied on the way.
-    pub factors: Set,
+    pub all: InputSet,
+    /// The inputs that it equals, but for casts, constant terms and selections.
+    pub same: InputSet,
+    /// The inputs that it equals, but for those and for constant factors.
+    pub direct: InputSet,
+    /// The inputs that reach it through sums and products alone.
+    pub linear: InputSet,
+    /// Those of `linear` that were multiplied by a variable on the way.
+    pub factors: InputSet,
     /// Those of `linear` that were subtracted on the way.
-    pub negated: Set,
+    pub negated: InputSet,
+    /// Where it may point, with one target for each object.
     pub targets: SmallVec<[Target; 1]>,
 }
 
 impl Fact {
     /// The value of one of these inputs.
-    pub fn input(set: Set) -> Self {
+    pub fn input(set: InputSet) -> Self {
         Self { all: set, same: set, direct: set, linear: set, ..Self::default() }
     }
 
     /// Something computed from these inputs.
-    pub fn derived(all: Set) -> Self {
+    pub fn derived(all: InputSet) -> Self {
         Self { all, ..Self::default() }
     }
 
-    pub fn pointer(root: Root) -> Self {
-        Self { targets: SmallVec::from_buf([Target::start_of(root)]), ..Self::default() }
+    pub fn pointer(target: Target) -> Self {
+        Self { targets: SmallVec::from_buf([target]), ..Self::default() }
+    }
+
+    pub fn pointer_to(object: Object) -> Self {
+        Self::pointer(Target::start_of(object))
     }
 
     /// Admits what `other` does too, and says whether that is more than before.
     pub fn join(&mut self, other: &Self) -> bool {
         let mut grew = false;
-        let Self { all, same, direct, linear, factors, negated, .. } = self;
-        let theirs = [other.all, other.same, other.direct, other.linear, other.factors, other.negated];
-        for (set, more) in [all, same, direct, linear, factors, negated].into_iter().zip(theirs) {
-            grew |= *set | more != *set;
+        for (set, more) in [
+            (&mut self.all, other.all),
+            (&mut self.same, other.same),
+            (&mut self.direct, other.direct),
+            (&mut self.linear, other.linear),
+            (&mut self.factors, other.factors),
+            (&mut self.negated, other.negated),
+        ] {
+            grew |= !(more - *set).is_empty();
             *set |= more;
         }
-        for &new in &other.targets {
-            let full = self.targets.len() == MAX_TARGETS;
-            match self.targets.iter_mut().find(|old| old.root == new.root) {
-                Some(old) => {
-                    let step = gcd(gcd(old.step, new.step), old.offset.abs_diff(new.offset));
-                    grew |= std::mem::replace(&mut old.step, step) != step;
-                }
-                None if full => {}
-                None => {
-                    self.targets.push(new);
-                    grew = true;
-                }
-            }
+        for &target in &other.targets {
+            grew |= self.add_target(target);
         }
         grew
+    }
+
+    /// Admits a target, and says whether that is more than before.
+    fn add_target(&mut self, new: Target) -> bool {
+        if let Some(old) = self.targets.iter_mut().find(|old| old.object == new.object) {
+            // The largest step that reaches the places of both.
+            let step = gcd(gcd(old.step, new.step), old.offset.abs_diff(new.offset));
+            let grew = step != old.step;
+            old.step = step;
+            return grew;
+        }
+        let has_room = self.targets.len() < MAX_TARGETS;
+        if has_room {
+            self.targets.push(new);
+        }
+        has_room
     }
 
     pub fn joined(mut self, other: &Self) -> Self {

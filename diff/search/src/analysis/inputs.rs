@@ -3,27 +3,25 @@
 use airlift_air::entry::Builtin;
 use rustc_hash::FxHashMap;
 
-use super::Set;
+use super::set::{InputId, InputSet};
 use crate::scalar::Scalar;
-
-pub(crate) type InputId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
     /// A thread's position in its threadgroup, along an axis.
     Thread(usize),
-    /// A threadgroup's position in the grid.
+    /// A threadgroup's position in the grid, along an axis.
     Group(usize),
     /// A thread's index in its threadgroup, or its place among the simdgroups.
     Lane,
-    /// The size of a threadgroup.
+    /// The size of a threadgroup, along an axis.
     GroupSize(usize),
-    /// The number of threadgroups.
+    /// The number of threadgroups, along an axis.
     GroupCount(usize),
     /// An element of the function constant with this Metal index.
     Constant { index: u32, element: usize, scalar: Scalar },
-    /// A parameter in a buffer.
-    Word { binding: usize, offset: usize, scalar: Scalar },
+    /// A number in a buffer that is chosen on its own, such as a size or a stride.
+    Parameter { binding: usize, offset: usize, scalar: Scalar },
     /// The rest of a buffer.
     Data { binding: usize },
 }
@@ -32,7 +30,7 @@ impl Input {
     /// The type, if it is a single number.
     pub fn scalar(self) -> Option<Scalar> {
         match self {
-            Self::Constant { scalar, .. } | Self::Word { scalar, .. } => Some(scalar),
+            Self::Constant { scalar, .. } | Self::Parameter { scalar, .. } => Some(scalar),
             _ => None,
         }
     }
@@ -43,12 +41,13 @@ impl Input {
     }
 }
 
+/// The inputs that have been discovered, each at the position of its id.
 #[derive(Default)]
 pub(super) struct Inputs {
     all: Vec<Input>,
     ids: FxHashMap<Input, InputId>,
     /// The inputs that differ between threads.
-    pub varying: Set,
+    pub varying: InputSet,
 }
 
 impl Inputs {
@@ -57,12 +56,12 @@ impl Inputs {
     }
 
     /// The set of this input alone. Inputs beyond a set's capacity are not followed, and keep their buffer's data.
-    pub fn intern(&mut self, input: Input) -> Set {
-        if !self.ids.contains_key(&input) && self.all.len() < Set::CAPACITY {
+    pub fn intern(&mut self, input: Input) -> InputSet {
+        if !self.ids.contains_key(&input) && self.all.len() < InputSet::CAPACITY {
             self.ids.insert(input, self.all.len());
             self.all.push(input);
         }
-        let set = Set::of(self.ids.get(&input).copied());
+        let set = InputSet::from_iter(self.ids.get(&input).copied());
         if input.varies() {
             self.varying |= set;
         }
@@ -70,7 +69,7 @@ impl Inputs {
     }
 
     /// The inputs behind one element of a built-in value.
-    pub fn builtin(&mut self, builtin: Builtin, axis: usize) -> Set {
+    pub fn builtin(&mut self, builtin: Builtin, axis: usize) -> InputSet {
         use Builtin::*;
         let axis = axis.min(2);
         let inputs: &[Input] = match builtin {
@@ -91,6 +90,6 @@ impl Inputs {
             | ThreadIndexInQuadgroup
             | QuadgroupIndexInThreadgroup => &[Input::Lane],
         };
-        inputs.iter().fold(Set::default(), |set, &input| set | self.intern(input))
+        inputs.iter().fold(InputSet::EMPTY, |set, &input| set | self.intern(input))
     }
 }

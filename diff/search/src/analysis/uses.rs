@@ -2,33 +2,38 @@
 
 use airlift_air::entry::{Builtin, Role};
 use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::{BinaryOp, BlockId, FuncId, Function, Inst, IntPredicate, Op, Terminator, Value};
+use airlift_air::ir::{BinaryOp, BlockId, FuncId, Inst, IntPredicate, Op, Terminator};
 
-use super::Set;
-use super::fact::{Fact, Root};
+use super::constants::{MAX_HINTS, add_hints, counts_by_one, gather_hints};
+use super::fact::{Fact, Object};
 use super::flow::Flow;
+use super::set::InputSet;
 
-/// How far behind a condition to look for constants, and how many to keep.
+/// How many instructions behind a condition to look for constants.
 const HINT_DEPTH: u32 = 4;
-const MAX_HINTS: usize = 24;
-/// A larger constant is a mask or a limit, and no size for a small launch.
-const LARGEST_HINT: u64 = 1 << 13;
+/// The largest [`Use::unit`].
+const MAX_UNIT: u64 = 64;
 
 /// What the code does with one input.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Use {
-    /// Whether any instruction takes it.
+    /// Any instruction takes it.
     pub used: bool,
+    /// Something is divided by it.
     pub divisor: bool,
+    /// Something is shifted by it.
     pub shift: bool,
-    /// It is a term or a factor of an address, or of one that is stored to.
+    /// It is a term or a factor of an address in a buffer.
     pub moves_access: bool,
+    /// It is a term or a factor of such an address that is stored to.
     pub moves_store: bool,
-    /// It is multiplied by a variable on its way into an address, or subtracted.
+    /// It is multiplied by a variable on its way into such an address.
     pub stride: bool,
+    /// It is subtracted on its way into such an address.
     pub subtracted: bool,
-    /// It has any bearing on an address, or on a branch.
+    /// It has any bearing on an address.
     pub addresses: bool,
+    /// It has any bearing on a branch.
     pub decides: bool,
     /// It is compared with something that depends on the thread.
     pub bounds: bool,
@@ -46,175 +51,184 @@ pub(crate) struct Use {
 pub(crate) struct Branch {
     pub function: FuncId,
     pub block: BlockId,
-    pub inputs: Set,
+    /// The inputs behind its condition.
+    pub inputs: InputSet,
+    /// The constants around its condition, or its cases.
     pub hints: Vec<i64>,
 }
 
-#[derive(Default)]
+/// What the code does with all inputs.
 pub(crate) struct Uses {
     /// By the id of the input.
     pub of: Vec<Use>,
     pub branches: Vec<Branch>,
-    /// By the position of the binding, the most that an access promises.
+    /// By the position of the binding, the most alignment that an access promises.
     pub alignments: Vec<usize>,
-    /// Likewise, whether anything but a plain store reaches it.
+    /// By the position of the binding, whether anything but a plain store reaches it.
     pub is_read: Vec<bool>,
-    /// Whether the size of a threadgroup matters.
-    pub grouped: bool,
+    /// Whether the size of a threadgroup matters, since threads work together or know their place in one.
+    pub cooperates: bool,
     /// Whether threads share memory, so that the size may have to be one value exactly.
     pub shares_memory: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Load,
+    Store,
+}
+
 impl Uses {
     pub(super) fn new(flow: &Flow<'_>) -> Self {
-        let mut uses = Self { of: vec![Use::default(); flow.inputs.all().len()], ..Self::default() };
-        uses.alignments = vec![1; flow.bindings.len()];
-        uses.is_read = vec![false; flow.bindings.len()];
-        let whole_grid = |builtin| matches!(builtin, Builtin::ThreadPositionInGrid | Builtin::ThreadsPerGrid);
-        uses.grouped = flow.entry.inputs.iter().any(|input| matches!(input.role, Role::Builtin(b) if !whole_grid(b)));
+        let sees_threadgroup = |role: &Role| {
+            let Role::Builtin(builtin) = role else { return false };
+            !matches!(builtin, Builtin::ThreadPositionInGrid | Builtin::ThreadsPerGrid)
+        };
+        let mut uses = Self {
+            of: vec![Use::default(); flow.inputs.all().len()],
+            branches: Vec::new(),
+            alignments: vec![1; flow.bindings.len()],
+            is_read: vec![false; flow.bindings.len()],
+            cooperates: flow.entry.inputs.iter().any(|input| sees_threadgroup(&input.role)),
+            shares_memory: false,
+        };
         for (id, function) in flow.functions() {
-            function.instructions().for_each(|(_, inst)| uses.instruction(flow, id, inst));
-            for (block, contents) in &function.blocks {
-                let (Terminator::Branch(value, _) | Terminator::Switch { value, .. }) = contents.terminator else {
-                    continue;
-                };
-                let (fact, mut hints) = (flow.whole(id, value), Vec::new());
-                uses.mark(fact.all, |it| (it.used, it.decides) = (true, true));
-                if let Terminator::Switch { cases, .. } = &contents.terminator {
-                    hints.extend(cases.iter().map(|case| case.0 as i64).take(2 * MAX_HINTS));
-                    uses.mark(fact.same, |it| add_hints(&mut it.cases, &hints));
-                } else {
-                    gather_hints(flow, function, value, HINT_DEPTH, &mut hints);
-                }
-                uses.branches.push(Branch { function: id, block, inputs: fact.all, hints });
+            for (_, inst) in function.instructions() {
+                uses.instruction(flow, id, inst);
+            }
+            for block in function.blocks.keys() {
+                uses.terminator(flow, id, block);
             }
         }
         uses
     }
 
-    fn mark(&mut self, set: Set, mark: impl Fn(&mut Use)) {
-        set.iter().for_each(|id| mark(&mut self.of[id]));
+    fn mark(&mut self, set: InputSet, mark: impl Fn(&mut Use)) {
+        for id in set.iter() {
+            mark(&mut self.of[id]);
+        }
+    }
+
+    fn terminator(&mut self, flow: &Flow<'_>, id: FuncId, block: BlockId) {
+        let function = &flow.module.functions[id];
+        let terminator = &function.blocks[block].terminator;
+        let (Terminator::Branch(value, _) | Terminator::Switch { value, .. }) = *terminator else { return };
+        let condition = flow.whole(id, value);
+        self.mark(condition.all, |it| {
+            it.used = true;
+            it.decides = true;
+        });
+        let mut hints = Vec::new();
+        if let Terminator::Switch { cases, .. } = terminator {
+            hints.extend(cases.iter().map(|&(case, _)| case as i64).take(2 * MAX_HINTS));
+            self.mark(condition.same, |it| add_hints(&mut it.cases, &hints));
+        } else {
+            gather_hints(flow.module, function, value, HINT_DEPTH, &mut hints);
+        }
+        self.branches.push(Branch { function: id, block, inputs: condition.all, hints });
     }
 
     fn instruction(&mut self, flow: &Flow<'_>, id: FuncId, inst: &Inst) {
         use BinaryOp::*;
-        let arg = |at: usize| inst.args.get(at).map(|&value| flow.whole(id, value)).unwrap_or_default();
-        match &inst.op {
-            // These pass some elements of a vector on, and do nothing with the rest.
+        match inst.op {
+            // These only pass values on, and perhaps only some elements of a vector. Whatever takes those uses them.
             Op::ExtractElement | Op::ShuffleVector(_) | Op::Cast(_) => return,
-            Op::Call(callee) if flow.module.functions[*callee].is_defined() => return,
-            Op::Binary(UDiv | SDiv | URem | SRem, _) => self.mark(arg(1).direct | arg(1).same, |it| it.divisor = true),
-            Op::Binary(Shl | LShr | AShr, _) => self.mark(arg(1).same, |it| it.shift = true),
-            Op::ICmp(predicate) => self.comparison(flow, id, inst, *predicate),
-            Op::Load { align, .. } => self.access(flow, &arg(0), *align, false),
-            Op::Store { align, .. } => self.access(flow, &arg(1), *align, true),
-            Op::Call(callee) => {
-                let intrinsic = flow.module.functions[*callee].intrinsic;
-                self.grouped |= intrinsic.is_some_and(Intrinsic::is_convergent);
-                self.shares_memory |= intrinsic == Some(Intrinsic::ThreadgroupBarrier);
-                let writes = intrinsic.is_some_and(Intrinsic::has_effect);
-                for (at, pointer) in (0..inst.args.len()).map(arg).enumerate() {
-                    let is_source = at == 1 && matches!(intrinsic, Some(Intrinsic::Memcpy | Intrinsic::Memmove));
-                    if !pointer.targets.is_empty() {
-                        self.access(flow, &pointer, 1, writes && !is_source);
-                    }
-                }
-            }
+            Op::Call(callee) if flow.module.functions[callee].is_defined() => return,
             _ => {}
         }
-        if matches!(inst.op, Op::Load { .. } | Op::Call(_)) {
-            for target in (0..inst.args.len()).flat_map(|at| arg(at).targets) {
-                if let Root::Buffer(binding) = target.root {
-                    self.is_read[binding] = true;
-                }
+        let operands: Vec<Fact> = inst.args.iter().map(|&value| flow.whole(id, value)).collect();
+        match (&inst.op, &operands[..]) {
+            (Op::Binary(UDiv | SDiv | URem | SRem, _), [_, divisor]) => {
+                self.mark(divisor.direct | divisor.same, |it| it.divisor = true);
             }
+            (Op::Binary(Shl | LShr | AShr, _), [_, amount]) => self.mark(amount.same, |it| it.shift = true),
+            (Op::ICmp(predicate), [left, right]) => self.comparison(flow, id, inst, *predicate, left, right),
+            (Op::Load { align, .. }, [pointer]) => {
+                self.access(flow, pointer, *align, Direction::Load);
+                self.mark_read(pointer);
+            }
+            (Op::Store { align, .. }, [_, pointer]) => self.access(flow, pointer, *align, Direction::Store),
+            (Op::Call(callee), _) => self.intrinsic(flow, flow.module.functions[*callee].intrinsic, &operands),
+            _ => {}
         }
-        (0..inst.args.len()).for_each(|at| self.mark(arg(at).all, |it| it.used = true));
+        for operand in &operands {
+            self.mark(operand.all, |it| it.used = true);
+        }
     }
 
-    fn comparison(&mut self, flow: &Flow<'_>, id: FuncId, inst: &Inst, predicate: IntPredicate) {
+    fn intrinsic(&mut self, flow: &Flow<'_>, intrinsic: Option<Intrinsic>, operands: &[Fact]) {
+        self.cooperates |= intrinsic.is_some_and(Intrinsic::is_convergent);
+        self.shares_memory |= intrinsic == Some(Intrinsic::ThreadgroupBarrier);
+        let has_effect = intrinsic.is_some_and(Intrinsic::has_effect);
+        let is_copy = matches!(intrinsic, Some(Intrinsic::Memcpy | Intrinsic::Memmove));
+        for (position, pointer) in operands.iter().enumerate().filter(|(_, operand)| !operand.targets.is_empty()) {
+            // A call with an effect is taken to write through every pointer, but for the source of a copy.
+            let is_source = is_copy && position == 1;
+            let direction = if has_effect && !is_source { Direction::Store } else { Direction::Load };
+            self.access(flow, pointer, 1, direction);
+            self.mark_read(pointer);
+        }
+    }
+
+    fn mark_read(&mut self, pointer: &Fact) {
+        for target in &pointer.targets {
+            if let Object::Buffer(binding) = target.object {
+                self.is_read[binding] = true;
+            }
+        }
+    }
+
+    fn comparison(
+        &mut self,
+        flow: &Flow<'_>,
+        id: FuncId,
+        inst: &Inst,
+        predicate: IntPredicate,
+        left: &Fact,
+        right: &Fact,
+    ) {
+        let function = &flow.module.functions[id];
         let mut hints = Vec::new();
         for &value in &inst.args {
-            gather_hints(flow, &flow.module.functions[id], value, HINT_DEPTH - 1, &mut hints);
+            gather_hints(flow.module, function, value, HINT_DEPTH - 1, &mut hints);
         }
-        let sides = [0, 1].map(|at| flow.whole(id, inst.args[at]));
-        let varies = !((sides[0].all | sides[1].all) & flow.inputs.varying).is_empty();
-        let ordered = !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
-        if inst.args.iter().any(|&value| counts_by_one(flow, &flow.module.functions[id], value)) {
-            self.mark(sides[0].same | sides[1].same, |it| it.counts = true);
+        self.mark(left.direct | right.direct, |it| add_hints(&mut it.hints, &hints));
+
+        if inst.args.iter().any(|&value| counts_by_one(flow.module, function, value)) {
+            self.mark(left.same | right.same, |it| it.counts = true);
         }
-        for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
-            // In `limit - position > 0` the limit is a term; in `position * stride < limit` the stride bounds nothing.
-            let limits = Set::of(side.linear.iter().filter(|&input| !side.factors.contains(input)));
-            let against_thread = !(other.all & flow.inputs.varying).is_empty();
-            self.mark(if against_thread { side.linear } else { limits }, |it| it.bounds |= varies && ordered);
-            self.mark(side.direct, |it| add_hints(&mut it.hints, &hints));
+
+        if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+            return;
+        }
+        for (side, other) in [(left, right), (right, left)] {
+            if flow.varies(other) {
+                self.mark(side.linear, |it| it.bounds = true);
+            } else if flow.varies(side) {
+                // In `limit - position > 0` the limit is a term. In `position * stride < 64` the stride bounds nothing.
+                self.mark(side.linear - side.factors, |it| it.bounds = true);
+            }
         }
     }
 
-    fn access(&mut self, flow: &Flow<'_>, pointer: &Fact, align: u32, writes: bool) {
+    fn access(&mut self, flow: &Flow<'_>, pointer: &Fact, align: u32, direction: Direction) {
         self.mark(pointer.all, |it| it.addresses = true);
         for target in &pointer.targets {
-            let Root::Buffer(binding) = target.root else { continue };
+            let Object::Buffer(binding) = target.object else { continue };
             self.alignments[binding] = self.alignments[binding].max(align as usize);
             // What indexes the parameters is a count of dimensions, and no stride.
-            if flow.bindings[binding].constant && (pointer.all & flow.inputs.varying).is_empty() {
+            if flow.bindings[binding].constant && !flow.varies(pointer) {
                 continue;
             }
-            let unit = u64::from(align).checked_div(target.step).unwrap_or(1).min(64) as i64;
+            // An index in bytes into floats, for example, must be a multiple of four.
+            let unit = u64::from(align).checked_div(target.step).unwrap_or(1).min(MAX_UNIT) as i64;
             self.mark(pointer.linear, |it| {
                 it.moves_access = true;
-                it.moves_store |= writes;
+                it.moves_store |= direction == Direction::Store;
                 it.unit = it.unit.max(unit);
             });
             self.mark(pointer.factors, |it| it.stride = true);
             self.mark(pointer.negated, |it| it.subtracted = true);
         }
-    }
-}
-
-/// Whether `value` is the counter of a loop that steps by one, before or after the step.
-fn counts_by_one(flow: &Flow<'_>, function: &Function, value: Value) -> bool {
-    let definition = |value| if let Value::Inst(id) = value { Some(&function.insts[id]) } else { None };
-    let before_step = |value| {
-        let add = definition(value).filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Add, _)))?;
-        (magnitude(flow, function, add.args[1]) == Some(1)).then_some(add.args[0])
-    };
-    let counter = before_step(value).unwrap_or(value);
-    let phi = definition(counter).filter(|inst| matches!(inst.op, Op::Phi(_)));
-    phi.is_some_and(|phi| phi.args.iter().any(|&next| before_step(next) == Some(counter)))
-}
-
-/// The absolute value of a constant integer.
-fn magnitude(flow: &Flow<'_>, function: &Function, value: Value) -> Option<u64> {
-    let spare = 64 - flow.module.types.scalar_bits(flow.module.type_of(function, value))?.clamp(1, 64);
-    Some(((flow.module.constants.bits(value)? << spare) as i64 >> spare).unsigned_abs())
-}
-
-fn add_hints(hints: &mut Vec<i64>, more: &[i64]) {
-    for hint in more {
-        if hints.len() < MAX_HINTS && !hints.contains(hint) {
-            hints.push(*hint);
-        }
-    }
-}
-
-/// The constants that `value` is computed with: limits, the steps of loops, and the sizes of tiles.
-fn gather_hints(flow: &Flow<'_>, function: &Function, value: Value, depth: u32, hints: &mut Vec<i64>) {
-    let literal = |value| magnitude(flow, function, value);
-    let mut note =
-        |size: Option<u64>| add_hints(hints, size.filter(|&n| n <= LARGEST_HINT).map(|n| n as i64).as_slice());
-    let Value::Inst(id) = value else { return note(literal(value)) };
-    let inst = &function.insts[id];
-    let operands = match inst.op {
-        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, _) => {
-            note(literal(inst.args[1]).and_then(|count| 1_u64.checked_shl(count as u32)));
-            &inst.args[..1]
-        }
-        Op::Binary(..) | Op::ICmp(_) | Op::Cast(_) | Op::Select | Op::Phi(_) | Op::Freeze => &inst.args[..],
-        _ => &[],
-    };
-    for &operand in operands.iter().take(if depth > 0 { 3 } else { 0 }) {
-        gather_hints(flow, function, operand, depth - 1, hints);
     }
 }

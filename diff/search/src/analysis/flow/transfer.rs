@@ -3,92 +3,140 @@
 use airlift_air::intrinsic::{IntOp, Intrinsic};
 use airlift_air::ir::{BinaryOp, FuncId, Inst, InstId, Op, TypeId, Value};
 
-use super::Flow;
-use crate::analysis::Set;
-use crate::analysis::fact::{Fact, Root, gcd};
+use super::state::{Flow, Slot};
+use crate::analysis::constants::signed_constant;
+use crate::analysis::fact::{Fact, Object, gcd};
+use crate::analysis::set::InputSet;
+
+/// The operands of an instruction, as one element of its result sees them.
+#[derive(Clone, Copy)]
+struct Operands<'a> {
+    flow: &'a Flow<'a>,
+    function: FuncId,
+    inst: &'a Inst,
+    element: usize,
+}
+
+impl Operands<'_> {
+    /// The same element of an operand that has as many as the result, or else all of it.
+    fn get(self, position: usize) -> Fact {
+        let Self { flow, function, inst, element } = self;
+        let Some(&value) = inst.args.get(position) else { return Fact::default() };
+        let ty = flow.module.type_of(&flow.module.functions[function], value);
+        if flow.width(ty) == flow.width(inst.ty) {
+            flow.element(function, value, element)
+        } else {
+            flow.whole(function, value)
+        }
+    }
+
+    /// The fact of a value that may be any of the operands.
+    fn any(self) -> Fact {
+        (0..self.inst.args.len()).fold(Fact::default(), |fact, position| fact.joined(&self.get(position)))
+    }
+
+    /// The bits of an operand that is a constant scalar.
+    fn literal(self, position: usize) -> Option<u64> {
+        self.flow.module.constants.bits(*self.inst.args.get(position)?)
+    }
+}
 
 impl Flow<'_> {
+    /// The fact of one element of an instruction's result. Stores, copies and calls also pass facts on.
     pub(super) fn transfer(&mut self, id: FuncId, inst_id: InstId, element: usize) -> Fact {
-        let (module, function) = (self.module, &self.module.functions[id]);
+        let module = self.module;
+        let function = &module.functions[id];
         let inst = &function.insts[inst_id];
-        let width_of = |value| self.width(module.type_of(function, value));
-        let arg = |at: usize| match inst.args.get(at) {
-            Some(&value) if width_of(value) == self.width(inst.ty) => self.element(id, value, element),
-            Some(&value) => self.whole(id, value),
-            None => Fact::default(),
-        };
-        let any = |from: usize| (from..inst.args.len()).fold(Fact::default(), |fact, at| fact.joined(&arg(at)));
-        let literal = |at: usize| inst.args.get(at).and_then(|&value| module.constants.bits(value));
+        let operands = Operands { flow: self, function: id, inst, element };
         match &inst.op {
-            Op::Binary(op, _) => {
-                let constant = inst.args.iter().any(|value| matches!(value, Value::Const(_)));
-                binary(*op, arg(0), arg(1), constant.then(|| literal(1).unwrap_or(0)))
-            }
-            Op::Cast(_) | Op::Freeze | Op::Phi(_) | Op::ExtractValue(_) | Op::InsertValue(_) => any(0),
-            Op::Select => any(1).joined(&Fact::derived(arg(0).all)),
-            Op::ExtractElement => match literal(1) {
-                Some(at) => self.element(id, inst.args[0], at as usize),
-                None => arg(0).joined(&Fact::derived(arg(1).all)),
+            Op::Binary(op, _) => binary(*op, operands),
+            Op::Cast(_) | Op::Freeze | Op::Phi(_) | Op::ExtractValue(_) | Op::InsertValue(_) => operands.any(),
+            Op::Select => operands.get(1).joined(&operands.get(2)).joined(&Fact::derived(operands.get(0).all)),
+            Op::ExtractElement => match operands.literal(1) {
+                Some(index) => self.element(id, inst.args[0], index as usize),
+                None => operands.get(0).joined(&Fact::derived(operands.get(1).all)),
             },
-            Op::InsertElement => match literal(2).filter(|_| self.width(inst.ty) > 1) {
-                Some(at) => arg(usize::from(at == element as u64)),
-                None => arg(0).joined(&arg(1)),
+            Op::InsertElement => match operands.literal(2) {
+                Some(index) if self.width(inst.ty) > 1 => {
+                    if index == element as u64 {
+                        operands.get(1)
+                    } else {
+                        operands.get(0)
+                    }
+                }
+                _ => operands.get(0).joined(&operands.get(1)),
             },
             Op::ShuffleVector(mask) if mask.len() == self.width(inst.ty) => {
-                let length = module.types.elements(module.type_of(function, inst.args[0])).1.max(1);
-                let chosen = |at: u32| self.element(id, inst.args[usize::from(at >= length)], (at % length) as usize);
-                mask[element].map(chosen).unwrap_or_default()
+                let Some(index) = mask[element] else { return Fact::default() };
+                let (_, length) = module.types.elements(module.type_of(function, inst.args[0]));
+                let source = if index < length { inst.args[0] } else { inst.args[1] };
+                self.element(id, source, (index % length.max(1)) as usize)
             }
-            Op::Alloca { .. } | Op::DynamicAlloca { .. } => Fact::pointer(Root::Local(id, inst_id)),
+            Op::Alloca { .. } | Op::DynamicAlloca { .. } => Fact::pointer_to(Object::Local(id, inst_id)),
             Op::Gep { source, .. } => self.address(id, inst, *source),
             Op::Load { .. } => self.load(&self.whole(id, inst.args[0]), inst.ty, element),
             Op::Store { .. } => {
-                let (pointer, ty) = (self.whole(id, inst.args[1]), module.type_of(function, inst.args[0]));
+                let pointer = self.whole(id, inst.args[1]);
+                let ty = module.type_of(function, inst.args[0]);
                 for element in 0..self.width(ty) {
                     self.store(&pointer, ty, element, &self.element(id, inst.args[0], element));
                 }
                 Fact::default()
             }
             Op::Call(callee) if module.functions[*callee].is_defined() => self.call(id, inst, *callee, element),
-            Op::Call(callee) => match module.functions[*callee].intrinsic {
-                Some(Intrinsic::Builtin(builtin)) => Fact::input(self.inputs.builtin(builtin, element)),
-                Some(Intrinsic::Int { op: IntOp::Min | IntOp::Max | IntOp::Clamp | IntOp::Abs, .. })
-                | Some(Intrinsic::Convert { .. } | Intrinsic::NormalizePredicate) => any(0),
-                Some(Intrinsic::Memcpy | Intrinsic::Memmove) => {
-                    let (to, from) = (arg(0), arg(1));
-                    self.copy(&to, &from, literal(2));
-                    Fact::default()
-                }
-                _ => {
-                    let operands = any(0);
-                    Fact::derived(operands.all | self.contents(&operands))
-                }
-            },
-            Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::ShuffleVector(_) => Fact::derived(any(0).all),
+            Op::Call(callee) => self.intrinsic(id, inst, module.functions[*callee].intrinsic, element),
+            Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::ShuffleVector(_) => Fact::derived(operands.any().all),
         }
     }
 
+    fn intrinsic(&mut self, id: FuncId, inst: &Inst, intrinsic: Option<Intrinsic>, element: usize) -> Fact {
+        let operands = Operands { flow: self, function: id, inst, element };
+        match intrinsic {
+            Some(Intrinsic::Builtin(builtin)) => Fact::input(self.inputs.builtin(builtin, element)),
+            // The result is one of the operands, or as good as one.
+            Some(Intrinsic::Int { op: IntOp::Min | IntOp::Max | IntOp::Clamp | IntOp::Abs, .. })
+            | Some(Intrinsic::Convert { .. } | Intrinsic::NormalizePredicate) => operands.any(),
+            Some(Intrinsic::Memcpy | Intrinsic::Memmove) => {
+                let to = operands.get(0);
+                let from = operands.get(1);
+                let length = operands.literal(2);
+                self.copy(&to, &from, length);
+                Fact::default()
+            }
+            // This is true of every intrinsic, so a new one needs no arm of its own.
+            _ => {
+                let any = operands.any();
+                Fact::derived(any.all | self.pointee_inputs(&any))
+            }
+        }
+    }
+
+    /// Passes the arguments to the callee, and gives what that is known to return so far, to any caller.
     fn call(&mut self, caller: FuncId, inst: &Inst, callee: FuncId, element: usize) -> Fact {
-        self.enter(callee);
+        self.reach(callee);
         for (position, (&value, param)) in inst.args.iter().zip(&self.module.functions[callee].params).enumerate() {
             for element in 0..self.width(param.ty) {
                 let fact = self.element(caller, value, element);
-                self.raise(callee, |frame| frame.params.get_mut(position), element, &fact);
+                self.join(callee, Slot::Param(position), element, &fact);
             }
         }
-        self.frames.get(&callee).and_then(|frame| frame.result.get(element)).cloned().unwrap_or_default()
+        self.result(callee, element)
     }
 
+    /// A `getelementptr`. Constant indices move its targets, and each other index adds a step and its inputs.
     fn address(&self, id: FuncId, inst: &Inst, source: TypeId) -> Fact {
-        let (types, function) = (&self.module.types, &self.module.functions[id]);
+        let types = &self.module.types;
         let mut fact = self.whole(id, inst.args[0]);
-        let (mut ty, mut offset, mut step) = (source, 0_i64, 0);
+        let mut ty = source;
+        let mut offset = 0_i64;
+        let mut step = 0;
         for (position, &index) in inst.args[1..].iter().enumerate() {
-            let spare = 64 - types.scalar_bits(self.module.type_of(function, index)).unwrap_or(64).clamp(1, 64);
-            let literal = self.module.constants.bits(index).map(|bits| (bits << spare) as i64 >> spare);
+            let literal = signed_constant(self.module, &self.module.functions[id], index);
+            // The first index counts whole objects of the source type, and each later one goes into a member.
             if position > 0 {
-                if let Some((member, at)) = literal.and_then(|literal| types.member(ty, literal as u64)) {
-                    (ty, offset) = (member, offset.wrapping_add(at as i64));
+                if let Some((member, member_offset)) = literal.and_then(|literal| types.member(ty, literal as u64)) {
+                    ty = member;
+                    offset = offset.wrapping_add(member_offset as i64);
                     continue;
                 }
                 ty = types.member(ty, 0).map_or(TypeId::I8, |(element, _)| element);
@@ -98,39 +146,57 @@ impl Flow<'_> {
                 Some(literal) => offset = offset.wrapping_add(literal.wrapping_mul(size as i64)),
                 None => {
                     step = gcd(step, size);
-                    fact.join(&Fact { targets: Default::default(), ..self.whole(id, index) });
+                    let mut index = self.whole(id, index);
+                    index.targets.clear();
+                    fact.join(&index);
                 }
             }
         }
-        fact.targets.iter_mut().for_each(|target| *target = target.moved(offset, step));
+        for target in &mut fact.targets {
+            *target = target.moved(offset, step);
+        }
         fact
     }
 }
 
-fn binary(op: BinaryOp, left: Fact, mut right: Fact, literal: Option<u64>) -> Fact {
+fn binary(op: BinaryOp, operands: Operands<'_>) -> Fact {
     use BinaryOp::*;
-    let scaled = |fact| Fact { same: Set::default(), ..fact };
-    let mixed = |fact| Fact { direct: Set::default(), ..scaled(fact) };
-    match (op, literal) {
+    let left = operands.get(0);
+    let mut right = operands.get(1);
+    let has_constant = operands.inst.args.iter().any(|value| matches!(value, Value::Const(_)));
+    match op {
         // Compilers turn a sum of disjoint bits into `or`.
-        (Add | Sub | Or, _) => {
+        Add | Sub | Or => {
             if op == Sub {
                 right.negated |= right.linear;
             }
             let sum = left.joined(&right);
-            if literal.is_some() { sum } else { mixed(sum) }
+            if has_constant { sum } else { combined(sum) }
         }
-        (Mul, None) => {
+        Mul if has_constant => scaled(left.joined(&right)),
+        Mul => {
             let factors = left.direct | right.direct;
-            let product = left.joined(&right);
-            mixed(Fact { factors: product.factors | factors, ..product })
+            let mut product = left.joined(&right);
+            product.factors |= factors;
+            combined(product)
         }
-        (Mul, Some(_)) => scaled(left.joined(&right)),
-        (Shl, _) => scaled(left.joined(&Fact::derived(right.all))),
+        Shl => scaled(left.joined(&Fact::derived(right.all))),
         // A size that is scaled down still plays its part.
-        (AShr | LShr | SDiv | UDiv, Some(_)) if right.all.is_empty() => scaled(left),
+        AShr | LShr | SDiv | UDiv if has_constant && right.all.is_empty() => scaled(left),
         // Metal masks the amount of a shift, and a cast may be spelled as a mask.
-        (And, Some(31 | 63 | 0xffff_ffff)) => Fact { same: left.same, ..Fact::derived(left.all) },
+        And if matches!(operands.literal(1), Some(31 | 63 | 0xffff_ffff)) => {
+            Fact { same: left.same, ..Fact::derived(left.all) }
+        }
         _ => Fact::derived(left.all | right.all),
     }
+}
+
+/// After a constant factor, a value no longer equals an input.
+fn scaled(fact: Fact) -> Fact {
+    Fact { same: InputSet::EMPTY, ..fact }
+}
+
+/// After an operation on two variables, it is no multiple of one either.
+fn combined(fact: Fact) -> Fact {
+    Fact { same: InputSet::EMPTY, direct: InputSet::EMPTY, ..fact }
 }

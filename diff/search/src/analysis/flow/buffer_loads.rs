@@ -1,0 +1,80 @@
+//! Loads from buffers, which is where parameters and further buffers are discovered.
+
+use airlift_air::ir::{Type, TypeId};
+
+use super::state::Flow;
+use crate::analysis::buffers::Parent;
+use crate::analysis::fact::{Fact, Object, Target};
+use crate::analysis::inputs::Input;
+use crate::analysis::set::InputSet;
+use crate::data::BUFFER_LIMIT;
+use crate::scalar::Scalar;
+
+/// How many elements of an array of parameters or addresses are chosen one by one.
+const ARRAY_ELEMENTS: u64 = 4;
+/// Parameters and addresses lie below this offset. Whatever lies further on is data.
+const MAX_OFFSET: u64 = BUFFER_LIMIT as u64 / 16;
+/// A type that is larger than a vector is a struct of parameters.
+const VECTOR_BYTES: u32 = 16;
+/// The Metal index of the first buffer that only an address leads to; arguments stay below it.
+const FIRST_INDIRECT: u32 = 64;
+const MAX_BINDINGS: usize = 64;
+
+impl Flow<'_> {
+    /// The fact of a value of type `ty` at `target`, which `pointer` leads to. It is empty unless that is in a buffer.
+    pub(super) fn load_from_buffer(&mut self, pointer: &Fact, target: Target, ty: TypeId) -> Fact {
+        let Object::Buffer(binding) = target.object else { return Fact::default() };
+        if let Type::Pointer(_) = self.module.types[ty] {
+            let mut fact = Fact::default();
+            for offset in first_offsets(target) {
+                if let Some(child) = self.child(Parent { binding, offset }, ty) {
+                    fact.join(&Fact::pointer_to(Object::Buffer(child)));
+                }
+            }
+            return fact;
+        }
+
+        let is_uniform = !self.varies(pointer);
+        let buffer = &mut self.bindings[binding];
+        let Some(loaded) = Scalar::of(&self.module.types, ty) else { return Fact::input(buffer.data) };
+        if !buffer.loaded.contains(&loaded) {
+            buffer.loaded.push(loaded);
+        }
+
+        // Hosts put parameters in the `constant` address space: single numbers, and arrays of shapes and strides.
+        let is_single = target.step == 0;
+        let is_parameter_array = !loaded.is_float() && (is_uniform || buffer.size > VECTOR_BYTES);
+        if !buffer.constant || !(is_single || is_parameter_array) {
+            return Fact::input(buffer.data);
+        }
+        // The later elements of an array are left to the buffer's data.
+        let mut inputs = if is_single { InputSet::EMPTY } else { buffer.data };
+        for offset in first_offsets(target) {
+            let scalar = buffer.scalar_at(offset, loaded);
+            inputs |= self.inputs.intern(Input::Parameter { binding, offset: offset as usize, scalar });
+        }
+        Fact::input(inputs)
+    }
+
+    /// The position of the buffer that an address in another leads to. It is added if it is new and there is room.
+    fn child(&mut self, parent: Parent, pointer: TypeId) -> Option<usize> {
+        if let Some(known) = self.bindings.iter().position(|binding| binding.parent == Some(parent)) {
+            return Some(known);
+        }
+        let count = self.bindings.len();
+        if count >= MAX_BINDINGS || !parent.offset.is_multiple_of(8) {
+            return None;
+        }
+        Some(self.add_binding(FIRST_INDIRECT + count as u32, Some(parent), pointer))
+    }
+}
+
+/// The first few places of a target that lie inside its buffer.
+fn first_offsets(target: Target) -> impl Iterator<Item = u64> {
+    let step = target.step.min(BUFFER_LIMIT as u64);
+    let count = if step == 0 { 1 } else { ARRAY_ELEMENTS };
+    // An array that is indexed by `n - 1` has a target that starts before the buffer.
+    let first = if target.offset < 0 && step > 0 { target.offset.rem_euclid(step as i64) } else { target.offset };
+    let offsets = (0..count).filter_map(move |element| u64::try_from(first).ok()?.checked_add(element * step));
+    offsets.filter(|&offset| offset < MAX_OFFSET)
+}
