@@ -126,7 +126,9 @@ fn prepare(
     let (simd, subgroups) = plan::simd(tier.simd, &options.profile, options.simd_width, &mut rejections)?;
     let keep_calls = calls == Calls::Keep;
     let settings = Settings { keep_calls, unroll_exchanges: simd != Simd::Emulated, budget: options.budget };
-    simplify::zeroing::add_initialiser(module, entry, &graph.helpers);
+    if simplify::zeroing::add_initialiser(module, entry, &graph.helpers) {
+        observe("zero", module);
+    }
     simplify::simplify(module, entry.function, &graph.helpers, settings, observe)?;
     let functions: Vec<_> = graph.helpers.into_iter().filter(|_| keep_calls).chain([entry.function]).collect();
     Interface::check_calls(module, entry, &functions)?;

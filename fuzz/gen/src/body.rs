@@ -1,12 +1,13 @@
 //! The function being written: its scopes, its variables and the labels that merge them.
 //!
 //! Statements assign variables freely. Each label starts with a phi for every variable, each edge
-//! adds an operand to those, and [`crate::tidy`] drops the phis that merge nothing. So any graph is
+//! adds an operand to those, and [`edit::remove_trivial_phis`] drops the phis that merge nothing. So any graph is
 //! in SSA form without a dominator tree.
 
 use std::mem;
 
-use airlift_air::ir::{Block, BlockId, FuncId, Function, Inst, InstId, Op, Terminator, Value};
+use airlift_air::edit;
+use airlift_air::ir::{Block, BlockId, FuncId, Function, Inst, InstId, Op, Terminator, TypeId, Value};
 
 use crate::builder::Generator;
 use crate::range::Range;
@@ -222,7 +223,9 @@ impl Generator<'_> {
         let Body { mut function, mut prologue, .. } = mem::replace(&mut self.body, next);
         prologue.sort_by_key(|&id| !matches!(function.insts[id].op, Op::Alloca { .. }));
         function.blocks[BlockId::ENTRY].insts.splice(0..0, prologue);
-        crate::tidy::tidy(&self.module, &mut function);
+        // Blocks are neither merged nor reordered, and hints stay, so that the translator's passes meet all of those.
+        edit::remove_trivial_phis(&mut function);
+        edit::remove_dead_code(&mut function, |inst| inst.ty == TypeId::VOID || edit::has_effect(&self.module, inst));
         self.module.functions.push(function)
     }
 }

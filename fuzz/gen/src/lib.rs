@@ -22,7 +22,6 @@ mod regions;
 mod rng;
 mod shapes;
 mod stmt;
-mod tidy;
 mod values;
 
 use airdiff_case::Launch;

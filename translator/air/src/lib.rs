@@ -11,6 +11,7 @@ mod bitcode;
 mod build;
 pub mod cfg;
 mod container;
+pub mod edit;
 pub mod entry;
 mod error;
 mod float;

@@ -4,49 +4,64 @@ use airlift_air::ir::{
     BinaryOp, CastOp, ConstId, ConstantKind, GlobalId, Inst, Module, Op, Type, TypeId, Types, Value,
 };
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// The bytes that a `getelementptr` adds: a constant, and each other index times its stride.
 pub(crate) struct Displacement {
     pub bytes: i64,
+    /// Each index that is not a constant, with its stride in bytes.
     pub terms: SmallVec<[(Value, u64); 2]>,
 }
 
 impl Displacement {
     pub fn of(module: &Module, source: TypeId, indices: &[Value]) -> Self {
-        let (types, mut current) = (&module.types, None);
         let mut sum = Self { bytes: 0, terms: SmallVec::new() };
-        for &index in indices {
-            let constant = signed_constant(module, index);
-            let element = match current.map(|ty| (ty, &types[ty])) {
-                None => source,
-                Some((_, Type::Array(element, _) | Type::Vector(element, _))) => *element,
-                Some((ty, _)) => {
-                    let (field, offset) = types.member(ty, constant.unwrap_or(0) as u64).unwrap_or((ty, 0));
-                    (current, sum.bytes) = (Some(field), sum.bytes.wrapping_add(offset as i64));
-                    continue;
-                }
-            };
-            let stride = types.layout(element).size;
-            match constant {
-                Some(count) => sum.bytes = sum.bytes.wrapping_add(count.wrapping_mul(stride as i64)),
-                None => sum.terms.push((index, stride)),
+        let Some((&first, rest)) = indices.split_first() else { return sum };
+        // The first index steps over whole objects of the source type. Each later one goes a level into it.
+        sum.step(module, first, source);
+        let mut current = source;
+        for &index in rest {
+            if let Type::Array(element, _) | Type::Vector(element, _) = module.types[current] {
+                sum.step(module, index, element);
+                current = element;
+            } else {
+                // The verifier has checked that a struct is indexed by a constant in range.
+                let field = signed_constant(module, index).unwrap_or(0) as u64;
+                let (ty, offset) = module.types.member(current, field).unwrap_or((current, 0));
+                sum.bytes = sum.bytes.wrapping_add(offset as i64);
+                current = ty;
             }
-            current = Some(element);
         }
         sum
     }
 
+    /// Adds `index` times the size of `element`.
+    fn step(&mut self, module: &Module, index: Value, element: TypeId) {
+        let stride = module.types.layout(element).size;
+        match signed_constant(module, index) {
+            Some(count) => self.bytes = self.bytes.wrapping_add(count.wrapping_mul(stride as i64)),
+            None => self.terms.push((index, stride)),
+        }
+    }
+
+    /// The bytes, if every index is a constant.
     pub fn constant(&self) -> Option<i64> {
         self.terms.is_empty().then_some(self.bytes)
     }
 }
 
+/// The low `width` bits, read as a signed number.
 pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
-    let unused = 64 - width.clamp(1, 64);
+    let unused = u64::BITS - width.clamp(1, u64::BITS);
     (bits << unused) as i64 >> unused
 }
 
+/// A word with its low `width` bits set.
+pub(super) fn bit_mask(width: u32) -> u64 {
+    u64::MAX >> (u64::BITS - width.clamp(1, u64::BITS))
+}
+
+/// The value of an integer constant, read as a signed number as the index of a `getelementptr` is.
 pub(crate) fn signed_constant(module: &Module, value: Value) -> Option<i64> {
     let Value::Const(id) = value else { return None };
     Some(sign_extend(module.constants.bits(value)?, module.types.scalar_bits(module.constants[id].ty)?))
@@ -56,7 +71,10 @@ pub(crate) fn signed_constant(module: &Module, value: Value) -> Option<i64> {
 pub(crate) fn constant_address(module: &Module, mut id: ConstId) -> Option<(GlobalId, i64)> {
     let mut offset = 0i64;
     loop {
-        (module.types.scalar_bits(module.constants[id].ty) == Some(64)).then_some(())?;
+        // A narrower integer on the way has lost bits of the address.
+        if module.types.scalar_bits(module.constants[id].ty) != Some(64) {
+            return None;
+        }
         match &module.constants[id].kind {
             ConstantKind::Global(global) => return Some((*global, offset)),
             ConstantKind::Expr(
@@ -79,14 +97,20 @@ pub(crate) fn constant_address(module: &Module, mut id: ConstId) -> Option<(Glob
 
 /// Calls `visit` with each global that a constant mentions.
 pub(crate) fn each_address(module: &Module, id: ConstId, visit: &mut impl FnMut(GlobalId)) {
-    let (mut work, mut seen) = (SmallVec::<[ConstId; 8]>::from_slice(&[id]), FxHashSet::default());
+    let mut work: SmallVec<[ConstId; 8]> = smallvec![id];
+    // Constants share their parts, so a walk without this set could take exponential time.
+    let mut seen = FxHashSet::default();
     while let Some(id) = work.pop() {
         match &module.constants[id].kind {
             ConstantKind::Global(global) => visit(*global),
             ConstantKind::Aggregate(parts) | ConstantKind::Expr(_, parts) => {
-                let nested =
-                    parts.iter().filter(|&&part| !matches!(module.constants[part].kind, ConstantKind::Bits(_)));
-                work.extend(nested.filter(|&&part| seen.insert(part)).copied());
+                for &part in parts {
+                    // Most parts of a table are numbers, and are not worth a place in the set.
+                    let is_number = matches!(module.constants[part].kind, ConstantKind::Bits(_));
+                    if !is_number && seen.insert(part) {
+                        work.push(part);
+                    }
+                }
             }
             _ => {}
         }
@@ -108,7 +132,8 @@ pub(crate) fn has_address(module: &Module, id: ConstId) -> bool {
 
 /// Whether a value of this type has a pointer in it.
 pub(crate) fn holds_pointer(types: &Types, ty: TypeId) -> bool {
-    let (mut work, mut seen) = (SmallVec::<[TypeId; 8]>::from_slice(&[ty]), FxHashSet::default());
+    let mut work: SmallVec<[TypeId; 8]> = smallvec![ty];
+    let mut seen = FxHashSet::default();
     while let Some(ty) = work.pop() {
         match &types[ty] {
             Type::Pointer(_) => return true,

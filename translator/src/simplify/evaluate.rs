@@ -5,41 +5,49 @@ use airlift_air::ir::{
     BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, InstId, IntPredicate, Module, Op, Type, TypeId, Value,
 };
 
-use super::address::{Displacement, constant_address, sign_extend};
+use super::address::{Displacement, bit_mask, constant_address, sign_extend};
 use super::image;
 
-/// How many instructions a search through a chain of them may visit.
+/// How long a chain of insertions is searched for a member. It is enough for the 64 elements of a matrix.
 const MAX_STEPS: usize = 80;
+/// The widest load that is folded.
+const MAX_LOAD_BYTES: u64 = 64;
 
+/// A constant, a parameter or another instruction that can stand wherever this instruction is used.
 pub(super) fn equivalent(module: &mut Module, function: &Function, id: InstId) -> Option<Value> {
     let inst = &function.insts[id];
     if let Some(bits) = integer(module, function, inst, |value| module.constants.bits(value)) {
         return Some(Value::Const(module.scalar(inst.ty, bits)));
     }
-    let bits = |index: usize| module.constants.bits(inst.args[index]);
+    let args = &inst.args[..];
     match &inst.op {
         Op::Phi(_) => phi(module, id, inst),
         Op::Binary(op, _) => identity(module, *op, inst),
-        Op::Select if inst.args[1] == inst.args[2] => Some(inst.args[1]),
-        Op::Select => bits(0).map(|taken| inst.args[if taken != 0 { 1 } else { 2 }]),
-        Op::Freeze => bits(0).map(|_| inst.args[0]),
+        Op::Select if args[1] == args[2] => Some(args[1]),
+        Op::Select => Some(if module.constants.bits(args[0])? != 0 { args[1] } else { args[2] }),
+        Op::Freeze if module.constants.bits(args[0]).is_some() => Some(args[0]),
         Op::Cast(op) => cast(module, function, *op, inst),
-        Op::Gep { source, .. } => {
-            (Displacement::of(module, *source, &inst.args[1..]).constant()? == 0).then_some(inst.args[0])
+        Op::Gep { source, .. } if Displacement::of(module, *source, &args[1..]).constant() == Some(0) => Some(args[0]),
+        Op::ExtractElement => {
+            let index = module.constants.bits(args[1])?.try_into().ok()?;
+            member(module, function, args[0], &[index])
         }
-        Op::ExtractElement => member(module, function, inst.args[0], &[bits(1)?.try_into().ok()?]),
-        Op::ExtractValue(path) => member(module, function, inst.args[0], path),
+        Op::ExtractValue(path) => member(module, function, args[0], path),
         Op::Load { volatile: false, .. } => load(module, function, inst).map(Value::Const),
         Op::Call(callee) if module.functions[*callee].intrinsic == Some(Intrinsic::IsConstantDefined) => {
-            let Value::Const(address) = inst.args[0] else { return None };
-            let init = module.globals[constant_address(module, address)?.0].init?;
-            (!module.constants.is_undefined(Value::Const(init))).then(|| Value::Const(module.scalar(inst.ty, 1)))
+            // A constant that is not given now may still be given when the pipeline is made, so this is never false.
+            let Value::Const(address) = args[0] else { return None };
+            let (global, _) = constant_address(module, address)?;
+            let is_given = !module.constants.is_undefined(Value::Const(module.globals[global].init?));
+            is_given.then(|| Value::Const(module.scalar(inst.ty, 1)))
         }
         _ => None,
     }
 }
 
 /// The result of an operation on scalar integers whose bits `known` gives. It is not yet cut to its width.
+///
+/// A division by zero and a shift by the width or more have no result here.
 pub(crate) fn integer(
     module: &Module,
     function: &Function,
@@ -50,153 +58,191 @@ pub(crate) fn integer(
     let first = *inst.args.first()?;
     let x = known(first)?;
     let Type::Int(width) = module.types[module.type_of(function, first)] else { return None };
-    let (y, signed) = (|| known(*inst.args.get(1)?), |bits| sign_extend(bits, width));
-    let amount = || y().filter(|&amount| amount < width.into());
-    let less = |y: u64, is_signed: bool| if is_signed { signed(x) < signed(y) } else { x < y };
-    Some(match inst.op {
-        Op::Binary(op, _) => match op {
-            BinaryOp::Add => x.wrapping_add(y()?),
-            BinaryOp::Sub => x.wrapping_sub(y()?),
-            BinaryOp::Mul => x.wrapping_mul(y()?),
-            BinaryOp::UDiv => x.checked_div(y()?)?,
-            BinaryOp::URem => x.checked_rem(y()?)?,
-            BinaryOp::SDiv => signed(x).checked_div(signed(y()?))? as u64,
-            BinaryOp::SRem => signed(x).checked_rem(signed(y()?))? as u64,
-            BinaryOp::Shl => x << amount()?,
-            BinaryOp::LShr => x >> amount()?,
-            BinaryOp::AShr => (signed(x) >> amount()?) as u64,
-            BinaryOp::And => x & y()?,
-            BinaryOp::Or => x | y()?,
-            BinaryOp::Xor => x ^ y()?,
-            _ => return None,
-        },
-        Op::ICmp(predicate) => {
-            use IntPredicate::*;
-            let (equal, below) = (x == y()?, less(y()?, matches!(predicate, Sgt | Sge | Slt | Sle)));
-            u64::from(match predicate {
-                Eq => equal,
-                Ne => !equal,
-                Ult | Slt => below,
-                Ule | Sle => below || equal,
-                Ugt | Sgt => !below && !equal,
-                Uge | Sge => !below,
-            })
-        }
-        Op::Cast(CastOp::Trunc | CastOp::ZExt) => x,
-        Op::Cast(CastOp::SExt) => signed(x) as u64,
+    let second = || known(*inst.args.get(1)?);
+    match inst.op {
+        Op::Binary(op, _) => binary(op, x, second()?, width),
+        Op::ICmp(predicate) => Some(compare(predicate, x, second()?, width).into()),
+        Op::Cast(CastOp::Trunc | CastOp::ZExt) => Some(x),
+        Op::Cast(CastOp::SExt) => Some(sign_extend(x, width) as u64),
         Op::Call(callee) => match module.functions[callee].intrinsic? {
-            Intrinsic::NormalizePredicate => (x != 0).into(),
+            Intrinsic::NormalizePredicate => Some((x != 0).into()),
             Intrinsic::Int { op: op @ (IntOp::Min | IntOp::Max), signed } => {
-                if less(y()?, signed) == (op == IntOp::Min) { x } else { y()? }
+                let y = second()?;
+                let less = if signed { IntPredicate::Slt } else { IntPredicate::Ult };
+                let (least, greatest) = if compare(less, x, y, width) { (x, y) } else { (y, x) };
+                Some(if op == IntOp::Min { least } else { greatest })
             }
-            _ => return None,
+            // Leaving a call as it is, is always right.
+            _ => None,
         },
-        _ => return None,
+        _ => None,
+    }
+}
+
+fn binary(op: BinaryOp, x: u64, y: u64, width: u32) -> Option<u64> {
+    use BinaryOp::*;
+    let signed = |bits| sign_extend(bits, width);
+    Some(match op {
+        Add => x.wrapping_add(y),
+        Sub => x.wrapping_sub(y),
+        Mul => x.wrapping_mul(y),
+        UDiv => x.checked_div(y)?,
+        URem => x.checked_rem(y)?,
+        SDiv => signed(x).checked_div(signed(y))? as u64,
+        SRem => signed(x).checked_rem(signed(y))? as u64,
+        Shl | LShr | AShr if y >= width.into() => return None,
+        Shl => x << y,
+        LShr => x >> y,
+        AShr => (signed(x) >> y) as u64,
+        And => x & y,
+        Or => x | y,
+        Xor => x ^ y,
+        FAdd | FSub | FMul | FDiv | FRem => return None,
     })
 }
 
-/// An undefined input may be taken to equal the others, if they are available everywhere.
+fn compare(predicate: IntPredicate, x: u64, y: u64, width: u32) -> bool {
+    use IntPredicate::*;
+    let signed = |bits| sign_extend(bits, width);
+    match predicate {
+        Eq => x == y,
+        Ne => x != y,
+        Ult => x < y,
+        Ule => x <= y,
+        Ugt => x > y,
+        Uge => x >= y,
+        Slt => signed(x) < signed(y),
+        Sle => signed(x) <= signed(y),
+        Sgt => signed(x) > signed(y),
+        Sge => signed(x) >= signed(y),
+    }
+}
+
+/// The one value that a phi merges, apart from its own.
 fn phi(module: &mut Module, id: InstId, inst: &Inst) -> Option<Value> {
     let others = || inst.args.iter().copied().filter(|&arg| arg != Value::Inst(id));
     let Some(first) = others().find(|&arg| !module.constants.is_undefined(arg)) else {
         return Some(Value::Const(module.undef(inst.ty)));
     };
-    let agrees = |arg: Value| arg == first || (module.constants.is_undefined(arg) && !matches!(first, Value::Inst(_)));
+    // An undefined input may be taken to equal the others. But an instruction need not dominate that input's edge.
+    let dominates_everything = !matches!(first, Value::Inst(_));
+    let agrees = |arg: Value| arg == first || (dominates_everything && module.constants.is_undefined(arg));
     others().all(agrees).then_some(first)
 }
 
+/// The result where one operand is the neutral or the absorbing element of the operation.
 fn identity(module: &Module, op: BinaryOp, inst: &Inst) -> Option<Value> {
     use BinaryOp::*;
-    let ones = u64::MAX >> (64 - module.types.scalar_bits(inst.ty)?.clamp(1, 64));
-    let with = |value: Value, constant: Value| match (op, module.constants.bits(constant)?) {
+    let ones = bit_mask(module.types.scalar_bits(inst.ty)?);
+    let with_constant = |value: Value, constant: Value| match (op, module.constants.bits(constant)?) {
         (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv, 1) => Some(value),
         (And | Mul, 0) => Some(constant),
         (And, bits) if bits == ones => Some(value),
         (Or, bits) if bits == ones => Some(constant),
         _ => None,
     };
-    with(inst.args[0], inst.args[1])
-        .or_else(|| with(inst.args[1], inst.args[0]).filter(|_| matches!(op, Add | Mul | And | Or | Xor)))
+    let is_commutative = matches!(op, Add | Mul | And | Or | Xor);
+    match with_constant(inst.args[0], inst.args[1]) {
+        None if is_commutative => with_constant(inst.args[1], inst.args[0]),
+        result => result,
+    }
 }
 
 fn cast(module: &mut Module, function: &Function, op: CastOp, inst: &Inst) -> Option<Value> {
+    use CastOp::*;
     let value = inst.args[0];
     match (op, value) {
-        (CastOp::Bitcast, _) if module.type_of(function, value) == inst.ty => Some(value),
-        (CastOp::Bitcast | CastOp::IntToPtr | CastOp::PtrToInt, _) if module.constants.is_undefined(value) => {
+        (Bitcast, _) if module.type_of(function, value) == inst.ty => Some(value),
+        (Bitcast | IntToPtr | PtrToInt, _) if module.constants.is_undefined(value) => {
             Some(Value::Const(module.undef(inst.ty)))
         }
-        (CastOp::IntToPtr, _) if module.constants.bits(value) == Some(0) => Some(Value::Const(module.zero(inst.ty))),
-        (CastOp::Bitcast, Value::Const(id)) => {
-            let mut bytes = vec![0; module.types.layout(inst.ty).store_size as usize];
-            image::read(module, id, 0, &mut bytes, &|_, _| None)?;
-            image::constant(module, inst.ty, &bytes).map(Value::Const)
-        }
+        (IntToPtr, _) if module.constants.bits(value) == Some(0) => Some(Value::Const(module.zero(inst.ty))),
+        (Bitcast, Value::Const(id)) => image::load(module, id, 0, inst.ty).map(Value::Const),
         (_, Value::Inst(inner)) => {
             let inner = &function.insts[inner];
-            let cancels = match (op, &inner.op) {
-                (CastOp::Bitcast, Op::Cast(CastOp::Bitcast))
-                | (CastOp::Trunc, Op::Cast(CastOp::ZExt | CastOp::SExt)) => true,
-                (CastOp::IntToPtr, Op::Cast(CastOp::PtrToInt)) => inner.ty == TypeId::I64,
+            let Op::Cast(inner_op) = inner.op else { return None };
+            let undoes_inner = match (inner_op, op) {
+                (Bitcast, Bitcast) | (ZExt | SExt, Trunc) => true,
+                // A narrower integer loses bits of the address.
+                (PtrToInt, IntToPtr) => inner.ty == TypeId::I64,
                 _ => false,
             };
-            inner.args.first().copied().filter(|&original| cancels && module.type_of(function, original) == inst.ty)
+            let original = inner.args[0];
+            (undoes_inner && module.type_of(function, original) == inst.ty).then_some(original)
         }
         _ => None,
     }
 }
 
-/// The member at `path` of a vector or aggregate, if it was put there in plain sight.
+/// The member at `path` of a vector or aggregate that is a constant, or is built by insertions.
 fn member(module: &mut Module, function: &Function, mut value: Value, mut path: &[u32]) -> Option<Value> {
     for _ in 0..MAX_STEPS {
         let Some((&index, rest)) = path.split_first() else { return Some(value) };
-        match value {
+        let Inst { op, args, .. } = match value {
+            Value::Inst(id) => &function.insts[id],
             Value::Const(id) => {
-                let ty = module.types.member(module.constants[id].ty, index.into())?.0;
-                let part = match &module.constants[id].kind {
-                    ConstantKind::Aggregate(parts) => parts[index as usize],
-                    ConstantKind::Zero => module.zero(ty),
-                    ConstantKind::Undef | ConstantKind::Poison => module.undef(ty),
-                    _ => return None,
-                };
-                let is_expression = matches!(module.constants[part].kind, ConstantKind::Expr(..));
-                (value, path) = ((!is_expression).then_some(Value::Const(part))?, rest);
+                value = Value::Const(constant_member(module, id, index)?);
+                path = rest;
+                continue;
             }
-            Value::Inst(id) => match (&function.insts[id].op, &function.insts[id].args) {
-                (Op::InsertElement, args) if module.constants.bits(args[2])? == u64::from(index) => {
-                    return Some(args[1]);
-                }
-                (Op::InsertElement, args) => value = args[0],
-                (Op::InsertValue(put), args) if path.starts_with(put) => (value, path) = (args[1], &path[put.len()..]),
-                (Op::InsertValue(put), args) if !put.starts_with(path) => value = args[0],
-                _ => return None,
-            },
             Value::Param(_) => return None,
+        };
+        match op {
+            Op::InsertElement if module.constants.bits(args[2])? == u64::from(index) => return Some(args[1]),
+            Op::InsertElement => value = args[0],
+            Op::InsertValue(inserted_at) if path.starts_with(inserted_at) => {
+                value = args[1];
+                path = &path[inserted_at.len()..];
+            }
+            // The member is changed in part, so no existing value equals it.
+            Op::InsertValue(inserted_at) if inserted_at.starts_with(path) => return None,
+            Op::InsertValue(_) => value = args[0],
+            _ => return None,
         }
     }
     None
 }
 
-/// A load from a fixed place in a constant global.
-fn load(module: &mut Module, function: &Function, inst: &Inst) -> Option<ConstId> {
-    let (base, offset) = match inst.args[0] {
-        Value::Inst(id) => match (&function.insts[id].op, &function.insts[id].args) {
-            (Op::Gep { source, .. }, args) if matches!(args[0], Value::Const(_)) => {
-                (args[0], Displacement::of(module, *source, &args[1..]).constant()?)
-            }
-            _ => return None,
-        },
-        base => (base, 0),
+fn constant_member(module: &mut Module, id: ConstId, index: u32) -> Option<ConstId> {
+    let (ty, _) = module.types.member(module.constants[id].ty, index.into())?;
+    let member = match &module.constants[id].kind {
+        ConstantKind::Aggregate(members) => members[index as usize],
+        ConstantKind::Zero => module.zero(ty),
+        ConstantKind::Undef | ConstantKind::Poison => module.undef(ty),
+        _ => return None,
     };
-    let Value::Const(base) = base else { return None };
-    let (global, start) = constant_address(module, base)?;
-    let (global, size) = (&module.globals[global], module.types.layout(inst.ty).store_size);
-    let init = global.init.filter(|&init| global.constant && !module.constants.is_undefined(Value::Const(init)))?;
-    let start = u64::try_from(start.wrapping_add(offset)).ok()?;
-    if size > 64 || start.checked_add(size)? > module.types.layout(global.ty).size {
+    // After inlining no operand is a constant expression, and the later steps rely on that.
+    let is_expression = matches!(module.constants[member].kind, ConstantKind::Expr(..));
+    (!is_expression).then_some(member)
+}
+
+/// The result of a load from a fixed place in a constant global.
+fn load(module: &mut Module, function: &Function, inst: &Inst) -> Option<ConstId> {
+    let (base, offset) = constant_pointer(module, function, inst.args[0])?;
+    let (global, base_offset) = constant_address(module, base)?;
+    let global = &module.globals[global];
+    let init = global.init?;
+    // An undefined initialiser marks a function constant that is not given.
+    if !global.constant || module.constants.is_undefined(Value::Const(init)) {
         return None;
     }
-    let mut bytes = vec![0; size as usize];
-    image::read(module, init, start, &mut bytes, &|_, _| None)?;
-    image::constant(module, inst.ty, &bytes)
+    let start = u64::try_from(base_offset.wrapping_add(offset)).ok()?;
+    let size = module.types.layout(inst.ty).store_size;
+    if size > MAX_LOAD_BYTES || start.checked_add(size)? > module.types.layout(global.ty).size {
+        return None;
+    }
+    image::load(module, init, start, inst.ty)
+}
+
+/// A pointer as a constant and a number of bytes after it.
+fn constant_pointer(module: &Module, function: &Function, pointer: Value) -> Option<(ConstId, i64)> {
+    match pointer {
+        Value::Const(base) => Some((base, 0)),
+        Value::Inst(id) => {
+            let Inst { op: Op::Gep { source, .. }, args, .. } = &function.insts[id] else { return None };
+            let Value::Const(base) = args[0] else { return None };
+            Some((base, Displacement::of(module, *source, &args[1..]).constant()?))
+        }
+        Value::Param(_) => None,
+    }
 }

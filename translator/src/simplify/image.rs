@@ -1,11 +1,21 @@
-//! Between constants and their bytes in memory.
+//! Converts between constants and their bytes in memory.
 
-use airlift_air::ir::{ConstId, ConstantKind, GlobalId, Module, Type, TypeId};
+use std::ops::Range;
+
+use airlift_air::ir::{ConstId, ConstantKind, GlobalId, Module, Type, TypeId, Types};
 
 use super::address::constant_address;
 
-/// Copies the bytes of a constant, from offset `start` on, into `out`. Bytes that are undefined or
-/// padding stay as they are. `None` if a part has no known bytes.
+/// A constant, and its offset in the constant that is being read.
+struct Part {
+    id: ConstId,
+    offset: u64,
+}
+
+/// Copies the bytes of a constant, from offset `start` on, into `out`. Bytes that are zero by `zeroinitializer`,
+/// undefined or padding stay as they are. `address` gives the number for a place in a global, if there is one.
+///
+/// `None` if a part has no known bytes.
 pub(crate) fn read(
     module: &Module,
     id: ConstId,
@@ -13,47 +23,90 @@ pub(crate) fn read(
     out: &mut [u8],
     address: &impl Fn(GlobalId, i64) -> Option<u64>,
 ) -> Option<()> {
-    let end = start + out.len() as u64;
-    let mut work = vec![(id, 0u64)];
-    while let Some((id, at)) = work.pop() {
+    let wanted = start..start + out.len() as u64;
+    let mut work = vec![Part { id, offset: 0 }];
+    while let Some(Part { id, offset }) = work.pop() {
         let constant = &module.constants[id];
         let size = module.types.layout(constant.ty).store_size;
-        if at >= end || at.saturating_add(size) <= start || size == 0 {
+        if size == 0 || offset >= wanted.end || offset.saturating_add(size) <= wanted.start {
             continue;
         }
         let bits = match &constant.kind {
             ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => continue,
             ConstantKind::Bits(bits) => *bits,
             ConstantKind::Aggregate(_) if !has_whole_bytes(module, constant.ty) => return None,
-            ConstantKind::Aggregate(parts) => {
-                // A table may be read once for each of its entries, so only the members that matter are visited.
-                let offset = |index| Some(at.saturating_add(module.types.member(constant.ty, index as u64)?.1));
-                let first = match module.types[constant.ty] {
-                    Type::Struct { .. } => {
-                        let offsets = &module.types.layout(constant.ty).offsets;
-                        offsets.partition_point(|&field| at.saturating_add(field) <= start).saturating_sub(1)
-                    }
-                    _ => (start.saturating_sub(at) / module.types.layout(module.constants[parts[0]].ty).size) as usize,
-                };
-                let members = (first..parts.len()).map_while(|index| Some((parts[index], offset(index)?)));
-                work.extend(members.take_while(|member| member.1 < end));
+            ConstantKind::Aggregate(members) => {
+                push_members(module, constant.ty, members, offset, &wanted, &mut work);
                 continue;
             }
-            _ => constant_address(module, id).and_then(|(global, offset)| address(global, offset))?,
+            ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(..) => {
+                let (global, offset_in_global) = constant_address(module, id)?;
+                address(global, offset_in_global)?
+            }
         };
-        for (place, byte) in (at..at + size).zip(bits.to_le_bytes()).filter(|(place, _)| (start..end).contains(place)) {
-            out[(place - start) as usize] = byte;
+        for (place, byte) in (offset..offset + size).zip(bits.to_le_bytes()) {
+            if wanted.contains(&place) {
+                out[(place - start) as usize] = byte;
+            }
         }
     }
     Some(())
 }
 
+/// Adds those members of an aggregate at `base` that meet the wanted bytes. A table may be read once for each of its
+/// entries, so visiting every member would be quadratic.
+fn push_members(
+    module: &Module,
+    ty: TypeId,
+    members: &[ConstId],
+    base: u64,
+    wanted: &Range<u64>,
+    work: &mut Vec<Part>,
+) {
+    let types = &module.types;
+    let skipped_bytes = wanted.start.saturating_sub(base);
+    let first = match types[ty] {
+        Type::Struct { .. } => {
+            types.layout(ty).offsets.partition_point(|&field| field <= skipped_bytes).saturating_sub(1)
+        }
+        _ => (skipped_bytes / types.layout(module.constants[members[0]].ty).size) as usize,
+    };
+    for (index, &id) in members.iter().enumerate().skip(first) {
+        let Some((_, offset)) = types.member(ty, index as u64) else { break };
+        let offset = base.saturating_add(offset);
+        if offset >= wanted.end {
+            break;
+        }
+        work.push(Part { id, offset });
+    }
+}
+
+/// What a load of a number or a vector of numbers gives at offset `start` of a constant.
+/// Undefined bytes read as zero. `None` if the bytes hold an address.
+pub(super) fn load(module: &mut Module, id: ConstId, start: u64, ty: TypeId) -> Option<ConstId> {
+    let mut bytes = vec![0; module.types.layout(ty).store_size as usize];
+    read(module, id, start, &mut bytes, &|_, _| None)?;
+    constant(module, ty, &bytes)
+}
+
 /// Whether the elements of a vector lie in memory as those of an array would. True of other types.
 pub(crate) fn has_whole_bytes(module: &Module, ty: TypeId) -> bool {
     match module.types[ty] {
-        Type::Vector(element, _) => matches!(module.types.scalar_bits(element), Some(8 | 16 | 32 | 64)),
+        Type::Vector(element, _) => fills_its_bytes(&module.types, element),
         _ => true,
     }
+}
+
+/// Whether a type is a scalar that uses every bit of its bytes, as `i1` and `i24` do not.
+fn fills_its_bytes(types: &Types, ty: TypeId) -> bool {
+    matches!(types.scalar_bits(ty), Some(8 | 16 | 32 | 64))
+}
+
+/// Whether a value of this type carries any bytes without loss, and casts can turn it into another such type.
+pub(super) fn is_castable(types: &Types, ty: TypeId) -> bool {
+    let (element, _) = types.elements(ty);
+    let is_vector_of_pointers = element != ty && matches!(types[element], Type::Pointer(_));
+    fills_its_bytes(types, element) && !is_vector_of_pointers
 }
 
 /// The number or vector of numbers that has these bytes.

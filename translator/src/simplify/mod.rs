@@ -3,15 +3,17 @@
 
 pub(crate) mod address;
 pub(crate) mod calls;
+mod candidates;
+mod cells;
 pub(crate) mod evaluate;
+mod float_range;
 mod fold;
 pub(crate) mod image;
 mod inline;
 mod promote;
-mod slots;
+mod settings;
 pub(crate) mod specialise;
 mod split;
-mod tidy;
 mod trips;
 mod unroll;
 mod unwind;
@@ -21,21 +23,14 @@ use airlift_air::ir::{FuncId, Function, Module};
 
 use crate::error::{ErrorKind, Result};
 use calls::CallGraph;
-use slots::Candidates;
+use candidates::Candidates;
+pub(crate) use settings::Settings;
 
 /// How often promotion and unrolling may open the way for each other.
 const MAX_ROUNDS: usize = 24;
 
 /// Gets the name of each pass that changed the module, and the module after it.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&'static str, &Module);
-
-#[derive(Clone, Copy)]
-pub(crate) struct Settings {
-    pub keep_calls: bool,
-    /// Whether to unroll loops that hold a simd operation.
-    pub unroll_exchanges: bool,
-    pub budget: usize,
-}
 
 /// The call graph of `entry`, once any recursion that is shown to end is gone.
 pub(crate) fn call_graph(module: &mut Module, entry: FuncId, budget: usize, observe: Observer) -> Result<CallGraph> {

@@ -1,11 +1,15 @@
-//! Gives function constants their values.
+//! Gives function constants their values, and works out the numbers that follow from them.
+//!
+//! In AIR a function constant is a global with an undefined initialiser. Static initialisers read it, and compute other
+//! globals from it, such as the index of an argument or whether the argument exists.
 
 use std::collections::BTreeMap;
 
-use airlift_air::entry::{Entry, Location};
-use airlift_air::ir::{Block, Function, GlobalId, Inst, Module, Op, Terminator, Value};
+use airlift_air::entry::{Entry, FunctionConstant, Location};
+use airlift_air::ir::{Block, Function, GlobalId, Inst, Layout, Module, Op, Terminator, Value};
 
-use super::{Settings, image};
+use super::image;
+use super::settings::Settings;
 use crate::error::{Error, Result};
 
 /// Makes each given value the initialiser of its constant. Like Metal, it ignores a value for an
@@ -14,33 +18,42 @@ pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u
     for constant in &entry.constants {
         let Some(bytes) = values.get(&constant.index) else { continue };
         let ty = module.globals[constant.global].ty;
-        let layout = module.types.layout(ty).clone();
-        let fits = [layout.store_size, layout.size].contains(&(bytes.len() as u64));
-        let value = image::constant(module, ty, bytes).filter(|_| fits).ok_or_else(|| {
-            let (index, name, size, given) = (constant.index, &constant.name, layout.store_size, bytes.len());
-            Error::invalid(format_args!("function constant {index} (`{name}`) takes {size} bytes, not {given}"))
-        })?;
+        let &Layout { store_size, size, .. } = module.types.layout(ty);
+        // A vector of three elements may come with its padding or without.
+        let fits = [store_size, size].contains(&(bytes.len() as u64));
+        let value = if fits { image::constant(module, ty, bytes) } else { None };
+        if value.is_none() {
+            let FunctionConstant { index, name, .. } = constant;
+            return Err(Error::invalid(format_args!(
+                "function constant {index} (`{name}`) takes {store_size} bytes, not {}",
+                bytes.len()
+            )));
+        }
         let global = &mut module.globals[constant.global];
-        (global.init, global.constant) = (Some(value), true);
+        global.init = value;
+        global.constant = true;
     }
     Ok(())
 }
 
-/// The index that an argument is bound at.
+/// The index that the argument `name` is bound at.
 pub(crate) fn index_of(module: &Module, location: Location, name: &str, budget: usize) -> Result<u32> {
-    match location {
-        Location::Fixed(index) => Ok(index),
-        Location::Computed(global) => {
-            initial_value(module.clone(), global, budget)?.and_then(|index| index.try_into().ok()).ok_or_else(|| {
-                Error::unsupported(format_args!("an index for `{name}` from a function constant that is not given"))
-            })
-        }
-    }
+    let global = match location {
+        Location::Fixed(index) => return Ok(index),
+        Location::Computed(global) => global,
+    };
+    let index = initial_value(module.clone(), global, budget)?;
+    index.and_then(|index| index.try_into().ok()).ok_or_else(|| {
+        Error::unsupported(format_args!("an index for `{name}` from a function constant that is not given"))
+    })
 }
 
-/// Folds a function that returns the global, with the static initialisers before it.
+/// The number that a global holds once the static initialisers have run, if that is known now.
+///
+/// The passes work it out: they get a function that returns the global, with the initialisers as its prologue.
 pub(crate) fn initial_value(mut module: Module, global: GlobalId, budget: usize) -> Result<Option<u64>> {
-    let (ty, address) = (module.globals[global].ty, module.address_of(global));
+    let ty = module.globals[global].ty;
+    let address = module.address_of(global);
     let mut probe = Function::new(&module.types, "", Vec::new(), ty);
     let block = probe.blocks.push(Block::default());
     let value = probe.append(block, Inst::new(Op::Load { align: 1, volatile: false }, ty, [Value::Const(address)]));

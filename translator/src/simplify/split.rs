@@ -1,23 +1,51 @@
-//! Cuts copies, fills and aggregate accesses of promotable objects into loads and stores of their members.
+//! Cuts copies, fills and aggregate accesses of promotable objects into loads and stores of their members, which
+//! promotion can then turn into values.
+//!
+//! A copy or a fill keeps every byte, since padding may hold another member of a union. A copy of a whole
+//! `{ i8, float }` becomes four loads and four stores:
+//!
+//! ```text
+//!     offset   0      1         2          4
+//!            | i8 |  i8  |     i16     | float |
+//!                   \----padding------/
+//! ```
 
+use std::ops::Range;
+
+use airlift_air::edit::Replacements;
 use airlift_air::intrinsic::Intrinsic;
-use airlift_air::ir::{BlockId, Function, Inst, InstId, Module, Op, Type, TypeId, Value};
+use airlift_air::ir::{BlockId, Function, Inst, InstId, Module, Op, Type, TypeId, Types, Value};
 use smallvec::SmallVec;
 
 use super::address::align_at;
+use super::candidates::{Candidates, MAX_BYTES};
 use super::image;
-use super::slots::{Candidates, MAX_BYTES};
-use super::tidy::Replacements;
+
+/// The widest integer that covers bytes between members.
+const MAX_FILLER_BYTES: u32 = 4;
+/// How many members the search for the leaves of one type may visit.
+const MAX_MEMBERS: u64 = 2 * MAX_BYTES;
 
 /// A scalar or vector inside an aggregate.
 struct Leaf {
     offset: u64,
     ty: TypeId,
+    /// Its indices for `extractvalue` and `insertvalue`.
     path: SmallVec<[u32; 4]>,
 }
 
+/// One of the accesses that a copy or a fill becomes.
+#[derive(Clone, Copy)]
+struct Piece {
+    /// From the start of the copy or fill.
+    offset: u64,
+    ty: TypeId,
+}
+
+/// Returns whether it cut anything. It stops once the function has `budget` instructions.
 pub(super) fn split(module: &mut Module, function: &mut Function, candidates: &Candidates, budget: usize) -> bool {
-    let (mut changed, mut replacements) = (false, Replacements::default());
+    let mut changed = false;
+    let mut replacements = Replacements::default();
     for block in function.blocks.keys() {
         for id in std::mem::take(&mut function.blocks[block].insts) {
             let mut splitter = Splitter { module, function, candidates, block };
@@ -28,12 +56,12 @@ pub(super) fn split(module: &mut Module, function: &mut Function, candidates: &C
             }
         }
     }
-    if changed {
-        replacements.apply_everywhere(function);
-    }
+    replacements.apply_everywhere(function);
     changed
 }
 
+/// Appends to `block` what stands for an instruction. Each method that can give `None` does so before it has appended
+/// anything, and the instruction then stays.
 struct Splitter<'a> {
     module: &'a mut Module,
     function: &'a mut Function,
@@ -42,90 +70,116 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    /// Appends what stands for an instruction; `None` if it stays.
     fn instruction(&mut self, id: InstId, replacements: &mut Replacements) -> Option<()> {
-        if !matches!(self.function.insts[id].op, Op::Load { .. } | Op::Store { .. } | Op::Call(_)) {
-            return None;
-        }
-        let Inst { op, ty, args, .. } = self.function.insts[id].clone();
-        match op {
+        let inst = &self.function.insts[id];
+        match inst.op {
             Op::Load { align, .. } => {
-                let mut whole = Value::Const(self.module.undef(ty));
-                for leaf in self.members(args[0], ty)? {
-                    let part = self.load(args[0], align, leaf.offset, leaf.ty);
-                    whole = self.append(Op::InsertValue(leaf.path[..].into()), ty, [whole, part]);
-                }
+                let whole = self.load_aggregate(inst.args[0], align, inst.ty)?;
                 replacements.insert(id, whole);
+                Some(())
             }
-            Op::Store { align, .. } => {
-                for leaf in self.members(args[1], self.module.type_of(self.function, args[0]))? {
-                    let part = self.append(Op::ExtractValue(leaf.path[..].into()), leaf.ty, [args[0]]);
-                    self.store(part, args[1], align, leaf.offset);
-                }
-            }
+            Op::Store { align, .. } => self.store_aggregate(inst.args[0], inst.args[1], align),
             Op::Call(callee) => match self.module.functions[callee].intrinsic? {
-                Intrinsic::Memcpy | Intrinsic::Memmove => {
-                    let length = self.module.constants.bits(args[2])?;
-                    let tiles = self.tiles(args[0], length).or_else(|| self.tiles(args[1], length))?;
-                    let [to, from] = self.function.insts[id].pointer_align.map(|shift| 1 << shift);
-                    let values: Vec<Value> =
-                        tiles.iter().map(|&(offset, ty)| self.load(args[1], from, offset, ty)).collect();
-                    tiles.iter().zip(values).for_each(|(tile, value)| self.store(value, args[0], to, tile.0));
-                }
-                Intrinsic::Memset => {
-                    let (byte, length) = (self.module.constants.bits(args[1])?, self.module.constants.bits(args[2])?);
-                    for (offset, ty) in self.tiles(args[0], length)? {
-                        let bytes = vec![byte as u8; self.module.types.layout(ty).store_size as usize];
-                        let filled = if byte == 0 {
-                            Some(self.module.zero(ty))
-                        } else {
-                            image::constant(self.module, ty, &bytes)
-                        };
-                        let value =
-                            filled.unwrap_or_else(|| self.module.scalar(TypeId::I64, image::little_endian(&bytes)));
-                        self.store(Value::Const(value), args[0], 1, offset);
-                    }
-                }
-                _ => return None,
+                Intrinsic::Memcpy | Intrinsic::Memmove => self.copy(&inst.clone()),
+                Intrinsic::Memset => self.fill(&inst.clone()),
+                // No other call has an operand that points into a promotable object.
+                _ => None,
             },
-            _ => return None,
+            _ => None,
+        }
+    }
+
+    fn load_aggregate(&mut self, pointer: Value, align: u32, ty: TypeId) -> Option<Value> {
+        let leaves = self.accessed_leaves(pointer, ty)?;
+        let mut whole = Value::Const(self.module.undef(ty));
+        for leaf in leaves {
+            let part = self.load(pointer, align, leaf.offset, leaf.ty);
+            whole = self.append(Op::InsertValue(leaf.path[..].into()), ty, [whole, part]);
+        }
+        Some(whole)
+    }
+
+    fn store_aggregate(&mut self, whole: Value, pointer: Value, align: u32) -> Option<()> {
+        for leaf in self.accessed_leaves(pointer, self.module.type_of(self.function, whole))? {
+            let part = self.append(Op::ExtractValue(leaf.path[..].into()), leaf.ty, [whole]);
+            self.store(part, pointer, align, leaf.offset);
         }
         Some(())
     }
 
-    fn members(&self, pointer: Value, ty: TypeId) -> Option<Vec<Leaf>> {
-        matches!(self.module.types[ty], Type::Array(..) | Type::Struct { .. }).then_some(())?;
-        self.candidates.place(pointer)?;
-        leaves(self.module, ty, 0, u64::MAX)
+    /// The leaves of an access, if it is one of an aggregate in a promotable object.
+    fn accessed_leaves(&self, pointer: Value, ty: TypeId) -> Option<Vec<Leaf>> {
+        if !is_aggregate(&self.module.types, ty) || self.candidates.place(pointer).is_none() {
+            return None;
+        }
+        leaves(&self.module.types, ty, 0..u64::MAX)
     }
 
-    /// Covers `length` bytes at a candidate with its members, and with integers between those.
-    fn tiles(&mut self, pointer: Value, length: u64) -> Option<Vec<(u64, TypeId)>> {
-        let (object, start) = self.candidates.place(pointer)?;
+    fn copy(&mut self, call: &Inst) -> Option<()> {
+        let [target, source, length, ..] = call.args[..] else { return None };
+        let length = self.module.constants.bits(length)?;
+        let pieces = self.pieces(target, length).or_else(|| self.pieces(source, length))?;
+        let [target_align, source_align] = call.pointer_align.map(|log2| 1 << log2);
+        // Every load comes before the first store, since the two ranges of a `memmove` may overlap.
+        let values: Vec<Value> =
+            pieces.iter().map(|piece| self.load(source, source_align, piece.offset, piece.ty)).collect();
+        for (piece, value) in pieces.iter().zip(values) {
+            self.store(value, target, target_align, piece.offset);
+        }
+        Some(())
+    }
+
+    fn fill(&mut self, call: &Inst) -> Option<()> {
+        let [target, byte, length, ..] = call.args[..] else { return None };
+        let byte = self.module.constants.bits(byte)? as u8;
+        let length = self.module.constants.bits(length)?;
+        for piece in self.pieces(target, length)? {
+            let value = self.filled_with(byte, piece.ty);
+            self.store(value, target, 1, piece.offset);
+        }
+        Some(())
+    }
+
+    /// A constant as wide as `ty` whose every byte is `byte`.
+    fn filled_with(&mut self, byte: u8, ty: TypeId) -> Value {
+        if byte == 0 {
+            return Value::Const(self.module.zero(ty));
+        }
+        let bytes = vec![byte; self.module.types.layout(ty).store_size as usize];
+        // Null is the only pointer that a constant can spell, so an integer stands for any other.
+        let number = image::constant(self.module, ty, &bytes);
+        Value::Const(number.unwrap_or_else(|| self.module.scalar(TypeId::I64, image::little_endian(&bytes))))
+    }
+
+    /// Covers `length` bytes in a promotable object with its members, and with integers between those.
+    fn pieces(&mut self, pointer: Value, length: u64) -> Option<Vec<Piece>> {
+        let place = self.candidates.place(pointer)?;
+        let start = place.offset;
         let end = start + length;
-        let (mut tiles, mut at) = (Vec::new(), start);
-        let mut members = leaves(self.module, self.candidates.objects[object].ty, start, end)?.into_iter().peekable();
+        let types = &mut self.module.types;
+        let mut members = leaves(types, self.candidates.objects[place.object].ty, start..end)?.into_iter().peekable();
+        let mut pieces = Vec::new();
+        let mut at = start;
         while at < end {
-            let whole = |leaf: &Leaf| {
-                let (element, _) = self.module.types.elements(leaf.ty);
-                let plain = leaf.ty == element || !matches!(self.module.types[element], Type::Pointer(_));
-                plain
-                    && matches!(self.module.types.scalar_bits(element), Some(8 | 16 | 32 | 64))
-                    && leaf.offset >= at
-                    && leaf.offset + self.module.types.layout(leaf.ty).store_size <= end
+            // A member that is cut by either end, or whose type would lose bits, counts as bytes between members.
+            let is_usable = |leaf: &Leaf| {
+                let leaf_end = leaf.offset + types.layout(leaf.ty).store_size;
+                leaf.offset >= at && leaf_end <= end && image::is_castable(types, leaf.ty)
             };
-            while members.next_if(|leaf| !whole(leaf)).is_some() {}
+            while members.next_if(|leaf| !is_usable(leaf)).is_some() {}
             let ty = match members.next_if(|leaf| leaf.offset == at) {
                 Some(leaf) => leaf.ty,
                 None => {
-                    let room = members.peek().map_or(end, |leaf| leaf.offset) - at;
-                    self.module.types.intern(Type::Int(8 * align_at(4, at).min(1 << room.min(4).ilog2())))
+                    let gap = members.peek().map_or(end, |leaf| leaf.offset) - at;
+                    // The widest integer that is aligned here and fits the gap.
+                    let fitting = 1 << gap.min(MAX_FILLER_BYTES.into()).ilog2();
+                    types.intern(Type::Int(8 * align_at(fitting, at)))
                 }
             };
-            tiles.push((at - start, ty));
-            at += self.module.types.layout(ty).store_size;
+            pieces.push(Piece { offset: at - start, ty });
+            at += types.layout(ty).store_size;
         }
-        Some(tiles)
+        Some(pieces)
     }
 
     fn append<const N: usize>(&mut self, op: Op, ty: TypeId, args: [Value; N]) -> Value {
@@ -136,40 +190,53 @@ impl Splitter<'_> {
         if offset == 0 {
             return pointer;
         }
-        let (ty, offset) = (self.module.type_of(self.function, pointer), self.module.scalar(TypeId::I64, offset));
-        self.append(Op::Gep { source: TypeId::I8, inbounds: true }, ty, [pointer, Value::Const(offset)])
+        let ty = self.module.type_of(self.function, pointer);
+        let offset = Value::Const(self.module.scalar(TypeId::I64, offset));
+        self.append(Op::Gep { source: TypeId::I8, inbounds: true }, ty, [pointer, offset])
     }
 
+    /// Loads from `offset` bytes after a pointer that is aligned to `align`.
     fn load(&mut self, pointer: Value, align: u32, offset: u64, ty: TypeId) -> Value {
         let pointer = self.advance(pointer, offset);
         self.append(Op::Load { align: align_at(align, offset), volatile: false }, ty, [pointer])
     }
 
+    /// Stores to `offset` bytes after a pointer that is aligned to `align`.
     fn store(&mut self, value: Value, pointer: Value, align: u32, offset: u64) {
         let pointer = self.advance(pointer, offset);
         self.append(Op::Store { align: align_at(align, offset), volatile: false }, TypeId::VOID, [value, pointer]);
     }
 }
 
-/// The leaves that meet the bytes from `start` to `end`, in order; `None` if there are too many.
-fn leaves(module: &Module, ty: TypeId, start: u64, end: u64) -> Option<Vec<Leaf>> {
-    let (mut found, mut work) = (Vec::new(), vec![Leaf { offset: 0, ty, path: SmallVec::new() }]);
-    let mut steps = 0;
-    while let Some(leaf) = work.pop() {
-        let size = module.types.layout(leaf.ty).size;
-        if size == 0 || leaf.offset >= end || leaf.offset.saturating_add(size) <= start {
+fn is_aggregate(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Array(..) | Type::Struct { .. })
+}
+
+/// The leaves of a type that meet these bytes of it, in order; `None` if there are too many.
+fn leaves(types: &Types, ty: TypeId, bytes: Range<u64>) -> Option<Vec<Leaf>> {
+    let mut found = Vec::new();
+    let mut work = vec![Leaf { offset: 0, ty, path: SmallVec::new() }];
+    let mut visited = 0u64;
+    while let Some(part) = work.pop() {
+        let size = types.layout(part.ty).size;
+        if size == 0 || part.offset >= bytes.end || part.offset.saturating_add(size) <= bytes.start {
             continue;
         }
-        if !matches!(module.types[leaf.ty], Type::Array(..) | Type::Struct { .. }) {
-            found.push(leaf);
+        if !is_aggregate(types, part.ty) {
+            found.push(part);
             continue;
         }
-        let count = module.types.member_count(leaf.ty);
-        steps = Some(count.saturating_add(steps)).filter(|&steps| steps <= 2 * MAX_BYTES)?;
+        let count = types.member_count(part.ty);
+        visited = visited.saturating_add(count);
+        if visited > MAX_MEMBERS {
+            return None;
+        }
+        // The first member goes on the stack last, so that the leaves come off in order.
         for index in (0..count).rev() {
-            let (ty, offset) = module.types.member(leaf.ty, index)?;
-            let path = leaf.path.iter().copied().chain([index as u32]).collect();
-            work.push(Leaf { offset: leaf.offset.saturating_add(offset), ty, path });
+            let (ty, offset) = types.member(part.ty, index)?;
+            let mut path = part.path.clone();
+            path.push(index as u32);
+            work.push(Leaf { offset: part.offset.saturating_add(offset), ty, path });
         }
     }
     Some(found)

@@ -1,25 +1,35 @@
 //! Unrolls the short loops whose trips must stand side by side for a later step: those that walk
 //! through a buffer, whose accesses are then merged, and those with matrix products, which then share
-//! shuffles. A small function also unrolls those over private arrays. Drivers are left the rest, since a
-//! large module is slow to make and to validate.
+//! shuffles. A small function also unrolls those over private arrays, which can then be promoted. Drivers
+//! are left the rest, since a large module is slow to make and to validate.
 //!
-//! Only an innermost loop with one back edge and one exit qualifies. Every lane makes the same
+//! Only an innermost [`SimpleLoop`] with a constant trip count qualifies. Every lane makes the same
 //! trips, so unrolling does not change which lanes meet.
+//!
+//! Each trip but the last becomes a copy of the body, with the exit taken out. The original blocks make the last trip,
+//! with the back edge taken out, so the uses after the loop need no change:
+//!
+//! ```text
+//!     loop: %i = phi [0, before], [%next, loop]       %next.1 = add 0, 1
+//!           %next = add %i, 1                         %next.2 = add %next.1, 1
+//!           br (%next < 3), loop, after               %next = add %next.2, 1
+//! ```
 
 use airlift_air::cfg::{Dominators, Graph, LoopForest};
+use airlift_air::edit::{self, Replacements};
 use airlift_air::intrinsic::{Intrinsic, MatrixOp};
 use airlift_air::ir::{AddressSpace, Block, BlockId, Function, InstId, Module, Op, Terminator, Type, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::Settings;
 use super::calls::is_exchange;
-use super::tidy::{self, Replacements};
-use super::trips::Shape;
+use super::settings::Settings;
+use super::trips::SimpleLoop;
 use crate::error::Result;
 
 const MAX_TRIPS: usize = 32;
-/// The most instructions that a loop may unroll to.
+/// The most instructions that a loop with matrix products may unroll to.
 const MAX_WITH_PRODUCTS: usize = 900;
+/// The most instructions that a loop through a buffer may unroll to.
 const MAX_WITH_ACCESSES: usize = 640;
 /// No loop is unrolled once the function is this large.
 const MAX_FUNCTION: usize = 16_000;
@@ -28,123 +38,188 @@ const MAX_SMALL_FUNCTION: usize = 1000;
 /// The widest access that merging makes.
 const MERGED_BYTES: u64 = 16;
 
+/// A loop that is to be unrolled.
+struct Choice {
+    simple_loop: SimpleLoop,
+    trips: usize,
+}
+
+/// Returns whether it unrolled anything. An outer loop may qualify on the next run.
 pub(super) fn unroll(module: &mut Module, function: &mut Function, settings: Settings) -> Result<bool> {
+    let choices = choose_loops(module, function, settings)?;
+    if choices.is_empty() {
+        return Ok(false);
+    }
+    let mut replacements = Replacements::default();
+    for Choice { simple_loop, trips } in &choices {
+        unroll_loop(function, simple_loop, *trips, &mut replacements);
+    }
+    let graph = edit::prune_phis(function);
+    edit::compact(function, &graph, replacements, |inst| edit::has_effect(module, inst));
+    Ok(true)
+}
+
+fn choose_loops(module: &Module, function: &Function, settings: Settings) -> Result<Vec<Choice>> {
+    let mut choices: Vec<Choice> = Vec::new();
     let graph = Graph::of(function);
     let forest = LoopForest::new(&graph)?;
     if forest.loops.is_empty() {
-        return Ok(false);
+        return Ok(choices);
     }
     let dominators = Dominators::new(&graph);
     let mut room = MAX_FUNCTION.min(settings.budget).saturating_sub(function.size());
-    let mut chosen: Vec<(Shape, usize)> = Vec::new();
     // Deep loops run most often, so they have the first claim on the room.
     for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
-        let Some(shape) = shape(&graph, &forest, &dominators, id) else { continue };
-        let size: usize = shape.blocks.iter().map(|&block| function.blocks[block].insts.len() + 1).sum();
-        let spare = (room + MAX_SMALL_FUNCTION).saturating_sub(MAX_FUNCTION);
-        let most = (allowance(module, function, &shape, settings, spare).min(room) / size).min(MAX_TRIPS);
-        let touches = |other: &Shape| other.after == shape.blocks[0] || shape.after == other.blocks[0];
-        if most > 0
-            && let Some(trips) = shape.trips(module, function, most)
-            && !chosen.iter().any(|(other, _)| touches(other))
+        let Some(simple_loop) = SimpleLoop::find(&graph, &forest, &dominators, id) else { continue };
+        let size = simple_loop.size(function);
+        let room_while_small = room.saturating_sub(MAX_FUNCTION - MAX_SMALL_FUNCTION);
+        let most_instructions = allowance(module, function, &simple_loop, settings, room_while_small).min(room);
+        let most_trips = (most_instructions / size).min(MAX_TRIPS);
+        // Where one loop exits straight into the header of another, both would rewrite that edge.
+        let adjoins = |other: &Choice| {
+            other.simple_loop.after == simple_loop.header() || simple_loop.after == other.simple_loop.header()
+        };
+        if most_trips > 0
+            && let Some(trips) = simple_loop.trip_count(module, function, most_trips)
+            && !choices.iter().any(adjoins)
         {
             room -= size * (trips - 1);
-            chosen.push((shape, trips));
+            choices.push(Choice { simple_loop, trips });
         }
     }
-    // The original blocks make the last trip, so uses after the loop need no change.
-    let mut replacements = Replacements::default();
-    chosen.iter().for_each(|(shape, trips)| peel(function, shape, *trips, &mut replacements));
-    if !chosen.is_empty() {
-        let graph = tidy::prune_phis(function);
-        tidy::compact(module, function, &graph, replacements);
-    }
-    Ok(!chosen.is_empty())
+    Ok(choices)
 }
 
-fn shape(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize) -> Option<Shape> {
-    let found = &forest.loops[id];
-    let (&[header], mut exits) = (&found.headers[..], forest.exits(graph, id)) else { return None };
-    let (Some((exiting, after)), None) = (exits.next(), exits.next()) else { return None };
-    let (&[a, b], &[then, otherwise]) = (&graph.predecessors[header][..], &graph.successors[exiting][..]) else {
-        return None;
+/// How many instructions unrolling this loop is worth.
+fn allowance(
+    module: &Module,
+    function: &Function,
+    simple_loop: &SimpleLoop,
+    settings: Settings,
+    room_while_small: usize,
+) -> usize {
+    let insts = || simple_loop.instructions(function).map(|id| &function.insts[id]);
+    let calls = |is_wanted: fn(Intrinsic) -> bool| {
+        insts().any(|inst| matches!(inst.op, Op::Call(id) if module.functions[id].intrinsic.is_some_and(is_wanted)))
     };
-    let (before, latch) = if forest.contains(id, a) { (b, a) } else { (a, b) };
-    let stay = if then == after { otherwise } else { then };
-    let [before, latch_id, exiting_id, stay, after] = [before, latch, exiting, stay, after].map(BlockId::new);
-    let blocks = found.blocks.iter().copied().map(BlockId::new).collect();
-    (dominators.dominates(exiting, latch) && found.blocks[0] == header).then_some(Shape {
-        blocks,
-        before,
-        latch: latch_id,
-        exiting: exiting_id,
-        stay,
-        after,
-    })
-}
+    let indexes_private_memory = || {
+        let is_private = |ty| module.types[ty] == Type::Pointer(AddressSpace::THREAD);
+        insts().any(|inst| matches!(inst.op, Op::Gep { .. }) && is_private(inst.ty))
+    };
+    // Accesses merge, and products share their shuffles, only within one block.
+    let is_one_block = simple_loop.blocks.len() == 1;
 
-/// How many instructions unrolling this loop is worth. A small function has `spare` room.
-fn allowance(module: &Module, function: &Function, shape: &Shape, settings: Settings, spare: usize) -> usize {
-    let mut intrinsics = shape.instructions(function).filter_map(|id| match function.insts[id].op {
-        Op::Call(callee) => module.functions[callee].intrinsic,
-        _ => None,
-    });
-    let is_product =
-        |intrinsic| matches!(intrinsic, Intrinsic::Matrix(MatrixOp::Multiply | MatrixOp::MultiplyAccumulate));
-    let indexes_array = |id: InstId| {
-        matches!(function.insts[id].op, Op::Gep { .. })
-            && module.types[function.insts[id].ty] == Type::Pointer(AddressSpace::THREAD)
-    };
-    match (settings.unroll_exchanges, shape.blocks.len()) {
-        (false, _) if intrinsics.any(is_exchange) => 0,
-        (true, 1) if intrinsics.any(is_product) => MAX_WITH_PRODUCTS,
-        (_, 1) if shape.creeps(module, function, MERGED_BYTES) => MAX_WITH_ACCESSES,
-        _ if spare > 0 && shape.instructions(function).any(indexes_array) => spare,
-        _ => 0,
+    if !settings.unroll_exchanges && calls(is_exchange) {
+        0
+    } else if is_one_block && settings.unroll_exchanges && calls(is_product) {
+        MAX_WITH_PRODUCTS
+    } else if is_one_block && simple_loop.has_stride_below(module, function, MERGED_BYTES) {
+        MAX_WITH_ACCESSES
+    } else if room_while_small > 0 && indexes_private_memory() {
+        room_while_small
+    } else {
+        0
     }
 }
 
-/// Puts a copy of the body before the loop for each trip but the last, and breaks the back edge.
-fn peel(function: &mut Function, shape: &Shape, trips: usize, replacements: &mut Replacements) {
-    let header = shape.blocks[0];
-    let phi_count = tidy::phi_count(function, header);
-    let phis: Vec<InstId> = function.blocks[header].insts.drain(..phi_count).collect();
-    let inputs = |function: &Function, from| {
-        phis.iter().filter_map(|&id| tidy::incoming(&function.insts[id], from)).collect::<Vec<_>>()
-    };
-    let (mut state, next) = (inputs(function, shape.before), inputs(function, shape.latch));
-    let body: Vec<InstId> = shape.instructions(function).collect();
-    let (mut from, mut copies) = (shape.before, SecondaryMap::<InstId, Option<Value>>::new());
+fn is_product(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic, Intrinsic::Matrix(MatrixOp::Multiply | MatrixOp::MultiplyAccumulate))
+}
+
+/// A phi of the header.
+struct Carried {
+    phi: InstId,
+    /// Its value on the trip that is being written.
+    current: Value,
+    /// Its input on the back edge, in terms of the original body.
+    next: Value,
+}
+
+/// For each instruction of the loop, its value in the latest copy.
+#[derive(Default)]
+struct Copies(SecondaryMap<InstId, Option<Value>>);
+
+impl Copies {
+    fn get(&self, value: Value) -> Value {
+        match value {
+            Value::Inst(id) => self.0[id].unwrap_or(value),
+            Value::Const(_) | Value::Param(_) => value,
+        }
+    }
+
+    fn set(&mut self, original: InstId, copy: Value) {
+        self.0[original] = Some(copy);
+    }
+}
+
+fn unroll_loop(function: &mut Function, simple_loop: &SimpleLoop, trips: usize, replacements: &mut Replacements) {
+    let header = simple_loop.header();
+    let phi_count = edit::phi_count(function, header);
+    let mut carried = Vec::with_capacity(phi_count);
+    for phi in function.blocks[header].insts.drain(..phi_count) {
+        // The verifier has checked that a phi has a value for each predecessor.
+        let input = |from| edit::incoming(&function.insts[phi], from);
+        if let (Some(current), Some(next)) = (input(simple_loop.before), input(simple_loop.latch)) {
+            carried.push(Carried { phi, current, next });
+        }
+    }
+
+    let mut copies = Copies::default();
+    let mut previous = simple_loop.before;
     for _ in 1..trips {
-        let first = function.blocks.len();
-        let new_block = |block: BlockId| {
-            shape.blocks.iter().position(|&old| old == block).map_or(block, |at| BlockId::new(first + at))
-        };
-        function.blocks[from]
-            .terminator
-            .map_successors(|target| if target == header { new_block(header) } else { target });
-        phis.iter().zip(&state).for_each(|(&phi, &value)| copies[phi] = Some(value));
-        (function.insts.len()..).zip(&body).for_each(|(new, &old)| copies[old] = Some(Value::Inst(InstId::new(new))));
-        let copy = |value: Value| if let Value::Inst(id) = value { copies[id].unwrap_or(value) } else { value };
-        for &block in &shape.blocks {
-            let Block { insts, mut terminator } = function.blocks[block].clone();
-            if block == shape.exiting {
-                terminator = Terminator::Jump(shape.stay);
-            }
-            terminator.operand_mut().into_iter().for_each(|value| *value = copy(*value));
-            terminator.map_successors(|target| if target == header { header } else { new_block(target) });
-            let new = function.blocks.push(Block { insts: Vec::with_capacity(insts.len()), terminator });
-            for id in insts {
-                let mut inst = function.insts[id].clone();
-                inst.args.iter_mut().for_each(|arg| *arg = copy(*arg));
-                if let Op::Phi(blocks) = &mut inst.op {
-                    blocks.iter_mut().for_each(|block| *block = new_block(*block));
-                }
-                function.append(new, inst);
-            }
+        for value in &carried {
+            copies.set(value.phi, value.current);
         }
-        (state, from) = (next.iter().map(|&value| copy(value)).collect(), new_block(shape.latch));
+        previous = peel_trip(function, simple_loop, previous, &mut copies);
+        for value in &mut carried {
+            value.current = copies.get(value.next);
+        }
     }
-    phis.iter().zip(state).for_each(|(&phi, value)| replacements.insert(phi, value));
-    function.blocks[shape.exiting].terminator = Terminator::Jump(shape.after);
+
+    for value in carried {
+        replacements.insert(value.phi, value.current);
+    }
+    function.blocks[simple_loop.exiting].terminator = Terminator::Jump(simple_loop.after);
+}
+
+/// Puts a copy of the body on the edge from `previous` to the header, and returns the copy's latch.
+fn peel_trip(function: &mut Function, simple_loop: &SimpleLoop, previous: BlockId, copies: &mut Copies) -> BlockId {
+    let header = simple_loop.header();
+    // The copies are appended in order, so their numbers are known beforehand.
+    let first_block = function.blocks.len();
+    let copy_of = |block: BlockId| match simple_loop.blocks.iter().position(|&original| original == block) {
+        Some(position) => BlockId::new(first_block + position),
+        None => block,
+    };
+    for (original, number) in simple_loop.instructions(function).zip(function.insts.len()..) {
+        copies.set(original, Value::Inst(InstId::new(number)));
+    }
+
+    let entering = &mut function.blocks[previous].terminator;
+    entering.map_successors(|target| if target == header { copy_of(header) } else { target });
+    for &block in &simple_loop.blocks {
+        let Block { insts, mut terminator } = function.blocks[block].clone();
+        if block == simple_loop.exiting {
+            terminator = Terminator::Jump(simple_loop.stay);
+        }
+        if let Some(operand) = terminator.operand_mut() {
+            *operand = copies.get(*operand);
+        }
+        // The back edge leads to the original header, until the next trip is put on it.
+        terminator.map_successors(|target| if target == header { header } else { copy_of(target) });
+        let copy = function.blocks.push(Block { insts: Vec::with_capacity(insts.len()), terminator });
+        for id in insts {
+            let mut inst = function.insts[id].clone();
+            for arg in &mut inst.args {
+                *arg = copies.get(*arg);
+            }
+            if let Op::Phi(predecessors) = &mut inst.op {
+                for predecessor in predecessors {
+                    *predecessor = copy_of(*predecessor);
+                }
+            }
+            function.append(copy, inst);
+        }
+    }
+    copy_of(simple_loop.latch)
 }

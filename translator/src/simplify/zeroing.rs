@@ -14,33 +14,43 @@ use airlift_air::ir::{
 };
 use rustc_hash::FxHashSet;
 
-/// The flag and the scope of a barrier on threadgroup memory.
-const BARRIER_OPERANDS: [u64; 2] = [2, 1];
+/// The operands of `air.wg.barrier` for `threadgroup_barrier(mem_flags::mem_threadgroup)`.
+const THREADGROUP_MEMORY_FLAG: u64 = 2;
+const THREADGROUP_SCOPE: u64 = 1;
+/// The widest store that clears.
+const MAX_STORE_BYTES: u64 = 4;
 
-/// Adds that initialiser, if a kernel or its `helpers` name such a variable.
-pub(crate) fn add_initialiser(module: &mut Module, entry: &Entry, helpers: &[FuncId]) {
-    if entry.stage != Stage::Kernel || !module.globals.keys().any(|id| starts_as_zeros(module, id)) {
-        return;
+/// Adds that initialiser, if a kernel or its `helpers` name such a variable. Returns whether it did.
+pub(crate) fn add_initialiser(module: &mut Module, entry: &Entry, helpers: &[FuncId]) -> bool {
+    let has_threadgroups = match entry.stage {
+        Stage::Kernel => true,
+        Stage::Vertex | Stage::Fragment => false,
+    };
+    if !has_threadgroups || !module.globals.keys().any(|id| starts_as_zeros(module, id)) {
+        return false;
     }
     let functions: Vec<FuncId> =
         module.static_initialisers().chain(helpers.iter().copied()).chain([entry.function]).collect();
-    let variables: Vec<_> =
-        named_globals(module, &functions).into_iter().filter(|&id| starts_as_zeros(module, id)).collect();
+    let mut variables = named_globals(module, &functions);
+    variables.retain(|&id| starts_as_zeros(module, id));
     if variables.is_empty() {
-        return;
+        return false;
     }
+
     let mut function = Function::new(&module.types, "", Vec::new(), TypeId::VOID);
     function.section = Some(STATIC_INIT_SECTION.to_owned());
     let block = function.blocks.push(Block::default());
     let mut writer = Writer { module, function, block };
-    let (thread, threads) = writer.thread_and_count();
+    let thread = writer.call("air.get_thread_index_in_threadgroup.i32", TypeId::I32, &[]);
+    let threads = writer.threads_in_threadgroup();
     for variable in variables {
         writer.clear(variable, thread, threads);
     }
-    let operands = BARRIER_OPERANDS.map(|number| writer.word(number));
+    let operands = [writer.word(THREADGROUP_MEMORY_FLAG), writer.word(THREADGROUP_SCOPE)];
     writer.call("air.wg.barrier", TypeId::VOID, &operands);
-    writer.function.blocks[writer.block].terminator = Terminator::Return(None);
+    writer.terminate(Terminator::Return(None));
     writer.module.functions.push(writer.function);
+    true
 }
 
 fn starts_as_zeros(module: &Module, id: GlobalId) -> bool {
@@ -53,14 +63,21 @@ fn starts_as_zeros(module: &Module, id: GlobalId) -> bool {
 fn named_globals(module: &Module, functions: &[FuncId]) -> BTreeSet<GlobalId> {
     let mut work = Vec::new();
     for function in functions.iter().map(|&id| &module.functions[id]) {
-        let operands = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied());
-        let operands = operands.chain(function.blocks.values().filter_map(|block| block.terminator.operand()));
-        work.extend(operands.filter_map(|value| if let Value::Const(id) = value { Some(id) } else { None }));
+        let args = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied());
+        let of_terminators = function.blocks.values().filter_map(|block| block.terminator.operand());
+        for operand in args.chain(of_terminators) {
+            if let Value::Const(id) = operand {
+                work.push(id);
+            }
+        }
     }
-    let (mut globals, mut seen) = (BTreeSet::new(), FxHashSet::default());
+    let mut globals = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     while let Some(id) = work.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
         match &module.constants[id].kind {
-            _ if !seen.insert(id) => {}
             &ConstantKind::Global(global) => {
                 globals.insert(global);
                 work.extend(module.globals[global].init);
@@ -72,13 +89,17 @@ fn named_globals(module: &Module, functions: &[FuncId]) -> BTreeSet<GlobalId> {
     globals
 }
 
-/// The bytes of the narrowest scalar in a type, up to four. Narrower stores than the kernel's own would
-/// make the variable an array of narrower elements.
+/// The size of the stores that clear a variable of this type: that of its narrowest scalar, up to a word. Narrower
+/// stores than the kernel's own would make the layout choose an array of narrower elements.
 fn store_bytes(types: &Types, ty: TypeId) -> u64 {
-    let (mut bytes, mut work, mut seen) = (4, vec![ty], FxHashSet::default());
+    let mut bytes = MAX_STORE_BYTES;
+    let mut work = vec![ty];
+    let mut seen = FxHashSet::default();
     while let Some(ty) = work.pop() {
+        if !seen.insert(ty) {
+            continue;
+        }
         match &types[ty] {
-            _ if !seen.insert(ty) => {}
             Type::Array(element, _) | Type::Vector(element, _) => work.push(*element),
             Type::Struct { fields, .. } => work.extend(fields),
             _ => bytes = bytes.min(types.layout(ty).size),
@@ -87,6 +108,7 @@ fn store_bytes(types: &Types, ty: TypeId) -> u64 {
     bytes
 }
 
+/// Writes the initialiser, at the end of `block`.
 struct Writer<'a> {
     module: &'a mut Module,
     function: Function,
@@ -106,28 +128,30 @@ impl Writer<'_> {
         self.append(Op::Binary(op, IntFlags::NONE), TypeId::I32, &[x, y])
     }
 
-    /// Calls an intrinsic that takes words. The module may declare its name with other types, so the
-    /// new declaration keeps the meaning of the name and not the name.
+    fn terminate(&mut self, terminator: Terminator) {
+        self.function.blocks[self.block].terminator = terminator;
+    }
+
+    /// Calls an intrinsic that takes words.
     fn call(&mut self, name: &str, result: TypeId, args: &[Value]) -> Value {
-        let mut declaration =
-            Function::new(&self.module.types, name, vec![Param::new(TypeId::I32); args.len()], result);
-        let fits = |other: &Function| {
-            (&other.name, &other.params, other.result) == (&declaration.name, &declaration.params, result)
-                && !other.is_defined()
-        };
-        let callee = self.module.function_named(name).filter(|&id| fits(&self.module.functions[id]));
-        let callee = callee.unwrap_or_else(|| {
-            if self.module.function_named(name).is_some() {
-                declaration.name.clear();
-            }
-            self.module.functions.push(declaration)
-        });
+        let callee = self.declare(name, vec![Param::new(TypeId::I32); args.len()], result);
         self.append(Op::Call(callee), result, args)
     }
 
-    /// This thread's index in its threadgroup, and how many threads that has.
-    fn thread_and_count(&mut self) -> (Value, Value) {
-        let thread = self.call("air.get_thread_index_in_threadgroup.i32", TypeId::I32, &[]);
+    fn declare(&mut self, name: &str, params: Vec<Param>, result: TypeId) -> FuncId {
+        let mut declaration = Function::new(&self.module.types, name, params, result);
+        if let Some(id) = self.module.function_named(name) {
+            let existing = &self.module.functions[id];
+            if !existing.is_defined() && existing.params == declaration.params && existing.result == result {
+                return id;
+            }
+            // The module has the name with other types. The new declaration has decoded its meaning, and can do without.
+            declaration.name.clear();
+        }
+        self.module.functions.push(declaration)
+    }
+
+    fn threads_in_threadgroup(&mut self) -> Value {
         let triple = self.module.types.intern(Type::Vector(TypeId::I32, 3));
         let size = self.call("air.get_threads_per_threadgroup.v3i32", triple, &[]);
         let [x, y, z] = [0, 1, 2].map(|axis| {
@@ -135,7 +159,7 @@ impl Writer<'_> {
             self.append(Op::ExtractElement, TypeId::I32, &[size, axis])
         });
         let plane = self.binary(BinaryOp::Mul, x, y);
-        (thread, self.binary(BinaryOp::Mul, plane, z))
+        self.binary(BinaryOp::Mul, plane, z)
     }
 
     /// `for (index = thread; index < count; index += threads) variable[index] = 0`.
@@ -144,24 +168,30 @@ impl Writer<'_> {
         let bytes = store_bytes(&self.module.types, global.ty).min(global.align.into());
         let count = self.module.types.layout(global.ty).size / bytes;
         let element = self.module.types.intern(Type::Int(8 * bytes as u32));
-        let [start, zero] = [self.module.address_of(variable), self.module.zero(element)].map(Value::Const);
-        let (count, pointer) = (self.word(count), self.module.type_of(&self.function, start));
+        let start = Value::Const(self.module.address_of(variable));
+        let zero = Value::Const(self.module.zero(element));
+        let count = self.word(count);
+        let pointer = self.module.type_of(&self.function, start);
 
         let before = self.block;
-        let [header, body, after] = [(); 3].map(|()| self.function.blocks.push(Block::default()));
-        self.function.blocks[before].terminator = Terminator::Jump(header);
+        let header = self.function.blocks.push(Block::default());
+        let body = self.function.blocks.push(Block::default());
+        let after = self.function.blocks.push(Block::default());
+        self.terminate(Terminator::Jump(header));
+
         self.block = header;
+        // The phi gets its value from the body once that is written.
         let phi = self.function.insts.next_key();
         let index = self.append(Op::Phi(vec![before, body]), TypeId::I32, &[thread]);
         let inside = self.append(Op::ICmp(IntPredicate::Ult), TypeId::I1, &[index, count]);
-        self.function.blocks[header].terminator = Terminator::Branch(inside, [body, after]);
+        self.terminate(Terminator::Branch(inside, [body, after]));
 
         self.block = body;
         let cell = self.append(Op::Gep { source: element, inbounds: true }, pointer, &[start, index]);
         self.append(Op::Store { align: bytes as u32, volatile: false }, TypeId::VOID, &[zero, cell]);
         let next = self.binary(BinaryOp::Add, index, threads);
         self.function.insts[phi].args.push(next);
-        self.function.blocks[body].terminator = Terminator::Jump(header);
+        self.terminate(Terminator::Jump(header));
         self.block = after;
     }
 }
