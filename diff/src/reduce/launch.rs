@@ -1,59 +1,77 @@
 //! Edits of the grid and of the data.
 
-use airdiff_case::{Buffer, Grid};
+use std::array;
 
-use super::{Candidate, threads};
+use airdiff_case::{Buffer, Grid, Launch};
 
-/// Buffers are cut to multiples of this.
-const GRAIN: usize = 4;
+use super::candidate::{Candidate, threads};
+
+/// Buffers are cut to multiples of this many bytes.
+const BUFFER_GRANULE: usize = 4;
+/// Metal asks for threadgroup memory in multiples of this many bytes.
+const THREADGROUP_GRANULE: u32 = 16;
 /// The parts of a buffer that are zeroed one by one.
 const PARTS: usize = 4;
+const POINTER_BYTES: u64 = 8;
+const SIMDGROUP_LANES: u32 = 32;
 
 /// A smaller grid.
 pub(super) enum SmallerGrid {
     /// At most this many threads along each axis.
     Within([u32; 3]),
-    /// The upper half of a row of threads, for a kernel whose buffers have a stretch for each thread.
+    /// The upper half of a row of threads, for a kernel whose buffers have a slice for each thread. It keeps a fault
+    /// that only a late thread shows.
     UpperHalf,
 }
 
 /// The boldest is last, since that is tried first.
 pub(super) fn grids(candidate: &Candidate) -> Vec<SmallerGrid> {
     let launch = &candidate.case.launch;
-    let (size, mut grids) = (threads(launch), vec![SmallerGrid::UpperHalf]);
-    for axis in 0..3 {
+    let size = threads(launch);
+    let mut grids = vec![SmallerGrid::UpperHalf];
+    for axis in 0..size.len() {
         let mut half = size;
         half[axis] = size[axis].next_power_of_two() / 2;
-        grids.extend((half[axis] > 0).then_some(SmallerGrid::Within(half)));
+        if half[axis] > 0 {
+            grids.push(SmallerGrid::Within(half));
+        }
     }
-    let bold = [launch.threads_per_threadgroup, [32, 1, 1], [2, 1, 1], [1, 1, 1]];
-    grids.into_iter().chain(bold.map(SmallerGrid::Within)).collect()
+    let bold = [launch.threads_per_threadgroup, [SIMDGROUP_LANES, 1, 1], [2, 1, 1], [1, 1, 1]];
+    grids.extend(bold.map(SmallerGrid::Within));
+    grids
 }
 
 pub(super) fn set_grid(candidate: &mut Candidate, grid: &SmallerGrid) -> Option<()> {
     let launch = &mut candidate.case.launch;
     let old = threads(launch);
     let size = match *grid {
-        SmallerGrid::Within(limit) => [0, 1, 2].map(|axis| old[axis].min(limit[axis])),
+        SmallerGrid::Within(limit) => array::from_fn(|axis| old[axis].min(limit[axis])),
         SmallerGrid::UpperHalf => {
             let [count @ (2..), 1, 1] = old else { return None };
-            for (index, buffer) in &mut launch.buffers {
-                let is_shifted = launch.aliases.values().any(|alias| alias.buffer == *index && alias.offset != 0);
-                let is_plain = buffer.offset == 0 && buffer.pointers.is_empty() && !is_shifted;
-                if is_plain && buffer.bytes.len().is_multiple_of(count as usize) {
-                    buffer.bytes.drain(..buffer.bytes.len() / count as usize * (count as usize / 2));
-                }
-            }
+            drop_lower_half(launch, count as usize);
             [count.div_ceil(2), 1, 1]
         }
     };
     launch.grid = Grid::Threads(size);
-    launch.threads_per_threadgroup = [0, 1, 2].map(|axis| launch.threads_per_threadgroup[axis].min(size[axis]).max(1));
+    launch.threads_per_threadgroup = array::from_fn(|axis| launch.threads_per_threadgroup[axis].min(size[axis]).max(1));
     Some(())
+}
+
+/// Removes the data of the lower half of the threads, from each buffer that seems to have a slice for each.
+fn drop_lower_half(launch: &mut Launch, threads: usize) {
+    for (&index, buffer) in &mut launch.buffers {
+        let has_shifted_alias = launch.aliases.values().any(|alias| alias.buffer == index && alias.offset != 0);
+        let has_offsets = buffer.offset != 0 || !buffer.pointers.is_empty() || has_shifted_alias;
+        if !has_offsets && buffer.bytes.len().is_multiple_of(threads) {
+            let bytes_per_thread = buffer.bytes.len() / threads;
+            buffer.bytes.drain(..bytes_per_thread * (threads / 2));
+        }
+    }
 }
 
 /// A change of the data, by Metal index.
 pub(super) enum DataEdit {
+    /// Clears one of the [`PARTS`] of a buffer.
     Zero {
         buffer: u32,
         part: usize,
@@ -63,6 +81,7 @@ pub(super) enum DataEdit {
         buffer: u32,
         divisor: usize,
     },
+    /// Drops the bytes before a buffer's offset.
     BindAtStart(u32),
     Unbind(u32),
     /// Gives an alias a copy of its buffer.
@@ -72,7 +91,8 @@ pub(super) enum DataEdit {
 }
 
 pub(super) fn data_edits(candidate: &Candidate) -> Vec<DataEdit> {
-    let (launch, mut edits) = (&candidate.case.launch, Vec::new());
+    let launch = &candidate.case.launch;
+    let mut edits = Vec::new();
     for &buffer in launch.buffers.keys() {
         edits.extend((0..PARTS).map(|part| DataEdit::Zero { buffer, part }));
         edits.extend([2, 16].map(|divisor| DataEdit::Truncate { buffer, divisor }));
@@ -89,21 +109,14 @@ pub(super) fn edit_data(candidate: &mut Candidate, edit: &DataEdit) -> Option<()
     match *edit {
         DataEdit::Zero { buffer, part } => {
             let bytes = &mut launch.buffers.get_mut(&buffer)?.bytes;
-            let size = bytes.len().div_ceil(PARTS).next_multiple_of(GRAIN).max(GRAIN);
+            let size = bytes.len().div_ceil(PARTS).next_multiple_of(BUFFER_GRANULE).max(BUFFER_GRANULE);
             bytes.chunks_mut(size).nth(part)?.fill(0);
         }
         DataEdit::Truncate { buffer, divisor } => {
             let bytes = &mut launch.buffers.get_mut(&buffer)?.bytes;
-            bytes.truncate(bytes.len().div_ceil(divisor).next_multiple_of(GRAIN));
+            bytes.truncate(bytes.len().div_ceil(divisor).next_multiple_of(BUFFER_GRANULE));
         }
-        DataEdit::BindAtStart(buffer) => {
-            let dropped = launch.buffers.get(&buffer)?.offset;
-            for alias in launch.aliases.values_mut().filter(|alias| alias.buffer == buffer) {
-                alias.offset = alias.offset.checked_sub(dropped)?;
-            }
-            let buffer = launch.buffers.get_mut(&buffer).filter(|it| it.pointers.is_empty())?;
-            buffer.bytes = buffer.bytes.get(std::mem::take(&mut buffer.offset) as usize..)?.to_vec();
-        }
+        DataEdit::BindAtStart(index) => bind_at_start(launch, index)?,
         DataEdit::Unbind(index) => {
             launch.buffers.remove(&index);
             launch.aliases.remove(&index);
@@ -115,15 +128,36 @@ pub(super) fn edit_data(candidate: &mut Candidate, edit: &DataEdit) -> Option<()
         }
         DataEdit::HalveThreadgroupMemory(index) => {
             let length = launch.threadgroup_memory.get_mut(&index)?;
-            *length = (*length / 2).next_multiple_of(16);
+            *length = (*length / 2).next_multiple_of(THREADGROUP_GRANULE);
         }
-        DataEdit::DropConstant(index) => _ = launch.constants.remove(&index),
+        DataEdit::DropConstant(index) => {
+            launch.constants.remove(&index);
+        }
     }
-    // The result must still be a case that reads back.
-    let fits = |index: u32, end: u64| launch.buffers.get(&index).is_some_and(|it| end <= it.bytes.len() as u64);
-    let pointers_fit = |(&index, buffer): (&u32, &Buffer)| {
-        buffer.pointers.iter().all(|to| fits(index, to.at + 8) && fits(to.buffer, to.offset))
-    };
-    (launch.bindings().all(|(_, it)| fits(it.buffer, it.offset)) && launch.buffers.iter().all(pointers_fit))
-        .then_some(())
+    offsets_fit(launch).then_some(())
+}
+
+fn bind_at_start(launch: &mut Launch, index: u32) -> Option<()> {
+    let buffer = launch.buffers.get_mut(&index)?;
+    // The places of its pointers would have to move too.
+    if !buffer.pointers.is_empty() {
+        return None;
+    }
+    let dropped = std::mem::take(&mut buffer.offset);
+    buffer.bytes = buffer.bytes.get(dropped as usize..)?.to_vec();
+    for alias in launch.aliases.values_mut().filter(|alias| alias.buffer == index) {
+        alias.offset = alias.offset.checked_sub(dropped)?;
+    }
+    Some(())
+}
+
+/// Whether every binding and every pointer lies within its buffer. Otherwise the case could not be read back.
+fn offsets_fit(launch: &Launch) -> bool {
+    let fits = |index: u32, end: u64| launch.buffers.get(&index).is_some_and(|buffer| end <= buffer.bytes.len() as u64);
+    let bindings_fit = launch.bindings().all(|(_, binding)| fits(binding.buffer, binding.offset));
+    let pointers_fit = launch.buffers.iter().all(|(&index, buffer)| {
+        let mut pointers = buffer.pointers.iter();
+        pointers.all(|pointer| fits(index, pointer.at + POINTER_BYTES) && fits(pointer.buffer, pointer.offset))
+    });
+    bindings_fit && pointers_fit
 }

@@ -1,30 +1,155 @@
 //! Cuts a computation at one value, through a buffer with an element for each thread.
 //!
 //! Deleting instructions seldom shortens a long chain: each link changes the values that the fault needs. So
-//! [`observe`] stores a value in place of the kernel's results, which frees all that follows it, and [`feed`] and
-//! [`fix`] replace a value by what the interpreter computed for it, which frees all that precedes it.
-
-use std::collections::HashMap;
+//! [`observe`] stores a value in place of the kernel's results, which frees all that follows it. [`replace_by_constant`]
+//! and [`replace_by_load`] put in what the interpreter computed for a value, which frees all that precedes it.
+//!
+//! ```text
+//!     a = f(input)        observe c         a = f(input)       replace b       b = probe2[thread]
+//!     b = g(a)           ---------->        b = g(a)          ---------->      c = faulty(b)
+//!     c = faulty(b)                         c = faulty(b)                      probe1[thread] = c
+//!     output = h(c)                         probe1[thread] = c
+//! ```
 
 use airdiff_case::Buffer;
+use airdiff_interp::Settings;
 use airlift_abi::Stage;
 use airlift_air::entry::{Builtin, Location, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
-    AddressSpace, BinaryOp, BlockId, CastOp, ConstantKind, FuncId, Inst, IntFlags, MdOperand, Module, Op, Type, TypeId,
-    Value,
+    AddressSpace, BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, IntFlags, Module, Op, Type, TypeId, Value,
 };
 
-use super::signature::{add_parameter, number};
-use super::{Candidate, Place, Reducer, program, threads, tidy};
+use super::candidate::{Candidate, DeadCode, threads};
+use super::cursor::Cursor;
+use super::places::{self, InstRef};
+use super::signature::{add_parameter, number, text};
+use super::values::{self, Substitute};
+use crate::Subject;
 
 /// The most values that are stored at once.
 pub(super) const MOST_OBSERVED: usize = 48;
-/// Metal's buffer indices.
-const BUFFERS: u32 = 31;
+/// How many buffer indices Metal has.
+const BUFFER_INDICES: u32 = 31;
 const MOST_THREADS: u64 = 1 << 16;
 /// What an output holds at first, so that storing a zero changes it.
 const UNWRITTEN: u8 = 0xa5;
+
+/// The values of the kernel that a buffer can hold.
+pub(super) fn observable(Candidate { subject, .. }: &Candidate) -> Vec<InstRef> {
+    match subject.entry.stage {
+        Stage::Kernel => {}
+        // Without a position in a grid, a thread has no element of its own.
+        Stage::Vertex | Stage::Fragment => return Vec::new(),
+    }
+    let function = subject.entry.function;
+    let instructions = subject.module.functions[function].instructions();
+    let storable = instructions.filter(|(_, inst)| metal_name(&subject.module, inst.ty).is_some());
+    storable.map(|(inst, _)| InstRef { function, inst }).collect()
+}
+
+/// Those of them that are computed from something.
+pub(super) fn computed(candidate: &Candidate) -> Vec<InstRef> {
+    let mut places = observable(candidate);
+    places.retain(|place| !place.get(&candidate.subject.module).args.is_empty());
+    places
+}
+
+/// Stores these values, and no longer the kernel's own results.
+pub(super) fn observe(candidate: &mut Candidate, observed: &[InstRef]) -> Option<()> {
+    let module = &candidate.subject.module;
+    let mut results = places::instructions(module, |function, inst| writes_buffer(module, function, inst));
+    // An atomic whose own value is the only one to store must stay.
+    if let [only] = observed {
+        results.retain(|result| result != only);
+    }
+    store(candidate, observed)?;
+    values::substitute(candidate, &results, Substitute::Zero);
+    Some(())
+}
+
+/// Replaces a value by a constant: the one that the last thread to compute it got.
+pub(super) fn replace_by_constant(candidate: &mut Candidate, &place: &InstRef, interp: &Settings) -> Option<()> {
+    let bytes = record(candidate, place, interp)?;
+    let module = &mut candidate.subject.module;
+    let ty = place.get(module).ty;
+    let mut by_thread = bytes.chunks(module.types.layout(ty).size as usize);
+    let last_written = by_thread.rfind(|value| value.iter().any(|&byte| byte != UNWRITTEN))?;
+    let constant = constant_from_bytes(module, ty, last_written);
+    values::replace(module, place, Value::Const(constant));
+    Some(())
+}
+
+/// Replaces a value by a load of what each thread computed.
+pub(super) fn replace_by_load(candidate: &mut Candidate, &place: &InstRef, interp: &Settings) -> Option<()> {
+    let bytes = record(candidate, place, interp)?;
+    let ty = place.get(&candidate.subject.module).ty;
+    let thread = thread_number(candidate)?;
+    let buffer = add_buffer(candidate, ty, bytes)?;
+    let module = &mut candidate.subject.module;
+    let (stored, align) = stored_type(module, ty);
+    let mut cursor = Cursor::after(module, place)?;
+    let pointer = cursor.element(buffer.pointer, stored, thread);
+    let mut value = cursor.insert(Op::Load { align, volatile: false }, stored, &[pointer]);
+    if stored != ty {
+        value = cursor.insert(Op::Cast(CastOp::Trunc), ty, &[value]);
+    }
+    values::replace(module, place, value);
+    Some(())
+}
+
+/// Whether an instruction seems to write device memory. Its signature is guide enough, since the test judges the edit.
+fn writes_buffer(module: &Module, function: &Function, inst: &Inst) -> bool {
+    let space_of = |&value: &Value| match module.types[module.type_of(function, value)] {
+        Type::Pointer(space) => Some(space),
+        _ => None,
+    };
+    let written = match inst.op {
+        Op::Store { .. } => space_of(&inst.args[1]),
+        Op::Call(callee) => {
+            let Some(intrinsic) = module.functions[callee].intrinsic else { return false };
+            let writes = inst.ty == TypeId::VOID || matches!(intrinsic, Intrinsic::Atomic { .. });
+            if writes { inst.args.iter().find_map(space_of) } else { None }
+        }
+        _ => None,
+    };
+    written == Some(AddressSpace::DEVICE)
+}
+
+/// What each thread last computed for a value.
+fn record(candidate: &Candidate, place: InstRef, interp: &Settings) -> Option<Vec<u8>> {
+    let mut recorder = candidate.clone();
+    let index = store(&mut recorder, &[place])?;
+    let outcome = recorder.finish(DeadCode::Keep)?.interpret(interp)?;
+    Some(outcome.buffer(index)?.bytes().to_vec())
+}
+
+/// Stores values in a new buffer, and returns its index. Each value has an array of its own there, one after another.
+fn store(candidate: &mut Candidate, places: &[InstRef]) -> Option<u32> {
+    let [x, y, z] = threads(&candidate.case.launch).map(u64::from);
+    let thread_count = (x * y).checked_mul(z).filter(|&count| count <= MOST_THREADS)?;
+    let module = &candidate.subject.module;
+    let widest = places.iter().map(|place| place.get(module).ty).max_by_key(|&ty| module.types.layout(ty).size)?;
+    let array_bytes = thread_count * module.types.layout(widest).size;
+    let thread = thread_number(candidate)?;
+    let buffer = add_buffer(candidate, widest, vec![UNWRITTEN; array_bytes as usize * places.len()])?;
+
+    let module = &mut candidate.subject.module;
+    for (&place, position) in places.iter().zip(0..) {
+        let ty = place.get(module).ty;
+        let (stored, align) = stored_type(module, ty);
+        let mut cursor = Cursor::after(module, place)?;
+        let offset = cursor.constant(TypeId::I64, position * array_bytes);
+        let array = cursor.element(buffer.pointer, TypeId::I8, offset);
+        let mut value = Value::Inst(place.inst);
+        if stored != ty {
+            value = cursor.insert(Op::Cast(CastOp::ZExt), stored, &[value]);
+        }
+        let pointer = cursor.element(array, stored, thread);
+        cursor.insert(Op::Store { align, volatile: false }, TypeId::VOID, &[value, pointer]);
+    }
+    Some(buffer.index)
+}
 
 /// Metal's name for a type that a buffer can hold. A `bool` is stored as a byte.
 fn metal_name(module: &Module, ty: TypeId) -> Option<String> {
@@ -43,209 +168,96 @@ fn metal_name(module: &Module, ty: TypeId) -> Option<String> {
     })
 }
 
-/// The values of the kernel that a buffer can hold.
-pub(super) fn observable(Candidate { subject, .. }: &Candidate) -> Vec<Place> {
-    let (module, entry) = (&subject.module, &subject.entry);
-    let is_kernel = |function| entry.stage == Stage::Kernel && function == entry.function;
-    program::places(module, |function, inst| is_kernel(function) && metal_name(module, inst.ty).is_some())
-}
-
-/// Those of them that are computed from something.
-pub(super) fn sources(candidate: &Candidate) -> Vec<Place> {
-    let functions = &candidate.subject.module.functions;
-    observable(candidate).into_iter().filter(|&(function, id)| !functions[function].insts[id].args.is_empty()).collect()
-}
-
-/// Stores these values, and no longer the kernel's own results.
-pub(super) fn observe(candidate: &mut Candidate, places: &[Place]) -> Option<()> {
-    let module = &candidate.subject.module;
-    let mut results = program::places(module, |function, inst| {
-        let target = match inst.op {
-            Op::Store { .. } => inst.args.get(1),
-            Op::Call(callee) if writes_memory(module, callee) => inst.args.iter().find(|&&arg| {
-                matches!(module.types[module.type_of(&module.functions[function], arg)], Type::Pointer(_))
-            }),
-            _ => None,
-        };
-        let target = target.map(|&pointer| module.type_of(&module.functions[function], pointer));
-        target.is_some_and(|ty| module.types[ty] == Type::Pointer(AddressSpace::DEVICE))
-    });
-    // An atomic whose own value is the only one to store must stay.
-    results.retain(|place| places != [*place]);
-    store(candidate, places)?;
-    program::substitute(candidate, &results, program::Substitute::Zero);
-    Some(())
-}
-
-fn writes_memory(module: &Module, callee: FuncId) -> bool {
-    let callee = &module.functions[callee];
-    callee.intrinsic.is_some_and(|it| callee.result == TypeId::VOID || matches!(it, Intrinsic::Atomic { .. }))
-}
-
-/// Replaces a value by a constant: the one that the last thread to compute it got.
-pub(super) fn fix(reducer: &Reducer<'_>, candidate: &mut Candidate, place: Place) -> Option<()> {
-    let bytes = record(reducer, place)?;
-    let module = &mut candidate.subject.module;
-    let ty = module.functions[place.0].insts[place.1].ty;
-    let (element, count) = module.types.elements(ty);
-    let (stride, size) = (module.types.layout(ty).size as usize, module.types.layout(element).size as usize);
-    let slot = bytes.chunks(stride).rfind(|slot| slot.iter().any(|&byte| byte != UNWRITTEN))?;
-    let bits =
-        slot.chunks(size).take(count as usize).map(|it| it.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte)));
-    let members: Box<[_]> = bits.map(|bits| module.scalar(element, bits)).collect();
-    let constant = if count == 1 { members[0] } else { module.constants.intern(ty, ConstantKind::Aggregate(members)) };
-    tidy::replace(&mut module.functions[place.0], &HashMap::from([(place.1, Value::Const(constant))]));
-    Some(())
-}
-
-/// Replaces a value by a load of what each thread computed.
-pub(super) fn feed(reducer: &Reducer<'_>, candidate: &mut Candidate, place: Place) -> Option<()> {
-    let bytes = record(reducer, place)?;
-    let ty = candidate.subject.module.functions[place.0].insts[place.1].ty;
-    let thread = thread_number(candidate)?;
-    let (_, buffer) = add_buffer(candidate, ty, bytes)?;
-    let mut cursor = Cursor::after(&mut candidate.subject.module, place)?;
-    let (stored, align) = stored_type(cursor.module, ty);
-    let pointer = cursor.element(buffer, stored, thread);
-    let mut value = cursor.add(Op::Load { align, volatile: false }, stored, &[pointer]);
-    if stored != ty {
-        value = cursor.add(Op::Cast(CastOp::Trunc), ty, &[value]);
-    }
-    tidy::replace(&mut candidate.subject.module.functions[place.0], &HashMap::from([(place.1, value)]));
-    Some(())
-}
-
-/// What each thread last computed for a value.
-fn record(reducer: &Reducer<'_>, place: Place) -> Option<Vec<u8>> {
-    let mut recorder = reducer.best.clone();
-    let index = store(&mut recorder, &[place])?;
-    let outcome = reducer.interpret(&recorder.finish(false)?)?;
-    Some(outcome.buffer(index)?.bytes().to_vec())
-}
-
-/// Stores values in a new buffer, and gives its index. Each has a stretch of its own.
-fn store(candidate: &mut Candidate, places: &[Place]) -> Option<u32> {
-    let count = threads(&candidate.case.launch).into_iter().try_fold(1u64, |all, n| all.checked_mul(n.into()));
-    let count = count.filter(|&count| count <= MOST_THREADS)?;
-    let module = &candidate.subject.module;
-    let types: Vec<_> = places.iter().map(|&(function, id)| module.functions[function].insts[id].ty).collect();
-    let widest = types.iter().copied().max_by_key(|&ty| module.types.layout(ty).size)?;
-    let stretch = count * module.types.layout(widest).size;
-    let thread = thread_number(candidate)?;
-    let (index, buffer) = add_buffer(candidate, widest, vec![UNWRITTEN; stretch as usize * places.len()])?;
-    for ((&place, ty), position) in places.iter().zip(types).zip(0..) {
-        let mut cursor = Cursor::after(&mut candidate.subject.module, place)?;
-        let (stored, align) = stored_type(cursor.module, ty);
-        let (mut base, mut value) = (buffer, Value::Inst(place.1));
-        if position > 0 {
-            let offset = Value::Const(cursor.module.scalar(TypeId::I64, position * stretch));
-            base = cursor.element(buffer, TypeId::I8, offset);
-        }
-        if stored != ty {
-            value = cursor.add(Op::Cast(CastOp::ZExt), stored, &[value]);
-        }
-        let pointer = cursor.element(base, stored, thread);
-        cursor.add(Op::Store { align, volatile: false }, TypeId::VOID, &[value, pointer]);
-    }
-    Some(index)
-}
-
 /// The type in which a value lies in a buffer, and its alignment.
 fn stored_type(module: &Module, ty: TypeId) -> (TypeId, u32) {
     let stored = if ty == TypeId::I1 { TypeId::I8 } else { ty };
     (stored, module.types.layout(stored).align as u32)
 }
 
-fn text(text: &str) -> MdOperand {
-    MdOperand::String(text.into())
+/// The scalar or vector that lies in a buffer as these bytes.
+fn constant_from_bytes(module: &mut Module, ty: TypeId, bytes: &[u8]) -> ConstId {
+    let (element, count) = module.types.elements(ty);
+    let size = module.types.layout(element).size as usize;
+    let mut members = Vec::new();
+    for member in bytes.chunks(size).take(count as usize) {
+        let mut word = [0; size_of::<u64>()];
+        word[..member.len()].copy_from_slice(member);
+        members.push(module.scalar(element, u64::from_le_bytes(word)));
+    }
+    if count == 1 { members[0] } else { module.constants.intern(ty, ConstantKind::Aggregate(members.into())) }
 }
 
-fn add_buffer(Candidate { subject, case }: &mut Candidate, element: TypeId, bytes: Vec<u8>) -> Option<(u32, Value)> {
-    let is_named = |index| {
-        let names = |role: &Role| matches!(role, Role::Buffer(it) if it.resource.location == Location::Fixed(index));
-        subject.entry.inputs.iter().any(|input| names(&input.role))
+/// A buffer that has been added to the kernel and to its launch.
+struct ProbeBuffer {
+    index: u32,
+    /// Its parameter.
+    pointer: Value,
+}
+
+fn add_buffer(Candidate { subject, case }: &mut Candidate, element: TypeId, bytes: Vec<u8>) -> Option<ProbeBuffer> {
+    let has_parameter = |index: u32| {
+        let mut roles = subject.entry.inputs.iter().map(|input| &input.role);
+        roles.any(|role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == Location::Fixed(index)))
     };
-    let index = (0..BUFFERS).find(|index| case.launch.binding(*index).is_none() && !is_named(*index))?;
+    let index = (0..BUFFER_INDICES).find(|&index| case.launch.binding(index).is_none() && !has_parameter(index))?;
     case.launch.buffers.insert(index, Buffer { bytes, ..Buffer::default() });
+
     let module = &mut subject.module;
-    let (name, layout) = (metal_name(module, element)?, module.types.layout(element).clone());
-    let mut description =
-        vec![text("air.buffer"), text("air.location_index"), number(module, index), number(module, 1)];
-    description.extend([text("air.read_write"), text("air.address_space"), number(module, AddressSpace::DEVICE.0)]);
+    let type_name = metal_name(module, element)?;
+    let layout = module.types.layout(element).clone();
+    let mut description = vec![text("air.buffer")];
+    // The index is followed by how many indices the argument takes.
+    description.extend([text("air.location_index"), number(module, index), number(module, 1)]);
+    description.push(text("air.read_write"));
+    description.extend([text("air.address_space"), number(module, AddressSpace::DEVICE.0)]);
     description.extend([text("air.arg_type_size"), number(module, layout.size as u32)]);
     description.extend([text("air.arg_type_align_size"), number(module, layout.align as u32)]);
-    description.extend([text("air.arg_type_name"), text(&name), text("air.arg_name"), text(&format!("probe{index}"))]);
-    let pointer = module.types.intern(Type::Pointer(AddressSpace::DEVICE));
-    Some((index, add_parameter(subject, pointer, description)?))
+    description.extend([text("air.arg_type_name"), text(&type_name)]);
+    description.extend([text("air.arg_name"), text(&format!("probe{index}"))]);
+    let ty = module.types.intern(Type::Pointer(AddressSpace::DEVICE));
+    Some(ProbeBuffer { index, pointer: add_parameter(subject, ty, description)? })
 }
 
 /// The position of the thread in the flattened grid, computed at the start of the kernel.
 fn thread_number(Candidate { subject, case }: &mut Candidate) -> Option<Value> {
-    let (size, kernel) = (threads(&case.launch), subject.entry.function);
-    let axes: Vec<_> = (0..3u32).filter(|&axis| size[axis as usize] > 1).collect();
-    let Some(&last) = axes.last() else { return Some(Value::Const(subject.module.scalar(TypeId::I32, 0))) };
-    let params = subject.module.functions[kernel].params.iter().zip(&subject.entry.inputs);
-    let given =
-        params.map(|(param, input)| (subject.module.types.elements(param.ty), input)).position(|(shape, input)| {
-            input.role == Role::Builtin(Builtin::ThreadPositionInGrid) && shape.0 == TypeId::I32 && shape.1 > last
-        });
-    let position = match given {
-        Some(position) => Value::Param(position as u32),
-        None => {
-            let ty = if last == 0 { TypeId::I32 } else { subject.module.types.intern(Type::Vector(TypeId::I32, 3)) };
-            let name = metal_name(&subject.module, ty)?;
-            add_parameter(
-                subject,
-                ty,
-                vec![text("air.thread_position_in_grid"), text("air.arg_type_name"), text(&name)],
-            )?
-        }
+    let size = threads(&case.launch);
+    // An axis with one thread adds nothing, and each instruction counts.
+    let axes: Vec<usize> = (0..size.len()).filter(|&axis| size[axis] > 1).collect();
+    let Some((&highest, lower)) = axes.split_last() else {
+        return Some(Value::Const(subject.module.scalar(TypeId::I32, 0)));
     };
+    let position = position_in_grid(subject, highest as u32 + 1)?;
+    let kernel = subject.entry.function;
     if subject.module.type_of(&subject.module.functions[kernel], position) == TypeId::I32 {
         return Some(position);
     }
-    let mut cursor = Cursor { module: &mut subject.module, function: kernel, block: BlockId::ENTRY, at: 0 };
-    let mut sum = None;
-    for &axis in axes.iter().rev() {
-        let [lane, extent] =
-            [axis, size[axis as usize]].map(|n| Value::Const(cursor.module.scalar(TypeId::I32, n.into())));
-        let mut part = cursor.add(Op::ExtractElement, TypeId::I32, &[position, lane]);
-        if let Some(higher) = sum {
-            let scaled = cursor.add(Op::Binary(BinaryOp::Mul, IntFlags::NONE), TypeId::I32, &[higher, extent]);
-            part = cursor.add(Op::Binary(BinaryOp::Add, IntFlags::NONE), TypeId::I32, &[scaled, part]);
-        }
-        sum = Some(part);
+
+    let mut cursor = Cursor::at_start(&mut subject.module, kernel);
+    let coordinate = |cursor: &mut Cursor<'_>, axis: usize| {
+        let index = cursor.constant(TypeId::I32, axis as u64);
+        cursor.insert(Op::ExtractElement, TypeId::I32, &[position, index])
+    };
+    let mut number = coordinate(&mut cursor, highest);
+    for &axis in lower.iter().rev() {
+        let offset = coordinate(&mut cursor, axis);
+        let extent = cursor.constant(TypeId::I32, size[axis].into());
+        let scaled = cursor.insert(Op::Binary(BinaryOp::Mul, IntFlags::NONE), TypeId::I32, &[number, extent]);
+        number = cursor.insert(Op::Binary(BinaryOp::Add, IntFlags::NONE), TypeId::I32, &[scaled, offset]);
     }
-    sum
+    Some(number)
 }
 
-/// A position at which instructions are inserted, one after another.
-struct Cursor<'a> {
-    module: &'a mut Module,
-    function: FuncId,
-    block: BlockId,
-    at: usize,
-}
-
-impl<'a> Cursor<'a> {
-    fn after(module: &'a mut Module, place: Place) -> Option<Self> {
-        let (block, at) = program::after(module, place)?;
-        Some(Self { module, function: place.0, block, at })
+/// A parameter with at least this many 32-bit coordinates of the thread. It is added if the kernel has none.
+fn position_in_grid(subject: &mut Subject, dimensions: u32) -> Option<Value> {
+    let params = &subject.module.functions[subject.entry.function].params;
+    let existing = params.iter().zip(&subject.entry.inputs).position(|(param, input)| {
+        let (element, count) = subject.module.types.elements(param.ty);
+        input.role == Role::Builtin(Builtin::ThreadPositionInGrid) && element == TypeId::I32 && count >= dimensions
+    });
+    if let Some(position) = existing {
+        return Some(Value::Param(position as u32));
     }
-
-    fn add(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
-        let function = &mut self.module.functions[self.function];
-        let id = function.insts.push(Inst::new(op, ty, args.iter().copied()));
-        function.blocks[self.block].insts.insert(self.at, id);
-        self.at += 1;
-        Value::Inst(id)
-    }
-
-    fn element(&mut self, buffer: Value, source: TypeId, index: Value) -> Value {
-        if self.module.constants.bits(index) == Some(0) {
-            return buffer;
-        }
-        let pointer = self.module.types.intern(Type::Pointer(AddressSpace::DEVICE));
-        self.add(Op::Gep { source, inbounds: true }, pointer, &[buffer, index])
-    }
+    let ty = if dimensions == 1 { TypeId::I32 } else { subject.module.types.intern(Type::Vector(TypeId::I32, 3)) };
+    let type_name = metal_name(&subject.module, ty)?;
+    add_parameter(subject, ty, vec![text("air.thread_position_in_grid"), text("air.arg_type_name"), text(&type_name)])
 }

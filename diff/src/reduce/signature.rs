@@ -1,109 +1,163 @@
 //! Edits of the entry point's parameters and of the metadata.
+//!
+//! AIR describes an entry point as `!{function, outputs, inputs, ...}`. `inputs` lists a node for each parameter, and
+//! that node starts with the parameter's position.
 
 use std::collections::HashSet;
 
+use airdiff_case::Launch;
+use airlift_air::edit;
 use airlift_air::entry::{Location, Role};
 use airlift_air::ir::{ConstantKind, MdId, MdOperand, Module, Param, TypeId, Value};
 
-use super::{Candidate, tidy};
+use super::candidate::Candidate;
 use crate::Subject;
 
-const GATE: &str = "air.function_constant";
+/// The position of `inputs` in the node of an entry point.
+const INPUTS: usize = 2;
+/// After the position of an optional argument come this key and the global that says whether the argument exists.
+const CONDITION_KEY: &str = "air.function_constant";
 
 /// The node that lists the entry point's inputs.
 fn input_list(Subject { module, entry, .. }: &Subject) -> Option<MdId> {
-    let is_entry = |operand: &MdOperand| matches!(operand, MdOperand::Const(id) if module.constants[*id].kind == ConstantKind::Function(entry.function));
-    let listed = module.metadata.list(&format!("air.{}", entry.stage.keyword()));
-    listed.iter().find_map(|&node| match &module.metadata.nodes[node][..] {
-        [function, _, MdOperand::Node(inputs), ..] if is_entry(function) => Some(*inputs),
-        _ => None,
-    })
+    for &node in module.metadata.list(&format!("air.{}", entry.stage.keyword())) {
+        if let [MdOperand::Const(function), _, MdOperand::Node(inputs), ..] = module.metadata.nodes[node][..]
+            && module.constants[function].kind == ConstantKind::Function(entry.function)
+        {
+            return Some(inputs);
+        }
+    }
+    None
 }
 
 pub(super) fn number(module: &mut Module, value: u32) -> MdOperand {
     MdOperand::Const(module.scalar(TypeId::I32, value.into()))
 }
 
-/// Adds a parameter with the metadata that follows its position.
+pub(super) fn text(text: &str) -> MdOperand {
+    MdOperand::String(text.into())
+}
+
+/// Adds a parameter. `description` is what follows the position in its node.
 pub(super) fn add_parameter(subject: &mut Subject, ty: TypeId, description: Vec<MdOperand>) -> Option<Value> {
     let list = input_list(subject)?;
     let module = &mut subject.module;
     let params = &mut module.functions[subject.entry.function].params;
+    // An empty list may be the same node as the outputs, so a kernel without inputs gets none.
+    if params.is_empty() {
+        return None;
+    }
     let position = params.len() as u32;
     params.push(Param::new(ty));
-    let node = [number(module, position)].into_iter().chain(description).collect();
-    let node = module.metadata.nodes.push(node);
-    // An empty list may be shared with the outputs, which is why a kernel without inputs gets none.
-    (position > 0).then(|| module.metadata.nodes[list].push(MdOperand::Node(node)))?;
+    let mut operands = vec![number(module, position)];
+    operands.extend(description);
+    let node = module.metadata.nodes.push(operands);
+    module.metadata.nodes[list].push(MdOperand::Node(node));
     Some(Value::Param(position))
 }
 
 pub(super) fn unused_parameters(Candidate { subject, .. }: &Candidate) -> Vec<u32> {
     let function = &subject.module.functions[subject.entry.function];
-    let operands = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied());
-    let used: HashSet<_> = operands.chain(function.blocks.values().filter_map(|it| it.terminator.operand())).collect();
+    let mut used: HashSet<Value> = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied()).collect();
+    used.extend(function.blocks.values().filter_map(|block| block.terminator.operand()));
     (0..function.params.len() as u32).filter(|&position| !used.contains(&Value::Param(position))).collect()
 }
 
-/// Removes parameters, and what the launch binds to them.
+/// Removes the parameters at these positions, and what the launch binds to them.
 pub(super) fn drop_parameters(Candidate { subject, case }: &mut Candidate, dropped: &[u32]) {
     let Some(list) = input_list(subject) else { return };
-    let (module, launch) = (&mut subject.module, &mut case.launch);
-    let renumbered = |position: u32| position - dropped.iter().filter(|&&it| it < position).count() as u32;
+    let module = &mut subject.module;
+    let new_position = |position: u32| position - dropped.iter().filter(|&&other| other < position).count() as u32;
+
     let function = &mut module.functions[subject.entry.function];
-    tidy::map_operands(
-        function,
-        |value| if let Value::Param(at) = value { Value::Param(renumbered(at)) } else { value },
-    );
-    let params = std::mem::take(&mut function.params).into_iter().zip(0..);
-    function.params = params.filter(|(_, position)| !dropped.contains(position)).map(|it| it.0).collect();
+    edit::map_operands(function, |value| match value {
+        Value::Param(position) => Value::Param(new_position(position)),
+        Value::Const(_) | Value::Inst(_) => value,
+    });
+    function.params = without_positions(&function.params, dropped).cloned().collect();
 
     for input in std::mem::take(&mut module.metadata.nodes[list]) {
         let MdOperand::Node(node) = input else { continue };
+        // Another entry point may share the node, so the new position goes into a copy.
         let mut operands = module.metadata.nodes[node].clone();
         let Some(&MdOperand::Const(position)) = operands.first() else { continue };
         let position = module.constants.bits(Value::Const(position)).unwrap_or(0) as u32;
         if !dropped.contains(&position) {
-            operands[0] = number(module, renumbered(position));
+            operands[0] = number(module, new_position(position));
             let node = module.metadata.nodes.push(operands);
             module.metadata.nodes[list].push(MdOperand::Node(node));
         }
     }
-    let mut pointees: HashSet<_> = launch.buffers.values().flat_map(|it| &it.pointers).map(|it| it.buffer).collect();
-    let kept = (0..).zip(&subject.entry.inputs).filter(|(position, _)| !dropped.contains(position));
-    let kept: Vec<_> = kept.map(|(_, input)| &input.role).collect();
-    let names = |location, index| matches!(location, Location::Computed(_)) || location == Location::Fixed(index);
-    let is_named = |index| kept.iter().any(|it| matches!(it, Role::Buffer(it) if names(it.resource.location, index)));
-    launch.aliases.retain(|&index, _| is_named(index));
-    pointees.extend(launch.aliases.values().map(|alias| alias.buffer));
-    launch.buffers.retain(|&index, _| pointees.contains(&index) || is_named(index));
-    launch.threadgroup_memory.retain(|&index, _| {
-        kept.iter().any(|it| matches!(it, Role::Threadgroup(it) if names(it.resource.location, index)))
-    });
+
+    let kept: Vec<&Role> = without_positions(&subject.entry.inputs, dropped).map(|input| &input.role).collect();
+    unbind_unused(&mut case.launch, &kept);
 }
 
-/// Each node of a named list, by the list's position, apart from the entry point and the version.
-pub(super) fn listed_metadata(Candidate { subject, .. }: &Candidate) -> Vec<(usize, MdId)> {
-    let (metadata, inputs) = (&subject.module.metadata, input_list(subject).map(MdOperand::Node));
-    let lists = metadata.named.iter().enumerate().filter(|(_, (name, _))| name != "air.version");
-    let nodes = lists.flat_map(|(list, (_, nodes))| nodes.iter().map(move |&node| (list, node)));
-    nodes.filter(|&(_, node)| metadata.nodes[node].get(2) != inputs.as_ref()).collect()
+fn without_positions<'a, T>(items: &'a [T], dropped: &[u32]) -> impl Iterator<Item = &'a T> {
+    items.iter().zip(0..).filter(|(_, position)| !dropped.contains(position)).map(|(item, _)| item)
 }
 
-pub(super) fn drop_metadata(candidate: &mut Candidate, dropped: &[(usize, MdId)]) {
-    for &(list, node) in dropped {
-        candidate.subject.module.metadata.named[list].1.retain(|&it| it != node);
+/// Removes the memory that parameters with these roles cannot reach.
+fn unbind_unused(launch: &mut Launch, roles: &[&Role]) {
+    let may_be = |location: Location, index: u32| match location {
+        Location::Fixed(fixed) => fixed == index,
+        Location::Computed(_) => true,
+    };
+    let has_buffer = |index: u32| {
+        roles.iter().any(|role| matches!(role, Role::Buffer(buffer) if may_be(buffer.resource.location, index)))
+    };
+    let has_threadgroup_memory = |index: u32| {
+        roles.iter().any(|role| matches!(role, Role::Threadgroup(memory) if may_be(memory.resource.location, index)))
+    };
+    launch.threadgroup_memory.retain(|&index, _| has_threadgroup_memory(index));
+    launch.aliases.retain(|&index, _| has_buffer(index));
+
+    // A buffer without a parameter can still be reached through an alias, or through a pointer in another buffer.
+    let pointers = launch.buffers.values().flat_map(|buffer| &buffer.pointers);
+    let mut reached: HashSet<u32> = pointers.map(|pointer| pointer.buffer).collect();
+    reached.extend(launch.aliases.values().map(|alias| alias.buffer));
+    launch.buffers.retain(|&index, _| has_buffer(index) || reached.contains(&index));
+}
+
+/// A node in one of the module's named lists.
+pub(super) struct ListedNode {
+    /// The position of the list among them.
+    list: usize,
+    node: MdId,
+}
+
+/// Each of them but the entry point and the version.
+pub(super) fn listed_metadata(Candidate { subject, .. }: &Candidate) -> Vec<ListedNode> {
+    let metadata = &subject.module.metadata;
+    let inputs = input_list(subject).map(MdOperand::Node);
+    let is_entry_point = |node: MdId| metadata.nodes[node].get(INPUTS) == inputs.as_ref();
+    let mut found = Vec::new();
+    for (list, (name, nodes)) in metadata.named.iter().enumerate() {
+        if name != "air.version" {
+            found.extend(nodes.iter().filter(|&&node| !is_entry_point(node)).map(|&node| ListedNode { list, node }));
+        }
+    }
+    found
+}
+
+pub(super) fn drop_metadata(candidate: &mut Candidate, dropped: &[ListedNode]) {
+    for listed in dropped {
+        let (_, nodes) = &mut candidate.subject.module.metadata.named[listed.list];
+        nodes.retain(|&node| node != listed.node);
     }
 }
 
-/// The arguments that exist only if a function constant says so.
-pub(super) fn gates(candidate: &Candidate) -> Vec<MdId> {
-    let is_gated = |operands: &[MdOperand]| matches!(operands, [_, MdOperand::String(key), _, ..] if &**key == GATE);
-    candidate.subject.module.metadata.nodes.iter().filter(|(_, operands)| is_gated(operands)).map(|it| it.0).collect()
+/// The nodes of the arguments that exist only if a function constant says so.
+pub(super) fn optional_arguments(candidate: &Candidate) -> Vec<MdId> {
+    let is_optional =
+        |operands: &[MdOperand]| matches!(operands, [_, MdOperand::String(key), _, ..] if &**key == CONDITION_KEY);
+    let nodes = candidate.subject.module.metadata.nodes.iter();
+    nodes.filter(|(_, operands)| is_optional(operands)).map(|(node, _)| node).collect()
 }
 
-pub(super) fn drop_gates(candidate: &mut Candidate, gated: &[MdId]) {
-    for &node in gated {
-        candidate.subject.module.metadata.nodes[node].drain(1..3);
+pub(super) fn make_unconditional(candidate: &mut Candidate, arguments: &[MdId]) {
+    for &node in arguments {
+        // These are the key and its global.
+        candidate.subject.module.metadata.nodes[node].drain(1..=2);
     }
 }

@@ -2,24 +2,35 @@
 
 use std::collections::HashMap;
 
+use airlift_air::edit::map_operands;
 use airlift_air::ir::{ConstId, ConstantKind, FuncId, GlobalId, MdId, MdOperand, Module, Op, Value};
 
-use super::tidy::map_operands;
-
-pub(super) fn compact(old: &Module) -> Module {
-    let new = Module { triple: old.triple.clone(), types: old.types.clone(), ..Module::default() };
-    let (functions, globals, nodes, constants, unfilled) = Default::default();
-    let mut copier = Copier { old, new, functions, globals, nodes, constants, unfilled };
+/// What remains is what the named metadata and the static initialisers reach.
+pub(super) fn strip(old: &Module) -> Module {
+    let mut copier = Copier {
+        old,
+        new: Module { triple: old.triple.clone(), types: old.types.clone(), ..Module::default() },
+        functions: HashMap::new(),
+        globals: HashMap::new(),
+        nodes: HashMap::new(),
+        constants: HashMap::new(),
+        unfilled: Vec::new(),
+    };
     for (name, nodes) in old.metadata.named.iter().filter(|(_, nodes)| !nodes.is_empty()) {
         let nodes = nodes.iter().map(|&node| copier.node(node)).collect();
         copier.new.metadata.named.push((name.clone(), nodes));
     }
+    // An initialiser of size 1 only returns.
     for initialiser in old.static_initialisers().filter(|&id| old.functions[id].size() > 1) {
         copier.function(initialiser);
     }
     // Contents are copied from a list, since calls, initial values and nodes may form long chains and cycles.
     while let Some(item) = copier.unfilled.pop() {
-        copier.fill(item);
+        match item {
+            Unfilled::Function(id) => copier.fill_function(id),
+            Unfilled::Global(id) => copier.fill_global(id),
+            Unfilled::Node(id) => copier.fill_node(id),
+        }
     }
     copier.new
 }
@@ -31,6 +42,7 @@ enum Unfilled {
     Node(MdId),
 }
 
+/// Gives the new id for each old one, and copies the thing when it is first asked for.
 struct Copier<'a> {
     old: &'a Module,
     new: Module,
@@ -66,6 +78,7 @@ impl Copier<'_> {
         })
     }
 
+    /// It may recurse, since the verifier limits how deeply constants nest.
     fn constant(&mut self, id: ConstId) -> ConstId {
         if let Some(&new) = self.constants.get(&id) {
             return new;
@@ -73,7 +86,9 @@ impl Copier<'_> {
         let mut constant = self.old.constants[id].clone();
         match &mut constant.kind {
             ConstantKind::Aggregate(parts) | ConstantKind::Expr(_, parts) => {
-                parts.iter_mut().for_each(|part| *part = self.constant(*part));
+                for part in parts {
+                    *part = self.constant(*part);
+                }
             }
             ConstantKind::Global(global) => *global = self.global(*global),
             ConstantKind::Function(function) => *function = self.function(*function),
@@ -84,39 +99,34 @@ impl Copier<'_> {
         new
     }
 
-    fn fill(&mut self, item: Unfilled) {
-        match item {
-            Unfilled::Global(id) => self.new.globals[id].init = self.new.globals[id].init.map(|it| self.constant(it)),
-            Unfilled::Node(id) => {
-                let mut operands = std::mem::take(&mut self.new.metadata.nodes[id]);
-                for operand in &mut operands {
-                    match operand {
-                        MdOperand::Const(constant) => *constant = self.constant(*constant),
-                        MdOperand::Node(node) => *node = self.node(*node),
-                        MdOperand::Null | MdOperand::String(_) => {}
-                    }
-                }
-                self.new.metadata.nodes[id] = operands;
-            }
-            Unfilled::Function(id) => {
-                let mut function = self.new.functions[id].clone();
-                let (arena, mut numbers) = (std::mem::take(&mut function.insts), HashMap::new());
-                for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
-                    let new = function.insts.push(arena[*inst].clone());
-                    numbers.insert(std::mem::replace(inst, new), new);
-                    if let Op::Call(callee) = &mut function.insts[new].op {
-                        *callee = self.function(*callee);
-                    }
-                }
-                // A use of an instruction that is gone becomes one that the verifier rejects.
-                let gone = Value::Param(u32::MAX);
-                map_operands(&mut function, |value| match value {
-                    Value::Const(constant) => Value::Const(self.constant(constant)),
-                    Value::Inst(inst) => numbers.get(&inst).map_or(gone, |&new| Value::Inst(new)),
-                    Value::Param(_) => value,
-                });
-                self.new.functions[id] = function;
+    fn fill_global(&mut self, id: GlobalId) {
+        self.new.globals[id].init = self.new.globals[id].init.map(|init| self.constant(init));
+    }
+
+    fn fill_node(&mut self, id: MdId) {
+        let mut operands = std::mem::take(&mut self.new.metadata.nodes[id]);
+        for operand in &mut operands {
+            match operand {
+                MdOperand::Const(constant) => *constant = self.constant(*constant),
+                MdOperand::Node(node) => *node = self.node(*node),
+                MdOperand::Null | MdOperand::String(_) => {}
             }
         }
+        self.new.metadata.nodes[id] = operands;
+    }
+
+    /// The function has been tidied, so its arena holds only instructions that are in use.
+    fn fill_function(&mut self, id: FuncId) {
+        let mut function = self.new.functions[id].clone();
+        for inst in function.insts.values_mut() {
+            if let Op::Call(callee) = &mut inst.op {
+                *callee = self.function(*callee);
+            }
+        }
+        map_operands(&mut function, |value| match value {
+            Value::Const(constant) => Value::Const(self.constant(constant)),
+            Value::Inst(_) | Value::Param(_) => value,
+        });
+        self.new.functions[id] = function;
     }
 }
