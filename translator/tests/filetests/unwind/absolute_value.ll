@@ -1,0 +1,27 @@
+; An absolute value is not below zero, so the copy that gets one makes no further call.
+
+declare float @air.fabs.f32(float)
+
+define internal float @f(float %x) {
+entry:
+  %again = fcmp olt float %x, 0.0
+  br i1 %again, label %recurse, label %done
+recurse:
+  %y = call float @air.fabs.f32(float %x)
+  %r = call float @f(float %y)
+  ret float %r
+done:
+  ret float %x
+}
+
+define void @k(ptr addrspace(1) %out, i32 %id) {
+  %x = load float, ptr addrspace(1) %out
+  %r = call float @f(float %x)
+  store float %r, ptr addrspace(1) %out
+  ret void
+}
+
+!air.kernel = !{!0}
+!0 = !{ptr @k, !{}, !{!1, !2}}
+!1 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write", !"air.address_space", i32 1}
+!2 = !{i32 1, !"air.thread_position_in_grid"}

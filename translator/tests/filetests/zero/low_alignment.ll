@@ -1,0 +1,14 @@
+; No store is wider than the alignment of the variable.
+
+@tile = internal addrspace(3) global [2 x i32] zeroinitializer, align 1
+
+define void @k(ptr addrspace(1) %out, i32 %id) {
+  %x = load i32, ptr addrspace(3) @tile, align 1
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
+
+!air.kernel = !{!0}
+!0 = !{ptr @k, !{}, !{!1, !2}}
+!1 = !{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write", !"air.address_space", i32 1}
+!2 = !{i32 1, !"air.thread_position_in_grid"}
