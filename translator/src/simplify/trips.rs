@@ -1,6 +1,6 @@
 //! Runs a loop's integer instructions ahead of time, to learn its trip count and how its addresses move.
 
-use airlift_air::cfg::{Dominators, Graph, LoopForest};
+use airlift_air::cfg::{Graph, LoopForest};
 use airlift_air::edit;
 use airlift_air::ir::{AddressSpace, BlockId, Function, Inst, InstId, Module, Op, Terminator, Type, Value};
 use cranelift_entity::EntityRef;
@@ -30,7 +30,12 @@ pub(super) struct SimpleLoop {
 
 impl SimpleLoop {
     /// The loop `id` of the forest, if it is simple.
-    pub fn find(graph: &Graph, forest: &LoopForest, dominators: &Dominators, id: usize) -> Option<Self> {
+    pub fn find(
+        graph: &Graph,
+        forest: &LoopForest,
+        id: usize,
+        dominates: impl Fn(usize, usize) -> bool,
+    ) -> Option<Self> {
         let found = &forest.loops[id];
         let [header] = found.headers[..] else { return None };
         let mut exits = forest.exits(graph, id);
@@ -42,7 +47,8 @@ impl SimpleLoop {
         let (before, latch) = if forest.contains(id, first) { (second, first) } else { (first, second) };
         let [then, otherwise] = graph.successors[exiting][..] else { return None };
         let stay = if then == after { otherwise } else { then };
-        if !dominators.dominates(exiting, latch) || found.blocks[0] != header {
+        let is_exit_on_every_trip = exiting == latch || dominates(exiting, latch);
+        if !is_exit_on_every_trip || found.blocks[0] != header {
             return None;
         }
         Some(Self {

@@ -15,6 +15,8 @@
 //!           br (%next < 3), loop, after               %next = add %next.2, 1
 //! ```
 
+use std::cell::LazyCell;
+
 use airlift_air::cfg::{Dominators, Graph, LoopForest};
 use airlift_air::edit::{self, Replacements};
 use airlift_air::intrinsic::{Intrinsic, MatrixOp};
@@ -66,11 +68,13 @@ fn choose_loops(module: &Module, function: &Function, settings: Settings) -> Res
     if forest.loops.is_empty() {
         return Ok(choices);
     }
-    let dominators = Dominators::new(&graph);
+    // Most loops exit at their latch, and need no dominators.
+    let dominators = LazyCell::new(|| Dominators::new(&graph));
+    let dominates = |above, below| dominators.dominates(above, below);
     let mut room = MAX_FUNCTION.min(settings.budget).saturating_sub(function.size());
     // Deep loops run most often, so they have the first claim on the room.
     for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
-        let Some(simple_loop) = SimpleLoop::find(&graph, &forest, &dominators, id) else { continue };
+        let Some(simple_loop) = SimpleLoop::find(&graph, &forest, id, dominates) else { continue };
         let size = simple_loop.size(function);
         let room_while_small = room.saturating_sub(MAX_FUNCTION - MAX_SMALL_FUNCTION);
         let most_instructions = allowance(module, function, &simple_loop, settings, room_while_small).min(room);
