@@ -130,6 +130,12 @@ features! {
     Hints 2,
 }
 
+impl Feature {
+    fn bit(self) -> u64 {
+        1 << self as u32
+    }
+}
+
 /// A set of features.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Features(u64);
@@ -142,19 +148,24 @@ impl Features {
 
     /// Whether a feature is in the set.
     pub fn has(self, feature: Feature) -> bool {
-        self.0 >> feature as u32 & 1 == 1
+        self.0 & feature.bit() != 0
+    }
+
+    /// Whether any of some features is in the set.
+    pub(crate) fn has_any(self, features: &[Feature]) -> bool {
+        features.iter().any(|&feature| self.has(feature))
     }
 
     /// The set with a feature added.
     #[must_use]
     pub fn with(self, feature: Feature) -> Self {
-        Self(self.0 | 1 << feature as u32)
+        Self(self.0 | feature.bit())
     }
 
     /// The set with a feature removed.
     #[must_use]
     pub fn without(self, feature: Feature) -> Self {
-        Self(self.0 & !(1 << feature as u32))
+        Self(self.0 & !feature.bit())
     }
 
     /// The features in the set.
@@ -162,11 +173,12 @@ impl Features {
         Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
     }
 
-    /// A subset of `allowed`. Its density is drawn first, so that plain and crowded modules are both common.
-    pub(crate) fn draw(rng: &FuzzRng<'_>, allowed: Self, required: Self) -> Self {
+    /// A subset of `allowed` with all that is `required` of it. Its density is chosen first, so that plain and crowded
+    /// modules are both common.
+    pub(crate) fn random(rng: &FuzzRng<'_>, allowed: Self, required: Self) -> Self {
         let density = rng.pick(&[1, 2, 3, 4, 5, 6]);
-        let drawn: Self = Self::ALL.iter().filter(|feature| rng.range(0..32) < density * feature.weight()).collect();
-        Self((drawn.0 | required.0) & allowed.0)
+        let chosen: Self = Self::ALL.iter().filter(|feature| rng.range(0..32) < density * feature.weight()).collect();
+        Self((chosen.0 | required.0) & allowed.0)
     }
 }
 

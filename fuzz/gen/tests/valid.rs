@@ -8,7 +8,7 @@ use airdiff_interp::{Program, Settings};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
 
-/// More seeds are a matter of `AIRDIFF_SEEDS`.
+/// The usual number of seeds, or as many as `AIRDIFF_SEEDS` says.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("AIRDIFF_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
@@ -38,9 +38,9 @@ fn modules_verify_and_have_150_instructions_at_the_median() {
 fn launches_are_defined_and_would_show_a_wrong_value() {
     let mut failures = Vec::new();
     for seed in seeds(300) {
-        let (mut config, mut settings) = (Config::default(), Settings::default());
+        let mut config = Config::default();
         config.simd_width = [32, 32, 8, 4][seed as usize % 4];
-        settings.simd_width = config.simd_width;
+        let settings = Settings { simd_width: config.simd_width, ..Settings::default() };
         let Generated { module, launch, .. } = Generated::from_seed(seed, &config);
         let program = Program::new(&module, &Entry::decode(&module, None).unwrap()).unwrap();
         match program.run(&launch, &settings).map(|outcome| outcome.evidence()) {
@@ -57,7 +57,9 @@ fn each_feature_works_alone_and_with_all_others() {
     for (seed, &feature) in (0..).zip(Feature::ALL) {
         for features in [Features::NONE.with(feature), Features::ALL] {
             let mut config = Config::default();
-            (config.allowed, config.required, config.scale) = (features, features, 3);
+            config.allowed = features;
+            config.required = features;
+            config.scale = 3;
             let generated = Generated::from_seed(seed, &config);
             assert_eq!(generated.features, features);
             assert_valid(&generated, &format!("seed {seed} with {features:?}"));
@@ -79,7 +81,8 @@ fn any_bytes_describe_a_module() {
 #[test]
 fn a_seed_decides_module_and_launch() {
     let [first, again, other] = [7, 7, 8].map(|seed| Generated::from_seed(seed, &Config::default()));
-    assert_eq!((first.module.to_string(), &first.launch), (again.module.to_string(), &again.launch));
+    assert_eq!(first.module.to_string(), again.module.to_string());
+    assert_eq!(first.launch, again.launch);
     assert_ne!(first.module.to_string(), other.module.to_string());
 }
 

@@ -1,181 +1,152 @@
-//! One call on a texture, in the signature of the module's AIR version.
+//! One call on a texture, in the signature of the module's AIR version: the choice of it, and reads, writes and queries.
 
-use airlift_abi::{Component, Stage, TextureKind};
+use airlift_abi::{Component, TextureKind};
+use airlift_air::entry::Access;
 
-use super::resources::Declared;
-use super::{Output, Value, Writer, float, scalar_names, value, vector};
+use super::sampler::any;
+use super::stages;
+use super::text::{Scalar, Value, vector_type};
+use super::texture::{DEPTH_FORMAT, TextureType};
+use super::writer::{Computed, Writer};
 
-fn int(number: impl ToString) -> Value {
-    value("i32", number)
-}
-
-impl Declared {
-    /// The end of a function's name, such as `texture_2d_array`.
-    fn noun(self) -> String {
-        let shape = if self.kind == TextureKind::Buffer { "buffer_1d" } else { self.kind.name() };
-        format!("{}_{shape}", if self.depth { "depth" } else { "texture" })
-    }
-
-    fn element(self) -> &'static str {
-        scalar_names(self.component, self.narrow).0
-    }
-
-    /// The suffix that names a texel of `count` components.
-    fn suffix(self, count: usize) -> String {
-        let (class, letter) = [("", 'f'), ("s.", 'i'), ("u.", 'i')][self.component as usize];
-        format!("{class}{}{letter}{}", if count == 1 { "" } else { "v4" }, if self.narrow { 16 } else { 32 })
-    }
-}
+/// The last operand of a read and of a write, which names the access.
+const READ_ACCESS: u32 = 1;
+const WRITE_ACCESS: u32 = 2;
 
 impl Writer<'_> {
     pub(super) fn texture_call(&mut self) {
-        let kind = self.rng.pick(TextureKind::NAMES).1;
-        let (is_filtered, depth) =
-            (!kind.is_multisample() && kind != TextureKind::Buffer, kind.axes() == 2 && self.rng.one_in(5));
-        let components = [Component::Float, Component::Float, Component::Sint, Component::Uint];
-        let component = if depth { Component::Float } else { self.rng.pick(&components) };
-        let mut declared = Declared { kind, component, narrow: !depth && self.rng.one_in(4), depth, access: "read" };
+        use Component::*;
+        let kind = any(&self.rng, TextureKind::NAMES);
+        let depth = kind.axes() == 2 && self.rng.one_in(5);
+        let scalar = if depth {
+            Scalar::FLOAT
+        } else {
+            Scalar { component: self.rng.pick(&[Float, Float, Sint, Uint]), narrow: self.rng.one_in(4) }
+        };
+        let ty = TextureType { kind, scalar, depth, access: Access::Read };
+        let is_writable = stages::traits(self.stage).writes_textures && !depth && !kind.is_multisample();
         match self.rng.range(0..10) {
-            0 if self.stage == Stage::Kernel && !depth && !kind.is_multisample() => return self.write(declared),
-            1 => return self.query(declared),
-            _ if is_filtered && !self.rng.one_in(4) => declared.access = "sample",
-            _ => return self.read(declared),
+            0 if is_writable => self.write(TextureType { access: Access::Write, ..ty }),
+            1 => self.query(ty),
+            _ if ty.has_levels() && !self.rng.one_in(4) => {
+                // A texture that can be sampled can also be read.
+                let ty = TextureType { access: Access::Sample, ..ty };
+                if self.rng.one_in(8) { self.read(ty) } else { self.sample_or_gather(ty) }
+            }
+            _ if is_writable && self.rng.one_in(4) => self.read(TextureType { access: Access::ReadWrite, ..ty }),
+            _ => self.read(ty),
         }
-        if self.rng.one_in(8) { self.read(declared) } else { self.filter(declared) }
     }
 
-    /// A texture, or one of two by the thread's integers.
-    fn handle(&mut self, declared: Declared) -> Value {
-        let first = self.texture(declared);
-        if !self.rng.one_in(5) {
-            return first;
-        }
-        let (second, number) = (self.texture(declared), self.swizzle("i32", 1));
-        let is_low = self.instruction("i1", format_args!("icmp ult {number}, 2"));
-        self.instruction(&first.ty, format_args!("select {is_low}, {first}, {second}"))
-    }
-
-    fn texel(&mut self, declared: Declared, name: &str, count: usize, args: &[Value]) {
-        let (ty, name) = (vector(declared.element(), count), format!("{name}.{}", declared.suffix(count)));
+    /// Makes a call that gives a texel of `count` components, and outputs that.
+    pub(super) fn call_for_texel(&mut self, scalar: Scalar, name: &str, count: usize, args: &[Value]) {
+        let ty = vector_type(scalar.llvm_name(), count);
+        let name = format!("{name}.{}", scalar.suffix(count));
+        // Later versions also say whether the texel of a sparse texture is resident.
         let value = if self.version > 21 {
-            let both = self.call(&format!("{{ {ty}, i8 }}"), &name, args);
-            self.instruction(&ty, format_args!("extractvalue {both}, 0"))
+            let with_status = self.call(&format!("{{ {ty}, i8 }}"), &name, args);
+            self.instruction(&ty, format_args!("extractvalue {with_status}, 0"))
         } else {
             self.call(&ty, &name, args)
         };
-        self.results.push(Output { value, component: declared.component, narrow: declared.narrow, count });
+        self.computed.push(Computed { value, scalar, count });
     }
 
-    fn offset(&mut self, axes: usize) -> Value {
-        Self::constant("i32", (0..axes).map(|_| int(self.rng.pick(&[0, 0, 1, -1, 2, -8, 7]))).collect())
+    /// An offset in texels, from the range that Metal allows.
+    pub(super) fn constant_offset(&self, axes: usize) -> Value {
+        Value::vector((0..axes).map(|_| Value::int(self.rng.pick(&[0, 0, 1, -1, 2, -8, 7]))).collect())
     }
 
-    fn floats(&mut self, count: usize, choices: &[f32]) -> Value {
-        Self::constant("float", (0..count).map(|_| float(self.rng.pick(choices))).collect())
+    /// Adds the face of a cube and the layer of an array.
+    fn push_face_and_layer(&mut self, kind: TextureKind, args: &mut Vec<Value>) {
+        if kind.is_cube() {
+            args.push(self.integers(1));
+        }
+        if kind.is_array() {
+            args.push(self.integers(1));
+        }
     }
 
-    fn filter(&mut self, declared: Declared) {
-        let Declared { kind, depth, .. } = declared;
-        let (gather, compare) = (kind.axes() == 2 && self.rng.one_in(4), depth && !self.rng.one_in(3));
-        let (state, constant) = (self.sampler_state(declared, compare), self.rng.one_in(2));
-        let axes = if kind.is_cube() { 3 } else { kind.axes() };
-        let gradients = !gather && kind.axes() > 1 && self.rng.one_in(4);
-        let mut args = vec![self.handle(declared), self.sampler(state, constant)];
-        args.extend(depth.then(|| int(1)));
-        let scale =
-            if state.normalized { self.floats(axes, &[1.0, 1.0, 0.25, -1.0, 2.5]) } else { self.floats(axes, &[4.0]) };
-        let unit = self.swizzle("float", axes);
-        args.push(self.instruction(&unit.ty, format_args!("fmul {unit}, {}", scale.name)));
-        args.extend(kind.is_array().then(|| self.swizzle("i32", 1)));
-        args.extend(compare.then(|| self.swizzle("float", 1)));
-        let least = if kind.is_cube() && gradients { float(0.0) } else { self.floats(1, &[0.0, 0.0, 0.0, 1.0, 2.0]) };
-        let least = (self.version > 21).then_some(least);
-        if gradients {
-            args.extend([(); 2].map(|()| self.floats(axes, &[0.0, 0.0, 0.01, -0.2, 0.45, 3.0])));
-            args.extend(least.clone());
-        }
-        if !kind.is_cube() {
-            let may_vary = gather || (constant && state.mip.is_none());
-            let offset = if may_vary && self.rng.one_in(3) { self.swizzle("i32", axes) } else { self.offset(axes) };
-            args.extend([value("i1", !self.rng.one_in(6)), offset]);
-        }
-        if gather {
-            args.extend(
-                (!depth).then(|| if self.rng.one_in(4) { self.swizzle("i32", 1) } else { int(self.rng.range(0..4)) }),
-            );
-        } else if !gradients {
-            let explicit = kind.axes() > 1 && self.rng.one_in(2);
-            let levels: &[f32] = match (explicit, self.stage) {
-                (true, _) => &[0.0, 0.25, 1.0, 1.75, 2.0, 9.0],
-                (false, Stage::Fragment) => &[0.0, 0.0, 1.0, -2.0],
-                (false, _) => &[0.0],
-            };
-            args.extend([value("i1", explicit), self.floats(1, levels)].into_iter().chain(least));
-        }
-        args.extend((self.version >= 20).then(|| int(0)));
-        let (verb, comparing) = (if gather { "gather" } else { "sample" }, if compare { "compare_" } else { "" });
-        let name = format!("{verb}_{comparing}{}{}", declared.noun(), if gradients { "_grad" } else { "" });
-        self.texel(declared, &name, if depth && !gather { 1 } else { 4 }, &args);
-    }
-
-    fn read(&mut self, mut declared: Declared) {
-        let Declared { kind, depth, .. } = declared;
-        if declared.access == "read"
-            && self.stage == Stage::Kernel
-            && !depth
-            && !kind.is_multisample()
-            && self.rng.one_in(4)
-        {
-            declared.access = "read_write";
-        }
-        let (mut args, is_newest) = (vec![self.handle(declared)], self.version > 25);
-        args.extend(is_newest.then(|| self.call("ptr addrspace(2)", "get_read_sampler", &[])));
-        args.extend(depth.then(|| int(1)));
-        args.push(self.swizzle("i32", kind.axes()));
-        for _ in 0..u32::from(kind.is_cube()) + u32::from(kind.is_array()) {
-            args.push(self.swizzle("i32", 1));
-        }
-        args.extend((is_newest && kind.axes() > 1 && !kind.is_cube()).then(|| self.offset(kind.axes())));
+    /// Adds the level or the sample. It is chosen at run time once in `odds` times, and else 0.
+    fn push_level(&mut self, kind: TextureKind, odds: u32, args: &mut Vec<Value>) {
         if kind != TextureKind::Buffer {
-            args.push(if kind.axes() > 1 && self.rng.one_in(2) { self.swizzle("i32", 1) } else { int(0) });
+            let varies = kind.axes() > 1 && self.rng.one_in(odds);
+            args.push(if varies { self.integers(1) } else { Value::int(0) });
         }
-        args.push(int(1));
-        self.texel(declared, &format!("read_{}", declared.noun()), if depth { 1 } else { 4 }, &args);
+    }
+
+    fn read(&mut self, ty: TextureType) {
+        let kind = ty.kind;
+        // The latest versions read through a sampler, and take an offset.
+        let has_sampler = self.version > 25;
+        let mut args = vec![self.texture(ty)];
+        if has_sampler {
+            args.push(self.call("ptr addrspace(2)", "get_read_sampler", &[]));
+        }
+        if ty.depth {
+            args.push(Value::int(DEPTH_FORMAT));
+        }
+        args.push(self.integers(kind.axes()));
+        self.push_face_and_layer(kind, &mut args);
+        if has_sampler && kind.axes() > 1 && !kind.is_cube() {
+            args.push(self.constant_offset(kind.axes()));
+        }
+        self.push_level(kind, 2, &mut args);
+        args.push(Value::int(READ_ACCESS));
+        let count = if ty.depth { 1 } else { 4 };
+        self.call_for_texel(ty.scalar, &format!("read_{}", ty.air_name()), count, &args);
     }
 
     /// Each thread writes its own column, so that none meets another.
-    fn write(&mut self, declared: Declared) {
-        let (declared, kind) = (Declared { access: "write", ..declared }, declared.kind);
-        let (texture, mut place) = (self.handle(declared), int("%id"));
+    fn write(&mut self, ty: TextureType) {
+        let kind = ty.kind;
+        let texture = self.texture(ty);
+        let mut coordinates = Value::int("%id");
         if kind.axes() > 1 {
-            let others = self.swizzle("i32", kind.axes());
-            place = self.instruction(&others.ty, format_args!("insertelement {others}, {place}, i32 0"));
+            let others = self.integers(kind.axes());
+            coordinates = self.instruction(&others.ty, format_args!("insertelement {others}, {coordinates}, i32 0"));
         }
-        let mut args = vec![texture, place];
-        for _ in 0..u32::from(kind.is_cube()) + u32::from(kind.is_array()) {
-            args.push(self.swizzle("i32", 1));
-        }
-        let (is_float, ty) = (declared.component == Component::Float, vector(declared.element(), 4));
-        let (wide, cast) =
-            if is_float { (self.swizzle("float", 4), "fptrunc") } else { (self.swizzle("i32", 4), "trunc") };
-        args.push(if declared.narrow { self.instruction(&ty, format_args!("{cast} {wide} to {ty}")) } else { wide });
-        if kind != TextureKind::Buffer {
-            args.push(if kind.axes() > 1 && self.rng.one_in(6) { self.swizzle("i32", 1) } else { int(0) });
-        }
-        args.push(int(2));
-        self.call("void", &format!("write_{}.{}", declared.noun(), declared.suffix(4)), &args);
+        let mut args = vec![texture, coordinates];
+        self.push_face_and_layer(kind, &mut args);
+        args.push(self.texel(ty.scalar));
+        self.push_level(kind, 6, &mut args);
+        args.push(Value::int(WRITE_ACCESS));
+        self.call_void(&format!("write_{}.{}", ty.air_name(), ty.scalar.suffix(4)), &args);
     }
 
-    fn query(&mut self, declared: Declared) {
-        let (kind, mut args) = (declared.kind, vec![self.handle(declared)]);
-        let has_levels = !kind.is_multisample() && kind != TextureKind::Buffer;
+    /// Four components to write.
+    fn texel(&mut self, scalar: Scalar) -> Value {
+        let (wide, narrowing) = match scalar.component {
+            Component::Float => (self.floats(4), "fptrunc"),
+            Component::Sint | Component::Uint => (self.integers(4), "trunc"),
+        };
+        if !scalar.narrow {
+            return wide;
+        }
+        let ty = vector_type(scalar.llvm_name(), 4);
+        self.instruction(&ty, format_args!("{narrowing} {wide} to {ty}"))
+    }
+
+    fn query(&mut self, ty: TextureType) {
+        let kind = ty.kind;
+        let mut args = vec![self.texture(ty)];
         let mut queries = ["width", "height", "depth"][..kind.axes()].to_vec();
-        let others =
-            [(kind.is_array(), "array_size"), (has_levels, "num_mip_levels"), (kind.is_multisample(), "num_samples")];
-        queries.extend(others.into_iter().filter_map(|(applies, query)| applies.then_some(query)));
+        if kind.is_array() {
+            queries.push("array_size");
+        }
+        if ty.has_levels() {
+            queries.push("num_mip_levels");
+        }
+        if kind.is_multisample() {
+            queries.push("num_samples");
+        }
         let chosen = self.rng.index(queries.len());
-        args.extend((has_levels && chosen < kind.axes()).then(|| int(0)));
-        let value = self.call("i32", &format!("get_{}_{}", queries[chosen], declared.noun()), &args);
-        self.results.push(Output { value, component: Component::Uint, narrow: false, count: 1 });
+        // An extent is that of one level.
+        let is_extent = chosen < kind.axes();
+        if is_extent && ty.has_levels() {
+            args.push(Value::int(0));
+        }
+        let value = self.call("i32", &format!("get_{}_{}", queries[chosen], ty.air_name()), &args);
+        self.computed.push(Computed { value, scalar: Scalar::UINT, count: 1 });
     }
 }

@@ -3,102 +3,128 @@
 use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::{AddressSpace, TypeId, Value};
 
-use super::simd::THREADGROUP_MEMORY;
-use crate::Feature;
-use crate::body::Agreement;
-use crate::builder::{Generator, sign};
+use super::barriers::{DEVICE_MEMORY, DEVICE_SCOPE, SEQ_CST, THREADGROUP_MEMORY, THREADGROUP_SCOPE};
+use crate::features::Feature;
 use crate::range::Range;
+use crate::state::{Access, Generator, Pointer, Region, SharedCells, Sign, Uniformity};
 
 /// The cells that one statement updates.
 const CELLS: u32 = 4;
+/// The operations that leave the same value in whatever order the threads do them.
 const COMMUTING: [AtomicOp; 7] =
     [AtomicOp::Add, AtomicOp::Sub, AtomicOp::Min, AtomicOp::Max, AtomicOp::And, AtomicOp::Or, AtomicOp::Xor];
-
-/// A buffer whose cells every thread updates, each cell with one operation.
-#[derive(Clone, Copy)]
-pub(crate) struct SharedCells {
-    base: Value,
-    ty: TypeId,
-    op: AtomicOp,
-    signed: bool,
-}
+/// Metal's `memory_order_relaxed`.
+const RELAXED: u32 = 0;
 
 impl Generator<'_> {
-    /// Calls an atomic on `args`, which start with the pointer.
-    fn atomic(&mut self, op: AtomicOp, signed: bool, ty: TypeId, args: &[Value]) -> Value {
-        let local = self.ty(args[0]) == self.pointer_type(AddressSpace::THREADGROUP);
+    /// Calls a relaxed atomic on `args`, which start with the pointer.
+    fn atomic(&mut self, op: AtomicOp, sign: Sign, ty: TypeId, args: &[Value]) -> Value {
+        let is_local = self.ty(args[0]) == self.pointer_type(AddressSpace::THREADGROUP);
+        let (memory, scope) = if is_local { ("local", THREADGROUP_SCOPE) } else { ("global", DEVICE_SCOPE) };
         let mut args = args.to_vec();
-        args.extend(vec![self.word(0); if op == AtomicOp::CompareExchange { 2 } else { 1 }]);
-        args.extend([self.word(if local { 1 } else { 2 }), self.flag(true)]);
+        args.push(self.word(RELAXED));
+        // A compare-and-swap has a second order, for when it fails.
+        if op == AtomicOp::CompareExchange {
+            args.push(self.word(RELAXED));
+        }
+        let volatile = self.flag(true);
+        args.extend([self.word(scope), volatile]);
+
+        use AtomicOp::*;
         let variant = match op {
-            AtomicOp::CompareExchange => ".weak".to_owned(),
-            _ if COMMUTING.contains(&op) && !self.is_float(ty) => format!(".{}", sign(signed)),
-            _ => String::new(),
+            Load | Store | Exchange => String::new(),
+            CompareExchange => ".weak".to_owned(),
+            Add | Sub | Min | Max | And | Or | Xor if self.is_float(ty) => String::new(),
+            Add | Sub | Min | Max | And | Or | Xor => format!(".{}", sign.letter()),
         };
-        let name = format!(
-            "air.atomic.{}.{}{variant}.{}",
-            if local { "local" } else { "global" },
-            op.keyword(),
-            self.suffix(ty)
-        );
-        self.call(&name, if op == AtomicOp::Store || ty == TypeId::I64 { TypeId::VOID } else { ty }, &args)
+        let name = format!("air.atomic.{memory}.{}{variant}.{}", op.keyword(), self.suffix(ty));
+        // Metal's 64-bit atomics do not give the old value.
+        let result = if op == Store || ty == TypeId::I64 { TypeId::VOID } else { ty };
+        self.call(&name, result, &args)
     }
 
     /// Every thread updates one of a few cells of a buffer, and ignores the old value.
     pub(super) fn shared_atomic(&mut self) {
         let cells = if self.interface.has_room() && (self.interface.cells.is_empty() || self.rng.one_in(2)) {
-            let (ty, ops): (_, &[AtomicOp]) = self.rng.weighted(&[
-                (self.weight(Feature::Atomics, 2), (TypeId::I32, &COMMUTING[..])),
-                (self.weight(Feature::FloatAtomics, 2), (TypeId::FLOAT, &COMMUTING[..2])),
-                (self.weight(Feature::WideAtomics, 1), (TypeId::I64, &COMMUTING[2..4])),
-            ]);
-            let (base, _) = self.add_buffer(ty, CELLS, Range::SMALL, true);
-            let cells =
-                SharedCells { base, ty, op: self.rng.pick(ops), signed: ty == TypeId::I32 && self.rng.one_in(2) };
-            self.interface.cells.push(cells);
-            Some(cells)
+            Some(self.add_shared_cells())
         } else {
             self.rng.choose(self.interface.cells.iter().copied())
         };
-        let Some(SharedCells { base, ty, op, signed }) = cells else { return };
-        let (index, value) = (self.index(CELLS), self.operand(ty, Range::SMALL).value);
+        let Some(SharedCells { base, ty, op, sign }) = cells else { return };
+        let index = self.index(CELLS);
+        // Sums of small floats are exact, and so the same in any order.
+        let value = self.operand(ty, Range::SMALL).value;
         let cell = self.gep(ty, base, &[index]);
-        self.atomic(op, signed, ty, &[cell, value]);
+        self.atomic(op, sign, ty, &[cell, value]);
+    }
+
+    fn add_shared_cells(&mut self) -> SharedCells {
+        let ty = self.rng.weighted(&[
+            (self.weight(Feature::Atomics, 2), TypeId::I32),
+            (self.weight(Feature::FloatAtomics, 2), TypeId::FLOAT),
+            (self.weight(Feature::WideAtomics, 1), TypeId::I64),
+        ]);
+        let base = self.add_buffer(ty, CELLS, Range::SMALL, Access::ReadWrite).base;
+        let op = match ty {
+            TypeId::FLOAT => self.rng.pick(&[AtomicOp::Add, AtomicOp::Sub]),
+            TypeId::I64 => self.rng.pick(&[AtomicOp::Min, AtomicOp::Max]),
+            _ => self.rng.pick(&COMMUTING),
+        };
+        let sign = if ty == TypeId::I32 { Sign::random(&self.rng) } else { Sign::Unsigned };
+        let cells = SharedCells { base, ty, op, sign };
+        self.interface.cells.push(cells);
+        cells
     }
 
     /// Any atomic or coherent access, on a word that this thread alone owns.
     pub(super) fn own_atomic(&mut self) {
-        let shared = |space| matches!(space, AddressSpace::DEVICE | AddressSpace::THREADGROUP);
-        let found = self.pointer(|shape| shape.writable && shape.element == TypeId::I32 && shared(shape.space));
-        let Some(words) = found.filter(|words| words.align >= 4) else { return };
-        let (cell, value, ty) = (self.any_element(words).value, self.int(TypeId::I32), TypeId::I32);
-        if words.shape.space == AddressSpace::DEVICE && self.rng.one_in(4) {
-            let scope = self.rng.pick(&["device", "system"]);
-            self.call(&format!("air.store.{scope}_coherent.volatile.i32.p1i32"), TypeId::VOID, &[value, cell]);
-            let fence = [1, 5, 2].map(|operand| self.word(operand));
-            self.call("air.atomic.fence", TypeId::VOID, &fence);
-            let other = self.any_element(words).value;
-            let loaded = self.call(&format!("air.load.{scope}_coherent.volatile.i32.p1i32"), ty, &[other]);
-            return self.define(loaded);
-        }
-        let (op, signed) = (self.rng.pick(AtomicOp::ALL), self.rng.one_in(2));
-        let old = match op {
-            AtomicOp::Load => self.atomic(op, signed, ty, &[cell]),
-            AtomicOp::CompareExchange => {
-                let (current, right) =
-                    (self.atomic(AtomicOp::Load, signed, ty, &[cell]), self.condition(2, Agreement::None));
-                let (guess, expected) = (self.select(right, current, value), self.alloca(ty));
-                self.store(guess, expected);
-                let old = self.atomic(op, signed, ty, &[cell, expected, value]);
-                let updated = self.load(ty, expected);
-                self.define(updated);
-                old
-            }
-            _ => self.atomic(op, signed, ty, &[cell, value]),
+        let ty = TypeId::I32;
+        let suits = |region: Region| {
+            let is_shared = matches!(region.space, AddressSpace::DEVICE | AddressSpace::THREADGROUP);
+            is_shared && region.is_writable() && region.element == ty
         };
-        if op != AtomicOp::Store {
+        let Some(words) = self.pointer(suits).filter(|words| words.align >= 4) else { return };
+        let cell = self.any_element(words).value;
+        let value = self.int(ty);
+        if words.region.space == AddressSpace::DEVICE && self.rng.one_in(4) {
+            return self.coherent_accesses(words, cell, value);
+        }
+        let op = self.rng.pick(AtomicOp::ALL);
+        let sign = Sign::random(&self.rng);
+        use AtomicOp::*;
+        let old = match op {
+            Load => self.atomic(op, sign, ty, &[cell]),
+            CompareExchange => self.compare_exchange(cell, value),
+            Store | Exchange | Add | Sub | Min | Max | And | Or | Xor => self.atomic(op, sign, ty, &[cell, value]),
+        };
+        if op != Store {
             self.define(old);
         }
+    }
+
+    /// A compare-and-swap that succeeds for about half of the threads.
+    fn compare_exchange(&mut self, cell: Value, value: Value) -> Value {
+        let ty = TypeId::I32;
+        let current = self.atomic(AtomicOp::Load, Sign::Unsigned, ty, &[cell]);
+        let succeeds = self.condition(2, Uniformity::Divergent);
+        let guess = self.select(succeeds, current, value);
+        let expected = self.alloca(ty);
+        self.store(guess, expected);
+        let old = self.atomic(AtomicOp::CompareExchange, Sign::Unsigned, ty, &[cell, expected, value]);
+        let updated = self.load(ty, expected);
+        self.define(updated);
+        old
+    }
+
+    /// A coherent store of `value` to `cell`, a fence, and a coherent load of any of `words`.
+    fn coherent_accesses(&mut self, words: Pointer, cell: Value, value: Value) {
+        let scope = self.rng.pick(&["device", "system"]);
+        self.call(&format!("air.store.{scope}_coherent.volatile.i32.p1i32"), TypeId::VOID, &[value, cell]);
+        let fence = [DEVICE_MEMORY, SEQ_CST, DEVICE_SCOPE].map(|operand| self.word(operand));
+        self.call("air.atomic.fence", TypeId::VOID, &fence);
+        let other = self.any_element(words).value;
+        let loaded = self.call(&format!("air.load.{scope}_coherent.volatile.i32.p1i32"), TypeId::I32, &[other]);
+        self.define(loaded);
     }
 
     /// The threadgroup updates one word between barriers, and every thread reads the total.
@@ -106,13 +132,14 @@ impl Generator<'_> {
         let ty = TypeId::I32;
         let Some(cell) = self.add_threadgroup_array(ty, 1) else { return };
         self.exchanges_left -= 1;
+        // Every thread stores the same first value, so their order does not matter.
         let first = self.word(self.rng.seeded_word() as u32);
-        self.in_prologue(|this| this.atomic(AtomicOp::Store, false, ty, &[cell, first]));
+        self.in_prologue(|this| this.atomic(AtomicOp::Store, Sign::Unsigned, ty, &[cell, first]));
         let value = self.int(ty);
-        self.synchronise(Agreement::Threadgroup, THREADGROUP_MEMORY);
-        self.atomic(self.rng.pick(&COMMUTING), self.rng.one_in(2), ty, &[cell, value]);
-        self.synchronise(Agreement::Threadgroup, THREADGROUP_MEMORY);
-        let total = self.atomic(AtomicOp::Load, false, ty, &[cell]);
+        self.synchronise(Uniformity::Threadgroup, THREADGROUP_MEMORY);
+        self.atomic(self.rng.pick(&COMMUTING), Sign::random(&self.rng), ty, &[cell, value]);
+        self.synchronise(Uniformity::Threadgroup, THREADGROUP_MEMORY);
+        let total = self.atomic(AtomicOp::Load, Sign::Unsigned, ty, &[cell]);
         self.define(total);
     }
 }

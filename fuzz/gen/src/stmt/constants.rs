@@ -1,34 +1,32 @@
 //! Function constants, their static initialiser, and the arguments that they switch off.
 
 use airlift_air::ir::{
-    AddressSpace, ConstId, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, IntPredicate, STATIC_INIT_SECTION,
-    Terminator, TypeId, Value,
+    AddressSpace, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, IntPredicate, STATIC_INIT_SECTION, Terminator,
+    TypeId, Value,
 };
 
-use crate::body::{Agreement, Body};
-use crate::builder::Generator;
-use crate::interface::BufferArgument;
 use crate::range::Range;
+use crate::state::{Access, Body, BufferArgument, FunctionConstant, Generator, Uniformity};
 
 /// How many function constants a module has at most, those of optional arguments aside.
 const MAX_CONSTANTS: usize = 4;
 
-#[derive(Clone, Copy)]
-pub(crate) struct FunctionConstant {
-    pub index: u32,
-    pub ty: TypeId,
-    pub is_bool: bool,
-    /// The global that the host's value appears in.
-    pub source: ConstId,
-    /// The global that the static initialiser copies it to.
-    copy: ConstId,
-    /// What it is if the host gives no value; `None` if the host must.
-    pub fallback: Option<ConstId>,
+/// The type of a new function constant, and the host's value for it.
+enum Given {
+    Bool(bool),
+    Number { ty: TypeId, bytes: Vec<u8> },
 }
 
 impl Generator<'_> {
-    fn add_constant(&mut self, ty: TypeId, is_bool: bool, bytes: Vec<u8>) -> FunctionConstant {
-        let index = self.interface.constants.last().map_or(0, |last| last.index + 1) + self.rng.pick(&[0, 0, 1, 100]);
+    fn add_constant(&mut self, given: Given) -> FunctionConstant {
+        let is_bool = matches!(given, Given::Bool(_));
+        let (ty, bytes) = match given {
+            Given::Bool(value) => (TypeId::I8, vec![value.into()]),
+            Given::Number { ty, bytes } => (ty, bytes),
+        };
+        let next_index = self.interface.constants.last().map_or(0, |last| last.index + 1);
+        let index = next_index + self.rng.pick(&[0, 0, 1, 100]);
+
         let undefined = self.module.undef(ty);
         let source = self.global("constant.MTL_FC_INIT_", AddressSpace::CONSTANT, undefined);
         if let ConstantKind::Global(global) = self.module.constants[source].kind {
@@ -36,6 +34,8 @@ impl Generator<'_> {
             self.module.globals[global].constant = true;
         }
         let copy = self.global("constant.copy", AddressSpace::CONSTANT, undefined);
+
+        // The host may leave out a constant that has a fallback.
         let fallback = (!is_bool && self.rng.one_in(3)).then(|| self.constant_data(ty, Range::DENSE));
         if fallback.is_none() || self.rng.one_in(2) {
             self.interface.launch.constants.insert(index, bytes);
@@ -45,19 +45,17 @@ impl Generator<'_> {
         constant
     }
 
-    /// Loads a function constant of this type.
-    fn load_constant(&mut self, ty: TypeId) -> Value {
-        let known = self.rng.choose(self.interface.constants.iter().filter(|it| it.ty == ty)).copied();
-        let constant = known.unwrap_or_else(|| self.add_constant(ty, false, self.buffer_data(ty, 1, Range::DENSE)));
+    /// Loads a function constant of this type, which is added if there is none.
+    pub fn load_constant(&mut self, ty: TypeId) -> Value {
+        let constant = match self.rng.choose(self.interface.constants.iter().filter(|it| it.ty == ty)) {
+            Some(&known) => known,
+            None => self.add_constant(Given::Number { ty, bytes: self.buffer_data(ty, 1, Range::DENSE) }),
+        };
         self.load(ty, Value::Const(constant.copy))
     }
 
-    pub(crate) fn constant_word(&mut self) -> Value {
-        self.load_constant(TypeId::I32)
-    }
-
     pub(super) fn read_constant(&mut self) {
-        let ty = if self.interface.constants.len() < MAX_CONSTANTS { self.draw_unpadded() } else { TypeId::I32 };
+        let ty = if self.interface.constants.len() < MAX_CONSTANTS { self.random_unpadded() } else { TypeId::I32 };
         let value = self.load_constant(ty);
         self.define_within(value, Range::DENSE);
     }
@@ -67,34 +65,41 @@ impl Generator<'_> {
         if !self.interface.has_room() {
             return;
         }
-        let (enabled, ty) = (self.rng.one_in(2), self.draw_int());
-        let (gate, index) =
-            (self.add_constant(TypeId::I8, true, vec![enabled.into()]).copy, self.interface.next_index());
+        let enabled = self.rng.one_in(2);
+        let ty = self.random_int();
+        let gate = self.add_constant(Given::Bool(enabled)).copy;
+        let index = self.interface.next_index();
         if enabled {
             self.bind(index, ty, 1, Range::BITS);
         }
-        let argument = BufferArgument::new(index, AddressSpace::CONSTANT, ty, false);
+        let argument = BufferArgument::new(index, AddressSpace::CONSTANT, ty, Access::Read);
         let buffer = self.add_buffer_argument(BufferArgument { gate: Some(gate), ..argument });
+
         let flag = self.load(TypeId::I8, Value::Const(gate));
         let exists = self.compare_with(IntPredicate::Ne, flag, 0u32);
         if self.rng.one_in(3) {
             // Apple's compiler hoists such a load out of its guard.
-            let (loaded, other) = (self.load(ty, buffer), self.int(ty));
+            let loaded = self.load(ty, buffer);
+            let other = self.int(ty);
             let value = self.select(exists, loaded, other);
             return self.define(value);
         }
-        self.when(exists, Agreement::Threadgroup, |this| {
+        self.if_then(exists, Uniformity::Threadgroup, |this| {
             let value = this.load(ty, buffer);
             this.define(value);
         });
     }
 
-    pub(crate) fn write_static_initialiser(&mut self, constants: &[FunctionConstant]) {
-        let mut function =
-            Function::new(&self.module.types, "_GLOBAL__sub_I_generated.metal", Vec::new(), TypeId::VOID);
+    /// Writes the function that copies each function constant, or its fallback, to the global that the code loads.
+    pub fn write_static_initialiser(&mut self) {
+        if self.interface.constants.is_empty() {
+            return;
+        }
+        let name = "_GLOBAL__sub_I_generated.metal";
+        let mut function = Function::new(&self.module.types, name, Vec::new(), TypeId::VOID);
         function.section = Some(STATIC_INIT_SECTION.to_owned());
         let previous = std::mem::replace(&mut self.body, Body::new(function, None));
-        for constant in constants {
+        for constant in self.interface.constants.clone() {
             let source = Value::Const(constant.source);
             let mut value = self.load(constant.ty, source);
             if constant.is_bool {

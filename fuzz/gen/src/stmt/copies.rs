@@ -1,74 +1,67 @@
 //! `memcpy`, `memmove` and `memset`, of constant and dynamic length.
 
-use airlift_air::ir::{BinaryOp, TypeId, Value};
+use airlift_air::ir::{AddressSpace, BinaryOp, TypeId, Value};
 
-use crate::Feature;
-use crate::body::Agreement;
-use crate::builder::Generator;
-use crate::regions::{Pointer, Shape};
+use crate::features::Feature;
+use crate::state::{Access, Generator, Pointer, Region, Uniformity};
 
 impl Generator<'_> {
-    pub(crate) fn memset(&mut self, target: Value, byte: Value, length: Value) {
-        let name = format!("llvm.memset.{}.{}", self.suffix(self.ty(target)), self.suffix(self.ty(length)));
-        let volatile = self.flag(false);
-        self.call(&name, TypeId::VOID, &[target, byte, length, volatile]);
-    }
-
-    /// The bytes of up to `count` elements of `size` bytes.
-    fn draw_length_of(&mut self, count: u32, size: u32) -> Value {
-        let ty = self.rng.pick(&[TypeId::I64, TypeId::I64, TypeId::I64, TypeId::I32]);
-        if self.rng.one_in(2) {
-            return self.constant(ty, size * self.rng.range(1..=count));
-        }
-        let count = self.bounded(count + 1, Agreement::None);
-        let length = if size == 1 { count } else { self.binary_with(BinaryOp::Mul, count, size) };
-        self.resize(length, ty)
-    }
-
-    /// A part of an array that starts at a drawn element.
-    fn window(&mut self, array: Pointer) -> Pointer {
-        let skip = if self.rng.one_in(2) { 0 } else { self.rng.range(0..array.shape.count) };
-        let index = self.index(skip + 1);
-        let start = self.indexed(array, index);
-        Pointer { shape: Shape { count: array.shape.count - skip, ..start.shape }, ..start }
-    }
-
+    /// Overwrites a part of an object. Plain bytes go by bytes, and anything else by whole elements.
     pub(super) fn copy(&mut self) {
-        let Some(whole) = self.pointer(|shape| shape.writable) else { return };
-        let plain = self.as_bytes(whole);
-        let array = plain.unwrap_or(whole);
-        let size = self.size_of(array.shape.element);
+        let Some(whole) = self.pointer(Region::is_writable) else { return };
+        let bytes = self.as_bytes(whole);
+        let array = bytes.unwrap_or(whole);
+        let size = self.size_of(array.region.element);
         let target = self.window(array);
         let source = match self.rng.range(0..4) {
             0 => {
                 // Only zero is a float of every range.
-                let byte = if plain.is_some() { self.int(TypeId::I8) } else { self.zero(TypeId::I8) };
-                let length = self.draw_length_of(target.shape.count, size);
+                let byte = if bytes.is_some() { self.int(TypeId::I8) } else { self.zero(TypeId::I8) };
+                let length = self.copy_length(target.region.count, size);
                 return self.memset(target.value, byte, length);
             }
             1 => Some(array),
-            _ if plain.is_some() => self.pointer(Shape::is_viewable).and_then(|it| self.as_bytes(it)),
-            _ => {
-                let space =
-                    self.rng.pick(&[airlift_air::ir::AddressSpace::DEVICE, airlift_air::ir::AddressSpace::CONSTANT]);
-                let readable = Shape { space, writable: false, ..whole.shape };
-                let alike = |it: &&Pointer| (it.shape.element, it.shape.floats) == (readable.element, readable.floats);
-                let known =
-                    self.rng.choose(self.body.roots.iter().filter(alike).filter(|it| it.value != whole.value)).copied();
-                known.or_else(|| self.add_object(readable))
-            }
+            _ if bytes.is_some() => self.pointer(Region::is_viewable).and_then(|it| self.as_bytes(it)),
+            _ => self.array_like(whole),
         };
-        let Some(source) = source.map(|source| self.window(source)) else { return };
-        let length = self.draw_length_of(target.shape.count.min(source.shape.count), size);
-        let may_overlap = source.shape.writable && source.shape.space == target.shape.space;
-        let name = if may_overlap || self.rng.one_in(6) { "memmove" } else { "memcpy" };
-        let [to, from, count] = [target.value, source.value, length].map(|value| self.suffix(self.ty(value)));
+        let Some(source) = source else { return };
+        let source = self.window(source);
+        let length = self.copy_length(target.region.count.min(source.region.count), size);
+
+        let may_overlap = source.region.is_writable() && source.region.space == target.region.space;
+        let verb = if may_overlap || self.rng.one_in(6) { "memmove" } else { "memcpy" };
+        let types = [target.value, source.value, length].map(|value| self.suffix(self.ty(value))).join(".");
         let volatile = self.flag(self.has(Feature::Hints) && self.rng.one_in(8));
-        self.call(
-            &format!("llvm.{name}.{to}.{from}.{count}"),
-            TypeId::VOID,
-            &[target.value, source.value, length, volatile],
-        );
-        self.touch(whole);
+        self.call(&format!("llvm.{verb}.{types}"), TypeId::VOID, &[target.value, source.value, length, volatile]);
+        self.read_or_write(whole);
+    }
+
+    /// Another array with the same type of element and the same range of floats.
+    fn array_like(&mut self, model: Pointer) -> Option<Pointer> {
+        let space = self.rng.pick(&[AddressSpace::DEVICE, AddressSpace::CONSTANT]);
+        let region = Region { space, access: Access::Read, ..model.region };
+        let is_like = |other: &Pointer| {
+            other.value != model.value && other.region.element == region.element && other.region.floats == region.floats
+        };
+        let known = self.rng.choose(self.body.objects.iter().copied().filter(is_like));
+        known.or_else(|| self.add_object(region))
+    }
+
+    /// The bytes of up to `count` elements of `size` bytes.
+    fn copy_length(&mut self, count: u32, size: u32) -> Value {
+        let ty = self.rng.pick(&[TypeId::I64, TypeId::I64, TypeId::I64, TypeId::I32]);
+        if self.rng.one_in(2) {
+            return self.constant(ty, size * self.rng.range(1..=count));
+        }
+        let count = self.bounded(count + 1, Uniformity::Divergent);
+        let length = if size == 1 { count } else { self.binary_with(BinaryOp::Mul, count, size) };
+        self.resize(length, ty)
+    }
+
+    /// A part of an array. It starts at most `skip` elements in, and so has at least the other elements after it.
+    fn window(&mut self, array: Pointer) -> Pointer {
+        let skip = if self.rng.one_in(2) { 0 } else { self.rng.range(0..array.region.count) };
+        let index = self.index(skip + 1);
+        self.indexed(array, index).covering(array.region.count - skip)
     }
 }

@@ -1,72 +1,76 @@
-//! Structured control flow, the exits that cut through it, and the variables that it merges.
+//! Branches and switches, the exits that cut through them, and the variables that they merge.
 
-use airlift_air::ir::{BinaryOp, IntPredicate, Terminator, TypeId, Value};
+use airlift_air::ir::{BinaryOp, Terminator, Value};
 
-use crate::Feature;
-use crate::body::{Agreement, Kind, Label, Target, Variable};
-use crate::builder::Generator;
+use crate::features::Feature;
 use crate::range::Range;
+use crate::state::{Generator, Label, Target, Uniformity, Variable, VariableKind};
 
-/// How often a thread runs one instruction at most. Lavapipe allows 65,535 loop iterations in all.
-const MAX_TRIPS: u32 = 48;
+/// How many of the innermost variables an assignment chooses from.
+const ASSIGNABLE: usize = 3;
 
 impl Generator<'_> {
-    /// The most iterations that a loop here may have.
-    pub(super) fn trips_left(&self) -> u32 {
-        MAX_TRIPS / self.body.context.trips
-    }
-
     /// Writes a construct with variables of its own, whose last values stay in scope.
     pub(super) fn with_variables(&mut self, write: impl FnOnce(&mut Self)) {
         let outer = self.body.variables.len();
-        if self.has(Feature::PointerChoices)
-            && self.rng.one_in(2)
-            && let Some(first) = self.pointer(|_| true)
-        {
-            let sources = [first, self.sibling(first)];
-            for source in &sources[..self.rng.range(1..=2) as usize] {
-                self.declare(source.value, Kind::Pointer(sources));
-            }
-        } else {
-            let (ty, range) = (self.draw_number(), self.draw_range(Range::NUMBER));
-            for _ in 0..self.rng.range(0..3) {
-                let value = self.operand_or_constant(ty, range).value;
-                self.declare(value, Kind::Data(range));
-            }
-        }
+        self.declare_variables();
         write(self);
         for Variable { value, kind } in self.body.variables.split_off(outer) {
             match kind {
-                Kind::Data(range) => self.define_within(value, range),
-                Kind::Counter(_) => self.define(value),
-                Kind::Pointer(sources) => {
-                    let pointer = self.either(value, sources);
-                    self.touch(pointer);
+                VariableKind::Data(range) => self.define_within(value, range),
+                VariableKind::Counter(_) => self.define(value),
+                VariableKind::Pointer(sources) => {
+                    let pointer = self.element_of_either(value, sources);
+                    self.read_or_write(pointer);
                     self.body.pointers.push(pointer);
                 }
-                Kind::Private => {}
+                VariableKind::Private => {}
             }
+        }
+    }
+
+    /// Declares up to two pointers or numbers. They are of one kind, so that they can be swapped.
+    fn declare_variables(&mut self) {
+        if self.has(Feature::PointerChoices)
+            && self.rng.one_in(2)
+            && let Some(first) = self.any_pointer()
+        {
+            let sources = [first, self.sibling(first)];
+            for source in &sources[..self.rng.range(1..=2) as usize] {
+                self.declare(source.value, VariableKind::Pointer(sources));
+            }
+            return;
+        }
+        let ty = self.random_number();
+        let range = self.random_range(Range::NUMBER);
+        for _ in 0..self.rng.range(0..3) {
+            let value = self.operand_or_constant(ty, range).value;
+            self.declare(value, VariableKind::Data(range));
         }
     }
 
     /// Assigns one of the innermost variables, or swaps two.
     pub(super) fn assignment(&mut self) {
         let variables = &self.body.variables;
-        let assignable =
-            (0..variables.len()).filter(|&at| matches!(variables[at].kind, Kind::Data(_) | Kind::Pointer(_)));
-        let Some(at) = self.rng.choose(assignable.rev().take(3)) else { return };
-        let (Variable { value, kind }, previous) = (variables[at], variables[at - 1]);
+        let is_assignable =
+            |&at: &usize| matches!(variables[at].kind, VariableKind::Data(_) | VariableKind::Pointer(_));
+        let innermost = (0..variables.len()).filter(is_assignable).rev().take(ASSIGNABLE);
+        let Some(at) = self.rng.choose(innermost) else { return };
+        let Variable { value, kind } = variables[at];
         let ty = self.ty(value);
+        // A swap in a loop gives phis that depend on each other. The hash comes first, so there is a previous variable.
+        let previous = variables[at - 1];
         if previous.kind == kind && self.ty(previous.value) == ty && self.rng.one_in(2) {
             return self.body.variables.swap(at - 1, at);
         }
         self.body.variables[at].value = match kind {
-            Kind::Pointer(sources) => self.any_element(self.rng.pick(&sources)).value,
-            Kind::Data(Range::EDGE) if self.is_float(ty) && self.bits(ty) == 32 => {
+            VariableKind::Pointer(sources) => self.any_element(self.rng.pick(&sources)).value,
+            // A sum of two floats of this range lies in it too, so the variable can accumulate.
+            VariableKind::Data(Range::EDGE) if self.is_float(ty) && self.bits(ty) == 32 => {
                 let addend = self.operand(ty, Range::EDGE).value;
                 self.binary(BinaryOp::FAdd, value, addend)
             }
-            Kind::Data(range) if self.is_float(ty) => self.operand(ty, range).value,
+            VariableKind::Data(range) if self.is_float(ty) => self.operand(ty, range).value,
             _ => self.combine(value),
         };
     }
@@ -79,23 +83,25 @@ impl Generator<'_> {
         }
     }
 
-    /// How many threads agree on a new construct's conditions, and so inside it.
-    pub(super) fn construct_agreement(&self) -> (Agreement, Agreement) {
-        let conditions = self.draw_agreement();
-        (conditions, conditions.min(self.body.context.agreement))
+    /// How uniform control flow is here under a further branch, whose condition is as uniform as `conditions` says.
+    pub(super) fn uniformity_under(&self, conditions: Uniformity) -> Uniformity {
+        conditions.min(self.body.context.uniformity)
     }
 
+    /// An `if`, with or without an `else`.
     pub(super) fn conditional(&mut self, budget: u32) {
         self.with_variables(|this| {
-            let agreement = this.draw_agreement();
-            let condition = this.condition(2, agreement);
+            let uniformity = this.random_uniformity();
+            let condition = this.condition(2, uniformity);
             if this.rng.one_in(2) {
-                return this.when(condition, agreement, |this| this.block(budget / 2));
+                return this.if_then(condition, uniformity, |this| this.block(budget / 2));
             }
-            let (yes, no, join) = (this.label(), this.label(), this.label());
+            let yes = this.label();
+            let no = this.label();
+            let join = this.label();
             this.branch(condition, &yes, &no);
             for arm in [yes, no] {
-                this.arm(&arm, &join, agreement, |this| this.block(budget / 3));
+                this.arm(&arm, &join, uniformity, |this| this.block(budget / 3));
             }
             this.enter(&join);
         });
@@ -103,44 +109,43 @@ impl Generator<'_> {
 
     /// Ends the block with a `switch` on a number below the count of `labels`, of which the first is the default.
     pub(super) fn switch_on(&mut self, selector: Value, labels: &[&Label]) {
-        let (ty, step) = (self.draw_int(), self.rng.pick(&[1, 1, 1, 3, 17]));
+        // Case `n` is `first + n * step`, so that the cases may be sparse or wrap round.
+        let ty = self.random_int();
+        let step = self.rng.pick(&[1, 1, 1, 3, 17]);
         let first = self.rng.pick(&[0, 0, 5, u64::MAX - 1]);
         let mut value = self.resize(selector, ty);
-        if (step, first) != (1, 0) {
+        if step != 1 || first != 0 {
             value = self.binary_with(BinaryOp::Mul, value, step);
             value = self.binary_with(BinaryOp::Add, value, first);
         }
         let mask = u64::MAX >> (64 - self.bits(ty));
-        let cases =
-            (0..).zip(labels).skip(1).map(|(case, label)| (first.wrapping_add(case * step) & mask, label.block));
-        self.terminate(Terminator::Switch { value, default: labels[0].block, cases: cases.collect() }, labels);
+        let case = |(n, label): (u64, &&Label)| (first.wrapping_add(n * step) & mask, label.block);
+        let cases = (0..).zip(labels).skip(1).map(case).collect();
+        self.terminate(Terminator::Switch { value, default: labels[0].block, cases }, labels);
     }
 
     /// A `switch` whose cases may share an arm, fall through, or leave for an enclosing construct.
     /// A few have dozens of further cases that only assign, as a table does.
     pub(super) fn switch(&mut self, budget: u32) {
         self.with_variables(|this| {
-            let (conditions, inside) = this.construct_agreement();
+            let conditions = this.random_uniformity();
+            let inside = this.uniformity_under(conditions);
             let arms: Vec<_> = (0..this.rng.range(1..=4)).map(|_| this.label()).collect();
             let join = this.label();
-            let mut edges = arms.clone();
-            edges.extend(this.rng.one_in(2).then(|| join.clone()));
-            edges.extend(this.rng.choose(arms.iter()).filter(|_| this.rng.one_in(3)).cloned());
-            if this.has(Feature::Escapes) {
-                let reachable = this.body.targets.iter().filter(|target| target.agreement <= inside);
-                edges.extend(this.rng.choose(reachable).map(|target| target.label.clone()));
-            }
-            let default = this.rng.index(edges.len());
-            edges.rotate_left(default);
-            let is_table = this.rng.one_in(20);
-            let rows: Vec<_> = (0..if is_table { this.rng.range(10..=40) } else { 0 }).map(|_| this.label()).collect();
+            let mut edges = this.switch_edges(&arms, &join, inside);
+            let row_count = if this.rng.one_in(20) { this.rng.range(10..=40) } else { 0 };
+            let rows: Vec<_> = (0..row_count).map(|_| this.label()).collect();
             edges.extend_from_slice(&rows);
             let selector = this.bounded(edges.len() as u32, conditions);
-            this.switch_on(selector, &edges.iter().collect::<Vec<_>>());
-            let falls = this.has(Feature::Graphs) || this.has(Feature::Escapes);
-            this.body.targets.push(Target { label: join.clone(), agreement: inside });
+            this.switch_on(selector, &Vec::from_iter(&edges));
+
+            let may_fall_through = this.features.has_any(&[Feature::Graphs, Feature::Escapes]);
+            this.body.targets.push(Target { label: join.clone(), uniformity: inside });
             for (position, arm) in arms.iter().enumerate() {
-                let end = arms.get(position + 1).filter(|_| falls && this.rng.one_in(4)).unwrap_or(&join);
+                let end = match arms.get(position + 1) {
+                    Some(next) if may_fall_through && this.rng.one_in(4) => next,
+                    _ => &join,
+                };
                 this.arm(arm, end, inside, |this| this.block(budget / (1 + arms.len() as u32)));
             }
             for row in &rows {
@@ -151,83 +156,48 @@ impl Generator<'_> {
         });
     }
 
-    /// A loop that tests at its top or at its bottom, and that nested statements may break or continue.
-    pub(super) fn repetition(&mut self, budget: u32) {
-        self.with_variables(|this| {
-            let (conditions, inside) = this.construct_agreement();
-            let most = this.rng.range(2..=this.trips_left().min(6));
-            let limit = if this.rng.one_in(4) { this.word(most) } else { this.bounded(most + 1, conditions) };
-            let zero = this.word(0);
-            let counter = this.declare(zero, Kind::Counter(inside));
-            let (header, latch, exit) = (this.label(), this.label(), this.label());
-            let test = |this: &mut Self| {
-                let predicate = this.rng.pick(&[IntPredicate::Ult, IntPredicate::Slt]);
-                this.compare(predicate, this.body.variables[counter].value, limit)
-            };
-            this.jump(&header);
-            let mut start = header.clone();
-            let tests_first = this.rng.one_in(2);
-            if tests_first {
-                this.enter(&header);
-                let more = test(this);
-                start = this.label();
-                this.branch(more, &start, &exit);
-            }
-            let outer = this.body.targets.len();
-            this.body.targets.extend([&latch, &exit].map(|it| Target { label: it.clone(), agreement: inside }));
-            this.arm(&start, &latch, inside, |this| {
-                this.body.context.trips *= most;
-                this.block(budget / 2);
-            });
-            this.body.targets.truncate(outer);
-            this.enter(&latch);
-            this.body.variables[counter].value =
-                this.binary_with(BinaryOp::Add, this.body.variables[counter].value, 1u32);
-            if tests_first {
-                this.jump(&header);
-            } else {
-                let more = if this.rng.one_in(10) { this.flag(false) } else { test(this) };
-                this.branch(more, &header, &exit);
-            }
-            this.enter(&exit);
-        });
+    /// Where the cases of a switch go, the default first: to each arm, and perhaps to the end, to an arm again, or out.
+    fn switch_edges(&self, arms: &[Label], join: &Label, inside: Uniformity) -> Vec<Label> {
+        let mut edges = arms.to_vec();
+        if self.rng.one_in(2) {
+            edges.push(join.clone());
+        }
+        let shared = &arms[self.rng.index(arms.len())];
+        if self.rng.one_in(3) {
+            edges.push(shared.clone());
+        }
+        if self.has(Feature::Escapes)
+            && let Some(target) = self.random_target(inside)
+        {
+            edges.push(target.label);
+        }
+        let default = self.rng.index(edges.len());
+        edges.rotate_left(default);
+        edges
     }
 
-    /// A loop of a constant number of iterations, which `write` is given the number of.
-    pub(super) fn counted(&mut self, trips: u32, write: impl FnOnce(&mut Self, Value)) {
-        let ty = self.rng.pick(&[TypeId::I32, TypeId::I64]);
-        let zero = self.zero(ty);
-        let counter = self.declare(zero, Kind::Private);
-        let (header, exit) = (self.label(), self.label());
-        self.jump(&header);
-        self.enter(&header);
-        let index = self.body.variables[counter].value;
-        self.scope(|this| {
-            this.body.context.trips *= trips;
-            write(this, index);
-        });
-        let next = self.binary_with(BinaryOp::Add, index, 1u32);
-        self.body.variables[counter].value = next;
-        let done = self.compare_with(IntPredicate::Eq, next, trips);
-        self.branch(done, &exit, &header);
-        self.enter(&exit);
-        self.body.variables.pop();
+    /// An enclosing label that threads may leave for where control flow is as uniform as `uniformity` says.
+    fn random_target(&self, uniformity: Uniformity) -> Option<Target> {
+        self.rng.choose(self.body.targets.iter().filter(|target| target.uniformity <= uniformity)).cloned()
     }
 
     /// A conditional `break` or `continue`, with or without statements on its way out.
-    pub(super) fn escape(&mut self, budget: u32) {
-        let agreement = self.body.context.agreement;
-        let reachable = self.body.targets.iter().filter(|target| target.agreement <= agreement);
-        let Some(target) = self.rng.choose(reachable).cloned() else { return };
-        let (condition, next) = (self.condition(self.rng.range(2..=5), target.agreement), self.label());
+    pub(super) fn break_or_continue(&mut self, budget: u32) {
+        let Some(target) = self.random_target(self.body.context.uniformity) else { return };
+        let condition = self.condition(self.rng.range(2..=5), target.uniformity);
+        let next = self.label();
         if self.rng.one_in(2) {
             self.branch(condition, &target.label, &next);
         } else {
             let way_out = self.label();
             self.branch(condition, &way_out, &next);
-            self.arm(&way_out, &target.label, target.agreement, |this| {
-                let exchanges = this.has(Feature::Simd) && this.body.context.converges && this.exchanges_left > 0;
-                if exchanges { this.simd_operation() } else { this.statements(budget.min(12)) }
+            self.arm(&way_out, &target.label, target.uniformity, |this| {
+                // A simd operation here shows which lanes a translation runs together as they leave a loop.
+                if this.has(Feature::Simd) && this.may_exchange() {
+                    this.simd_operation();
+                } else {
+                    this.statements(budget.min(12));
+                }
             });
         }
         self.enter(&next);
@@ -235,13 +205,18 @@ impl Generator<'_> {
 
     /// Some threads return. They write nothing that others read on the way, since that would race.
     pub(super) fn early_return(&mut self) {
-        let needed = if self.interface.whole_simdgroups { Agreement::Simdgroup } else { Agreement::None };
-        let Some(exit) = self.body.exit.clone().filter(|_| self.body.context.agreement >= needed) else { return };
-        let (condition, next) = (self.condition(self.rng.range(4..=12), needed), self.label());
+        // Matrix operations need every lane, so there only whole simdgroups return.
+        let needed = if self.interface.whole_simdgroups { Uniformity::Simdgroup } else { Uniformity::Divergent };
+        let Some(exit) = self.body.exit.clone() else { return };
+        if self.body.context.uniformity < needed {
+            return;
+        }
+        let condition = self.condition(self.rng.range(4..=12), needed);
+        let next = self.label();
         if self.rng.one_in(3) {
-            let own = self.label();
-            self.branch(condition, &own, &next);
-            self.enter(&own);
+            let own_return = self.label();
+            self.branch(condition, &own_return, &next);
+            self.enter(&own_return);
             self.store_hash_and_return();
         } else {
             self.branch(condition, &exit, &next);

@@ -1,65 +1,43 @@
 //! Helper functions, which are written at their first call.
+//!
+//! A helper takes the caller's hash and a uniform word, then some numbers, and perhaps a pointer. It returns the new
+//! hash, alone or in a struct with a second result.
 
 use airlift_air::ir::{
     AddressSpace, Block, FloatPredicate, FuncId, Function, Inst, Op, Param, Terminator, TypeId, Value,
 };
 
-use crate::Feature;
-use crate::body::{Agreement, Body, Inherited, Kind, Target};
-use crate::builder::Generator;
+use crate::features::Feature;
 use crate::range::Range;
-use crate::regions::Pointer;
+use crate::state::{
+    Body, Generator, Helper, Inherited, Passing, Pointer, PointerParameter, Returned, Signature, Target, Uniformity,
+    VariableKind,
+};
 
-/// A helper's parameters after the two that [`Inherited`] names, and what it returns beside its hash.
-#[derive(Clone)]
-struct Signature {
-    numbers: Vec<TypeId>,
-    /// The range of the floats among the numbers and in the result.
-    range: Range,
-    pointer: Option<Passing>,
-    result: Returned,
-}
-
-/// How a pointer into either of two objects gets to a helper.
-#[derive(Clone, Copy)]
-struct Passing {
-    sources: [Pointer; 2],
-    /// Whether it is a field of a struct in the caller's memory.
-    staged: bool,
-    /// Whether the helper gets a copy of the element that it points to.
-    by_value: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Returned {
-    Nothing,
-    Number(TypeId),
-    Pointer([Pointer; 2]),
-}
-
-#[derive(Clone)]
-pub(crate) struct Helper {
-    function: FuncId,
-    signature: Signature,
-    /// How often its first call can run, which its own loops allow for.
-    trips: u32,
-}
+/// The parameters that every helper starts with.
+const INHERITED: Inherited = Inherited { varying: Value::Param(0), uniform: Value::Param(1) };
+const INHERITED_COUNT: u32 = 2;
 
 impl Generator<'_> {
     pub(super) fn helper_call(&mut self, budget: u32) {
         let trips = self.body.context.trips;
-        let known = self.rng.choose(self.helpers.iter().filter(|helper| helper.trips >= trips)).cloned();
-        if let Some(helper) = known.filter(|_| self.rng.one_in(2)) {
-            return self.call_helper(&helper, 0);
+        if let Some(known) = self.rng.choose(self.helpers.iter().filter(|helper| helper.trips >= trips)).cloned()
+            && self.rng.one_in(2)
+        {
+            return self.call_helper(&known, 0);
         }
-        let (signature, exchanges) = (self.draw_signature(), self.exchanges_left);
+        let signature = self.random_signature();
+        let exchanges_before = self.exchanges_left;
         let helper = Helper { function: self.write_helper(&signature, budget / 2), signature, trips };
         self.call_helper(&helper, 0);
-        let exchanges = exchanges - self.exchanges_left;
+
+        // A second call gets the other object, and costs the helper's exchanges again.
+        let exchanges = exchanges_before - self.exchanges_left;
         if exchanges <= self.exchanges_left && self.rng.one_in(2) {
             self.exchanges_left -= exchanges;
             self.call_helper(&helper, 1);
         }
+        // A helper with an exchange counts on how uniform this call is, and one with a pointer on its objects.
         if exchanges == 0 && helper.signature.pointer.is_none() {
             self.helpers.push(helper);
         }
@@ -67,10 +45,13 @@ impl Generator<'_> {
 
     /// Calls `f(x) = x < 0 ? -f(-x) : -x`, which reflects its argument into range as math libraries do.
     pub(super) fn negate_by_recursion(&mut self, value: Value) -> Value {
-        let (ty, name) = (TypeId::FLOAT, format!("reflected{}", self.module.functions.len()));
+        let ty = TypeId::FLOAT;
+        let name = format!("reflected{}", self.module.functions.len());
         let mut function = Function::new(&self.module.types, name, vec![Param::new(ty)], ty);
         let [entry, below, above] = [(); 3].map(|()| function.blocks.push(Block::default()));
-        let (x, zero, itself) = (Value::Param(0), self.zero(ty), self.module.functions.next_key());
+        let x = Value::Param(0);
+        let zero = self.zero(ty);
+        let itself = self.module.functions.next_key();
         let is_negative = function.append(entry, Inst::new(Op::FCmp(FloatPredicate::Olt), TypeId::I1, [x, zero]));
         let negated = function.append(entry, Inst::new(Op::FNeg, ty, [x]));
         let inner = function.append(below, Inst::new(Op::Call(itself), ty, [negated]));
@@ -82,133 +63,178 @@ impl Generator<'_> {
         self.emit(Op::Call(itself), ty, &[value])
     }
 
-    fn draw_signature(&mut self) -> Signature {
+    fn random_signature(&mut self) -> Signature {
         let takes_pointer = self.has(Feature::PointerHelpers) && (!self.has(Feature::Helpers) || self.rng.one_in(2));
-        let pointer = takes_pointer.then(|| self.pointer(|_| true)).flatten().map(|first| {
-            let staged = self.has(Feature::StagedPointers) && self.rng.one_in(2);
-            let by_value =
-                !staged && first.shape.space == AddressSpace::THREAD && first.rows.is_none() && self.rng.one_in(4);
-            Passing { sources: [first, self.sibling(first)], staged, by_value }
-        });
+        let pointer = if takes_pointer { self.random_pointer_parameter() } else { None };
         let result = match pointer {
-            Some(passing) if !passing.by_value && self.rng.one_in(3) => Returned::Pointer(passing.sources),
-            _ if self.has(Feature::Aggregates) && self.rng.one_in(2) => Returned::Number(self.draw_number()),
+            // A pointer into the helper's own copy would dangle.
+            Some(PointerParameter { sources, passing }) if passing != Passing::ByValue && self.rng.one_in(3) => {
+                Returned::Pointer(sources)
+            }
+            _ if self.has(Feature::Aggregates) && self.rng.one_in(2) => Returned::Number(self.random_number()),
             _ => Returned::Nothing,
         };
-        let numbers = (0..self.rng.range(0..3)).map(|_| self.draw_number()).collect();
-        Signature { numbers, range: self.draw_range(Range::NUMBER), pointer, result }
+        let numbers = (0..self.rng.range(0..3)).map(|_| self.random_number()).collect();
+        Signature { numbers, range: self.random_range(Range::NUMBER), pointer, result }
     }
 
-    /// The struct that a staged pointer is the second field of.
-    fn stage_type(&mut self, pointer: Pointer) -> TypeId {
-        let ty = self.pointer_type(pointer.shape.space);
-        self.structure(&[TypeId::I32, ty])
+    fn random_pointer_parameter(&mut self) -> Option<PointerParameter> {
+        let first = self.any_pointer()?;
+        let passing = if self.has(Feature::StagedPointers) && self.rng.one_in(2) {
+            Passing::InStruct
+        } else if first.region.space == AddressSpace::THREAD && first.rows.is_none() && self.rng.one_in(4) {
+            Passing::ByValue
+        } else {
+            Passing::Direct
+        };
+        Some(PointerParameter { sources: [first, self.sibling(first)], passing })
     }
 
-    fn staged_field(&mut self, pointer: Pointer, stage: Value) -> Value {
-        let (ty, indices) = (self.stage_type(pointer), [self.long(0), self.word(1)]);
-        self.gep(ty, stage, &indices)
+    /// The struct that carries a pointer to a helper, as its second field.
+    fn carrier_type(&mut self, space: AddressSpace) -> TypeId {
+        let pointer = self.pointer_type(space);
+        self.structure(&[TypeId::I32, pointer])
+    }
+
+    /// The address of the pointer in such a struct.
+    fn carried_field(&mut self, space: AddressSpace, carrier: Value) -> Value {
+        let ty = self.carrier_type(space);
+        let indices = [self.long(0), self.word(1)];
+        self.gep(ty, carrier, &indices)
+    }
+
+    /// A function with this signature and no body yet.
+    fn declare_helper(&mut self, signature: &Signature) -> Function {
+        let mut params: Vec<_> = (0..INHERITED_COUNT).map(|_| Param::new(TypeId::I32)).collect();
+        params.extend(signature.numbers.iter().map(|&ty| Param::new(ty)));
+        if let Some(PointerParameter { sources: [Pointer { region, .. }, _], passing }) = signature.pointer {
+            params.push(match passing {
+                Passing::Direct => Param::new(self.pointer_type(region.space)),
+                Passing::InStruct => Param::new(self.pointer_type(AddressSpace::THREAD)),
+                Passing::ByValue => {
+                    Param { by_value: Some(region.element), ..Param::new(self.pointer_type(region.space)) }
+                }
+            });
+        }
+        let result = match signature.result {
+            Returned::Nothing => TypeId::I32,
+            Returned::Number(ty) => self.structure(&[TypeId::I32, ty]),
+            Returned::Pointer([first, _]) => {
+                let pointer = self.pointer_type(first.region.space);
+                self.structure(&[TypeId::I32, pointer])
+            }
+        };
+        // The count of instructions makes the name unique, once it has moved on.
+        let name = format!("helper{}", self.instructions);
+        self.instructions += 1;
+        Function::new(&self.module.types, name, params, result)
     }
 
     fn write_helper(&mut self, signature: &Signature, budget: u32) -> FuncId {
-        let mut params: Vec<_> = [TypeId::I32; 2].iter().chain(&signature.numbers).map(|&ty| Param::new(ty)).collect();
-        if let Some(Passing { sources: [first, _], staged, by_value }) = signature.pointer {
-            let ty = self.pointer_type(if staged { AddressSpace::THREAD } else { first.shape.space });
-            params.push(Param { by_value: by_value.then_some(first.shape.element), ..Param::new(ty) });
-        }
-        let last = Value::Param(params.len() as u32 - 1);
-        let second = match signature.result {
-            Returned::Nothing => None,
-            Returned::Number(ty) => Some(ty),
-            Returned::Pointer([first, _]) => Some(self.pointer_type(first.shape.space)),
-        };
-        let result = second.map_or(TypeId::I32, |second| self.structure(&[TypeId::I32, second]));
-        let function = Function::new(&self.module.types, format!("helper{}", self.spent), params, result);
-        self.spent += 1;
-        let mut body = Body::new(function, Some(Inherited { varying: Value::Param(0), uniform: Value::Param(1) }));
+        let mut body = Body::new(self.declare_helper(signature), Some(INHERITED));
         body.context = self.body.context;
-        body.context.agreement = self.construct_agreement().1;
+        body.context.uniformity = self.uniformity_under(self.random_uniformity());
         let caller = std::mem::replace(&mut self.body, body);
 
-        self.declare(Value::Param(0), Kind::Private);
-        if let Some(Passing { sources, staged, by_value }) = signature.pointer {
-            let mut pointer =
-                Pointer { value: last, align: sources[0].align.min(sources[1].align), rows: None, ..sources[0] };
-            if staged {
-                pointer.value = self.in_prologue(|this| {
-                    let (field, ty) = (this.staged_field(pointer, last), this.pointer_type(pointer.shape.space));
-                    this.load(ty, field)
-                });
-            }
-            if by_value {
-                pointer = pointer.part(last, pointer.shape.element, 1, self.align_of(pointer.shape.element));
-            }
-            self.body.roots.push(pointer);
+        self.declare(INHERITED.varying, VariableKind::Private);
+        if let Some(parameter) = signature.pointer {
+            let pointer = self.receive_pointer(parameter);
+            self.body.objects.push(pointer);
         }
-        match (signature.result, self.body.roots.first().copied()) {
-            (Returned::Number(ty), _) => {
+        let second_result = match signature.result {
+            Returned::Nothing => None,
+            Returned::Number(ty) => {
                 let value = self.operand_or_constant(ty, signature.range).value;
-                self.declare(value, Kind::Data(signature.range));
+                Some(self.declare(value, VariableKind::Data(signature.range)))
             }
-            (Returned::Pointer(_), Some(pointer)) => _ = self.declare(pointer.value, Kind::Pointer([pointer; 2])),
-            _ => {}
-        }
+            Returned::Pointer(_) => {
+                let pointer = self.body.objects[0];
+                Some(self.declare(pointer.value, VariableKind::Pointer([pointer; 2])))
+            }
+        };
+
+        // A `return` is a `break` to the exit.
         let exit = self.label();
-        self.body.targets.push(Target { label: exit.clone(), agreement: self.body.context.agreement });
+        self.body.targets.push(Target { label: exit.clone(), uniformity: self.body.context.uniformity });
         self.scope(|this| {
             for position in 0..signature.numbers.len() as u32 {
-                this.define_within(Value::Param(2 + position), signature.range);
+                this.define_within(Value::Param(INHERITED_COUNT + position), signature.range);
             }
-            if let Some(&pointer) = this.body.roots.first() {
-                this.touch(pointer);
+            if let Some(&pointer) = this.body.objects.first() {
+                this.read_or_write(pointer);
             }
             this.block(budget);
         });
         self.jump(&exit);
         self.enter(&exit);
         self.read_back();
-        let mut value = self.body.variables[0].value;
-        if second.is_some() {
-            let undef = self.undef(result);
-            value = self.emit(Op::InsertValue([0].into()), result, &[undef, value]);
-            value = self.emit(Op::InsertValue([1].into()), result, &[value, self.body.variables[1].value]);
+
+        let mut result = self.hash();
+        if let Some(second) = second_result {
+            let ty = self.body.function.result;
+            let undef = self.undef(ty);
+            result = self.emit(Op::InsertValue([0].into()), ty, &[undef, result]);
+            result = self.emit(Op::InsertValue([1].into()), ty, &[result, self.body.variables[second].value]);
         }
-        self.terminate(Terminator::Return(Some(value)), &[]);
+        self.terminate(Terminator::Return(Some(result)), &[]);
         self.finish_function(caller)
     }
 
+    /// The pointer that a helper gets through its last parameter.
+    fn receive_pointer(&mut self, PointerParameter { sources: [first, second], passing }: PointerParameter) -> Pointer {
+        let param = Value::Param(self.body.function.params.len() as u32 - 1);
+        let region = first.region;
+        let pointer = Pointer { value: param, region, align: first.align.min(second.align), rows: None };
+        match passing {
+            Passing::Direct => pointer,
+            Passing::InStruct => self.in_prologue(|this| {
+                let field = this.carried_field(region.space, param);
+                let ty = this.pointer_type(region.space);
+                Pointer { value: this.load(ty, field), ..pointer }
+            }),
+            Passing::ByValue => pointer.part(param, region.element, 1, self.align_of(region.element)),
+        }
+    }
+
+    /// Calls a helper. If it takes a pointer, `source` says into which of its two objects.
     fn call_helper(&mut self, helper: &Helper, source: usize) {
         let signature = &helper.signature;
-        let mut args = vec![self.varying(), self.agreed(Agreement::Threadgroup)];
+        let mut args = vec![self.varying_word(), self.runtime_word(Uniformity::Threadgroup)];
         args.extend(signature.numbers.iter().map(|&ty| self.operand_or_constant(ty, signature.range).value));
-        if let Some(Passing { sources, staged, .. }) = signature.pointer {
-            let pointer = sources[source];
-            args.push(if staged {
-                let ty = self.stage_type(pointer);
-                let stage = self.alloca(ty);
-                let field = self.staged_field(pointer, stage);
-                self.store(pointer.value, field);
-                stage
-            } else {
-                pointer.value
-            });
+        if let Some(PointerParameter { sources, passing }) = signature.pointer {
+            args.push(self.pass_pointer(sources[source], passing));
         }
-        let mut hash = self.emit(Op::Call(helper.function), self.module.functions[helper.function].result, &args);
-        let pair = hash;
-        match signature.result {
-            Returned::Nothing => {}
+        let result = self.emit(Op::Call(helper.function), self.module.functions[helper.function].result, &args);
+        let hash = match signature.result {
+            Returned::Nothing => result,
             Returned::Number(ty) => {
-                hash = self.emit(Op::ExtractValue([0].into()), TypeId::I32, &[pair]);
-                let number = self.emit(Op::ExtractValue([1].into()), ty, &[pair]);
+                let hash = self.emit(Op::ExtractValue([0].into()), TypeId::I32, &[result]);
+                let number = self.emit(Op::ExtractValue([1].into()), ty, &[result]);
                 self.define_within(number, signature.range);
+                hash
             }
             Returned::Pointer(sources) => {
-                hash = self.emit(Op::ExtractValue([0].into()), TypeId::I32, &[pair]);
-                let value = self.emit(Op::ExtractValue([1].into()), self.ty(sources[0].value), &[pair]);
-                self.touch(self.either(value, sources));
+                let hash = self.emit(Op::ExtractValue([0].into()), TypeId::I32, &[result]);
+                let value = self.emit(Op::ExtractValue([1].into()), self.ty(sources[0].value), &[result]);
+                self.read_or_write(self.element_of_either(value, sources));
+                hash
+            }
+        };
+        // The helper began with the caller's hash, so this loses nothing.
+        self.set_hash(hash);
+    }
+
+    /// The argument that gets a pointer to a helper.
+    fn pass_pointer(&mut self, pointer: Pointer, passing: Passing) -> Value {
+        match passing {
+            Passing::Direct | Passing::ByValue => pointer.value,
+            Passing::InStruct => {
+                let ty = self.carrier_type(pointer.region.space);
+                let carrier = self.alloca(ty);
+                let field = self.carried_field(pointer.region.space, carrier);
+                self.store(pointer.value, field);
+                carrier
             }
         }
-        // The helper began with the caller's hash, so this loses nothing.
-        self.body.variables[0].value = hash;
     }
 }

@@ -1,32 +1,34 @@
 //! Statements: each writes a few instructions or a whole construct, and leaves its results in scope.
 
+mod async_copies;
 mod atomics;
+mod barriers;
 mod constants;
 mod copies;
 mod float;
 mod flow;
 mod graph;
 mod helpers;
+mod hints;
+mod int_functions;
 mod integer;
+mod loops;
+mod math;
 mod matrix;
 mod memory;
 mod pointers;
 mod simd;
 mod vector;
 
-pub(crate) use atomics::SharedCells;
-pub(crate) use constants::FunctionConstant;
-pub(crate) use helpers::Helper;
+use airlift_air::ir::{AddressSpace, FuncId, Function, TypeId};
 
-use airlift_air::ir::{Terminator, TypeId};
-
-use crate::Feature::{self, *};
-use crate::body::{Agreement, Kind};
-use crate::builder::Generator;
-use crate::interface::BufferArgument;
+use crate::features::Feature::{self, *};
+use crate::state::{Access, Body, BufferArgument, Generator, Uniformity, VariableKind};
 
 /// How deeply constructs nest.
 const MAX_DEPTH: u32 = 5;
+/// The fewest instructions that are worth a construct.
+const MIN_CONSTRUCT: u32 = 8;
 /// The most instructions that one construct is asked for, so that large modules have many.
 const MAX_CONSTRUCT: u32 = 120;
 
@@ -38,105 +40,115 @@ enum Statement<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn kernel_body(&mut self, budget: u32) {
-        let hash = self.in_prologue(Self::varying);
-        self.declare(hash, Kind::Private);
-        let exit = self.has(EarlyReturns).then(|| self.label());
-        self.body.exit.clone_from(&exit);
+    /// Writes the kernel and the helpers that it calls.
+    pub fn write_kernel(&mut self) -> FuncId {
+        // The size comes from the seed alone, or a fuzzer would drift towards the fastest modules.
+        let budget = self.rng.seeded_range(70..240) * self.scale;
+        let hash = self.in_prologue(Self::varying_word);
+        self.declare(hash, VariableKind::Private);
+        if self.has(EarlyReturns) {
+            self.body.exit = Some(self.label());
+        }
         self.scope(|this| this.statements(budget));
-        if let Some(exit) = exit {
+        if let Some(exit) = self.body.exit.take() {
             self.jump(&exit);
             self.enter(&exit);
         }
         self.read_back();
         self.store_hash_and_return();
+
         if self.has(UnboundBuffers) {
-            let (index, element) = (self.interface.next_index(), self.draw_stored());
-            let space = airlift_air::ir::AddressSpace::DEVICE;
-            self.add_buffer_argument(BufferArgument::new(index, space, element, self.rng.one_in(2)));
+            let index = self.interface.next_index();
+            let element = self.random_stored();
+            let access = self.random_access();
+            self.add_buffer_argument(BufferArgument::new(index, AddressSpace::DEVICE, element, access));
         }
+        let no_function = Body::new(Function::new(&self.module.types, "", Vec::new(), TypeId::VOID), None);
+        self.finish_function(no_function)
     }
 
-    fn store_hash_and_return(&mut self) {
-        let slot = self.output_slot(TypeId::I32);
-        self.store(self.body.variables[0].value, slot);
-        self.terminate(Terminator::Return(None), &[]);
+    fn random_access(&self) -> Access {
+        if self.rng.one_in(2) { Access::ReadWrite } else { Access::Read }
     }
 
     /// Writes at least one statement, and about `budget` instructions.
-    pub fn statements(&mut self, budget: u32) {
-        let goal = self.spent + budget.max(1);
-        while self.spent < goal {
-            let (left, before) = (goal - self.spent, self.spent);
+    fn statements(&mut self, budget: u32) {
+        let goal = self.instructions + budget.max(1);
+        while self.instructions < goal {
+            let before = self.instructions;
+            let left = goal - before;
             match self.rng.weighted(&self.menu(left)) {
                 Statement::Simple(write) => write(self),
                 Statement::Nesting(write) => write(self, self.rng.range(left / 4..=left).min(MAX_CONSTRUCT)),
             }
             // A statement that found nothing to work on still counts, so that this ends.
-            self.spent = self.spent.max(before + 1);
+            self.instructions = self.instructions.max(before + 1);
         }
     }
 
-    /// Each statement, with a weight of 0 if it cannot stand here.
-    fn menu(&self, left: u32) -> [(u32, Statement<'a>); 46] {
+    /// Each statement that can stand here, with its weight. `left` instructions remain to be written.
+    fn menu(&self, left: u32) -> Vec<(u32, Statement<'a>)> {
         use Statement::{Nesting, Simple};
+        let on = |feature| self.has(feature);
+        let any = |features: &[Feature]| self.features.has_any(features);
         let context = self.body.context;
-        let on = |feature, weight| self.weight(feature, weight);
-        let any = |features: &[Feature], weight| if features.iter().any(|&it| self.has(it)) { weight } else { 0 };
-        let floats = u32::from(self.has_floats());
-        let kernel = u32::from(self.in_kernel());
-        let nests = u32::from(context.depth < MAX_DEPTH && left >= 8);
-        let loops = nests * u32::from(self.trips_left() >= 2);
-        let exchanges = u32::from(context.converges && self.exchanges_left > 0);
-        let simdgroup = exchanges * u32::from(context.agreement >= Agreement::Simdgroup);
-        let threadgroup = exchanges * u32::from(context.agreement == Agreement::Threadgroup);
-        [
-            (8, Simple(Self::int_arithmetic)),
-            (3, Simple(Self::int_comparison)),
-            (3, Simple(Self::selection)),
-            (any(&[NarrowInts, WideInts, OddInts], 3), Simple(Self::int_cast)),
-            (on(OddInts, 3), Simple(Self::odd_arithmetic)),
-            (on(IntFunctions, 8), Simple(Self::int_function)),
-            (floats * 7, Simple(Self::float_arithmetic)),
-            (floats * 2, Simple(Self::float_comparison)),
-            (floats * 4, Simple(Self::float_conversion)),
-            (kernel * on(Math, 10), Simple(Self::float_function)),
-            (kernel * on(Packing, 4), Simple(Self::packing)),
-            (any(&[Vectors, LongVectors], 6), Simple(Self::vector_operation)),
-            (any(&[Vectors, Floats, Halves, BFloats], 2), Simple(Self::reinterpretation)),
-            (on(Aggregates, 2), Simple(Self::aggregate_operation)),
-            (kernel, Simple(Self::read_builtin)),
-            (on(Hints, 3), Simple(Self::hint)),
-            (3 * u32::from(self.body.variables.len() > 1), Simple(Self::assignment)),
-            (nests * on(Branches, 6), Nesting(Self::conditional)),
-            (nests * on(Switches, 4), Nesting(Self::switch)),
-            (loops * on(Loops, 7), Nesting(Self::repetition)),
-            (u32::from(!self.body.targets.is_empty()) * on(Escapes, 14), Nesting(Self::escape)),
-            (kernel * on(EarlyReturns, 3), Simple(Self::early_return)),
-            (nests * on(Graphs, 5), Nesting(Self::acyclic_graph)),
-            (loops * on(Irreducible, 5), Nesting(Self::cyclic_graph)),
-            (nests * any(&[Helpers, PointerHelpers], 6), Nesting(Self::helper_call)),
-            (9, Simple(Self::access)),
-            (3, Simple(Self::neighbouring_accesses)),
-            (loops * on(Loops, 3), Simple(Self::array_loop)),
-            (on(MixedViews, 7), Simple(Self::view)),
-            (on(Copies, 6), Simple(Self::copy)),
-            (2, Simple(Self::derive_pointer)),
-            (on(PointerChoices, 6), Simple(Self::pointer_choice)),
-            (on(StagedPointers, 4), Simple(Self::staged_pointer)),
-            (any(&[PointerToInt, IntToPointer], 4), Simple(Self::pointer_cast)),
-            (on(NullPointers, 3), Simple(Self::nullable_pointer)),
-            (kernel * on(ArgumentBuffers, 5), Simple(Self::argument_buffer)),
-            (kernel * on(StoredPointers, 4), Simple(Self::stored_pointer)),
-            (simdgroup * on(Barriers, 12), Simple(Self::barrier)),
-            (exchanges * any(&[Simd, Quads], 10), Simple(Self::simd_operation)),
-            (kernel * simdgroup * on(Matrices, 12), Simple(Self::matrix_product)),
-            (kernel * simdgroup * on(AsyncCopies, 10), Simple(Self::async_copy)),
-            (kernel * any(&[Atomics, FloatAtomics, WideAtomics], 5), Simple(Self::shared_atomic)),
-            (on(Atomics, 4), Simple(Self::own_atomic)),
-            (kernel * threadgroup * on(Atomics, 2), Simple(Self::threadgroup_atomic)),
-            (kernel * on(FunctionConstants, 3), Simple(Self::read_constant)),
-            (kernel * on(FunctionConstants, 2), Simple(Self::optional_argument)),
-        ]
+        let floats = self.has_floats();
+        let kernel = self.in_kernel();
+        let nests = context.depth < MAX_DEPTH && left >= MIN_CONSTRUCT;
+        let loops = nests && self.trips_left() >= 2;
+        // Who may exchange values here: the lanes that are active, a whole simdgroup, or the whole threadgroup.
+        let lanes = self.may_exchange();
+        let simdgroup = lanes && context.uniformity >= Uniformity::Simdgroup;
+        let threadgroup = lanes && context.uniformity == Uniformity::Threadgroup;
+        let statements = [
+            (8, true, Simple(Self::int_arithmetic)),
+            (3, true, Simple(Self::int_comparison)),
+            (3, true, Simple(Self::selection)),
+            (3, any(&[NarrowInts, WideInts, OddInts]), Simple(Self::int_cast)),
+            (3, on(OddInts), Simple(Self::odd_arithmetic)),
+            (8, on(IntFunctions), Simple(Self::int_function)),
+            (7, floats, Simple(Self::float_arithmetic)),
+            (2, floats, Simple(Self::float_comparison)),
+            (4, floats, Simple(Self::float_conversion)),
+            (10, kernel && on(Math), Simple(Self::float_function)),
+            (4, kernel && on(Packing), Simple(Self::packing)),
+            (6, any(&[Vectors, LongVectors]), Simple(Self::vector_operation)),
+            (2, floats || on(Vectors), Simple(Self::reinterpretation)),
+            (2, on(Aggregates), Simple(Self::aggregate_operation)),
+            (1, kernel, Simple(Self::read_builtin)),
+            (3, on(Hints), Simple(Self::hint)),
+            (3, self.body.variables.len() > 1, Simple(Self::assignment)),
+            (6, nests && on(Branches), Nesting(Self::conditional)),
+            (4, nests && on(Switches), Nesting(Self::switch)),
+            (7, loops && on(Loops), Nesting(Self::bounded_loop)),
+            (14, !self.body.targets.is_empty() && on(Escapes), Nesting(Self::break_or_continue)),
+            (3, kernel && on(EarlyReturns), Simple(Self::early_return)),
+            (5, nests && on(Graphs), Nesting(Self::acyclic_graph)),
+            (5, loops && on(Irreducible), Nesting(Self::cyclic_graph)),
+            (6, nests && any(&[Helpers, PointerHelpers]), Nesting(Self::helper_call)),
+            (9, true, Simple(Self::access)),
+            (3, true, Simple(Self::neighbouring_accesses)),
+            (3, loops && on(Loops), Simple(Self::array_loop)),
+            (7, on(MixedViews), Simple(Self::view)),
+            (6, on(Copies), Simple(Self::copy)),
+            (2, true, Simple(Self::derive_pointer)),
+            (6, on(PointerChoices), Simple(Self::pointer_choice)),
+            (4, on(StagedPointers), Simple(Self::staged_pointer)),
+            (4, any(&[PointerToInt, IntToPointer]), Simple(Self::pointer_cast)),
+            (3, on(NullPointers), Simple(Self::nullable_pointer)),
+            (5, kernel && on(ArgumentBuffers), Simple(Self::argument_buffer)),
+            (4, kernel && on(StoredPointers), Simple(Self::stored_pointer)),
+            (12, simdgroup && on(Barriers), Simple(Self::barrier)),
+            (10, lanes && any(&[Simd, Quads]), Simple(Self::simd_operation)),
+            (12, kernel && simdgroup && on(Matrices), Simple(Self::matrix_product)),
+            (10, kernel && simdgroup && on(AsyncCopies), Simple(Self::async_copy)),
+            (5, kernel && any(&[Atomics, FloatAtomics, WideAtomics]), Simple(Self::shared_atomic)),
+            (4, on(Atomics), Simple(Self::own_atomic)),
+            (2, kernel && threadgroup && on(Atomics), Simple(Self::threadgroup_atomic)),
+            (3, kernel && on(FunctionConstants), Simple(Self::read_constant)),
+            (2, kernel && on(FunctionConstants), Simple(Self::optional_argument)),
+        ];
+        let allowed = statements.into_iter().filter(|&(_, is_allowed, _)| is_allowed);
+        allowed.map(|(weight, _, statement)| (weight, statement)).collect()
     }
 }

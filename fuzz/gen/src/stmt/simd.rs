@@ -1,169 +1,172 @@
-//! What threads do together: barriers, and exchanges among the lanes of a simdgroup or a quad.
+//! Exchanges among the lanes of a simdgroup or a quad: shuffles, reductions and votes.
 
 use airlift_air::intrinsic::Reduction;
-use airlift_air::ir::{AddressSpace, BinaryOp, IntPredicate, TypeId, Value};
+use airlift_air::ir::{BinaryOp, TypeId, Value};
 
-use crate::Feature;
-use crate::body::Agreement;
-use crate::builder::{Generator, sign};
+use crate::features::Feature;
 use crate::range::Range;
+use crate::state::{Generator, Sign, Uniformity};
 
-/// The memory flags of a barrier.
-const DEVICE_MEMORY: u32 = 1;
-pub(super) const THREADGROUP_MEMORY: u32 = 2;
+/// The lanes that an operation spans.
+#[derive(Clone, Copy)]
+struct Group {
+    /// How the names of its intrinsics start.
+    prefix: &'static str,
+    width: u32,
+    /// The type with a bit for each lane.
+    mask: TypeId,
+}
+
+/// A shuffle or a reduction that is ready to be called.
+struct Exchange {
+    /// The part of its name between the group and the types.
+    name: String,
+    args: Vec<Value>,
+    /// The range of its result.
+    range: Range,
+}
+
+/// What a shuffle takes after its value.
+#[derive(Clone, Copy)]
+enum ShuffleOperands {
+    None,
+    AnyLane,
+    /// A lane or a distance that is the same in all lanes.
+    UniformLane,
+    /// A value to fill with, a uniform distance, and the width at which it wraps.
+    Fill,
+}
+
+const SHUFFLES: [(&str, ShuffleOperands); 10] = [
+    ("shuffle", ShuffleOperands::AnyLane),
+    ("broadcast", ShuffleOperands::UniformLane),
+    ("broadcast_first", ShuffleOperands::None),
+    ("shuffle_xor", ShuffleOperands::UniformLane),
+    ("shuffle_up", ShuffleOperands::UniformLane),
+    ("shuffle_down", ShuffleOperands::UniformLane),
+    ("shuffle_rotate_up", ShuffleOperands::UniformLane),
+    ("shuffle_rotate_down", ShuffleOperands::UniformLane),
+    ("shuffle_and_fill_up", ShuffleOperands::Fill),
+    ("shuffle_and_fill_down", ShuffleOperands::Fill),
+];
+
+#[derive(Clone, Copy)]
+enum Vote {
+    All,
+    Any,
+    IsFirst,
+    Ballot,
+    ActiveMask,
+}
 
 impl Generator<'_> {
-    /// A barrier among all the threads that agree on control.
-    pub(super) fn synchronise(&mut self, among: Agreement, flags: u32) {
-        let (name, scope) = match among {
-            Agreement::Threadgroup => ("air.wg.barrier", 1),
-            _ => ("air.simdgroup.barrier", if self.version < 8 { 1 } else { 4 }),
-        };
-        let operands: &[u32] = if self.version < 9 { &[flags, scope] } else { &[flags, 5, scope] };
-        let args: Vec<_> = operands.iter().map(|&operand| self.word(operand)).collect();
-        self.call(name, TypeId::VOID, &args);
-    }
-
-    /// Writes this thread's row of a shared array, and reads another thread's between two barriers.
-    pub(super) fn barrier(&mut self) {
-        self.exchanges_left -= 1;
-        let narrower = self.has(Feature::Simd) && self.rng.one_in(4);
-        let among = if narrower { Agreement::Simdgroup } else { self.body.context.agreement };
-        let in_device = self.has(Feature::DeviceWrites) && self.interface.group_major && self.rng.one_in(4);
-        let space = if in_device { AddressSpace::DEVICE } else { AddressSpace::THREADGROUP };
-        let known =
-            self.rng.choose(self.body.roots.iter().filter(|it| it.shape.space == space && it.rows.is_some())).copied();
-        let own = known.or_else(|| {
-            let shape = self.draw_shape_in(space, true);
-            self.add_object(shape)
-        });
-        let Some((own, rows)) = own.and_then(|own| Some((own, own.rows?))) else {
-            return self.synchronise(among, self.rng.range(0..4));
-        };
-        let flags = if self.rng.one_in(4) {
-            3
-        } else if in_device {
-            DEVICE_MEMORY
-        } else {
-            THREADGROUP_MEMORY
-        };
-        let cell = self.leaf(own);
-        self.write(cell);
-        self.synchronise(among, flags);
-
-        let (local, count) = (self.local_id(), self.local_count());
-        let mut other = if among == Agreement::Threadgroup {
-            let ahead = self.binary_with(BinaryOp::Add, local, self.rng.range(1..=40));
-            self.binary(BinaryOp::URem, ahead, count)
-        } else {
-            let partner = self.binary_with(BinaryOp::Xor, local, self.rng.range(1..=self.simd_width - 1));
-            let exists = self.compare(IntPredicate::Ult, partner, count);
-            self.select(exists, partner, local)
-        };
-        if in_device {
-            let id = self.thread_id();
-            let first = self.binary(BinaryOp::Sub, id, local);
-            other = self.binary(BinaryOp::Add, first, other);
-        }
-        let value = self.row(own.shape.element, rows, other, own.shape.count);
-        let cell = self.leaf(crate::regions::Pointer { value, rows: None, ..own });
-        self.read(cell);
-        self.synchronise(among, flags);
-    }
-
-    /// An `i16` below `bound`.
-    fn lane(&mut self, bound: u32, agreement: Agreement) -> Value {
-        if self.rng.one_in(2) {
-            return self.constant(TypeId::I16, self.rng.range(0..bound));
-        }
-        let lane = self.bounded(bound, agreement);
-        self.resize(lane, TypeId::I16)
+    /// Whether an operation among the active lanes is defined here, and the module has room for one.
+    pub(super) fn may_exchange(&self) -> bool {
+        self.body.context.converges && self.exchanges_left > 0
     }
 
     pub(super) fn simd_operation(&mut self) {
         self.exchanges_left -= 1;
-        let quad = self.has(Feature::Quads) && (!self.has(Feature::Simd) || self.rng.one_in(2));
-        let (group, width) = if quad { ("air.quad", 4) } else { ("air.simd", self.simd_width) };
+        let group = if self.has(Feature::Quads) && (!self.has(Feature::Simd) || self.rng.one_in(2)) {
+            Group { prefix: "air.quad", width: 4, mask: TypeId::I16 }
+        } else {
+            Group { prefix: "air.simd", width: self.simd_width, mask: TypeId::I64 }
+        };
         if self.rng.one_in(5) {
-            return self.vote(group, if quad { TypeId::I16 } else { TypeId::I64 });
+            return self.vote(group);
         }
-        // Metal exchanges neither 64-bit integers nor `bfloat`.
-        let element = Some(self.draw_scalar()).filter(|&it| it != TypeId::I64 && it != TypeId::BFLOAT);
-        let ty = self.maybe_vector(element.unwrap_or(TypeId::I32));
-        let is_float = self.is_float(ty);
-        let (name, args, range) = if self.rng.one_in(2) { self.shuffle(ty, width) } else { self.reduction(ty) };
-        let letter = if is_float { String::new() } else { format!(".{}", sign(self.rng.one_in(2))) };
-        let result = self.call_overload(&format!("{group}_{name}{letter}"), &args);
-        self.define_within(result, range);
+        let element = match self.random_scalar() {
+            // Metal exchanges neither of these.
+            TypeId::I64 | TypeId::BFLOAT => TypeId::I32,
+            element => element,
+        };
+        let ty = self.maybe_vector(element);
+        let exchange = if self.rng.one_in(2) { self.shuffle(ty, group.width) } else { self.reduction(ty) };
+        let mut stem = format!("{}_{}", group.prefix, exchange.name);
+        if !self.is_float(ty) {
+            stem = format!("{stem}.{}", Sign::random(&self.rng).letter());
+        }
+        let result = self.call_overload(&stem, &exchange.args);
+        self.define_within(result, exchange.range);
     }
 
-    fn shuffle(&mut self, ty: TypeId, width: u32) -> (String, Vec<Value>, Range) {
-        let name = self.rng.pick(&[
-            "shuffle",
-            "broadcast",
-            "broadcast_first",
-            "shuffle_xor",
-            "shuffle_up",
-            "shuffle_down",
-            "shuffle_rotate_up",
-            "shuffle_rotate_down",
-            "shuffle_and_fill_up",
-            "shuffle_and_fill_down",
-        ]);
+    /// An `i16` below `bound`.
+    fn lane(&mut self, bound: u32, uniformity: Uniformity) -> Value {
+        if self.rng.one_in(2) {
+            return self.constant(TypeId::I16, self.rng.range(0..bound));
+        }
+        let lane = self.bounded(bound, uniformity);
+        self.resize(lane, TypeId::I16)
+    }
+
+    fn shuffle(&mut self, ty: TypeId, width: u32) -> Exchange {
+        let (name, operands) = self.rng.pick(&SHUFFLES);
         let operand = self.operand(ty, Range::NUMBER);
-        let (mut args, mut range) = (vec![operand.value], operand.range);
-        match name {
-            "broadcast_first" => {}
-            "shuffle" => args.push(self.lane(width, Agreement::None)),
-            "shuffle_and_fill_up" | "shuffle_and_fill_down" => {
-                let (fill, modulo) = (self.operand(ty, Range::NUMBER), width >> self.rng.range(0..width.ilog2()));
+        let mut args = vec![operand.value];
+        let mut range = operand.range;
+        match operands {
+            ShuffleOperands::None => {}
+            ShuffleOperands::AnyLane => args.push(self.lane(width, Uniformity::Divergent)),
+            ShuffleOperands::UniformLane => args.push(self.lane(width, Uniformity::Threadgroup)),
+            ShuffleOperands::Fill => {
+                let fill = self.operand(ty, Range::NUMBER);
+                let modulo = width >> self.rng.range(0..width.ilog2());
+                let distance = self.lane(modulo, Uniformity::Threadgroup);
+                args.extend([fill.value, distance, self.constant(TypeId::I16, modulo)]);
                 range = range.union(fill.range);
-                args.extend([
-                    fill.value,
-                    self.lane(modulo, Agreement::Threadgroup),
-                    self.constant(TypeId::I16, modulo),
-                ]);
             }
-            _ => args.push(self.lane(width, Agreement::Threadgroup)),
         }
-        (name.to_owned(), args, range)
+        Exchange { name: name.to_owned(), args, range }
     }
 
-    /// Floats are such that no order of combining them rounds.
-    fn reduction(&mut self, ty: TypeId) -> (String, Vec<Value>, Range) {
-        let is_float = self.is_float(ty);
-        let op = self.rng.pick(if is_float { &Reduction::ALL[..4] } else { Reduction::ALL });
-        let mut value = self
-            .operand(ty, if matches!(op, Reduction::Min | Reduction::Max) { Range::BITS } else { Range::SMALL })
-            .value;
-        if op == Reduction::Product && is_float {
-            let (rare, factor, usual) = (self.condition(7, Agreement::None), self.float(ty, -1.0), self.float(ty, 1.0));
-            value = self.select(rare, factor, usual);
-        } else if op == Reduction::Product {
-            value = self.binary_with(BinaryOp::Or, value, 1u32);
-        }
-        let scans = matches!(op, Reduction::Sum | Reduction::Product);
-        let prefix = if scans { self.rng.pick(&["", "prefix_inclusive_", "prefix_exclusive_"]) } else { "" };
-        (format!("{prefix}{}", op.keyword()), vec![value], Range::ANY)
+    /// A reduction or a scan. Its floats are such that no order of combining them rounds.
+    fn reduction(&mut self, ty: TypeId) -> Exchange {
+        use Reduction::*;
+        let op = self.rng.pick(if self.is_float(ty) { &[Sum, Product, Min, Max] } else { Reduction::ALL });
+        let value = match op {
+            Min | Max | And | Or | Xor => self.operand(ty, Range::BITS).value,
+            Sum => self.operand(ty, Range::SMALL).value,
+            Product => self.factor(ty),
+        };
+        let scan = match op {
+            Sum | Product => self.rng.pick(&["", "prefix_inclusive_", "prefix_exclusive_"]),
+            Min | Max | And | Or | Xor => "",
+        };
+        Exchange { name: format!("{scan}{}", op.keyword()), args: vec![value], range: Range::ANY }
     }
 
-    fn vote(&mut self, group: &str, mask: TypeId) {
+    /// A factor of which a long product still tells something: 1 or -1, or an odd integer.
+    fn factor(&mut self, ty: TypeId) -> Value {
+        let value = self.operand(ty, Range::SMALL).value;
+        if !self.is_float(ty) {
+            return self.binary_with(BinaryOp::Or, value, 1u32);
+        }
+        let is_negative = self.condition(7, Uniformity::Divergent);
+        let minus_one = self.float(ty, -1.0);
+        let one = self.float(ty, 1.0);
+        self.select(is_negative, minus_one, one)
+    }
+
+    fn vote(&mut self, Group { prefix, mask, .. }: Group) {
+        use Vote::*;
         let suffix = self.suffix(mask);
-        let mut flag = self.condition(self.rng.pick(&[2, 8, 32]), Agreement::None);
+        // A flag that is nearly always false, or nearly always true, lets `any` and `all` go either way.
+        let mut flag = self.condition(self.rng.pick(&[2, 8, 32]), Uniformity::Divergent);
         if self.rng.one_in(2) {
             flag = self.binary_with(BinaryOp::Xor, flag, 1u32);
         }
-        let mut result = match self.rng.pick(&["all", "any", "is_first", "ballot", "ballot", "active_threads_mask"]) {
-            "is_first" => self.call(&format!("{group}_is_first"), TypeId::I1, &[]),
-            "ballot" => self.call(&format!("{group}_ballot.{suffix}"), mask, &[flag]),
-            "active_threads_mask" => self.call(&format!("{group}_active_threads_mask.{suffix}"), mask, &[]),
-            name => self.call(&format!("{group}_{name}"), TypeId::I1, &[flag]),
+        let result = match self.rng.pick(&[All, Any, IsFirst, Ballot, Ballot, ActiveMask]) {
+            All => self.call(&format!("{prefix}_all"), TypeId::I1, &[flag]),
+            Any => self.call(&format!("{prefix}_any"), TypeId::I1, &[flag]),
+            IsFirst => self.call(&format!("{prefix}_is_first"), TypeId::I1, &[]),
+            Ballot => self.call(&format!("{prefix}_ballot.{suffix}"), mask, &[flag]),
+            ActiveMask => self.call(&format!("{prefix}_active_threads_mask.{suffix}"), mask, &[]),
         };
-        if self.ty(result) == mask && self.rng.one_in(2) {
-            self.define(result);
-            result =
-                self.call(&format!("{group}_vote_{}.{suffix}", self.rng.pick(&["all", "any"])), TypeId::I1, &[result]);
-        }
         self.define(result);
+        if self.ty(result) == mask && self.rng.one_in(2) {
+            let name = format!("{prefix}_vote_{}.{suffix}", self.rng.pick(&["all", "any"]));
+            let test = self.call(&name, TypeId::I1, &[result]);
+            self.define(test);
+        }
     }
 }

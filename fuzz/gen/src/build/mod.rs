@@ -1,0 +1,15 @@
+//! The means by which statements add to the kernel. Each file gives [`Generator`](crate::state::Generator) one group of
+//! methods.
+
+mod accesses;
+mod arguments;
+mod builtins;
+mod constants;
+mod data;
+mod instructions;
+mod metadata;
+mod objects;
+mod output;
+mod scopes;
+mod types;
+mod values;

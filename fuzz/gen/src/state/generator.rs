@@ -1,0 +1,74 @@
+//! The whole state of the generator.
+
+use airlift_air::ir::{FuncId, Function, Module, TypeId};
+use rustc_hash::FxHashMap;
+
+use super::body::Body;
+use super::helper::Helper;
+use super::interface::Interface;
+use crate::config::{Config, ENTRY};
+use crate::features::{Feature, Features};
+use crate::rng::FuzzRng;
+
+/// How many simd operations and barrier pairs a module of scale 1 has at most. A device without
+/// 32 lanes spends a barrier on each, and lavapipe's compile time grows steeply with barriers.
+const EXCHANGES: u32 = 4;
+const MAX_SCALE: u32 = 1 << 12;
+
+pub(crate) struct Generator<'a> {
+    pub rng: FuzzRng<'a>,
+    pub features: Features,
+    pub simd_width: u32,
+    /// See [`Config::compares_buffers`].
+    pub compares_buffers: bool,
+    /// See [`Config::scale`].
+    pub scale: u32,
+    /// The minor version of AIR 2, which decides some signatures.
+    pub version: u32,
+    pub module: Module,
+    pub interface: Interface,
+    /// The function being written.
+    pub body: Body,
+    /// Finished helpers that any code may call again.
+    pub helpers: Vec<Helper>,
+    /// The intrinsics that are declared, by name.
+    pub declarations: FxHashMap<String, FuncId>,
+    /// How many instructions have been made, in all functions.
+    pub instructions: u32,
+    /// How many more simd operations and barrier pairs the module may have.
+    pub exchanges_left: u32,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(rng: FuzzRng<'a>, config: &Config) -> Self {
+        let simd_width = config.simd_width.clamp(4, 32).next_power_of_two();
+        let allowed = if simd_width == 32 { config.allowed } else { config.allowed.without(Feature::Matrices) };
+        let features = Features::random(&rng, allowed, config.required);
+        let module = Module::default();
+        let scale = config.scale.clamp(1, MAX_SCALE);
+        Self {
+            version: rng.pick(&[6, 6, 8, 9]),
+            interface: Interface::new(&rng, features, simd_width),
+            body: Body::new(Function::new(&module.types, ENTRY, Vec::new(), TypeId::VOID), None),
+            rng,
+            features,
+            simd_width,
+            compares_buffers: config.compares_buffers,
+            scale,
+            module,
+            helpers: Vec::new(),
+            declarations: FxHashMap::default(),
+            instructions: 0,
+            exchanges_left: EXCHANGES * scale,
+        }
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    /// `weight` if a feature is on, or else 0.
+    pub fn weight(&self, feature: Feature, weight: u32) -> u32 {
+        if self.has(feature) { weight } else { 0 }
+    }
+}
