@@ -19,7 +19,8 @@ pub const FIRST_EXTRA: u32 = 352;
 
 /// The binding of a texture: 32 + `index`, or 96 + `index` from index 32 on.
 pub fn texture(index: u32) -> u32 {
-    index + if index < 32 { 32 } else { 96 }
+    // The later textures continue at 128, after the samplers, the colour inputs and the buffers of our own.
+    if index < 32 { 32 + index } else { 96 + index }
 }
 
 /// The binding of a sampler.
@@ -89,22 +90,23 @@ pub enum SpecConstant {
 impl SpecConstant {
     /// The `constantID`. An index beyond Metal's limits has none of its own.
     pub fn id(self) -> u32 {
-        let of_constant = |index: u32, word| index.saturating_mul(10).saturating_add(word);
-        let (first, offset): (u32, _) = match self {
-            Self::WorkgroupSize(axis) => (0, axis),
-            Self::ThreadgroupSize(axis) => (3, axis),
-            Self::PartialGrid => (6, 0),
-            Self::NegateY => (7, 0),
-            Self::SamplerPixels(index) => (50, index),
-            Self::BufferLeftover(index) => (100, index),
-            Self::BufferUnbound(index) => (200, index),
-            Self::ThreadgroupLength(index) => (300, index),
-            Self::TextureUnbound(index) => (400, index),
-            Self::TextureOpaque(index) => (700, index),
-            Self::ConstantWord { index, word } => (1000, of_constant(index, word)),
-            Self::ConstantDefined(index) => (1000, of_constant(index, 9)),
-            Self::TextureLastLevel(index) => (1_000_000, index),
-        };
-        first.saturating_add(offset)
+        // Each kind has a range of ids, and each function constant ten within its range: its words, then its flag.
+        let nth = |first: u32, index: u32| first.saturating_add(index);
+        let of_constant = |index: u32, slot: u32| nth(1000, index.saturating_mul(10).saturating_add(slot));
+        match self {
+            Self::WorkgroupSize(axis) => nth(0, axis),
+            Self::ThreadgroupSize(axis) => nth(3, axis),
+            Self::PartialGrid => 6,
+            Self::NegateY => 7,
+            Self::SamplerPixels(index) => nth(50, index),
+            Self::BufferLeftover(index) => nth(100, index),
+            Self::BufferUnbound(index) => nth(200, index),
+            Self::ThreadgroupLength(index) => nth(300, index),
+            Self::TextureUnbound(index) => nth(400, index),
+            Self::TextureOpaque(index) => nth(700, index),
+            Self::ConstantWord { index, word } => of_constant(index, word),
+            Self::ConstantDefined(index) => of_constant(index, 9),
+            Self::TextureLastLevel(index) => nth(1_000_000, index),
+        }
     }
 }

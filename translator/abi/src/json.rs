@@ -21,7 +21,7 @@ impl Reflection {
     /// Reads reflection that was serialised by itself, or that is in a file from `airlift --emit-meta`.
     pub fn from_json(json: &str) -> Result<Self, ReflectionError> {
         let malformed = |error: serde_json::Error| ReflectionError::Malformed(error.to_string());
-        let file: Value = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(malformed)?;
+        let file: Value = serde_json::from_str(without_byte_order_mark(json)).map_err(malformed)?;
         let reflection = file.get("reflection").unwrap_or(&file);
         // The version comes first, since a newer format need not have today's keys.
         match reflection.get("format").and_then(Value::as_u64) {
@@ -29,4 +29,9 @@ impl Reflection {
             _ => Self::deserialize(reflection).map_err(malformed),
         }
     }
+}
+
+/// A host has decoded the file already, and `fs::read_to_string` keeps the mark, which serde_json refuses.
+pub(crate) fn without_byte_order_mark(json: &str) -> &str {
+    json.trim_start_matches('\u{feff}')
 }

@@ -9,7 +9,43 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::json::without_byte_order_mark;
 use crate::{Feature, Limits, Profile, Workaround};
+
+/// The largest subgroup that Vulkan allows.
+const MAX_SUBGROUP_SIZE: u32 = 128;
+/// The coarsest alignment that Vulkan lets a device ask of a buffer's offset.
+const MAX_OFFSET_ALIGNMENT: u32 = 256;
+const COMPUTE_STAGE: &str = "VK_SHADER_STAGE_COMPUTE_BIT";
+
+/// The features that are one flag in Vulkan, and its name there.
+const FLAGS: &[(Feature, &str)] = &[
+    (Feature::ShaderInt8, "shaderInt8"),
+    (Feature::ShaderInt16, "shaderInt16"),
+    (Feature::ShaderInt64, "shaderInt64"),
+    (Feature::ShaderFloat16, "shaderFloat16"),
+    (Feature::StorageBuffer8BitAccess, "storageBuffer8BitAccess"),
+    (Feature::StorageBuffer16BitAccess, "storageBuffer16BitAccess"),
+    (Feature::BufferDeviceAddress, "bufferDeviceAddress"),
+    (Feature::ShaderBufferInt64Atomics, "shaderBufferInt64Atomics"),
+    (Feature::ShaderBufferFloat32AtomicAdd, "shaderBufferFloat32AtomicAdd"),
+    (Feature::ShaderSignedZeroInfNanPreserveFloat32, "shaderSignedZeroInfNanPreserveFloat32"),
+    (Feature::ShaderMaximalReconvergence, "shaderMaximalReconvergence"),
+    (Feature::ImageCubeArray, "imageCubeArray"),
+    (Feature::ShaderStorageImageReadWithoutFormat, "shaderStorageImageReadWithoutFormat"),
+    (Feature::ShaderStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"),
+    (Feature::VertexPipelineStoresAndAtomics, "vertexPipelineStoresAndAtomics"),
+    (Feature::FragmentStoresAndAtomics, "fragmentStoresAndAtomics"),
+    (Feature::ShaderDrawParameters, "shaderDrawParameters"),
+    (Feature::ShaderClipDistance, "shaderClipDistance"),
+    (Feature::ShaderOutputLayer, "shaderOutputLayer"),
+    (Feature::ShaderOutputViewportIndex, "shaderOutputViewportIndex"),
+    (Feature::MultiViewport, "multiViewport"),
+    (Feature::GeometryShader, "geometryShader"),
+    (Feature::SampleRateShading, "sampleRateShading"),
+    (Feature::DualSrcBlend, "dualSrcBlend"),
+    (Feature::ShaderDemoteToHelperInvocation, "shaderDemoteToHelperInvocation"),
+];
 
 /// Why a Khronos profile file was not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,12 +64,14 @@ pub enum ProfileError {
     Value { name: &'static str, value: String },
 }
 
+/// A Khronos profile file: named sets of capabilities, and profiles that list them.
 #[derive(Deserialize)]
 struct File {
     capabilities: BTreeMap<String, Capabilities>,
-    profiles: BTreeMap<String, Listed>,
+    profiles: BTreeMap<String, Definition>,
 }
 
+/// Extensions by name, and the members of Vulkan's structures by the name of the structure.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Capabilities {
@@ -42,8 +80,9 @@ struct Capabilities {
     properties: BTreeMap<String, Map<String, Value>>,
 }
 
+/// One profile in the file.
 #[derive(Deserialize)]
-struct Listed {
+struct Definition {
     #[serde(rename = "api-version")]
     api_version: String,
     /// Names, and lists of names of which a device has only one.
@@ -53,127 +92,152 @@ struct Listed {
     profiles: Vec<String>,
 }
 
-impl File {
-    /// The members that a profile promises, with those of the profiles in this file that it builds on.
-    fn members<'a>(&'a self, name: &'a str) -> Result<Members<'a>, ProfileError> {
-        let (mut members, mut seen, mut waiting) = (BTreeMap::new(), BTreeSet::new(), vec![name]);
-        while let Some(name) = waiting.pop() {
-            let Some(profile) = self.profiles.get(name).filter(|_| seen.insert(name)) else { continue };
-            for name in profile.capabilities.iter().rev().filter_map(Value::as_str) {
-                let found = self.capabilities.get(name);
-                let found = found.ok_or_else(|| ProfileError::MissingCapabilities(name.to_owned()))?;
-                let structures = found.features.values().chain(found.properties.values());
-                let limits = found.properties.values().filter_map(|structure| structure.get("limits")?.as_object());
-                for (key, value) in structures.chain(limits).chain([&found.extensions]).flatten() {
-                    members.entry(key.as_str()).or_insert(value);
-                }
-            }
-            waiting.extend(profile.profiles.iter().map(String::as_str));
-        }
-        Ok(Members(members))
+impl Definition {
+    fn is_older_than_vulkan_1_2(&self) -> bool {
+        let version = self.api_version.split('.').map(|part| part.parse().unwrap_or(0u32));
+        version.lt([1, 2])
     }
 }
 
-struct Members<'a>(BTreeMap<&'a str, &'a Value>);
-
-impl Members<'_> {
-    fn all(&self, names: &[&str]) -> bool {
-        names.iter().all(|&name| self.0.get(name).is_some_and(|value| value.as_bool() == Some(true)))
+impl File {
+    /// The profile with this name, or without a name the only one.
+    fn profile(&self, name: Option<&str>) -> Result<(&String, &Definition), ProfileError> {
+        let found = match name {
+            Some(name) => self.profiles.get_key_value(name),
+            None if self.profiles.len() == 1 => self.profiles.first_key_value(),
+            None => None,
+        };
+        found.ok_or_else(|| ProfileError::NameNeeded(self.profiles.keys().cloned().collect()))
     }
 
-    fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name)?.as_str()
+    /// The members that a profile promises, with those of the profiles in this file that it builds on.
+    ///
+    /// The first value that is found for a member counts. So a profile overrides those that it builds on, and of its
+    /// own capabilities the later ones override the earlier.
+    fn members<'a>(&'a self, name: &'a str) -> Result<Members<'a>, ProfileError> {
+        let mut members = Members::default();
+        let mut seen = BTreeSet::new();
+        let mut waiting = vec![name];
+        while let Some(name) = waiting.pop() {
+            let Some(profile) = self.profiles.get(name) else { continue };
+            // Profiles may build on each other in a circle.
+            if !seen.insert(name) {
+                continue;
+            }
+            // A list of alternatives promises none of them, so only plain names count.
+            for name in profile.capabilities.iter().rev().filter_map(Value::as_str) {
+                let missing = || ProfileError::MissingCapabilities(name.to_owned());
+                members.add(self.capabilities.get(name).ok_or_else(missing)?);
+            }
+            waiting.extend(profile.profiles.iter().map(String::as_str));
+        }
+        Ok(members)
+    }
+}
+
+/// Every extension, feature, property and limit of a profile, by name.
+#[derive(Default)]
+struct Members<'a>(BTreeMap<&'a str, &'a Value>);
+
+impl<'a> Members<'a> {
+    /// Adds the members that are not there yet.
+    fn add(&mut self, capabilities: &'a Capabilities) {
+        let Capabilities { extensions, features, properties } = capabilities;
+        let limits = properties.values().filter_map(|structure| structure.get("limits")?.as_object());
+        for structure in features.values().chain(properties.values()).chain(limits).chain([extensions]) {
+            for (name, value) in structure {
+                self.0.entry(name.as_str()).or_insert(value);
+            }
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&'a Value> {
+        self.0.get(name).copied()
+    }
+
+    fn is_true(&self, name: &str) -> bool {
+        self.get(name).and_then(Value::as_bool) == Some(true)
+    }
+
+    fn text(&self, name: &str) -> Option<&'a str> {
+        self.get(name)?.as_str()
     }
 
     /// Whether a list of flags under one of these names has `flag`.
     fn lists(&self, names: &[&str], flag: &str) -> bool {
-        names.iter().filter_map(|&name| self.0.get(name)?.as_array()).flatten().any(|listed| listed == flag)
-    }
-
-    /// A limit, which is never zero.
-    fn limit<T>(&self, name: &'static str, least: T, is_valid: impl Fn(&T) -> bool) -> Result<T, ProfileError>
-    where
-        T: for<'de> Deserialize<'de>,
-    {
-        let Some(&value) = self.0.get(name) else { return Ok(least) };
-        T::deserialize(value)
-            .ok()
-            .filter(is_valid)
-            .ok_or_else(|| ProfileError::Value { name, value: value.to_string() })
+        names.iter().filter_map(|name| self.get(name)?.as_array()).flatten().any(|listed| listed == flag)
     }
 
     fn features(&self) -> BTreeSet<Feature> {
-        use Feature::*;
-        const COMPUTE: &str = "VK_SHADER_STAGE_COMPUTE_BIT";
-        let operation = |name| {
-            self.lists(
-                &["subgroupSupportedOperations", "supportedOperations"],
-                &format!("VK_SUBGROUP_FEATURE_{name}_BIT"),
-            )
-        };
-        let subgroups = self.lists(&["subgroupSupportedStages", "supportedStages"], COMPUTE)
-            && self.all(&["shaderSubgroupExtendedTypes"])
-            && ["BASIC", "VOTE", "BALLOT", "SHUFFLE", "ARITHMETIC"].into_iter().all(operation);
-        // A device with one size needs no pinning.
-        let one_size = self.0.get("minSubgroupSize").is_some_and(|min| Some(min) == self.0.get("maxSubgroupSize"));
-        let size_control = self.all(&["subgroupSizeControl", "computeFullSubgroups"])
-            && (one_size || self.lists(&["requiredSubgroupSizeStages"], COMPUTE));
-        let independent = |name| self.text(name).is_some_and(|value| !value.contains("NONE"));
-        let exact_half = self.all(&[
-            "shaderFloat16",
-            "shaderRoundingModeRTEFloat16",
-            "shaderDenormPreserveFloat16",
-            "shaderSignedZeroInfNanPreserveFloat16",
-        ]) && independent("denormBehaviorIndependence")
-            && independent("roundingModeIndependence");
+        let has_subgroups = self.has_subgroup_operations();
         let derived = [
-            (SubgroupOperations, subgroups),
-            (SubgroupClustered, subgroups && operation("CLUSTERED")),
-            (SubgroupSizeControl, size_control),
-            (ExactFloat16, exact_half),
-            (ShaderStencilExport, self.0.contains_key("VK_EXT_shader_stencil_export")),
-            (AliasedViews, self.text("driverID") != Some("VK_DRIVER_ID_MOLTENVK")),
+            (Feature::SubgroupOperations, has_subgroups),
+            (Feature::SubgroupClustered, has_subgroups && self.has_subgroup_class("CLUSTERED")),
+            (Feature::SubgroupSizeControl, self.has_size_control()),
+            (Feature::ExactFloat16, self.has_exact_halves()),
+            (Feature::ShaderStencilExport, self.get("VK_EXT_shader_stencil_export").is_some()),
+            (Feature::AliasedViews, self.text("driverID") != Some("VK_DRIVER_ID_MOLTENVK")),
         ];
-        let named = [
-            (ShaderInt8, "shaderInt8"),
-            (ShaderInt16, "shaderInt16"),
-            (ShaderInt64, "shaderInt64"),
-            (ShaderFloat16, "shaderFloat16"),
-            (StorageBuffer8BitAccess, "storageBuffer8BitAccess"),
-            (StorageBuffer16BitAccess, "storageBuffer16BitAccess"),
-            (BufferDeviceAddress, "bufferDeviceAddress"),
-            (ShaderBufferInt64Atomics, "shaderBufferInt64Atomics"),
-            (ShaderBufferFloat32AtomicAdd, "shaderBufferFloat32AtomicAdd"),
-            (ShaderSignedZeroInfNanPreserveFloat32, "shaderSignedZeroInfNanPreserveFloat32"),
-            (ShaderMaximalReconvergence, "shaderMaximalReconvergence"),
-            (ImageCubeArray, "imageCubeArray"),
-            (ShaderStorageImageReadWithoutFormat, "shaderStorageImageReadWithoutFormat"),
-            (ShaderStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"),
-            (VertexPipelineStoresAndAtomics, "vertexPipelineStoresAndAtomics"),
-            (FragmentStoresAndAtomics, "fragmentStoresAndAtomics"),
-            (ShaderDrawParameters, "shaderDrawParameters"),
-            (ShaderClipDistance, "shaderClipDistance"),
-            (ShaderOutputLayer, "shaderOutputLayer"),
-            (ShaderOutputViewportIndex, "shaderOutputViewportIndex"),
-            (MultiViewport, "multiViewport"),
-            (GeometryShader, "geometryShader"),
-            (SampleRateShading, "sampleRateShading"),
-            (DualSrcBlend, "dualSrcBlend"),
-            (ShaderDemoteToHelperInvocation, "shaderDemoteToHelperInvocation"),
-        ];
-        let named = named.map(|(feature, name)| (feature, self.all(&[name])));
-        derived.into_iter().chain(named).filter_map(|(feature, has)| has.then_some(feature)).collect()
+        let flags = FLAGS.iter().map(|&(feature, name)| (feature, self.is_true(name)));
+        flags.chain(derived).filter_map(|(feature, is_present)| is_present.then_some(feature)).collect()
     }
 
-    fn limits(&self, size_control: bool) -> Result<Limits, ProfileError> {
-        let number = |name, least: u32| self.limit(name, least, |&value| value > 0);
-        let triple = |name, least: [u32; 3]| self.limit(name, least, |values| !values.contains(&0));
-        let power = |name, least: u32, most| self.limit(name, least, |&value| value.is_power_of_two() && value <= most);
-        let size = power("subgroupSize", 1, 128)?;
-        let controlled = |name| if size_control { power(name, size, 128) } else { Ok(size) };
+    fn has_subgroup_class(&self, class: &str) -> bool {
+        let flag = format!("VK_SUBGROUP_FEATURE_{class}_BIT");
+        self.lists(&["subgroupSupportedOperations", "supportedOperations"], &flag)
+    }
+
+    fn has_subgroup_operations(&self) -> bool {
+        self.lists(&["subgroupSupportedStages", "supportedStages"], COMPUTE_STAGE)
+            && self.is_true("shaderSubgroupExtendedTypes")
+            && ["BASIC", "VOTE", "BALLOT", "SHUFFLE", "ARITHMETIC"].iter().all(|class| self.has_subgroup_class(class))
+    }
+
+    fn has_size_control(&self) -> bool {
+        // A device with one size needs no pinning.
+        let has_one_size = self.get("minSubgroupSize").is_some_and(|min| Some(min) == self.get("maxSubgroupSize"));
+        self.is_true("subgroupSizeControl")
+            && self.is_true("computeFullSubgroups")
+            && (has_one_size || self.lists(&["requiredSubgroupSizeStages"], COMPUTE_STAGE))
+    }
+
+    fn has_exact_halves(&self) -> bool {
+        // The modes of halves must not force the same ones on floats.
+        let is_independent = |name| self.text(name).is_some_and(|value| !value.contains("NONE"));
+        self.is_true("shaderFloat16")
+            && self.is_true("shaderRoundingModeRTEFloat16")
+            && self.is_true("shaderDenormPreserveFloat16")
+            && self.is_true("shaderSignedZeroInfNanPreserveFloat16")
+            && is_independent("denormBehaviorIndependence")
+            && is_independent("roundingModeIndependence")
+    }
+
+    /// A limit, or `default` if the profile leaves it out.
+    fn limit<T>(&self, name: &'static str, default: T, is_valid: impl Fn(&T) -> bool) -> Result<T, ProfileError>
+    where
+        T: Deserialize<'a>,
+    {
+        let Some(value) = self.get(name) else { return Ok(default) };
+        match T::deserialize(value) {
+            Ok(limit) if is_valid(&limit) => Ok(limit),
+            _ => Err(ProfileError::Value { name, value: value.to_string() }),
+        }
+    }
+
+    fn limits(&self) -> Result<Limits, ProfileError> {
+        let number = |name, default: u32| self.limit(name, default, |&value| value > 0);
+        let triple = |name, default: [u32; 3]| self.limit(name, default, |values| !values.contains(&0));
+        let power_of_two =
+            |name, default: u32, most| self.limit(name, default, |&it| it.is_power_of_two() && it <= most);
+
+        // Without size control a pipeline cannot ask for another size than the usual one.
+        let usual_size = power_of_two("subgroupSize", 1, MAX_SUBGROUP_SIZE)?;
+        let subgroup_size = |name| {
+            if self.has_size_control() { power_of_two(name, usual_size, MAX_SUBGROUP_SIZE) } else { Ok(usual_size) }
+        };
         Ok(Limits {
-            min_subgroup_size: controlled("minSubgroupSize")?,
-            max_subgroup_size: controlled("maxSubgroupSize")?,
+            min_subgroup_size: subgroup_size("minSubgroupSize")?,
+            max_subgroup_size: subgroup_size("maxSubgroupSize")?,
             threadgroup_memory: number("maxComputeSharedMemorySize", 16 << 10)?,
             workgroup_invocations: number("maxComputeWorkGroupInvocations", 128)?,
             workgroup_size: triple("maxComputeWorkGroupSize", [128, 128, 64])?,
@@ -184,7 +248,11 @@ impl Members<'_> {
             samplers: number("maxPerStageDescriptorSamplers", 16)?,
             resources: number("maxPerStageResources", 128)?,
             buffer_range: number("maxStorageBufferRange", 1 << 27)?,
-            buffer_offset_alignment: power("minStorageBufferOffsetAlignment", 256, 256)?,
+            buffer_offset_alignment: power_of_two(
+                "minStorageBufferOffsetAlignment",
+                MAX_OFFSET_ALIGNMENT,
+                MAX_OFFSET_ALIGNMENT,
+            )?,
         })
     }
 }
@@ -192,23 +260,25 @@ impl Members<'_> {
 impl Profile {
     /// The profile called `name` in a Khronos profile file, or without a name the only one.
     pub fn from_khronos_json(json: &str, name: Option<&str>) -> Result<Self, ProfileError> {
-        let file: File = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+        let file: File = serde_json::from_str(without_byte_order_mark(json))
             .map_err(|error| ProfileError::Malformed(error.to_string()))?;
-        let found = match name {
-            _ if file.profiles.is_empty() => return Err(ProfileError::Malformed("it has no profiles".to_owned())),
-            Some(name) => file.profiles.get_key_value(name),
-            None => file.profiles.first_key_value().filter(|_| file.profiles.len() == 1),
-        };
-        let (name, listed) = found.ok_or_else(|| ProfileError::NameNeeded(file.profiles.keys().cloned().collect()))?;
-        let version = listed.api_version.split('.').map(|part| part.parse().unwrap_or(0u32));
-        if version.lt([1, 2]) {
-            return Err(ProfileError::OldVulkan(listed.api_version.clone()));
+        if file.profiles.is_empty() {
+            return Err(ProfileError::Malformed("it has no profiles".to_owned()));
+        }
+        let (name, definition) = file.profile(name)?;
+        if definition.is_older_than_vulkan_1_2() {
+            return Err(ProfileError::OldVulkan(definition.api_version.clone()));
         }
         let members = file.members(name)?;
-        let features = members.features();
-        let limits = members.limits(features.contains(&Feature::SubgroupSizeControl))?;
-        let is_lavapipe = members.text("driverID") == Some("VK_DRIVER_ID_MESA_LLVMPIPE");
-        let workarounds = Workaround::LAVAPIPE.iter().copied().filter(|_| is_lavapipe).collect();
-        Ok(Self { name: members.text("deviceName").unwrap_or(name).to_owned(), features, limits, workarounds })
+        let mut workarounds = BTreeSet::new();
+        if members.text("driverID") == Some("VK_DRIVER_ID_MESA_LLVMPIPE") {
+            workarounds.extend(Workaround::LAVAPIPE);
+        }
+        Ok(Self {
+            name: members.text("deviceName").unwrap_or(name).to_owned(),
+            features: members.features(),
+            limits: members.limits()?,
+            workarounds,
+        })
     }
 }

@@ -6,18 +6,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use spirv::{Decoration, MAGIC_NUMBER, Op, StorageClass};
+
 use crate::{Port, Reflection, Stage, StageVariable};
 
 /// The descriptor set of a fragment module after [`link`]. The vertex module keeps set 0.
 pub const FRAGMENT_SET: u32 = 1;
 
-const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
-const OP_VARIABLE: u32 = 59;
-const OP_DECORATE: u32 = 71;
-const INPUT: u32 = 1;
-const LOCATION: u32 = 30;
-const DESCRIPTOR_SET: u32 = 34;
 
 /// Why two modules do not make a pipeline.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,56 +33,114 @@ pub enum LinkError {
 /// The SPIR-V of a fragment function, made to fit a vertex function: its varyings move to the
 /// locations that the vertex module writes, and its descriptors to [`FRAGMENT_SET`].
 pub fn link(vertex: &Reflection, fragment: &Reflection, fragment_spirv: &[u32]) -> Result<Vec<u32>, LinkError> {
-    if (vertex.stage, fragment.stage) != (Stage::Vertex, Stage::Fragment) {
+    if vertex.stage != Stage::Vertex || fragment.stage != Stage::Fragment {
         return Err(LinkError::Stages);
     }
-    let written: Vec<_> = vertex.outputs.iter().filter_map(varying).collect();
-    let mut free = (0..).filter(|&location| written.iter().all(|output| output.2 != location));
-    let mut moves = BTreeMap::new();
-    for (input, link, location) in fragment.inputs.iter().filter_map(varying) {
-        let target = match written.iter().find(|output| output.1 == link) {
-            Some((output, ..)) if (output.component, output.components) != (input.component, input.components) => {
-                let (written, read) = (output.type_name.clone(), input.type_name.clone());
-                return Err(LinkError::Type { link: link.to_owned(), written, read });
-            }
-            found => found.map(|output| output.2).or_else(|| free.next().filter(|_| input.optional)),
-        };
-        moves.insert(location, target.ok_or_else(|| LinkError::Missing(link.to_owned()))?);
-    }
-
+    let moves = new_locations(&varyings(&vertex.outputs), &varyings(&fragment.inputs))?;
     let mut words = fragment_spirv.to_vec();
-    let mut instructions = instructions(&mut words).ok_or(LinkError::Module)?;
-    let input = |words: &&mut [u32]| match **words {
-        [head, _, id, INPUT] if head & 0xffff == OP_VARIABLE => Some(id),
-        _ => None,
-    };
-    let inputs: BTreeSet<u32> = instructions.iter().filter_map(input).collect();
-    for instruction in instructions.iter_mut().filter(|words| words[0] & 0xffff == OP_DECORATE) {
-        match instruction {
-            [_, _, DESCRIPTOR_SET, set] => *set = FRAGMENT_SET,
-            [_, id, LOCATION, location] if inputs.contains(id) => {
-                *location = *moves.get(location).ok_or(LinkError::Module)?;
-            }
-            _ => {}
-        }
-    }
+    redecorate(&mut words, &moves)?;
     Ok(words)
 }
 
-fn varying(variable: &StageVariable) -> Option<(&StageVariable, &str, u32)> {
-    match &variable.port {
-        Port::Varying { link, location, .. } => Some((variable, link, *location)),
-        _ => None,
-    }
+/// A variable that passes from one stage to the other.
+struct Varying<'a> {
+    variable: &'a StageVariable,
+    link: &'a str,
+    location: u32,
 }
 
-fn instructions(module: &mut [u32]) -> Option<Vec<&mut [u32]>> {
+fn varyings(variables: &[StageVariable]) -> Vec<Varying<'_>> {
+    let mut varyings = Vec::new();
+    for variable in variables {
+        if let Port::Varying { link, location, .. } = &variable.port {
+            varyings.push(Varying { variable, link, location: *location });
+        }
+    }
+    varyings
+}
+
+/// Maps the location of each input of the fragment module to the one that it must move to.
+fn new_locations(outputs: &[Varying<'_>], inputs: &[Varying<'_>]) -> Result<BTreeMap<u32, u32>, LinkError> {
+    let mut unwritten = (0..).filter(|&location| outputs.iter().all(|output| output.location != location));
+    let mut moves = BTreeMap::new();
+    for input in inputs {
+        let missing = || LinkError::Missing(input.link.to_owned());
+        let location = match outputs.iter().find(|output| output.link == input.link) {
+            Some(output) => {
+                check_types(output, input)?;
+                output.location
+            }
+            // A function constant may yet remove this input, so it only has to stay out of the way.
+            None if input.variable.optional => unwritten.next().ok_or_else(missing)?,
+            None => return Err(missing()),
+        };
+        moves.insert(input.location, location);
+    }
+    Ok(moves)
+}
+
+fn check_types(output: &Varying<'_>, input: &Varying<'_>) -> Result<(), LinkError> {
+    let written = output.variable;
+    let read = input.variable;
+    if written.component == read.component && written.components == read.components {
+        return Ok(());
+    }
+    Err(LinkError::Type {
+        link: input.link.to_owned(),
+        written: written.type_name.clone(),
+        read: read.type_name.clone(),
+    })
+}
+
+/// Moves the inputs of a module to their new locations, and its descriptors to [`FRAGMENT_SET`].
+fn redecorate(module: &mut [u32], moves: &BTreeMap<u32, u32>) -> Result<(), LinkError> {
+    let mut instructions = instructions(module).ok_or(LinkError::Module)?;
+
+    // Outputs have locations too, and those stay. Variables come after their decorations, hence two rounds.
+    let mut inputs = BTreeSet::new();
+    for instruction in &instructions {
+        if instruction.op == Some(Op::Variable)
+            && let [_type, id, storage_class] = *instruction.operands
+            && storage_class == StorageClass::Input as u32
+        {
+            inputs.insert(id);
+        }
+    }
+    for instruction in &mut instructions {
+        if instruction.op == Some(Op::Decorate)
+            && let [target, decoration, value] = instruction.operands
+        {
+            match Decoration::from_u32(*decoration) {
+                Some(Decoration::DescriptorSet) => *value = FRAGMENT_SET,
+                Some(Decoration::Location) if inputs.contains(target) => {
+                    *value = *moves.get(value).ok_or(LinkError::Module)?;
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Instruction<'a> {
+    /// `None` for an opcode that the `spirv` crate does not know.
+    op: Option<Op>,
+    operands: &'a mut [u32],
+}
+
+/// Splits a module into its instructions, unless it is not SPIR-V or is cut off.
+fn instructions(module: &mut [u32]) -> Option<Vec<Instruction<'_>>> {
     let (header, mut rest) = module.split_at_mut_checked(HEADER_WORDS)?;
+    if header[0] != MAGIC_NUMBER {
+        return None;
+    }
     let mut instructions = Vec::new();
-    while let Some(&head) = rest.first() {
-        let (instruction, after) = rest.split_at_mut_checked((head >> 16).max(1) as usize)?;
-        instructions.push(instruction);
+    while let Some((&mut head, after_head)) = rest.split_first_mut() {
+        // The high half of the first word counts the words, itself included, and the low half is the opcode.
+        let operand_count = (head >> 16).saturating_sub(1);
+        let (operands, after) = after_head.split_at_mut_checked(operand_count as usize)?;
+        instructions.push(Instruction { op: Op::from_u32(head & 0xffff), operands });
         rest = after;
     }
-    (header[0] == MAGIC).then_some(instructions)
+    Some(instructions)
 }

@@ -138,14 +138,6 @@ pub struct Limits {
     pub buffer_offset_alignment: u32,
 }
 
-impl Limits {
-    fn set_images_and_samplers(&mut self, sampled_images: u32, storage_images: u32, samplers: u32) {
-        self.sampled_images = sampled_images;
-        self.storage_images = storage_images;
-        self.samplers = samplers;
-    }
-}
-
 /// A stored profile that does not state a limit is not held to one.
 fn unlimited() -> u32 {
     u32::MAX
@@ -226,40 +218,76 @@ impl Profile {
 
     /// The built-in profile with this name.
     pub fn named(name: &str) -> Option<Self> {
-        use Feature::*;
-        let mut profile = Self { name: name.to_owned(), ..Self::default() };
-        let limits = &mut profile.limits;
-        let lacks: &[Feature] = match name {
-            "desktop" => &[],
-            "lavapipe" => {
-                (limits.min_subgroup_size, limits.max_subgroup_size) = (8, 8);
-                (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
-                limits.set_images_and_samplers(128, 64, 32);
-                limits.resources = 128;
-                profile.workarounds.extend(Workaround::LAVAPIPE);
-                &[SubgroupClustered, SubgroupSizeControl, ExactFloat16, ShaderStorageImageReadWithoutFormat]
-            }
-            "moltenvk" => {
-                (limits.threadgroup_memory, limits.storage_buffers) = (32 << 10, 31);
-                limits.set_images_and_samplers(128, 8, 16);
-                &[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader]
-            }
-            "wave64" => {
-                (limits.min_subgroup_size, limits.max_subgroup_size, limits.threadgroup_memory) = (64, 64, 64 << 10);
-                &[]
-            }
-            "minimal" => {
-                (limits.min_subgroup_size, limits.max_subgroup_size) = (1, 1);
-                (limits.threadgroup_memory, limits.buffer_range, limits.storage_buffers) = (32 << 10, 128 << 20, 32);
-                limits.set_images_and_samplers(128, 64, 32);
-                limits.resources = 128;
-                profile.features = [ShaderInt64, ShaderSignedZeroInfNanPreserveFloat32, AliasedViews].into();
-                &[]
-            }
+        let profile = match name {
+            "desktop" => Self::default(),
+            "lavapipe" => Self::lavapipe(),
+            "moltenvk" => Self::moltenvk(),
+            "wave64" => Self::wave64(),
+            "minimal" => Self::minimal(),
             _ => return None,
         };
-        profile.features.retain(|feature| !lacks.contains(feature));
-        Some(profile)
+        Some(Self { name: name.to_owned(), ..profile })
+    }
+
+    fn lavapipe() -> Self {
+        use Feature::*;
+        let mut profile = Self::desktop_without(&[
+            SubgroupClustered,
+            SubgroupSizeControl,
+            ExactFloat16,
+            ShaderStorageImageReadWithoutFormat,
+        ]);
+        profile.limits = Limits {
+            min_subgroup_size: 8,
+            max_subgroup_size: 8,
+            threadgroup_memory: 32 << 10,
+            storage_buffers: 32,
+            sampled_images: 128,
+            storage_images: 64,
+            samplers: 32,
+            resources: 128,
+            buffer_range: 128 << 20,
+            ..profile.limits
+        };
+        profile.workarounds.extend(Workaround::LAVAPIPE);
+        profile
+    }
+
+    fn moltenvk() -> Self {
+        use Feature::*;
+        let mut profile =
+            Self::desktop_without(&[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader]);
+        profile.limits = Limits {
+            threadgroup_memory: 32 << 10,
+            storage_buffers: 31,
+            sampled_images: 128,
+            storage_images: 8,
+            samplers: 16,
+            ..profile.limits
+        };
+        profile
+    }
+
+    fn wave64() -> Self {
+        let desktop = Self::default();
+        let limits =
+            Limits { min_subgroup_size: 64, max_subgroup_size: 64, threadgroup_memory: 64 << 10, ..desktop.limits };
+        Self { limits, ..desktop }
+    }
+
+    fn minimal() -> Self {
+        use Feature::*;
+        Self {
+            features: [ShaderInt64, ShaderSignedZeroInfNanPreserveFloat32, AliasedViews].into(),
+            limits: Limits { min_subgroup_size: 1, max_subgroup_size: 1, ..Self::lavapipe().limits },
+            ..Self::default()
+        }
+    }
+
+    fn desktop_without(lacking: &[Feature]) -> Self {
+        let mut profile = Self::default();
+        profile.features.retain(|feature| !lacking.contains(feature));
+        profile
     }
 
     /// Whether it has a feature.

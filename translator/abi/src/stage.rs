@@ -57,8 +57,15 @@ pub struct StageVariable {
 impl StageVariable {
     /// A variable without a name.
     pub fn new(port: Port, component: Component, components: u32) -> Self {
-        let (name, type_name) = Default::default();
-        Self { name, type_name, position: 0, port, component, components, optional: false }
+        Self {
+            name: String::new(),
+            type_name: String::new(),
+            position: 0,
+            port,
+            component,
+            components,
+            optional: false,
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub enum TextureKind {
 }
 
 impl TextureKind {
-    /// Each kind with its name.
+    /// Each kind with its name, in the order of the variants.
     pub const NAMES: &[(&str, Self)] = &[
         ("1d", Self::D1),
         ("1d_array", Self::D1Array),
@@ -57,7 +57,12 @@ impl TextureKind {
         match self {
             Self::D1 | Self::D1Array | Self::Buffer => 1,
             Self::D3 => 3,
-            _ => 2,
+            Self::D2
+            | Self::D2Array
+            | Self::D2Multisample
+            | Self::D2MultisampleArray
+            | Self::Cube
+            | Self::CubeArray => 2,
         }
     }
 
@@ -193,6 +198,7 @@ impl SamplerState {
     }
 }
 
+/// Defines enums whose variants each have one name, for files and for `NAMES` alike.
 macro_rules! modes {
     ($($(#[$doc:meta])* $name:ident { $($variant:ident $word:literal,)* })*) => {$(
         $(#[$doc])*
@@ -211,18 +217,34 @@ macro_rules! modes {
 modes! {
     /// What lies beyond the edge of a texture.
     AddressMode {
-        ClampToZero "clamp_to_zero", ClampToEdge "clamp_to_edge", Repeat "repeat",
-        MirroredRepeat "mirrored_repeat", ClampToBorder "clamp_to_border",
+        ClampToZero "clamp_to_zero",
+        ClampToEdge "clamp_to_edge",
+        Repeat "repeat",
+        MirroredRepeat "mirrored_repeat",
+        ClampToBorder "clamp_to_border",
     }
     /// How neighbouring texels or levels are combined.
-    Filter { Nearest "nearest", Linear "linear", }
+    Filter {
+        Nearest "nearest",
+        Linear "linear",
+    }
     /// The relation of a reference value to a depth that counts as 1.
     Compare {
-        Never "never", Less "less", Equal "equal", LessEqual "less_equal", Greater "greater",
-        NotEqual "not_equal", GreaterEqual "greater_equal", Always "always",
+        Never "never",
+        Less "less",
+        Equal "equal",
+        LessEqual "less_equal",
+        Greater "greater",
+        NotEqual "not_equal",
+        GreaterEqual "greater_equal",
+        Always "always",
     }
     /// The colour of a border.
-    Border { TransparentBlack "transparent_black", OpaqueBlack "opaque_black", OpaqueWhite "opaque_white", }
+    Border {
+        TransparentBlack "transparent_black",
+        OpaqueBlack "opaque_black",
+        OpaqueWhite "opaque_white",
+    }
 }
 
 /// What a pipeline depends on about a bound texture.

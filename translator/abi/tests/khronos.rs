@@ -7,14 +7,18 @@ const LAVAPIPE: &str = include_str!("samples/lavapipe.json");
 
 #[test]
 fn the_report_of_lavapipe_has_all_that_the_built_in_profile_promises() {
-    let (read, built_in) = (Profile::from_khronos_json(LAVAPIPE, None).unwrap(), Profile::named("lavapipe").unwrap());
+    let read = Profile::from_khronos_json(LAVAPIPE, None).unwrap();
+    let built_in = Profile::named("lavapipe").unwrap();
     assert_eq!(read.name, "llvmpipe (LLVM 15.0.6, 256 bits)");
     assert_eq!(built_in.features.difference(&read.features).collect::<Vec<_>>(), [&Feature::ShaderInt8; 0]);
     assert!(!read.has(Feature::SubgroupClustered) && !read.has(Feature::ExactFloat16));
     let mut expected = built_in.limits;
-    (expected.workgroup_size, expected.buffer_offset_alignment) = ([1024; 3], 16);
+    expected.workgroup_size = [1024; 3];
+    expected.buffer_offset_alignment = 16;
     // The sample leaves these out, so they are the least that Vulkan guarantees.
-    (expected.sampled_images, expected.storage_images, expected.samplers) = (16, 4, 16);
+    expected.sampled_images = 16;
+    expected.storage_images = 4;
+    expected.samplers = 16;
     assert_eq!(read.limits, expected);
 }
 
@@ -36,7 +40,8 @@ fn a_profile_has_what_it_builds_on_and_none_of_its_alternatives() {
     });
     let profile = Profile::from_khronos_json(&file.to_string(), Some("more")).unwrap();
     assert_eq!(profile.features, [Feature::ShaderInt16, Feature::ShaderInt64, Feature::AliasedViews].into());
-    assert_eq!((profile.limits.threadgroup_memory, profile.limits.workgroup_invocations), (16384, 128));
+    assert_eq!(profile.limits.threadgroup_memory, 16384);
+    assert_eq!(profile.limits.workgroup_invocations, 128);
     let unnamed = Profile::from_khronos_json(&file.to_string(), None).unwrap_err();
     assert_eq!(unnamed.to_string(), "name one of the profiles in the file: base, more");
 }

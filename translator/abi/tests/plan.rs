@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use airlift_abi::binding::SpecConstant;
 use airlift_abi::{
-    Access, BufferArgument, BufferRange, Calls, Flow, Grid, Launch, Memory, PlanError, Profile, Reflection, Simd,
+    Access, BufferArgument, BufferRange, Calls, Flow, Grid, Launch, Memory, Plan, PlanError, Profile, Reflection, Simd,
     Stage, Tier,
 };
 
@@ -12,39 +12,51 @@ fn kernel() -> Reflection {
     let mut reflection =
         Reflection::new("k", Stage::Kernel, Tier::new(Calls::Keep, Memory::Raw, Flow::Direct, Simd::Native));
     let mut buffer = BufferArgument::default();
-    (buffer.index, buffer.access, buffer.offset_multiple) = (2, Access::ReadWrite, 1);
+    buffer.index = 2;
+    buffer.access = Access::ReadWrite;
+    buffer.offset_multiple = 1;
     reflection.buffers.push(buffer);
     let sizes = (0..3).map(SpecConstant::ThreadgroupSize);
     reflection.specialization_constants.extend(sizes.chain([SpecConstant::BufferLeftover(2)]).map(SpecConstant::id));
     reflection
 }
 
+/// Every position in a box of this size, with x running fastest.
 fn points([x, y, z]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
     (0..x * y * z).map(move |n| [n % x, n / x % y, n / x / y])
+}
+
+/// The position in the grid of each thread that a plan runs, as a module would compute it.
+fn threads_run(plan: &Plan) -> Vec<[u32; 3]> {
+    let mut positions = Vec::new();
+    for dispatch in &plan.dispatches {
+        let constants = BTreeMap::from_iter(plan.pipelines[dispatch.pipeline].iter().copied());
+        let size = [0, 1, 2].map(|axis| constants[&SpecConstant::ThreadgroupSize(axis).id()]);
+        let origin = &dispatch.push_constants[..3];
+        let full_size = &dispatch.push_constants[3..6];
+        for group in points(dispatch.groups) {
+            for thread in points(size) {
+                positions.push([0, 1, 2].map(|axis| (origin[axis] + group[axis]) * full_size[axis] + thread[axis]));
+            }
+        }
+    }
+    positions
 }
 
 #[test]
 fn every_thread_of_a_grid_runs_exactly_once() {
     let mut limits = Profile::default().limits;
     limits.workgroup_count = [3, 2, 65535];
-    for (threads, size) in
-        points([12, 8, 4]).flat_map(|threads| [[1, 1, 1], [3, 2, 2], [8, 3, 1]].map(|size| (threads, size)))
-    {
-        let plan = kernel().plan(&Launch::new(Grid::Threads(threads), size), &limits).unwrap();
-        let mut ran = Vec::new();
-        for dispatch in &plan.dispatches {
-            assert!((0..3).all(|axis| dispatch.groups[axis] <= limits.workgroup_count[axis]));
-            let constants = BTreeMap::from_iter(plan.pipelines[dispatch.pipeline].iter().copied());
-            let actual = [0, 1, 2].map(|axis| constants[&SpecConstant::ThreadgroupSize(axis).id()]);
-            let (origin, full) = (&dispatch.push_constants[..3], &dispatch.push_constants[3..6]);
-            for (group, thread) in
-                points(dispatch.groups).flat_map(|group| points(actual).map(move |thread| (group, thread)))
-            {
-                ran.push([0, 1, 2].map(|axis| (origin[axis] + group[axis]) * full[axis] + thread[axis]));
+    for threads in points([12, 8, 4]) {
+        for size in [[1, 1, 1], [3, 2, 2], [8, 3, 1]] {
+            let plan = kernel().plan(&Launch::new(Grid::Threads(threads), size), &limits).unwrap();
+            for dispatch in &plan.dispatches {
+                assert!((0..3).all(|axis| dispatch.groups[axis] <= limits.workgroup_count[axis]));
             }
+            let mut ran = threads_run(&plan);
+            ran.sort_by_key(|&[x, y, z]| [z, y, x]);
+            assert_eq!(ran, points(threads).collect::<Vec<_>>(), "{threads:?} in {size:?}");
         }
-        ran.sort_by_key(|&[x, y, z]| [z, y, x]);
-        assert_eq!(ran, points(threads).collect::<Vec<_>>(), "{threads:?} in {size:?}");
     }
 }
 

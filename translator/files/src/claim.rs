@@ -11,9 +11,16 @@ use serde::de::IgnoredAny;
 /// How much of a file is searched for a [`Signature::Text`]. A function's name may come before it.
 const SEARCHED_BYTES: usize = 1 << 20;
 
-/// airlift's SPIR-V, by the first words of its header: the magic number, version 1.5, and rspirv as the generator.
-/// A file that is cut off must have the whole magic number.
-pub const SPIRV: Signature<'static> = Signature::StartOrPart(&[3, 2, 0x23, 7, 0, 5, 1, 0, 0, 0, 15, 0], 4);
+/// The first words of the header of airlift's SPIR-V.
+const SPIRV_HEADER: [[u8; 4]; 3] = {
+    let version_1_5: u32 = 0x0001_0500;
+    // The high half is the id that Khronos has registered for the tool.
+    let generator_rspirv: u32 = 15 << 16;
+    [spirv::MAGIC_NUMBER.to_le_bytes(), version_1_5.to_le_bytes(), generator_rspirv.to_le_bytes()]
+};
+
+/// airlift's SPIR-V. A file that is cut off must have the whole magic number.
+pub const SPIRV: Signature<'static> = Signature::StartOrPart(SPIRV_HEADER.as_flattened(), SPIRV_HEADER[0].len());
 
 /// Why a path may not be written.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +37,7 @@ pub enum Refusal {
 pub enum Signature<'a> {
     /// The file starts with these bytes.
     Start(&'a [u8]),
-    /// Likewise, or it was cut off within them, after at least this many.
+    /// It starts with these bytes, or it was cut off within them after at least this many.
     StartOrPart(&'a [u8], usize),
     /// It has this text near its start.
     Text(&'a str),
@@ -47,24 +54,27 @@ impl Signature<'_> {
     }
 
     fn is_in(self, file: File) -> io::Result<bool> {
-        let first = |count: usize| {
-            let mut bytes = Vec::new();
-            (&file).take(count as u64).read_to_end(&mut bytes).map(|_| bytes)
-        };
         Ok(match self {
-            Self::Start(start) => first(start.len())? == start,
+            Self::Start(start) => first_bytes(file, start.len())? == start,
             Self::StartOrPart(start, least) => {
-                let found = first(start.len())?;
+                let found = first_bytes(file, start.len())?;
                 found.len() >= least && start.starts_with(&found)
             }
-            Self::Text(text) => String::from_utf8_lossy(&first(SEARCHED_BYTES)?).contains(text),
+            Self::Text(text) => String::from_utf8_lossy(&first_bytes(file, SEARCHED_BYTES)?).contains(text),
             Self::Keys(keys) => {
-                let mut json = serde_json::Deserializer::from_reader(BufReader::new(&file));
+                // Only the first value is read, so this also serves for a file with one on each line.
+                let mut json = serde_json::Deserializer::from_reader(BufReader::new(file));
                 let object = HashMap::<String, IgnoredAny>::deserialize(&mut json)?;
                 keys.iter().all(|&key| object.contains_key(key))
             }
         })
     }
+}
+
+fn first_bytes(file: File, count: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(count as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Fails if writing to a path would destroy anything but a file with this signature.
@@ -99,21 +109,22 @@ fn is_disk(_: &fs::Metadata) -> bool {
 /// The entries of a folder whose names pass a test, in order. It serves to claim files whose names are known
 /// only by their form until the work is done. A folder that does not exist yet has none.
 pub fn existing(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>, Refusal> {
-    let list = || {
-        let mut paths = Vec::new();
-        // The empty path stands for the current folder.
-        for entry in fs::read_dir(Path::new(".").join(folder))? {
-            let name = entry?.file_name();
-            if name.to_str().is_some_and(&is_wanted) {
-                paths.push(folder.join(name));
-            }
-        }
-        paths.sort();
-        io::Result::Ok(paths)
-    };
-    match list() {
+    match list(folder, is_wanted) {
         Ok(paths) => Ok(paths),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(source) => Err(Refusal::Io { path: folder.into(), source }),
     }
+}
+
+fn list(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    // The empty path stands for the current folder.
+    for entry in fs::read_dir(Path::new(".").join(folder))? {
+        let name = entry?.file_name();
+        if name.to_str().is_some_and(&is_wanted) {
+            paths.push(folder.join(name));
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }

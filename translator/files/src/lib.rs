@@ -7,7 +7,9 @@
 //! The command then writes through [`Pending`], so that each file appears whole or not at all.
 
 mod claim;
+mod resolve;
 mod write;
 
 pub use claim::{Refusal, SPIRV, Signature, claim, claim_if, existing};
-pub use write::{Pending, Resolver, resolve, write};
+pub use resolve::{Resolver, resolve};
+pub use write::{Pending, write};

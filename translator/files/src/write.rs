@@ -1,14 +1,12 @@
 //! Writes files whole or not at all.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-/// As many links as Linux follows.
-const MAX_LINKS: usize = 40;
+use crate::resolve::resolve;
 
 /// A file that appears under its name only when it is finished. A link stays a link, and its target is written.
 #[derive(Debug)]
@@ -53,33 +51,4 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = Pending::create(path)?;
     file.write(bytes)?;
     file.finish()
-}
-
-/// The file that a path leads to through any links, whether or not it exists yet.
-pub fn resolve(path: &Path) -> PathBuf {
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    for _ in 0..MAX_LINKS {
-        let Ok(target) = path.read_link() else { break };
-        path.pop();
-        path.push(target);
-    }
-    let through_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(through_folder).unwrap_or(path)
-}
-
-/// Does what [`resolve`] does for many files in few folders, and follows the links of each folder only once.
-#[derive(Debug, Default)]
-pub struct Resolver(HashMap<PathBuf, PathBuf>);
-
-impl Resolver {
-    /// The file that a path leads to.
-    pub fn resolve(&mut self, path: &Path) -> PathBuf {
-        match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !path.is_symlink() => {
-                // The empty path stands for the current folder.
-                self.0.entry(folder.to_owned()).or_insert_with(|| resolve(&Path::new(".").join(folder))).join(name)
-            }
-            _ => resolve(path),
-        }
-    }
 }

@@ -8,12 +8,15 @@ use airlift_files::{Pending, Refusal, Resolver, Signature, claim, resolve};
 fn only_a_file_with_the_signature_may_be_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
-    let (start, text, keys) = (Signature::Start(b"ours:"), Signature::Text("by us"), Signature::Keys(&["a", "b"]));
+    let start = Signature::Start(b"ours:");
+    let text = Signature::Text("by us");
+    let keys = Signature::Keys(&["a", "b"]);
     for (signature, contents, is_own) in [
         (start, &b"ours: and more"[..], true),
         (start, b"ou", false),
         (Signature::StartOrPart(b"ours:", 2), b"ou", true),
         (airlift_files::SPIRV, b"\x03", false),
+        (airlift_files::SPIRV, b"\x03\x02\x23\x07\0\x05\x01\0\0\0\x0f\0 and more", true),
         (start, b" ours:", false),
         (text, b"\xff made by us", true),
         (text, b"made by them", false),
@@ -31,7 +34,8 @@ fn only_a_file_with_the_signature_may_be_replaced() {
 #[test]
 fn a_folder_is_in_the_way_of_a_file_and_a_file_in_the_way_of_a_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, any) = (folder.path().join("file"), Signature::Start(b""));
+    let file = folder.path().join("file");
+    let any = Signature::Start(b"");
     claim(&file.join("below"), any).unwrap();
     fs::write(&file, "text").unwrap();
     assert!(matches!(claim(folder.path(), any), Err(Refusal::Foreign(_))));
@@ -63,7 +67,8 @@ fn every_way_to_a_file_resolves_to_one_path() {
     for _ in 0..2 {
         let mut resolver = Resolver::default();
         for path in ["real/file", "linked/file", "link", "real/../linked/./file", "linked/file"] {
-            assert_eq!((&resolver.resolve(&at(path)), &resolve(&at(path))), (&expected, &expected), "{path}");
+            assert_eq!(resolve(&at(path)), expected, "{path}");
+            assert_eq!(resolver.resolve(&at(path)), expected, "{path}");
         }
         airlift_files::write(&at("link"), b"new").unwrap();
         assert!(at("link").is_symlink() && fs::read(&expected).unwrap() == b"new");

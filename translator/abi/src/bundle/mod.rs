@@ -7,7 +7,6 @@
 #[cfg(feature = "write")]
 mod write;
 
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -41,6 +40,7 @@ pub enum BundleError {
     NoFunction(String),
 }
 
+/// A file in the bundle's folder, by name and hash.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct File {
     file: String,
@@ -86,6 +86,7 @@ impl Bundle {
         let folder = folder.into();
         let path = folder.join(Self::MANIFEST);
         let bytes = fs::read(&path).map_err(|error| BundleError::Io { path: path.clone(), error })?;
+        // The version comes first, since a newer format need not have today's keys.
         let Version { format } = parse(&path, &bytes)?;
         if format > Self::FORMAT {
             return Err(BundleError::NewerFormat(format));
@@ -116,14 +117,21 @@ impl Bundle {
     pub fn load(&self, name: &str) -> Result<(Vec<u32>, Reflection), BundleError> {
         let function = self.manifest.functions.iter().find(|function| function.name == name);
         let function = function.ok_or_else(|| BundleError::NoFunction(name.to_owned()))?;
-        let spirv = self.read(&function.spirv)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        Ok((spirv, Reflection::from_json(&String::from_utf8_lossy(&self.read(&function.reflection)?))?))
+        let spirv = self.read(&function.spirv)?;
+        let (words, _) = spirv.as_chunks();
+        let reflection = self.read(&function.reflection)?;
+        let reflection = Reflection::from_json(&String::from_utf8_lossy(&reflection))?;
+        Ok((words.iter().copied().map(u32::from_le_bytes).collect(), reflection))
     }
 
     /// Checks every file.
     pub fn check(&self) -> Result<(), BundleError> {
-        let files = self.manifest.functions.iter().flat_map(|function| [&function.spirv, &function.reflection]);
-        files.chain([&self.manifest.profile]).try_for_each(|file| self.read(file).map(drop))
+        for function in &self.manifest.functions {
+            self.read(&function.spirv)?;
+            self.read(&function.reflection)?;
+        }
+        self.read(&self.manifest.profile)?;
+        Ok(())
     }
 
     /// Checks that it was made from the library with these bytes.
@@ -138,6 +146,7 @@ impl Bundle {
         sha256(parts.map(String::as_str).join("\n").as_bytes())
     }
 
+    /// The contents of a file, if they are as the manifest says.
     fn read(&self, file: &File) -> Result<Vec<u8>, BundleError> {
         let path = inside(&self.folder, &file.file)?;
         match fs::read(&path) {
@@ -148,9 +157,10 @@ impl Bundle {
     }
 }
 
+/// The path of a file of the bundle. A manifest must not lead out of its folder.
 fn inside(folder: &Path, name: &str) -> Result<PathBuf, BundleError> {
-    let plain = Path::new(name).file_name().is_some_and(|last| last == name);
-    if plain { Ok(folder.join(name)) } else { Err(BundleError::FileName(name.to_owned())) }
+    let is_plain = Path::new(name).file_name().is_some_and(|last| last == name);
+    if is_plain { Ok(folder.join(name)) } else { Err(BundleError::FileName(name.to_owned())) }
 }
 
 fn parse<'a, T: Deserialize<'a>>(path: &Path, bytes: &'a [u8]) -> Result<T, BundleError> {
@@ -158,8 +168,5 @@ fn parse<'a, T: Deserialize<'a>>(path: &Path, bytes: &'a [u8]) -> Result<T, Bund
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
+    format!("{:x}", Sha256::digest(bytes))
 }

@@ -64,6 +64,7 @@ impl Bundle {
     }
 }
 
+/// The names of a function's SPIR-V and of its reflection.
 fn file_names(stem: &str) -> [String; 2] {
     [format!("{stem}.spv"), format!("{stem}.reflection.json")]
 }
@@ -75,6 +76,7 @@ fn write(folder: &Path, name: &str, bytes: &[u8]) -> Result<File, BundleError> {
 }
 
 fn write_json(folder: &Path, name: &str, value: &impl Serialize) -> Result<File, BundleError> {
-    let text = serde_json::to_string_pretty(value);
-    write(folder, name, (text.map_err(|error| BundleError::Json { path: folder.join(name), error })? + "\n").as_bytes())
+    let text =
+        serde_json::to_string_pretty(value).map_err(|error| BundleError::Json { path: folder.join(name), error })?;
+    write(folder, name, (text + "\n").as_bytes())
 }
