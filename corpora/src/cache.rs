@@ -7,8 +7,9 @@ use std::{env, io};
 use sha2::{Digest, Sha256};
 
 use crate::download::download;
+use crate::error::{At, Error};
+use crate::pins::Corpus;
 use crate::unpack::unpack;
-use crate::{At, Corpus, Error};
 
 /// A folder outside the checkout that keeps downloaded corpora. A copy of it works without a network.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,8 +29,14 @@ impl Cache {
     /// The user's cache: `$AIRDIFF_CACHE`, or else `airdiff` in `$XDG_CACHE_HOME` or `~/.cache`.
     pub fn from_environment() -> Result<Self, Error> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-        let folder = variable(Self::VARIABLE).or_else(|| Some(shared()?.join("airdiff"))).ok_or(Error::NoCache)?;
+        let folder = if let Some(folder) = variable(Self::VARIABLE) {
+            folder
+        } else if let Some(caches) = variable("XDG_CACHE_HOME") {
+            caches.join("airdiff")
+        } else {
+            let home = env::home_dir().ok_or(Error::NoCache { variable: Self::VARIABLE })?;
+            home.join(".cache").join("airdiff")
+        };
         Ok(Self::at(path::absolute(&folder).at(folder)?))
     }
 
@@ -40,7 +47,9 @@ impl Cache {
 
     /// The file of a corpus, if it has been fetched and is undamaged. All of it is read to tell.
     pub fn get(&self, corpus: &Corpus) -> Option<PathBuf> {
-        Some(self.file(corpus)).filter(|file| hash(file).is_ok_and(|found| found == corpus.unpacked_sha256))
+        let file = self.file(corpus);
+        let is_undamaged = hash(&file).is_ok_and(|found| found == corpus.unpacked_sha256);
+        is_undamaged.then_some(file)
     }
 
     /// Whether there is a file for a corpus, though it may be damaged.
@@ -53,6 +62,7 @@ impl Cache {
         self.fetch_with(corpus, download)
     }
 
+    /// Like [`Cache::fetch`], with a function that puts the package in an empty folder and returns its file.
     fn fetch_with(
         &self,
         corpus: &Corpus,
@@ -66,27 +76,26 @@ impl Cache {
         let lock = File::create(&lock_path).at(lock_path)?;
         // The lock only saves a second process the download, so a file system without locks will do.
         let _ = lock.lock();
+        // Another process may have fetched it while this one waited.
         if let Some(file) = self.get(corpus) {
             return Ok(file);
         }
+
+        // The scratch folder is inside the cache, so that the finished file can be renamed into its place.
         let scratch = tempfile::tempdir_in(&self.folder).at(&self.folder)?;
-        let package = download(corpus, scratch.path()).map_err(|error| match self.has_file(corpus) {
-            true => Error::Damaged { path: self.file(corpus), source: Box::new(error) },
-            false => error,
-        })?;
-        let found = hash(&package).at(&package)?;
-        if found != corpus.sha256 {
-            return Err(Error::Hash { package: corpus.package(), found, pinned: corpus.sha256 });
-        }
-        let (partial, file) = (scratch.path().join("partial"), self.file(corpus));
+        let file = self.file(corpus);
+        let package = match download(corpus, scratch.path()) {
+            Ok(package) => package,
+            Err(error) if self.has_file(corpus) => return Err(Error::Damaged { path: file, source: Box::new(error) }),
+            Err(error) => return Err(error),
+        };
+        check_hash(&package, corpus.sha256, corpus.package())?;
+
+        let partial = scratch.path().join("partial");
         let mut out = File::create(&partial).at(&partial)?;
         unpack(corpus, &package, &mut out, &partial)?;
         out.sync_all().at(&partial)?;
-        let found = hash(&partial).at(&partial)?;
-        if found != corpus.unpacked_sha256 {
-            let package = format!("the library in {}", corpus.package());
-            return Err(Error::Hash { package, found, pinned: corpus.unpacked_sha256 });
-        }
+        check_hash(&partial, corpus.unpacked_sha256, format!("the library in {}", corpus.package()))?;
         fs::rename(&partial, &file).at(&file)?;
         Ok(file)
     }
@@ -95,6 +104,12 @@ impl Cache {
     fn file(&self, corpus: &Corpus) -> PathBuf {
         self.folder.join(format!("{}-{:.12}.metallib", corpus.name, corpus.sha256))
     }
+}
+
+/// Fails unless a file has its pinned hash. `package` is what the message calls the file.
+fn check_hash(file: &Path, pinned: &'static str, package: String) -> Result<(), Error> {
+    let found = hash(file).at(file)?;
+    if found == pinned { Ok(()) } else { Err(Error::Hash { package, found, pinned }) }
 }
 
 fn hash(file: &Path) -> io::Result<String> {
@@ -110,6 +125,11 @@ mod tests {
 
     use super::{Cache, Corpus, Digest, Error, File, Path, PathBuf, Sha256, fs, hash};
 
+    fn offline() -> Error {
+        Error::Download { client: "test", package: String::new(), message: String::new() }
+    }
+
+    /// A metallib of 100 bytes, whose last twelve are `fill`.
     fn library(fill: u8) -> Vec<u8> {
         let header = [0, 0, 100, 88, 4, 92, 0, 92, 0, 92, 8].map(u64::to_le_bytes).concat();
         [b"MTLB", &header[4..], &[fill; 12]].concat()
@@ -130,6 +150,7 @@ mod tests {
         (Corpus { sha256, unpacked_sha256, members: &["a.bin", "b.h"], ..*Corpus::named("gfx").unwrap() }, path)
     }
 
+    /// A C header with these bytes as an array.
     fn header(bytes: &[u8]) -> Vec<u8> {
         let numbers: String = bytes.iter().map(|byte| format!("0x{byte:02x}, ")).collect();
         format!("const char x[] = {{\n{numbers}}};\nconst int x_len = 100;\n").into_bytes()
@@ -160,7 +181,7 @@ mod tests {
         for damaged in [&flipped[..], &whole[..200], &[], &[&whole[..], &[0]].concat()] {
             fs::write(&path, damaged).unwrap();
             assert_eq!(cache.get(&corpus), None);
-            assert!(matches!(cache.fetch_with(&corpus, |_, _| Err(Error::NoCache)), Err(Error::Damaged { .. })));
+            assert!(matches!(cache.fetch_with(&corpus, |_, _| Err(offline())), Err(Error::Damaged { .. })));
             assert_eq!(fs::read(fetch()).unwrap(), whole);
         }
     }
@@ -173,6 +194,7 @@ mod tests {
         let tampered = Corpus { sha256: Corpus::ALL[0].sha256, ..corpus };
         assert!(matches!(cache.fetch_with(&tampered, |_, _| Ok(file.clone())), Err(Error::Hash { .. })));
         assert!(matches!(cache.fetch_with(&corpus, |_, _| Ok(file)), Err(Error::NoLibrary { member: "b.h", .. })));
-        assert_eq!((cache.get(&tampered), cache.get(&corpus)), (None, None));
+        assert_eq!(cache.get(&tampered), None);
+        assert_eq!(cache.get(&corpus), None);
     }
 }

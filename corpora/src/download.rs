@@ -9,29 +9,48 @@ use crate::{Corpus, Error};
 
 /// Downloads the package, with `scratch` as an empty folder to work in, and returns its file.
 pub(crate) fn download(corpus: &Corpus, scratch: &Path) -> Result<PathBuf, Error> {
-    let Corpus { package, version, .. } = corpus;
-    let (client, found) = match corpus.registry {
-        Registry::Wheel { platform } => {
-            let mut pip = Command::new("python3");
-            pip.args(["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--python-version", "3.11"]);
-            pip.args(["--platform", platform, &format!("{package}=={version}"), "--dest"]).arg(scratch);
-            run(corpus, "python3 -m pip", &mut pip)?;
-            ("python3 -m pip", entries(scratch).find(|file| file.extension().is_some_and(|it| it == "whl")))
-        }
-        Registry::Crate => {
-            // Away from any workspace, whose own packages `cargo info` would prefer.
-            let mut cargo = Command::new("cargo");
-            cargo.args(["info", &format!("{package}@{version}")]).current_dir(scratch);
-            run(corpus, "cargo", &mut cargo)?;
-            let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-            let registries = entries(&home.unwrap_or_default().join("registry/cache"));
-            ("cargo", registries.map(|it| it.join(format!("{package}-{version}.crate"))).find(|file| file.exists()))
-        }
-    };
-    let message = "it reported success, but left no file".to_owned();
-    found.ok_or_else(|| Error::Download { client, package: corpus.package(), message })
+    match corpus.registry {
+        Registry::Wheel { platform } => download_wheel(corpus, platform, scratch),
+        Registry::Crate => download_crate(corpus, scratch),
+    }
 }
 
+fn download_wheel(corpus: &Corpus, platform: &str, scratch: &Path) -> Result<PathBuf, Error> {
+    const CLIENT: &str = "python3 -m pip";
+    let Corpus { package, version, .. } = corpus;
+    let mut pip = Command::new("python3");
+    // The wheel is for another platform, and is the same whichever Python this machine has.
+    pip.args(["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--python-version", "3.11"]);
+    pip.args(["--platform", platform, &format!("{package}=={version}"), "--dest"]).arg(scratch);
+    run(corpus, CLIENT, &mut pip)?;
+    let wheel = entries(scratch).find(|file| file.extension().is_some_and(|extension| extension == "whl"));
+    wheel.ok_or_else(|| no_file(corpus, CLIENT))
+}
+
+fn download_crate(corpus: &Corpus, scratch: &Path) -> Result<PathBuf, Error> {
+    const CLIENT: &str = "cargo";
+    let Corpus { package, version, .. } = corpus;
+    // `cargo info` puts the crate in cargo's own cache. It runs away from any workspace, whose packages it would prefer.
+    let mut cargo = Command::new("cargo");
+    cargo.args(["info", &format!("{package}@{version}")]).current_dir(scratch);
+    run(corpus, CLIENT, &mut cargo)?;
+    let registries = entries(&cargo_home().join("registry/cache"));
+    let mut candidates = registries.map(|registry| registry.join(format!("{package}-{version}.crate")));
+    candidates.find(|file| file.exists()).ok_or_else(|| no_file(corpus, CLIENT))
+}
+
+fn cargo_home() -> PathBuf {
+    match env::var_os("CARGO_HOME") {
+        Some(home) => home.into(),
+        None => env::home_dir().map(|home| home.join(".cargo")).unwrap_or_default(),
+    }
+}
+
+fn no_file(corpus: &Corpus, client: &'static str) -> Error {
+    Error::Download { client, package: corpus.package(), message: "it reported success, but left no file".to_owned() }
+}
+
+/// What a folder holds, as far as that can be read.
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
@@ -42,7 +61,8 @@ fn run(corpus: &Corpus, client: &'static str, command: &mut Command) -> Result<(
         Err(source) => Err(Error::NoClient { client, package, source }),
         Ok(output) if output.status.success() => Ok(()),
         Ok(output) => {
-            Err(Error::Download { client, package, message: String::from_utf8_lossy(&output.stderr).trim().to_owned() })
+            let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+            Err(Error::Download { client, package, message })
         }
     }
 }

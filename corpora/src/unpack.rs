@@ -8,8 +8,9 @@ use std::path::Path;
 use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
-use crate::pins::Registry;
-use crate::{At, Corpus, Error};
+use crate::carve::{arm64_slice, array_bytes, libraries};
+use crate::error::{At, Error};
+use crate::pins::{Corpus, Registry};
 
 /// The files of a package that hold libraries, by path.
 type Members = BTreeMap<String, Vec<u8>>;
@@ -17,8 +18,10 @@ type Members = BTreeMap<String, Vec<u8>>;
 /// Writes the distinct libraries of a package one after another, in the order of their files' paths.
 pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_path: &Path) -> Result<(), Error> {
     let mut members = members(corpus, package).at(package)?;
-    for (_, bytes) in members.iter_mut().filter(|(path, _)| path.ends_with(".h")) {
-        *bytes = array_bytes(bytes);
+    for (path, bytes) in &mut members {
+        if path.ends_with(".h") {
+            *bytes = array_bytes(bytes);
+        }
     }
     for &member in corpus.members {
         if !members.iter().any(|(path, bytes)| path.ends_with(member) && !libraries(bytes).is_empty()) {
@@ -26,9 +29,11 @@ pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_
         }
     }
     let mut seen = BTreeSet::new();
-    for library in members.values().flat_map(|bytes| libraries(arm64_slice(bytes).unwrap_or(bytes))) {
-        if seen.insert(library) {
-            out.write_all(library).at(out_path)?;
+    for bytes in members.values() {
+        for library in libraries(arm64_slice(bytes).unwrap_or(bytes)) {
+            if seen.insert(library) {
+                out.write_all(library).at(out_path)?;
+            }
         }
     }
     Ok(())
@@ -62,44 +67,10 @@ fn tar_members(corpus: &Corpus, compressed: impl Read) -> io::Result<Members> {
     Ok(members)
 }
 
+/// Reads a file of the package into `members`, if the corpus names it.
 fn keep(corpus: &Corpus, members: &mut Members, path: String, mut contents: impl Read) -> io::Result<()> {
     if corpus.members.iter().any(|end| path.ends_with(end)) {
         contents.read_to_end(members.entry(path).or_default())?;
     }
     Ok(())
-}
-
-/// The bytes of all the C arrays in a header that `xxd -i` made.
-fn array_bytes(header: &[u8]) -> Vec<u8> {
-    let words = header.split(|byte| !byte.is_ascii_alphanumeric());
-    let digits = words.filter_map(|word| str::from_utf8(word.strip_prefix(b"0x")?).ok());
-    digits.filter_map(|digits| u8::from_str_radix(digits, 16).ok()).collect()
-}
-
-/// The Apple Silicon part of a universal binary, whose other part has the same shaders again.
-fn arm64_slice(binary: &[u8]) -> Option<&[u8]> {
-    let (words, _) = binary.strip_prefix(&[0xca, 0xfe, 0xba, 0xbe])?.as_chunks();
-    let (count, slices) = words.split_first()?;
-    let slices = slices.as_chunks::<5>().0.iter().take(u32::from_be_bytes(*count) as usize);
-    let mut slices = slices.map(|slice| slice.map(|word| u32::from_be_bytes(word) as usize));
-    let [_, _, offset, size, _] = slices.find(|&[processor, ..]| processor == 0x0100_000c)?;
-    binary.get(offset..)?.get(..size)
-}
-
-/// Each metallib in a binary: the magic, then a size within which its four sections lie.
-fn libraries(binary: &[u8]) -> Vec<&[u8]> {
-    let library_at = |start: usize| {
-        let (words, _) = binary.get(start..start + 88)?.as_chunks::<8>();
-        let word = |index: usize| u64::from_le_bytes(words[index]);
-        let inside = |index: usize| word(index) >= 88 && word(index).saturating_add(word(index + 1)) <= word(2);
-        binary[start..].get(..usize::try_from(word(2)).ok()?).filter(|_| [3, 5, 7, 9].into_iter().all(inside))
-    };
-    let (mut found, mut end) = (Vec::new(), 0);
-    for start in memchr::memmem::find_iter(binary, b"MTLB") {
-        if let Some(library) = library_at(start).filter(|_| start >= end) {
-            found.push(library);
-            end = start + library.len();
-        }
-    }
-    found
 }
