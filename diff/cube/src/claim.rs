@@ -3,6 +3,8 @@
 use airlift_abi::Bundle;
 use airlift_files::{Refusal, Signature, claim};
 
+use crate::capture::LABEL_KEYWORD;
+use crate::run::DIFFERENCE;
 use crate::{FUNCTIONS, Run, Side};
 
 const RUN: Signature<'_> = Signature::Keys(&["token", "translator", "frames", "size", "device"]);
@@ -14,7 +16,9 @@ impl Run {
     pub(crate) fn claim(&self) -> Result<(), Refusal> {
         claim(&self.folder.join(Self::FILE_NAME), RUN)?;
         Bundle::claim(&self.bundle(), FUNCTIONS)?;
-        Side::ALL.into_iter().try_for_each(|side| self.claim_side(side))?;
+        for side in Side::ALL {
+            self.claim_side(side)?;
+        }
         self.claim_judgement()
     }
 
@@ -27,14 +31,16 @@ impl Run {
     /// Claims the differences and the report.
     pub(crate) fn claim_judgement(&self) -> Result<(), Refusal> {
         claim(&self.report(), REPORT)?;
-        self.claim_pictures("difference")
+        self.claim_pictures(DIFFERENCE)
     }
 
     fn claim_pictures(&self, subfolder: &str) -> Result<(), Refusal> {
-        // The label of a capture starts with the name of its subfolder.
-        let label = format!("tEXtTitle\0{subfolder} ");
-        self.captured()
-            .into_iter()
-            .try_for_each(|frame| claim(&self.picture(subfolder, frame), Signature::Text(&label)))
+        // The label of a capture starts with the name of its subfolder. PNG stores it uncompressed, after the type of
+        // its chunk and its keyword.
+        let label = format!("tEXt{LABEL_KEYWORD}\0{subfolder} ");
+        for frame in self.captured() {
+            claim(&self.picture(subfolder, frame), Signature::Text(&label))?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,18 @@
 //! Decides from the files of a run whether it passed.
+//!
+//! Equal pictures are not enough: two sides that drew nothing, or that left old files, would be equal too.
 
 use std::collections::HashSet;
 
-use airlift_abi::Bundle;
+use airlift_abi::{Bundle, BundleError};
 
-use crate::run::{Finished, read_json};
+use crate::run::{DIFFERENCE, Finished, read_json};
 use crate::{Capture, Error, Run, SOURCE, Side};
 
 /// A picture of the cube has more colours than this, and a flat or untextured one has fewer.
 const LEAST_COLOURS: usize = 32;
+const BLACK: [u8; 3] = [0; 3];
+const WHITE: [u8; 3] = [255; 3];
 
 /// Why a run did not pass.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,70 +41,109 @@ pub struct Judgement {
     pub failures: Vec<Failure>,
     /// The device that drew.
     pub device: Option<String>,
-    /// Each captured frame, and how many of its pixels differ if both sides have it.
-    pub frames: Vec<(u32, Option<usize>)>,
+    /// The captured frames.
+    pub frames: Vec<ComparedFrame>,
 }
 
-fn check_bundle(run: &Run) -> Result<(), Failure> {
-    let checked =
-        Bundle::open(run.bundle()).and_then(|it| it.check().and(it.check_source(SOURCE.as_bytes())).map(|()| it));
-    match checked.map_err(|error| Failure::Manifest(error.to_string()))?.translator() {
-        version if version == run.translator => Ok(()),
-        version => Err(Failure::Manifest(format!("the bundle is from airlift {version}, not {}", run.translator))),
-    }
-}
-
-fn is_blank(capture: &Capture) -> bool {
-    let mut colours = HashSet::new();
-    let mut runs = capture.pixels.chunk_by(|a, b| a == b);
-    !runs.any(|run| colours.insert(run[0]) && colours.len() > LEAST_COLOURS)
-}
-
-/// The captures of a side that are there and from this run.
-fn captures(run: &Run, side: Side, failures: &mut Vec<Failure>) -> Vec<Option<Capture>> {
-    let mut captures: Vec<Option<Capture>> = Vec::new();
-    for frame in run.captured() {
-        let capture = match Capture::read(&run.picture(side, frame)) {
-            Err(error) => Err(Failure::Missing(error.to_string())),
-            Ok(it) if it.label != run.label(side, frame) || it.size != run.size => Err(Failure::Stale(side, frame)),
-            Ok(it) => Ok(it),
-        };
-        failures.extend(match &capture {
-            Err(failure) => Some(failure.clone()),
-            Ok(it) if is_blank(it) => Some(Failure::Blank(side, frame)),
-            Ok(it) => {
-                captures.iter().flatten().any(|old| old.pixels == it.pixels).then_some(Failure::Frozen(side, frame))
-            }
-        });
-        captures.push(capture.ok());
-    }
-    captures
+/// How the two sides compare in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct ComparedFrame {
+    /// The number of the frame.
+    pub frame: u32,
+    /// How many of its pixels differ, if both sides have it.
+    pub differing: Option<usize>,
 }
 
 /// Checks the bundle and the captures, and writes a picture of each difference: white where pixels differ.
 pub fn judge(run: &Run) -> Result<Judgement, Error> {
     run.claim_judgement()?;
     let mut judgement = Judgement::default();
-    judgement.failures.extend(check_bundle(run).err());
-    let [translated, reference] = Side::ALL.map(|side| {
-        match read_json::<Finished>(&run.finished(side)) {
-            Ok(it) if (&it.token, it.frames) == (&run.token, run.frames) => judgement.device = Some(it.device),
-            _ => judgement.failures.push(Failure::Unfinished(side)),
+    if let Err(failure) = check_bundle(run) {
+        judgement.failures.push(failure);
+    }
+    let translated = check_side(run, Side::Translated, &mut judgement);
+    let reference = check_side(run, Side::Reference, &mut judgement);
+
+    for (frame, pair) in run.captured().into_iter().zip(translated.iter().zip(&reference)) {
+        let mut differing = None;
+        if let (Some(translated), Some(reference)) = pair {
+            let pixels = write_difference(run, frame, translated, reference)?;
+            if pixels > 0 {
+                judgement.failures.push(Failure::Different { frame, pixels });
+            }
+            differing = Some(pixels);
         }
-        captures(run, side, &mut judgement.failures)
-    });
-    for (frame, pair) in run.captured().into_iter().zip(translated.into_iter().zip(reference)) {
-        let (Some(ours), Some(theirs)) = pair else {
-            judgement.frames.push((frame, None));
-            continue;
-        };
-        let marks: Vec<_> =
-            ours.pixels.iter().zip(&theirs.pixels).map(|(a, b)| [if a == b { 0 } else { 255 }; 3]).collect();
-        let pixels = marks.iter().filter(|mark| mark[0] != 0).count();
-        let label = format!("difference in frame {frame}");
-        Capture { label, size: run.size, pixels: marks }.write(&run.picture("difference", frame))?;
-        judgement.failures.extend((pixels > 0).then_some(Failure::Different { frame, pixels }));
-        judgement.frames.push((frame, Some(pixels)));
+        judgement.frames.push(ComparedFrame { frame, differing });
     }
     Ok(judgement)
+}
+
+fn check_bundle(run: &Run) -> Result<(), Failure> {
+    let failure = |error: BundleError| Failure::Manifest(error.to_string());
+    let bundle = Bundle::open(run.bundle()).map_err(failure)?;
+    bundle.check().map_err(failure)?;
+    bundle.check_source(SOURCE.as_bytes()).map_err(failure)?;
+    let version = bundle.translator();
+    if version != run.translator {
+        return Err(Failure::Manifest(format!("the bundle is from airlift {version}, not {}", run.translator)));
+    }
+    Ok(())
+}
+
+/// Checks one side by itself, and returns for each captured frame its capture, if that is there and from this run.
+fn check_side(run: &Run, side: Side, judgement: &mut Judgement) -> Vec<Option<Capture>> {
+    match read_json::<Finished>(&run.finished(side)) {
+        Ok(finished) if finished.token == run.token && finished.frames == run.frames => {
+            judgement.device = Some(finished.device);
+        }
+        _ => judgement.failures.push(Failure::Unfinished(side)),
+    }
+    let mut captures: Vec<Option<Capture>> = Vec::new();
+    for frame in run.captured() {
+        match read_capture(run, side, frame) {
+            Ok(capture) => {
+                if is_blank(&capture) {
+                    judgement.failures.push(Failure::Blank(side, frame));
+                } else if captures.iter().flatten().any(|earlier| earlier.pixels == capture.pixels) {
+                    judgement.failures.push(Failure::Frozen(side, frame));
+                }
+                captures.push(Some(capture));
+            }
+            Err(failure) => {
+                judgement.failures.push(failure);
+                captures.push(None);
+            }
+        }
+    }
+    captures
+}
+
+fn read_capture(run: &Run, side: Side, frame: u32) -> Result<Capture, Failure> {
+    let capture = Capture::read(&run.picture(side, frame)).map_err(|error| Failure::Missing(error.to_string()))?;
+    if capture.label != run.label(side, frame) || capture.size != run.size {
+        return Err(Failure::Stale(side, frame));
+    }
+    Ok(capture)
+}
+
+fn is_blank(capture: &Capture) -> bool {
+    let mut colours = HashSet::new();
+    // Most of a picture is background, so each stretch of one colour is hashed only once.
+    for stretch in capture.pixels.chunk_by(|a, b| a == b) {
+        colours.insert(stretch[0]);
+        if colours.len() > LEAST_COLOURS {
+            return false;
+        }
+    }
+    true
+}
+
+/// Writes the picture of where two captures differ, and returns how many pixels do.
+fn write_difference(run: &Run, frame: u32, translated: &Capture, reference: &Capture) -> Result<usize, Error> {
+    let pairs = translated.pixels.iter().zip(&reference.pixels);
+    let pixels: Vec<_> = pairs.map(|(a, b)| if a == b { BLACK } else { WHITE }).collect();
+    let differing = pixels.iter().filter(|&&pixel| pixel == WHITE).count();
+    let label = format!("{DIFFERENCE} in frame {frame}");
+    Capture { label, size: run.size, pixels }.write(&run.picture(DIFFERENCE, frame))?;
+    Ok(differing)
 }

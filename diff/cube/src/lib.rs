@@ -20,15 +20,12 @@ mod player;
 mod report;
 mod run;
 mod scene;
+mod shaders;
 
 pub use capture::Capture;
 pub use error::Error;
-pub use judge::{Failure, Judgement, judge};
+pub use judge::{ComparedFrame, Failure, Judgement, judge};
 pub use player::{play, retract};
 pub use report::write_report;
 pub use run::{Run, Side};
-
-/// The cube's shaders in AIR.
-pub const SOURCE: &str = include_str!("../shaders/cube.ll");
-/// The vertex and the fragment function in [`SOURCE`].
-pub const FUNCTIONS: [&str; 2] = ["cube_vertex", "cube_fragment"];
+pub use shaders::{FUNCTIONS, SOURCE};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::run::picture_name;
-use crate::{Error, Judgement, Run, Side};
+use crate::run::{DIFFERENCE, picture_name};
+use crate::{ComparedFrame, Error, Judgement, Run, Side};
 
 const STYLE: &str = "body { font: 16px system-ui, sans-serif; margin: 2rem auto; max-width: 90rem; padding: 0 1rem }
 table { border-collapse: collapse; table-layout: fixed; width: 100% } td, th { padding: .3rem; text-align: left }
@@ -13,14 +13,14 @@ fn escape(text: impl ToString) -> String {
     text.to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-fn row(frame: u32, differing: Option<usize>) -> String {
+fn row(&ComparedFrame { frame, differing }: &ComparedFrame) -> String {
     let cell = |subfolder: String| {
         let file = picture_name(&subfolder, frame);
         format!("<td><a href=\"{file}\"><img src=\"{file}\" alt=\"Frame {frame}, {subfolder}\"></a></td>")
     };
     let pictures = Side::ALL.map(|side| cell(side.to_string())).concat();
     let (note, difference) = match differing {
-        Some(pixels) => (format!("{pixels} pixels differ"), cell("difference".to_owned())),
+        Some(pixels) => (format!("{pixels} pixels differ"), cell(DIFFERENCE.to_owned())),
         None => ("not compared".to_owned(), "<td></td>".to_owned()),
     };
     format!("<tr><th scope=\"row\">Frame {frame}<br><small>{note}</small></th>{pictures}{difference}</tr>\n")
@@ -29,10 +29,12 @@ fn row(frame: u32, differing: Option<usize>) -> String {
 /// Writes `index.html`, and gives its path.
 pub fn write_report(run: &Run, judgement: &Judgement) -> Result<PathBuf, Error> {
     let verdict = if judgement.failures.is_empty() { "passed" } else { "failed" };
-    let (frames, [width, height]) = (run.frames, run.size);
-    let (device, translator) = (escape(judgement.device.as_deref().unwrap_or("no device")), escape(&run.translator));
+    let frames = run.frames;
+    let [width, height] = run.size;
+    let device = escape(judgement.device.as_deref().unwrap_or("no device"));
+    let translator = escape(&run.translator);
     let failures: String = judgement.failures.iter().map(|failure| format!("<li>{}</li>", escape(failure))).collect();
-    let rows: String = judgement.frames.iter().map(|&(frame, differing)| row(frame, differing)).collect();
+    let rows: String = judgement.frames.iter().map(row).collect();
     let page = format!(
         "<!doctype html>
 <html lang=\"en\">

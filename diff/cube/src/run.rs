@@ -9,16 +9,22 @@ use airdiff_vulkan::Config;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::capture::MAX_SIZE;
 use crate::error::{Error, at};
 
+/// The subfolder for the pictures that show where the two sides differ.
+pub(crate) const DIFFERENCE: &str = "difference";
+/// How many frames of a run are captured.
 const CAPTURES: u32 = 8;
+const MAX_FRAMES: u32 = 100_000;
+const MIN_SIZE: u32 = 16;
 
 /// Whose shaders draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
-    /// The bundle's.
+    /// The translated AIR in the bundle.
     Translated,
-    /// The GLSL.
+    /// The GLSL that glslang compiled.
     Reference,
 }
 
@@ -29,11 +35,14 @@ impl Side {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Translated { "translated" } else { "reference" })
+        f.write_str(match self {
+            Self::Translated => "translated",
+            Self::Reference => "reference",
+        })
     }
 }
 
-/// One check.
+/// One check. Its fields are stored as `run.json`, from which the player and the judge learn them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
     #[serde(skip)]
@@ -56,11 +65,13 @@ pub(crate) struct Finished {
 }
 
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    serde_json::from_slice(&std::fs::read(path).map_err(at(path))?).map_err(at(path))
+    let bytes = std::fs::read(path).map_err(at(path))?;
+    serde_json::from_slice(&bytes).map_err(at(path))
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
-    Ok(write_whole(path, (serde_json::to_string_pretty(value).map_err(at(path))? + "\n").as_bytes())?)
+    let text = serde_json::to_string_pretty(value).map_err(at(path))? + "\n";
+    Ok(write_whole(path, text.as_bytes())?)
 }
 
 impl Run {
@@ -70,8 +81,8 @@ impl Run {
     pub fn create(folder: &Path, translator: &str, frames: u32, size: [u32; 2], device: Config) -> Result<Self, Error> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let token = format!("{:x}-{:x}", now.as_nanos(), std::process::id());
-        let run = Self { folder: folder.to_owned(), token, translator: translator.to_owned(), frames, size, device }
-            .checked()?;
+        let run = Self { folder: folder.to_owned(), token, translator: translator.to_owned(), frames, size, device };
+        run.check_extent()?;
         run.claim()?;
         write_json(&folder.join(Self::FILE_NAME), &run)?;
         Ok(run)
@@ -79,12 +90,16 @@ impl Run {
 
     /// The run that was last started in a folder.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        Self { folder: folder.to_owned(), ..read_json(&folder.join(Self::FILE_NAME))? }.checked()
+        let mut run: Self = read_json(&folder.join(Self::FILE_NAME))?;
+        run.folder = folder.to_owned();
+        run.check_extent()?;
+        Ok(run)
     }
 
-    fn checked(self) -> Result<Self, Error> {
-        let fits = (CAPTURES..=100_000).contains(&self.frames) && self.size.iter().all(|it| (16..=8192).contains(it));
-        if fits { Ok(self) } else { Err(Error::Extent) }
+    fn check_extent(&self) -> Result<(), Error> {
+        let frames_fit = (CAPTURES..=MAX_FRAMES).contains(&self.frames);
+        let size_fits = self.size.iter().all(|size| (MIN_SIZE..=MAX_SIZE).contains(size));
+        if frames_fit && size_fits { Ok(()) } else { Err(Error::Extent) }
     }
 
     /// The folder of the bundle.
@@ -116,6 +131,7 @@ impl Run {
     }
 }
 
+/// The path of a picture from the run's folder.
 pub(crate) fn picture_name(subfolder: impl fmt::Display, frame: u32) -> String {
     format!("{subfolder}/frame-{frame:04}.png")
 }
