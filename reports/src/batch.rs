@@ -1,6 +1,6 @@
 //! Joins the runs that tested one revision.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use airdiff_case::{Manifest, Row, Run, Shard};
@@ -14,6 +14,7 @@ pub struct Batch {
     /// The results. The path of each finding includes its run's folder.
     pub rows: Vec<Row>,
     pub(crate) manifests: Vec<Manifest>,
+    /// What the report calls it: the name of its first run's folder.
     pub(crate) label: String,
     damaged_lines: usize,
     unfinished: u64,
@@ -23,20 +24,14 @@ impl Batch {
     /// Sorts runs, oldest first, into batches. Shards of one run merge. Neighbours that were built from one
     /// revision join, unless they have the same device and options and an input in common.
     pub fn series(runs: Vec<Run>) -> Result<Vec<Self>, Error> {
-        let mut wholes: Vec<Vec<Run>> = Vec::new();
-        for run in runs {
-            match wholes.iter_mut().find(|shards| shards.iter().all(|shard| are_siblings(shard, &run))) {
-                Some(shards) => shards.push(run),
-                None => wholes.push(vec![run]),
-            }
-        }
         let mut batches: Vec<Self> = Vec::new();
-        for mut shards in wholes {
-            let name = name_of(&shards[0].folder);
+        for mut shards in shards_by_run(runs) {
+            // A merged run has no folder of its own.
+            let label = name_of(&shards[0].folder);
             let run = if shards.len() == 1 { shards.remove(0) } else { Run::merge(shards)? };
-            match batches.last_mut().filter(|batch| batch.has_room_for(&run)) {
-                Some(batch) => batch.add(run),
-                None => batches.push(Self { label: name, ..Self::of(run) }),
+            match batches.last_mut() {
+                Some(batch) if batch.can_take(&run) => batch.add(run),
+                _ => batches.push(Self { label, ..Self::of(run) }),
             }
         }
         Ok(batches)
@@ -74,14 +69,10 @@ impl Batch {
         self.manifests.first().map(|manifest| manifest.revision.as_str())
     }
 
-    fn has_room_for(&self, run: &Run) -> bool {
+    /// Whether a run tests more of the same revision, as opposed to testing something again.
+    fn can_take(&self, run: &Run) -> bool {
         let Some(new) = &run.manifest else { return false };
-        let repeats = |old: &Manifest| {
-            let shares_input = old.inputs.iter().any(|a| new.inputs.iter().any(|b| a.name == b.name));
-            (&old.device, &old.driver, &old.options) == (&new.device, &new.driver, &new.options)
-                && (shares_input || old.inputs == new.inputs)
-        };
-        self.revision() == Some(&new.revision) && !self.manifests.iter().any(repeats)
+        self.revision() == Some(&new.revision) && !self.manifests.iter().any(|old| repeats(old, new))
     }
 
     fn add(&mut self, mut run: Run) {
@@ -96,31 +87,31 @@ impl Batch {
     }
 }
 
-fn are_siblings(a: &Run, b: &Run) -> bool {
-    let pair = a.manifest.as_ref().zip(b.manifest.as_ref());
-    pair.is_some_and(|(a, b)| a.shard != Shard::WHOLE && a.shard != b.shard && a.same_run(b))
+/// Whether two runs do some of the same work.
+fn repeats(old: &Manifest, new: &Manifest) -> bool {
+    let has_same_settings = old.device == new.device && old.driver == new.driver && old.options == new.options;
+    let shares_input = old.inputs.iter().any(|a| new.inputs.iter().any(|b| a.name == b.name));
+    // Two runs without any input share none, and still do the same.
+    has_same_settings && (shares_input || old.inputs == new.inputs)
+}
+
+/// Puts the shards of each run together. A run that was not split stands alone.
+fn shards_by_run(runs: Vec<Run>) -> Vec<Vec<Run>> {
+    let mut by_run: Vec<Vec<Run>> = Vec::new();
+    for run in runs {
+        match by_run.iter_mut().find(|shards| shards.iter().all(|shard| are_shards_of_one_run(shard, &run))) {
+            Some(shards) => shards.push(run),
+            None => by_run.push(vec![run]),
+        }
+    }
+    by_run
+}
+
+fn are_shards_of_one_run(a: &Run, b: &Run) -> bool {
+    let (Some(a), Some(b)) = (&a.manifest, &b.manifest) else { return false };
+    a.shard != Shard::WHOLE && a.shard != b.shard && a.same_run(b)
 }
 
 fn name_of(folder: &Path) -> String {
     folder.file_name().map_or("run".into(), |name| name.to_string_lossy().into_owned())
-}
-
-/// A tier without the names of the axes.
-pub(crate) fn short_tier(tier: &BTreeMap<String, String>) -> String {
-    tier.values().map(String::as_str).collect::<Vec<_>>().join(" · ")
-}
-
-/// What ran a row: its device, or else its backend.
-pub(crate) fn runner(row: &Row) -> &str {
-    row.device.as_deref().unwrap_or(row.backend.name())
-}
-
-/// The same without the details in brackets, which differ from machine to machine.
-pub(crate) fn short_runner(row: &Row) -> &str {
-    runner(row).split_once(" (").map_or(runner(row), |(name, _)| name)
-}
-
-/// Where a row's function is from.
-pub(crate) fn corpus(row: &Row) -> &str {
-    if row.corpus.is_empty() { "cases" } else { &row.corpus }
 }

@@ -33,17 +33,3 @@ impl Error {
         move |error| Self::Json { path: path.to_owned(), error }
     }
 }
-
-/// Reads a JSON file whose `format` is at most `newest`.
-pub(crate) fn read_json<T: serde::de::DeserializeOwned>(path: &Path, newest: u32) -> Result<T, Error> {
-    #[derive(serde::Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    let text = std::fs::read_to_string(path).map_err(Error::io(path))?;
-    let text = text.trim_start_matches('\u{feff}');
-    match serde_json::from_str::<Version>(text).map_err(Error::json(path))?.format {
-        found if found > newest => Err(Error::NewerFormat { path: path.to_owned(), found }),
-        _ => serde_json::from_str(text).map_err(Error::json(path)),
-    }
-}

@@ -4,11 +4,12 @@
 //! reduction is also left of the other. Reduction does not always reach the same minimum, so the smallest
 //! remainder founds a group, and each that contains it joins: `{ashr}` takes in `{ashr, xor}`, but not `{udiv}`.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use airdiff_case::{Row, Verdict};
 
+use crate::row::finding_folder;
 use crate::text::gist;
 use crate::{Batch, Cause, Triage};
 
@@ -27,36 +28,77 @@ pub struct Group {
     pub cause: Option<Cause>,
     /// The operations that are left in each after reduction.
     pub operations: BTreeSet<String>,
-    /// Each one's position among the batch's rows, and its triage. The first is the smallest.
-    pub members: Vec<(usize, Option<Triage>)>,
+    /// The findings, of which there is at least one. The first is the smallest.
+    pub members: Vec<Member>,
+}
+
+/// One finding of a [`Group`].
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Its position among the batch's rows.
+    pub row: usize,
+    /// Its triage, if it has had one.
+    pub triage: Option<Triage>,
+}
+
+/// The order in which findings join groups: those of which most is known come first, and among them the smallest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Reduced { operations: usize, instructions: usize },
+    Triaged { instructions: u64 },
+    NotTriaged { instructions: u64 },
+}
+
+impl Rank {
+    fn of(row: &Row, triage: Option<&Triage>) -> Self {
+        let instructions = row.instructions.unwrap_or(0);
+        match triage {
+            Some(Triage { reduction: Some(reduction), operations, .. }) => {
+                Self::Reduced { operations: operations.len(), instructions: reduction.to }
+            }
+            Some(_) => Self::Triaged { instructions },
+            None => Self::NotTriaged { instructions },
+        }
+    }
 }
 
 impl Groups {
     /// Groups the findings of a batch. One whose triage cannot be read counts as not triaged.
     pub fn of(batch: &Batch) -> Self {
-        let findings = batch.rows.iter().enumerate().filter(|(_, row)| row.verdict.is_finding());
-        let triage = |row| Triage::read(folder_of(row)?).ok().flatten();
-        let mut findings: Vec<_> = findings.map(|(index, row)| (index, triage(row))).collect();
-        findings.sort_by_key(|(index, triage)| match triage {
-            Some(Triage { reduction: Some(it), operations, .. }) => (0, operations.len(), it.to),
-            _ => (1 + u8::from(triage.is_none()), 0, batch.rows[*index].instructions.unwrap_or(0) as usize),
-        });
-        let mut groups: Vec<Group> = Vec::new();
-        for (index, triage) in findings {
-            let row = &batch.rows[index];
-            let new = Group::founded_by(row, triage.as_ref());
-            let operations = triage.as_ref().map(|it| &it.operations);
-            let whole = triage.as_ref().filter(|it| it.reduction.is_none() && it.cause == Cause::Lowering);
-            let found = groups.iter().position(|group| group.takes(&new, operations));
-            let at = found.or_else(|| whole.and_then(|it| groups.iter().position(|group| group.may_hide_in(row, it))));
-            let at = at.unwrap_or(groups.len());
-            if at == groups.len() {
-                groups.push(new);
-            }
-            groups[at].members.push((index, triage));
+        let mut findings = Vec::new();
+        for (position, row) in batch.rows.iter().enumerate().filter(|(_, row)| row.verdict.is_finding()) {
+            let triage = finding_folder(row).and_then(|folder| Triage::read(folder).unwrap_or(None));
+            findings.push(Member { row: position, triage });
         }
-        groups.sort_by_key(|group| std::cmp::Reverse(group.members.len()));
+        findings.sort_by_key(|finding| Rank::of(&batch.rows[finding.row], finding.triage.as_ref()));
+
+        let mut groups = Vec::new();
+        for finding in findings {
+            add(&mut groups, &batch.rows[finding.row], finding);
+        }
+        groups.sort_by_key(|group| Reverse(group.members.len()));
         Self(groups)
+    }
+
+    /// The groups, largest first.
+    pub fn iter(&self) -> impl Iterator<Item = &Group> {
+        self.0.iter()
+    }
+}
+
+/// Puts a finding in the first group that it fits, or else in a new one.
+fn add(groups: &mut Vec<Group>, row: &Row, finding: Member) {
+    let triage = finding.triage.as_ref();
+    let mut own = Group::founded_by(row, triage);
+    let operations = triage.map(|triage| &triage.operations);
+    let fitting = groups.iter().position(|group| group.takes(&own, operations));
+    let presumed = || groups.iter().position(|group| triage.is_some_and(|triage| group.may_explain(row, triage)));
+    match fitting.or_else(presumed) {
+        Some(position) => groups[position].members.push(finding),
+        None => {
+            own.members.push(finding);
+            groups.push(own);
+        }
     }
 }
 
@@ -65,68 +107,69 @@ impl Group {
     pub fn title(&self) -> String {
         let cause = self.cause.as_ref().map_or("not triaged".to_owned(), Cause::to_string);
         let operations = self.operations.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
-        match if self.message.is_empty() { &operations } else { &self.message } {
-            detail if detail.is_empty() => cause,
-            detail => format!("{cause}: {detail}"),
-        }
+        let detail = if self.message.is_empty() { &operations } else { &self.message };
+        if detail.is_empty() { cause } else { format!("{cause}: {detail}") }
     }
 
     /// The instructions in its smallest reduced case.
     pub fn reduced_to(&self) -> Option<usize> {
-        self.members.first()?.1.as_ref()?.reduction.map(|reduction| reduction.to)
+        let triage = self.members.first()?.triage.as_ref()?;
+        Some(triage.reduction?.to)
     }
 
     /// Whether none of those that were run again failed every time.
     pub fn is_flaky(&self) -> bool {
-        let mut reruns = self.members.iter().filter_map(|(_, triage)| Some(triage.as_ref()?.reruns)).peekable();
-        reruns.peek().is_some() && reruns.all(|it| it.is_flaky())
+        let mut triages = self.members.iter().filter_map(|member| member.triage.as_ref()).peekable();
+        triages.peek().is_some() && triages.all(|triage| triage.reruns.is_flaky())
     }
 
     /// Whether a group of another run is the same fault, even if other functions show it there.
     pub(crate) fn resembles(&self, other: &Self) -> bool {
+        // Two mismatches of which nothing else is known need not be one fault.
         let is_described = |group: &Self| !group.message.is_empty() || !group.operations.is_empty();
         let contains = |a: &Self, b: &Self| a.takes(b, Some(&b.operations));
         is_described(self) && is_described(other) && (contains(self, other) || contains(other, self))
     }
 
+    /// The group that a finding would start, as yet without members.
     fn founded_by(row: &Row, triage: Option<&Triage>) -> Self {
-        let message = row.reason.as_deref().filter(|_| row.verdict != Verdict::Mismatch).map(gist);
-        let reduced = triage.filter(|it| it.reduction.is_some());
-        Self {
-            verdict: row.verdict,
-            message: message.unwrap_or_default(),
-            cause: triage.map(|it| it.cause.clone()),
-            operations: reduced.map(|it| it.operations.clone()).unwrap_or_default(),
-            members: Vec::new(),
-        }
+        let message = match &row.reason {
+            Some(reason) if row.verdict != Verdict::Mismatch => gist(reason),
+            _ => String::new(),
+        };
+        let operations = match triage {
+            Some(triage) if triage.reduction.is_some() => triage.operations.clone(),
+            _ => BTreeSet::new(),
+        };
+        let cause = triage.map(|triage| triage.cause.clone());
+        Self { verdict: row.verdict, message, cause, operations, members: Vec::new() }
     }
 
-    /// Whether a finding that fails on every tier may be this tier's fault: the choice that works often applies
-    /// only once the case is reduced.
-    fn may_hide_in(&self, row: &Row, triage: &Triage) -> bool {
+    /// Whether this group's tier may be at fault for an unreduced finding that fails on every tier. The choice that
+    /// works often applies only once the case is reduced.
+    fn may_explain(&self, row: &Row, triage: &Triage) -> bool {
         let Some(Cause::Tier { axis, choices }) = &self.cause else { return false };
-        self.verdict == row.verdict
+        triage.reduction.is_none()
+            && triage.cause == Cause::Lowering
+            && self.verdict == row.verdict
             && row.tier.get(axis).is_some_and(|choice| choices.contains(choice))
             && self.operations.is_subset(&triage.operations)
     }
 
+    /// Whether the findings of `other` belong here. `operations` are those of their module, reduced or not, if known.
     fn takes(&self, other: &Self, operations: Option<&BTreeSet<String>>) -> bool {
-        let same_cause = match (&self.cause, &other.cause) {
+        let has_same_cause = match (&self.cause, &other.cause) {
             (Some(ours), Some(theirs)) => ours.overlaps(theirs),
             (None, None) => true,
             // A message names its fault well enough; a mismatch alone does not.
             _ => !self.message.is_empty(),
         };
-        let same_remainder = match operations {
-            _ if self.operations.is_empty() => other.operations.is_empty(),
-            Some(theirs) => self.operations.is_subset(theirs),
-            None => true,
+        let has_our_remainder = if self.operations.is_empty() {
+            // The empty set is part of every remainder, so it would take in every reduced finding.
+            other.operations.is_empty()
+        } else {
+            operations.is_none_or(|theirs| self.operations.is_subset(theirs))
         };
-        (self.verdict, &self.message) == (other.verdict, &other.message) && same_cause && same_remainder
+        self.verdict == other.verdict && self.message == other.message && has_same_cause && has_our_remainder
     }
-}
-
-/// The folder of a row's finding.
-pub(crate) fn folder_of(row: &Row) -> Option<&Path> {
-    Path::new(row.finding.as_ref()?).parent()
 }

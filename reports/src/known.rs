@@ -6,8 +6,9 @@ use std::path::Path;
 use airdiff_case::{Row, Verdict};
 use serde::Deserialize;
 
-use crate::batch::runner;
-use crate::error::{Error, read_json};
+use crate::error::Error;
+use crate::json::read_json;
+use crate::row::runner;
 use crate::text::{counted, plain};
 
 /// Findings that are expected. The default is an empty list.
@@ -19,6 +20,7 @@ pub struct Known {
     known: Vec<Item>,
 }
 
+/// One entry of the list. A key that is left out matches any row.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Item {
@@ -32,6 +34,7 @@ struct Item {
     verdict: Verdict,
     /// A part of the message.
     reason: Option<String>,
+    /// Why the finding is accepted.
     note: String,
 }
 
@@ -49,8 +52,8 @@ impl Item {
     /// Whether the row is one in which this finding would show.
     fn covers(&self, row: &Row) -> bool {
         let has_choice = |part: &str| {
-            part.split_once('=')
-                .is_some_and(|(axis, choice)| row.tier.get(axis.trim()).is_some_and(|it| it == choice.trim()))
+            let Some((axis, choice)) = part.split_once('=') else { return false };
+            row.tier.get(axis.trim()).is_some_and(|taken| taken == choice.trim())
         };
         runner(row).contains(&self.device)
             && self.entry.as_ref().is_none_or(|entry| *entry == row.entry)
@@ -58,9 +61,21 @@ impl Item {
             && self.tier.as_ref().is_none_or(|tier| tier.split(',').all(has_choice))
     }
 
+    /// Whether the row shows this finding.
     fn matches(&self, row: &Row) -> bool {
         let has_reason = |part: &String| row.reason.as_ref().is_some_and(|reason| reason.contains(part));
         row.verdict == self.verdict && self.covers(row) && self.reason.as_ref().is_none_or(has_reason)
+    }
+
+    /// Whether the finding had a chance to show in these rows, and did not.
+    fn is_stale(&self, rows: &[Row]) -> bool {
+        rows.iter().any(|row| self.covers(row)) && !rows.iter().any(|row| self.matches(row))
+    }
+
+    fn stale_warning(&self) -> String {
+        let Self { verdict, device, note, .. } = self;
+        let what = self.entry.as_deref().or(self.case.as_deref()).unwrap_or("any function");
+        plain(&format!("A known {verdict} of {what} on {device} no longer reproduces; remove it from the list: {note}"))
     }
 }
 
@@ -76,38 +91,35 @@ impl Known {
     pub fn check(&self, rows: &[Row]) -> KnownCheck<'_> {
         let findings = rows.iter().filter(|row| row.verdict.is_finding());
         let expected = findings.clone().filter(|row| self.note_for(row).is_some()).count();
-        let is_stale =
-            |item: &&Item| rows.iter().any(|row| item.covers(row)) && !rows.iter().any(|row| item.matches(row));
         KnownCheck {
             expected,
             unexpected: findings.count() - expected,
-            stale: self.known.iter().filter(is_stale).collect(),
+            stale: self.known.iter().filter(|item| item.is_stale(rows)).collect(),
         }
     }
 
     /// What the list says about a row, if it is a known finding.
     pub fn note_for(&self, row: &Row) -> Option<&str> {
-        self.known.iter().find(|item| row.verdict.is_finding() && item.matches(row)).map(|item| item.note.as_str())
+        if !row.verdict.is_finding() {
+            return None;
+        }
+        self.known.iter().find(|item| item.matches(row)).map(|item| item.note.as_str())
     }
 }
 
 impl KnownCheck<'_> {
     /// A sentence for each entry whose function ran on its device without failing as it says.
     pub fn stale(&self) -> Vec<String> {
-        let sentence = |item: &&Item| {
-            let what = item.entry.as_ref().or(item.case.as_ref()).map_or("any function", String::as_str);
-            let (verdict, device, note) = (item.verdict, &item.device, &item.note);
-            plain(&format!(
-                "A known {verdict} of {what} on {device} no longer reproduces; remove it from the list: {note}"
-            ))
-        };
-        self.stale.iter().map(sentence).collect()
+        self.stale.iter().map(|item| item.stale_warning()).collect()
     }
 }
 
 impl fmt::Display for KnownCheck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}, and {} that the list lacks", counted(self.expected, "known finding"), self.unexpected)?;
-        self.stale().iter().try_for_each(|sentence| writeln!(f, "{sentence}"))
+        for sentence in self.stale() {
+            writeln!(f, "{sentence}")?;
+        }
+        Ok(())
     }
 }

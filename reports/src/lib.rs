@@ -1,7 +1,8 @@
 //! Turns the results of airdiff into plots and pages, and says what changed between two runs.
 //!
-//! It reads files and never runs anything. Function names and messages come from other people's files, so
-//! each kind of output has one place that keeps them text: the templates, [`text`], and numbers for file names.
+//! It reads files and never runs anything. Function names and messages come from other people's files, and must never
+//! act as markup, commands or paths. The templates escape them for HTML, [`text`] does so for terminals, Markdown and
+//! shells, and files are named by number.
 
 mod batch;
 mod chart;
@@ -9,8 +10,11 @@ mod compare;
 mod error;
 mod figures;
 mod group;
+mod json;
 mod known;
+mod links;
 mod markdown;
+mod row;
 mod site;
 pub mod text;
 mod triage;
@@ -19,7 +23,7 @@ mod values;
 pub use batch::Batch;
 pub use compare::Comparison;
 pub use error::Error;
-pub use group::{Group, Groups};
+pub use group::{Group, Groups, Member};
 pub use known::{Known, KnownCheck};
 pub use site::{claim_site, write_site, write_site_with};
 pub use triage::{Cause, Reduction, Reruns, Triage, Trial};

@@ -7,51 +7,82 @@ use crate::text::{counted, markdown, shortened};
 
 /// The most rows in one table, which keeps the whole within what CI services accept.
 const ROWS: usize = 20;
+/// The most characters in one cell.
+const CELL_LENGTH: usize = 160;
 
 pub(crate) fn summary(figures: &Figures<'_>) -> String {
+    let sections = [
+        introduction(figures),
+        verdicts(figures),
+        groups(figures),
+        blockers("Refusals", "Backend", &figures.refusals),
+        blockers("Inconclusive", "Backend", &figures.inconclusive),
+        adoption(figures),
+        blockers("Escalations", "Passed over", &figures.escalations),
+        rates("Tier", &figures.mismatches_by_tier),
+        rates("Device", &figures.mismatches_by_device),
+        rates("Feature", &figures.mismatches_by_feature),
+        classes("Float error", ["Largest error in ulp", "Results"], &figures.ulp),
+        classes("Block coverage", ["Blocks run, %", "Functions"], &figures.coverage),
+        times(figures),
+    ];
+    sections.concat()
+}
+
+fn introduction(figures: &Figures<'_>) -> String {
     let mut out = String::from("# airdiff report\n\n");
     for warning in &figures.warnings {
         out += &format!("**{}**\n\n", markdown(warning));
     }
-    out += &format!(
-        "{} for {}",
-        counted(figures.results - figures.references, "result"),
-        counted(figures.functions, "function")
-    );
-    out += &figures.revision.map_or(".\n".to_owned(), |revision| format!(", at {}.\n", markdown(revision)));
-    if let Some(it) = &figures.change {
-        let since = markdown(it.since);
-        out += &format!("\nSince {since}: **{} new**, {} fixed, ", it.new, it.fixed);
-        out += &format!("{} still failing, {} no longer checked.\n", it.still_failing, it.no_longer_checked);
+    let results = counted(figures.results - figures.references, "result");
+    out += &format!("{results} for {}", counted(figures.functions, "function"));
+    if let Some(revision) = figures.revision {
+        out += &format!(", at {}", markdown(revision));
     }
-    let verdicts: Vec<&str> = ["Run"].into_iter().chain(figures.verdicts.keys().map(|it| it.name())).collect();
-    let steps = figures.trend.iter().rev();
-    let steps =
-        steps.map(|it| [it.run.to_owned()].into_iter().chain(it.verdicts.values().map(u64::to_string)).collect());
-    out += &table("Verdicts", &verdicts, steps);
-    let groups = figures.groups.iter().map(|it| {
-        let status = format!("{}{}", it.status, if it.flaky { ", flaky" } else { "" });
-        let size = it.reduced_instructions.map(|size| size.to_string()).unwrap_or_default();
-        vec![status, it.verdict.to_string(), it.title.clone(), it.findings.to_string(), size, it.example.to_owned()]
+    out += ".\n";
+    if let Some(change) = &figures.change {
+        out += &format!("\nSince {}: **{} new**, {} fixed, ", markdown(change.since), change.new, change.fixed);
+        out += &format!("{} still failing, {} no longer checked.\n", change.still_failing, change.no_longer_checked);
+    }
+    out
+}
+
+/// A row for each run, newest first.
+fn verdicts(figures: &Figures<'_>) -> String {
+    let mut heads = vec!["Run"];
+    heads.extend(figures.verdicts.keys().map(|verdict| verdict.name()));
+    let rows = figures.trend.iter().rev().map(|step| {
+        let mut cells = vec![step.run.to_owned()];
+        cells.extend(step.verdicts.values().map(u64::to_string));
+        cells
     });
-    out += &table("Findings by cause", &["Status", "Verdict", "Cause", "Findings", "Reduced to", "Example"], groups);
-    out += &blockers("Refusals", "Backend", &figures.refusals);
-    out += &blockers("Inconclusive", "Backend", &figures.inconclusive);
-    let adoption = figures.adoption.iter().flat_map(|(axis, places)| {
-        places.iter().map(move |(place, choices)| {
-            let choices: Vec<_> = choices.iter().map(|(choice, count)| format!("{choice} {count}")).collect();
-            vec![(*axis).to_owned(), place.clone(), choices.join(", ")]
-        })
+    table("Verdicts", &heads, rows)
+}
+
+fn groups(figures: &Figures<'_>) -> String {
+    let rows = figures.groups.iter().map(|group| {
+        let status: &str = group.status.into();
+        vec![
+            if group.flaky { format!("{status}, flaky") } else { status.to_owned() },
+            group.verdict.to_string(),
+            group.title.clone(),
+            group.findings.to_string(),
+            group.reduced_instructions.map(|size| size.to_string()).unwrap_or_default(),
+            group.example.to_owned(),
+        ]
     });
-    out += &table("Tier adoption", &["Axis", "Corpus and profile", "Functions"], adoption);
-    out += &blockers("Escalations", "Passed over", &figures.escalations);
-    out += &rates("Tier", &figures.mismatches_by_tier);
-    out += &rates("Device", &figures.mismatches_by_device);
-    out += &rates("Feature", &figures.mismatches_by_feature);
-    out += &classes("Float error", ["Largest error in ulp", "Results"], &figures.ulp);
-    out += &classes("Block coverage", ["Blocks run, %", "Functions"], &figures.coverage);
-    let times = figures.time_by_size.iter().map(|it| vec![it.instructions.to_string(), it.median_micros.to_string()]);
-    out + &table("Translation time", &["Instructions, up to", "Median, µs"], times)
+    table("Findings by cause", &["Status", "Verdict", "Cause", "Findings", "Reduced to", "Example"], rows)
+}
+
+fn adoption(figures: &Figures<'_>) -> String {
+    let mut rows = Vec::new();
+    for (&axis, adoption) in &figures.adoption {
+        for (corpus_and_profile, by_choice) in adoption {
+            let counts: Vec<_> = by_choice.iter().map(|(choice, count)| format!("{choice} {count}")).collect();
+            rows.push(vec![axis.to_owned(), corpus_and_profile.clone(), counts.join(", ")]);
+        }
+    }
+    table("Tier adoption", &["Axis", "Corpus and profile", "Functions"], rows.into_iter())
 }
 
 fn blockers(title: &str, subject: &str, blockers: &[Blocker]) -> String {
@@ -59,26 +90,33 @@ fn blockers(title: &str, subject: &str, blockers: &[Blocker]) -> String {
     table(title, &["Functions", subject, "Reason"], rows)
 }
 
-fn rates(key: &str, rates: &BTreeMap<String, Rate>) -> String {
-    let rows = rates.iter().map(|(key, it)| vec![key.clone(), it.mismatches.to_string(), it.compared.to_string()]);
-    table(&format!("Mismatches by {}", key.to_lowercase()), &[key, "Mismatches", "Compared"], rows)
+fn rates(head: &str, rates: &BTreeMap<String, Rate>) -> String {
+    let rows = rates.iter().map(|(label, it)| vec![label.clone(), it.mismatches.to_string(), it.compared.to_string()]);
+    table(&format!("Mismatches by {}", head.to_lowercase()), &[head, "Mismatches", "Compared"], rows)
 }
 
 fn classes(title: &str, heads: [&str; 2], classes: &[Class]) -> String {
-    table(title, &heads, classes.iter().map(|it| vec![it.label.clone(), it.count.to_string()]))
+    table(title, &heads, classes.iter().map(|class| vec![class.label.clone(), class.count.to_string()]))
 }
 
-fn table(title: &str, heads: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> String {
-    let line = |cells: Vec<String>| {
-        format!("| {} |\n", cells.iter().map(|cell| markdown(&shortened(cell, 160))).collect::<Vec<_>>().join(" | "))
-    };
-    let body: String = rows.by_ref().take(ROWS).map(line).collect();
-    let rest = match rows.count() {
-        0 => String::new(),
-        count => format!("\n`summary.json` has {count} more.\n"),
-    };
-    if body.is_empty() {
-        return body;
+fn times(figures: &Figures<'_>) -> String {
+    let rows = figures.time_by_size.iter().map(|it| vec![it.instructions.to_string(), it.median_micros.to_string()]);
+    table("Translation time", &["Instructions, up to", "Median, µs"], rows)
+}
+
+/// A section with one table, or nothing if there are no rows.
+fn table(title: &str, heads: &[&str], rows: impl ExactSizeIterator<Item = Vec<String>>) -> String {
+    let count = rows.len();
+    if count == 0 {
+        return String::new();
     }
-    format!("\n## {title}\n\n| {} |\n|{}\n{body}{rest}", heads.join(" | "), "---|".repeat(heads.len()))
+    let mut out = format!("\n## {title}\n\n| {} |\n|{}\n", heads.join(" | "), "---|".repeat(heads.len()));
+    for row in rows.take(ROWS) {
+        let cells: Vec<_> = row.iter().map(|cell| markdown(&shortened(cell, CELL_LENGTH))).collect();
+        out += &format!("| {} |\n", cells.join(" | "));
+    }
+    if count > ROWS {
+        out += &format!("\n`summary.json` has {} more.\n", count - ROWS);
+    }
+    out
 }

@@ -1,10 +1,15 @@
-//! Keeps other people's words text in terminals, Markdown and shell commands.
+//! Formats names, messages and counts for terminals, Markdown and shell commands.
+//!
+//! Names and messages come from other people's files. They are escaped so that they show as they are, and never act.
 
-use std::fmt::Write as _;
 use std::path::Path;
 
+/// The most characters in a [`gist`].
+const GIST_LENGTH: usize = 200;
+
 /// Whether a character moves the cursor, or reorders what is around it, instead of showing.
-fn is_unseen(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
+    // These are the line and paragraph separators, the controls of writing direction, and two that XML cannot hold.
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
@@ -12,7 +17,7 @@ fn is_unseen(c: char) -> bool {
 pub fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_unseen(c) { out.extend(c.escape_default()) } else { out.push(c) }
+        if is_invisible(c) { out.extend(c.escape_default()) } else { out.push(c) }
     }
     out
 }
@@ -45,15 +50,16 @@ pub fn shell(text: &str) -> String {
     if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=,./:@".contains(c)) {
         return text.to_owned();
     }
-    if !text.chars().any(is_unseen) {
+    if !text.chars().any(is_invisible) {
         return format!("'{}'", text.replace('\'', r"'\''"));
     }
+    // Plain quotes would put the control characters on the terminal. Within `$'...'` they can be octal escapes.
     let mut out = String::from("$'");
     for byte in text.bytes() {
-        let _ = match byte {
-            b' '..=b'~' if byte != b'\'' && byte != b'\\' => write!(out, "{}", byte as char),
-            _ => write!(out, "\\{byte:03o}"),
-        };
+        match byte {
+            b' '..=b'~' if byte != b'\'' && byte != b'\\' => out.push(char::from(byte)),
+            _ => out += &format!("\\{byte:03o}"),
+        }
     }
     out + "'"
 }
@@ -69,13 +75,14 @@ pub fn shell_path(path: &Path) -> String {
 pub fn gist(message: &str) -> String {
     let line = message.trim().lines().next().unwrap_or_default();
     let mut out = String::new();
-    for piece in line.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
-        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');
+    let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
+    for piece in line.split_inclusive(ends_word) {
+        let word = piece.trim_end_matches(ends_word);
         let is_number = word.starts_with("0x") || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
         out.push_str(if is_number { "N" } else { word });
         out.push_str(&piece[word.len()..]);
     }
-    shortened(&out, 200)
+    shortened(&out, GIST_LENGTH)
 }
 
 /// A count with its thousands set apart.

@@ -7,7 +7,8 @@ use std::path::Path;
 use airdiff_case::{Verdict, write_whole};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, read_json};
+use crate::error::Error;
+use crate::json::read_json;
 
 /// What running a finding again, blaming it and reducing it have shown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +104,7 @@ impl Triage {
     /// Reads the triage in a finding's folder, if it has one.
     pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(Self::FILE_NAME);
-        path.exists().then(|| read_json(&path, Self::FORMAT)).transpose()
+        if path.exists() { read_json(&path, Self::FORMAT).map(Some) } else { Ok(None) }
     }
 
     /// Writes it into a finding's folder.

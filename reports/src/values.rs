@@ -1,99 +1,121 @@
 //! Decodes the bytes around a difference as the buffer's elements.
 
-use airdiff_case::Difference;
-use half::{bf16, f16};
+use airdiff_case::{Difference, FloatFormat};
 use serde::Serialize;
+
+/// How many elements are shown before the first wrong one, and how many from it on.
+const BEFORE: u64 = 3;
+const FROM_FIRST: u64 = 6;
+
+/// The elements near a difference.
+#[derive(Debug, Serialize)]
+pub(crate) struct Values<'a> {
+    /// The type that the bytes are read as.
+    type_name: &'a str,
+    elements: Vec<Element>,
+}
 
 /// One element, as it should be and as it is.
 #[derive(Debug, Serialize)]
-pub(crate) struct Element {
+struct Element {
     offset: u64,
-    index: u64,
     expected: String,
     actual: String,
     expected_bits: String,
     actual_bits: String,
     differs: bool,
+    /// Whether it holds the first wrong byte.
     first: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Scalar {
-    Unsigned(usize),
-    Signed(usize),
-    Half,
-    BFloat,
-    Float,
+    Unsigned { bytes: usize },
+    Signed { bytes: usize },
+    Float(FloatFormat),
 }
 
 impl Scalar {
-    /// The scalar of a Metal type such as `packed_half3` or `atomic_int`.
+    /// The scalar of a Metal type such as `packed_half3`, `float4x4` or `atomic_int`.
     fn named(name: &str) -> Option<Self> {
         let name = name.trim_start_matches("metal::").trim_start_matches("packed_").trim_start_matches("atomic_");
         Some(match name.trim_end_matches(['2', '3', '4', 'x']) {
-            "float" => Self::Float,
-            "half" => Self::Half,
-            "bfloat" | "bfloat16_t" => Self::BFloat,
-            "bool" | "uchar" => Self::Unsigned(1),
-            "ushort" => Self::Unsigned(2),
-            "uint" => Self::Unsigned(4),
-            "ulong" => Self::Unsigned(8),
-            "char" => Self::Signed(1),
-            "short" => Self::Signed(2),
-            "int" => Self::Signed(4),
-            "long" => Self::Signed(8),
+            "float" => Self::Float(FloatFormat::Float),
+            "half" => Self::Float(FloatFormat::Half),
+            "bfloat" | "bfloat16_t" => Self::Float(FloatFormat::BFloat),
+            "bool" | "uchar" => Self::Unsigned { bytes: 1 },
+            "ushort" => Self::Unsigned { bytes: 2 },
+            "uint" => Self::Unsigned { bytes: 4 },
+            "ulong" => Self::Unsigned { bytes: 8 },
+            "char" => Self::Signed { bytes: 1 },
+            "short" => Self::Signed { bytes: 2 },
+            "int" => Self::Signed { bytes: 4 },
+            "long" => Self::Signed { bytes: 8 },
             _ => return None,
         })
     }
 
-    fn size(self) -> usize {
+    fn bytes(self) -> usize {
         match self {
-            Self::Unsigned(size) | Self::Signed(size) => size,
-            Self::Half | Self::BFloat => 2,
-            Self::Float => 4,
+            Self::Unsigned { bytes } | Self::Signed { bytes } => bytes,
+            Self::Float(format) => format.bytes(),
         }
     }
 
     fn show(self, bits: u64) -> String {
         match self {
-            Self::Unsigned(_) => bits.to_string(),
-            Self::Signed(size) => ((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)).to_string(),
-            Self::Half => format!("{:?}", f16::from_bits(bits as u16).to_f32()),
-            Self::BFloat => format!("{:?}", bf16::from_bits(bits as u16).to_f32()),
-            Self::Float => format!("{:?}", f32::from_bits(bits as u32)),
+            Self::Unsigned { .. } => bits.to_string(),
+            Self::Signed { bytes } => {
+                // Shifting up and back extends the sign.
+                let spare_bits = 64 - 8 * bytes;
+                ((bits << spare_bits) as i64 >> spare_bits).to_string()
+            }
+            Self::Float(format) => format!("{:?}", format.decode(bits as u32)),
         }
+    }
+
+    fn show_bits(self, bits: u64) -> String {
+        format!("{bits:0digits$x}", digits = 2 * self.bytes())
     }
 }
 
-/// The name of the type that the bytes are read as, and the elements near the difference. A struct, or a
-/// buffer of unknown type, is read as 32-bit words.
-pub(crate) fn decode(difference: &Difference) -> (&str, Vec<Element>) {
-    let named = difference.type_name.as_deref().and_then(|name| Some((name, Scalar::named(name)?)));
-    let (name, scalar) = named.unwrap_or(("32-bit words", Scalar::Unsigned(4)));
-    let size = scalar.size();
+/// The elements near a difference. A struct, or a buffer of unknown type, is read as 32-bit words.
+pub(crate) fn decode(difference: &Difference) -> Values<'_> {
+    let declared = difference.type_name.as_deref().and_then(|name| Some((name, Scalar::named(name)?)));
+    let (type_name, scalar) = declared.unwrap_or(("32-bit words", Scalar::Unsigned { bytes: 4 }));
+    let size = scalar.bytes();
+    let first_wrong = difference.offset / size as u64;
+    let shown = first_wrong.saturating_sub(BEFORE)..first_wrong.saturating_add(FROM_FIRST);
+
+    let mut elements = Vec::new();
     let pairs = numbers(&difference.expected, size).zip(numbers(&difference.actual, size));
-    let elements = pairs.enumerate().map(|(position, (expected, actual))| {
+    for (position, (expected, actual)) in pairs.enumerate() {
         let offset = difference.start.saturating_add((position * size) as u64);
-        let bits = |bits: u64| format!("{bits:0width$x}", width = 2 * size);
-        Element {
-            offset,
-            index: offset / size as u64,
-            expected: scalar.show(expected),
-            actual: scalar.show(actual),
-            expected_bits: bits(expected),
-            actual_bits: bits(actual),
-            differs: expected != actual,
-            first: offset / size as u64 == difference.offset / size as u64,
+        let index = offset / size as u64;
+        if shown.contains(&index) {
+            elements.push(Element {
+                offset,
+                expected: scalar.show(expected),
+                actual: scalar.show(actual),
+                expected_bits: scalar.show_bits(expected),
+                actual_bits: scalar.show_bits(actual),
+                differs: expected != actual,
+                first: index == first_wrong,
+            });
         }
-    });
-    let first = difference.offset / size as u64;
-    (name, elements.filter(|it| (first.saturating_sub(3)..first.saturating_add(6)).contains(&it.index)).collect())
+    }
+    Values { type_name, elements }
 }
 
-/// The little-endian numbers in hexadecimal text. The last may be short.
+/// The little-endian numbers of `size` bytes in hexadecimal text. The last may be short.
 fn numbers(hex: &str, size: usize) -> impl Iterator<Item = u64> {
-    let byte = |pair: &[u8]| str::from_utf8(pair).ok().and_then(|pair| u64::from_str_radix(pair, 16).ok());
-    hex.as_bytes()
-        .chunks(2 * size)
-        .map(move |it| it.chunks(2).rev().fold(0, |sum, pair| sum << 8 | byte(pair).unwrap_or(0)))
+    hex.as_bytes().chunks(2 * size).map(|digits| {
+        let mut number = 0;
+        for pair in digits.chunks(2).rev() {
+            // A damaged row still gets its page.
+            let byte = str::from_utf8(pair).ok().and_then(|pair| u64::from_str_radix(pair, 16).ok());
+            number = number << 8 | byte.unwrap_or(0);
+        }
+        number
+    })
 }

@@ -1,4 +1,4 @@
-//! The charts of a report.
+//! Which charts a report has, and what each shows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,18 +6,26 @@ use airdiff_case::{Row, Verdict};
 use plotters::style::RGBColor;
 use serde::Serialize;
 
-use super::table::link;
 use crate::Error;
-use crate::chart::{self, Bar, Chart, Labels, PALETTE, Part};
-use crate::figures::{Blocker, Class, Figures, Rate, Totals};
+use crate::chart::{
+    self, BLUE, Bar, Chart, Labels, LegendEntry, ORANGE, PALETTE, PURPLE, Part, Point, SKY_BLUE, Series, VERMILION,
+};
+use crate::figures::{Adoption, Blocker, Class, Figures, Rate, Totals};
+use crate::links::filtered_table;
 use crate::text::{counted, grouped};
 
-/// The most bars in one chart, and the most points.
+/// The most bars in one chart.
 const BARS: usize = 24;
+/// The most reasons in the chart of refusals.
+const REFUSALS: usize = 8;
+/// The most points in a scatter plot.
 const POINTS: usize = 1500;
 
-/// The charts of each part of the site. One that would have no data is left out.
-#[derive(Serialize)]
+/// A chart, or `None` if it would have no data.
+type Drawn = Result<Option<Chart>, Error>;
+
+/// The charts of each part of the site.
+#[derive(Default, Serialize)]
 pub(super) struct Charts {
     overview: Vec<Chart>,
     adoption: Vec<Chart>,
@@ -27,26 +35,25 @@ pub(super) struct Charts {
 
 impl Charts {
     pub(super) fn draw(figures: &Figures<'_>, rows: &[Row]) -> Result<Self, Error> {
-        let present =
-            |charts: Vec<Option<Result<Chart, Error>>>| charts.into_iter().flatten().collect::<Result<_, _>>();
+        let mut charts = Self::default();
+        charts.overview.extend(verdicts(&figures.verdicts_by_corpus)?);
+        charts.overview.extend(trend(figures)?);
+
+        for (number, (axis, counts)) in figures.adoption.iter().take(BARS).enumerate() {
+            charts.adoption.extend(adoption(number, axis, counts)?);
+        }
+
+        charts.rates.extend(mismatch_rates("tier", &figures.mismatches_by_tier)?);
+        charts.rates.extend(mismatch_rates("feature", &figures.mismatches_by_feature)?);
+        charts.rates.extend(mismatch_rates("device", &figures.mismatches_by_device)?);
+
         let ulp = labels("ulp", "Float error", "largest distance from the interpreter's value, in ulp", "results");
+        charts.measures.extend(histogram(&ulp, &figures.ulp)?);
         let coverage = labels("coverage", "Block coverage", "blocks that the best launch ran, %", "functions");
-        let histogram = |labels, classes: &[Class]| (!classes.is_empty()).then(|| chart::columns(labels, classes));
-        Ok(Self {
-            overview: present(vec![verdicts(&figures.verdicts_by_corpus), trend(figures)])?,
-            adoption: present(figures.adoption.iter().take(BARS).enumerate().map(|it| Some(adoption(it))).collect())?,
-            rates: present(vec![
-                rate("tier", &figures.mismatches_by_tier),
-                rate("feature", &figures.mismatches_by_feature),
-                rate("device", &figures.mismatches_by_device),
-            ])?,
-            measures: present(vec![
-                histogram(&ulp, &figures.ulp),
-                histogram(&coverage, &figures.coverage),
-                time(rows),
-                refusals(&figures.refusals),
-            ])?,
-        })
+        charts.measures.extend(histogram(&coverage, &figures.coverage)?);
+        charts.measures.extend(time(rows)?);
+        charts.measures.extend(refusals(&figures.refusals)?);
+        Ok(charts)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Chart> {
@@ -69,12 +76,12 @@ fn labels<'a>(file: &str, title: &'a str, x: &'a str, y: &'a str) -> Labels<'a> 
 /// The colours of `style.css`: cool for agreement, warm for findings and grey for neither.
 fn colour(verdict: Verdict) -> RGBColor {
     match verdict {
-        Verdict::Match => PALETTE[0],
-        Verdict::Close => PALETTE[1],
-        Verdict::Mismatch => PALETTE[5],
-        Verdict::Invalid => PALETTE[3],
+        Verdict::Match => BLUE,
+        Verdict::Close => SKY_BLUE,
+        Verdict::Mismatch => VERMILION,
+        Verdict::Invalid => PURPLE,
         Verdict::Crash => RGBColor(0x7a, 0x1f, 0x1f),
-        Verdict::Timeout => PALETTE[2],
+        Verdict::Timeout => ORANGE,
         Verdict::Refused => RGBColor(0x66, 0x70, 0x85),
         Verdict::Inconclusive => RGBColor(0xc2, 0xc8, 0xd2),
     }
@@ -85,99 +92,132 @@ fn percent(part: u64, whole: u64) -> f64 {
 }
 
 /// The end of a path, which is what tells corpora apart.
-fn tail(name: &str) -> String {
+fn last_component(name: &str) -> String {
     name.trim_end_matches('/').rsplit('/').next().unwrap_or(name).to_owned()
 }
 
-fn verdicts(by_corpus: &BTreeMap<&str, Totals>) -> Option<Result<Chart, Error>> {
-    let occurs = |verdict: &&Verdict| by_corpus.values().any(|totals| totals[verdict] > 0);
-    let legend: Vec<_> = Verdict::ALL.iter().filter(occurs).map(|&it| (it.name(), colour(it))).collect();
-    let bar = |(corpus, totals): (&&str, &Totals)| {
+fn bar_chart(labels: &Labels<'_>, legend: &[LegendEntry<'_>], bars: &[Bar]) -> Drawn {
+    if bars.is_empty() { Ok(None) } else { chart::bars(labels, legend, bars).map(Some) }
+}
+
+fn histogram(labels: &Labels<'_>, classes: &[Class]) -> Drawn {
+    if classes.is_empty() { Ok(None) } else { chart::columns(labels, classes).map(Some) }
+}
+
+fn verdicts(by_corpus: &BTreeMap<&str, Totals>) -> Drawn {
+    let mut legend = Vec::new();
+    for &verdict in Verdict::ALL {
+        if by_corpus.values().any(|totals| totals[&verdict] > 0) {
+            legend.push(LegendEntry { name: verdict.name(), colour: colour(verdict) });
+        }
+    }
+    let mut bars = Vec::new();
+    for (corpus, totals) in by_corpus.iter().take(BARS) {
         let all = totals.values().sum();
-        let part = |(&verdict, &count): (&Verdict, &u64)| Part {
+        let parts = totals.iter().map(|(&verdict, &count)| Part {
             value: percent(count, all),
             colour: colour(verdict),
-            href: link(&[("corpus", corpus), ("verdict", verdict.name())]),
+            href: filtered_table(&[("corpus", corpus), ("verdict", verdict.name())]),
             tip: format!("{verdict}: {}", grouped(count)),
-        };
-        Bar { name: tail(corpus), parts: totals.iter().map(part).collect(), note: grouped(all) }
-    };
-    let bars: Vec<_> = by_corpus.iter().take(BARS).map(bar).collect();
-    let labels = labels("verdicts", "Verdicts by corpus", "share of results, %", "corpus");
-    (!bars.is_empty()).then(|| chart::bars(&labels, &legend, &bars))
+        });
+        bars.push(Bar { name: last_component(corpus), parts: parts.collect(), note: grouped(all) });
+    }
+    bar_chart(&labels("verdicts", "Verdicts by corpus", "share of results, %", "corpus"), &legend, &bars)
 }
 
-fn trend(figures: &Figures<'_>) -> Option<Result<Chart, Error>> {
-    let line = |name, like, counts: fn(Verdict) -> bool| {
-        let sum = |totals: &Totals| totals.iter().filter(|it| counts(*it.0)).map(|it| *it.1 as f64).sum();
-        (name, colour(like), figures.trend.iter().map(|step| sum(&step.verdicts)).collect())
+fn trend(figures: &Figures<'_>) -> Drawn {
+    if figures.trend.len() < 2 {
+        return Ok(None);
+    }
+    let line = |name, colour, is_counted: fn(Verdict) -> bool| {
+        let sum = |totals: &Totals| {
+            totals.iter().filter(|&(&verdict, _)| is_counted(verdict)).map(|(_, &count)| count as f64).sum()
+        };
+        let values = figures.trend.iter().map(|step| sum(&step.verdicts)).collect();
+        Series { legend: LegendEntry { name, colour }, values }
     };
     let series = [
-        line("inconclusive", Verdict::Inconclusive, |it| it == Verdict::Inconclusive),
-        line("refused", Verdict::Refused, |it| it == Verdict::Refused),
-        line("findings", Verdict::Mismatch, Verdict::is_finding),
+        line("inconclusive", colour(Verdict::Inconclusive), |verdict| verdict == Verdict::Inconclusive),
+        line("refused", colour(Verdict::Refused), |verdict| verdict == Verdict::Refused),
+        line("findings", colour(Verdict::Mismatch), Verdict::is_finding),
     ];
-    let steps: Vec<_> = figures.trend.iter().map(|step| step.run).collect();
+    let runs: Vec<_> = figures.trend.iter().map(|step| step.run).collect();
     let labels = labels("trend", "Results that do not agree, across runs", "run", "results");
-    (steps.len() > 1).then(|| chart::lines(&labels, &steps, &series))
+    chart::lines(&labels, &runs, &series).map(Some)
 }
 
-type Places<'a> = BTreeMap<String, BTreeMap<&'a str, u64>>;
-
-fn adoption((number, (axis, places)): (usize, (&&str, &Places<'_>))) -> Result<Chart, Error> {
-    let choices: BTreeSet<&str> = places.values().flat_map(|choices| choices.keys().copied()).collect();
-    let legend: Vec<_> = choices.into_iter().zip(PALETTE.into_iter().cycle()).take(BARS).collect();
-    let bar = |(place, counts): (&String, &BTreeMap<&str, u64>)| {
-        let all = counts.values().sum();
-        let part = |&(choice, colour): &(&str, RGBColor)| {
-            let count = counts.get(choice).copied().unwrap_or(0);
-            let href = link(&[("tier", &format!("{axis}={choice}"))]);
-            Part { value: percent(count, all), colour, href, tip: format!("{place}, {choice}: {}", grouped(count)) }
-        };
-        Bar { name: tail(place), parts: legend.iter().map(part).collect(), note: grouped(all) }
-    };
-    let bars: Vec<_> = places.iter().take(BARS).map(bar).collect();
+/// The chart of one axis. Its file is named by `number`, since a stored row may call an axis anything.
+fn adoption(number: usize, axis: &str, counts: &Adoption<'_>) -> Drawn {
+    let choices: BTreeSet<&str> = counts.values().flat_map(|by_choice| by_choice.keys().copied()).collect();
+    let coloured = choices.into_iter().zip(PALETTE.into_iter().cycle());
+    let legend: Vec<_> = coloured.map(|(name, colour)| LegendEntry { name, colour }).take(BARS).collect();
+    let mut bars = Vec::new();
+    for (corpus_and_profile, by_choice) in counts.iter().take(BARS) {
+        let all = by_choice.values().sum();
+        let parts = legend.iter().map(|&LegendEntry { name: choice, colour }| {
+            let count = by_choice.get(choice).copied().unwrap_or(0);
+            Part {
+                value: percent(count, all),
+                colour,
+                href: filtered_table(&[("tier", &format!("{axis}={choice}"))]),
+                tip: format!("{corpus_and_profile}, {choice}: {}", grouped(count)),
+            }
+        });
+        bars.push(Bar { name: last_component(corpus_and_profile), parts: parts.collect(), note: grouped(all) });
+    }
     let title = format!("Planned choice for {axis}");
-    chart::bars(
-        &labels(&format!("adoption-{number}"), &title, "share of functions, %", "corpus, profile"),
-        &legend,
-        &bars,
-    )
+    let labels = labels(&format!("adoption-{number}"), &title, "share of functions, %", "corpus, profile");
+    bar_chart(&labels, &legend, &bars)
 }
 
-fn rate(key: &str, rates: &BTreeMap<String, Rate>) -> Option<Result<Chart, Error>> {
-    let bar = |(name, rate): (&String, &Rate)| {
+/// The highest rates under the values of one of the table's filters.
+fn mismatch_rates(filter: &str, rates: &BTreeMap<String, Rate>) -> Drawn {
+    let mut bars = Vec::new();
+    for (name, rate) in rates {
         let note = format!("{} of {}", grouped(rate.mismatches), grouped(rate.compared));
-        let href = link(&[(key, name), ("verdict", "mismatch")]);
-        let part = Part { value: percent(rate.mismatches, rate.compared), colour: PALETTE[5], href, tip: note.clone() };
-        Bar { name: name.clone(), parts: vec![part], note }
-    };
-    let mut bars: Vec<_> = rates.iter().map(bar).collect();
-    bars.sort_by(|a, b| b.parts[0].value.total_cmp(&a.parts[0].value));
+        let part = Part {
+            value: percent(rate.mismatches, rate.compared),
+            colour: colour(Verdict::Mismatch),
+            href: filtered_table(&[(filter, name), ("verdict", "mismatch")]),
+            tip: note.clone(),
+        };
+        bars.push(Bar { name: name.clone(), parts: vec![part], note });
+    }
+    bars.sort_by(|a, b| b.length().total_cmp(&a.length()));
     bars.truncate(BARS);
-    let title = format!("Mismatch rate by {key}");
-    let labels = labels(&format!("mismatches-by-{key}"), &title, "mismatches among compared results, %", key);
-    (!bars.is_empty()).then(|| chart::bars(&labels, &[], &bars))
+    let title = format!("Mismatch rate by {filter}");
+    let labels = labels(&format!("mismatches-by-{filter}"), &title, "mismatches among compared results, %", filter);
+    bar_chart(&labels, &[], &bars)
 }
 
-fn refusals(blockers: &[Blocker]) -> Option<Result<Chart, Error>> {
-    let bar = |it: &Blocker| {
-        let href = link(&[("verdict", "refused"), ("gist", &it.reason)]);
-        let tip = format!("{}: {}", counted(it.functions, "function"), it.reason);
-        let part = Part { value: it.functions as f64, colour: colour(Verdict::Refused), href, tip };
-        Bar { name: it.reason.clone(), parts: vec![part], note: grouped(it.functions as u64) }
-    };
-    let bars: Vec<_> = blockers.iter().take(8).map(bar).collect();
-    let labels = labels("refusals", "Refusals that block most", "functions", "reason");
-    (!bars.is_empty()).then(|| chart::bars(&labels, &[], &bars))
+fn refusals(blockers: &[Blocker]) -> Drawn {
+    let mut bars = Vec::new();
+    for Blocker { reason, functions, .. } in blockers.iter().take(REFUSALS) {
+        let part = Part {
+            value: *functions as f64,
+            colour: colour(Verdict::Refused),
+            href: filtered_table(&[("verdict", "refused"), ("gist", reason)]),
+            tip: format!("{}: {reason}", counted(*functions, "function")),
+        };
+        bars.push(Bar { name: reason.clone(), parts: vec![part], note: grouped(*functions as u64) });
+    }
+    bar_chart(&labels("refusals", "Refusals that block most", "functions", "reason"), &[], &bars)
 }
 
-fn time(rows: &[Row]) -> Option<Result<Chart, Error>> {
-    let timed = rows.iter().filter_map(|row| row.instructions.zip(row.translate_micros));
-    let mut points: Vec<_> = timed.map(|(size, micros)| (size.max(1) as f64, micros.max(1) as f64 / 1e3)).collect();
+fn time(rows: &[Row]) -> Drawn {
+    let mut points = Vec::new();
+    for row in rows {
+        if let (Some(size), Some(micros)) = (row.instructions, row.translate_micros) {
+            // The axes are logarithmic, and so have no zero.
+            points.push(Point { x: size.max(1) as f64, y: micros.max(1) as f64 / 1e3 });
+        }
+    }
+    if points.is_empty() {
+        return Ok(None);
+    }
     // Thinning from the slowest down keeps the worst case in the picture.
-    points.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let points: Vec<_> = points.iter().copied().step_by(points.len().div_ceil(POINTS).max(1)).collect();
+    points.sort_by(|a, b| b.y.total_cmp(&a.y));
+    let thinned: Vec<_> = points.iter().copied().step_by(points.len().div_ceil(POINTS)).collect();
     let labels = labels("time", "Translation time against module size", "AIR instructions", "milliseconds");
-    (!points.is_empty()).then(|| chart::scatter(&labels, &points))
+    chart::scatter(&labels, &thinned).map(Some)
 }

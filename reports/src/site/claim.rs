@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use airlift_files::{Refusal, Signature, claim, existing};
 
-use super::{PAGES, charts};
+use super::assets::PAGES;
+use super::charts;
 
+/// What `base.html` puts at the head of every page.
 const PAGE: Signature<'_> = Signature::Text(" · airdiff</title>\n<link rel=\"icon\"");
 /// The style of a chart's title.
 const CHART: Signature<'_> = Signature::Text(r##" opacity="1" fill="#1C2430" font-weight="bold">"##);
@@ -17,20 +19,32 @@ const OTHERS: [(&str, Signature<'_>); 5] = [
     ("summary.md", Signature::Start(b"# airdiff report\n\n")),
 ];
 
-/// Claims each file that a report may replace or remove in a folder.
-pub fn claim_site(folder: &Path) -> Result<(), Refusal> {
-    for (name, signature) in PAGES.map(|page| (page, PAGE)).into_iter().chain(OTHERS) {
-        claim(&folder.join(name), signature)?;
-    }
-    pages_and_charts(folder)?.iter().try_for_each(|(path, signature)| claim(path, *signature))
+/// A file that is named as a report names the page of a finding or a chart, and what it holds if a report wrote it.
+pub(super) struct Output {
+    pub path: PathBuf,
+    signature: Signature<'static>,
 }
 
-/// The files in a folder that are named as a report names the page of a finding, or a chart.
-pub(super) fn pages_and_charts(folder: &Path) -> Result<Vec<(PathBuf, Signature<'static>)>, Refusal> {
+/// Claims each file that a report may replace or remove in a folder.
+pub fn claim_site(folder: &Path) -> Result<(), Refusal> {
+    for page in PAGES {
+        claim(&folder.join(page), PAGE)?;
+    }
+    for (name, signature) in OTHERS {
+        claim(&folder.join(name), signature)?;
+    }
+    for Output { path, signature } in pages_and_charts(folder)? {
+        claim(&path, signature)?;
+    }
+    Ok(())
+}
+
+/// The files in a folder whose names are those of findings' pages and of charts.
+pub(super) fn pages_and_charts(folder: &Path) -> Result<Vec<Output>, Refusal> {
     let is_page = |name: &str| between("finding-", name, ".html").is_some_and(|row| row.parse::<usize>().is_ok());
     let is_chart = |name: &str| between("chart-", name, ".svg").is_some_and(charts::is_name);
-    let pages = existing(&folder.join("pages"), is_page)?.into_iter().map(|path| (path, PAGE));
-    let charts = existing(&folder.join("charts"), is_chart)?.into_iter().map(|path| (path, CHART));
+    let pages = existing(&folder.join("pages"), is_page)?.into_iter().map(|path| Output { path, signature: PAGE });
+    let charts = existing(&folder.join("charts"), is_chart)?.into_iter().map(|path| Output { path, signature: CHART });
     Ok(pages.chain(charts).collect())
 }
 

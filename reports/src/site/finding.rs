@@ -10,16 +10,18 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::{Site, finding_page};
-use crate::batch::{runner, short_runner, short_tier};
-use crate::group::folder_of;
+use super::writer::Writer;
+use crate::links::finding_page;
+use crate::row::{LaunchKey, finding_folder, runner, short_runner, short_tier};
 use crate::text::{shell, shell_path};
-use crate::{Batch, Error, Groups, Known, Triage, values};
+use crate::{Batch, Error, Group, Groups, Known, Triage, values};
 
 /// The most bytes of a module that a page shows.
 const LISTING_BYTES: u64 = 48 << 10;
-/// The most links to the functions of the group, and the most results of the launch.
-const NEIGHBOURS: usize = 12;
+/// The most links to the functions of the group.
+const MEMBER_LINKS: usize = 12;
+/// The most results of the same launch that a page lists.
+const LAUNCH_ROWS: usize = 48;
 
 /// The same launch on one tier and device.
 #[derive(Serialize, PartialEq)]
@@ -29,86 +31,108 @@ struct Outcome<'a> {
     verdict: Verdict,
 }
 
-pub(super) fn write_pages(site: &Site<'_>, batch: &Batch, groups: &Groups, known: &Known) -> Result<(), Error> {
-    fn launch(row: &Row) -> (&str, Option<&str>, &str, u32) {
-        (&row.corpus, row.case.as_deref(), &row.entry, row.launch)
+/// A command that the reader may want to run next.
+#[derive(Serialize)]
+struct Command {
+    purpose: &'static str,
+    line: String,
+}
+
+pub(super) fn write_pages(writer: &Writer<'_>, batch: &Batch, groups: &Groups, known: &Known) -> Result<(), Error> {
+    let mut by_launch: HashMap<LaunchKey<'_>, Vec<&Row>> = HashMap::new();
+    for row in &batch.rows {
+        by_launch.entry(LaunchKey::of(row)).or_default().push(row);
     }
-    let mut launches: HashMap<_, Vec<&Row>> = HashMap::new();
-    batch.rows.iter().for_each(|row| launches.entry(launch(row)).or_default().push(row));
-    for (number, group) in groups.0.iter().enumerate() {
-        let link = |&(index, _): &(usize, _)| context!(entry => &batch.rows[index].entry, page => finding_page(index));
-        let mut named = HashSet::new();
-        let functions = group.members.iter().filter(|member| named.insert(&batch.rows[member.0].entry));
-        let shared = context!(
-            number => number + 1,
-            title => group.title(),
-            size => group.members.len(),
-            members => functions.take(NEIGHBOURS).map(link).collect::<Vec<_>>(),
-            reduced => group.reduced_to().is_some(),
-        );
-        for (index, triage) in &group.members {
-            let (row, triage) = (&batch.rows[*index], triage.as_ref());
-            let reduced = folder_of(row).map(|folder| folder.join(Triage::REDUCED));
+    for (number, group) in (1..).zip(groups.iter()) {
+        let about_group = group_context(number, group, &batch.rows);
+        for member in &group.members {
+            let row = &batch.rows[member.row];
+            let triage = member.triage.as_ref();
+            let reduced = finding_folder(row).map(|folder| folder.join(Triage::REDUCED));
             let reduced = reduced.filter(|folder| folder.join(Case::FILE_NAME).is_file());
-            let values = context!(
+            let reduced_listing = |name| listing(&reduced.as_ref()?.join(name));
+            let context = context!(
                 root => "../",
                 row => Value::from(Serde(row)),
                 tier => row.tier_text(),
-                group => shared.clone(),
+                group => about_group.clone(),
                 note => known.note_for(row),
-                cause => triage.map(|it| it.cause.to_string()),
-                reruns => triage.map(|it| it.reruns.to_string()),
-                reduction => Value::from(Serde(triage.and_then(|it| it.reduction))),
+                cause => triage.map(|triage| triage.cause.to_string()),
+                reruns => triage.map(|triage| triage.reruns.to_string()),
+                reduction => Value::from(Serde(triage.and_then(|triage| triage.reduction))),
                 values => Value::from(Serde(row.difference.as_ref().map(values::decode))),
-                outcomes => Value::from(Serde(outcomes(&launches[&launch(row)], triage))),
-                air => reduced.as_ref().and_then(|folder| listing(&folder.join("module.ll"))),
-                spirv => reduced.as_ref().and_then(|folder| listing(&folder.join(Triage::SPIRV))).map(code_first),
+                outcomes => Value::from(Serde(outcomes(&by_launch[&LaunchKey::of(row)], triage))),
+                air => reduced_listing("module.ll"),
+                spirv => reduced_listing(Triage::SPIRV).map(functions_first),
                 commands => Value::from(Serde(commands(row, reduced.as_deref()))),
             );
-            site.render("finding.html", &finding_page(*index), values)?;
+            writer.render("finding.html", &finding_page(member.row), context)?;
         }
     }
     Ok(())
 }
 
+/// What the pages of a group's findings all say about it.
+fn group_context(number: usize, group: &Group, rows: &[Row]) -> Value {
+    // A function that fails on several tiers gets one link.
+    let mut linked = HashSet::new();
+    let distinct = group.members.iter().filter(|member| linked.insert(&rows[member.row].entry));
+    let links = distinct.map(|member| context!(entry => &rows[member.row].entry, page => finding_page(member.row)));
+    context!(
+        number => number,
+        title => group.title(),
+        size => group.members.len(),
+        members => links.take(MEMBER_LINKS).collect::<Vec<_>>(),
+        reduced => group.reduced_to().is_some(),
+    )
+}
+
+/// How the launch turned out in the run and during triage, without repeats and with the findings first.
 fn outcomes<'a>(rows: &[&'a Row], triage: Option<&'a Triage>) -> Vec<Outcome<'a>> {
-    let rows =
-        rows.iter().filter(|row| !row.reference).take(4 * NEIGHBOURS).map(|row| (runner(row), &row.tier, row.verdict));
-    let trials = triage.iter().flat_map(|it| &it.trials).map(|it| (it.device.as_str(), &it.tier, it.verdict));
     let mut outcomes = Vec::new();
-    for (device, tier, verdict) in rows.chain(trials) {
-        let outcome = Outcome { device, tier: short_tier(tier), verdict };
+    let mut add = |outcome| {
         if !outcomes.contains(&outcome) {
             outcomes.push(outcome);
         }
+    };
+    for row in rows.iter().filter(|row| !row.reference).take(LAUNCH_ROWS) {
+        add(Outcome { device: runner(row), tier: short_tier(&row.tier), verdict: row.verdict });
     }
-    outcomes.sort_by_key(|it| (!it.verdict.is_finding(), it.device));
+    for trial in triage.iter().flat_map(|triage| &triage.trials) {
+        add(Outcome { device: &trial.device, tier: short_tier(&trial.tier), verdict: trial.verdict });
+    }
+    outcomes.sort_by_key(|outcome| (!outcome.verdict.is_finding(), outcome.device));
     outcomes
 }
 
-/// What each command is for, and the command.
-fn commands(row: &Row, reduced: Option<&Path>) -> Vec<(&'static str, String)> {
-    let Some(case) = row.finding.as_ref().or(row.case.as_ref()).map(|case| shell_path(Path::new(case))) else {
-        return Vec::new();
-    };
-    let device = row.device.as_ref().map(|_| format!(" --device={}", shell(short_runner(row)))).unwrap_or_default();
-    let mut commands = vec![("Run it", format!("airdiff run {case}{device}"))];
-    let smallest = reduced.map_or(case, shell_path);
-    commands.push(match reduced {
-        Some(_) => ("Run the reduced case", format!("airdiff run {smallest}{device}")),
-        None => ("Reduce and blame it", format!("airdiff reduce {smallest}{device}")),
-    });
-    commands.push(("Find the commit", format!("airdiff bisect {smallest} --good REV --bad HEAD{device}")));
-    commands.push(("Keep it as a regression case", format!("airdiff keep {smallest} NAME")));
-    commands
+/// The commands for a finding. `reduced` is the folder of its reduced case, if it has one.
+fn commands(row: &Row, reduced: Option<&Path>) -> Vec<Command> {
+    let Some(case) = row.finding.as_ref().or(row.case.as_ref()) else { return Vec::new() };
+    let case = shell_path(Path::new(case));
+    let smallest = reduced.map_or(case.clone(), shell_path);
+    let device = if row.device.is_some() { format!(" --device={}", shell(short_runner(row))) } else { String::new() };
+    vec![
+        Command { purpose: "Run it", line: format!("airdiff run {case}{device}") },
+        match reduced {
+            Some(_) => Command { purpose: "Run the reduced case", line: format!("airdiff run {smallest}{device}") },
+            None => Command { purpose: "Reduce and blame it", line: format!("airdiff reduce {case}{device}") },
+        },
+        Command {
+            purpose: "Find the commit",
+            line: format!("airdiff bisect {smallest} --good REV --bad HEAD{device}"),
+        },
+        Command { purpose: "Keep it as a regression case", line: format!("airdiff keep {smallest} NAME") },
+    ]
 }
 
 /// A module's functions, and then its declarations, which are long and seldom the point.
-fn code_first(spirv: String) -> String {
+fn functions_first(spirv: String) -> String {
     let Some(start) = spirv.find("OpFunction ").and_then(|at| spirv[..at].rfind('\n')) else { return spirv };
-    format!("{}\n\n; What precedes the functions:\n{}", spirv[start..].trim(), &spirv[..start])
+    let (declarations, functions) = spirv.split_at(start);
+    format!("{}\n\n; What precedes the functions:\n{declarations}", functions.trim())
 }
 
+/// The start of a text file, if it can be read.
 fn listing(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
     File::open(path).ok()?.take(LISTING_BYTES).read_to_end(&mut bytes).ok()?;

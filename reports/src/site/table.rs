@@ -3,70 +3,76 @@
 use std::collections::HashMap;
 use std::fmt::Write as _;
 
-use airdiff_case::Row;
-
-use crate::batch::{corpus, runner};
+use crate::compare::Change;
+use crate::row::{corpus, runner};
 use crate::text::{gist, plain, shortened};
 use crate::{Batch, Comparison, Groups};
 
+/// The most characters of a message that the table shows.
+const REASON_LENGTH: usize = 300;
+
 /// `rows.js`: each distinct text once, and for each row the positions of its texts in the order of `table.js`.
 pub(super) fn script(batch: &Batch, groups: &Groups, comparison: Option<&Comparison<'_>>) -> String {
-    let mut group_of = HashMap::new();
-    for (number, group) in groups.0.iter().enumerate() {
-        group_of.extend(group.members.iter().map(|member| (member.0, number + 1)));
+    let mut group_of_row = HashMap::new();
+    for (number, group) in (1..).zip(groups.iter()) {
+        group_of_row.extend(group.members.iter().map(|member| (member.row, number)));
     }
-    let mut change_of: HashMap<*const Row, &str> = HashMap::new();
-    if let Some(it) = comparison {
-        let lists = [
-            ("new", &it.new),
-            ("fixed", &it.fixed),
-            ("still failing", &it.still_failing),
-            ("no longer checked", &it.lost),
-        ];
-        for (name, pairs) in lists {
-            change_of.extend(pairs.iter().map(|pair| (std::ptr::from_ref(pair.1), name)));
-        }
-    }
-    let (mut ids, mut texts, mut cells) = (HashMap::new(), String::new(), String::new());
+    let mut texts = Texts::default();
+    let mut cells = String::new();
     for (index, row) in batch.rows.iter().enumerate() {
         let reason = row.reason.as_deref().unwrap_or_default();
+        let verdict = if row.reference { "reference" } else { row.verdict.name() };
+        let change = comparison.map_or("", |comparison| filter_value(comparison.pairs[index].change));
         let columns = [
             row.entry.clone(),
-            if row.reference { "reference" } else { row.verdict.name() }.to_owned(),
+            verdict.to_owned(),
             corpus(row).to_owned(),
             runner(row).to_owned(),
             row.tier_text(),
             row.features.join(","),
-            shortened(reason, 300),
+            shortened(reason, REASON_LENGTH),
             gist(reason),
-            change_of.get(&std::ptr::from_ref(row)).copied().unwrap_or_default().to_owned(),
-            group_of.get(&index).map(usize::to_string).unwrap_or_default(),
+            change.to_owned(),
+            group_of_row.get(&index).map(usize::to_string).unwrap_or_default(),
         ];
         for text in columns {
-            let next = ids.len();
-            let id = *ids.entry(text).or_insert_with_key(|text| {
-                let _ =
-                    writeln!(texts, "{},", serde_json::Value::from(plain(text)).to_string().replace('<', "\\u003c"));
-                next
-            });
-            let _ = write!(cells, "{id},");
+            // Writing to a string cannot fail.
+            let _ = write!(cells, "{},", texts.position(text));
         }
     }
-    format!("globalThis.results = {{ texts: [\n{texts}], cells: \"{}\" }};\n", cells.trim_end_matches(','))
+    format!("globalThis.results = {{ texts: [\n{}], cells: \"{}\" }};\n", texts.literals, cells.trim_end_matches(','))
 }
 
-/// The address of the table with these filters set.
-pub(super) fn link(filters: &[(&str, &str)]) -> String {
-    let mut link = String::from("results.html");
-    for (position, (name, value)) in filters.iter().enumerate() {
-        let _ = write!(link, "{}{name}=", if position == 0 { '#' } else { '&' });
-        for byte in plain(value).bytes() {
-            let _ = if byte.is_ascii_alphanumeric() {
-                write!(link, "{}", byte as char)
-            } else {
-                write!(link, "%{byte:02X}")
-            };
-        }
+/// What the table's `change` filter calls a change. The tiles of `index.html` link to these.
+fn filter_value(change: Change) -> &'static str {
+    match change {
+        Change::NewFinding => "new",
+        Change::Fixed => "fixed",
+        Change::StillFailing => "still failing",
+        Change::NoLongerChecked => "no longer checked",
+        Change::NewButKnown | Change::OtherVerdict | Change::Nothing => "",
     }
-    link
+}
+
+/// The distinct texts of the table.
+#[derive(Default)]
+struct Texts {
+    positions: HashMap<String, usize>,
+    /// The items of a JavaScript array, one on each line.
+    literals: String,
+}
+
+impl Texts {
+    /// The position of a text, which is added if it is new.
+    fn position(&mut self, text: String) -> usize {
+        if let Some(&position) = self.positions.get(&text) {
+            return position;
+        }
+        // With `<` escaped, the script holds nothing that could be taken for markup.
+        self.literals += &serde_json::Value::from(plain(&text)).to_string().replace('<', "\\u003c");
+        self.literals += ",\n";
+        let position = self.positions.len();
+        self.positions.insert(text, position);
+        position
+    }
 }

@@ -1,3 +1,5 @@
+//! The pages in a real browser.
+
 use airdiff_case::{Difference, Run, Verdict};
 use airdiff_reports::write_site;
 
@@ -13,7 +15,8 @@ fn a_reader_goes_from_a_chart_to_a_finding_and_filters_the_table() {
     let finding = with(triaged(at, 0, pass("fold"), &["fsub"], true), |it| {
         let mut difference = Difference::new(2, 6, &floats(2.5), &floats(-2.5));
         difference.type_name = Some("float4".into());
-        (it.entry, it.difference) = (HOSTILE.into(), Some(difference));
+        it.entry = HOSTILE.into();
+        it.difference = Some(difference);
     });
     let mut run: Run = write(at, "r", vec![finding]);
     let verdict = |n: u32| if n.is_multiple_of(1000) { Verdict::Refused } else { Verdict::Match };

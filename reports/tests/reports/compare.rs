@@ -1,3 +1,5 @@
+//! Comparing two runs, and the list of known findings.
+
 use std::fs;
 
 use airdiff_case::Verdict::{self, Close, Crash, Inconclusive, Match, Mismatch, Refused};
@@ -12,7 +14,7 @@ fn batch(rows: impl Into<Vec<Row>>) -> Batch {
     Batch::of(run)
 }
 
-fn known(text: &str) -> Result<Known, airdiff_reports::Error> {
+fn known(text: impl AsRef<[u8]>) -> Result<Known, airdiff_reports::Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
     Known::read(file.path())
@@ -77,7 +79,17 @@ fn a_known_finding_is_excused_on_its_device_alone_and_must_reproduce() {
 
 #[test]
 fn a_bad_list_is_an_error_that_says_why() {
-    let error = |text| known(text).unwrap_err().to_string();
+    let error = |text: &str| known(text).unwrap_err().to_string();
     assert!(error(r#"{"format": 1, "known": [{"devise": "x"}]}"#).contains("unknown field `devise`"));
     assert!(error(r#"{"format": 2, "other": 1}"#).contains("format 2"));
+}
+
+#[test]
+fn a_list_reads_as_editors_and_shells_save_it() {
+    let text = r#"{"format": 1, "known": [{"device": "llvmpipe", "verdict": "crash", "note": "née"}]}"#;
+    let marked = format!("\u{feff}{text}\r\n");
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [format!("\u{feff}{marked}").into_bytes(), marked.into_bytes(), utf16] {
+        assert_eq!(known(bytes).unwrap().note_for(&row("f", Crash)), Some("née"));
+    }
 }

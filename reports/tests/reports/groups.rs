@@ -1,10 +1,12 @@
+//! Sorting findings into groups.
+
 use airdiff_case::Verdict;
 use airdiff_reports::{Batch, Cause, Groups};
 
 use crate::runs::{pass, row, triaged, with, write};
 
 fn sizes(groups: &Groups) -> Vec<(String, usize)> {
-    groups.0.iter().map(|group| (group.title(), group.members.len())).collect()
+    groups.iter().map(|group| (group.title(), group.members.len())).collect()
 }
 
 #[test]
@@ -29,7 +31,8 @@ fn symptoms_of_one_fault_are_one_group_and_two_faults_are_two() {
     let expected =
         [("pass fold: ashr", 3), ("tier memory=raw: store", 2), ("pass fold: udiv", 1), ("pass unroll: ashr", 1)];
     assert_eq!(sizes(&groups), expected.map(|(title, size)| (title.to_owned(), size)));
-    assert_eq!(groups.0[0].members[0].0, 1, "the smallest stands for the group");
+    let largest = groups.iter().next().unwrap();
+    assert_eq!(largest.members[0].row, 1, "the smallest stands for the group");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The files of a report.
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -52,11 +54,14 @@ fn shards_merge_and_a_missing_one_shows() {
     let folder = tempfile::tempdir().unwrap();
     let shards = ["1/3", "2/3", "3/3"].map(|shard| {
         let mut manifest = Manifest::new("r");
-        (manifest.items, manifest.shard) = (6, shard.parse().unwrap());
+        manifest.items = 6;
+        manifest.shard = shard.parse().unwrap();
         write_shard(&folder.path().join(&shard[..1]), &manifest, (0..6).map(|n| row(&format!("f{n}"), Match)).collect())
     });
     let whole = report(&shards, folder.path());
-    assert_eq!((&whole["results"], &whole["warnings"], &whole["change"]), (&json!(6), &json!([]), &Value::Null));
+    assert_eq!(whole["results"], 6);
+    assert_eq!(whole["warnings"], json!([]));
+    assert_eq!(whole["change"], Value::Null);
     assert!(report(&shards[..2], folder.path())["warnings"][0].as_str().unwrap().contains("2 of its functions"));
 }
 
@@ -106,8 +111,11 @@ fn names_stay_text_in_every_file() {
     let folder = tempfile::tempdir().unwrap();
     let hostile = |verdict| {
         with(row(HOSTILE, verdict), |it| {
-            (it.reason, it.device, it.corpus) = (Some(HOSTILE.into()), Some(HOSTILE.into()), "<script>".into());
-            (it.features, it.tier) = (vec![HOSTILE.into()], [(HOSTILE.into(), HOSTILE.into())].into());
+            it.reason = Some(HOSTILE.into());
+            it.device = Some(HOSTILE.into());
+            it.corpus = "<script>".into();
+            it.features = vec![HOSTILE.into()];
+            it.tier = [(HOSTILE.into(), HOSTILE.into())].into();
         })
     };
     let out = folder.path().join("site");

@@ -23,6 +23,7 @@ impl Browser {
         let mut browser = Self { driver, port: port.unwrap(), session: String::new() };
         let mut args = vec!["--headless", "--disable-gpu", "--disable-quic", "--disable-component-update"];
         args.extend(["--disable-background-networking", "--disable-dev-shm-usage", "--window-size=1280,1000"]);
+        // Chrome does not start its sandbox as root.
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             args.push("--no-sandbox");
         }
