@@ -102,7 +102,7 @@ pub fn list_groups(batch: &Batch) {
         let flaky = if group.is_flaky() { "flaky " } else { "" };
         say!("{}, {flaky}{}: {}", counted(group.members.len(), "finding"), group.verdict, plain(&group.title()));
         let size = group.reduced_to().map(|size| format!(", reduced to {}", counted(size, "instruction")));
-        if let Some(case) = &batch.rows[group.members[0].0].finding {
+        if let Some(case) = &batch.rows[group.members[0].row].finding {
             say!("  {}{}", plain(case), size.unwrap_or_default());
         }
     }
