@@ -2,6 +2,7 @@
 
 Each function states what its kernel means in plain Python, so that the expected values owe nothing
 to the interpreter or the translator. It returns the launch and what the buffers hold afterwards.
+The comment at the top of each module.ll says what the case is there to test.
 """
 
 import argparse
@@ -18,16 +19,19 @@ Json = dict[str, object]
 Model = Callable[[], Json]
 
 MODELS: list[Model] = []
-LANES = 32
-WORD = 1 << 32
+LANES = 32  # of a simdgroup
+WORD = 1 << 32  # the modulus of 32-bit arithmetic
+SIGN = 1 << 31  # of an int or a float
 
 
 def model(function: Model) -> Model:
+    """Registers the model of the case in the folder that has the function's name."""
     MODELS.append(function)
     return function
 
 
 def launch(threads: int, group: int, buffers: dict[int, Json], expect: dict[int, Json]) -> Json:
+    """A launch in one dimension. `expect` has what each buffer holds afterwards, from its start."""
     return {
         "threads": [threads, 1, 1],
         "threads_per_threadgroup": [group, 1, 1],
@@ -42,25 +46,63 @@ def mapping(inputs: Sequence[float], outputs: Sequence[float], group: int, kind:
     return launch(len(inputs), group, buffers, {1: {kind: list(outputs)}})
 
 
+def rows(threads: int, inputs: Sequence[int], row: Callable[[int], Sequence[int]]) -> Json:
+    """Words in buffer 0, and each thread's row of words in buffer 1."""
+    outputs = [word % WORD for thread in range(threads) for word in row(thread)]
+    return launch(threads, threads, {0: {"u32": list(inputs)}, 1: {"zeros": 4 * len(outputs)}}, {1: {"u32": outputs}})
+
+
+def float_bits(value: float) -> int:
+    return int.from_bytes(struct.pack("<f", value), "little")
+
+
+def fields(word: int, width: int, count: int) -> list[int]:
+    """The first `count` fields of `width` bits in a word, from the lowest."""
+    return [(word >> (width * n)) % 2**width for n in range(count)]
+
+
+def joined(values: Sequence[int], width: int) -> int:
+    """The word that has these fields, each cut to `width` bits."""
+    return sum((value % 2**width) << (width * n) for n, value in enumerate(values))
+
+
+def as_signed(bits: int, width: int) -> int:
+    """The number that `width` bits stand for in two's complement."""
+    return bits - 2**width if bits >= 2 ** (width - 1) else bits
+
+
+def as_half(value: float) -> float:
+    """The nearest half."""
+    return float(struct.unpack("<e", struct.pack("<e", value))[0])
+
+
+def as_float(value: float) -> float:
+    """The nearest 32-bit float."""
+    return float(struct.unpack("<f", struct.pack("<f", value))[0])
+
+
 @model
 def struct_offsets() -> Json:
     item = struct.Struct("<3f4s f 3f I H10s")
-    before, after = b"", b""
+    pad = b"\xa5" * 10
+    before = b""
+    after = b""
     for n in range(5):
-        a, b, c = [n + 1, n + 2, n + 3], n + 0.5, [10 * n, 20 * n, 30 * n]
-        d, e, pad = 70_000 + n, 500 + n, b"\xa5" * 10
+        a = [n + 1, n + 2, n + 3]
+        b = n + 0.5
+        c = [10 * n, 20 * n, 30 * n]
+        d = 70_000 + n
+        e = 500 + n
         before += item.pack(*a, pad, b, *c, d, e, pad)
-        after += item.pack(*a, pad, b * a[2], *(x + y for x, y in zip(a, c, strict=True)), d + e, d & 0xFFFF, pad)
+        sums = [x + y for x, y in zip(a, c, strict=True)]
+        after += item.pack(*a, pad, b * a[2], *sums, d + e, d & 0xFFFF, pad)
     return launch(5, 5, {0: {"hex": before.hex()}}, {0: {"hex": after.hex()}})
 
 
 @model
 def half_rounding() -> Json:
-    def half(x: float) -> float:
-        return float(struct.unpack("<e", struct.pack("<e", x))[0])
-
     inputs = [1 + 37 * n / 4096 for n in range(16)]
-    return mapping(inputs, [half(half(half(x) * half(x)) - 1) for x in inputs], 16, "f32")
+    return mapping(inputs, [as_half(as_half(as_half(x) * as_half(x)) - 1) for x in inputs], 16, "f32")
 
 
 @model
@@ -88,10 +130,13 @@ def switch_leaves_loop() -> Json:
     def walk(x: int) -> int:
         total = 1
         for i in range(4):
-            digit = x >> 2 * i & 3
+            digit = (x >> (2 * i)) & 3
             if digit == 3:
                 return 10 * total + i
-            total = {0: total, 1: 3 * total + 5, 2: total + 5}[digit]
+            if digit == 1:
+                total = 3 * total + 5
+            elif digit == 2:
+                total += 5
         return 10 * total + 9
 
     inputs = range(0, 256, 5)
@@ -101,7 +146,8 @@ def switch_leaves_loop() -> Json:
 @model
 def swapping_phis() -> Json:
     rotations = [max(x, 1) - 1 for x in range(12)]
-    return mapping(range(12), [1000 * n + [123, 231, 312][n % 3] for n in rotations], 12)
+    digits_after = [123, 231, 312]
+    return mapping(range(12), [1000 * n + digits_after[n % 3] for n in rotations], 12)
 
 
 @model
@@ -117,7 +163,9 @@ def simd_in_break() -> Json:
     breaks_at = [(n * n + n // 5) % 6 for n in range(2 * LANES)]
     outputs = []
     for n, own in enumerate(breaks_at):
-        group = range(n - n % LANES, n - n % LANES + LANES)
+        first = n - n % LANES
+        group = range(first, first + LANES)
+        # In each of up to four iterations, a lane counts those that are still in the loop.
         seen = sum(breaks_at[other] > i for i in range(min(own, 4)) for other in group)
         breakers = sum(other for other in group if breaks_at[other] < 4)
         outputs.append(seen + (1000 * breakers if own < 4 else 0))
@@ -153,16 +201,23 @@ def unbound_buffer() -> Json:
 
 @model
 def argument_buffer() -> Json:
-    even, odd, factor = list(range(10, 18)), list(range(100, 111)), 7
-    places = [(0, 1, 0), (8, 2, 12), (16, 3, 4)]
-    pointers = [{"at": at, "buffer": buffer, "offset": offset} for at, buffer, offset in places]
+    even = list(range(10, 18))
+    odd = list(range(100, 111))
+    factor = 7
+    pointers = [
+        {"at": 0, "buffer": 1, "offset": 0},
+        {"at": 8, "buffer": 2, "offset": 12},
+        {"at": 16, "buffer": 3, "offset": 4},
+    ]
     buffers: dict[int, Json] = {
         0: {"u32": [0] * 6 + [factor, 0], "pointers": pointers},
         1: {"u32": even},
         2: {"u32": odd},
         3: {"zeros": 36},
     }
-    return launch(8, 8, buffers, {3: {"u32": [0] + [factor * (odd[3 + n] if n % 2 else even[n]) for n in range(8)]}})
+    # The pointers skip three words of `odd` and one of the output.
+    outputs = [factor * (odd[3 + n] if n % 2 else even[n]) for n in range(8)]
+    return launch(8, 8, buffers, {3: {"u32": [0, *outputs]}})
 
 
 @model
@@ -175,6 +230,7 @@ def offset_cuts_struct() -> Json:
 @model
 def fine_buffer_offsets() -> Json:
     inputs = [(37 * n + 11) % 256 for n in range(3 + 2 * 9)]
+    # The offset of 262 bytes skips 131 elements, and one more follows the nine that are written.
     before = [7] * (131 + 9 + 1)
     after = before[:131] + [inputs[3 + 2 * n] * inputs[4 + 2 * n] for n in range(9)] + [7]
     return launch(9, 9, {0: {"u8": inputs, "offset": 3}, 1: {"u16": before, "offset": 262}}, {1: {"u16": after}})
@@ -185,7 +241,8 @@ def irreducible_loop() -> Json:
     def run(x: int) -> int:
         doubles = x % 2 == 1
         while True:
-            x, doubles = (2 * x if doubles else x + 7), not doubles
+            x = 2 * x if doubles else x + 7
+            doubles = not doubles
             if x >= 100:
                 return x
 
@@ -215,11 +272,15 @@ def matrix_rows() -> Json:
     def cell(row: int, column: int) -> float:
         return 2 * (row == column) + sum(source[16 * row + k] * source[16 * column + 8 + k] for k in range(8))
 
+    # The product is stored at row 1 and column 2 of a 9x10 array.
     stored = [
         cell(row - 1, column - 2) if row >= 1 and column >= 2 else 0.0 for row in range(9) for column in range(10)
     ]
     for lane in range(LANES):
-        row, column = (lane >> 1 & 3) + 4 * (lane >> 4), 2 * (lane & 1) + 4 * (lane >> 3 & 1)
+        # On Apple's GPUs, bits 1, 2 and 4 of a lane give its row, and bits 0 and 3 its pair of columns.
+        bits = fields(lane, 1, 5)
+        row = joined([bits[1], bits[2], bits[4]], 1)
+        column = 2 * joined([bits[0], bits[3]], 1)
         stored += [cell(row, column), cell(row, column + 1)]
     return mapping(source, stored, LANES, "f32") | {"threads": [LANES, 1, 1]}
 
@@ -246,7 +307,8 @@ def ragged_simd() -> Json:
 @model
 def threadgroup_views() -> Json:
     inputs = [(73 * n + 5) % 256 for n in range(64)]
-    even, odd = (struct.unpack("<8I", bytes(inputs[start::2])) for start in (0, 1))
+    even = struct.unpack("<8I", bytes(inputs[0::2]))
+    odd = struct.unpack("<8I", bytes(inputs[1::2]))
     return mapping(inputs, [(even if n % 2 else odd)[n // 2 % 8] for n in range(64)], 64)
 
 
@@ -256,27 +318,20 @@ def plain_helper() -> Json:
     return mapping(inputs, [1000 * math.gcd(x, 360) + math.gcd(n, x) for n, x in enumerate(inputs)], 20)
 
 
-def rows(threads: int, inputs: Sequence[int], row: Callable[[int], Sequence[int]]) -> Json:
-    """Words in buffer 0, and each thread's row of words in buffer 1."""
-    outputs = [word % WORD for thread in range(threads) for word in row(thread)]
-    return launch(threads, threads, {0: {"u32": list(inputs)}, 1: {"zeros": 4 * len(outputs)}}, {1: {"u32": outputs}})
-
-
-def float_bits(value: float) -> int:
-    return int.from_bytes(struct.pack("<f", value), "little")
-
-
 @model
 def overflow_tests() -> Json:
     edges = [0, 1, 3, 0xFFFF, 0x10001, 2**31 - 1, 2**31, WORD - 1]
 
     def row(thread: int) -> list[int]:
-        x, y = edges[thread % 8], edges[thread // 8]
-        a, b = (n - WORD * (n >> 31) for n in (x, y))
-        fits = [0 <= n < WORD for n in (x + y, x - y, x * y)] + [-(2**31) <= n < 2**31 for n in (a + b, a - b, a * b)]
-        flags = sum((not fit) << bit for bit, fit in enumerate(fits))
-        shifted = min(max(a << y % 32, -(2**31)), 2**31 - 1)
-        return [flags + 64 * ((a > b) - (a < b)), x * y + min(a, b, 2), shifted]
+        x = edges[thread % 8]
+        y = edges[thread // 8]
+        a = as_signed(x, 32)
+        b = as_signed(y, 32)
+        overflows = [not 0 <= n < WORD for n in (x + y, x - y, x * y)]
+        overflows += [not -SIGN <= n < SIGN for n in (a + b, a - b, a * b)]
+        order = (a > b) - (a < b)
+        shifted = min(max(a << (y % 32), -SIGN), SIGN - 1)
+        return [joined(overflows, 1) + 64 * order, x * y + min(a, b, 2), shifted]
 
     return rows(64, edges, row)
 
@@ -285,36 +340,30 @@ def overflow_tests() -> Json:
 def small_floats() -> Json:
     # By LLVM's classes in order: both NaNs, then from -inf through the subnormals and zeros to +inf.
     sizes = [0x7F800000, 0x3FC00000, 0x00012345, 0]
-    inputs = [0x7F800001, 0x7FC00000, *(size + 2**31 for size in sizes), *reversed(sizes)]
+    inputs = [0x7F800001, 0x7FC00000, *(size + SIGN for size in sizes), *reversed(sizes)]
 
     def small(bits: int, width: int) -> float:
-        exponent, fraction = bits >> width & 31, bits % (1 << width) / (1 << width)
+        """A float without a sign: five bits of exponent above `width` bits of fraction."""
+        exponent = (bits >> width) & 31
+        fraction = bits % (1 << width) / (1 << width)
         return math.ldexp(fraction + (exponent > 0), max(exponent, 1) - 15)
 
     def row(thread: int) -> list[int]:
         word = 0x1234567 * (thread + 1) & 0xBFEFFDFF
+        # The word is read as RG11B10, and then as RGB9E5.
         values = [small(word, 6), small(word >> 11, 6), small(word >> 22, 5)]
-        values += [math.ldexp(word >> start & 511, (word >> 27) - 24) for start in (0, 9, 18)]
+        values += [math.ldexp(significand, (word >> 27) - 24) for significand in fields(word, 9, 3)]
         classes = [mask >> thread & 1 for mask in (0b1010101010, 0b0011001100, 0b0011110000, 0b1100000000)]
-        larger = 0 if thread < 2 else inputs[thread] if thread > 5 else 2**31
-        stays_nan = thread < 2
-        return [*map(float_bits, values), sum(bit << at for at, bit in enumerate([*classes, stays_nan])), larger]
+        is_nan = thread < 2
+        if is_nan:
+            larger = 0
+        elif inputs[thread] & SIGN:
+            larger = float_bits(-0.0)
+        else:
+            larger = inputs[thread]
+        return [*map(float_bits, values), joined([*classes, is_nan], 1), larger]
 
     return rows(10, inputs, row)
-
-
-def fields(word: int, width: int, count: int) -> list[int]:
-    """The first `count` fields of `width` bits in a word, from the lowest."""
-    return [word >> width * n & (1 << width) - 1 for n in range(count)]
-
-
-def joined(values: Sequence[int], width: int) -> int:
-    """The word that has these fields, each cut to `width` bits."""
-    return sum(value % (1 << width) << width * n for n, value in enumerate(values))
-
-
-def as_signed(bits: int, width: int) -> int:
-    return bits - (bits >> width - 1 << width)
 
 
 @model
@@ -334,7 +383,8 @@ def rare_integers() -> Json:
         return found
 
     def row(thread: int) -> list[int]:
-        x, y = edges[thread % 8], edges[thread // 8]
+        x = edges[thread % 8]
+        y = edges[thread // 8]
         by_byte = [results(a, b, 8) for a, b in zip(fields(x, 8, 8), fields(y, 8, 8), strict=True)]
         longs = results(x, y, 64) + [joined(column, 8) for column in zip(*by_byte, strict=True)]
         mixed = fields(x ^ y, 8, 8)
@@ -372,7 +422,8 @@ def rare_floats() -> Json:
         return extremes + fields(1 << number, 1, 10)
 
     def row(thread: int) -> list[int]:
-        x, y = edges[thread % 16], edges[thread // 16]
+        x = edges[thread % 16]
+        y = edges[thread // 16]
         by_half = [results(a, b, 16, 10) for a, b in zip(fields(x, 16, 2), fields(y, 16, 2), strict=True)]
         return results(x, y, 32, 23) + [joined(column, 16) for column in zip(*by_half, strict=True)]
 
@@ -381,16 +432,13 @@ def rare_floats() -> Json:
 
 @model
 def ordered_reductions() -> Json:
-    def single(x: float) -> float:
-        return float(struct.unpack("<f", struct.pack("<f", x))[0])
-
-    inputs = [single(x) for x in (2.0**24, 1, 1, -(2.0**24), 0.1, 0.7, 1.3, 3, -0.0, -0.0, -0.0, -0.0)]
+    inputs = [as_float(x) for x in (2.0**24, 1, 1, -(2.0**24), 0.1, 0.7, 1.3, 3, -0.0, -0.0, -0.0, -0.0)]
 
     def row(thread: int) -> list[int]:
         total = product = inputs[thread]
         for x in inputs[thread + 1 : thread + 4]:
-            total = single(total + x)
-            product = single(product * x)
+            total = as_float(total + x)
+            product = as_float(product * x)
         return [float_bits(total), float_bits(product)]
 
     return rows(len(inputs) - 3, [float_bits(x) for x in inputs], row)
@@ -459,14 +507,19 @@ def uniform_values() -> Json:
 @model
 def pointers_as_integers() -> Json:
     inputs = [100 + n for n in range(8)]
-    return rows(4, inputs, lambda n: [inputs[n ^ 1], inputs[n + 4] if n % 2 else 0, inputs[n] if n % 2 else 0, 6])
+
+    def row(thread: int) -> list[int]:
+        of_odd_thread = [inputs[thread + 4], inputs[thread]] if thread % 2 else [0, 0]
+        return [inputs[thread ^ 1], *of_odd_thread, 6]
+
+    return rows(4, inputs, row)
 
 
 @model
 def load_after_merged_store() -> Json:
-    halves = [word for n in range(4) for word in (10 + n, 1000 + n, 7, 1010 + 2 * n, 0)]
+    after = [word for n in range(4) for word in (10 + n, 1000 + n, 7, 1010 + 2 * n, 0)]
     before = [word for n in range(4) for word in (10 + n, 0, 0, 0, 0)]
-    return launch(4, 4, {0: {"u32": [0, 5, 10, 15]}, 1: {"u16": before}}, {1: {"u16": halves}})
+    return launch(4, 4, {0: {"u32": [0, 5, 10, 15]}, 1: {"u16": before}}, {1: {"u16": after}})
 
 
 @model
@@ -481,10 +534,13 @@ def chosen_zeros() -> Json:
 @model
 def division_by_zero() -> Json:
     """What a division by zero gives is not stated, so each expected range avoids it."""
-    dividends, divisors = [200, 99, 57, 31], [0, 7, 0, 4]
+    dividends = [200, 99, 57, 31]
+    divisors = [0, 7, 0, 4]
     buffers: dict[int, Json] = {0: {"u8": dividends + divisors}, 1: {"zeros": 8}}
-    results = [(n, dividends[n] // divisors[n]) for n in (1, 3)] + [(4 + n, dividends[n] % divisors[n]) for n in (1, 3)]
-    expect = [{"buffer": 1, "offset": offset, "data": {"u8": [value]}} for offset, value in results]
+    quotients = {n: dividends[n] // divisors[n] for n in (1, 3)}
+    remainders = {4 + n: dividends[n] % divisors[n] for n in (1, 3)}
+    by_offset = quotients | remainders
+    expect = [{"buffer": 1, "offset": offset, "data": {"u8": [value]}} for offset, value in by_offset.items()]
     return launch(1, 1, buffers, {}) | {"expect": expect}
 
 
@@ -495,10 +551,12 @@ def fence_in_loop() -> Json:
 
 
 def render(function: Model) -> str:
+    """The text of a model's case.json, with a line for each key."""
     name = function.__name__
     source = {"kind": "model", "note": f"{name} in models.py"}
     case = {"format": 1, "module": "module.ll", "entry": name} | function() | {"source": source}
-    return "{\n" + ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in case.items()) + "\n}\n"
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in case.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def main() -> int:
@@ -507,7 +565,8 @@ def main() -> int:
     check = parser.parse_args().check
     stale = 0
     for function in MODELS:
-        path, text = Path(__file__).parent / function.__name__ / "case.json", render(function)
+        path = Path(__file__).parent / function.__name__ / "case.json"
+        text = render(function)
         if not check:
             path.write_text(text, encoding="utf-8")
         elif not path.is_file() or path.read_text(encoding="utf-8") != text:
