@@ -116,3 +116,26 @@ impl Journal {
         self.file.set_len(whole_length).at(&self.path)
     }
 }
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        // Closing the file is not enough. A child process that another thread is just starting has a copy of the
+        // descriptor, which would keep the lock until the child's program has been loaded.
+        let _ = self.file.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Journal, Manifest};
+
+    #[test]
+    fn a_copy_of_the_descriptor_does_not_keep_a_finished_run_locked() {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = Manifest::new("test");
+        let journal = Journal::create(folder.path(), &manifest).unwrap();
+        let _inherited = journal.file.try_clone().unwrap();
+        drop(journal);
+        assert!(Journal::resume(folder.path(), &manifest).is_ok());
+    }
+}
