@@ -32,7 +32,7 @@ pub(crate) fn check_keyword(word: &str) -> Result<()> {
     Err(Error::unsupported(format_args!("the attribute `{word}`")))
 }
 
-/// Likewise, by its number in bitcode.
+/// Accepts an attribute that is modelled or ignored, by its number in bitcode.
 pub(crate) fn check_numbered(number: u64) -> Result<()> {
     static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
     match usize::try_from(number.wrapping_sub(1)).ok().and_then(|index| WORDS.get(index)) {
@@ -41,7 +41,7 @@ pub(crate) fn check_numbered(number: u64) -> Result<()> {
     }
 }
 
-/// Likewise for the key of a string attribute.
+/// Accepts the key of a string attribute that is modelled or ignored.
 pub(crate) fn check_string(key: &[u8]) -> Result<()> {
     let key = String::from_utf8_lossy(key);
     if key == BUFFER_NO_ALIAS || ignored::STRING_ATTRIBUTES.contains(&key) {
@@ -50,7 +50,7 @@ pub(crate) fn check_string(key: &[u8]) -> Result<()> {
     Err(Error::unsupported(format_args!("the attribute {key:?}")))
 }
 
-/// A section without `air.` or `llvm.` only tells a linker where to put things.
+/// Accepts a section that is modelled or ignored. One without `air.` or `llvm.` only tells a linker where to put things.
 pub(crate) fn check_section(name: &str) -> Result<()> {
     let is_known = matches!(name, FUNCTION_CONSTANT_SECTION | STATIC_INIT_SECTION)
         || ignored::SECTIONS.contains(name)
@@ -61,7 +61,7 @@ pub(crate) fn check_section(name: &str) -> Result<()> {
     Err(Error::unsupported(format_args!("the section {name:?}")))
 }
 
-/// An operand bundle on an assumption is one more promise.
+/// Accepts an operand bundle only on `llvm.assume`, where it is a promise that may be dropped.
 pub(crate) fn check_bundle(callee: &[u8]) -> Result<()> {
     if callee == b"llvm.assume" { Ok(()) } else { Err(Error::unsupported("an operand bundle")) }
 }
@@ -79,27 +79,35 @@ pub(crate) fn check_externally_initialised(name: &str, section: Option<&str>) ->
 /// Refuses a data layout that contradicts AIR's. What it leaves out is as in AIR's, since Apple's runtime
 /// runs modules with a shorter layout, or none.
 pub(crate) fn check_data_layout(layout: &str) -> Result<()> {
-    match layout.split('-').find(|item| !item.is_empty() && agrees_with_air(item) != Some(true)) {
-        Some(item) => Err(Error::unsupported(format_args!("the data layout {item:?}"))),
-        None => Ok(()),
+    for item in layout.split('-') {
+        if !item.is_empty() && !agrees_with_air(item) {
+            return Err(Error::unsupported(format_args!("the data layout {item:?}")));
+        }
     }
+    Ok(())
 }
 
-/// An item is a letter, a width or an address space, and then sizes and alignments in bits.
-fn agrees_with_air(item: &str) -> Option<bool> {
-    let (letter, rest) = item.split_at_checked(1)?;
-    let mut numbers = rest.split(':').map(|number| number.parse::<u32>().ok());
-    let (first, second, third) = (numbers.next().flatten(), numbers.next().flatten(), numbers.next().flatten());
-    Some(match letter {
+/// An item is a letter and then numbers between colons, as in `p:64:64` or `v96:128`. Sizes are in bits.
+fn agrees_with_air(item: &str) -> bool {
+    /// Metal's address spaces end long before those that x86's layouts name.
+    const FIRST_FOREIGN_SPACE: u32 = 256;
+
+    let Some((letter, rest)) = item.split_at_checked(1) else { return false };
+    let mut parts = rest.split(':');
+    let numbers: [Option<u32>; 3] = std::array::from_fn(|_| parts.next()?.parse().ok());
+    match (letter, numbers) {
         // Little-endian; and mangling, registers, the stack and code, none of which is in memory.
-        "e" | "m" | "n" | "S" | "F" | "G" => true,
-        // Metal's address spaces end long before the ones that x86 names.
-        "p" => first.is_some_and(|space| space >= 256) || (second? == 64 && third? == 64),
-        // Wider scalars are refused.
-        "i" | "f" if first? > 64 => true,
-        "i" | "f" | "v" => second? == first?.max(8).checked_next_power_of_two()?,
-        "a" => second? <= 8,
-        "A" | "P" => first? == 0,
+        ("e" | "m" | "n" | "S" | "F" | "G", _) => true,
+        // A pointer's address space, size and alignment.
+        ("p", [Some(FIRST_FOREIGN_SPACE..), ..] | [_, Some(64), Some(64)]) => true,
+        // Scalars of more than 64 bits are refused wherever they are used.
+        ("i" | "f", [Some(65..), ..]) => true,
+        // Scalars and vectors are aligned to their size, rounded up to a power of two bytes.
+        ("i" | "f" | "v", [Some(size), Some(align), _]) => size.max(8).checked_next_power_of_two() == Some(align),
+        // An aggregate has no alignment of its own.
+        ("a", [_, Some(align), _]) => align <= 8,
+        // The address spaces of allocas and of functions.
+        ("A" | "P", [Some(0), ..]) => true,
         _ => false,
-    })
+    }
 }

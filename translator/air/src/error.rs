@@ -15,20 +15,28 @@ pub enum ErrorKind {
 
 /// Why an input was not read. It is one pointer wide, since the readers return it from every step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.1)]
-pub struct Error(Box<(ErrorKind, String)>);
+#[error("{}", details.reason)]
+pub struct Error {
+    details: Box<Details>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    reason: String,
+}
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// Its class.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.details.kind
     }
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, reason: impl fmt::Display) -> Self {
-        Self(Box::new((kind, reason.to_string())))
+        Self { details: Box::new(Details { kind, reason: reason.to_string() }) }
     }
 
     #[cold]

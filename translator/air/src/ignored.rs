@@ -22,8 +22,15 @@ pub struct Ignored {
 pub struct List {
     /// The names, by their reasons.
     pub items: &'static [Ignored],
-    /// The whole names, and the starts of the others. Every module has dozens of names to look up.
-    index: OnceLock<(FxHashSet<&'static str>, Vec<&'static str>)>,
+    /// Built on first use. Every module has dozens of names to look up.
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug)]
+struct Index {
+    names: FxHashSet<&'static str>,
+    /// The names that end in `*`, without it.
+    prefixes: Vec<&'static str>,
 }
 
 impl List {
@@ -34,12 +41,15 @@ impl List {
 
     /// Whether it has this name.
     pub fn contains(&self, name: &str) -> bool {
-        let index = || (self.names().collect(), self.names().filter_map(|name| name.strip_suffix('*')).collect());
-        let (whole, starts) = self.index.get_or_init(index);
-        whole.contains(name) || starts.iter().any(|start| name.starts_with(start))
+        let index = self.index.get_or_init(|| Index {
+            names: self.names().collect(),
+            prefixes: self.names().filter_map(|name| name.strip_suffix('*')).collect(),
+        });
+        index.names.contains(name) || index.prefixes.iter().any(|prefix| name.starts_with(prefix))
     }
 }
 
+/// Declares a [`List`] for each block of `"names" => "reason"`.
 macro_rules! lists {
     ($($(#[$doc:meta])* $list:ident { $($names:literal => $reason:literal,)* })*) => {$(
         $(#[$doc])*

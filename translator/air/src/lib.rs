@@ -22,6 +22,7 @@ mod keywords;
 pub mod limits;
 mod mark;
 pub mod print;
+mod read;
 mod refused;
 pub mod suggest;
 mod syntax;
@@ -32,15 +33,5 @@ pub mod verify;
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};
 pub use float::FloatFormat;
+pub use read::read;
 pub use refused::{Disassembly, disassemble};
-
-/// Reads one module, bitcode or LLVM text, and verifies it.
-pub fn read(bytes: &[u8]) -> Result<ir::Module, Error> {
-    limits::MODULE_BYTES.check(bytes.len())?;
-    let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes)?.whole() } else { text::parse(bytes) }?;
-    build::settle_pointer_alignment(&mut module);
-    verify::module(&module)?;
-    mark::constructors(&mut module);
-    mark::observed_uniformity(&mut module);
-    Ok(module)
-}

@@ -1,7 +1,7 @@
 //! What the readers refuse to go beyond. Each limit is far above any real shader, and together they
 //! bound the time, memory and stack that any input can take.
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// The most there may be of something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,7 @@ impl Limit {
     }
 }
 
+/// Declares a constant for each limit, and the list of them all.
 macro_rules! limits {
     ($($name:ident $max:expr, $what:literal;)*) => {
         $(#[doc = concat!("The most ", $what, ".")] pub const $name: Limit = Limit { max: $max, what: $what };)*

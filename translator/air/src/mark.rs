@@ -7,7 +7,7 @@ use crate::ir::{FuncId, Inst, Module, Op, STATIC_INIT_SECTION, Value};
 
 /// Leaves in the section of the static initialisers just those functions that start by themselves.
 pub(crate) fn constructors(module: &mut Module) {
-    let listed: FxHashSet<FuncId> = module.listed_calls("llvm.global_ctors").filter_map(|(_, id)| id).collect();
+    let listed: FxHashSet<FuncId> = module.listed_calls("llvm.global_ctors").filter_map(|call| call.function).collect();
     for &id in &listed {
         module.functions[id].section = Some(STATIC_INIT_SECTION.to_owned());
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::entry::{Entry, FunctionKind};
 use crate::error::{ErrorKind, Result};
 use crate::ir::Module;
+use crate::read::read;
 use crate::{bitcode, limits, text, verify};
 
 /// The kind and name of each entry point of a module that [`read`](crate::read) refuses.
@@ -12,8 +13,7 @@ pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(FunctionKind, String)>> 
     if !bitcode::is_bitcode(bytes) {
         return text::entry_points(bytes);
     }
-    let module = bitcode::parse(bytes)?.module;
-    Ok(Entry::list(&module).into_iter().map(|(kind, id)| (kind, module.functions[id].name.clone())).collect())
+    Ok(Entry::names(&bitcode::parse(bytes)?.module))
 }
 
 /// One module, bitcode or LLVM text, as LLVM text. It may be one that [`read`](crate::read) refuses.
@@ -23,19 +23,24 @@ pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(FunctionKind, String)>> 
 /// such thing is left out.
 pub fn disassemble(bytes: &[u8]) -> Result<Disassembly> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    let whole = |module: Module| module.refusals.values().next().cloned().map_or(Ok(module), Err);
-    match crate::read(bytes).and_then(whole) {
-        Ok(module) => Ok(Disassembly { text: String::new(), module: Some(module) }),
-        Err(error) if error.kind() == ErrorKind::Invalid => Err(error),
-        Err(error) if bitcode::is_bitcode(bytes) => {
-            let module = bitcode::parse(bytes)?.module;
-            verify::constant_sizes(&module)?;
-            let reason = error.to_string().replace(char::is_control, " ");
-            let text = format!("; This text is not the whole module, which is refused: {reason}\n");
-            Ok(Disassembly { text, module: Some(module) })
-        }
-        Err(_) => Ok(Disassembly { text: text::Text::decode(bytes).characters.into_owned(), module: None }),
+    let refusal = match read(bytes) {
+        // The IR lacks a refused attribute, so printing the module would drop it.
+        Ok(module) => match module.refusals.values().next() {
+            Some(refusal) => refusal.clone(),
+            None => return Ok(Disassembly { text: String::new(), module: Some(module) }),
+        },
+        Err(error) if error.kind() == ErrorKind::Invalid => return Err(error),
+        Err(refusal) => refusal,
+    };
+    if !bitcode::is_bitcode(bytes) {
+        return Ok(Disassembly { text: text::Text::decode(bytes).characters.into_owned(), module: None });
     }
+    let module = bitcode::parse(bytes)?.module;
+    // The module does not verify, but the printer has to be able to walk its constants.
+    verify::constant_sizes(&module)?;
+    let reason = refusal.to_string().replace(char::is_control, " ");
+    let text = format!("; This text is not the whole module, which is refused: {reason}\n");
+    Ok(Disassembly { text, module: Some(module) })
 }
 
 /// What [`disassemble`] gives. A module's text may be far larger than the module, so it is made as it is written.
@@ -49,6 +54,9 @@ pub struct Disassembly {
 impl fmt::Display for Disassembly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)?;
-        self.module.as_ref().map_or(Ok(()), |module| module.fmt(f))
+        if let Some(module) = &self.module {
+            module.fmt(f)?;
+        }
+        Ok(())
     }
 }

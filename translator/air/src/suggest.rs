@@ -1,5 +1,9 @@
 //! The nearest match for a mistyped name.
 
+use crate::error::{Error, ErrorKind};
+
+/// How many functions an error names as examples.
+const EXAMPLES: usize = 3;
 /// Comparing two names takes time in the product of their lengths, so longer ones get no suggestion.
 const LONGEST: usize = 256;
 
@@ -9,39 +13,41 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         return None;
     }
     let name = name.to_ascii_lowercase();
-    let mut allowed = name.len().div_ceil(3);
-    let (mut closest, mut extension) = (None, None::<&str>);
+    // A third of the letters may be wrong. Once a candidate is found, a later one has to be closer.
+    let mut max_distance = name.len().div_ceil(3);
+    let mut closest = None;
+    let mut shortest_completion: Option<&str> = None;
     for candidate in candidates {
-        let starts_alike = candidate.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(&name));
-        if starts_alike && extension.is_none_or(|shortest| candidate.len() < shortest.len()) {
-            extension = Some(candidate);
+        let is_completion = candidate.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(&name));
+        if is_completion && shortest_completion.is_none_or(|shortest| candidate.len() < shortest.len()) {
+            shortest_completion = Some(candidate);
         }
-        if candidate.len().abs_diff(name.len()) <= allowed {
+        // The distance is at least the difference in length, which rules out most candidates cheaply.
+        if candidate.len().abs_diff(name.len()) <= max_distance {
             let distance = strsim::osa_distance(&name, &candidate.to_ascii_lowercase());
-            if distance < allowed || (distance == allowed && closest.is_none()) {
-                (closest, allowed) = (Some(candidate), distance);
+            if distance < max_distance || (distance == max_distance && closest.is_none()) {
+                closest = Some(candidate);
+                max_distance = distance;
             }
         }
     }
-    closest.or(extension)
+    closest.or(shortest_completion)
 }
 
 /// The error for a name that none of the functions has.
-pub(crate) fn no_such_function<'a>(name: &str, functions: impl IntoIterator<Item = &'a str>) -> crate::Error {
+pub(crate) fn no_such_function<'a>(name: &str, functions: impl IntoIterator<Item = &'a str>) -> Error {
     let hint = nearest(name, functions).map(|near| format!("; did you mean {near:?}?")).unwrap_or_default();
-    crate::Error::invalid(format_args!("there is no function named {name:?}{hint}"))
+    Error::invalid(format_args!("there is no function named {name:?}{hint}"))
 }
 
 /// The error for leaving out the name where there is not exactly one function.
-pub(crate) fn name_needed<'a>(functions: impl ExactSizeIterator<Item = &'a str>) -> crate::Error {
+pub(crate) fn name_needed<'a>(functions: impl ExactSizeIterator<Item = &'a str>) -> Error {
     let count = functions.len();
     if count == 0 {
-        return crate::Error::new(
-            crate::ErrorKind::Unsupported,
-            "there is no entry point: no !air.kernel, !air.vertex or !air.fragment lists one",
-        );
+        let reason = "there is no entry point: no !air.kernel, !air.vertex or !air.fragment lists one";
+        return Error::new(ErrorKind::Unsupported, reason);
     }
-    let first: Vec<String> = functions.take(3).map(|name| format!("{name:?}")).collect();
-    let more = if count > first.len() { ", ..." } else { "" };
-    crate::Error::invalid(format_args!("there are {count} functions, so name one: {}{more}", first.join(", ")))
+    let examples: Vec<String> = functions.take(EXAMPLES).map(|name| format!("{name:?}")).collect();
+    let more = if count > examples.len() { ", ..." } else { "" };
+    Error::invalid(format_args!("there are {count} functions, so name one: {}{more}", examples.join(", ")))
 }

@@ -1,34 +1,35 @@
 //! The metallib format, and the search for it inside other files.
 //!
-//! The header has `MTLB`, the library's size at 16, and from 24 the offset and size of the function
-//! list, of two sections of metadata and of the bitcode. The list is a count, then for each function
-//! a size and tagged records up to `ENDT`.
-
-use memchr::memmem::Finder;
+//! | Offset | The header has |
+//! |---|---|
+//! | 0 | `MTLB`, and versions |
+//! | 16 | The size of the library |
+//! | 24 | The offset and size of the function list |
+//! | 40 | The offsets and sizes of two sections of metadata |
+//! | 72 | The offset and size of the bitcode |
+//!
+//! The list is a count, then an entry for each function: its size, and records up to `ENDT`. A record is a tag of four
+//! letters, a length of two bytes and a payload. All numbers are little-endian.
 
 use airlift_abi::Stage;
+use memchr::memmem::Finder;
 
-use super::{File, Function, Place};
+use super::file::{File, Place};
+use super::function::Function;
 use crate::entry::FunctionKind;
 use crate::error::{Error, Result, ensure};
 use crate::limits;
 
 pub(super) const MAGIC: &[u8] = b"MTLB";
 const HEADER_BYTES: u64 = 88;
-const SCAN_BYTES: u64 = 1 << 18;
+const LIBRARY_SIZE_AT: usize = 16;
+const LIST_SECTION_AT: usize = 24;
+const BITCODE_SECTION_AT: usize = 72;
 
-/// A library's header, with offsets from the start of the file.
-struct Header {
-    list: u64,
-    list_size: u64,
-    bitcode: u64,
-    bitcode_size: u64,
-    end: u64,
-}
-
-fn u64_at(bytes: &[u8], offset: usize) -> Option<u64> {
-    Some(u64::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
-}
+/// The width of the count that starts the list, and of the size that starts each entry.
+const COUNT_BYTES: usize = 4;
+/// How much of a file is searched at a time.
+const WINDOW_BYTES: u64 = 1 << 18;
 
 fn u16_at(bytes: &[u8], offset: usize) -> Option<u16> {
     Some(u16::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
@@ -38,115 +39,174 @@ fn u32_at(bytes: &[u8], offset: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
 }
 
+fn u64_at(bytes: &[u8], offset: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
+}
+
+/// A library's header, with offsets from the start of the file.
+struct Header {
+    list: Place,
+    bitcode: Place,
+    end: u64,
+}
+
 impl Header {
-    /// The header in `bytes`, which stand at `start`, if its sections lie inside the library.
+    /// The header in `bytes`, which stand at `start`, if its sections lie inside the library. That tells a library from
+    /// a chance `MTLB` in other data.
     fn parse(bytes: &[u8], start: u64) -> Option<Self> {
-        let size = u64_at(bytes, 16).filter(|&size| size <= limits::FILE_BYTES.max)?;
+        let library_size = u64_at(bytes, LIBRARY_SIZE_AT)?;
+        if library_size > limits::FILE_BYTES.max {
+            return None;
+        }
         let section = |at| {
-            let (offset, length) = (u64_at(bytes, at)?, u64_at(bytes, at + 8)?);
-            (offset >= HEADER_BYTES && offset.checked_add(length)? <= size).then(|| (start + offset, length))
+            let offset = u64_at(bytes, at)?;
+            let size = u64_at(bytes, at + size_of::<u64>())?;
+            let is_inside = offset >= HEADER_BYTES && offset.checked_add(size)? <= library_size;
+            is_inside.then(|| Place { offset: start + offset, size })
         };
-        let ((list, list_size), (bitcode, bitcode_size)) = (section(24)?, section(72)?);
-        Some(Self { list, list_size, bitcode, bitcode_size, end: start + size })
+        let mut list = section(LIST_SECTION_AT)?;
+        // The stated size leaves out the count.
+        list.size += COUNT_BYTES as u64;
+        Some(Self { list, bitcode: section(BITCODE_SECTION_AT)?, end: start + library_size })
     }
 }
 
 /// The functions of every library in a file; `None` if it holds no library.
 pub(super) fn find_functions(file: File<'_>) -> Result<Option<Vec<Function>>> {
-    let (mut functions, mut libraries, mut list_bytes) = (Vec::new(), 0, 0);
-    let mut search = Search { file, start: 0, bytes: Vec::new() };
+    let mut functions = Vec::new();
+    let mut libraries = 0;
+    let mut list_bytes = 0;
+    let mut search = Search { file, window_start: 0, window: Vec::new() };
     let mut position = 0;
     while let Some(header) = search.next_header(position)? {
-        // The stated size leaves out the count.
-        list_bytes = limits::FUNCTION_LIST_BYTES.check(list_bytes + header.list_size + 4)?;
+        list_bytes = limits::FUNCTION_LIST_BYTES.check(list_bytes + header.list.size)?;
         read_list(file, &header, libraries, &mut functions).map_err(|error| match libraries {
             0 => error,
             _ => error.at(format_args!("embedded library {}", libraries + 1)),
         })?;
-        (position, libraries) = (header.end, limits::LIBRARY_FUNCTIONS.check(libraries + 1)?);
+        // Libraries without functions are bounded too.
+        libraries = limits::LIBRARY_FUNCTIONS.check(libraries + 1)?;
+        position = header.end;
     }
     Ok((libraries > 0).then_some(functions))
 }
 
-/// The part of a file that is being searched.
+/// A search through a file that holds only a window of it in memory.
 struct Search<'a> {
     file: File<'a>,
-    start: u64,
-    bytes: Vec<u8>,
+    window_start: u64,
+    window: Vec<u8>,
 }
 
 impl Search<'_> {
+    /// The first header from `position` on. Positions only rise.
     fn next_header(&mut self, mut position: u64) -> Result<Option<Header>> {
         let finder = Finder::new(MAGIC);
         while position + HEADER_BYTES <= self.file.size {
-            if position + HEADER_BYTES > self.start + self.bytes.len() as u64 {
-                self.start = position;
-                self.file.fill(position, SCAN_BYTES.min(self.file.size - position), &mut self.bytes)?;
+            let window_end = self.window_start + self.window.len() as u64;
+            if position + HEADER_BYTES > window_end {
+                self.window_start = position;
+                self.file.read_into(position, WINDOW_BYTES.min(self.file.size - position), &mut self.window)?;
             }
-            let rest = &self.bytes[(position - self.start) as usize..];
+            let rest = &self.window[(position - self.window_start) as usize..];
             // A header that the end of the window cuts is found in the next window.
-            let starts = rest.len() - HEADER_BYTES as usize + 1;
-            let mut found = finder.find_iter(&rest[..starts + MAGIC.len() - 1]);
-            if let Some(header) = found.find_map(|at| Header::parse(&rest[at..], position + at as u64)) {
-                return Ok(Some(header));
+            let last_start = rest.len() - HEADER_BYTES as usize;
+            for at in finder.find_iter(&rest[..last_start + MAGIC.len()]) {
+                if let Some(header) = Header::parse(&rest[at..], position + at as u64) {
+                    return Ok(Some(header));
+                }
             }
-            position += starts as u64;
+            position += last_start as u64 + 1;
         }
         Ok(None)
     }
 }
 
+/// Appends the functions of one library, which has this number in the file.
 fn read_list(file: File<'_>, header: &Header, library: u32, functions: &mut Vec<Function>) -> Result<()> {
-    let damaged = |index| Error::invalid(format_args!("the function list is damaged at function {index}"));
-    ensure!(header.list + header.list_size + 4 <= file.size, "the library is truncated: its function list is cut off");
-    let list = file.read(header.list, header.list_size + 4)?;
+    ensure!(header.list.end() <= file.size, "the library is truncated: its function list is cut off");
+    let list = file.read(header.list.offset, header.list.size)?;
     let count = u32_at(&list, 0).unwrap_or(0);
     limits::LIBRARY_FUNCTIONS.check(functions.len() as u64 + u64::from(count))?;
-    let (first, mut rest) = (functions.len(), &list[4..]);
-    for index in 0..count {
-        let split = |size| rest.split_at_checked(size as usize).filter(|_| size >= 4);
-        let entry;
-        (entry, rest) = u32_at(rest, 0).and_then(split).ok_or_else(|| damaged(index))?;
-        functions.push(read_entry(&entry[4..], header, library).ok_or_else(|| damaged(index))?);
-    }
 
-    // Without MDSZ, a module ends where the next begins.
-    let places = functions[first..].iter_mut().filter_map(|function| function.place.as_mut());
-    let mut places: Vec<&mut Place> = places.collect();
-    if places.iter().any(|place| place.size == 0) {
-        let mut starts: Vec<u64> = places.iter().map(|place| place.offset).collect();
-        starts.sort_unstable();
-        for place in places.iter_mut().filter(|place| place.size == 0) {
-            let next = starts.get(starts.partition_point(|&start| start <= place.offset));
-            place.size = next.unwrap_or(&(header.bitcode + header.bitcode_size)) - place.offset;
-        }
+    let first = functions.len();
+    let mut rest = &list[COUNT_BYTES..];
+    for index in 0..count {
+        let Some(mut function) = take_entry(&mut rest).and_then(|records| read_entry(records, header.bitcode)) else {
+            return Err(Error::invalid(format_args!("the function list is damaged at function {index}")));
+        };
+        function.library = library;
+        functions.push(function);
     }
+    infer_sizes(&mut functions[first..], header.bitcode.end());
     Ok(())
 }
 
-fn read_entry(mut records: &[u8], header: &Header, library: u32) -> Option<Function> {
-    let (mut name, mut kind, mut version, mut hash, mut offset, mut size) = (None, None, None, None, None, 0);
-    while let Some(tag) = records.first_chunk::<4>().filter(|&tag| tag != b"ENDT") {
-        // Without its name a function cannot be told apart; with it, it can fail by itself.
-        let payload = u16_at(records, 4).and_then(|length| records[6..].split_at_checked(length.into()));
-        let Some((payload, rest)) = payload else { break };
+/// Takes an entry from the list, and gives its records. The size at its start includes itself.
+fn take_entry<'a>(list: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let size = u32_at(list, 0)?;
+    let entry = list.split_off(..size as usize)?;
+    entry.get(COUNT_BYTES..)
+}
+
+/// Takes a record from an entry, and gives its tag and payload; `None` at the end, or at damage.
+fn take_record<'a>(records: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+    let tag = records.split_off(..4)?;
+    if tag == b"ENDT" {
+        return None;
+    }
+    let length = u16_at(records.split_off(..size_of::<u16>())?, 0)?;
+    Some((tag, records.split_off(..usize::from(length))?))
+}
+
+/// Only a missing name fails the whole list. With a name, a damaged function can fail by itself when it is loaded.
+fn read_entry(mut records: &[u8], bitcode: Place) -> Option<Function> {
+    // `OFFT` has an offset into each section of metadata, and then the one into the bitcode.
+    const BITCODE_OFFSET_AT: usize = 16;
+    let mut name = None;
+    let mut kind = None;
+    let mut version = None;
+    let mut hash = None;
+    let mut offset = None;
+    let mut size = 0;
+    while let Some((tag, payload)) = take_record(&mut records) {
         match tag {
             b"NAME" => name = payload.split(|&byte| byte == 0).next(),
             b"TYPE" => kind = payload.first().copied().and_then(kind_numbered),
             b"VERS" => version = u16_at(payload, 0).zip(u16_at(payload, 2)),
             b"HASH" => hash = payload.try_into().ok(),
-            b"OFFT" => offset = u64_at(payload, 16),
+            b"OFFT" => offset = u64_at(payload, BITCODE_OFFSET_AT),
             b"MDSZ" => size = u64_at(payload, 0).unwrap_or(0),
             _ => {}
         }
-        records = rest;
     }
-    let inside = |offset: &u64| offset.checked_add(size).is_some_and(|end| end <= header.bitcode_size);
-    let place = offset.filter(inside).map(|offset| Place { offset: header.bitcode + offset, size });
-    let name = String::from_utf8_lossy(name?).into_owned();
-    Some(Function { symbol_length: name.len(), name, kind, version, library, hash, place })
+    let mut function = Function::new(String::from_utf8_lossy(name?).into_owned(), kind);
+    function.version = version;
+    function.hash = hash;
+    if let Some(offset) = offset
+        && offset.checked_add(size).is_some_and(|end| end <= bitcode.size)
+    {
+        function.place = Some(Place { offset: bitcode.offset + offset, size });
+    }
+    Some(function)
 }
 
+/// Without `MDSZ`, a module ends where the next begins, or with the section.
+fn infer_sizes(functions: &mut [Function], bitcode_end: u64) {
+    let mut places: Vec<&mut Place> = functions.iter_mut().filter_map(|function| function.place.as_mut()).collect();
+    if places.iter().all(|place| place.size > 0) {
+        return;
+    }
+    let mut starts: Vec<u64> = places.iter().map(|place| place.offset).collect();
+    starts.sort_unstable();
+    for place in places.iter_mut().filter(|place| place.size == 0) {
+        let next = starts.partition_point(|&start| start <= place.offset);
+        let end = starts.get(next).copied().unwrap_or(bitcode_end);
+        place.size = end - place.offset;
+    }
+}
+
+/// The kind that a `TYPE` record gives; `None` for a function that only others call.
 fn kind_numbered(number: u8) -> Option<FunctionKind> {
     Some(match number {
         0 => FunctionKind::Stage(Stage::Vertex),

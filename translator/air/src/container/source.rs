@@ -53,6 +53,7 @@ impl Source for File {
     }
 }
 
+/// Implements the trait for types that dereference to a source. The brackets hold their generic parameters.
 macro_rules! forward {
     ($([$($generics:tt)*] $ty:ty;)*) => {$(
         impl<$($generics)*> Source for $ty {

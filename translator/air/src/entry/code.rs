@@ -18,9 +18,10 @@ pub(super) fn check(module: &Module, entry: FuncId) -> Result<()> {
         let function = &module.functions[id];
         for (_, inst) in function.instructions() {
             let Op::Call(callee) = inst.op else { continue };
-            match module.functions[callee].is_defined() {
-                true => work.push(callee),
-                false => operands::check(module, function, &module.functions[callee], inst)?,
+            if module.functions[callee].is_defined() {
+                work.push(callee);
+            } else {
+                operands::check(module, function, &module.functions[callee], inst)?;
             }
         }
         if has_alloca_that_outlives_a_round(module, function) {
@@ -31,41 +32,56 @@ pub(super) fn check(module: &Module, entry: FuncId) -> Result<()> {
     Ok(())
 }
 
-/// Each run of an `alloca` gives new memory, and here each has only one object. That shows if the address
-/// from one round of a loop is still at hand in a later one, which takes a phi or memory.
+/// A use of the result of an instruction.
+#[derive(Clone, Copy)]
+struct Use {
+    user: InstId,
+    /// Which of the user's operands it is.
+    position: usize,
+}
+
+/// In LLVM each run of an `alloca` gives new memory, but after the reader each `alloca` is one object. The difference
+/// shows only if the address from one round of a loop is still at hand in a later one, which takes a phi or memory:
+///
+/// ```text
+/// loop:
+///   %cell = alloca i32
+///   %previous = load ptr, ptr %slot   ; should differ from %cell
+///   store ptr %cell, ptr %slot
+/// ```
+///
+/// So this follows each such address, and takes any use that is not known to forget it for one that keeps it.
 fn has_alloca_that_outlives_a_round(module: &Module, function: &Function) -> bool {
+    const STORE_POINTER: usize = 1;
     let is_alloca = |id: &InstId| matches!(function.insts[*id].op, Op::Alloca { .. });
+    // Nearly every function has its allocas in the entry block, which is in no loop.
     if !function.blocks.values().skip(1).any(|block| block.insts.iter().any(is_alloca)) {
         return false;
     }
-    let mut users = SecondaryMap::<InstId, Vec<(InstId, usize)>>::new();
+    let mut uses = SecondaryMap::<InstId, Vec<Use>>::new();
     for (user, inst) in function.instructions() {
         for (position, &arg) in inst.args.iter().enumerate() {
             if let Value::Inst(id) = arg {
-                users[id].push((user, position));
+                uses[id].push(Use { user, position });
             }
         }
     }
-    let repeated = blocks_that_may_repeat(function);
-    let mut addresses: Vec<InstId> =
-        repeated.flat_map(|id| &function.blocks[id].insts).copied().filter(is_alloca).collect();
+    let mut addresses = Vec::new();
+    for block in blocks_that_may_repeat(function) {
+        addresses.extend(function.blocks[block].insts.iter().copied().filter(is_alloca));
+    }
     let mut seen = EntitySet::new();
     while let Some(address) = addresses.pop() {
-        for &(user, position) in &users[address] {
+        for &Use { user, position } in &uses[address] {
             match function.insts[user].op {
                 Op::Gep { .. } | Op::Select | Op::Freeze | Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) => {
-                    addresses.extend(seen.insert(user).then_some(user));
+                    if seen.insert(user) {
+                        addresses.push(user);
+                    }
                 }
                 Op::Load { .. } | Op::ICmp(_) => {}
-                Op::Store { .. } if position == 1 => {}
-                // No intrinsic keeps an address, but an identity returns it and an asynchronous copy goes on using it.
-                Op::Call(callee) => match module.functions[callee].intrinsic {
-                    None
-                    | Some(Intrinsic::Rare(RareOp::Identity) | Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d) => {
-                        return true;
-                    }
-                    Some(_) => {}
-                },
+                Op::Store { .. } if position == STORE_POINTER => {}
+                Op::Call(callee) if module.functions[callee].intrinsic.is_some_and(forgets_addresses) => {}
                 _ => return true,
             }
         }
@@ -73,28 +89,81 @@ fn has_alloca_that_outlives_a_round(module: &Module, function: &Function) -> boo
     false
 }
 
-/// The blocks in a cycle or between two: those that remain once the graph is peeled from both ends.
+/// Whether nothing is left of the addresses that an intrinsic is given, once it returns.
+fn forgets_addresses(intrinsic: Intrinsic) -> bool {
+    match intrinsic {
+        // The copy goes on after the call.
+        Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d => false,
+        // An identity returns its operand.
+        Intrinsic::Rare(op) => op != RareOp::Identity,
+        Intrinsic::Math { .. }
+        | Intrinsic::Int { .. }
+        | Intrinsic::Convert { .. }
+        | Intrinsic::Pack(_)
+        | Intrinsic::Unpack(_)
+        | Intrinsic::All
+        | Intrinsic::Any
+        | Intrinsic::Simd { .. }
+        | Intrinsic::Matrix(_)
+        | Intrinsic::WaitEvents
+        | Intrinsic::NullEvent
+        | Intrinsic::ThreadgroupBarrier
+        | Intrinsic::SimdgroupBarrier
+        | Intrinsic::Fence
+        | Intrinsic::Atomic { .. }
+        | Intrinsic::CoherentLoad
+        | Intrinsic::CoherentStore
+        | Intrinsic::Memcpy
+        | Intrinsic::Memmove
+        | Intrinsic::Memset
+        | Intrinsic::Hint
+        | Intrinsic::Trap
+        | Intrinsic::Builtin(_)
+        | Intrinsic::IsUniform
+        | Intrinsic::NormalizePredicate
+        | Intrinsic::IsConstantDefined
+        | Intrinsic::NullTexture
+        | Intrinsic::IsNullTexture
+        | Intrinsic::Texture(_)
+        | Intrinsic::ReadSampler
+        | Intrinsic::Derivative(_)
+        | Intrinsic::Discard => true,
+    }
+}
+
+type Neighbours = SecondaryMap<BlockId, Vec<BlockId>>;
+
+/// The blocks in a cycle or between two: those that a cycle leads to, and that lead to a cycle.
 fn blocks_that_may_repeat(function: &Function) -> impl Iterator<Item = BlockId> {
-    let (mut forward, mut backward) =
-        (SecondaryMap::<BlockId, Vec<BlockId>>::new(), SecondaryMap::<BlockId, Vec<BlockId>>::new());
+    let mut successors = Neighbours::new();
+    let mut predecessors = Neighbours::new();
     for (id, block) in &function.blocks {
         for target in block.terminator.successors() {
-            forward[id].push(target);
-            backward[target].push(id);
+            successors[id].push(target);
+            predecessors[target].push(id);
         }
     }
-    let mut peeled = EntitySet::new();
-    for (outgoing, incoming) in [(&forward, &backward), (&backward, &forward)] {
-        let mut edges: SecondaryMap<BlockId, usize> = SecondaryMap::new();
-        function.blocks.keys().for_each(|id| edges[id] = incoming[id].len());
-        let mut work: Vec<BlockId> = function.blocks.keys().filter(|&id| edges[id] == 0).collect();
-        while let Some(id) = work.pop() {
-            peeled.insert(id);
-            for &next in &outgoing[id] {
-                edges[next] -= 1;
-                work.extend((edges[next] == 0).then_some(next));
+    let before_all_cycles = not_reached_by_a_cycle(function, &successors, &predecessors);
+    let after_all_cycles = not_reached_by_a_cycle(function, &predecessors, &successors);
+    function.blocks.keys().filter(move |&id| !before_all_cycles.contains(id) && !after_all_cycles.contains(id))
+}
+
+/// Kahn's topological sort: it removes each block that has no incoming edge left, and stops at the cycles.
+fn not_reached_by_a_cycle(function: &Function, outgoing: &Neighbours, incoming: &Neighbours) -> EntitySet<BlockId> {
+    let mut edges_left = SecondaryMap::<BlockId, usize>::new();
+    for id in function.blocks.keys() {
+        edges_left[id] = incoming[id].len();
+    }
+    let mut work: Vec<BlockId> = function.blocks.keys().filter(|&id| edges_left[id] == 0).collect();
+    let mut removed = EntitySet::new();
+    while let Some(id) = work.pop() {
+        removed.insert(id);
+        for &next in &outgoing[id] {
+            edges_left[next] -= 1;
+            if edges_left[next] == 0 {
+                work.push(next);
             }
         }
     }
-    function.blocks.keys().filter(move |&id| !peeled.contains(id))
+    removed
 }

@@ -2,11 +2,23 @@
 
 use rustc_hash::FxHashSet;
 
-use super::FunctionConstant;
 use super::node::Node;
 use crate::error::{Error, Result};
 use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module, Type};
 use crate::limits;
+
+/// A value that is given when a pipeline is made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FunctionConstant {
+    /// Its Metal index.
+    pub index: u32,
+    /// Its name in the source.
+    pub name: String,
+    /// Metal's name for its type.
+    pub type_name: String,
+    /// The global that holds it.
+    pub global: GlobalId,
+}
 
 /// The constants that `!air.function_constants` lists, and any others that the name of a global
 /// describes. Each global holds a scalar or a vector of up to four numbers.
@@ -20,15 +32,20 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
             return Err(Error::unsupported("an item of `air.function_constants` without its global or its index"));
         };
         if seen.insert(global) {
-            let text = |index| node.string(index).unwrap_or_default().to_owned();
-            constants.push(FunctionConstant { index, name: text(2), type_name: text(1), global });
+            let type_name = node.string(1).unwrap_or_default().to_owned();
+            let name = node.string(2).unwrap_or_default().to_owned();
+            constants.push(FunctionConstant { index, name, type_name, global });
         }
     }
     for (id, global) in &module.globals {
         if global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) && !seen.contains(&id) {
-            let unknown =
-                || Error::unsupported(format_args!("a function constant without an index (`{}`)", global.name));
-            constants.push(from_symbol(id, &global.name).ok_or_else(unknown)?);
+            let Some(constant) = from_symbol(id, &global.name) else {
+                return Err(Error::unsupported(format_args!(
+                    "a function constant without an index (`{}`)",
+                    global.name
+                )));
+            };
+            constants.push(constant);
         }
     }
     for constant in &constants {
@@ -57,12 +74,14 @@ fn from_symbol(global: GlobalId, symbol: &str) -> Option<FunctionConstant> {
     })
 }
 
+/// `_ZL5scale` is `scale`: a prefix, an `L` for internal linkage, a length and the name.
 fn demangle_name(symbol: &str) -> Option<&str> {
     let rest = symbol.strip_prefix("_Z")?.trim_start_matches('L');
     let (length, name) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
     (length.parse() == Ok(name.len())).then_some(name)
 }
 
+/// `j` is `uint`, and `Dv2_j` is `uint2`.
 fn demangle_type(mangled: &str) -> Option<String> {
     let (count, scalar) = mangled.strip_prefix("Dv").and_then(|rest| rest.split_once('_')).unwrap_or(("", mangled));
     let scalar = match scalar {

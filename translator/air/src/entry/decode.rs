@@ -5,127 +5,171 @@
 use airlift_abi::Stage;
 
 use super::argument::Decoder;
-use super::node::{ANNOTATION, Keys, Node};
-use super::{Argument, Entry, FunctionKind, code, constants, surroundings};
+use super::entry_point::Entry;
+use super::keys::{ANNOTATION, Keys};
+use super::kind::FunctionKind;
+use super::node::Node;
+use super::role::Argument;
+use super::{code, constants, stage, surroundings};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, MdOperand, Module, TypeId};
 use crate::{limits, suggest};
 
+/// The positions in the node of an entry point.
+const FUNCTION: usize = 0;
+const OUTPUTS: usize = 1;
+const INPUTS: usize = 2;
+const FIRST_ATTRIBUTE: usize = 3;
+
+/// An entry point that is not decoded yet.
+struct Listed<'a> {
+    kind: FunctionKind,
+    function: FuncId,
+    node: Node<'a>,
+}
+
 impl Entry {
     /// The kind and function of each entry point of a module.
     pub fn list(module: &Module) -> Vec<(FunctionKind, FuncId)> {
-        listed(module).filter_map(|(kind, node)| Some((kind, node.function(0)?))).collect()
+        entry_nodes(module).filter_map(|(kind, node)| Some((kind, node.function(FUNCTION)?))).collect()
+    }
+
+    /// The kind and name of each entry point of a module.
+    pub(crate) fn names(module: &Module) -> Vec<(FunctionKind, String)> {
+        Self::list(module).into_iter().map(|(kind, id)| (kind, module.functions[id].name.clone())).collect()
     }
 
     /// The entry point with this name, or without a name the only one.
     ///
     /// The module must be verified. Each input's parameter has a type that fits its role: a buffer
-    /// is a pointer into device, constant or (for [`Role::Threadgroup`]) threadgroup memory, a single
-    /// texture or sampler is a pointer, and a built-in is one to three integers of 16 or 32 bits.
+    /// is a pointer into device, constant or (for [`Role::Threadgroup`](super::Role::Threadgroup)) threadgroup memory,
+    /// a single texture or sampler is a pointer, and a built-in is one to three integers of 16 or 32 bits.
     pub fn decode(module: &Module, name: Option<&str>) -> Result<Self> {
-        let entry = |(kind, node): (FunctionKind, Node<'_>)| match node.function(0) {
-            Some(function) => Ok((kind, function, module.functions[function].name.as_str())),
-            None => Err(Error::invalid(format_args!("!air.{} lists something that is not a function", kind.keyword()))),
-        };
-        let entries = listed(module).map(entry).collect::<Result<Vec<_>>>()?;
-        let names = || entries.iter().map(|entry| entry.2);
-        let index = match name {
-            Some(name) => {
-                names().position(|found| found == name).ok_or_else(|| suggest::no_such_function(name, names()))
-            }
-            None if entries.len() == 1 => Ok(0),
-            None => Err(suggest::name_needed(names())),
-        }?;
-        let (kind, function, _) = entries[index];
-        let node = listed(module).nth(index).map_or(Node { module, operands: &[] }, |(_, node)| node);
+        let Listed { kind, function, node } = find(module, name)?;
         let stage = kind.stage().ok_or_else(|| Error::unsupported(format_args!("the {} stage", kind.keyword())))?;
-        decode(module, stage, function, node)
+        let definition = &module.functions[function];
+        ensure!(definition.is_defined(), "the entry point {:?} has no body", definition.name);
+        match stage {
+            Stage::Kernel => ensure!(definition.result == TypeId::VOID, "a kernel must return void"),
+            Stage::Vertex | Stage::Fragment => {}
+        }
+
+        let constants = constants::decode(module)?;
+        let mut attributes = attribute_keys(node.skip(FIRST_ATTRIBUTE))?;
+        let early_tests = early_tests(stage, &mut attributes)?;
+        let max_threads = max_threads(&mut attributes)?;
+        attributes.finish()?;
+
+        let mut decoder = Decoder::new(module);
+        let inputs = inputs(&mut decoder, function, argument_nodes(node, INPUTS)?)?;
+        let outputs = outputs(&mut decoder, argument_nodes(node, OUTPUTS)?)?;
+        let entry = Self { function, stage, inputs, outputs, constants, max_threads, early_tests };
+
+        stage::check(module, &entry)?;
+        surroundings::check(module, function)?;
+        code::check(module, function)?;
+        Ok(entry)
     }
 }
 
-fn listed(module: &Module) -> impl Iterator<Item = (FunctionKind, Node<'_>)> {
-    module.metadata.named.iter().flat_map(move |(name, nodes)| {
-        let kind = name.strip_prefix("air.").and_then(FunctionKind::from_keyword);
-        nodes.iter().filter_map(move |&id| Some((kind?, Node::new(module, id))))
-    })
+fn entry_nodes(module: &Module) -> impl Iterator<Item = (FunctionKind, Node<'_>)> {
+    let lists = module.metadata.named.iter().filter_map(|(name, ids)| Some((FunctionKind::of_list(name)?, ids)));
+    lists.flat_map(move |(kind, ids)| ids.iter().map(move |&id| (kind, Node::new(module, id))))
 }
 
-fn decode(module: &Module, stage: Stage, id: FuncId, node: Node<'_>) -> Result<Entry> {
-    let function = &module.functions[id];
-    ensure!(function.is_defined(), "the entry point {:?} has no body", function.name);
-    ensure!(stage != Stage::Kernel || function.result == TypeId::VOID, "a kernel must return void");
-    let mut entry = Entry {
-        function: id,
-        stage,
-        inputs: Vec::new(),
-        outputs: Vec::new(),
-        constants: constants::decode(module)?,
-        max_threads: None,
-        early_tests: false,
+fn find<'a>(module: &'a Module, name: Option<&str>) -> Result<Listed<'a>> {
+    let mut entries = Vec::new();
+    for (kind, node) in entry_nodes(module) {
+        let Some(function) = node.function(FUNCTION) else {
+            return Err(Error::invalid(format_args!("!air.{} lists something that is not a function", kind.keyword())));
+        };
+        entries.push(Listed { kind, function, node });
+    }
+    let names = || entries.iter().map(|entry| module.functions[entry.function].name.as_str());
+    let index = match name {
+        Some(name) => {
+            names().position(|found| found == name).ok_or_else(|| suggest::no_such_function(name, names()))?
+        }
+        None if entries.len() == 1 => 0,
+        None => return Err(suggest::name_needed(names())),
     };
-    attributes(&mut entry, node.skip(3))?;
-    let mut decoder = Decoder::new(module);
-    entry.inputs = inputs(&mut decoder, id, arguments(node, 2)?)?;
-    for (index, output) in arguments(node, 1)?.into_iter().enumerate() {
-        let output = decoder.argument(output, None, 0).map_err(|error| error.at(format_args!("output {index}")))?;
-        entry.outputs.push(output);
-    }
-    entry.check_stage(module)?;
-    surroundings::check(module, id)?;
-    code::check(module, id).and(Ok(entry))
+    Ok(entries.swap_remove(index))
 }
 
 /// The nodes of the outputs or the inputs.
-fn arguments(entry: Node<'_>, position: usize) -> Result<Vec<Node<'_>>> {
-    let is_absent = matches!(entry.operands.get(position), None | Some(MdOperand::Null));
-    let Some(list) = entry.node(position) else {
-        ensure!(is_absent, "a list of arguments is not a node");
+fn argument_nodes(entry: Node<'_>, position: usize) -> Result<Vec<Node<'_>>> {
+    if let None | Some(MdOperand::Null) = entry.operands.get(position) {
         return Ok(Vec::new());
-    };
+    }
+    let list = entry.node(position).ok_or_else(|| Error::invalid("a list of arguments is not a node"))?;
     limits::PARAMETERS.check(list.operands.len())?;
     let argument = |index| list.node(index).ok_or_else(|| Error::invalid("an argument's metadata is not a node"));
     (0..list.operands.len()).map(argument).collect()
 }
 
+/// The inputs in the order of the parameters, which need not be that of their nodes.
 fn inputs<'a>(decoder: &mut Decoder<'a>, function: FuncId, nodes: Vec<Node<'a>>) -> Result<Vec<Argument>> {
     let params = &decoder.module.functions[function].params;
     let mut inputs = vec![None; params.len()];
     for node in nodes {
-        let index = node.number(0).map(|index| index as usize).filter(|&index| index < params.len());
-        let index = index.ok_or_else(|| Error::invalid("the metadata describes a parameter that does not exist"))?;
+        let index = match node.number(0) {
+            Some(index) if (index as usize) < params.len() => index as usize,
+            _ => return Err(Error::invalid("the metadata describes a parameter that does not exist")),
+        };
         let argument = decoder.argument(node.skip(1), Some(&params[index]), 0);
         let argument = argument.map_err(|error| error.at(format_args!("parameter {index}")))?;
-        ensure!(inputs[index].replace(argument).is_none(), "the metadata describes parameter {index} twice");
+        let earlier = inputs[index].replace(argument);
+        ensure!(earlier.is_none(), "the metadata describes parameter {index} twice");
     }
-    let described = |(index, input): (usize, Option<Argument>)| {
-        input.ok_or_else(|| Error::invalid(format_args!("the metadata does not describe parameter {index}")))
-    };
-    inputs.into_iter().enumerate().map(described).collect()
+    if let Some(index) = inputs.iter().position(Option::is_none) {
+        return Err(Error::invalid(format_args!("the metadata does not describe parameter {index}")));
+    }
+    Ok(inputs.into_iter().flatten().collect())
 }
 
-/// An attribute is a node of keys, or a key by itself with the values that follow it.
-fn attributes(entry: &mut Entry, mut rest: Node<'_>) -> Result<()> {
-    let mut keys = Keys::new(rest.skip(usize::MAX))?;
-    while !rest.operands.is_empty() {
+fn outputs<'a>(decoder: &mut Decoder<'a>, nodes: Vec<Node<'a>>) -> Result<Vec<Argument>> {
+    let mut outputs = Vec::new();
+    for (index, node) in nodes.into_iter().enumerate() {
+        outputs.push(decoder.argument(node, None, 0).map_err(|error| error.at(format_args!("output {index}")))?);
+    }
+    Ok(outputs)
+}
+
+/// An attribute is `null`, a node of keys, or a key by itself with the values that follow it.
+fn attribute_keys(mut rest: Node<'_>) -> Result<Keys<'_>> {
+    let mut keys = Keys::default();
+    while let Some(first) = rest.operands.first() {
         let values = match rest.string(0) {
             Some(ANNOTATION) => usize::from(rest.string(1).is_some()),
             Some(_) => rest.skip(1).leading_constants(),
             None => 0,
         };
-        if rest.operands[0] != MdOperand::Null {
-            let alone = Node { operands: &rest.operands[..=values], ..rest };
-            keys.append(Keys::new(rest.node(0).unwrap_or(alone))?)?;
+        if let Some(node) = rest.node(0) {
+            keys.add(node)?;
+        } else if *first != MdOperand::Null {
+            keys.add(rest.first(1 + values))?;
         }
         rest = rest.skip(1 + values);
     }
-    if entry.stage == Stage::Fragment {
-        entry.early_tests = keys.flag("early_fragment_tests")? | keys.flag("air.early_fragment_tests")?;
+    Ok(keys)
+}
+
+fn early_tests(stage: Stage, attributes: &mut Keys<'_>) -> Result<bool> {
+    match stage {
+        Stage::Fragment => {
+            let bare = attributes.flag("early_fragment_tests")?;
+            let prefixed = attributes.flag("air.early_fragment_tests")?;
+            Ok(bare || prefixed)
+        }
+        // The key stays, and is refused.
+        Stage::Kernel | Stage::Vertex => Ok(false),
     }
-    const MAX_THREADS: &str = "air.max_work_group_size";
-    if let Some(values) = keys.take(MAX_THREADS, 3)? {
-        // Further dimensions of 1 mean the same whether the bound is on each dimension or on their product.
-        let ones = (1..).take_while(|&index| values.number(index) == Some(1)).count();
-        entry.max_threads = values.at_most(1 + ones, MAX_THREADS)?.bound(MAX_THREADS)?;
-    }
-    keys.finish()
+}
+
+fn max_threads(attributes: &mut Keys<'_>) -> Result<Option<u32>> {
+    const KEY: &str = "air.max_work_group_size";
+    let Some(values) = attributes.take(KEY, 3)? else { return Ok(None) };
+    // Further dimensions of 1 mean the same whether the bound is on each dimension or on their product.
+    let ones = (1..).take_while(|&index| values.number(index) == Some(1)).count();
+    values.at_most(1 + ones, KEY)?.size(KEY)
 }

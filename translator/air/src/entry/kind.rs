@@ -29,16 +29,12 @@ impl FunctionKind {
         }
     }
 
-    /// The kind that is spelled `word`.
-    pub fn from_keyword(word: &str) -> Option<Self> {
+    /// The kind of the functions in a named metadata list, such as `air.kernel`.
+    pub(crate) fn of_list(name: &str) -> Option<Self> {
+        let word = name.strip_prefix("air.")?;
         let stages = Stage::ALL.iter().copied().map(Self::Stage);
         let others = [Self::Mesh, Self::Object, Self::Visible, Self::Intersection];
         stages.chain(others).find(|kind| kind.keyword() == word)
-    }
-
-    /// The kind of the functions in a named metadata list, such as `air.kernel`.
-    pub(crate) fn of_list(name: &str) -> Option<Self> {
-        Self::from_keyword(name.strip_prefix("air.")?)
     }
 
     /// Its stage, if airlift translates functions of this kind.

@@ -6,8 +6,10 @@
 use rustc_hash::FxHashSet;
 
 use super::argument::Decoder;
-use super::node::{Node, unknown_key};
-use super::{Member, texture};
+use super::keys::{unknown_key, values_of_ignored};
+use super::node::Node;
+use super::role::Member;
+use super::texture;
 use crate::error::{Error, ErrorKind, Result};
 use crate::{ignored, limits};
 
@@ -17,12 +19,13 @@ const ORDER: &str = "air.raster_order_group";
 
 impl<'a> Decoder<'a> {
     /// The members of a buffer's struct, from the values of its key; none if the description cannot be parsed.
-    pub(super) fn description(&mut self, values: Node<'a>, indirect: bool, depth: u32) -> Result<Vec<Member>> {
-        let members = match values.node(0).filter(|_| values.operands.len() == 1) {
-            Some(node) => self.members(node, depth),
-            None => Err(Error::invalid("a description is not one node")),
+    /// `indirect` says whether it is an argument buffer.
+    pub(super) fn struct_description(&mut self, values: Node<'a>, indirect: bool, depth: u32) -> Result<Vec<Member>> {
+        let members = match values.node(0) {
+            Some(node) if values.operands.len() == 1 => self.members(node, depth),
+            _ => Err(Error::invalid("a description is not one node")),
         };
-        // A buffer in an argument buffer is part of the description of that.
+        // A buffer inside an argument buffer is judged with the whole description of the outermost one.
         if depth > 0 {
             return members;
         }
@@ -34,58 +37,76 @@ impl<'a> Decoder<'a> {
         if indirect && error.kind() == ErrorKind::Unsupported && find_key(values, says_more_than_layout).is_some() {
             return Err(error);
         }
+        // Textures and samplers get their descriptors from the description, so they cannot do without it.
         match find_key(values, |key| matches!(key, "air.texture" | "air.sampler")) {
             Some(key) => Err(Error::unsupported(format_args!("`{key}` in a type that cannot be read ({error})"))),
             None => Ok(Vec::new()),
         }
     }
 
-    /// Each member is `[air.struct_type_info, node,] offset, size, array length, type, name`, and
-    /// then keys with their values.
+    /// The members follow each other in one flat node.
     fn members(&mut self, mut rest: Node<'a>, depth: u32) -> Result<Vec<Member>> {
         limits::NESTING.check(depth)?;
         let mut members = Vec::new();
         while !rest.operands.is_empty() {
-            self.count_member()?;
-            let mut nested = Vec::new();
-            if rest.string(0) == Some(NESTED) {
-                nested = rest.node(1).map_or(Ok(Vec::new()), |node| self.members(node, depth + 1))?;
-                rest = rest.skip(2);
-            }
-            let (Some(offset), Some(size), Some(array_length)) = (rest.number(0), rest.number(1), rest.number(2))
-            else {
-                return Err(Error::invalid("a member lacks its offset, size or length"));
-            };
-            let (type_name, name) = (self.text(rest.string(3))?, self.text(rest.string(4))?);
-            let mut resource = None;
-            rest = rest.skip(5);
-            while let Some(key) = rest.string(0).filter(|&key| key != NESTED) {
-                self.count_member()?;
-                if let Some(count) = rest.skip(1).values_of_ignored(key) {
-                    rest = rest.skip(1 + count);
-                    continue;
-                }
-                match (key, rest.node(1)) {
-                    (RESOURCE, Some(node)) => {
-                        let role = self.argument(node.skip(1), None, depth + 1)?.role;
-                        texture::check_type_name(&role, &type_name)?;
-                        resource = Some(Box::new(role));
-                    }
-                    // The number of a member that is plain data, which only the host's encoder uses.
-                    (RESOURCE, None) => {}
-                    _ if key.starts_with("air.") => return Err(unknown_key(key)),
-                    _ => return Err(Error::invalid("a member has too many operands")),
-                }
-                rest = rest.skip(2);
-            }
-            members.push(Member { name, type_name, offset, size, array_length, members: nested, resource });
+            let mut member = self.member(&mut rest, depth)?;
+            self.member_keys(&mut member, &mut rest, depth)?;
+            members.push(member);
         }
         Ok(members)
     }
 
-    fn count_member(&mut self) -> Result<()> {
-        self.members += 1;
-        limits::ARGUMENT_MEMBERS.check(self.members).map(drop)
+    /// Consumes `offset, size, array length, type, name`. A struct has `air.struct_type_info, node` before them.
+    fn member(&mut self, rest: &mut Node<'a>, depth: u32) -> Result<Member> {
+        self.count_member()?;
+        let mut members = Vec::new();
+        if rest.string(0) == Some(NESTED) {
+            if let Some(node) = rest.node(1) {
+                members = self.members(node, depth + 1)?;
+            }
+            *rest = rest.skip(2);
+        }
+        let number =
+            |index| rest.number(index).ok_or_else(|| Error::invalid("a member lacks its offset, size or length"));
+        let member = Member {
+            offset: number(0)?,
+            size: number(1)?,
+            array_length: number(2)?,
+            type_name: self.text(rest.string(3))?,
+            name: self.text(rest.string(4))?,
+            members,
+            resource: None,
+        };
+        *rest = rest.skip(5);
+        Ok(member)
+    }
+
+    /// Consumes the keys between a member and the next.
+    fn member_keys(&mut self, member: &mut Member, rest: &mut Node<'a>, depth: u32) -> Result<()> {
+        while let Some(key) = rest.string(0)
+            && key != NESTED
+        {
+            // A key costs as much time as a member, so it counts as one.
+            self.count_member()?;
+            if let Some(count) = values_of_ignored(key, rest.skip(1)) {
+                *rest = rest.skip(1 + count);
+                continue;
+            }
+            match (key, rest.node(1)) {
+                // The node is like that of an input, which starts with an index.
+                (RESOURCE, Some(node)) => {
+                    let role = self.argument(node.skip(1), None, depth + 1)?.role;
+                    texture::check_type_name(&role, &member.type_name)?;
+                    member.resource = Some(Box::new(role));
+                }
+                // The number of a member that is plain data, which only the host's encoder uses.
+                (RESOURCE, None) => {}
+                _ if key.starts_with("air.") => return Err(unknown_key(key)),
+                _ => return Err(Error::invalid("a member has too many operands")),
+            }
+            *rest = rest.skip(2);
+        }
+        Ok(())
     }
 }
 
@@ -113,13 +134,21 @@ fn says_more_than_layout(text: &str) -> bool {
 
 /// A key that passes a test, if one stands anywhere in a node or in those that it leads to.
 fn find_key<'a>(node: Node<'a>, is_wanted: impl Fn(&str) -> bool) -> Option<&'a str> {
-    let (mut work, mut seen) = (vec![node], FxHashSet::default());
+    let mut work = vec![node];
+    // Nodes may form cycles. The address of its operands identifies one.
+    let mut seen = FxHashSet::default();
     while let Some(node) = work.pop() {
         for index in 0..node.operands.len() {
-            if let Some(key) = node.string(index).filter(|text| is_wanted(text)) {
+            if let Some(key) = node.string(index)
+                && is_wanted(key)
+            {
                 return Some(key);
             }
-            work.extend(node.node(index).filter(|inner| seen.insert(inner.operands.as_ptr())));
+            if let Some(inner) = node.node(index)
+                && seen.insert(inner.operands.as_ptr())
+            {
+                work.push(inner);
+            }
         }
     }
     None

@@ -1,12 +1,12 @@
-//! Metadata nodes, and the keys in them.
+//! A view of a metadata node, which reads its operands by position.
 
+use super::role::Location;
 use crate::error::{Error, Result};
 use crate::ir::{ConstantKind, FuncId, GlobalId, MdId, MdOperand, Module, Type};
-use crate::{ignored, limits, print};
+use crate::print;
 
-pub(super) const ANNOTATION: &str = "air.user_annotation";
-
-/// The operands of a metadata node, or some of them.
+/// The operands of a metadata node, or some of them. Each getter gives `None` if its operand is missing or of
+/// another kind.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     pub module: &'a Module,
@@ -53,6 +53,23 @@ impl<'a> Node<'a> {
         Some(Self::new(self.module, id))
     }
 
+    /// The first value of `key`, as an index: a literal, or a global that is derived from function constants.
+    pub fn location(self, key: &str) -> Result<Location> {
+        if let Some(index) = self.number(0) {
+            return Ok(Location::Fixed(index));
+        }
+        match self.integer_global(0) {
+            Some(global) => Ok(Location::Computed(global)),
+            None => Err(Error::unsupported(format_args!("`{key}` without an index"))),
+        }
+    }
+
+    /// Its first `count` operands, or all if it has fewer.
+    pub fn first(self, count: usize) -> Self {
+        Self { operands: self.operands.get(..count).unwrap_or(self.operands), ..self }
+    }
+
+    /// What follows its first `count` operands.
     pub fn skip(self, count: usize) -> Self {
         Self { operands: self.operands.get(count..).unwrap_or_default(), ..self }
     }
@@ -64,20 +81,11 @@ impl<'a> Node<'a> {
 
     /// The first value of a key that gives a size or a bound, on which no result depends. So `null`, or a constant
     /// that is no number, counts as none. A string or a node might be a qualifier, and is refused.
-    pub fn bound(self, key: &str) -> Result<Option<u32>> {
+    pub fn size(self, key: &str) -> Result<Option<u32>> {
         if self.string(0).is_some() || self.node(0).is_some() {
             self.at_most(0, key)?;
         }
         Ok(self.number(0))
-    }
-
-    /// How many of these operands are the values of `key`, if that key is ignored.
-    pub fn values_of_ignored(self, key: &str) -> Option<usize> {
-        ignored::KEYS.contains(key).then(|| match key {
-            "air.arg_unused" => 0,
-            ANNOTATION => usize::from(self.string(0).is_some()),
-            _ => self.leading_constants().min(3),
-        })
     }
 
     /// Refuses any operand after the first `count`. They follow `key`.
@@ -89,110 +97,5 @@ impl<'a> Node<'a> {
             Some(MdOperand::Node(_) | MdOperand::Null) => "one more operand".to_owned(),
         };
         Err(Error::unsupported(format_args!("{surplus} after `{key}`")))
-    }
-}
-
-/// The error for a key that nothing models.
-pub(super) fn unknown_key(key: &str) -> Error {
-    let feature = match key {
-        "air.raster_order_group" => "a raster order group",
-        "air.post_depth_coverage" | "post_depth_coverage" => "post-depth coverage",
-        "air.patch" | "air.patch_control_point" => "tessellation",
-        "air.interpolation_function" => "an interpolant",
-        "air.vertex_value" => "a vertex value",
-        "air.shared" => "vertex amplification",
-        _ => return Error::unsupported(format_args!("the metadata key `{}`", key.escape_debug())),
-    };
-    Error::unsupported(format_args!("{feature} (`{key}`)"))
-}
-
-/// A flat list of keys, each followed by its values. A decoder takes the keys that it models, and
-/// [`finish`](Self::finish) refuses the others, so none can be overlooked.
-pub(super) struct Keys<'a>(Vec<(&'a str, Node<'a>)>);
-
-impl<'a> Keys<'a> {
-    /// The first operand is a key if it is any string. Later keys start with `air.`.
-    pub fn new(mut rest: Node<'a>) -> Result<Self> {
-        limits::PARAMETERS.check(rest.operands.len())?;
-        let mut keys = Vec::new();
-        while !rest.operands.is_empty() {
-            let key = rest.string(0).ok_or_else(|| Error::unsupported("metadata that does not start with a key"))?;
-            // These have any text for their value.
-            let is_text = matches!(key, "air.arg_name" | "air.arg_type_name" | ANNOTATION);
-            let is_key = |&index: &usize| rest.string(index).is_some_and(|text| text.starts_with("air."));
-            let end = (1 + usize::from(is_text)..rest.operands.len()).find(is_key).unwrap_or(rest.operands.len());
-            keys.push((key, Node { operands: &rest.operands[1..end], ..rest }));
-            rest = rest.skip(end);
-        }
-        Ok(Self(keys))
-    }
-
-    pub fn append(&mut self, mut other: Self) -> Result<()> {
-        self.0.append(&mut other.0);
-        limits::PARAMETERS.check(self.0.len()).map(drop)
-    }
-
-    /// The first key and its values.
-    pub fn take_first(&mut self) -> Option<(&'a str, Node<'a>)> {
-        (!self.0.is_empty()).then(|| self.remove(0))
-    }
-
-    /// Removes a key, and any repetition of it with the same values. One with other values stays, and is refused.
-    fn remove(&mut self, position: usize) -> (&'a str, Node<'a>) {
-        let (key, values) = self.0[position];
-        self.0.retain(|item| item.0 != key || item.1.operands != values.operands);
-        (key, values)
-    }
-
-    /// The values of a key, of which there may be up to `most`.
-    pub fn take(&mut self, key: &str, most: usize) -> Result<Option<Node<'a>>> {
-        let position = self.0.iter().position(|item| item.0 == key);
-        position.map(|position| self.remove(position).1.at_most(most, key)).transpose()
-    }
-
-    /// Whether there is this key, which has no values.
-    pub fn flag(&mut self, key: &str) -> Result<bool> {
-        Ok(self.take(key, 0)?.is_some())
-    }
-
-    /// See [`Node::bound`].
-    pub fn bound(&mut self, key: &str) -> Result<Option<u32>> {
-        self.take(key, 1)?.map_or(Ok(None), |values| values.bound(key))
-    }
-
-    pub fn number(&mut self, key: &str) -> Result<Option<u32>> {
-        self.value(key, |values| values.number(0))
-    }
-
-    pub fn string(&mut self, key: &str) -> Result<Option<&'a str>> {
-        self.value(key, |values| values.string(0))
-    }
-
-    /// The one value of a key. `null` counts as none, and anything else that `read` does not take is refused.
-    fn value<T>(&mut self, key: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Result<Option<T>> {
-        let Some(values) = self.take(key, 1)? else { return Ok(None) };
-        let value = read(values);
-        if value.is_none() && values.operands != [MdOperand::Null] {
-            values.at_most(0, key)?;
-        }
-        Ok(value)
-    }
-
-    /// The meaning of the first of these flags that there is. Another one stays, and is refused.
-    pub fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<Option<T>> {
-        for &(key, meaning) in choices {
-            if self.flag(key)? {
-                return Ok(Some(meaning));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Refuses any key that is left, unless it is ignored and has only its own values after it.
-    pub fn finish(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(key, values)| {
-            let count = values.values_of_ignored(key).ok_or_else(|| unknown_key(key))?;
-            values.at_most(count, key).map(drop)
-        })
     }
 }

@@ -9,6 +9,8 @@
 //! - The last operand of a texture call repeats the access of its texture.
 //! - The dimensions of a matrix in memory bound an access that the strides already place.
 
+use rustc_hash::FxHashSet;
+
 use crate::error::{Error, Result};
 use crate::intrinsic::{AtomicOp, Intrinsic, TextureCall};
 use crate::ir::{ConstantKind, Function, Inst, Module, Op, Value};
@@ -25,22 +27,55 @@ const LAST_ACCESS: u64 = 3;
 /// The only format of a depth texture's texels.
 const DEPTH_FLOAT: u64 = 1;
 
+/// The two ways in which an asynchronous copy treats what lies outside its source: zeros, or the edge.
+const LAST_CLAMP_MODE: u64 = 1;
+
 /// Checks one call of an intrinsic in `function`.
 pub(super) fn check(module: &Module, function: &Function, callee: &Function, inst: &Inst) -> Result<()> {
     let call = Call { module, function, name: &callee.name, args: &inst.args };
     let last = inst.args.len().saturating_sub(1);
-    match callee.intrinsic {
-        Some(Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier | Intrinsic::Fence) => {
+    let Some(intrinsic) = callee.intrinsic else { return Ok(()) };
+    match intrinsic {
+        // Memory flags, any orders, and a scope.
+        Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier | Intrinsic::Fence => {
             call.constant(0, "memory flags", |flags| flags <= ALL_MEMORY)?;
-            (1..last).try_for_each(|position| call.order(position))?;
+            for position in 1..last {
+                call.order(position)?;
+            }
             call.scope(last)
         }
-        Some(Intrinsic::Atomic { op, .. }) => call.atomic(op),
-        Some(Intrinsic::AsyncCopy2d) => call.constant(last, "clamp mode", |mode| mode <= 1),
+        Intrinsic::Atomic { op, .. } => call.atomic(op),
+        Intrinsic::AsyncCopy2d => call.constant(last, "clamp mode", |mode| mode <= LAST_CLAMP_MODE),
         // After the length come an alignment, before LLVM 7, and whether it is volatile.
-        Some(Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset) => call.at_most(5),
-        Some(Intrinsic::Texture(texture)) => call.texture(texture),
-        _ => Ok(()),
+        Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset => call.at_most(5),
+        Intrinsic::Texture(texture) => call.texture(texture),
+        // The operands of these are all modelled, or cannot change a result.
+        Intrinsic::Math { .. }
+        | Intrinsic::Int { .. }
+        | Intrinsic::Convert { .. }
+        | Intrinsic::Pack(_)
+        | Intrinsic::Unpack(_)
+        | Intrinsic::All
+        | Intrinsic::Any
+        | Intrinsic::Simd { .. }
+        | Intrinsic::Matrix(_)
+        | Intrinsic::AsyncCopy1d
+        | Intrinsic::WaitEvents
+        | Intrinsic::NullEvent
+        | Intrinsic::CoherentLoad
+        | Intrinsic::CoherentStore
+        | Intrinsic::Hint
+        | Intrinsic::Trap
+        | Intrinsic::Builtin(_)
+        | Intrinsic::IsUniform
+        | Intrinsic::NormalizePredicate
+        | Intrinsic::IsConstantDefined
+        | Intrinsic::NullTexture
+        | Intrinsic::IsNullTexture
+        | Intrinsic::ReadSampler
+        | Intrinsic::Derivative(_)
+        | Intrinsic::Discard
+        | Intrinsic::Rare(_) => Ok(()),
     }
 }
 
@@ -84,46 +119,64 @@ impl Call<'_> {
         let orders = match op {
             AtomicOp::Load => 1..2,
             AtomicOp::CompareExchange => 3..5,
-            _ => 2..3,
+            AtomicOp::Store
+            | AtomicOp::Exchange
+            | AtomicOp::Add
+            | AtomicOp::Sub
+            | AtomicOp::Min
+            | AtomicOp::Max
+            | AtomicOp::And
+            | AtomicOp::Or
+            | AtomicOp::Xor => 2..3,
         };
         let scope = orders.end;
         self.at_most(scope + 3)?;
-        orders.into_iter().try_for_each(|position| self.order(position))?;
+        for position in orders {
+            self.order(position)?;
+        }
         self.scope(scope)?;
         self.constant(scope + 1, "memory flags", |flags| flags <= ALL_MEMORY)
     }
 
     fn texture(&self, call: TextureCall) -> Result<()> {
-        let at = call.operands;
-        if let Some(position) = at.depth_format {
+        let positions = call.operands;
+        if let Some(position) = positions.depth_format {
             self.constant(position.into(), "depth format", |format| format == DEPTH_FLOAT)?;
         }
-        if let Some(position) = at.access {
+        if let Some(position) = positions.access {
             self.constant(position.into(), "access", |access| access <= LAST_ACCESS)?;
         }
-        match at.read_sampler {
-            Some(position) if !self.is_read_sampler(self.args[usize::from(position)]) => {
-                Err(self.refusal("a sampler of the function's own"))
-            }
-            _ => Ok(()),
+        if let Some(position) = positions.read_sampler
+            && !self.is_read_sampler(self.args[usize::from(position)])
+        {
+            return Err(self.refusal("a sampler of the function's own"));
         }
+        Ok(())
     }
 
-    /// Whether it is no sampler, or the one that stands for none. The optimiser may join several calls for that.
+    /// Whether a sampler is null, undefined, or the one that AIR passes to a read in place of none. The optimiser may
+    /// join several calls that give that one, so this looks through phis and selects.
     fn is_read_sampler(&self, sampler: Value) -> bool {
-        let (mut work, mut seen) = (vec![sampler], rustc_hash::FxHashSet::default());
+        let mut work = vec![sampler];
+        let mut seen = FxHashSet::default();
         while let Some(value) = work.pop() {
             match value {
-                Value::Const(id) if self.module.constants[id].kind == ConstantKind::Zero => {}
-                _ if self.module.constants.is_undefined(value) || !seen.insert(value) => {}
-                Value::Inst(id) => match &self.function.insts[id] {
-                    Inst { op: Op::Call(callee), .. }
-                        if self.module.functions[*callee].intrinsic == Some(Intrinsic::ReadSampler) => {}
-                    Inst { op: Op::Phi(_), args, .. } => work.extend(args),
-                    Inst { op: Op::Select, args, .. } => work.extend(&args[1..]),
+                Value::Const(id) => match self.module.constants[id].kind {
+                    ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
                     _ => return false,
                 },
-                Value::Const(_) | Value::Param(_) => return false,
+                Value::Inst(id) if seen.insert(id) => {
+                    let inst = &self.function.insts[id];
+                    match inst.op {
+                        Op::Call(callee) if self.module.functions[callee].intrinsic == Some(Intrinsic::ReadSampler) => {
+                        }
+                        Op::Phi(_) => work.extend(&inst.args),
+                        Op::Select => work.extend(&inst.args[1..]),
+                        _ => return false,
+                    }
+                }
+                Value::Inst(_) => {}
+                Value::Param(_) => return false,
             }
         }
         true

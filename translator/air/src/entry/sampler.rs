@@ -1,23 +1,37 @@
 //! The state of a `constexpr sampler`: one word up to AIR 2.6, and two from 2.7.
-//!
-//! | Bits | Field |
-//! |---|---|
-//! | 0-8 | The address mode of each axis: border, edge, repeat, mirrored repeat |
-//! | 9-14 | The filters: magnification, minification, and one more than that between levels |
-//! | 15 | Pixel coordinates |
-//! | 16-19 | The comparison |
-//! | 20-23 | One less than the anisotropy |
-//! | 24-55 | The least and the greatest level, as halves |
-//! | 56-57 | The border colour. Metal's `clamp_to_zero` is a transparent border |
-//! | 58-59 | The reduction |
-//! | 64-79 | The level bias, as a half |
 
 use airlift_abi::{AddressMode, Border, Compare, Filter, SamplerState};
 
-use super::node::{Keys, Node};
+use super::keys::Keys;
+use super::node::Node;
 use crate::error::{Error, Result};
-use crate::ignored;
 use crate::ir::{ConstId, ConstantKind, GlobalId, Module, TypeId};
+use crate::{FloatFormat, ignored};
+
+/// Some bits of a state.
+#[derive(Clone, Copy)]
+struct Field {
+    first: u32,
+    width: u32,
+}
+
+/// The address mode of each axis.
+const ADDRESS_MODES: [Field; 3] =
+    [Field { first: 0, width: 3 }, Field { first: 3, width: 3 }, Field { first: 6, width: 3 }];
+const MAG_FILTER: Field = Field { first: 9, width: 2 };
+const MIN_FILTER: Field = Field { first: 11, width: 2 };
+const MIP_FILTER: Field = Field { first: 13, width: 2 };
+const PIXEL_COORDINATES: Field = Field { first: 15, width: 1 };
+const COMPARISON: Field = Field { first: 16, width: 4 };
+/// One less than the anisotropy.
+const ANISOTROPY: Field = Field { first: 20, width: 4 };
+/// The least and the greatest level, as halves.
+const MIN_LOD: Field = Field { first: 24, width: 16 };
+const MAX_LOD: Field = Field { first: 40, width: 16 };
+const BORDER_COLOUR: Field = Field { first: 56, width: 2 };
+const REDUCTION: Field = Field { first: 58, width: 2 };
+/// A half.
+const LOD_BIAS: Field = Field { first: 64, width: 16 };
 
 /// Each `constexpr sampler` of a module: the global whose address stands for it, and its state.
 ///
@@ -28,52 +42,63 @@ pub fn constant_samplers(module: &Module) -> Result<Vec<(GlobalId, SamplerState)
 
 /// Each `constexpr sampler` of a module, with its state or the refusal of that.
 pub(super) fn states(module: &Module) -> Result<Vec<(GlobalId, Result<SamplerState>)>> {
-    let malformed = || Error::unsupported("a sampler state that is not one or two words");
-    let sampler = |&id| {
+    let mut samplers = Vec::new();
+    for &id in module.metadata.list("air.sampler_states") {
         let mut keys = Keys::new(Node::new(module, id))?;
         let global = keys.take("air.sampler_state", 1)?.and_then(|values| values.global(0));
-        let Some(global) = global else { return keys.finish().and(Err(malformed())) };
-        let bits = module.globals[global].init.and_then(|init| bits(module, init));
-        Ok((global, keys.finish().and(bits.ok_or_else(malformed)).and_then(state)))
-    };
-    module.metadata.list("air.sampler_states").iter().map(sampler).collect()
+        // Without a global, nothing tells which entry points reach the sampler, so it refuses them all.
+        let Some(global) = global else {
+            keys.finish()?;
+            return Err(malformed());
+        };
+        samplers.push((global, state_of_global(module, global, keys)));
+    }
+    Ok(samplers)
 }
 
+fn state_of_global(module: &Module, global: GlobalId, other_keys: Keys<'_>) -> Result<SamplerState> {
+    other_keys.finish()?;
+    let init = module.globals[global].init.ok_or_else(malformed)?;
+    decode(bits(module, init).ok_or_else(malformed)?)
+}
+
+/// The bits of an `i64`, or of an array of one or two.
 fn bits(module: &Module, id: ConstId) -> Option<u128> {
-    let constant = &module.constants[id];
     let word = |id: ConstId| match module.constants[id].kind {
         ConstantKind::Bits(word) if module.constants[id].ty == TypeId::I64 => Some(u128::from(word)),
         _ => None,
     };
-    match &constant.kind {
+    match &module.constants[id].kind {
         ConstantKind::Zero => Some(0),
         ConstantKind::Aggregate(words) => match words[..] {
-            [first] => word(first),
-            [first, second] => Some(word(first)? | word(second)? << 64),
+            [low] => word(low),
+            [low, high] => Some(word(low)? | word(high)? << 64),
             _ => None,
         },
         _ => word(id),
     }
 }
 
-/// The bits of a state that no field has taken yet.
-struct Fields(u128);
+/// Takes the fields out of a state, so that a bit which no field has cannot be overlooked.
+struct Fields {
+    left: u128,
+}
 
 impl Fields {
-    fn take(&mut self, first: u32, width: u32) -> usize {
-        let mask = ((1 << width) - 1) << first;
-        let value = (self.0 & mask) >> first;
-        self.0 &= !mask;
+    fn take(&mut self, field: Field) -> usize {
+        let mask = ((1 << field.width) - 1) << field.first;
+        let value = (self.left & mask) >> field.first;
+        self.left &= !mask;
         value as usize
     }
 
-    fn choice<T: Copy>(&mut self, first: u32, width: u32, what: &str, choices: &[T]) -> Result<T> {
-        let value = self.take(first, width);
+    fn choice<T: Copy>(&mut self, field: Field, what: &str, choices: &[T]) -> Result<T> {
+        let value = self.take(field);
         choices.get(value).copied().ok_or_else(|| refusal(format_args!("{what} {value}")))
     }
 
-    fn filter(&mut self, first: u32) -> Result<Filter> {
-        match self.take(first, 2) {
+    fn filter(&mut self, field: Field) -> Result<Filter> {
+        match self.take(field) {
             0 => Ok(Filter::Nearest),
             1 => Ok(Filter::Linear),
             2 => Err(refusal("a bicubic filter")),
@@ -81,53 +106,64 @@ impl Fields {
         }
     }
 
-    fn level(&mut self, first: u32) -> u32 {
-        half::f16::from_bits(self.take(first, 16) as u16).to_f32().to_bits()
+    /// A level, as the bits of a float.
+    fn level(&mut self, field: Field) -> u32 {
+        FloatFormat::Half.decode(self.take(field) as u32).to_bits()
     }
+
+    fn address_modes(&mut self, border: Border) -> Result<[AddressMode; 3]> {
+        let numbers = ADDRESS_MODES.map(|field| self.take(field));
+        let mode = |number| match number {
+            // Metal's `clamp_to_zero` is written as a transparent border.
+            0 if border == Border::TransparentBlack => Ok(AddressMode::ClampToZero),
+            0 => Ok(AddressMode::ClampToBorder),
+            1 => Ok(AddressMode::ClampToEdge),
+            2 => Ok(AddressMode::Repeat),
+            3 => Ok(AddressMode::MirroredRepeat),
+            // Apple writes no 4, but stored cases have it for the border colour. In those, a 0 on another axis stands
+            // for `clamp_to_zero` whatever the colour, so the two together are refused.
+            4 if !numbers.contains(&0) => Ok(AddressMode::ClampToBorder),
+            _ => Err(refusal(format_args!("address mode {number}"))),
+        };
+        let [s, t, r] = numbers;
+        Ok([mode(s)?, mode(t)?, mode(r)?])
+    }
+}
+
+fn malformed() -> Error {
+    Error::unsupported("a sampler state that is not one or two words")
 }
 
 fn refusal(what: impl std::fmt::Display) -> Error {
     Error::unsupported(format_args!("a `constexpr` sampler with {what}"))
 }
 
-fn state(bits: u128) -> Result<SamplerState> {
+fn decode(bits: u128) -> Result<SamplerState> {
     use Compare::{Always, Equal, Greater, GreaterEqual, Less, LessEqual, Never, NotEqual};
     // The first means that the source names no comparison.
     const COMPARISONS: &[Compare] = &[Never, Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, Always, Never];
     const BORDERS: &[Border] = &[Border::TransparentBlack, Border::OpaqueBlack, Border::OpaqueWhite];
+    const MIP_FILTERS: &[Option<Filter>] = &[None, Some(Filter::Nearest), Some(Filter::Linear)];
 
-    let mut fields = Fields(bits & !ignored::SAMPLER_BITS);
+    let mut fields = Fields { left: bits & !ignored::SAMPLER_BITS };
     let mut state = SamplerState::default();
-    state.border = fields.choice(56, 2, "border colour", BORDERS)?;
-    let beyond = match state.border {
-        Border::TransparentBlack => AddressMode::ClampToZero,
-        Border::OpaqueBlack | Border::OpaqueWhite => AddressMode::ClampToBorder,
-    };
-    let modes = [beyond, AddressMode::ClampToEdge, AddressMode::Repeat, AddressMode::MirroredRepeat];
-    let numbers = [0, 3, 6].map(|first| fields.take(first, 3));
-    for (number, mode) in numbers.into_iter().zip(&mut state.address) {
-        *mode = match number {
-            0..4 => modes[number],
-            // Apple writes no 4, but stored cases do, for the border colour. Beside it, their 0 meant no colour.
-            4 if !numbers.contains(&0) => AddressMode::ClampToBorder,
-            _ => return Err(refusal(format_args!("address mode {number}"))),
-        };
-    }
-    state.mag = fields.filter(9)?;
-    state.min = fields.filter(11)?;
-    state.mip = fields.choice(13, 2, "mip filter", &[None, Some(Filter::Nearest), Some(Filter::Linear)])?;
-    state.normalized = fields.take(15, 1) == 0;
-    state.compare = fields.choice(16, 4, "comparison", COMPARISONS)?;
-    state.anisotropy = fields.take(20, 4) as u8 + 1;
-    state.lod_bits = [fields.level(24), fields.level(40)];
-    if fields.take(58, 2) != 0 {
+    state.border = fields.choice(BORDER_COLOUR, "border colour", BORDERS)?;
+    state.address = fields.address_modes(state.border)?;
+    state.mag = fields.filter(MAG_FILTER)?;
+    state.min = fields.filter(MIN_FILTER)?;
+    state.mip = fields.choice(MIP_FILTER, "mip filter", MIP_FILTERS)?;
+    state.normalized = fields.take(PIXEL_COORDINATES) == 0;
+    state.compare = fields.choice(COMPARISON, "comparison", COMPARISONS)?;
+    state.anisotropy = fields.take(ANISOTROPY) as u8 + 1;
+    state.lod_bits = [fields.level(MIN_LOD), fields.level(MAX_LOD)];
+    if fields.take(REDUCTION) != 0 {
         return Err(refusal("a minimum or maximum reduction"));
     }
-    if fields.take(64, 16) != 0 {
+    if fields.take(LOD_BIAS) != 0 {
         return Err(refusal("a level bias"));
     }
-    match fields.0 {
-        0 => Ok(state),
-        unknown => Err(refusal(format_args!("bit {} set", unknown.trailing_zeros()))),
+    if fields.left != 0 {
+        return Err(refusal(format_args!("bit {} set", fields.left.trailing_zeros())));
     }
+    Ok(state)
 }

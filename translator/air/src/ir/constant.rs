@@ -65,13 +65,9 @@ impl Constants {
 
     /// The bits of a value that is a constant integer or float.
     pub fn bits(&self, value: Value) -> Option<u64> {
-        match value {
-            Value::Const(id) => match self[id].kind {
-                ConstantKind::Bits(bits) => Some(bits),
-                _ => None,
-            },
-            _ => None,
-        }
+        let Value::Const(id) = value else { return None };
+        let ConstantKind::Bits(bits) = self[id].kind else { return None };
+        Some(bits)
     }
 
     /// Whether a value is `undef` or `poison`.

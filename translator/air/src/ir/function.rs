@@ -84,7 +84,10 @@ impl Terminator {
             Self::Return(_) | Self::Unreachable => SmallVec::new(),
             Self::Jump(target) => SmallVec::from_slice(&[*target]),
             Self::Branch(_, targets) => SmallVec::from_buf(*targets),
-            Self::Switch { default, cases, .. } => [*default].into_iter().chain(cases.iter().map(|c| c.1)).collect(),
+            Self::Switch { default, cases, .. } => {
+                let targets = cases.iter().map(|&(_, target)| target);
+                std::iter::once(*default).chain(targets).collect()
+            }
         }
     }
 
@@ -96,7 +99,9 @@ impl Terminator {
             Self::Branch(_, targets) => *targets = targets.map(map),
             Self::Switch { default, cases, .. } => {
                 *default = map(*default);
-                cases.iter_mut().for_each(|case| case.1 = map(case.1));
+                for (_, target) in cases {
+                    *target = map(*target);
+                }
             }
         }
     }
@@ -118,11 +123,6 @@ impl Terminator {
             Self::Jump(_) | Self::Unreachable => None,
         }
     }
-}
-
-impl BlockId {
-    /// The entry block of every defined function.
-    pub const ENTRY: Self = Self(0);
 }
 
 impl Function {

@@ -141,6 +141,7 @@ keywords! {
     }
 }
 
+/// Declares a set of flags, each with its bit and its keyword.
 macro_rules! flags {
     ($(#[$doc:meta])* $name:ident { $($flag:ident $bit:literal $word:literal,)* }) => {
         $(#[$doc])*

@@ -79,9 +79,18 @@ pub struct Layout {
 /// The type table of a module.
 #[derive(Clone, Debug)]
 pub struct Types {
-    items: PrimaryMap<TypeId, (Type, Layout)>,
+    items: PrimaryMap<TypeId, Item>,
     ids: FxHashMap<Type, TypeId>,
 }
+
+#[derive(Clone, Debug)]
+struct Item {
+    ty: Type,
+    layout: Layout,
+}
+
+/// No scalar is aligned to more bytes than this. A vector is aligned to its whole size.
+const MAX_SCALAR_ALIGN: u64 = 8;
 
 impl TypeId {
     /// `void`, which has this id in every table.
@@ -107,8 +116,9 @@ impl TypeId {
 impl Default for Types {
     fn default() -> Self {
         let mut types = Self { items: PrimaryMap::new(), ids: FxHashMap::default() };
-        let ints = [1, 8, 16, 32, 64].map(Type::Int);
-        for ty in [Type::Void].into_iter().chain(ints).chain([Type::Half, Type::BFloat, Type::Float]) {
+        // In the order of the constants of `TypeId`.
+        use Type::{BFloat, Float, Half, Int, Void};
+        for ty in [Void, Int(1), Int(8), Int(16), Int(32), Int(64), Half, BFloat, Float] {
             types.intern(ty);
         }
         types
@@ -119,7 +129,7 @@ impl Index<TypeId> for Types {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
-        &self.items[id].0
+        &self.items[id].ty
     }
 }
 
@@ -130,19 +140,19 @@ impl Types {
             return id;
         }
         let layout = self.lay_out(&ty);
-        let id = self.items.push((ty.clone(), layout));
+        let id = self.items.push(Item { ty: ty.clone(), layout });
         self.ids.insert(ty, id);
         id
     }
 
     /// Every type, each after the types that it contains.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
-        self.items.iter().map(|(id, (ty, _))| (id, ty))
+        self.items.iter().map(|(id, item)| (id, &item.ty))
     }
 
     /// The layout under AIR's data layout.
     pub fn layout(&self, id: TypeId) -> &Layout {
-        &self.items[id].1
+        &self.items[id].layout
     }
 
     /// The width of an integer, float or pointer.
@@ -187,52 +197,69 @@ impl Types {
         }
     }
 
+    /// All arithmetic saturates, so that an absurd type gets a size that the limits then refuse.
     fn lay_out(&self, ty: &Type) -> Layout {
-        let round_up = |size: u64, align: u64| size.checked_next_multiple_of(align).unwrap_or(u64::MAX);
-        let packed_bits = |bits: u64, max_align: u64| {
-            let store_size = bits.div_ceil(8);
-            let align = store_size.next_power_of_two().min(max_align);
-            Layout { size: round_up(store_size, align), store_size, align, parts: 1, ..Layout::default() }
-        };
-        let repeated = |element: &Layout, count: u64, layout: Layout| Layout {
-            depth: element.depth.saturating_add(1),
-            parts: element.parts.saturating_mul(count).saturating_add(1),
-            sized: element.sized,
-            ..layout
-        };
-        match ty {
+        match *ty {
             Type::Vector(element, count) => {
-                let bits = u64::from(self.scalar_bits(*element).unwrap_or(0)) * u64::from(*count);
-                repeated(self.layout(*element), u64::from(*count), packed_bits(bits, u64::MAX))
+                let count = u64::from(count);
+                // The elements are packed to the bit, so `<8 x i1>` is one byte.
+                let bits = u64::from(self.scalar_bits(element).unwrap_or(0)) * count;
+                Layout::of_bits(bits, u64::MAX).holding(self.layout(element), count)
             }
             Type::Array(element, count) => {
-                let element = self.layout(*element);
-                let size = element.size.saturating_mul(*count);
-                repeated(element, *count, Layout { size, store_size: size, align: element.align, ..Layout::default() })
+                let element = self.layout(element);
+                let size = element.size.saturating_mul(count);
+                Layout { size, store_size: size, align: element.align, ..Layout::default() }.holding(element, count)
             }
-            Type::Struct { fields, packed } => {
-                let (mut end, mut align, mut depth, mut parts, mut sized) = (0, 1, 0, 1u64, true);
-                let place = |&field: &TypeId| {
-                    let field = self.layout(field);
-                    let field_align = if *packed { 1 } else { field.align };
-                    let offset = round_up(end, field_align);
-                    end = offset.saturating_add(field.size);
-                    align = align.max(field_align);
-                    depth = depth.max(field.depth);
-                    parts = parts.saturating_add(field.parts);
-                    sized &= field.sized;
-                    offset
-                };
-                let offsets = fields.iter().map(place).collect();
-                let size = round_up(end, align);
-                Layout { size, store_size: size, align, offsets, depth: depth.saturating_add(1), parts, sized }
-            }
-            scalar => {
-                let bits = scalar_bits(scalar);
-                Layout { sized: bits.is_some(), ..packed_bits(bits.map_or(0, u64::from), 8) }
+            Type::Struct { ref fields, packed } => self.lay_out_struct(fields, packed),
+            _ => {
+                let bits = scalar_bits(ty);
+                Layout { sized: bits.is_some(), ..Layout::of_bits(bits.map_or(0, u64::from), MAX_SCALAR_ALIGN) }
             }
         }
     }
+
+    fn lay_out_struct(&self, fields: &[TypeId], packed: bool) -> Layout {
+        let mut layout = Layout { align: 1, depth: 1, parts: 1, sized: true, ..Layout::default() };
+        let mut offsets = Vec::with_capacity(fields.len());
+        let mut end = 0;
+        for &field in fields {
+            let field = self.layout(field);
+            let align = if packed { 1 } else { field.align };
+            let offset = round_up(end, align);
+            offsets.push(offset);
+            end = offset.saturating_add(field.size);
+            layout.align = layout.align.max(align);
+            layout.depth = layout.depth.max(field.depth.saturating_add(1));
+            layout.parts = layout.parts.saturating_add(field.parts);
+            layout.sized &= field.sized;
+        }
+        let size = round_up(end, layout.align);
+        Layout { size, store_size: size, offsets: offsets.into(), ..layout }
+    }
+}
+
+impl Layout {
+    /// One value of this many bits, aligned to its size rounded up to a power of two, or to `max_align` if that is less.
+    fn of_bits(bits: u64, max_align: u64) -> Self {
+        let store_size = bits.div_ceil(8);
+        let align = store_size.next_power_of_two().min(max_align);
+        Self { size: round_up(store_size, align), store_size, align, parts: 1, ..Self::default() }
+    }
+
+    /// The same size and alignment, for a type that is made of `count` elements.
+    fn holding(self, element: &Self, count: u64) -> Self {
+        Self {
+            depth: element.depth.saturating_add(1),
+            parts: element.parts.saturating_mul(count).saturating_add(1),
+            sized: element.sized,
+            ..self
+        }
+    }
+}
+
+fn round_up(size: u64, align: u64) -> u64 {
+    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }
 
 fn scalar_bits(ty: &Type) -> Option<u32> {

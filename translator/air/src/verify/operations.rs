@@ -1,18 +1,32 @@
 //! The types that each operation takes and gives.
 
-use super::{object_type, sized_type};
+use super::types::{object_type, sized_type};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, BinaryOp, CastOp, FuncId, Module, Op, Type, TypeId, Value};
 use crate::types::Classes;
 
 impl Classes<'_> {
+    /// The type at the end of a path of at least one index. A path goes through arrays and structs, but no vector.
     fn member(self, aggregate: TypeId, path: &[u32]) -> Option<TypeId> {
-        let step = |ty, &index: &u32| Some(self.0.member(ty, index.into()).filter(|_| !self.vector(ty))?.0);
-        path.iter().try_fold(aggregate, step).filter(|_| !path.is_empty())
+        if path.is_empty() {
+            return None;
+        }
+        let Self(types) = self;
+        let mut ty = aggregate;
+        for &index in path {
+            if self.vector(ty) {
+                return None;
+            }
+            let (member, _) = types.member(ty, index.into())?;
+            ty = member;
+        }
+        Some(ty)
     }
 
+    /// Whether a cast takes one type to another. Only a bitcast may change the number of lanes.
     fn casts(self, op: CastOp, from: TypeId, to: TypeId) -> bool {
-        let (narrows, widens) = (self.width(to) < self.width(from), self.width(to) > self.width(from));
+        let narrows = self.width(to) < self.width(from);
+        let widens = self.width(to) > self.width(from);
         let fits = match op {
             CastOp::Trunc => self.ints(from) && self.ints(to) && narrows,
             CastOp::ZExt | CastOp::SExt => self.ints(from) && self.ints(to) && widens,
@@ -37,9 +51,9 @@ impl Classes<'_> {
 pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_types: &[TypeId]) -> Result<()> {
     use BinaryOp::{FAdd, FDiv, FMul, FRem, FSub};
     let is = Classes(&module.types);
-    let local = |object, align: u32| {
-        object_type(module, object)
-            .map(|()| module.types[ty] == Type::Pointer(AddressSpace::THREAD) && align.is_power_of_two())
+    let is_alloca = |object, align: u32| -> Result<bool> {
+        object_type(module, object)?;
+        Ok(module.types[ty] == Type::Pointer(AddressSpace::THREAD) && align.is_power_of_two())
     };
     let fits = match (op, arg_types) {
         (Op::Binary(FAdd | FSub | FMul | FDiv | FRem, _), &[a, b]) => a == ty && b == ty && is.floats(ty),
@@ -50,8 +64,8 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         (Op::Cast(op), &[from]) => is.casts(*op, from, ty),
         (Op::Select, &[condition, a, b]) => a == ty && b == ty && (condition == TypeId::I1 || is.masks(condition, ty)),
         (Op::Freeze, &[a]) => a == ty,
-        (&Op::Alloca { ty, align }, []) => local(ty, align)?,
-        (&Op::DynamicAlloca { ty, align }, &[count]) => is.int(count) && local(ty, align)?,
+        (&Op::Alloca { ty: object, align }, []) => is_alloca(object, align)?,
+        (&Op::DynamicAlloca { ty: object, align }, &[count]) => is.int(count) && is_alloca(object, align)?,
         (Op::Load { align, .. }, &[pointer]) => is.pointer(pointer) && ty != TypeId::VOID && align.is_power_of_two(),
         (Op::Store { align, .. }, &[_, pointer]) => {
             is.pointer(pointer) && ty == TypeId::VOID && align.is_power_of_two()
@@ -69,6 +83,7 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
             vector == ty && is.vector(ty) && is.element(ty) == element && is.int(index)
         }
         (Op::ShuffleVector(mask), &[a, b]) => {
+            // The lanes of the second vector are numbered after those of the first.
             let in_range = mask.iter().flatten().all(|&lane| lane / 2 < is.lanes(a));
             a == b && is.vector(a) && in_range && module.types[ty] == Type::Vector(is.element(a), mask.len() as u32)
         }
@@ -81,14 +96,17 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
     Ok(())
 }
 
-/// Follows the indices after the first.
+/// Checks the indices after the first, each of which goes one level into `ty`.
 fn gep_path(module: &Module, mut ty: TypeId, indices: &[Value]) -> Result<()> {
     for &index in indices {
         ty = match module.types[ty] {
             Type::Vector(element, _) | Type::Array(element, _) => element,
             Type::Struct { .. } => {
                 let field = module.constants.bits(index).and_then(|field| module.types.member(ty, field));
-                field.ok_or_else(|| Error::invalid("an index into a struct is not the number of a field"))?.0
+                let Some((field, _)) = field else {
+                    return Err(Error::invalid("an index into a struct is not the number of a field"));
+                };
+                field
             }
             _ => return Err(Error::invalid("it has more indices than its type has levels")),
         };

@@ -1,15 +1,12 @@
-//! What the text and bitcode readers share: limits on what they add to a module, one spelling for
-//! each constant, and the result types that neither format writes down.
-
-use cranelift_entity::EntityRef;
+//! A module while it is read: limits on what is added to it, one spelling for each constant, and the result types that
+//! neither format writes down.
 
 use crate::error::{Error, Result, ensure};
-use crate::intrinsic::Intrinsic;
-use crate::ir::{
-    AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Function, Inst, MdId, MdOperand, Metadata, Module, Op, Type,
-    TypeId, Value,
-};
+use crate::ir::{AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Inst, Module, Op, Type, TypeId, Value};
 use crate::limits;
+
+/// LLVM keeps an address space in this many bits.
+const ADDRESS_SPACE_BITS: u32 = 24;
 
 /// A module that is being read.
 #[derive(Default)]
@@ -17,21 +14,12 @@ pub(crate) struct Builder {
     pub module: Module,
     /// The first thing that was read past although the IR cannot express it.
     pub refusal: Option<Error>,
-    /// Likewise for the attributes of the current function or global.
+    /// The first attribute of the current function or global that is neither modelled nor ignored.
     pub symbol_refusal: Option<Error>,
+    /// What has been added so far, for the limits.
     instructions: u64,
     operands: u64,
     text_bytes: u64,
-}
-
-/// Whether a function only carries metadata. The readers drop it and the calls to it.
-pub(crate) fn is_annotation(name: &str) -> bool {
-    name.starts_with("llvm.dbg.") || name == "llvm.experimental.noalias.scope.decl"
-}
-
-/// Whether a named metadata list is debug information, which the readers drop.
-pub(crate) fn is_debug_list(name: &str) -> bool {
-    name.starts_with("llvm.dbg.")
 }
 
 impl Builder {
@@ -40,7 +28,7 @@ impl Builder {
         self.refusal.get_or_insert(refusal);
     }
 
-    /// Likewise if a check has failed.
+    /// Refuses the module if a check has failed.
     pub fn require(&mut self, check: Result<()>) {
         if let Err(refusal) = check {
             self.refuse(refusal);
@@ -64,25 +52,29 @@ impl Builder {
     /// Accounts for one more instruction.
     pub fn count_instruction(&mut self) -> Result<()> {
         self.instructions += 1;
-        limits::INSTRUCTIONS.check(self.instructions).map(drop)
+        limits::INSTRUCTIONS.check(self.instructions)?;
+        Ok(())
     }
 
     /// Accounts for a list that is about to be allocated.
     pub fn count_operands(&mut self, count: usize) -> Result<()> {
         self.operands += count as u64;
-        limits::OPERANDS.check(self.operands).map(drop)
+        limits::OPERANDS.check(self.operands)?;
+        Ok(())
     }
 
     /// A name or string for the module to own. An input can refer to the same bytes many times.
     pub fn string(&mut self, bytes: &[u8]) -> Result<String> {
         self.text_bytes += bytes.len() as u64;
         limits::TEXT_BYTES.check(self.text_bytes)?;
+        // The strict check has a fast path for ASCII, which the lossy one lacks.
         Ok(match std::str::from_utf8(bytes) {
             Ok(text) => text.to_owned(),
             Err(_) => String::from_utf8_lossy(bytes).into_owned(),
         })
     }
 
+    /// A [string](Self::string) that is also held to the length of a name.
     pub fn name(&mut self, bytes: &[u8]) -> Result<String> {
         limits::NAME_BYTES.check(bytes.len())?;
         self.string(bytes)
@@ -147,7 +139,9 @@ impl Builder {
         self.count_operands(members.len())?;
         let Module { types, constants, .. } = &self.module;
         let is_aggregate = matches!(types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. });
-        let fits = |(index, &member)| types.member(ty, index as u64).is_some_and(|(ty, _)| constants[member].ty == ty);
+        let fits = |(index, &member)| {
+            types.member(ty, index as u64).is_some_and(|(expected, _)| constants[member].ty == expected)
+        };
         ensure!(
             is_aggregate && types.member_count(ty) == members.len() as u64 && members.iter().enumerate().all(fits),
             "the members of a constant do not fit its type"
@@ -173,8 +167,10 @@ impl Builder {
     /// The value of a case in a switch on type `ty`.
     pub fn case_value(&self, case: ConstId, ty: TypeId) -> Result<u64> {
         let constants = &self.module.constants;
-        let bits = constants.bits(Value::Const(case)).filter(|_| constants[case].ty == ty);
-        bits.ok_or_else(|| Error::invalid("a case is not an integer of the switch's type"))
+        match constants[case].kind {
+            ConstantKind::Bits(bits) if constants[case].ty == ty => Ok(bits),
+            _ => Err(Error::invalid("a case is not an integer of the switch's type")),
+        }
     }
 
     /// A constant expression, or its operand if it does nothing but change the pointee type.
@@ -190,14 +186,17 @@ impl Builder {
         self.constant(ty, ConstantKind::Expr(op, operands.into()))
     }
 
-    /// An `alloca` of `count` objects.
-    pub fn alloca(&mut self, ty: TypeId, count: Option<Value>, align: Option<u64>) -> Result<Inst> {
-        let (align, pointer) = (self.alignment(align, ty)?, self.pointer_type(0)?);
-        let ty = match count.map_or(Some(1), |count| self.module.constants.bits(count)) {
-            Some(1) => ty,
-            Some(count) => self.ty(Type::Array(ty, count))?,
-            None => return Ok(Inst::new(Op::DynamicAlloca { ty, align }, pointer, count)),
-        };
+    /// An `alloca` of `count` objects, or of one.
+    pub fn alloca(&mut self, mut ty: TypeId, count: Option<Value>, align: Option<u64>) -> Result<Inst> {
+        let align = self.alignment(align, ty)?;
+        let pointer = self.pointer_type(0)?;
+        if let Some(count) = count {
+            match self.module.constants.bits(count) {
+                Some(1) => {}
+                Some(length) => ty = self.ty(Type::Array(ty, length))?,
+                None => return Ok(Inst::new(Op::DynamicAlloca { ty, align }, pointer, [count])),
+            }
+        }
         Ok(Inst::new(Op::Alloca { ty, align }, pointer, []))
     }
 
@@ -215,9 +214,10 @@ impl Builder {
         };
         let lanes: Box<[_]> = match &constants[mask].kind {
             ConstantKind::Aggregate(members) => members.iter().map(|&member| lane(member)).collect::<Result<_>>()?,
+            // `zeroinitializer` and `undef` say the same of every lane.
             _ => vec![lane(mask)?; count as usize].into(),
         };
-        let element = types.elements(operand).0;
+        let (element, _) = types.elements(operand);
         self.count_operands(lanes.len())?;
         Ok((Op::ShuffleVector(lanes), self.vector_type(element, count.into())?))
     }
@@ -231,10 +231,14 @@ impl Builder {
     }
 
     /// An `extractvalue` from an aggregate of type `ty`, and its result type.
-    pub fn extract_value(&self, ty: TypeId, path: Box<[u32]>) -> Result<(Op, TypeId)> {
-        let member = path.iter().try_fold(ty, |ty, &index| Some(self.module.types.member(ty, index.into())?.0));
-        let member = member.ok_or_else(|| Error::invalid("an index of an extractvalue is out of range"))?;
-        Ok((Op::ExtractValue(path), member))
+    pub fn extract_value(&self, mut ty: TypeId, path: Box<[u32]>) -> Result<(Op, TypeId)> {
+        for &index in &path {
+            let Some((member, _)) = self.module.types.member(ty, index.into()) else {
+                return Err(Error::invalid("an index of an extractvalue is out of range"));
+            };
+            ty = member;
+        }
+        Ok((Op::ExtractValue(path), ty))
     }
 
     /// The function that a call's callee operand names.
@@ -248,71 +252,7 @@ impl Builder {
     }
 }
 
-/// [`Inst::pointer_align`] for the `align` attributes of a call's first two arguments, which are 0 where absent.
-pub(crate) fn pointer_align(attributes: [u64; 2]) -> Result<[u8; 2]> {
-    for align in attributes {
-        ensure!(align == 0 || align.is_power_of_two(), "the alignment {align} is not a power of two");
-        limits::ALIGNMENT.check(align)?;
-    }
-    Ok(attributes.map(|align| align.max(1).ilog2() as u8))
-}
-
-/// Leaves [`Inst::pointer_align`] only on the pointers of memory intrinsics, whose declarations may
-/// follow their calls. Before LLVM 7 the alignment is an operand, the fourth of five.
-pub(crate) fn settle_pointer_alignment(module: &mut Module) {
-    let pointers = |function: &Function| match function.intrinsic {
-        Some(Intrinsic::Memcpy | Intrinsic::Memmove) => 2,
-        Some(Intrinsic::Memset) => 1,
-        _ => 0,
-    };
-    let pointers: Vec<usize> = module.functions.values().map(pointers).collect();
-    for inst in module.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
-        let Op::Call(callee) = inst.op else { continue };
-        if let [_, _, _, operand, _] = inst.args[..]
-            && let Some(Ok(shifts)) = module.constants.bits(operand).map(|align| pointer_align([align; 2]))
-        {
-            inst.pointer_align = shifts;
-        }
-        inst.pointer_align[pointers.get(callee.index()).copied().unwrap_or(0)..].fill(0);
-    }
-}
-
 pub(crate) fn address_space(number: u64) -> Result<AddressSpace> {
-    ensure!(number < 1 << 24, "there is no address space {number}");
+    ensure!(number < 1 << ADDRESS_SPACE_BITS, "there is no address space {number}");
     Ok(AddressSpace(number as u32))
-}
-
-/// Numbers metadata nodes in the order that they are reached from the named lists. Most metadata is
-/// reached only from attachments, so a reader decodes a node only when this asks for it.
-#[derive(Default)]
-pub(crate) struct MetadataQueue {
-    ids: rustc_hash::FxHashMap<usize, MdId>,
-    keys: Vec<usize>,
-    metadata: Metadata,
-}
-
-impl MetadataQueue {
-    /// The id of the node that the reader knows by `key`.
-    pub fn node(&mut self, key: usize) -> Result<MdId> {
-        limits::METADATA.check(self.keys.len())?;
-        Ok(*self.ids.entry(key).or_insert_with(|| {
-            self.keys.push(key);
-            MdId::from_u32(self.keys.len() as u32 - 1)
-        }))
-    }
-
-    pub fn add_list(&mut self, name: String, nodes: Vec<MdId>) -> Result<()> {
-        limits::SYMBOLS.check(self.metadata.named.len())?;
-        self.metadata.named.push((name, nodes));
-        Ok(())
-    }
-
-    /// Decodes each node that has been asked for, and those that they ask for.
-    pub fn finish(mut self, mut decode: impl FnMut(&mut Self, usize) -> Result<Vec<MdOperand>>) -> Result<Metadata> {
-        while let Some(&key) = self.keys.get(self.metadata.nodes.len()) {
-            let operands = decode(&mut self, key)?;
-            self.metadata.nodes.push(operands);
-        }
-        Ok(self.metadata)
-    }
 }
