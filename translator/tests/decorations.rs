@@ -2,7 +2,7 @@
 
 use airlift::{Library, Options};
 use rspirv::dr::Operand;
-use rspirv::spirv::Decoration;
+use spirv::Decoration;
 
 /// It reads `%in` and writes `%out`.
 const COPY: &str = include_str!("../../corpora/oracle/agree/one_buffer_at_two_indices/module.ll");
@@ -10,7 +10,8 @@ const COPY: &str = include_str!("../../corpora/oracle/agree/one_buffer_at_two_in
 fn non_writable_buffers(text: &str) -> usize {
     let shader = Library::open(text).unwrap().only_function().unwrap().translate(&Options::default()).unwrap();
     let module = rspirv::dr::load_words(&shader.spirv).unwrap();
-    module.annotations.iter().filter(|it| it.operands.contains(&Operand::Decoration(Decoration::NonWritable))).count()
+    let non_writable = Operand::Decoration(Decoration::NonWritable);
+    module.annotations.iter().filter(|inst| inst.operands.contains(&non_writable)).count()
 }
 
 #[test]

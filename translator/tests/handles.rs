@@ -2,6 +2,8 @@
 
 use airlift::abi::{Feature, Grid, Launch, PlanError, Profile, TextureTraits};
 use airlift::{Error, ErrorKind, Library, Options, Shader};
+use rspirv::dr::Operand;
+use spirv::Decoration;
 
 /// Thread n samples the nth texture of a table whose length nothing states.
 const TABLE: &str = include_str!("../../corpora/cases/graphics/bindless_table_of_six/module.ll");
@@ -33,6 +35,7 @@ fn a_launch_that_names_a_handle_without_a_descriptor_is_refused() {
 
 #[test]
 fn an_array_with_more_textures_than_there_are_handles_is_refused() {
+    // The third number of a member is the length of its array.
     let module = TABLE.replace("!{i32 0, i32 8, i32 0,", "!{i32 0, i32 8, i32 129,");
     let error = translate(&module, Profile::default()).unwrap_err();
     assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("129 textures"), "{error}");
@@ -40,23 +43,26 @@ fn an_array_with_more_textures_than_there_are_handles_is_refused() {
 
 #[test]
 fn images_and_samplers_count_against_the_profile() {
-    let within = |module: &str, limits: [u32; 3]| {
+    let allowing = |sampled_images, storage_images, samplers| {
         let mut profile = Profile::default();
-        [profile.limits.sampled_images, profile.limits.storage_images, profile.limits.samplers] = limits;
-        translate(module, profile).map(drop).map_err(|error| (error.kind(), error.to_string()))
+        profile.limits.sampled_images = sampled_images;
+        profile.limits.storage_images = storage_images;
+        profile.limits.samplers = samplers;
+        profile
     };
-    assert_eq!(within(TABLE, [128, 0, 1]), Ok(()));
-    assert_eq!(within(STORAGE_READ, [0, 1, 0]), Ok(()));
-    for (module, limits, words) in [
-        (TABLE, [127, 0, 1], "128 sampled images"),
-        (TABLE, [128, 0, 0], "1 samplers"),
-        (STORAGE_READ, [0, 0, 0], "1 storage images"),
+    translate(TABLE, allowing(128, 0, 1)).unwrap();
+    translate(STORAGE_READ, allowing(0, 1, 0)).unwrap();
+    for (module, profile, words) in [
+        (TABLE, allowing(127, 0, 1), "128 sampled images"),
+        (TABLE, allowing(128, 0, 0), "1 samplers"),
+        (STORAGE_READ, allowing(0, 0, 0), "1 storage images"),
     ] {
-        let (kind, reason) = within(module, limits).unwrap_err();
-        assert!(kind == ErrorKind::Limit && reason.contains(words), "{reason}");
+        let error = translate(module, profile).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(words), "{error}");
     }
 }
 
+/// A fragment function that reads a texture which it may also write.
 const STORAGE_READ: &str = r#"
 define <4 x float> @f(ptr addrspace(1) %image) {
   %texel = call <4 x float> @air.read_texture_2d.v4f32(ptr addrspace(1) %image, <2 x i32> zeroinitializer, i32 0, i32 3)
@@ -75,6 +81,6 @@ fn a_storage_image_that_is_only_read_needs_no_feature_for_stores() {
     assert!(!shader.reflection.features.contains(&Feature::ShaderStorageImageWriteWithoutFormat));
     // Vulkan asks for `fragmentStoresAndAtomics` unless the variable has this decoration.
     let module = rspirv::dr::load_words(&shader.spirv).unwrap();
-    let non_writable = rspirv::dr::Operand::Decoration(rspirv::spirv::Decoration::NonWritable);
-    assert_eq!(module.annotations.iter().filter(|it| it.operands.contains(&non_writable)).count(), 1);
+    let non_writable = Operand::Decoration(Decoration::NonWritable);
+    assert_eq!(module.annotations.iter().filter(|inst| inst.operands.contains(&non_writable)).count(), 1);
 }

@@ -1,39 +1,18 @@
 //! Inputs that are built to exhaust the stack, the memory or the clock get a refusal that names the limit.
 
-use std::fmt::Write;
+mod common;
+
 use std::thread;
 
 use airlift::abi::Pointers;
 use airlift::{Error, ErrorKind, Library, Options, Shader};
-
-/// A module whose kernel has this body. It may use `%out`, a buffer, and `%id`.
-fn module(definitions: &str, body: &str) -> String {
-    format!(
-        r#"{definitions}
-define void @k(ptr addrspace(1) %out, i32 %id) {{
-entry:
-{body}
-  ret void
-}}
-!air.kernel = !{{!0}}
-!0 = !{{ptr @k, !{{}}, !{{!1, !2}}}}
-!1 = !{{i32 0, !"air.buffer", !"air.location_index", i32 0, i32 1, !"air.read_write"}}
-!2 = !{{i32 1, !"air.thread_position_in_grid"}}
-"#
-    )
-}
-
-fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).fold(String::new(), |mut text, n| {
-        writeln!(text, "{}", line(n)).unwrap();
-        text
-    })
-}
+use common::{lines, module};
 
 /// Translates on the stack that the documentation promises is enough.
 fn translate(input: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Shader, Error> {
+    const STACK_BYTES: usize = 2 << 20;
     let work = || Library::open(input)?.only_function()?.translate(&Options::default());
-    thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap()
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(work).unwrap().join().unwrap()
 }
 
 #[track_caller]
@@ -42,12 +21,20 @@ fn assert_refused(input: impl AsRef<[u8]> + Send + Sync + 'static, kind: ErrorKi
     assert!(error.kind() == kind && error.to_string().contains(words), "{:?}: {error}", error.kind());
 }
 
+/// An escalation would mean that the tier of first choice gave an invalid module.
+#[track_caller]
+fn assert_no_escalation(shader: &Shader) {
+    assert!(shader.escalations.is_empty(), "{:?}", shader.escalations);
+}
+
 #[test]
 fn the_library_can_be_shared_between_threads() {
     let library = Library::open(module("", "store i32 %id, ptr addrspace(1) %out")).unwrap();
     let translate = || library.translate("k", &Options::default());
-    let (here, there) = thread::scope(|scope| (translate(), scope.spawn(translate).join().unwrap()));
-    assert_eq!(here.unwrap(), there.unwrap());
+    thread::scope(|scope| {
+        let other_thread = scope.spawn(translate);
+        assert_eq!(translate().unwrap(), other_thread.join().unwrap().unwrap());
+    });
 }
 
 #[test]
@@ -106,28 +93,43 @@ fn bounded_recursion_may_be_called_any_number_of_times() {
     let helper = "define float @odd(float %x) {
         %negative = fcmp olt float %x, 0.0
         br i1 %negative, label %reflect, label %done
-        reflect:\n%minus = fneg float %x\n%y = call float @odd(float %minus)\nret float %y
-        done:\nret float %x\n}";
+      reflect:
+        %minus = fneg float %x
+        %y = call float @odd(float %minus)
+        ret float %y
+      done:
+        ret float %x
+    }";
     let call = |n| format!("%x{n} = load volatile float, ptr addrspace(1) %out\n%y{n} = call float @odd(float %x{n})");
     let body = lines(200, |n| format!("{}\nstore volatile float %y{n}, ptr addrspace(1) %out", call(n)));
-    assert_eq!(translate(module(helper, &body)).unwrap().escalations, [""; 0]);
+    assert_no_escalation(&translate(module(helper, &body)).unwrap());
 }
 
-/// `depth` conditions, each inside the last. With `loops`, each is the test of a loop.
-fn nest(depth: usize, loops: bool) -> String {
+#[derive(Clone, Copy)]
+enum Construct {
+    If,
+    Loop,
+}
+
+/// `depth` constructs, each inside the last. Block `inN` has the test of the Nth, and `outN` follows it.
+fn nest(depth: usize, construct: Construct) -> String {
     let store = |n| format!("store volatile i32 {n}, ptr addrspace(1) %out");
     let test = |n| format!("%v{n} = load volatile i32, ptr addrspace(1) %out\n%c{n} = icmp ult i32 %v{n}, %id");
     let down = lines(depth, |n| format!("in{n}:\n{}\nbr i1 %c{n}, label %in{}, label %out{n}", test(n), n + 1));
-    let next = if loops { "in" } else { "out" };
+    let next = match construct {
+        Construct::If => "out",
+        Construct::Loop => "in",
+    };
     let up = lines(depth, |n| format!("out{}:\n{}\nbr label %{next}{n}", n + 1, store(n)));
     module("", &format!("br label %in0\n{down}in{depth}:\nbr label %out{depth}\n{up}out0:"))
 }
 
 #[test]
 fn deep_control_flow_translates_or_names_a_limit() {
-    for (depth, loops) in [(30, true), (60, true), (100, false), (250, false), (600, false), (5_000, true)] {
-        match translate(nest(depth, loops)) {
-            Ok(shader) => assert_eq!(shader.escalations, [""; 0]),
+    use Construct::{If, Loop};
+    for (depth, construct) in [(30, Loop), (60, Loop), (100, If), (250, If), (600, If), (5_000, Loop)] {
+        match translate(nest(depth, construct)) {
+            Ok(shader) => assert_no_escalation(&shader),
             Err(error) => assert!(depth > 100 && error.kind() == ErrorKind::Limit, "{depth}: {error}"),
         }
     }
@@ -163,23 +165,47 @@ fn many_large_things_that_are_each_within_their_limit() {
     );
     assert_refused(module("", &body), ErrorKind::Limit, "the budget");
 
-    assert_refused(nest(10_000, false), ErrorKind::Limit, "blocks, by the budget");
+    assert_refused(nest(10_000, Construct::If), ErrorKind::Limit, "blocks, by the budget");
 }
 
 #[test]
-fn a_count_of_all_ones() {
-    let sections = [96u64, 88, 0, 92, 0, 92, 0, 92, 4].map(u64::to_le_bytes).concat();
-    let library = [b"MTLB", &[0; 12][..], &sections, &[0xff; 8]].concat();
+fn a_metallib_that_claims_four_billion_functions() {
+    let mut library = b"MTLB".to_vec();
+    library.extend([0; 12]);
+    // The library's size, and then the offset and size of the list, of two sections of metadata and of the bitcode.
+    for number in [96u64, 88, 0, 92, 0, 92, 0, 92, 4] {
+        library.extend(number.to_le_bytes());
+    }
+    // The count of the list, and the bitcode.
+    library.extend([0xff; 8]);
     assert_refused(library, ErrorKind::Limit, "functions in a file");
+}
 
-    // A module block of three words, whose first record says that it has 2^32 - 1 operands.
-    let fields = [(1, 2), (8, 8), (3, 4), (0, 18), (3, 32), (3, 3), (1, 6)];
-    let fields = fields.into_iter().chain([(0x3f, 6); 6]).chain([(3, 6), (0, 45)]);
-    let bits: Vec<u8> =
-        fields.flat_map(|(value, width): (u64, _)| (0..width).map(move |n| (value >> n & 1) as u8)).collect();
-    let bytes = bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
-    let bitcode: Vec<u8> = b"BC\xc0\xde".iter().copied().chain(bytes).collect();
-    assert_refused(bitcode, ErrorKind::Limit, "operands in a bitcode record");
+/// Packs values of the given widths, from the lowest bit of each byte, as LLVM's bitstream does.
+fn bitstream(fields: &[(u64, usize)]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut position = 0;
+    for &(value, width) in fields {
+        for bit in 0..width {
+            bytes.resize(position / 8 + 1, 0);
+            bytes[position / 8] |= (((value >> bit) & 1) as u8) << (position % 8);
+            position += 1;
+        }
+    }
+    bytes
+}
+
+#[test]
+fn a_bitcode_record_that_claims_four_billion_operands() {
+    // `ENTER_SUBBLOCK`, the module block, abbreviation ids of 3 bits, padding, and a length of three words.
+    let block = [(1, 2), (8, 8), (3, 4), (0, 18), (3, 32)];
+    // `UNABBREV_RECORD`, and a code.
+    let record = [(3, 3), (1, 6)];
+    // 2^32 - 1, in chunks of five bits that each say whether another follows.
+    let count = [(0x3f, 6), (0x3f, 6), (0x3f, 6), (0x3f, 6), (0x3f, 6), (0x3f, 6), (3, 6)];
+    let padding = [(0, 45)];
+    let stream = bitstream(&[&block[..], &record, &count, &padding].concat());
+    assert_refused([b"BC\xc0\xde", &stream[..]].concat(), ErrorKind::Limit, "operands in a bitcode record");
 }
 
 #[test]
@@ -216,7 +242,8 @@ fn an_analysis_that_takes_too_long_gives_way_to_dynamic_pointers() {
     options.budget = 20_000;
     let reflection = library.translate("k", &options).unwrap().reflection;
     assert_eq!(reflection.tier.pointers, Pointers::Dynamic);
-    assert!(reflection.rejections.iter().any(|it| it.axis == "pointers" && it.reason.contains("budget")));
+    let mut rejections = reflection.rejections.iter();
+    assert!(rejections.any(|rejection| rejection.axis == "pointers" && rejection.reason.contains("budget")));
 }
 
 #[test]

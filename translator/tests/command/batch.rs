@@ -5,23 +5,32 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::folder::{Folder, airlift};
+use crate::kernels::{kernel, untranslatable};
 use crate::metallib::metallib;
-use crate::{Folder, kernel, untranslatable};
 
+/// The value of one key in each line.
 fn column(lines: &[Value], key: &str) -> Value {
     lines.iter().map(|line| line[key].clone()).collect()
 }
 
 #[test]
 fn each_function_fails_by_itself() {
-    let modules = [kernel("good"), untranslatable("odd"), kernel("flipped") + ";!", kernel("fine"), kernel("cut")];
-    let mut library = metallib(&["good", "odd", "flipped", "fine", "cut"].into_iter().zip(modules).collect::<Vec<_>>());
+    let mut library = metallib(&[
+        ("good", kernel("good")),
+        ("odd", untranslatable("odd")),
+        ("flipped", kernel("flipped") + ";!"),
+        ("fine", kernel("fine")),
+        ("cut", kernel("cut")),
+    ]);
+    // The change is in a comment, so only the hash can show it.
     let comment = library.windows(2).position(|pair| pair == b";!").unwrap();
     library[comment + 1] = b'?';
     library.truncate(library.len() - 10);
     let folder = Folder::with("lib", library);
     fs::create_dir(folder.path("out")).unwrap();
-    fs::write(folder.path("out/odd.spv"), 0x0723_0203u32.to_le_bytes()).unwrap();
+    // An earlier output of the function that now fails.
+    fs::write(folder.path("out/odd.spv"), spirv::MAGIC_NUMBER.to_le_bytes()).unwrap();
 
     let reason = folder.fails(&["lib", "--out-dir", "out", "--emit-meta", "meta.jsonl"]);
     assert!(reason.starts_with("3 of 5 functions failed"), "{reason}");
@@ -33,7 +42,9 @@ fn each_function_fails_by_itself() {
     for (line, word) in [(1, "air.unheard_of"), (2, "SHA-256"), (4, "truncated")] {
         assert!(lines[line]["reason"].as_str().unwrap().contains(word), "{}", lines[line]);
     }
-    assert!(lines[0]["stage"] == "kernel" && lines[0]["micros"].is_u64() && lines[0]["tier"]["flow"] == "direct");
+    assert_eq!(lines[0]["stage"], "kernel");
+    assert_eq!(lines[0]["tier"]["flow"], "direct");
+    assert!(lines[0]["micros"].is_u64());
     assert_eq!(column(&folder.json("meta.jsonl"), "file"), json!(["good.spv", "fine.spv"]));
 }
 
@@ -54,17 +65,32 @@ fn names_neither_escape_nor_collide() {
 fn processes_and_threads_give_identical_bytes() {
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")).unwrap();
     let modules = cases.filter_map(|case| fs::read_to_string(case.unwrap().path().join("module.ll")).ok());
-    let functions: Vec<_> = modules.filter(|module| module.contains("!air.kernel")).map(|it| ("k", it)).collect();
+    let kernels = modules.filter(|module| module.contains("!air.kernel"));
+    let functions: Vec<_> = kernels.map(|module| ("k", module)).collect();
     let folder = Folder::with("lib", metallib(&functions));
     for profile in ["desktop", "lavapipe"] {
-        let outputs = ["1", "8"].map(|jobs| {
+        let translate_all = |jobs: &str| {
             let out = format!("{profile}{jobs}");
-            let arguments = ["lib", "--out-dir", &out, "--profile", profile, "-j", jobs, "--emit-meta", "meta"];
-            folder.run(std::process::Command::new(env!("CARGO_BIN_EXE_airlift")).args(arguments));
+            // Not every case translates for every profile, so the status may be either.
+            folder.run(airlift().args([
+                "lib",
+                "--out-dir",
+                &out,
+                "--profile",
+                profile,
+                "-j",
+                jobs,
+                "--emit-meta",
+                "meta",
+            ]));
             let files = folder.names(&out).into_iter().filter(|name| name.ends_with(".spv"));
-            (files.map(|name| folder.read(&format!("{out}/{name}"))).collect::<Vec<_>>(), folder.read("meta"))
-        });
-        assert!(outputs[0].0.len() >= 15, "only {} translated", outputs[0].0.len());
-        assert!(outputs[0] == outputs[1], "the outputs for {profile} differ");
+            let modules: Vec<_> = files.map(|name| folder.read(&format!("{out}/{name}"))).collect();
+            (modules, folder.read("meta"))
+        };
+        let (serial_modules, serial_meta) = translate_all("1");
+        let (parallel_modules, parallel_meta) = translate_all("8");
+        assert!(serial_modules.len() >= 15, "only {} translated", serial_modules.len());
+        assert!(serial_modules == parallel_modules, "the modules for {profile} differ");
+        assert!(serial_meta == parallel_meta, "the reflection for {profile} differs");
     }
 }

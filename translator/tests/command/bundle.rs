@@ -4,15 +4,27 @@ use std::fs;
 
 use airlift::abi::{Bundle, BundleError, LinkError, Port, Reflection, link};
 
-use crate::{Folder, kernel, untranslatable};
+use crate::folder::Folder;
+use crate::kernels::{kernel, untranslatable};
 
-/// A vertex function that writes floats with some names, and a fragment function that reads one of `ty`.
-fn stages(written: &[&str], read: &str, (ty, type_name): (&str, &str)) -> String {
-    let outputs = written
-        .iter()
-        .map(|name| format!(r#", !{{!"air.vertex_output", !"user({name})", !"air.arg_type_name", !"float"}}"#));
-    let (result, outputs) =
-        (format!("<{{ <4 x float>{} }}>", ", float".repeat(written.len())), outputs.collect::<String>());
+/// A type, by its names in LLVM and in Metal.
+#[derive(Clone, Copy)]
+struct Scalar {
+    llvm: &'static str,
+    metal: &'static str,
+}
+
+const FLOAT: Scalar = Scalar { llvm: "float", metal: "float" };
+const UINT: Scalar = Scalar { llvm: "i32", metal: "uint" };
+
+/// A vertex function `v` that writes floats with some names, and a fragment function `f` that reads one varying.
+fn stages(written: &[&str], read: &str, read_as: Scalar) -> String {
+    let Scalar { llvm: ty, metal: type_name } = read_as;
+    let result = format!("<{{ <4 x float>{} }}>", ", float".repeat(written.len()));
+    let mut outputs = String::new();
+    for name in written {
+        outputs += &format!(r#", !{{!"air.vertex_output", !"user({name})", !"air.arg_type_name", !"float"}}"#);
+    }
     format!(
         r#"define {result} @v() {{ ret {result} zeroinitializer }}
 define {ty} @f({ty} %x) {{ ret {ty} %x }}
@@ -39,9 +51,11 @@ fn a_bundle_holds_what_a_single_translation_gives() {
     folder.succeeds(&["in.ll", "one.spv", "--profile", "lavapipe"]);
     let (spirv, reflection) = bundle.load("../odd name").unwrap();
     assert_eq!(spirv.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(), folder.read("one.spv"));
-    assert_eq!((reflection.buffers[0].index, bundle.profile().unwrap().name), (5, "lavapipe".to_owned()));
+    assert_eq!(reflection.buffers[0].index, 5);
+    assert_eq!(bundle.profile().unwrap().name, "lavapipe");
     assert_eq!(folder.names("out").len(), 4);
-    bundle.check().and(bundle.check_source(source.as_bytes())).unwrap();
+    bundle.check().unwrap();
+    bundle.check_source(source.as_bytes()).unwrap();
     assert!(matches!(bundle.check_source(b"another"), Err(BundleError::Source)));
     assert!(matches!(bundle.load("absent"), Err(BundleError::NoFunction(_))));
 }
@@ -67,25 +81,34 @@ fn a_function_that_fails_leaves_no_bundle() {
     assert!(!folder.path("out").exists());
 }
 
+struct Linked {
+    vertex: Reflection,
+    /// Each word of the fragment module that linking changes, before and after.
+    changes: Vec<(u32, u32)>,
+}
+
+fn linked(source: &str) -> Result<Linked, LinkError> {
+    let (_folder, bundle) = bundled(source);
+    let (_, vertex) = bundle.load("v").unwrap();
+    let (before, fragment) = bundle.load("f").unwrap();
+    let after = link(&vertex, &fragment, &before)?;
+    let changes = before.into_iter().zip(after).filter(|(before, after)| before != after).collect();
+    Ok(Linked { vertex, changes })
+}
+
 #[test]
 fn varyings_link_by_name() {
-    let linked = |written: &[&str], read, ty| {
-        let (_folder, bundle) = bundled(&stages(written, read, ty));
-        let ((_, vertex), (spirv, fragment)) = (bundle.load("v").unwrap(), bundle.load("f").unwrap());
-        link(&vertex, &fragment, &spirv)
-            .map(|linked| (vertex, spirv.into_iter().zip(linked).filter(|(a, b)| a != b).collect()))
-    };
-    let float = ("float", "float");
-    let (vertex, changed): (Reflection, Vec<_>) = linked(&["c", "locn0", "a"], "c", float).unwrap();
+    // Alone, the fragment function has its one input at location 0.
+    let Linked { vertex, changes } = linked(&stages(&["c", "locn0", "a"], "c", FLOAT)).unwrap();
     assert!(matches!(vertex.outputs[1].port, Port::Varying { location: 2, .. }));
-    assert_eq!(changed, [(0, 2)]);
-    assert_eq!(linked(&["a"], "b", float).unwrap_err(), LinkError::Missing("user(b)".to_owned()));
-    assert!(matches!(linked(&["a"], "a", ("i32", "uint")), Err(LinkError::Type { .. })));
+    assert_eq!(changes, [(0, 2)]);
+    assert_eq!(linked(&stages(&["a"], "b", FLOAT)).err(), Some(LinkError::Missing("user(b)".to_owned())));
+    assert!(matches!(linked(&stages(&["a"], "a", UINT)), Err(LinkError::Type { .. })));
 }
 
 #[test]
 fn what_a_stage_cannot_do_is_refused() {
-    let source = stages(&[], "a", ("float", "float"));
+    let source = stages(&[], "a", FLOAT);
     let reason =
         |from: &str, to: &str| Folder::with("in.ll", source.replacen(from, to, 1)).fails(&["in.ll", "--entry", "f"]);
     let summed =

@@ -4,8 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
+use crate::folder::Folder;
+use crate::kernels::{kernel, untranslatable};
 use crate::metallib::metallib;
-use crate::{Folder, kernel, untranslatable};
 
 const FRAGMENT: &str = r#"
 define <4 x float> @shade(<4 x float> %at, <2 x float> %uv, <4 x half> %tint, ptr addrspace(2) %light, ptr addrspace(1) %image) {
@@ -30,6 +31,7 @@ fn success_prints_pass_and_writes_beside_the_input() {
     assert!(out.contains("PASS"), "{out}");
     assert_eq!(folder.names(""), ["a.b.ll", "a.b.vk.spv", "meta.json"]);
     let mut meta = folder.json("meta.json").remove(0);
+    // The first is airlift's own, and the second is one long constant.
     meta.as_object_mut().unwrap().retain(|key, _| key != "reflection" && key != "datalayout");
     let expected = json!({
         "reflection_version": 2, "stage": "Kernel", "entry_point": "k", "local_size": [64, 1, 1],
@@ -53,6 +55,7 @@ fn of_several_functions_in_one_module_the_first_is_taken() {
         folder.succeeds(&[&["k.ll", "--emit-meta", "meta.json"], selection].concat());
         assert_eq!(folder.json("meta.json")[0]["entry_point"], expected);
     }
+    // A fragment function goes before a kernel, wherever it stands.
     let kernel = "define void @k() {\n  ret void\n}\n!air.kernel = !{!{ptr @k, !{}, !{}}}\n";
     fs::write(folder.path("k.ll"), kernel.to_owned() + FRAGMENT).unwrap();
     folder.succeeds(&["k.ll", "--emit-meta", "meta.json"]);
@@ -64,14 +67,17 @@ fn a_fragment_function_is_described_and_passthrough_feeds_it() {
     let folder = Folder::with("f.ll", FRAGMENT);
     folder.succeeds(&["f.ll", "f.spv", "--emit-meta", "f.json"]);
     folder.succeeds(&["f.ll", "v.spv", "--emit-meta", "v.json", "--stage", "passthrough"]);
-    let [fragment, vertex] = ["f.json", "v.json"].map(|name| folder.json(name).remove(0));
+    let fragment = folder.json("f.json").remove(0);
+    let vertex = folder.json("v.json").remove(0);
     // Locations follow the linking names, so that two stages agree whatever order they declare them in.
     let varyings = json!([
         {"location": 1, "type_name": "float2", "name": "uv", "user_semantic": "user(z)"},
         {"location": 0, "type_name": "half4", "name": "tint", "user_semantic": "user(a)"},
     ]);
-    assert_eq!([&fragment["varyings"], &vertex["varyings"]], [&varyings; 2]);
-    assert_eq!([&fragment["stage"], &vertex["stage"]], ["Fragment", "Vertex"]);
+    assert_eq!(fragment["varyings"], varyings);
+    assert_eq!(vertex["varyings"], varyings);
+    assert_eq!(fragment["stage"], "Fragment");
+    assert_eq!(vertex["stage"], "Vertex");
     assert_eq!(fragment["render_targets"], json!([{"member_index": 0, "location": 1, "type_name": "float4"}]));
     let layout = json!({"Struct": [
         {"offset": 0, "ty": {"Matrix": {"scalar": "Float", "cols": 4, "rows": 2}}},
@@ -96,10 +102,11 @@ fn failure_leaves_no_output_and_a_bundle_that_fails_alike() {
     assert!(reason.starts_with("lib: it's $(odd): ") && reason.contains("air.unheard_of"), "{reason}");
     assert_eq!(folder.names(""), ["lib", "repros"]);
 
+    // The bundle has to work without the library.
     fs::remove_file(folder.path("lib")).unwrap();
     let bundle = format!("repros/{}", folder.names("repros")[0]);
     assert_eq!(folder.names(&bundle), ["failure.txt", "input.ll", "repro-command.txt", "repro.sh"]);
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_airlift")).parent().unwrap();
+    let programs = std::path::Path::new(crate::folder::PROGRAM).parent().unwrap();
     let mut script = std::process::Command::new(folder.path(&bundle).join("repro.sh"));
     script.env("PATH", format!("{}:/usr/bin:/bin", programs.display()));
     assert_eq!(folder.run(&mut script).reason(), reason.replacen("lib", "input.ll", 1));

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use crate::folder::Folder;
+use crate::kernels::{kernel, untranslatable};
 use crate::metallib::metallib;
-use crate::{Folder, kernel, untranslatable};
 
 /// Each way to write, into the folder `out`.
 const COMMANDS: [&[&str]; 3] = [
@@ -23,6 +24,7 @@ fn library() -> Folder {
     folder
 }
 
+/// The path and contents of each file in `out`.
 fn outputs(folder: &Folder) -> BTreeMap<String, Vec<u8>> {
     let paths = folder.names("out").into_iter().map(|name| format!("out/{name}"));
     paths.map(|path| (path.clone(), folder.read(&path))).collect()
@@ -34,7 +36,9 @@ fn another_file_in_the_place_of_any_output_stops_the_command() {
         let folder = library();
         folder.succeeds(command);
         let own = outputs(&folder);
-        own.keys().for_each(|path| fs::remove_file(folder.path(path)).unwrap());
+        for path in own.keys() {
+            fs::remove_file(folder.path(path)).unwrap();
+        }
         for path in own.keys() {
             for other in [kernel("mine").as_bytes(), br#"{"format": 1, "name": "mine"}"#, OTHER_SPIRV] {
                 fs::write(folder.path(path), other).unwrap();
@@ -69,9 +73,15 @@ fn the_output_of_release_0_1_0_is_replaced() {
         fs::copy(sample.path(), folder.path("out").join(sample.file_name())).unwrap();
     }
     let released = outputs(&folder);
-    COMMANDS.iter().for_each(|command| _ = folder.succeeds(&[command, &["--profile", "lavapipe"][..]].concat()));
+    assert!(!released.is_empty());
+    // Another profile gives every output other contents.
+    for command in COMMANDS {
+        folder.succeeds(&[command, &["--profile", "lavapipe"]].concat());
+    }
     let now = outputs(&folder);
-    assert!(!released.is_empty() && released.iter().all(|(path, bytes)| now[path] != *bytes));
+    for (path, bytes) in &released {
+        assert!(now[path] != *bytes, "{path} is not replaced");
+    }
 }
 
 #[test]
@@ -87,7 +97,8 @@ fn a_function_that_fails_removes_only_its_own_earlier_output() {
 #[test]
 fn an_empty_file_is_free() {
     let folder = library();
-    ["out/one.spv", "out/one.json"].iter().for_each(|path| fs::write(folder.path(path), "").unwrap());
+    fs::write(folder.path("out/one.spv"), "").unwrap();
+    fs::write(folder.path("out/one.json"), "").unwrap();
     folder.succeeds(COMMANDS[0]);
     assert!(outputs(&folder).values().all(|bytes| !bytes.is_empty()));
 }
@@ -99,7 +110,7 @@ fn devices_and_redirections_are_written_to() {
     folder.succeeds(&["k.ll", "/dev/null", "--emit-meta", "/dev/null"]);
     assert!(folder.succeeds(&["k.ll", "k.spv", "--emit-meta", "/dev/stdout"]).starts_with("{\n"));
 
-    let mut redirected = std::process::Command::new(env!("CARGO_BIN_EXE_airlift"));
+    let mut redirected = crate::folder::airlift();
     redirected.args(["k.ll", "/dev/stdout"]).stdout(fs::File::create(folder.path("stdout")).unwrap());
     assert_eq!(folder.run(&mut redirected).status, Some(0));
     assert!(folder.read("stdout").starts_with(&folder.read("k.spv")));
@@ -111,9 +122,11 @@ fn a_link_is_judged_by_its_target_and_stays_a_link() {
     let folder = Folder::with("k.ll", kernel("k"));
     std::os::unix::fs::symlink("target", folder.path("link.spv")).unwrap();
     folder.succeeds(&["k.ll"]);
+    // The first run finds no target, and the second finds its own output.
     for _ in 0..2 {
         folder.succeeds(&["k.ll", "link.spv"]);
-        assert!(folder.path("link.spv").is_symlink() && folder.read("target") == folder.read("k.vk.spv"));
+        assert!(folder.path("link.spv").is_symlink());
+        assert_eq!(folder.read("target"), folder.read("k.vk.spv"));
     }
     fs::write(folder.path("target"), "mine").unwrap();
     assert!(folder.fails(&["k.ll", "link.spv"]).starts_with("link.spv is in the way"));

@@ -1,13 +1,13 @@
 //! One function at a time: selection, options, `--list` and `--print`.
 
 use std::fs;
-use std::process::Command;
 
 use airlift::abi::Reflection;
 use airlift::{Library, Options};
 
+use crate::folder::{Folder, airlift};
+use crate::kernels::kernel;
 use crate::metallib::metallib;
-use crate::{Folder, kernel};
 
 fn two_kernels() -> Folder {
     Folder::with("lib", metallib(&["sharpen", "blur"].map(|name| (name, kernel(name)))))
@@ -65,7 +65,7 @@ fn no_input_or_other_file_is_lost_to_a_slip() {
 fn any_file_name_and_a_pipe_give_the_same_bytes() {
     let folder = Folder::with("mön fichier.txt", kernel("k"));
     folder.succeeds(&["mön fichier.txt"]);
-    let mut piped = Command::new(env!("CARGO_BIN_EXE_airlift"));
+    let mut piped = airlift();
     piped.args(["-", "piped.spv"]).stdin(fs::File::open(folder.path("mön fichier.txt")).unwrap());
     assert_eq!(folder.run(&mut piped).status, Some(0));
     assert_eq!(folder.read("piped.spv"), folder.read("mön fichier.vk.spv"));
@@ -74,6 +74,7 @@ fn any_file_name_and_a_pipe_give_the_same_bytes() {
 #[test]
 fn a_library_is_found_inside_another_binary() {
     let library = metallib(&[("a\nb", kernel("a")), ("blur", kernel("blur"))]);
+    // A Mach-O's magic, a chance `MTLB`, and the library twice, as in a binary for two architectures.
     let folder = Folder::with("app", [b"\xcf\xfa\xed\xfe\0MTLB\0\0", &library[..], &[0; 99], &library].concat());
     assert_eq!(folder.succeeds(&["app", "--list"]), "a\\nb\tkernel\nblur\tkernel\n");
     assert_eq!(folder.succeeds(&["app", "--list", "--match", "^b"]), "blur\tkernel\n");

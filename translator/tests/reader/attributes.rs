@@ -2,8 +2,9 @@
 
 use airlift_air::ignored::{ATTRIBUTES, LOADER_SECTIONS, List, SECTIONS, STRING_ATTRIBUTES};
 
-use crate::{assembled, assert_refused, kernel, replaced, translate};
+use crate::helpers::{assembled, assert_refused, kernel, replaced, translate};
 
+/// What has to follow some keywords for LLVM to parse them.
 const NEEDS_ARGUMENT: &[(&str, &str)] = &[
     ("captures", "(none)"),
     ("memory", "(none)"),
@@ -35,23 +36,39 @@ fn template() -> String {
 
 const PLACES: [&str; 6] = ["LINKAGE", "GLOBAL", "PARAMETER", "FUNCTION", "CALL", "GROUP"];
 
+/// The template with an attribute in one place, and nothing in the others.
 fn with(place: &str, attribute: &str) -> String {
-    let marked = match attribute.starts_with("personality") {
-        // It follows the groups.
-        true => template().replace("FUNCTION #0", "#0 FUNCTION"),
-        false => template(),
-    };
-    PLACES.iter().fold(marked.replace(place, attribute), |text, other| text.replace(other, ""))
+    let mut text = template();
+    // LLVM wants this one after the groups.
+    if attribute.starts_with("personality") {
+        text = text.replace("FUNCTION #0", "#0 FUNCTION");
+    }
+    for marker in PLACES {
+        text = text.replace(marker, if marker == place { attribute } else { "" });
+    }
+    text
+}
+
+/// The template without any attribute.
+fn plain() -> String {
+    with("CALL", "")
 }
 
 fn names(list: &List) -> impl Iterator<Item = &'static str> + use<> {
     list.names().map(|name| name.trim_end_matches('*'))
 }
 
+/// Each ignored attribute, as it is written in a module.
 fn ignored_attributes() -> Vec<String> {
-    let argument = |name| NEEDS_ARGUMENT.iter().find(|it| it.0 == name).map_or("", |it| it.1);
-    let keywords = names(&ATTRIBUTES).map(|name| format!("{name}{}", argument(name)));
-    keywords.chain(names(&STRING_ATTRIBUTES).map(|name| format!("\"{name}\"=\"1\""))).collect()
+    let mut attributes = Vec::new();
+    for name in names(&ATTRIBUTES) {
+        match NEEDS_ARGUMENT.iter().find(|&&(keyword, _)| keyword == name) {
+            Some((_, argument)) => attributes.push(format!("{name}{argument}")),
+            None => attributes.push(name.to_owned()),
+        }
+    }
+    attributes.extend(names(&STRING_ATTRIBUTES).map(|name| format!("\"{name}\"=\"1\"")));
+    attributes
 }
 
 const SHARED: &str = "@shared = addrspace(3) global [2 x i32] [i32 0, i32 7]";
@@ -71,13 +88,16 @@ fn with_unreached() -> Vec<String> {
         "@other = addrspace(2) constant i64 288230376151711744\n!air.sampler_states = !{!9}\n\
          !9 = !{!\"air.sampler_state\", ptr addrspace(2) @other}",
     ];
-    let loaded = names(&LOADER_SECTIONS).map(|name| format!("@other = addrspace(2) global i64 0, section \"{name}\""));
-    definitions.map(str::to_owned).into_iter().chain(loaded).map(|it| format!("{it}\n{}", with("CALL", ""))).collect()
+    let mut definitions = definitions.map(str::to_owned).to_vec();
+    for section in names(&LOADER_SECTIONS) {
+        definitions.push(format!("@other = addrspace(2) global i64 0, section \"{section}\""));
+    }
+    definitions.iter().map(|definition| format!("{definition}\n{}", plain())).collect()
 }
 
 #[test]
 fn what_the_entry_point_does_not_reach_does_not_refuse_it() {
-    let original = translate(with("CALL", "")).unwrap();
+    let original = translate(plain()).unwrap();
     for module in with_unreached() {
         assert_eq!(translate(&module).as_ref(), Ok(&original), "{module}");
     }
@@ -93,11 +113,11 @@ fn printing_keeps_a_refused_attribute_and_the_alignment_of_a_copy() {
 
 /// Modules that are valid LLVM, each with the words of its refusal.
 fn refused() -> Vec<(String, &'static str)> {
-    let plain = with("CALL", "");
+    let plain = plain();
     let after = |old: &str, new: &str| replaced(&plain, old, &format!("{old}{new}"));
-    let constructors = |items: &[&str]| {
-        let items: Vec<_> =
-            items.iter().map(|it| format!("{{ i32, ptr, ptr }} {{ i32 1, ptr @{it}, ptr null }}")).collect();
+    let constructors = |functions: &[&str]| {
+        let item = |function| format!("{{ i32, ptr, ptr }} {{ i32 1, ptr @{function}, ptr null }}");
+        let items: Vec<_> = functions.iter().map(item).collect();
         let list = format!("appending global [{} x {{ i32, ptr, ptr }}] [{}]", items.len(), items.join(", "));
         format!("{plain}define void @start() {{ ret void }}\ndeclare void @outside()\n@llvm.global_ctors = {list}")
     };
@@ -135,20 +155,18 @@ fn refused() -> Vec<(String, &'static str)> {
 
 #[test]
 fn what_is_ignored_changes_nothing() {
-    let original = translate(with("CALL", "")).unwrap();
+    let original = translate(plain()).unwrap();
     for attribute in ignored_attributes() {
         assert_eq!(translate(with("FUNCTION", &attribute)).as_ref(), Ok(&original), "{attribute}");
     }
     for section in names(&SECTIONS).chain([".text.startup", ".rodata.table", "__DATA,__const"]) {
-        let module = replaced(&with("CALL", ""), "constant i32 7", &format!("constant i32 7, section \"{section}\""));
+        let module = replaced(&plain(), "constant i32 7", &format!("constant i32 7, section \"{section}\""));
         assert_eq!(translate(module).as_ref(), Ok(&original), "{section}");
     }
     for layout in [airlift_air::print::DATA_LAYOUT, "e-p:64:64:64", "e-m:e-p270:32:32-i64:64-f80:128-n8:16:32:64-S128"]
     {
-        assert_eq!(
-            translate(format!("target datalayout = \"{layout}\"\n{}", with("CALL", ""))).as_ref(),
-            Ok(&original)
-        );
+        let module = format!("target datalayout = \"{layout}\"\n{}", plain());
+        assert_eq!(translate(module).as_ref(), Ok(&original), "{layout}");
     }
 }
 
@@ -170,12 +188,12 @@ fn anything_else_is_refused_by_name() {
 #[test]
 #[ignore = "needs llvm-as 19 or later, on PATH or named in LLVM_AS"]
 fn bitcode_gets_the_same_answers() {
-    let original = translate(with("CALL", "")).unwrap();
+    let original = translate(plain()).unwrap();
     for attribute in ignored_attributes() {
         let bitcode = ["FUNCTION", "PARAMETER", "LINKAGE", "CALL", "GLOBAL"]
             .iter()
             .find_map(|place| assembled(&with(place, &attribute)));
-        // The others are for globals and declarations, or are newer than LLVM 19.
+        // These are for other kinds of symbol than the template has, or are newer than LLVM 19.
         let elsewhere = [
             "extern_weak",
             "common",

@@ -5,72 +5,120 @@ use std::collections::BTreeSet;
 use airlift::abi::Memory;
 use airlift_air::ignored::{COMPILE_OPTIONS, KEYS, MODULE_METADATA, ROLE_KEYS};
 
-use crate::{FRAGMENT, KERNEL, VERTEX, assert_refused, kernel, replaced, shows, translate};
+use crate::helpers::{FRAGMENT, KERNEL, VERTEX, assert_refused, kernel, replaced, shows, translate};
 
-/// Where each key or name of a list stands in a module. The list of entry points is left out.
-fn keys(module: &str) -> Vec<(usize, &str)> {
-    let key_at = |(start, _): (usize, &str)| {
-        let rest = &module[start..];
-        let key = &rest[..rest.find(['"', ' '])?];
-        let is_metadata = module[..start].ends_with('!') || module[..start].ends_with("!\"");
-        (is_metadata && !matches!(key, "air.kernel" | "air.vertex" | "air.fragment")).then_some((start, key))
-    };
-    module.match_indices("air.").chain(module.match_indices("early_fragment_tests")).filter_map(key_at).collect()
+/// A key, or the name of a metadata list, where it stands in the text of a module.
+struct Key<'a> {
+    module: &'a str,
+    start: usize,
+    name: &'a str,
 }
 
-/// The module without the key at `start` and its values, or without the list that has this name.
-fn without(module: &str, start: usize) -> String {
-    if module[..start].ends_with('!') {
-        return format!("{};{}", &module[..start - 1], &module[start..]);
+/// Each key and list of a module. The list of entry points is left out.
+fn keys(module: &str) -> Vec<Key<'_>> {
+    let mut keys = Vec::new();
+    for (start, _) in module.match_indices("air.").chain(module.match_indices("early_fragment_tests")) {
+        let (before, rest) = module.split_at(start);
+        let Some(length) = rest.find(['"', ' ']) else { continue };
+        let name = &rest[..length];
+        let is_metadata = before.ends_with('!') || before.ends_with("!\"");
+        if is_metadata && !matches!(name, "air.kernel" | "air.vertex" | "air.fragment") {
+            keys.push(Key { module, start, name });
+        }
     }
-    let line_end = start + module[start..].find("}\n").unwrap();
-    let end = module[start..line_end].find(", !\"air.").map_or(line_end, |length| start + length);
-    let (before, after) = (&module[..start - 2], &module[end..]);
-    match before.strip_suffix(", ") {
-        Some(before) => format!("{before}{after}"),
-        None => format!("{before}{}", after.trim_start_matches(", ")),
+    keys
+}
+
+impl<'a> Key<'a> {
+    /// What stands before it on its line.
+    fn line_start(&self) -> &'a str {
+        self.module[..self.start].rsplit('\n').next().unwrap()
+    }
+
+    /// The offset of the brace that ends its line.
+    fn node_end(&self) -> usize {
+        self.start + self.module[self.start..].find("}\n").unwrap()
+    }
+
+    /// The name of its node, such as `!5`.
+    fn node(&self) -> &'a str {
+        self.line_start().split(' ').next().unwrap()
+    }
+
+    fn is_list(&self) -> bool {
+        self.line_start() == "!"
+    }
+
+    fn is_module_flag(&self) -> bool {
+        self.line_start().ends_with("i32 7, !\"")
+    }
+
+    /// The module with another name in its place.
+    fn renamed(&self, name: &str) -> String {
+        let mut text = self.module.to_owned();
+        text.replace_range(self.start..self.start + self.name.len(), name);
+        text
+    }
+
+    /// The module with one more key at the end of its node.
+    fn followed_by(&self, name: &str) -> String {
+        let mut text = self.module.to_owned();
+        text.insert_str(self.node_end(), &format!(", !\"{name}\""));
+        text
+    }
+
+    /// The module without it and its values.
+    fn removed(&self) -> String {
+        let Self { module, start, .. } = *self;
+        if self.is_list() {
+            // This makes its line a comment.
+            return format!("{};{}", &module[..start - "!".len()], &module[start..]);
+        }
+        let end = match module[start..self.node_end()].find(", !\"air.") {
+            Some(length) => start + length,
+            None => self.node_end(),
+        };
+        let before = &module[..start - "!\"".len()];
+        let after = &module[end..];
+        match before.strip_suffix(", ") {
+            Some(before) => format!("{before}{after}"),
+            None => format!("{before}{}", after.trim_start_matches(", ")),
+        }
     }
 }
 
 #[test]
 fn a_key_that_nobody_knows_is_refused_by_name_wherever_it_stands() {
     for module in [KERNEL, VERTEX, FRAGMENT] {
-        translate(module).unwrap();
-        for (start, key) in keys(module) {
-            let (before, after) = (&module[..start], &module[start + key.len()..]);
-            let renamed = format!("{before}air.novel{after}");
-            assert!(shows(&translate(module).unwrap(), &renamed), "{key}");
-            let line = before.rsplit('\n').next().unwrap();
-            let added = match line {
-                "!" => renamed,
-                // A module flag has one key.
-                _ if line.ends_with("i32 7, !\"") => renamed,
-                _ => {
-                    let end = start + module[start..].find("}\n").unwrap();
-                    format!("{}, !\"air.novel\"{}", &module[..end], &module[end..])
-                }
-            };
-            assert_refused(added, "air.novel");
+        let original = translate(module).unwrap();
+        for key in keys(module) {
+            let renamed = key.renamed("air.novel");
+            assert!(shows(&original, &renamed), "{}", key.name);
+            // A list or a module flag has only one name.
+            let changed = if key.is_list() || key.is_module_flag() { renamed } else { key.followed_by("air.novel") };
+            assert_refused(changed, "air.novel");
         }
     }
 }
 
 #[test]
 fn taking_a_key_out_shows_unless_it_is_ignored() {
+    // Each key whose removal changes nothing, with its node.
     let mut silent = BTreeSet::new();
     for module in [KERNEL, VERTEX, FRAGMENT] {
         let original = translate(module).unwrap();
-        for (start, key) in keys(module) {
-            if translate(without(module, start)).is_ok_and(|shader| shader == original) {
-                let node = module[..start].rsplit('\n').next().unwrap().split(' ').next().unwrap();
-                silent.insert((key, node));
+        for key in keys(module) {
+            if translate(key.removed()).is_ok_and(|shader| shader == original) {
+                silent.insert((key.name, key.node()));
             }
         }
     }
     let lists = [&KEYS, &ROLE_KEYS, &MODULE_METADATA, &COMPILE_OPTIONS];
-    silent.retain(|&(key, _)| key != "air.compile_options");
-    let unlisted: Vec<_> = silent.iter().filter(|it| !lists.iter().any(|list| list.contains(it.0))).collect();
-    assert!(unlisted.is_empty(), "{unlisted:?}");
+    for (key, node) in &silent {
+        // That list holds nothing but ignored options.
+        let is_ignored = *key == "air.compile_options" || lists.iter().any(|list| list.contains(key));
+        assert!(is_ignored, "{key} in {node}");
+    }
     // These are ignored on other roles, but not on a varying or an argument buffer.
     for modelled in
         [("air.no_perspective", "!5"), ("air.flat", "!7"), ("air.buffer_size", "!5"), ("air.struct_type_info", "!5")]
@@ -170,11 +218,8 @@ fn odd_metadata_with_one_meaning_is_accepted() {
         (r#"!"user(b)""#, r#"!"air.location_index", i32 3, i32 1"#),
         (r#"!"air.position""#, r#"!"air.perspective""#),
     ] {
-        assert_eq!(
-            translate(replaced(FRAGMENT, after, &format!("{after}, {added}"))).as_ref(),
-            Ok(&original),
-            "{added}"
-        );
+        let changed = replaced(FRAGMENT, after, &format!("{after}, {added}"));
+        assert_eq!(translate(changed).as_ref(), Ok(&original), "{added}");
     }
 }
 

@@ -1,10 +1,12 @@
 //! The names and operands of intrinsics.
 
+use std::collections::BTreeSet;
+
 use airlift_air::ignored::NAME_WORDS;
 use rspirv::dr::Operand;
-use rspirv::spirv::MemoryAccess;
+use spirv::MemoryAccess;
 
-use crate::{assert_refused, kernel, replaced, shows, translate};
+use crate::helpers::{assert_refused, kernel, replaced, shows, translate};
 
 /// A call from each family, as its result type, its name and its operands.
 const CALLS: &[(&str, &str, &str)] = &[
@@ -51,7 +53,8 @@ const MATRIX: &str = "ptr addrspace(1) %out, i64 8, <2 x i64> zeroinitializer, i
 
 /// A kernel that stores the result of one call.
 fn calling(result: &str, name: &str, operands: &str) -> String {
-    let types: Vec<_> = operands.split(", ").filter_map(|operand| Some(operand.rsplit_once(' ')?.0)).collect();
+    let typed_values = operands.split(", ").filter_map(|operand| operand.rsplit_once(' '));
+    let types: Vec<_> = typed_values.map(|(ty, _value)| ty).collect();
     let declaration = format!("declare {result} @{name}({})", types.join(", "));
     let call = match result {
         "void" => format!("call void @{name}({operands})"),
@@ -62,8 +65,9 @@ fn calling(result: &str, name: &str, operands: &str) -> String {
     kernel(&declaration, &format!("{values}\n{call}"))
 }
 
-fn call_named(name: &str) -> String {
-    let &(result, name, operands) = CALLS.iter().find(|call| call.1 == name).unwrap();
+/// The kernel for one of [`CALLS`].
+fn call_named(wanted: &str) -> String {
+    let &(result, name, operands) = CALLS.iter().find(|&&(_, name, _)| name == wanted).unwrap();
     calling(result, name, operands)
 }
 
@@ -71,7 +75,7 @@ fn call_named(name: &str) -> String {
 fn a_word_that_nobody_knows_is_refused_anywhere_in_a_name() {
     for &(result, name, operands) in CALLS {
         translate(calling(result, name, operands)).unwrap_or_else(|error| panic!("{name}: {error}"));
-        for end in name.match_indices('.').map(|dot| dot.0).chain([name.len()]) {
+        for end in name.match_indices('.').map(|(offset, _)| offset).chain([name.len()]) {
             // `i4` and `f8e4m3` would be formats that the declaration's types only carry.
             for word in ["novel", "rtz", "rte", "sat", "i4", "f8e4m3"] {
                 let changed = format!("{}.{word}{}", &name[..end], &name[end..]);
@@ -81,26 +85,48 @@ fn a_word_that_nobody_knows_is_refused_anywhere_in_a_name() {
     }
 }
 
+/// Whether a word of a name is a type, such as `f32`, `v4i32` or `p1`.
+fn is_type(word: &str) -> bool {
+    word.starts_with(['v', 'i', 'f', 'p']) && word[1..].starts_with(char::is_numeric)
+}
+
+/// A name without the word at a position, and with its opposite if it has one.
+fn with_word_changed(words: &[&str], position: usize) -> Vec<String> {
+    let mut removed = words.to_vec();
+    let opposite = match removed.remove(position) {
+        "s" => "u",
+        "u" => "s",
+        "global" => "local",
+        _ => return vec![removed.join(".")],
+    };
+    let mut swapped = words.to_vec();
+    swapped[position] = opposite;
+    vec![removed.join("."), swapped.join(".")]
+}
+
 #[test]
 fn changing_a_word_shows_unless_it_is_ignored() {
-    let is_type = |word: &str| word.starts_with(['v', 'i', 'f', 'p']) && word[1..].starts_with(char::is_numeric);
-    let mut silent = Vec::new();
+    let mut same_for_either_sign = BTreeSet::new();
     for &(result, name, operands) in CALLS {
         let original = translate(calling(result, name, operands)).unwrap();
         let words: Vec<&str> = name.split('.').collect();
-        for (position, &word) in words.iter().enumerate().skip(1).filter(|it| !is_type(it.1)) {
-            let opposite = [("s", "u"), ("u", "s"), ("global", "local")].into_iter().find(|pair| pair.0 == word);
-            for replacement in [None].into_iter().chain(opposite.map(|pair| Some(pair.1))) {
-                let changed = [&words[..position], replacement.as_slice(), &words[position + 1..]].concat();
-                if !shows(&original, &calling(result, &changed.join("."), operands)) {
-                    assert!(NAME_WORDS.contains(word), "{word} in {name}");
-                    silent.extend(matches!(word, "s" | "u").then_some(name));
+        // The first word is `air` or `llvm`.
+        for (position, &word) in words.iter().enumerate().skip(1) {
+            if is_type(word) {
+                continue;
+            }
+            for changed in with_word_changed(&words, position) {
+                if shows(&original, &calling(result, &changed, operands)) {
+                    continue;
+                }
+                assert!(NAME_WORDS.contains(word), "{word} in {name}");
+                if matches!(word, "s" | "u") {
+                    same_for_either_sign.insert(name);
                 }
             }
         }
     }
-    silent.dedup();
-    assert_eq!(silent, ["air.quad_shuffle.u.i32"], "only a shuffle is the same for either sign");
+    assert_eq!(same_for_either_sign, BTreeSet::from(["air.quad_shuffle.u.i32"]));
 }
 
 #[test]
@@ -137,12 +163,13 @@ fn a_volatile_fill_or_copy_shows() {
          %x = load i32, ptr %own\n%y = add i32 %x, 1\nstore i32 %y, ptr addrspace(1) %out",
     );
     let is_volatile = |module: &str| {
-        let spirv = rspirv::dr::load_words(translate(module).unwrap().spirv).unwrap();
+        let parsed = rspirv::dr::load_words(translate(module).unwrap().spirv).unwrap();
         let marked = Operand::MemoryAccess(MemoryAccess::VOLATILE);
-        spirv.all_inst_iter().any(|inst| inst.operands.contains(&marked))
+        parsed.all_inst_iter().any(|inst| inst.operands.contains(&marked))
     };
     for module in [fill, copy] {
-        assert!(!is_volatile(&module) && is_volatile(&replaced(&module, "i1 false", "i1 true")));
+        assert!(!is_volatile(&module));
+        assert!(is_volatile(&replaced(&module, "i1 false", "i1 true")));
     }
 }
 

@@ -2,10 +2,10 @@
 
 use airlift::Library;
 
-use crate::{FRAGMENT, KERNEL, VERTEX, assembled, assert_refused, kernel, replaced};
+use crate::helpers::{FRAGMENT, KERNEL, VERTEX, assembled, assert_refused, kernel, replaced, translate};
 
 /// Definitions, a body, the words of the refusal, and words that the printed bitcode has.
-const FOREIGN: &[(&str, &str, &str, &str)] = &[
+const UNSUPPORTED: &[(&str, &str, &str, &str)] = &[
     ("", "%old = atomicrmw umax ptr addrspace(1) %out, i32 %id monotonic", "atomicrmw", "atomicrmw.umax"),
     ("", "%old = cmpxchg ptr addrspace(1) %out, i32 1, i32 %id monotonic monotonic", "cmpxchg", "unsupported.cmpxchg"),
     ("", "%x = load atomic i32, ptr addrspace(1) %out monotonic, align 4", "an atomic load", "load.atomic"),
@@ -44,7 +44,7 @@ fn listed_and_printed(module: &[u8], words: &str) -> String {
 
 #[test]
 fn refused_text_is_listed_and_printed() {
-    for &(definitions, body, words, _) in FOREIGN {
+    for &(definitions, body, words, _) in UNSUPPORTED {
         let module = kernel(definitions, body);
         assert_eq!(listed_and_printed(module.as_bytes(), words), module);
     }
@@ -53,7 +53,7 @@ fn refused_text_is_listed_and_printed() {
 #[test]
 #[ignore = "needs llvm-as 19 or later, on PATH or named in LLVM_AS"]
 fn refused_bitcode_is_listed_and_printed() {
-    for &(definitions, body, words, printed) in FOREIGN {
+    for &(definitions, body, words, printed) in UNSUPPORTED {
         let text = listed_and_printed(&assembled(&kernel(definitions, body)).unwrap(), words);
         assert!(text.starts_with("; This text is not the whole module") && text.contains(printed), "{text}");
         // A pointer is printed with the type that the IR gives it, which is never a vector.
@@ -87,7 +87,7 @@ fn an_alloca_in_a_loop_is_refused_only_if_its_address_can_reach_a_later_round() 
         );
         kernel("", &body)
     };
-    crate::translate(looping("")).unwrap();
+    translate(looping("")).unwrap();
     assert_refused(looping("store ptr %cell, ptr %slot"), "an alloca in a loop");
     assert_refused(
         looping("%end = getelementptr i32, ptr %cell, i32 1\n%n = ptrtoint ptr %end to i64"),
