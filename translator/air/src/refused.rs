@@ -8,7 +8,7 @@ use crate::ir::Module;
 use crate::read::read;
 use crate::{bitcode, limits, text, verify};
 
-/// The kind and name of each entry point of a module that [`read`](crate::read) refuses.
+/// The kind and name of each entry point of a module that [`read()`] refuses.
 pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(FunctionKind, String)>> {
     if !bitcode::is_bitcode(bytes) {
         return text::entry_points(bytes);
@@ -16,7 +16,7 @@ pub(crate) fn entry_points(bytes: &[u8]) -> Result<Vec<(FunctionKind, String)>> 
     Ok(Entry::names(&bitcode::parse(bytes)?.module))
 }
 
-/// One module, bitcode or LLVM text, as LLVM text. It may be one that [`read`](crate::read) refuses.
+/// One module, bitcode or LLVM text, as LLVM text. It may be one that [`read()`] refuses.
 ///
 /// Refused text stays as it is. Refused bitcode starts with a comment that gives the reason, since it is
 /// not whole: an instruction that the IR lacks becomes a call of a function named after it, and any other

@@ -109,7 +109,7 @@ impl<S: Source> Library<S> {
         self.module.is_some()
     }
 
-    /// The file as LLVM text, if it is a single module. See [`disassemble`](crate::disassemble).
+    /// The file as LLVM text, if it is a single module. See [`disassemble`].
     pub fn single_module_text(&self) -> Option<Result<Disassembly>> {
         if !self.is_single_module() {
             return None;
