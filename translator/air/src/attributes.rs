@@ -50,7 +50,8 @@ pub(crate) fn check_string(key: &[u8]) -> Result<()> {
     Err(Error::unsupported(format_args!("the attribute {key:?}")))
 }
 
-/// Accepts a section that is modelled or ignored. One without `air.` or `llvm.` only tells a linker where to put things.
+/// Accepts a section that is modelled or ignored. One without `air.` or `llvm.` only tells a linker where to put
+/// things.
 pub(crate) fn check_section(name: &str) -> Result<()> {
     let is_known = matches!(name, FUNCTION_CONSTANT_SECTION | STATIC_INIT_SECTION)
         || ignored::SECTIONS.contains(name)

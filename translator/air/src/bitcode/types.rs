@@ -86,7 +86,8 @@ impl TypeTable {
         }
     }
 
-    /// A pointer's pointee is not followed, so only an invalid type contains itself. That runs into the limit on nesting.
+    /// A pointer's pointee is not followed, so only an invalid type contains itself. That runs into the limit on
+    /// nesting.
     fn build(&mut self, builder: &mut Builder, index: u64, depth: u32) -> Result<TypeId> {
         let record = lookup(&self.records, index, "type")?;
         if let Some(ty) = record.resolved {

@@ -240,7 +240,8 @@ impl Types {
 }
 
 impl Layout {
-    /// One value of this many bits, aligned to its size rounded up to a power of two, or to `max_align` if that is less.
+    /// One value of this many bits, aligned to its size rounded up to a power of two, or to `max_align` if that is
+    /// less.
     fn of_bits(bits: u64, max_align: u64) -> Self {
         let store_size = bits.div_ceil(8);
         let align = store_size.next_power_of_two().min(max_align);
