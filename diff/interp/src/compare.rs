@@ -7,7 +7,7 @@ use airdiff_case::Surface;
 
 use crate::outcome::{Contents, Inconclusive, Item, Knowledge, Outcome};
 use crate::stop::Cause;
-use crate::value::Piece;
+use crate::value::{Piece, little_endian};
 
 /// How a result relates to an outcome.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,23 +52,19 @@ pub struct Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |bytes: &[u8]| {
-            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            match self.knowledge {
-                Knowledge::Bounded { format, .. } => format!("{:?}", format.decode(bits) as f32),
-                _ => format!("{bits:#04x}"),
-            }
+        let Self { offset, knowledge, .. } = *self;
+        let show = |bytes: &[u8]| match knowledge {
+            Knowledge::Bounded { format, .. } => format!("{:?}", format.decode(little_endian(bytes)) as f32),
+            Knowledge::Exact | Knowledge::Unknown(_) => format!("{:#04x}", little_endian(bytes)),
         };
-        let (Self { buffer, offset, knowledge, .. }, expected, actual) =
-            (self, show(&self.expected), show(&self.actual));
-        if *knowledge == Knowledge::Unknown(Cause::AtomicOrder) {
-            return write!(
-                f,
-                "{} at byte {offset}: got {actual}, which no order of the threads gives",
-                Surface::of(*buffer)
-            );
+        let surface = Surface::of(self.buffer);
+        let expected = show(&self.expected);
+        let actual = show(&self.actual);
+        if knowledge == Knowledge::Unknown(Cause::AtomicOrder) {
+            write!(f, "{surface} at byte {offset}: got {actual}, which no order of the threads gives")
+        } else {
+            write!(f, "{surface} at byte {offset}: expected {expected} ({knowledge}), got {actual}")
         }
-        write!(f, "{} at byte {offset}: expected {expected} ({knowledge}), got {actual}", Surface::of(*buffer))
     }
 }
 
@@ -76,7 +72,9 @@ impl fmt::Display for Difference {
 #[derive(Default)]
 struct Findings {
     first: Option<Difference>,
+    /// The first buffer that the result lacks.
     missing: Option<u32>,
+    /// Whether some admitted value is not the expected one.
     deviates: bool,
     ulp: u64,
     wrong_bytes: u64,
@@ -86,7 +84,8 @@ impl Findings {
     /// Judges each item that holds a byte for which `differs` holds. `judge` says whether it is admitted.
     fn examine(
         &mut self,
-        (buffer, contents): (u32, &Contents),
+        buffer: u32,
+        contents: &Contents,
         actual: &[u8],
         differs: impl Fn(usize) -> bool,
         judge: impl Fn(&Item, u64) -> bool,
@@ -94,13 +93,15 @@ impl Findings {
         let mut next = 0;
         while let Some(offset) = (next..actual.len()).find(|&offset| differs(offset)) {
             let item = contents.item(offset);
-            let (range, bits) = (item.range(), item.bits_in(actual));
+            let range = item.range();
+            let bits = item.bits_in(actual);
             next = range.end;
             if item.is_undefined() {
                 continue;
             }
             if judge(&item, bits) {
-                self.deviates |= item.piece != Piece::Vague(Cause::Address);
+                // No bits are expected of an address.
+                self.deviates |= item.piece != Piece::Unknown(Cause::Address);
                 self.ulp = self.ulp.max(item.ulp(bits));
                 continue;
             }
@@ -115,7 +116,8 @@ impl Findings {
         }
     }
 
-    fn examine_permuted(&mut self, (buffer, contents): (u32, &Contents), actual: &[u8], skip: impl Fn(usize) -> bool) {
+    /// Checks that the slots whose order is open hold the right values.
+    fn examine_permuted(&mut self, buffer: u32, contents: &Contents, actual: &[u8], skip: impl Fn(usize) -> bool) {
         let Some(offset) = contents.permutation().first_surplus(actual, skip) else { return };
         let slot = offset..offset + contents.permutation().slot_size();
         self.wrong_bytes += slot.len() as u64;
@@ -129,8 +131,8 @@ impl Findings {
     }
 
     fn conclude(self, outcome: &Outcome) -> Comparison {
-        let doubt = self.missing.map(Inconclusive::MissingBuffer).or(outcome.evidence().verdict().err());
-        let agreement = match (self.first, doubt) {
+        let weakness = self.missing.map(Inconclusive::MissingBuffer).or(outcome.evidence().verdict().err());
+        let agreement = match (self.first, weakness) {
             (Some(difference), _) => Agreement::Mismatch(difference),
             (None, Some(reason)) => Agreement::Inconclusive(reason),
             (None, None) if self.deviates => Agreement::Close,
@@ -155,8 +157,8 @@ impl Outcome {
                 Some(actual) if actual == expected => {}
                 Some(actual) if actual.len() == expected.len() => {
                     let differs = |offset: usize| actual[offset] != expected[offset] && !skip(index, offset);
-                    findings.examine((index, contents), actual, differs, Item::admits);
-                    findings.examine_permuted((index, contents), actual, |offset| skip(index, offset));
+                    findings.examine(index, contents, actual, differs, Item::admits);
+                    findings.examine_permuted(index, contents, actual, |offset| skip(index, offset));
                 }
                 None if !contents.is_written() => {}
                 _ => findings.missing = findings.missing.or(Some(index)),
@@ -179,19 +181,27 @@ impl Outcome {
             }
             let differs =
                 |offset: usize| ours.bytes()[offset] != theirs.bytes()[offset] || theirs.item(offset).is_undefined();
-            let overlaps = |item: &Item, bits: u64| {
-                let mut counterparts = item.range().map(|offset| theirs.item(offset));
-                let shares_an_end = || match (item.span(), theirs.item(item.start).span()) {
-                    (Some((format, a)), Some((same, b))) if format == same => a.lo <= b.hi && b.lo <= a.hi,
-                    _ => false,
-                };
-                !counterparts.clone().any(|it| it.is_undefined())
-                    && (item.admits(bits)
-                        || counterparts.all(|it| it.admits(it.bits_in(ours.bytes())))
-                        || shares_an_end())
-            };
-            findings.examine((index, ours), theirs.bytes(), differs, overlaps);
+            let overlaps = |item: &Item, their_bits| overlaps(item, ours, theirs, their_bits);
+            findings.examine(index, ours, theirs.bytes(), differs, overlaps);
         }
         findings.conclude(self)
+    }
+}
+
+/// Whether `theirs` defines the bytes of one of our items, and admits a value for them that we admit too.
+fn overlaps(item: &Item, ours: &Contents, theirs: &Contents, their_bits: u64) -> bool {
+    // The two need not cut the bytes into the same items.
+    let mut counterparts = item.range().map(|offset| theirs.item(offset));
+    if counterparts.clone().any(|counterpart| counterpart.is_undefined()) {
+        return false;
+    }
+    // Either admits what the other expects.
+    if item.admits(their_bits) || counterparts.all(|counterpart| counterpart.admits(counterpart.bits_in(ours.bytes())))
+    {
+        return true;
+    }
+    match (item.interval(), theirs.item(item.start).interval()) {
+        (Some((our_format, a)), Some((their_format, b))) => our_format == their_format && a.lo <= b.hi && b.lo <= a.hi,
+        _ => false,
     }
 }

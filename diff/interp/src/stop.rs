@@ -197,11 +197,13 @@ pub(crate) enum Halt {
 }
 
 impl Halt {
-    /// A value that is not exact decides something; `fault` says what.
+    /// A value that is not exact decides a branch or an address. If it is undefined that is a `fault`, and otherwise
+    /// devices may differ from here on.
     pub fn deciding(cause: Cause, fault: fn(Cause) -> FaultKind) -> Self {
         if cause.is_undefined() { fault(cause).into() } else { Self::Unknowable(cause) }
     }
 
+    /// The stop, now that its place is known.
     pub fn at(self, place: Place) -> Stop {
         match self {
             Self::Fault(kind) => Stop::Undefined(Box::new(Fault { kind: *kind, place })),

@@ -7,17 +7,24 @@
 use airdiff_case::{Encoding, Texture};
 use airlift_abi::{AddressMode, Border, Compare, Filter, SamplerState};
 
-use super::texel::{Channel, blank};
-use super::{Texel, combine, cube, is_finite, magnitude, widened};
+use super::cube;
+use super::estimate::{combine, is_finite, magnitude, widened};
+use super::texel::{ALPHA, Channel, Texel, blank};
 use crate::stop::Cause;
-use crate::value::span::{Span, relation};
+use crate::value::interval::{EQUAL, GREATER, Interval, LESS, relation};
 
 /// A coordinate has eight bits of fraction within a texel, and so has a weight.
 const SUBTEXEL: f64 = 1.0 / 256.0;
 /// The relative error of scaling and wrapping a coordinate.
 const SCALING_ERROR: f64 = 1.0 / (1 << 20) as f64;
 /// A coordinate that is less certain than this many texels says nothing.
-const MAX_DOUBT: f64 = 4.0;
+const MAX_UNCERTAINTY: f64 = 4.0;
+/// Up to this many texels, a float has room for every bit of fraction.
+const MAX_EXACT_COORDINATE: f64 = 1024.0;
+/// No texture has a level beyond this.
+const MAX_LEVEL: f64 = 16.0;
+/// A linear filter measures from the centres of texels.
+const TEXEL_CENTRE: f64 = 0.5;
 
 type Result<T> = std::result::Result<T, Cause>;
 
@@ -27,10 +34,12 @@ pub(crate) struct Lookup<'a> {
     /// The texel of a level at a column, row and slice that exist.
     pub fetch: &'a dyn Fn(u32, [u32; 3]) -> Result<Texel>,
     pub sampler: SamplerState,
-    pub coordinate: &'a [Span],
+    pub coordinate: &'a [Interval],
+    /// Texels to add to the coordinate.
     pub offset: [i64; 3],
     pub layer: u32,
-    pub reference: Option<Span>,
+    /// The depth that each texel is compared with.
+    pub reference: Option<Interval>,
 }
 
 /// One level of one layer or face.
@@ -38,6 +47,20 @@ pub(crate) struct Lookup<'a> {
 struct Plane {
     level: u32,
     face: Option<usize>,
+}
+
+/// A texel and its weight in a filter.
+#[derive(Clone, Copy)]
+struct Tap {
+    weight: f64,
+    texel: Texel,
+}
+
+/// One of the two texels that a linear filter takes along an axis.
+#[derive(Clone, Copy, Default)]
+struct Neighbour {
+    index: i64,
+    weight: f64,
 }
 
 fn hull(a: Texel, b: Texel) -> Texel {
@@ -50,10 +73,10 @@ fn any_of(results: impl IntoIterator<Item = Result<Texel>>) -> Result<Texel> {
 }
 
 /// The expected value, the ends, and each whole number between them.
-fn knots(span: Span) -> Vec<f64> {
-    let mut knots = vec![span.value];
-    let whole = (span.lo.ceil() as i64..=span.hi.floor() as i64).map(|whole| whole as f64);
-    for knot in [span.lo, span.hi].into_iter().chain(whole) {
+fn knots(interval: Interval) -> Vec<f64> {
+    let mut knots = vec![interval.value];
+    let whole = (interval.lo.ceil() as i64..=interval.hi.floor() as i64).map(|whole| whole as f64);
+    for knot in [interval.lo, interval.hi].into_iter().chain(whole) {
         if !knots.contains(&knot) {
             knots.push(knot);
         }
@@ -63,90 +86,119 @@ fn knots(span: Span) -> Vec<f64> {
 
 /// Every way to take one item from each of up to three lists, the first items first.
 fn product<T: Copy + Default>(lists: &[Vec<T>]) -> Vec<[T; 3]> {
-    (0..).zip(lists).fold(vec![[T::default(); 3]], |all, (axis, list)| {
-        let with = |mut choice: [T; 3], item| {
-            choice[axis] = item;
-            choice
-        };
-        all.iter().flat_map(|&choice| list.iter().map(move |&item| with(choice, item))).collect()
-    })
+    let mut choices = vec![[T::default(); 3]];
+    for (axis, list) in lists.iter().enumerate() {
+        for mut choice in std::mem::take(&mut choices) {
+            for &item in list {
+                choice[axis] = item;
+                choices.push(choice);
+            }
+        }
+    }
+    choices
 }
 
 impl Lookup<'_> {
+    /// Whether the coordinate counts pixels, rather than running from 0 to 1.
     pub(super) fn in_pixels(&self) -> bool {
         !self.sampler.normalized && !self.texture.kind.is_cube()
     }
 
     /// Samples at any level of detail in `level`.
-    pub fn sample(&self, level: Span) -> Result<Texel> {
-        let SamplerState { min, mag, mip, .. } = self.sampler;
-        let ([least, greatest], last) = (self.sampler.lod_clamp().map(f64::from), self.texture.levels.len() - 1);
-        let [value, lo, hi] = [level.value, level.lo, level.hi].map(|it| it.min(greatest).max(least).min(16.0));
-        let index = |level: f64| (level as u32).min(last as u32);
-        let minified = |level: f64| match mip {
-            None => self.filtered(0, min),
+    pub fn sample(&self, level: Interval) -> Result<Texel> {
+        let [least, greatest] = self.sampler.lod_clamp().map(f64::from);
+        let [value, lo, hi] = [level.value, level.lo, level.hi].map(|it| it.min(greatest).max(least).min(MAX_LEVEL));
+        // Every level beyond the last gives the same.
+        let hi = hi.min(self.texture.levels.len() as f64).max(lo);
+        let mut levels = knots(Interval { value, lo, hi, nan: false });
+        // The filter changes just above level 0.
+        if lo <= 0.0 && hi > 0.0 {
+            levels.push(f64::MIN_POSITIVE);
+        }
+        let at_level =
+            |level: f64| if level <= 0.0 { self.filtered(0, self.sampler.mag) } else { self.minified(level) };
+        any_of(levels.into_iter().map(at_level))
+    }
+
+    fn minified(&self, level: f64) -> Result<Texel> {
+        let last = self.texture.levels.len() as u32 - 1;
+        let at = |level: f64| self.filtered((level as u32).min(last), self.sampler.min);
+        match self.sampler.mip {
+            None => at(0.0),
             // Half-way between two levels, either is the nearest.
-            Some(Filter::Nearest) => {
-                any_of([(level - 0.5).ceil(), (level + 0.5).floor()].map(|it| self.filtered(index(it), min)))
-            }
-            Some(Filter::Linear) if level.fract() == 0.0 || level >= last as f64 => self.filtered(index(level), min),
+            Some(Filter::Nearest) => any_of([at((level - 0.5).ceil()), at((level + 0.5).floor())]),
+            Some(Filter::Linear) if level.fract() == 0.0 || level >= f64::from(last) => at(level),
             Some(Filter::Linear) => self.blend(&[
-                (1.0 - level.fract(), self.filtered(index(level), min)?),
-                (level.fract(), self.filtered(index(level) + 1, min)?),
+                Tap { weight: 1.0 - level.fract(), texel: at(level.floor())? },
+                Tap { weight: level.fract(), texel: at(level.ceil())? },
             ]),
-        };
-        let mut levels = knots(Span { value, lo, hi: hi.min(last as f64 + 1.0).max(lo), nan: false });
-        levels.extend((lo <= 0.0 && hi > 0.0).then_some(f64::MIN_POSITIVE));
-        any_of(levels.into_iter().map(|level| if level <= 0.0 { self.filtered(0, mag) } else { minified(level) }))
+        }
     }
 
     /// One channel of the four texels around the coordinate, counter-clockwise from the lower left.
     pub fn gather(&self, channel: usize) -> Result<Texel> {
-        self.each_place(0, 0.5, |plane, place| {
-            let [x, y] = [0, 1].map(|axis| place[axis].floor() as i64);
-            let [a, b, c, d] = [[x, y + 1], [x + 1, y + 1], [x + 1, y], [x, y]]
-                .map(|[x, y]| self.texel(plane, [x, y, 0]).map(|texel| texel[channel]));
-            Ok([a?, b?, c?, d?])
+        self.each_place(0, TEXEL_CENTRE, |plane, place| {
+            let x = place[0].floor() as i64;
+            let y = place[1].floor() as i64;
+            let at = |x, y| self.texel(plane, [x, y, 0]).map(|texel| texel[channel]);
+            Ok([at(x, y + 1)?, at(x + 1, y + 1)?, at(x + 1, y)?, at(x, y)?])
         })
     }
 
     fn filtered(&self, level: u32, filter: Filter) -> Result<Texel> {
-        if filter == Filter::Nearest {
-            let size = i64::from(self.texture.extent(level)[0]);
-            return self.each_place(level, 0.0, |plane, place| {
-                let place = place.map(|at| at.floor() as i64);
-                self.texel(plane, if plane.face.is_some() { place.map(|at| at.clamp(0, size - 1)) } else { place })
-            });
+        match filter {
+            Filter::Nearest => self.each_place(level, 0.0, |plane, place| self.nearest(plane, place)),
+            Filter::Linear => self.each_place(level, TEXEL_CENTRE, |plane, place| self.linear(plane, place)),
         }
-        self.each_place(level, 0.5, |plane, place| {
-            let sides = |&at: &f64| {
-                vec![(at.floor() as i64, 1.0 - (at - at.floor())), (at.floor() as i64 + 1, at - at.floor())]
-            };
-            let axes = self.texture.kind.axes();
-            let corner = |corner: [(i64, f64); 3]| {
-                Ok((corner[..axes].iter().map(|side| side.1).product(), self.texel(plane, corner.map(|side| side.0))?))
-            };
-            let corners = product(&place[..axes].iter().map(sides).collect::<Vec<_>>());
-            self.blend(&corners.into_iter().map(corner).collect::<Result<Vec<_>>>()?)
-        })
     }
 
-    /// A weighted sum, with the error of one filtering step for each doubling of the terms.
-    fn blend(&self, terms: &[(f64, Texel)]) -> Result<Texel> {
+    fn nearest(&self, plane: Plane, place: [f64; 3]) -> Result<Texel> {
+        let mut place = place.map(|at| at.floor() as i64);
+        // Only a linear filter reaches across the edge of a face.
+        if plane.face.is_some() {
+            let size = i64::from(self.texture.extent(plane.level)[0]);
+            place = place.map(|at| at.clamp(0, size - 1));
+        }
+        self.texel(plane, place)
+    }
+
+    fn linear(&self, plane: Plane, place: [f64; 3]) -> Result<Texel> {
+        let axes = self.texture.kind.axes();
+        let neighbours = |&at: &f64| {
+            let index = at.floor() as i64;
+            let fraction = at - at.floor();
+            vec![Neighbour { index, weight: 1.0 - fraction }, Neighbour { index: index + 1, weight: fraction }]
+        };
+        let along_axes: Vec<_> = place[..axes].iter().map(neighbours).collect();
+        let mut taps = Vec::new();
+        for corner in product(&along_axes) {
+            let weight = corner[..axes].iter().map(|neighbour| neighbour.weight).product();
+            let texel = self.texel(plane, corner.map(|neighbour| neighbour.index))?;
+            taps.push(Tap { weight, texel });
+        }
+        self.blend(&taps)
+    }
+
+    /// A weighted sum, with the error of one filtering step for each doubling of the taps.
+    fn blend(&self, taps: &[Tap]) -> Result<Texel> {
         let format = self.texture.format;
         if matches!(format.encoding, Encoding::Uint | Encoding::Sint) {
             return Err(Cause::Operand);
         }
-        if !terms.iter().flat_map(|term| term.1).all(is_finite) {
+        if !taps.iter().flat_map(|tap| tap.texel).all(is_finite) {
             return Err(Cause::Unbounded);
         }
         Ok(std::array::from_fn(|channel| {
-            let add = |sum, (weight, texel): &(f64, Texel)| combine(sum, texel[channel], |sum, x| sum + weight * x);
-            let all = terms.iter().fold(terms[0].1[channel], |all, term| all.hull(term.1[channel]));
+            let mut sum = Interval::point(0.0);
+            let mut range = taps[0].texel[channel];
+            for tap in taps {
+                sum = combine(sum, tap.texel[channel], |sum, x| sum + tap.weight * x);
+                range = range.hull(tap.texel[channel]);
+            }
             let step =
-                if self.reference.is_some() { SUBTEXEL } else { Channel::of(format, channel).step(magnitude(all)) };
-            let error = (all.hi - all.lo) * SUBTEXEL + step * f64::from(terms.len().ilog2());
-            widened(terms.iter().fold(Span::point(0.0), add), error).either_zero()
+                if self.reference.is_some() { SUBTEXEL } else { Channel::of(format, channel).step(magnitude(range)) };
+            let error_of_weights = (range.hi - range.lo) * SUBTEXEL;
+            widened(sum, error_of_weights + step * f64::from(taps.len().ilog2())).either_zero()
         }))
     }
 
@@ -155,10 +207,12 @@ impl Lookup<'_> {
         if !self.coordinate.iter().all(|&axis| is_finite(axis)) {
             return Err(Cause::Operand);
         }
-        let on_plane = |face, coordinate: &[Span]| {
-            let axis = |(axis, &span): (usize, &Span)| Ok(knots(self.in_texels(level, axis, span, shift)?));
-            let places = product(&coordinate.iter().enumerate().map(axis).collect::<Result<Vec<_>>>()?);
-            any_of(places.into_iter().map(|place| evaluate(Plane { level, face }, place)))
+        let on_plane = |face, coordinate: &[Interval]| {
+            let mut along_axes = Vec::new();
+            for (axis, &interval) in coordinate.iter().enumerate() {
+                along_axes.push(knots(self.in_texels(level, axis, interval, shift)?));
+            }
+            any_of(product(&along_axes).into_iter().map(|place| evaluate(Plane { level, face }, place)))
         };
         if self.texture.kind.is_cube() {
             any_of(cube::project(self.coordinate).iter().map(|(face, coordinate)| on_plane(Some(*face), coordinate)))
@@ -167,17 +221,20 @@ impl Lookup<'_> {
         }
     }
 
-    fn in_texels(&self, level: u32, axis: usize, coordinate: Span, shift: f64) -> Result<Span> {
-        let (size, full) = (self.texture.extent(level)[axis], self.texture.size[axis]);
-        let scale = f64::from(size) / if self.in_pixels() { f64::from(full) } else { 1.0 };
-        let texels = combine(coordinate, Span::point(scale), |x, scale| x * scale + self.offset[axis] as f64 - shift);
+    /// One axis of the coordinate in the texels of a level, with the error of a device's fixed-point arithmetic.
+    fn in_texels(&self, level: u32, axis: usize, coordinate: Interval, shift: f64) -> Result<Interval> {
+        let size = self.texture.extent(level)[axis];
+        let whole_texture = if self.in_pixels() { f64::from(self.texture.size[axis]) } else { 1.0 };
+        let scale = Interval::point(f64::from(size) / whole_texture);
+        let texels = combine(coordinate, scale, |x, scale| x * scale + self.offset[axis] as f64 - shift);
+
         let scales_exactly = if self.in_pixels() { level == 0 } else { size.is_power_of_two() };
-        let is_held = scales_exactly
-            && texels.is_point()
-            && (texels.value / SUBTEXEL).fract() == 0.0
-            && magnitude(texels) < 1024.0;
-        let texels = widened(texels, if is_held { 0.0 } else { SUBTEXEL + magnitude(texels) * SCALING_ERROR });
-        if texels.hi - texels.lo > MAX_DOUBT { Err(Cause::Unbounded) } else { Ok(texels) }
+        let is_representable = texels.is_point() && (texels.value / SUBTEXEL).fract() == 0.0;
+        if scales_exactly && is_representable && magnitude(texels) < MAX_EXACT_COORDINATE {
+            return Ok(texels);
+        }
+        let texels = widened(texels, SUBTEXEL + magnitude(texels) * SCALING_ERROR);
+        if texels.hi - texels.lo > MAX_UNCERTAINTY { Err(Cause::Unbounded) } else { Ok(texels) }
     }
 
     /// The texel at a place that may lie beyond the edges, after any comparison.
@@ -191,9 +248,11 @@ impl Lookup<'_> {
 
     fn on_cube(&self, level: u32, face: usize, place: [i64; 2]) -> Result<Texel> {
         let size = self.texture.extent(level)[0];
-        let fetch =
-            |(face, [x, y]): (usize, [i64; 2])| (self.fetch)(level, [x as u32, y as u32, 6 * self.layer + face as u32]);
-        let ([x, y], [near_x, near_y]) = (place, place.map(|at| at.clamp(0, i64::from(size) - 1)));
+        let fetch = |(face, [x, y]): (usize, [i64; 2])| {
+            (self.fetch)(level, [x as u32, y as u32, cube::FACES * self.layer + face as u32])
+        };
+        let [x, y] = place;
+        let [near_x, near_y] = place.map(|at| at.clamp(0, i64::from(size) - 1));
         match (x == near_x, y == near_y) {
             (true, true) => fetch((face, place)),
             // Three faces meet at a corner, and devices mix their texels in different ways.
@@ -204,52 +263,62 @@ impl Lookup<'_> {
         }
     }
 
+    /// Applies the sampler's address modes.
     fn wrapped(&self, level: u32, place: [i64; 3]) -> Result<Texel> {
-        let (extent, mut at) = (self.texture.extent(level), [0, 0, self.layer]);
+        let extent = self.texture.extent(level);
+        let mut at = [0, 0, self.layer];
         for axis in 0..self.texture.kind.axes() {
-            let (index, size) = (place[axis], i64::from(extent[axis]));
-            at[axis] = match self.sampler.address[axis] {
+            let index = place[axis];
+            let size = i64::from(extent[axis]);
+            let inside = match self.sampler.address[axis] {
                 _ if (0..size).contains(&index) => index,
                 AddressMode::ClampToEdge => index.clamp(0, size - 1),
                 AddressMode::Repeat => index.rem_euclid(size),
                 AddressMode::MirroredRepeat => {
-                    index.rem_euclid(2 * size).min(2 * size - 1 - index.rem_euclid(2 * size))
+                    let in_period = index.rem_euclid(2 * size);
+                    in_period.min(2 * size - 1 - in_period)
                 }
                 AddressMode::ClampToZero => return Ok(self.border(Border::TransparentBlack)),
                 AddressMode::ClampToBorder => return Ok(self.border(self.sampler.border)),
-            } as u32;
+            };
+            at[axis] = inside as u32;
         }
         (self.fetch)(level, at)
     }
 
     /// A border has only the channels of the format.
     fn border(&self, border: Border) -> Texel {
-        let (colour, alpha) = (f64::from(border == Border::OpaqueWhite), f64::from(border != Border::TransparentBlack));
+        let colour = f64::from(border == Border::OpaqueWhite);
+        let alpha = f64::from(border != Border::TransparentBlack);
         let mut texel = blank();
-        self.texture.format.order().iter().for_each(|&n| texel[n] = Span::point(if n == 3 { alpha } else { colour }));
+        for &channel in self.texture.format.order() {
+            texel[channel] = Interval::point(if channel == ALPHA { alpha } else { colour });
+        }
         texel
     }
 
-    fn compared(&self, mut reference: Span, depth: Span) -> Span {
+    /// 1 if the comparison passes, 0 if it fails, and both if that is open.
+    fn compared(&self, mut reference: Interval, depth: Interval) -> Interval {
+        // A device may convert the reference to the format of the depth.
         if self.texture.format.encoding == Encoding::Unorm {
             let clamped = combine(reference, reference, |x, _| x.clamp(0.0, 1.0));
             reference = widened(clamped, Channel::of(self.texture.format, 0).step(1.0));
         }
-        // The bits of `relation`: equal 1, greater 2, less 4.
         let accepted = match self.sampler.compare {
             Compare::Never => 0,
-            Compare::Equal => 1,
-            Compare::Greater => 2,
-            Compare::GreaterEqual => 3,
-            Compare::Less => 4,
-            Compare::LessEqual => 5,
-            Compare::NotEqual => 6,
-            Compare::Always => 7,
+            Compare::Equal => EQUAL,
+            Compare::Greater => GREATER,
+            Compare::GreaterEqual => GREATER | EQUAL,
+            Compare::Less => LESS,
+            Compare::LessEqual => LESS | EQUAL,
+            Compare::NotEqual => LESS | GREATER,
+            Compare::Always => LESS | GREATER | EQUAL,
         };
         let passes = |relation: u8| f64::from(relation & accepted != 0);
         let mut result = combine(reference, depth, |a, b| passes(relation(a, b)));
+        // The two may be equal inside their intervals, though not at any of the ends.
         if reference.lo <= depth.hi && depth.lo <= reference.hi {
-            result.admit(passes(1));
+            result.admit(passes(EQUAL));
         }
         result
     }

@@ -5,13 +5,19 @@
 use airdiff_case::Fragments;
 use airlift_abi::Interpolation;
 
-use super::around;
-use crate::value::span::Span;
+use super::estimate::{around, combine};
+use crate::value::interval::Interval;
 
 /// The standard places of four samples in a pixel, which Metal and Vulkan share.
 const SAMPLE_PLACES: [[f64; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
 /// The error of evaluating a plane equation in floats, relative to the magnitudes of its terms.
 const PLANE_ERROR: f64 = 1.0 / (1 << 21) as f64;
+
+const PIXEL_CENTRE: Point = [0.5; 2];
+
+/// The positions of the depth and of the clip-space w in a corner, after its x and y on the screen.
+pub(crate) const Z: usize = 2;
+const W: usize = 3;
 
 type Point = [f64; 2];
 
@@ -31,11 +37,13 @@ impl Fragment {
         self.sample.map_or(self.coverage, |sample| self.coverage & 1 << sample)
     }
 
+    /// A place within its pixel, on the screen.
     fn at(self, [x, y]: Point) -> Point {
         [f64::from(self.pixel[0]) + x, f64::from(self.pixel[1]) + y]
     }
 }
 
+/// A triangle, or a point if it has one corner.
 pub(crate) struct Primitive<'a> {
     pub draw: &'a Fragments,
     corners: Vec<[f64; 4]>,
@@ -52,11 +60,13 @@ impl<'a> Primitive<'a> {
     }
 
     pub fn faces_front(&self) -> bool {
-        !matches!(&self.corners[..], [a, b, c] if area(a, b, c) < 0.0)
+        let [a, b, c] = &self.corners[..] else { return true };
+        let is_anticlockwise = area(a, b, c) < 0.0;
+        !is_anticlockwise
     }
 
     fn sample_places(&self) -> &'static [Point] {
-        if self.draw.multisample { &SAMPLE_PLACES } else { &[[0.5; 2]] }
+        if self.draw.multisample { &SAMPLE_PLACES } else { &[PIXEL_CENTRE] }
     }
 
     /// A sample on an edge is covered if that is a top or a left edge.
@@ -65,10 +75,11 @@ impl<'a> Primitive<'a> {
             let half = f64::from(self.draw.point_size) / 2.0;
             return (0..2).all(|axis| (-half..half).contains(&(point[axis] - self.corners[0][axis])));
         };
+        // Going round clockwise, a left edge runs up and a top edge runs to the right.
         let [b, c] = if self.faces_front() { [b, c] } else { [c, b] };
         let inside = |(from, to): (&[f64; 4], &[f64; 4])| {
-            let (side, top_or_left) =
-                (area(from, to, &point), to[1] < from[1] || (to[1] == from[1] && to[0] > from[0]));
+            let side = area(from, to, &point);
+            let top_or_left = to[1] < from[1] || (to[1] == from[1] && to[0] > from[0]);
             side > 0.0 || (side == 0.0 && top_or_left)
         };
         area(a, b, c) != 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(inside)
@@ -76,34 +87,50 @@ impl<'a> Primitive<'a> {
 
     /// The quads that have a covered sample, each from its top left by rows.
     pub fn quads(&self, per_sample: bool) -> Vec<Fragment> {
-        let ([width, height], mut fragments) = (self.draw.size, Vec::new());
-        let corners = (0..height).step_by(2).flat_map(|y| (0..width).step_by(2).map(move |x| [x, y]));
-        for [x, y] in corners {
-            let quad = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|pixel| {
-                let fragment = Fragment { pixel, sample: None, coverage: 0 };
-                let covered = |&place: &Point| pixel[0] < width && pixel[1] < height && self.covers(fragment.at(place));
-                let coverage = self.sample_places().iter().rev().fold(0, |mask, it| mask << 1 | u32::from(covered(it)));
-                Fragment { coverage, ..fragment }
-            });
-            for sample in 0..if per_sample { self.draw.samples() } else { 1 } {
-                let quad = quad.map(|fragment| Fragment { sample: per_sample.then_some(sample), ..fragment });
-                fragments.extend(quad.iter().any(|it| it.samples() != 0).then_some(quad).into_iter().flatten());
+        let [width, height] = self.draw.size;
+        let samples: Vec<Option<u32>> =
+            if per_sample { (0..self.draw.samples()).map(Some).collect() } else { vec![None] };
+        let mut fragments = Vec::new();
+        for y in (0..height).step_by(2) {
+            for x in (0..width).step_by(2) {
+                let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|pixel| self.fragment_at(pixel));
+                for &sample in &samples {
+                    let quad = pixels.map(|fragment| Fragment { sample, ..fragment });
+                    if quad.iter().any(|fragment| fragment.samples() != 0) {
+                        fragments.extend(quad);
+                    }
+                }
             }
         }
         fragments
     }
 
+    fn fragment_at(&self, pixel: [u32; 2]) -> Fragment {
+        let mut fragment = Fragment { pixel, sample: None, coverage: 0 };
+        // A quad at the edge of a target of odd size has pixels outside it.
+        let is_in_target = pixel[0] < self.draw.size[0] && pixel[1] < self.draw.size[1];
+        for (sample, &place) in self.sample_places().iter().enumerate() {
+            if is_in_target && self.covers(fragment.at(place)) {
+                fragment.coverage |= 1 << sample;
+            }
+        }
+        fragment
+    }
+
     /// Where a device may evaluate a varying, the expected place first. Any place between them will do too.
     fn places(&self, fragment: Fragment, how: Interpolation) -> Vec<Point> {
-        let (all, centre) = (self.sample_places(), [0.5; 2]);
+        let all = self.sample_places();
         let own = fragment.sample.map(|sample| all[sample as usize]);
+        let is_partly_covered = fragment.coverage.count_ones() < all.len() as u32;
         let places: Vec<Point> = match own {
             Some(own) if how.is_per_sample() => vec![own],
-            _ if how.is_centroid() && (own.is_some() || fragment.coverage.count_ones() < all.len() as u32) => {
-                let covered = (0..).zip(all).filter(|(n, _)| fragment.coverage >> n & 1 == 1 || fragment.coverage == 0);
-                covered.map(|(_, &place)| place).collect()
+            _ if how.is_centroid() && (own.is_some() || is_partly_covered) => {
+                // A helper covers nothing, and may take any place.
+                let is_allowed = |sample: &usize| fragment.coverage >> sample & 1 == 1 || fragment.coverage == 0;
+                (0..all.len()).filter(is_allowed).map(|sample| all[sample]).collect()
             }
-            _ => [centre].into_iter().chain(own).collect(),
+            Some(own) => vec![PIXEL_CENTRE, own],
+            None => vec![PIXEL_CENTRE],
         };
         places.into_iter().map(|place| fragment.at(place)).collect()
     }
@@ -115,50 +142,52 @@ impl<'a> Primitive<'a> {
     }
 
     /// A plane through a value for each corner. A device may evaluate it from the origin of the screen.
-    fn plane(&self, point: Point, value: impl Fn(usize) -> f64) -> Span {
-        let weights = self.weights(point).into_iter().zip(self.weights([0.0; 2])).enumerate();
-        let terms =
-            weights.map(|(n, (here, origin))| (here * value(n), (1.0 + here.abs() + origin.abs()) * value(n).abs()));
-        let (sum, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term.0, size + term.1));
-        around(sum, size * PLANE_ERROR).either_zero()
+    fn plane(&self, point: Point, value: impl Fn(usize) -> f64) -> Interval {
+        let here = self.weights(point);
+        let at_origin = self.weights([0.0; 2]);
+        let mut sum = 0.0;
+        let mut magnitudes = 0.0;
+        for corner in 0..here.len() {
+            sum += here[corner] * value(corner);
+            magnitudes += (1.0 + here[corner].abs() + at_origin[corner].abs()) * value(corner).abs();
+        }
+        around(sum, magnitudes * PLANE_ERROR).either_zero()
     }
 
     /// A varying with this value at each corner.
-    pub fn interpolate(&self, fragment: Fragment, how: Interpolation, value: impl Fn(usize) -> f64) -> Span {
+    pub fn interpolate(&self, fragment: Fragment, how: Interpolation, value: impl Fn(usize) -> f64) -> Interval {
         let at = |point| {
             if how.is_linear() {
                 return self.plane(point, &value);
             }
-            let scaled = self.plane(point, |n| value(n) / self.corners[n][3]);
-            let divisor = self.plane(point, |n| 1.0 / self.corners[n][3]);
-            if divisor.spans_zero() {
-                around(0.0, f64::INFINITY)
-            } else {
-                super::combine(scaled, divisor, |x, y| x / y)
-            }
+            // With perspective, it is the value over w that is linear on the screen.
+            let scaled = self.plane(point, |n| value(n) / self.corners[n][W]);
+            let divisor = self.plane(point, |n| 1.0 / self.corners[n][W]);
+            if divisor.spans_zero() { around(0.0, f64::INFINITY) } else { combine(scaled, divisor, |x, y| x / y) }
         };
-        self.places(fragment, how).into_iter().map(at).reduce(Span::hull).unwrap_or(Span::point(0.0))
+        self.places(fragment, how).into_iter().map(at).reduce(Interval::hull).unwrap_or(Interval::point(0.0))
     }
 
     /// A component of `position`.
-    pub fn position(&self, fragment: Fragment, component: usize) -> Span {
+    pub fn position(&self, fragment: Fragment, component: usize) -> Interval {
         let how = Interpolation::CenterNoPerspective;
         match component {
-            2 => self.interpolate(fragment, how, |n| self.corners[n][2]),
-            3 => self.interpolate(fragment, how, |n| 1.0 / self.corners[n][3]),
-            axis => self.over_places(fragment, |place| Span::point(place[axis])),
+            Z => self.interpolate(fragment, how, |n| self.corners[n][Z]),
+            W => self.interpolate(fragment, how, |n| 1.0 / self.corners[n][W]),
+            axis => self.over_places(fragment, |place| Interval::point(place[axis])),
         }
     }
 
     /// A component of `point_coord`, if this is a point.
-    pub fn point_coordinate(&self, fragment: Fragment, axis: usize) -> Option<Span> {
-        let ([centre], size) = (&self.corners[..], f64::from(self.draw.point_size)) else { return None };
+    pub fn point_coordinate(&self, fragment: Fragment, axis: usize) -> Option<Interval> {
+        let [centre] = &self.corners[..] else { return None };
+        let size = f64::from(self.draw.point_size);
         let at = |place: Point| around(0.5 + (place[axis] - centre[axis]) / size, (1.0 + centre[axis]) * PLANE_ERROR);
         Some(self.over_places(fragment, at))
     }
 
-    fn over_places(&self, fragment: Fragment, value: impl Fn(Point) -> Span) -> Span {
+    fn over_places(&self, fragment: Fragment, value: impl Fn(Point) -> Interval) -> Interval {
         let places = self.places(fragment, Interpolation::CenterNoPerspective);
-        places.into_iter().map(value).reduce(Span::hull).unwrap_or(Span::point(0.0))
+        places.into_iter().map(value).reduce(Interval::hull).unwrap_or(Interval::point(0.0))
     }
 }

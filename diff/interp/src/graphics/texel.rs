@@ -2,10 +2,19 @@
 
 use airdiff_case::{Encoding, PixelFormat};
 
-use super::{Texel, around, float_cell};
+use super::estimate::{around, float_cell};
 use crate::stop::Cause;
-use crate::value::span::Span;
-use crate::value::{Cell, Format, Scalar, ones, sign_extend};
+use crate::value::interval::Interval;
+use crate::value::{Cell, Format, Scalar, int, ones, sign_extend};
+
+/// Red, green, blue and alpha. An integer channel is its value.
+pub(crate) type Texel = [Interval; 4];
+
+/// The position of alpha in a [`Texel`].
+pub(crate) const ALPHA: usize = 3;
+
+/// The relative error of a step of filtering on halves, which is one ulp.
+const HALF_ERROR: f64 = 1.0 / 1024.0;
 
 /// The relative error of a normalized integer as a float: a product with a rounded reciprocal.
 const CONVERSION_ERROR: f64 = 1.0 / (1 << 22) as f64;
@@ -19,7 +28,7 @@ pub(crate) struct Channel {
 
 /// What the channels that a format lacks read as.
 pub(crate) fn blank() -> Texel {
-    [0.0, 0.0, 0.0, 1.0].map(Span::point)
+    [0.0, 0.0, 0.0, 1.0].map(Interval::point)
 }
 
 fn to_linear(x: f64) -> f64 {
@@ -33,7 +42,8 @@ fn to_srgb(x: f64) -> f64 {
 impl Channel {
     /// The channel for red, green, blue or alpha.
     pub fn of(format: PixelFormat, colour: usize) -> Self {
-        let encoding = if (format.encoding, colour) == (Encoding::Srgb, 3) { Encoding::Unorm } else { format.encoding };
+        let is_linear_alpha = format.encoding == Encoding::Srgb && colour == ALPHA;
+        let encoding = if is_linear_alpha { Encoding::Unorm } else { format.encoding };
         Self { encoding, bits: 8 * u32::from(format.width) }
     }
 
@@ -45,6 +55,7 @@ impl Channel {
         matches!(self.encoding, Encoding::Snorm | Encoding::Sint)
     }
 
+    /// The greatest code of an integer channel.
     fn greatest(self) -> f64 {
         ones(self.bits - u32::from(self.is_signed())) as f64
     }
@@ -52,78 +63,91 @@ impl Channel {
     /// What one step of filtering may be off by, among values of this magnitude.
     pub fn step(self, magnitude: f64) -> f64 {
         match self.encoding {
-            Encoding::Float => magnitude * if self.bits == 32 { CONVERSION_ERROR } else { 1.0 / 1024.0 },
+            Encoding::Float if self.bits == 32 => magnitude * CONVERSION_ERROR,
+            Encoding::Float => magnitude * HALF_ERROR,
             _ => 1.0 / self.greatest(),
         }
     }
 
-    pub fn decode(self, cell: Cell) -> Result<Span, Cause> {
+    /// The value of a channel's bits.
+    pub fn decode(self, cell: Cell) -> Result<Interval, Cause> {
         if self.encoding == Encoding::Float {
-            return Span::operand(cell, self.float());
+            return Interval::operand(cell, self.float());
         }
-        let blur = cell.cause().is_none_or(|cause| cause == Cause::Rounding).then(|| cell.blur());
-        let blur = blur.ok_or(Cell::worst(&[cell]))?;
-        let (value, (lo, hi)) = match self.is_signed() {
-            true => (sign_extend(cell.bits, self.bits), blur.signed_range(self.bits)),
-            false => (cell.bits as i64, (blur.min() as i64, blur.max() as i64)),
-        };
-        let [value, lo, hi] = [value, lo, hi].map(|number| {
-            let ratio = (number as f64 / self.greatest()).max(-1.0);
-            match self.encoding {
-                Encoding::Uint | Encoding::Sint => Span::point(number as f64),
-                _ if ratio == 0.0 || ratio == 1.0 => Span::point(ratio),
-                Encoding::Srgb => {
-                    let [value, lo, hi] = [0.0, -0.5, 0.5].map(|off| to_linear(ratio + off / 255.0));
-                    Span { value, lo, hi, nan: false }
-                }
-                _ => around(ratio, ratio.abs() * CONVERSION_ERROR),
-            }
-        });
-        Ok(value.hull(lo).hull(hi))
+        // A code that an earlier write left one of two neighbours still has bounds.
+        if let Some(cause) = cell.cause().filter(|&cause| cause != Cause::Rounding) {
+            return Err(cause);
+        }
+        let known = cell.known_bits();
+        let expected = if self.is_signed() { sign_extend(cell.bits, self.bits) } else { cell.bits as i64 };
+        let (lo, hi) =
+            if self.is_signed() { known.signed_range(self.bits) } else { (known.min() as i64, known.max() as i64) };
+        Ok(self.value_of(expected).hull(self.value_of(lo)).hull(self.value_of(hi)))
     }
 
-    /// The bits for a shader's scalar. An integer that does not fit is undefined.
+    fn value_of(self, code: i64) -> Interval {
+        let ratio = (code as f64 / self.greatest()).max(-1.0);
+        match self.encoding {
+            Encoding::Uint | Encoding::Sint => Interval::point(code as f64),
+            _ if ratio == 0.0 || ratio == 1.0 => Interval::point(ratio),
+            Encoding::Srgb => {
+                let half_a_code = 0.5 / 255.0;
+                let lo = to_linear(ratio - half_a_code);
+                let hi = to_linear(ratio + half_a_code);
+                Interval { value: to_linear(ratio), lo, hi, nan: false }
+            }
+            _ => around(ratio, ratio.abs() * CONVERSION_ERROR),
+        }
+    }
+
+    /// The bits for a shader's scalar.
     pub fn encode(self, cell: Cell, scalar: Scalar) -> Cell {
-        let vague = |cause| Cell::vague(cause, self.bits);
-        let Scalar::Float(format) = scalar else {
-            let extended = crate::value::int::resize(cell, scalar.bits(), 32, self.is_signed());
-            let cut = crate::value::int::resize(extended, 32, self.bits, false);
-            let back = crate::value::int::resize(cut, self.bits, 32, self.is_signed());
-            return if back.blur().min() == extended.blur().min() && back.blur().max() == extended.blur().max() {
-                cut
-            } else {
-                vague(Cause::Operand)
-            };
+        let Scalar::Float(format) = scalar else { return self.encode_integer(cell, scalar.bits()) };
+        let interval = match Interval::operand(cell, format) {
+            Ok(interval) if self.encoding == Encoding::Float => return float_cell(interval, self.float()),
+            Ok(interval) if interval.nan => return Cell::unknown(Cause::Unbounded, self.bits),
+            Ok(interval) => interval,
+            Err(cause) => return Cell::unknown(cause, self.bits),
         };
-        let span = match Span::operand(cell, format) {
-            Ok(span) if self.encoding == Encoding::Float => return float_cell(span, self.float()),
-            Ok(span) if span.nan => return vague(Cause::Unbounded),
-            Ok(span) => span,
-            Err(cause) => return vague(cause),
+        let least = if self.is_signed() { -1.0 } else { 0.0 };
+        let code = |x: f64| {
+            let clamped = x.clamp(least, 1.0);
+            let encoded = if self.encoding == Encoding::Srgb { to_srgb(clamped) } else { clamped };
+            encoded * self.greatest()
         };
-        let [value, lo, hi] = [span.value, span.lo, span.hi].map(|x| match self.encoding {
-            Encoding::Srgb => to_srgb(x.clamp(0.0, 1.0)) * self.greatest(),
-            _ => x.clamp(if self.is_signed() { -1.0 } else { 0.0 }, 1.0) * self.greatest(),
-        });
-        let hi = hi.ceil().min(self.greatest());
-        integer_cell(Span { value: value.round_ties_even(), lo: lo.floor(), hi, nan: false }, self.bits)
+        // A device may round either way.
+        let lo = code(interval.lo).floor();
+        let hi = code(interval.hi).ceil().min(self.greatest());
+        integer_cell(Interval { value: code(interval.value).round_ties_even(), lo, hi, nan: false }, self.bits)
+    }
+
+    /// An integer that does not fit the channel is undefined.
+    fn encode_integer(self, cell: Cell, width: u32) -> Cell {
+        let extended = int::resize(cell, width, 32, self.is_signed());
+        let cut = int::resize(extended, 32, self.bits, false);
+        let before = extended.known_bits();
+        let after = int::resize(cut, self.bits, 32, self.is_signed()).known_bits();
+        let fits = after.min() == before.min() && after.max() == before.max();
+        if fits { cut } else { Cell::unknown(Cause::Operand, self.bits) }
     }
 }
 
 /// An interval of integers, as the bits that its members share.
-fn integer_cell(span: Span, width: u32) -> Cell {
-    let [value, lo, hi] = [span.value, span.lo, span.hi].map(|x| x as i64 as u64);
-    Cell::blurred(value & ones(width), ones(64 - (lo ^ hi).leading_zeros()) & ones(width), Cause::Rounding)
+fn integer_cell(interval: Interval, width: u32) -> Cell {
+    let [value, lo, hi] = [interval.value, interval.lo, interval.hi].map(|x| x as i64 as u64);
+    let varying = ones(64 - (lo ^ hi).leading_zeros());
+    Cell::partly_known(value & ones(width), varying & ones(width), Cause::Rounding)
 }
 
 /// A channel's value as a shader's scalar.
-pub(crate) fn result(channel: Result<Span, Cause>, scalar: Scalar, signed: bool) -> Cell {
+pub(crate) fn result(channel: Result<Interval, Cause>, scalar: Scalar, signed: bool) -> Cell {
     let width = scalar.bits();
-    let (least, greatest) = (-((u64::from(signed) << (width - 1)) as f64), ones(width - u32::from(signed)) as f64);
+    let greatest = ones(width - u32::from(signed)) as f64;
+    let least = if signed { -greatest - 1.0 } else { 0.0 };
     match (channel, scalar) {
-        (Err(cause), _) => Cell::vague(cause, width),
-        (Ok(span), Scalar::Float(format)) => float_cell(span, format),
-        (Ok(span), _) if least <= span.lo && span.hi <= greatest => integer_cell(span, width),
-        _ => Cell::vague(Cause::Operand, width),
+        (Err(cause), _) => Cell::unknown(cause, width),
+        (Ok(interval), Scalar::Float(format)) => float_cell(interval, format),
+        (Ok(interval), _) if least <= interval.lo && interval.hi <= greatest => integer_cell(interval, width),
+        _ => Cell::unknown(Cause::Operand, width),
     }
 }

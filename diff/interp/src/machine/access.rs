@@ -1,23 +1,25 @@
 //! Loads, stores and copies.
+//!
+//! A store that has no place is a fault. A load that has none only gives an undefined value, since kernels often load
+//! past an edge and then ignore what they got.
 
 use smallvec::SmallVec;
 
-use super::Machine;
-use super::flow::Simdgroup;
-use super::registers::{Mask, lanes};
+use super::registers::{LANES, Mask, lanes};
+use super::simdgroup::Simdgroup;
+use super::state::{CLEARED_BYTES_PER_FUEL, Machine};
 use crate::memory::Memory;
-use crate::program::{Access, Reg};
+use crate::program::{Access, Part, Reg, tile};
 use crate::stop::{Cause, Fault, FaultKind, Halt};
 use crate::value::{Cell, Scalar, address, int, ones};
 
-impl Machine<'_> {
-    /// Makes a lane the thread that accesses memory.
-    #[inline(always)]
-    pub(super) fn act_as(&mut self, group: &Simdgroup, lane: usize) {
-        self.memory.clock.thread = u64::from(group.first_thread) + lane as u64;
-        self.memory.copy = group.first_copy + lane;
-    }
+/// One unit of fuel pays for filling or for copying this many bytes.
+const FILLED_BYTES_PER_FUEL: u64 = 8;
+const COPIED_BYTES_PER_FUEL: u64 = 4;
+/// The most bytes in a cell.
+const CELL_BYTES: usize = 8;
 
+impl Machine<'_> {
     pub(super) fn load(
         &mut self,
         group: &mut Simdgroup,
@@ -31,21 +33,22 @@ impl Machine<'_> {
         }
         for lane in lanes(mask) {
             self.act_as(group, lane);
-            let (pointer, parts) = (group.registers.get(from, lane), access.parts.iter().zip(results));
-            let spot =
-                if pointer.is_exact() { self.memory.locate(pointer.bits, access.size, access.align) } else { None };
-            let Some(spot) = spot else {
+            let pointer = group.registers.get(from, lane);
+            let parts = access.parts.iter().zip(results);
+            let Some(location) = self.memory.locate_load(pointer, access.size, access.align) else {
                 let cause = self.stray_load(group, pointer, access.size, access.align);
-                parts.for_each(|(&(_, scalar), &to)| group.registers.set(to, lane, Cell::vague(cause, scalar.bits())));
+                for (part, &to) in parts {
+                    group.registers.set(to, lane, Cell::unknown(cause, part.scalar.bits()));
+                }
                 continue;
             };
-            let region = &mut self.memory.regions[spot.object];
-            for (&(offset, scalar), &to) in parts {
-                let cell = region.read(&self.memory.clock, spot.at + offset, scalar.size())?;
+            let region = &mut self.memory.regions[location.object];
+            for (&Part { offset, scalar }, &to) in parts {
+                let cell = region.read(&self.memory.clock, location.at + offset, scalar.size())?;
                 let cell = match scalar {
                     Scalar::Pointer => address::from_int(cell),
                     Scalar::Int(bits) if bits % 8 != 0 => int::resize(cell, 64, bits.into(), false),
-                    _ => cell,
+                    Scalar::Int(_) | Scalar::Float(_) => cell,
                 };
                 group.registers.set(to, lane, cell);
             }
@@ -63,6 +66,7 @@ impl Machine<'_> {
             self.stray = Some(Fault { kind: *kind, place: group.place(self.program) });
         }
         match address::resolve(pointer) {
+            // Object 0 is null.
             Some((0, _)) => Cause::NullLoad,
             Some(_) => Cause::StrayLoad,
             None => Cell::worst(&[pointer]),
@@ -82,32 +86,33 @@ impl Machine<'_> {
         }
         for lane in lanes(mask) {
             self.act_as(group, lane);
-            let spot = self.memory.locate_store(group.registers.get(to, lane), access.size, access.align)?;
-            let region = &mut self.memory.regions[spot.object];
-            for (&(offset, scalar), &from) in access.parts.iter().zip(values) {
+            let location = self.memory.locate_store(group.registers.get(to, lane), access.size, access.align)?;
+            let region = &mut self.memory.regions[location.object];
+            for (&Part { offset, scalar }, &from) in access.parts.iter().zip(values) {
                 let cell = group.registers.get(from, lane);
                 let cell = if scalar == Scalar::Pointer { address::to_int(cell) } else { cell };
-                region.write(&self.memory.clock, spot.at + offset, scalar.size(), cell)?;
+                region.write(&self.memory.clock, location.at + offset, scalar.size(), cell)?;
             }
         }
         Ok(())
     }
 
+    /// Makes a local variable uninitialised in each lane.
     pub(super) fn allocate(&mut self, group: &Simdgroup, object: usize, mask: Mask) -> Result<(), Halt> {
         let region = &mut self.memory.regions[object];
         let size = region.end;
         for copy in lanes(mask).map(|lane| group.first_copy + lane) {
             region.bytes.forget(copy * size..(copy + 1) * size, Cause::Uninitialised);
         }
-        Ok(self.spend(size as u64 * u64::from(mask.count_ones()) / 64)?)
+        Ok(self.spend(size as u64 * u64::from(mask.count_ones()) / CLEARED_BYTES_PER_FUEL)?)
     }
 
-    /// The length of a copy or fill in each lane, checked and paid for.
-    fn lengths(&mut self, group: &mut Simdgroup, reg: Reg, mask: Mask) -> Result<[u64; 32], Halt> {
+    /// The length of a copy or fill in each lane. The longest counts as that many iterations of a loop.
+    fn lengths(&mut self, group: &mut Simdgroup, reg: Reg, mask: Mask) -> Result<[u64; LANES], Halt> {
         group.decide(reg, mask, FaultKind::Address)?;
         let lengths = *group.registers.bits(reg);
-        group.loop_iterations =
-            group.loop_iterations.saturating_add(lanes(mask).map(|l| lengths[l]).max().unwrap_or(0));
+        let longest = lanes(mask).map(|lane| lengths[lane]).max().unwrap_or(0);
+        group.loop_iterations = group.loop_iterations.saturating_add(longest);
         Ok(lengths)
     }
 
@@ -146,9 +151,9 @@ impl Machine<'_> {
             return Ok(());
         }
         let target = self.memory.locate_store(to, length, align)?;
-        self.spend(length / 8)?;
+        self.spend(length / FILLED_BYTES_PER_FUEL)?;
         for (offset, size) in pieces(target.at, length as usize) {
-            let cell = byte.map(|word| ((word & 0xff) * (u64::MAX / 0xff)) & ones(8 * size as u32));
+            let cell = byte.map(|word| u64::from_le_bytes([word as u8; CELL_BYTES]) & ones(8 * size as u32));
             self.memory.regions[target.object].write(&self.memory.clock, target.at + offset, size, cell)?;
         }
         Ok(())
@@ -165,14 +170,14 @@ impl Machine<'_> {
             return Ok(());
         }
         let target = self.memory.locate_store(to, length, aligns[0])?;
-        let source = if from.is_exact() { self.memory.locate(from.bits, length, aligns[1]) } else { None };
-        let Some(source) = source else {
+        let Some(source) = self.memory.locate_load(from, length, aligns[1]) else {
             let cause = self.stray_load(group, from, length, aligns[1]);
-            return self.set_bytes(to, Cell::vague(cause, 8), length, 1);
+            return self.set_bytes(to, Cell::unknown(cause, 8), length, 1);
         };
-        self.spend(length / 4)?;
+        self.spend(length / COPIED_BYTES_PER_FUEL)?;
         let Memory { regions, clock, .. } = &mut self.memory;
         let pieces = pieces(address::offset(from.bits) as usize, length as usize);
+        // Everything is read before anything is written, since the two may overlap.
         let mut cells = SmallVec::<[Cell; 8]>::new();
         for (offset, size) in pieces.clone() {
             cells.push(regions[source.object].read(clock, source.at + offset, size)?);
@@ -185,40 +190,68 @@ impl Machine<'_> {
 
     /// `air.simdgroup_async_copy_2d`, which the first active lane carries out.
     pub(super) fn copy_tile(&mut self, group: &mut Simdgroup, args: &[Reg], mask: Mask) -> Result<(), Halt> {
-        let mut values = [0; 15];
+        let mut values = [0; tile::OPERANDS];
         for (value, &reg) in values.iter_mut().zip(args) {
             *value = group.uniform(reg, mask)? as i64;
         }
         let [size, _, to, to_pitch, to_step, width, height, from, pitch, step, columns, rows, left, top, clamp] =
             values;
-        let element = |base: i64, [x, y]: [i64; 2], step: i64, pitch: i64| {
-            let offset = y.wrapping_mul(pitch).wrapping_add(x.wrapping_mul(step)).wrapping_mul(size);
-            address::advance(base as u64, offset as u64).map_or(Cell::vague(Cause::WildPointer, 64), Cell::exact)
-        };
+        let target = Tile { start: to, pitch: to_pitch, step: to_step, element_size: size };
+        let source = Tile { start: from, pitch, step, element_size: size };
+        let clamps = clamp != 0;
+        let size = size as u64;
+
         let count = (width as u64).saturating_mul(height as u64);
         self.spend(count)?;
         self.act_as(group, lanes(mask).next().unwrap_or(0));
         group.loop_iterations = group.loop_iterations.saturating_add(count);
-        for [x, y] in (0..count).map(|at| [(at % width as u64) as i64, (at / width as u64) as i64]) {
-            let (target, wanted) =
-                (element(to, [x, y], to_step, to_pitch), [x.wrapping_add(left), y.wrapping_add(top)]);
-            let nearest =
-                (columns > 0 && rows > 0).then(|| [wanted[0].clamp(0, columns - 1), wanted[1].clamp(0, rows - 1)]);
-            match nearest {
-                Some(at) if at == wanted || clamp != 0 => {
-                    self.move_bytes(group, [target, element(from, at, step, pitch)], size as u64, [1; 2])?;
-                }
-                _ if clamp != 0 => self.set_bytes(target, Cell::vague(Cause::Operand, 8), size as u64, 1)?,
-                _ => self.set_bytes(target, Cell::exact(0), size as u64, 1)?,
+        for index in 0..count {
+            let x = (index % width as u64) as i64;
+            let y = (index / width as u64) as i64;
+            let to = target.element(x, y);
+            let column = x.wrapping_add(left);
+            let row = y.wrapping_add(top);
+            // Outside the source, an element is zero or that of the nearest edge. An empty source has no edge.
+            let is_inside = (0..columns).contains(&column) && (0..rows).contains(&row);
+            if !is_inside && !clamps {
+                self.set_bytes(to, Cell::exact(0), size, 1)?;
+            } else if columns > 0 && rows > 0 {
+                let from = source.element(column.clamp(0, columns - 1), row.clamp(0, rows - 1));
+                self.move_bytes(group, [to, from], size, [1; 2])?;
+            } else {
+                self.set_bytes(to, Cell::unknown(Cause::Operand, 8), size, 1)?;
             }
         }
         Ok(())
     }
 }
 
-/// Cuts `length` bytes at the multiples of eight from `start`, so that no aligned scalar is cut.
+/// One side of a tile copy.
+#[derive(Clone, Copy)]
+struct Tile {
+    start: i64,
+    /// The distances between rows and between columns, in elements.
+    pitch: i64,
+    step: i64,
+    element_size: i64,
+}
+
+impl Tile {
+    fn element(self, column: i64, row: i64) -> Cell {
+        let index = row.wrapping_mul(self.pitch).wrapping_add(column.wrapping_mul(self.step));
+        match address::advance(self.start as u64, index.wrapping_mul(self.element_size) as u64) {
+            Some(pointer) => Cell::exact(pointer),
+            None => Cell::unknown(Cause::WildPointer, 64),
+        }
+    }
+}
+
+/// Cuts `length` bytes at the multiples of eight from `start`, so that no aligned scalar is cut. Gives the offset and
+/// the size of each piece.
 fn pieces(start: usize, length: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    let piece =
-        move |offset: usize| (offset < length).then(|| (offset, (8 - (start + offset) % 8).min(length - offset)));
-    std::iter::successors(piece(0), move |&(offset, size)| piece(offset + size))
+    let piece_at = move |offset: usize| {
+        let to_boundary = CELL_BYTES - (start + offset) % CELL_BYTES;
+        (offset < length).then(|| (offset, to_boundary.min(length - offset)))
+    };
+    std::iter::successors(piece_at(0), move |&(offset, size)| piece_at(offset + size))
 }

@@ -6,11 +6,11 @@
 
 use airdiff_case::{Buffer, Launch};
 
-use super::Machine;
+use super::state::Machine;
 use crate::memory::{Need, Region, Shadow};
 use crate::program::{Input, Program};
 use crate::settings::Settings;
-use crate::stop::{FaultKind, Halt, Object, Place, Stop};
+use crate::stop::{FaultKind, Halt, Object, Stop};
 
 impl Program {
     pub(super) fn check_aliases(&self, launch: &Launch, settings: &Settings) -> Result<(), Stop> {
@@ -24,22 +24,26 @@ impl Program {
             apart.buffers.insert(index, Buffer { offset: alias.offset, ..copy });
         }
         let mut machine = Machine::new(self, &apart, settings, None)?;
+        // The shadows show which bytes are read, so even a buffer that is never written needs one.
         for region in machine.memory.regions.iter_mut().filter(|region| matches!(region.name, Object::Buffer(_))) {
             region.shadow.get_or_insert_with(|| Shadow::new(Need::Device));
         }
         // The launch itself came to its end. If this run stops, the accesses up to there still count.
-        let _ = machine.run_grid(&apart);
+        let _ = machine.run_launch();
 
-        let region = |index| machine.memory.regions.iter().find(|region| region.name == Object::Buffer(index));
-        for input in self.inputs.iter().filter(|input| promises(input)) {
-            let Input::Buffer { slot, .. } = *input else { continue };
-            let Some((index, own)) = machine.index_of(slot).and_then(|it| Some((it, launch.binding(it)?))) else {
-                continue;
-            };
-            for (other, _) in launch.bindings().filter(|(other, it)| *other != index && it.buffer == own.buffer) {
-                if let Some(offset) = region(index).zip(region(other)).and_then(|(a, b)| first_conflict(a, b)) {
-                    let place = Place { function: self.routines[self.entry].name.clone(), block: 0, instruction: 0 };
-                    return Err(Halt::from(FaultKind::Aliased { index, other, offset: offset as u64 }).at(place));
+        let region = |index| machine.object_named(&Object::Buffer(index)).map(|object| &machine.memory.regions[object]);
+        for input in &self.inputs {
+            let Input::Buffer { slot, is_exclusive: true, .. } = *input else { continue };
+            let Some(index) = machine.index_of(slot) else { continue };
+            let Some(own) = launch.binding(index) else { continue };
+            for (other, binding) in launch.bindings() {
+                if other != index
+                    && binding.buffer == own.buffer
+                    && let (Some(ours), Some(theirs)) = (region(index), region(other))
+                    && let Some(offset) = first_conflict(ours, theirs)
+                {
+                    let fault = FaultKind::Aliased { index, other, offset: offset as u64 };
+                    return Err(Halt::from(fault).at(self.entry_place()));
                 }
             }
         }

@@ -1,146 +1,78 @@
-//! Lays out the memory of a launch, and finds what the entry's parameters point to.
+//! Finds what the entry's parameters point to.
 
-use airdiff_case::{Launch, Surface};
+use super::layout::{BUFFER_ALIGN, threadgroup_region};
+use super::state::Machine;
+use super::texture::FIRST_HANDLE;
+use crate::memory::{Bytes, Kind, Need, Region, Shadow};
+use crate::program::{HandleKind, Handles, Input, Slot};
+use crate::stop::{Object, Stop, within};
+use crate::value::address;
 
-use super::Machine;
-use crate::memory::{Bytes, Clock, Kind, Memory, Need, Region, Shadow};
-use crate::program::{Input, Program, Residence, Slot, Static};
-use crate::settings::{Settings, Supply};
-use crate::stop::{BadLaunch, Object, Stop, within};
-use crate::value::{Cell, address};
-
-const BUFFER_ALIGN: u32 = 256;
+const NULL: u64 = 0;
 const THREADGROUP_ALIGN: u32 = 16;
+const HANDLE_ALIGN: u32 = 8;
 const MAX_THREADGROUP_ARGUMENT: u64 = 1 << 20;
-const MAX_BUFFERS: u64 = 1 << 16;
-
-pub(super) fn lay_out<'a>(
-    program: &Program,
-    launch: &Launch,
-    settings: &Settings,
-    supply: Option<&'a dyn Supply>,
-) -> Result<Memory<'a>, Stop> {
-    within(launch.buffers.len() as u64, MAX_BUFFERS, "buffers")?;
-    let finds_races = !settings.allow_races;
-    let mut regions = vec![Region::new(Object::Local, Kind::Null, 0, Bytes::default())];
-    for object in &program.statics {
-        regions.push(static_region(object, launch, finds_races)?);
-    }
-    let first_buffer = regions.len();
-    for (&index, buffer) in &launch.buffers {
-        let (length, bytes) = (buffer.bytes.len(), Bytes::exact(buffer.bytes.clone()));
-        if buffer.offset > length as u64 {
-            return Err(BadLaunch::Offset(index).into());
-        }
-        let region = Region::new(Object::Buffer(index), Kind::Device, length, bytes);
-        regions.push(Region { start: buffer.offset as usize, initial: buffer.bytes.clone(), ..region });
-    }
-    let indices: Vec<u32> = launch.buffers.keys().copied().collect();
-    for (&index, alias) in &launch.aliases {
-        let position = indices.binary_search(&alias.buffer).ok().filter(|_| !launch.buffers.contains_key(&index));
-        let region = &mut regions[first_buffer + position.ok_or(BadLaunch::Alias(index))?];
-        if alias.offset > region.end as u64 {
-            return Err(BadLaunch::Offset(index).into());
-        }
-        region.start = region.start.min(alias.offset as usize);
-    }
-    for (holder, (&index, buffer)) in (first_buffer..).zip(&launch.buffers) {
-        for pointer in &buffer.pointers {
-            let bad = || BadLaunch::Pointer { buffer: index, at: pointer.at };
-            let target = first_buffer + indices.binary_search(&pointer.buffer).map_err(|_| bad())?;
-            let address = address::advance(address::start_of(target, BUFFER_ALIGN), pointer.offset).ok_or_else(bad)?;
-            if pointer.at.saturating_add(8) > buffer.bytes.len() as u64 {
-                return Err(bad().into());
-            }
-            let address = address::to_int(Cell::exact(address));
-            regions[holder].bytes.write(pointer.at as usize, 8, address);
-            regions[holder].addresses.push((pointer.at as usize, address));
-            regions[target].start = 0;
-            regions[target].shadow = finds_races.then(|| Shadow::new(Need::Device));
-        }
-    }
-    regions.extend(super::surfaces::regions(program, launch, finds_races)?);
-    Ok(Memory { regions, clock: Clock::new(settings.simd_width), copy: 0, finds_races, supply })
-}
-
-fn threadgroup_region(name: Object, size: usize, finds_races: bool) -> Region {
-    let shadow = finds_races.then(|| Shadow::new(Need::Execution));
-    Region { shadow, ..Region::new(name, Kind::Threadgroup, size, Bytes::zeros(size)) }
-}
-
-fn static_region(object: &Static, launch: &Launch, finds_races: bool) -> Result<Region, BadLaunch> {
-    let kind = match object.residence {
-        Residence::Threadgroup => return Ok(threadgroup_region(object.name.clone(), object.size, finds_races)),
-        Residence::Constant => Kind::Constant,
-        Residence::Derived => Kind::Derived,
-        Residence::Device => Kind::Device,
-        Residence::Thread => Kind::Thread,
-    };
-    let mut region = Region::new(object.name.clone(), kind, object.size, object.bytes.clone());
-    if let Some((index, expected)) = object.constant
-        && let Some(value) = launch.constants.get(&index)
-    {
-        if value.len() as u64 != expected && value.len() != object.size {
-            return Err(BadLaunch::ConstantSize { index, expected, given: value.len() as u64 });
-        }
-        region.bytes.write_exact(0, value);
-    }
-    Ok(region)
-}
-
-/// Puts into a launch what its memory has grown to, and says whether that changed it.
-pub(super) fn keep_growth(regions: &[Region], launch: &mut Launch) -> bool {
-    let mut has_grown = false;
-    for region in regions {
-        match region.name {
-            Object::Buffer(index) if index < Surface::FIRST => {
-                let bytes = &mut launch.buffers.entry(index).or_default().bytes;
-                has_grown |= bytes.len() != region.initial.len();
-                bytes.clone_from(&region.initial);
-            }
-            Object::Threadgroup(index) => {
-                has_grown |= launch.threadgroup_memory.insert(index, region.end as u32) != Some(region.end as u32);
-            }
-            _ => {}
-        }
-    }
-    has_grown
-}
+const MAX_HANDLES: u64 = 128;
 
 impl Machine<'_> {
-    /// The pointer that each scalar of the parameters receives. The static initialisers must have run.
-    pub(super) fn bind(&mut self, launch: &Launch) -> Result<Vec<u64>, Stop> {
-        self.program.inputs.iter().map(|&input| Ok(self.pointer_for(input, launch)?.unwrap_or(0))).collect()
+    /// The pointer that each scalar of the parameters receives, which is null for one that is not bound or is no
+    /// pointer. The static initialisers must have run, since they may compute an index.
+    pub(super) fn bind(&mut self) -> Result<Vec<u64>, Stop> {
+        let mut pointers = Vec::new();
+        for &input in &self.program.inputs {
+            pointers.push(match input {
+                Input::Buffer { slot, writable, .. } => self.bind_buffer(slot, writable).unwrap_or(NULL),
+                Input::Threadgroup(slot) => self.bind_threadgroup_memory(slot)?,
+                Input::Handles(handles) => self.bind_handles(handles)?,
+                Input::Builtin { .. } | Input::Stage { .. } => NULL,
+            });
+        }
+        Ok(pointers)
     }
 
-    fn pointer_for(&mut self, input: Input, launch: &Launch) -> Result<Option<u64>, Stop> {
-        if let Input::Handles(handles) = input {
-            return self.handles(handles).map(Some);
+    fn bind_buffer(&mut self, slot: Slot, writable: bool) -> Option<u64> {
+        let binding = self.launch.binding(self.index_of(slot)?)?;
+        let object = self.object_named(&Object::Buffer(binding.buffer))?;
+        // A read may race with a store that comes later, so it is recorded from the start.
+        if writable && self.memory.finds_races {
+            self.memory.regions[object].shadow = Some(Shadow::new(Need::Device));
         }
-        let (Input::Buffer { slot, .. } | Input::Threadgroup(slot)) = input else { return Ok(None) };
-        let Some(index) = self.index_of(slot) else { return Ok(None) };
-        let Memory { regions, finds_races, .. } = &mut self.memory;
-        let find = |name: Object| regions.iter().rposition(|region| region.name == name);
-        if let Input::Buffer { writable, .. } = input {
-            let Some(binding) = launch.binding(index) else { return Ok(None) };
-            let Some(object) = find(Object::Buffer(binding.buffer)) else { return Ok(None) };
-            if writable && *finds_races {
-                regions[object].shadow = Some(Shadow::new(Need::Device));
-            }
-            return Ok(address::advance(address::start_of(object, BUFFER_ALIGN), binding.offset));
-        }
-        let object = find(Object::Threadgroup(index)).unwrap_or(regions.len());
-        if object == regions.len() {
-            let size = launch.threadgroup_memory.get(&index).copied().unwrap_or(0);
-            within(u64::from(size), MAX_THREADGROUP_ARGUMENT, "bytes in a threadgroup memory argument")?;
-            regions.push(threadgroup_region(Object::Threadgroup(index), size as usize, *finds_races));
-        }
-        Ok(Some(address::start_of(object, THREADGROUP_ALIGN)))
+        address::advance(address::start_of(object, BUFFER_ALIGN), binding.offset)
     }
 
-    pub(super) fn index_of(&self, slot: Slot) -> Option<u32> {
-        let Some(region) = slot.object.map(|object| &self.memory.regions[object]) else { return Some(slot.index) };
-        let value = region.bytes.read(0, region.bytes.bits().len().min(4));
-        slot.index.checked_add(value.bits as u32).filter(|_| value.is_exact())
+    fn bind_threadgroup_memory(&mut self, slot: Slot) -> Result<u64, Stop> {
+        let Some(index) = self.index_of(slot) else { return Ok(NULL) };
+        let name = Object::Threadgroup(index);
+        if let Some(object) = self.object_named(&name) {
+            return Ok(address::start_of(object, THREADGROUP_ALIGN));
+        }
+        let size = self.launch.threadgroup_memory.get(&index).copied().unwrap_or(0);
+        within(u64::from(size), MAX_THREADGROUP_ARGUMENT, "bytes in a threadgroup memory argument")?;
+        let region = threadgroup_region(name, size as usize, self.memory.finds_races);
+        Ok(self.add_region(region, THREADGROUP_ALIGN))
+    }
+
+    /// A handle, or the address of a new array of them. One that the launch leaves out is null.
+    fn bind_handles(&mut self, handles: Handles) -> Result<u64, Stop> {
+        let Some(first) = self.index_of(handles.slot) else { return Ok(NULL) };
+        let handle = |index: u32| {
+            let is_bound = match handles.kind {
+                HandleKind::Texture => self.launch.textures.contains_key(&index),
+                HandleKind::Sampler => self.launch.samplers.contains_key(&index),
+            };
+            if is_bound { FIRST_HANDLE + u64::from(index) } else { NULL }
+        };
+        let Some(count) = handles.array else { return Ok(handle(first)) };
+        within(count.into(), MAX_HANDLES, "textures or samplers in an array")?;
+        let bytes: Vec<u8> = (0..count).flat_map(|n| handle(first.saturating_add(n)).to_le_bytes()).collect();
+        let region = Region::new(Object::Local, Kind::Constant, bytes.len(), Bytes::exact(bytes));
+        Ok(self.add_region(region, HANDLE_ALIGN))
+    }
+
+    /// Adds an object, and gives its address.
+    fn add_region(&mut self, region: Region, align: u32) -> u64 {
+        let object = self.memory.regions.len();
+        self.memory.regions.push(region);
+        address::start_of(object, align)
     }
 }

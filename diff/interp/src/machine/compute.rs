@@ -1,42 +1,47 @@
-//! Runs the operations that have no effect: quickly where values are ordinary, and else in full.
+//! Runs the operations that have no effect.
+//!
+//! [`Pure::apply`] defines each. Most of the interpreter's time goes here, so the common operations have a quick path
+//! for the lanes whose values are exact or ordinary. Tests check that the two agree.
 
 use airlift_air::intrinsic::MathOp;
 use airlift_air::ir::{BinaryOp, IntFlags};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::registers::{Mask, Registers, lanes};
 use crate::program::Reg;
 use crate::value::math::{FloatOp, Function, ordinary};
-use crate::value::{Cell, Format, Pure, address, convert, int, int_function, ones, sign_extend, span};
+use crate::value::{Cell, Format, Pure, address, convert, exact, int_function, interval, ones, sign_extend};
 
 pub(super) fn compute(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Mask) {
     let left = quickly(registers, op, args, to, mask);
     if left == 0 {
         return;
     }
-    let mut cells: SmallVec<[Cell; 4]> = smallvec::smallvec![Cell::default(); args.len()];
-    let mut last = None;
+    let mut cells: SmallVec<[Cell; 4]> = smallvec![Cell::default(); args.len()];
+    // Neighbouring lanes often have the same operands, and then share one result.
+    let mut result = None;
     for lane in lanes(left) {
         for (cell, &arg) in cells.iter_mut().zip(args) {
-            let new = registers.get(arg, lane);
-            if *cell != new {
-                (*cell, last) = (new, None);
+            let operand = registers.get(arg, lane);
+            if *cell != operand {
+                *cell = operand;
+                result = None;
             }
         }
-        registers.set(to, lane, *last.get_or_insert_with(|| op.apply(&cells)));
+        registers.set(to, lane, *result.get_or_insert_with(|| op.apply(&cells)));
     }
 }
 
-/// Gives the lanes that it leaves to [`Pure::apply`], with which it agrees on the others.
+/// Computes the lanes that have a quick path, and gives the others.
 #[inline(always)]
 fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Mask) -> Mask {
     match (op, args) {
-        (&Pure::Int(op, flags, width), &[a, b]) => integers(registers, (op, flags, width), [a, b], to, mask),
+        (&Pure::Int(op, flags, width), &[a, b]) => integers(registers, op, flags, width, [a, b], to, mask),
         (&Pure::Offset { stride, width }, &[a, b]) => registers.exactly(to, [a, b], mask, |[pointer, index]| {
             address::advance(pointer, (sign_extend(index, width) as u64).wrapping_mul(stride))
         }),
         (&Pure::Compare(predicate, width), &[a, b]) => {
-            registers.exactly(to, [a, b], mask, |[a, b]| Some(u64::from(int::holds(predicate, width, a, b))))
+            registers.exactly(to, [a, b], mask, |[a, b]| Some(u64::from(exact::compare(predicate, width, a, b))))
         }
         (&Pure::Resize { from, to: width, .. }, &[a]) if width < from => {
             registers.exactly(to, [a], mask, |[a]| Some(a & ones(width)))
@@ -45,7 +50,8 @@ fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Ma
             registers.exactly(to, [a], mask, |[a]| Some(sign_extend(a, from) as u64 & ones(width)))
         }
         (Pure::Select(_), &[condition, if_true, if_false]) => {
-            let (truths, known) = (registers.truths(condition), mask & !registers.inexact(condition));
+            let truths = registers.truths(condition);
+            let known = mask & !registers.inexact(condition);
             registers.copy(to, if_true, known & truths);
             registers.copy(to, if_false, known & !truths);
             mask & !known
@@ -54,16 +60,19 @@ fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Ma
             registers.exactly(to, [a, b], mask, |[a, b]| int_function::exact(op, signed, width, [a, b, 0, 0]))
         }
         (&Pure::CompareFloats(predicate, format), &[a, b]) => registers.exactly(to, [a, b], mask, |[a, b]| {
-            Some(u64::from(span::relation(format.plain(a)?, format.plain(b)?) & predicate as u8 != 0))
+            Some(u64::from(
+                interval::relation(format.portable_value(a)?, format.portable_value(b)?) & predicate as u8 != 0,
+            ))
         }),
         (&Pure::FloatToFloat { from, to: format }, &[a]) => {
-            let left = registers.exactly(to, [a], mask, |[a]| format.settle(from.plain(a)?));
+            let left = registers.exactly(to, [a], mask, |[a]| format.portable_bits(from.portable_value(a)?));
             each_lane(registers, to, [a], left, |[a]| ordinary::convert(a, from, format))
         }
         (&Pure::IntToFloat { width, signed, to: format }, &[a]) => {
             registers.exactly(to, [a], mask, |[a]| Some(format.encode(convert::int_value(a, width, signed))))
         }
         (&Pure::Float(op), _) => match op.format {
+            // With the format a constant, the compiler makes a copy of the code for floats alone.
             Format::F32 => floats(registers, FloatOp { format: Format::F32, ..op }, args, to, mask),
             _ => narrow_floats(registers, op, args, to, mask),
         },
@@ -71,26 +80,41 @@ fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Ma
     }
 }
 
-fn integers(registers: &mut Registers, how: (BinaryOp, IntFlags, u32), args: [Reg; 2], to: Reg, mask: Mask) -> Mask {
-    let (op, flags, width) = how;
-    // A loop of its own for each common operation keeps the choice out of the loop.
-    macro_rules! separately {
-        ($($op:ident $($flags:ident)?),*) => {
-            match (op, flags) {
-                $((BinaryOp::$op, separately!(@pattern $($flags)?)) => registers.exactly(to, args, mask, |[a, b]| {
-                    int::exact(BinaryOp::$op, separately!(@value $($flags)?), width, a, b).ok()
-                }),)*
-                _ => registers.exactly(to, args, mask, |[a, b]| int::exact(op, flags, width, a, b).ok()),
-            }
+fn integers(
+    registers: &mut Registers,
+    op: BinaryOp,
+    flags: IntFlags,
+    width: u32,
+    args: [Reg; 2],
+    to: Reg,
+    mask: Mask,
+) -> Mask {
+    use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
+    // Each use of this is a loop of its own, in which the compiler knows the operation and often the flags.
+    macro_rules! lane_loop {
+        ($op:expr, $flags:expr) => {
+            registers.exactly(to, args, mask, |[a, b]| exact::binary($op, $flags, width, a, b).ok())
         };
-        (@pattern) => { _ };
-        (@pattern $flags:ident) => { IntFlags::$flags };
-        (@value) => { flags };
-        (@value $flags:ident) => { IntFlags::$flags };
     }
-    separately!(Add NONE, Add NSW, Add, Sub, Mul NONE, Mul, And, Or, Xor, Shl NONE, Shl, LShr, AShr)
+    match (op, flags) {
+        (Add, IntFlags::NONE) => lane_loop!(Add, IntFlags::NONE),
+        (Add, IntFlags::NSW) => lane_loop!(Add, IntFlags::NSW),
+        (Add, _) => lane_loop!(Add, flags),
+        (Sub, _) => lane_loop!(Sub, flags),
+        (Mul, IntFlags::NONE) => lane_loop!(Mul, IntFlags::NONE),
+        (Mul, _) => lane_loop!(Mul, flags),
+        (And, _) => lane_loop!(And, flags),
+        (Or, _) => lane_loop!(Or, flags),
+        (Xor, _) => lane_loop!(Xor, flags),
+        (Shl, IntFlags::NONE) => lane_loop!(Shl, IntFlags::NONE),
+        (Shl, _) => lane_loop!(Shl, flags),
+        (LShr, _) => lane_loop!(LShr, flags),
+        (AShr, _) => lane_loop!(AShr, flags),
+        _ => lane_loop!(op, flags),
+    }
 }
 
+/// Keeps the code for halves and bfloats out of the caller.
 #[inline(never)]
 fn narrow_floats(registers: &mut Registers, op: FloatOp, args: &[Reg], to: Reg, mask: Mask) -> Mask {
     floats(registers, op, args, to, mask)
@@ -99,8 +123,8 @@ fn narrow_floats(registers: &mut Registers, op: FloatOp, args: &[Reg], to: Reg, 
 #[inline(always)]
 fn floats(registers: &mut Registers, op: FloatOp, args: &[Reg], to: Reg, mask: Mask) -> Mask {
     match (op.function, args) {
-        (Function::Add, &[a, b]) => each_lane(registers, to, [a, b], mask, |[a, b]| ordinary::add(op, a, b, false)),
-        (Function::Subtract, &[a, b]) => each_lane(registers, to, [a, b], mask, |[a, b]| ordinary::add(op, a, b, true)),
+        (Function::Add, &[a, b]) => each_lane(registers, to, [a, b], mask, |[a, b]| ordinary::add(op, a, b)),
+        (Function::Subtract, &[a, b]) => each_lane(registers, to, [a, b], mask, |[a, b]| ordinary::subtract(op, a, b)),
         (Function::Multiply, &[a, b]) => each_lane(registers, to, [a, b], mask, |[a, b]| ordinary::multiply(op, a, b)),
         (Function::Metal(MathOp::Fma | MathOp::MulAdd), &[a, b, c]) => {
             each_lane(registers, to, [a, b, c], mask, |[a, b, c]| ordinary::multiply_add(op, a, b, c))

@@ -1,65 +1,85 @@
 //! Seeded properties of the operations without effect: the quick paths agree with the full ones, and a
 //! result admits what the host computes from any operands that are admitted.
 
-use airlift_air::intrinsic::MathOp;
+use airlift_air::intrinsic::{MathOp, OverflowOp};
 use airlift_air::ir::{BinaryOp, FloatPredicate, IntFlags, IntPredicate};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use super::compute::compute;
 use super::registers::Registers;
 use crate::program::Reg;
 use crate::stop::Cause;
-use crate::value::any_order::Token;
+use crate::value::any_order::{AnyOrder, Token};
+use crate::value::interval::Interval;
 use crate::value::math::{FloatOp, Function};
-use crate::value::span::{Span, before};
-use crate::value::{Cell, Format, Pure, int, ones};
+use crate::value::{Cell, Format, Pure, exact, ones};
 
-const FORMATS: [Format; 3] = [Format::F32, Format::F16, Format::BF16];
+/// A set of values, and one that it admits.
+#[derive(Clone, Copy)]
+struct Sample<T> {
+    cell: Cell,
+    value: T,
+}
 
-struct Dice(u64);
+struct Samples {
+    rng: Xoshiro256PlusPlus,
+}
 
-impl Dice {
-    fn roll(&mut self) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 ^ self.0 >> 33).wrapping_mul(0xff51_afd7_ed55_8ccd).rotate_left(32)
+impl Samples {
+    fn new(seed: u64) -> Self {
+        Self { rng: Xoshiro256PlusPlus::seed_from_u64(seed) }
+    }
+
+    fn word(&mut self) -> u64 {
+        self.rng.random()
     }
 
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.roll() as usize % items.len()]
+        *items.choose(&mut self.rng).unwrap()
     }
 
+    /// An edge value, any bits but a NaN's, or a small number.
     fn number(&mut self, format: Format) -> f64 {
-        let least = format.decode(1 << (format.precision() - 1));
-        let magnitude = match self.roll() % 4 {
-            0 => self.pick(&[0.0, 1.0, 2.0, 0.5, least, least / 2.0, format.max(), f64::INFINITY]),
-            1 => format.decode(self.roll() & ones(format.bits() - 1)).min(format.max()),
-            _ => (self.roll() % 1_000_003) as f64 / 300_007.0,
+        let least_normal = format.decode(1 << (format.precision() - 1));
+        let magnitude = match self.rng.random_range(0..4) {
+            0 => self.pick(&[0.0, 1.0, 2.0, 0.5, least_normal, least_normal / 2.0, format.max(), f64::INFINITY]),
+            1 => format.decode(self.word() & ones(format.bits() - 1)).min(format.max()),
+            _ => self.rng.random_range(0.0..3.4),
         };
         format.round(magnitude) * self.pick(&[1.0, -1.0])
     }
 
-    /// A float, and a value that it admits.
-    fn float(&mut self, format: Format) -> (Cell, f64) {
+    /// A wide interval, a narrow one, or one value.
+    fn float(&mut self, format: Format) -> Sample<f64> {
         let x = self.number(format);
-        let other = match self.roll() % 4 {
+        let other = match self.rng.random_range(0..4) {
             0 => self.number(format),
             1 => format.round(x * 1.01),
             _ => x,
         };
-        let mut span = Span::point(x);
-        span.admit(other);
-        let between = Some(format.round((x + other) / 2.0)).filter(|&mean| span.lo < mean && mean < span.hi);
-        (span.cell(format), self.pick(&[x, other, between.unwrap_or(x)]))
+        let mut interval = Interval::point(x);
+        interval.admit(other);
+        let mean = format.round((x + other) / 2.0);
+        let inside = if interval.lo < mean && mean < interval.hi { mean } else { x };
+        Sample { cell: interval.cell(format), value: self.pick(&[x, other, inside]) }
     }
 
-    /// An integer, and a value that it admits.
-    fn int(&mut self, width: u32) -> (Cell, u64) {
-        let [wide, other, sparse] = [self.roll(), self.roll(), self.roll() & self.roll() & self.roll()];
-        let bits = self.pick(&[wide, wide % 9, 8, 0xff00, u64::MAX]) & ones(width);
+    fn floats<const N: usize>(&mut self, format: Format) -> [Sample<f64>; N] {
+        std::array::from_fn(|_| self.float(format))
+    }
+
+    fn int(&mut self, width: u32) -> Sample<u64> {
+        let any = self.word();
+        let sparse = self.word() & self.word() & self.word();
+        let bits = self.pick(&[any, any % 9, 8, 0xff00, u64::MAX]) & ones(width);
         let unknown = self.pick(&[0, 0, 1, 0xff, sparse]) & ones(width);
-        (Cell::blurred(bits, unknown, Cause::Rounding), bits ^ other & unknown)
+        Sample { cell: Cell::partly_known(bits, unknown, Cause::Rounding), value: bits ^ (self.word() & unknown) }
     }
 }
 
+/// The result of an operation, on which its quick and its full path must agree.
 fn run(op: &Pure, args: &[Cell]) -> Cell {
     let regs = [Reg(0), Reg(1), Reg(2), Reg(3)];
     let mut registers = Registers::new(5, args);
@@ -75,19 +95,18 @@ fn fused(x: f64, y: f64, z: f64) -> f64 {
     if sum == x * y && sum.is_finite() && z != 0.0 { sum + (sum * f64::EPSILON).copysign(z) } else { sum }
 }
 
+/// A cell that has no bounds admits everything.
 fn admits(cell: Cell, format: Format, x: f64) -> bool {
-    match Span::of(cell, format) {
-        Ok(span) if x.is_nan() => span.nan,
-        Ok(span) => !span.is_nan() && !before(x, span.lo) && !before(span.hi, x),
-        Err(_) => true,
-    }
+    Interval::of(cell, format).map_or(true, |interval| interval.admits(x))
 }
 
 #[test]
 fn float_bounds_admit_every_choice_of_operands_with_and_without_flushing() {
     type Host = fn(f64, f64, f64) -> f64;
     let metal = Function::Metal;
-    let table: [(Function, usize, Host); 18] = [
+    let table: [(Function, usize, Host); 20] = [
+        (Function::Minimum, 2, |x, y, _| std::cmp::min_by(x, y, f64::total_cmp)),
+        (Function::Maximum, 2, |x, y, _| std::cmp::max_by(x, y, f64::total_cmp)),
         (Function::Add, 2, |x, y, _| x + y),
         (Function::Subtract, 2, |x, y, _| x - y),
         (Function::Multiply, 2, |x, y, _| x * y),
@@ -107,11 +126,13 @@ fn float_bounds_admit_every_choice_of_operands_with_and_without_flushing() {
         (metal(MathOp::Acos), 1, |x, _, _| x.acos()),
         (metal(MathOp::Cosh), 1, |x, _, _| x.cosh()),
     ];
-    let mut dice = Dice(1);
+    let mut samples = Samples::new(1);
     for _ in 0..100_000 {
-        let (format, (function, arity, host)) = (dice.pick(&FORMATS), dice.pick(&table));
-        let operands = [(); 3].map(|()| dice.float(format));
-        let (cells, [x, y, z]) = (operands.map(|it| it.0), operands.map(|it| it.1));
+        let format = samples.pick(&Format::ALL);
+        let (function, arity, host) = samples.pick(&table);
+        let operands = samples.floats::<3>(format);
+        let cells = operands.map(|operand| operand.cell);
+        let [x, y, z] = operands.map(|operand| operand.value);
         let result = run(&Pure::Float(FloatOp::precise(function, format)), &cells[..arity]);
         let flushed = format.flush(format.round(host(format.flush(x), format.flush(y), format.flush(z))));
         let mut wanted = vec![format.round(host(x, y, z)), flushed];
@@ -126,12 +147,15 @@ fn float_bounds_admit_every_choice_of_operands_with_and_without_flushing() {
 
 #[test]
 fn conversions_and_comparisons_admit_every_choice_of_operands() {
-    let mut dice = Dice(2);
+    let mut samples = Samples::new(2);
     for _ in 0..30_000 {
-        let (from, to, predicate) = (dice.pick(&FORMATS), dice.pick(&FORMATS), dice.pick(FloatPredicate::ALL));
-        let [(a, x), (b, y)] = [(); 2].map(|()| dice.float(from));
+        let from = samples.pick(&Format::ALL);
+        let to = samples.pick(&Format::ALL);
+        let predicate = samples.pick(FloatPredicate::ALL);
+        let [Sample { cell: a, value: x }, Sample { cell: b, value: y }] = samples.floats(from);
         assert!(admits(run(&Pure::FloatToFloat { from, to }, &[a]), to, to.round(x)), "{x:e} {from:?} to {to:?}");
         let result = run(&Pure::CompareFloats(predicate, from), &[a, b]);
+        // No operand is a NaN, so the first letter of a predicate, for ordered or unordered, does not matter.
         let host = match &predicate.keyword()[1..] {
             "eq" => x == y,
             "ne" => x != y,
@@ -148,14 +172,15 @@ fn conversions_and_comparisons_admit_every_choice_of_operands() {
 #[test]
 fn a_reassociable_sum_admits_every_order() {
     use Token::{Add, Leaf};
-    let mut dice = Dice(3);
+    let mut samples = Samples::new(3);
     for _ in 0..20_000 {
-        let format = dice.pick(&FORMATS);
+        let format = samples.pick(&Format::ALL);
         let tokens = [Leaf, Leaf, Add, Leaf, Add, Leaf, Add].into();
-        let operands = [(); 4].map(|()| dice.float(format));
-        let result =
-            run(&Pure::AnyOrder { tokens, format, written: false, either_zero: true }, &operands.map(|it| it.0));
-        let ([a, b, c, d], add) = (operands.map(|it| it.1), |x: f64, y: f64| format.round(x + y));
+        let operands = samples.floats::<4>(format);
+        let sum = AnyOrder { tokens, format, has_written_order: false, either_zero: true };
+        let result = run(&Pure::AnyOrder(sum), &operands.map(|operand| operand.cell));
+        let [a, b, c, d] = operands.map(|operand| operand.value);
+        let add = |x: f64, y: f64| format.round(x + y);
         for want in [add(add(add(a, b), c), d), add(add(a, c), add(b, d)), add(add(add(d, b), a), c)] {
             assert!(admits(result, format, want), "{format:?}: {a:e} + {b:e} + {c:e} + {d:e} may be {want:e}");
         }
@@ -164,16 +189,51 @@ fn a_reassociable_sum_admits_every_order() {
 
 #[test]
 fn known_bits_hold_for_every_choice_of_the_unknown_ones() {
-    let mut dice = Dice(4);
+    let integer_ops: Vec<_> = BinaryOp::ALL.iter().copied().filter(|op| !op.keyword().starts_with('f')).collect();
+    let mut samples = Samples::new(4);
     for _ in 0..100_000 {
-        let (width, op, predicate) =
-            (dice.pick(&[1, 8, 13, 16, 32, 64]), dice.pick(&BinaryOp::ALL[..13]), dice.pick(IntPredicate::ALL));
-        let [(a, x), (b, y)] = [(); 2].map(|()| dice.int(width));
-        let result = run(&Pure::Int(op, IntFlags::NONE, width), &[a, b]).blur();
-        if let Ok(want) = int::exact(op, IntFlags::NONE, width, x, y) {
+        let width = samples.pick(&[1, 8, 13, 16, 32, 64]);
+        let op = samples.pick(&integer_ops);
+        let predicate = samples.pick(IntPredicate::ALL);
+        let Sample { cell: a, value: x } = samples.int(width);
+        let Sample { cell: b, value: y } = samples.int(width);
+        let result = run(&Pure::Int(op, IntFlags::NONE, width), &[a, b]).known_bits();
+        if let Ok(want) = exact::binary(op, IntFlags::NONE, width, x, y) {
             assert_eq!((want ^ result.bits) & !result.unknown, 0, "{op:?} i{width} of {a:x?} {b:x?}");
         }
         let result = run(&Pure::Compare(predicate, width), &[a, b]);
-        assert!(!result.is_exact() || result.bits == u64::from(int::holds(predicate, width, x, y)));
+        assert!(!result.is_exact() || result.bits == u64::from(exact::compare(predicate, width, x, y)));
+    }
+}
+
+/// Whether a result of one bit admits the result on exact operands.
+fn admits_flag(result: Cell, on_exact_operands: Cell) -> bool {
+    on_exact_operands.is_exact() && (!result.is_exact() || result == on_exact_operands)
+}
+
+#[test]
+fn an_overflow_test_is_known_only_if_every_choice_of_operands_gives_it() {
+    let mut samples = Samples::new(5);
+    for _ in 0..30_000 {
+        let width = samples.pick(&[1, 8, 13, 32, 64]);
+        let op = samples.pick(&[OverflowOp::Add, OverflowOp::Sub, OverflowOp::Mul]);
+        let test = Pure::Overflows { op, signed: samples.pick(&[false, true]), width };
+        let a = samples.int(width);
+        let b = samples.int(width);
+        let chosen = run(&test, &[Cell::exact(a.value), Cell::exact(b.value)]);
+        assert!(admits_flag(run(&test, &[a.cell, b.cell]), chosen), "{test:?} of {:x?} {:x?}", a.cell, b.cell);
+    }
+}
+
+#[test]
+fn a_class_test_is_known_only_if_every_value_of_the_interval_gives_it() {
+    let mut samples = Samples::new(6);
+    for _ in 0..30_000 {
+        let format = samples.pick(&Format::ALL);
+        let test = Pure::IsFloatClass(format);
+        let x = samples.float(format);
+        let classes = Cell::exact(samples.word() & ones(10));
+        let chosen = run(&test, &[Cell::exact(format.encode(x.value)), classes]);
+        assert!(admits_flag(run(&test, &[x.cell, classes]), chosen), "{test:?} of {:x?} {classes:x?}", x.cell);
     }
 }

@@ -1,40 +1,31 @@
-//! Runs a vertex or fragment function, 32 vertices or eight quads at a time.
+//! What vertex and fragment functions share: their inputs, and a run of up to 32 vertices or eight quads.
 
-use airdiff_case::{Draw, Surface, VERTEX_BYTES, Vertices};
-use airlift_abi::{Component, SystemValue};
-use airlift_air::entry::StageRole;
+use airdiff_case::VERTEX_BYTES;
 
-use super::flow::{Pause, Simdgroup};
-use super::registers::{LANES, Mask, lanes};
-use super::{Machine, surfaces};
-use crate::graphics::float_cell;
+use super::registers::{first_lanes, lanes};
+use super::state::Machine;
+use crate::graphics::estimate::float_cell;
 use crate::program::{Input, Port};
 use crate::stop::{Cause, Stop};
-use crate::value::span::Span;
-use crate::value::{Cell, Format, Scalar, int, ones};
+use crate::value::interval::Interval;
+use crate::value::{Cell, Scalar, ones};
+
+/// Every component of an attribute, a varying or a vertex's output takes this many bytes.
+pub(super) const COMPONENT_BYTES: usize = 4;
 
 /// A component of a vertex in the bytes of an attribute or a varying.
 pub(super) fn word(bytes: Option<&Vec<u8>>, vertex: usize, component: usize) -> Option<u32> {
-    Some(u32::from_le_bytes(*bytes?.get(vertex * VERTEX_BYTES + 4 * component..)?.first_chunk()?))
+    let rest = bytes?.get(vertex * VERTEX_BYTES + component * COMPONENT_BYTES..)?;
+    Some(u32::from_le_bytes(*rest.first_chunk()?))
 }
 
 /// A 32-bit component as a scalar of a parameter. Without one, the scalar is undefined.
 pub(super) fn narrowed(word: Option<u32>, scalar: Scalar) -> Cell {
     match (word, scalar) {
-        (None, _) => Cell::vague(Cause::NullLoad, scalar.bits()),
-        (Some(word), Scalar::Float(format)) => float_cell(Span::point(f32::from_bits(word).into()), format),
+        (None, _) => Cell::unknown(Cause::NullLoad, scalar.bits()),
+        (Some(word), Scalar::Float(format)) => float_cell(Interval::point(f32::from_bits(word).into()), format),
         (Some(word), Scalar::Int(1)) => Cell::exact((word != 0).into()),
         (Some(word), _) => Cell::exact(u64::from(word) & ones(scalar.bits())),
-    }
-}
-
-/// A scalar of a result as a 32-bit component.
-fn widened(cell: Cell, port: &Port) -> Cell {
-    match port.scalar {
-        Scalar::Float(format) => {
-            Span::operand(cell, format).map_or_else(|cause| Cell::vague(cause, 32), |it| float_cell(it, Format::F32))
-        }
-        scalar => int::resize(cell, scalar.bits(), 32, port.component == Component::Sint),
     }
 }
 
@@ -42,24 +33,9 @@ fn widened(cell: Cell, port: &Port) -> Cell {
 pub(super) type Outputs = Vec<Vec<Cell>>;
 
 impl Machine<'_> {
-    pub(super) fn run_draw(&mut self, draw: &Draw, pointers: &[u64]) -> Result<(), Stop> {
-        match draw {
-            Draw::Vertices(vertices) => self.run_vertices(vertices, pointers),
-            Draw::Fragments(fragments) => self.run_fragments(fragments, pointers),
-        }
-    }
-
     /// Whether no function constant turns a port off.
     pub(super) fn exists(&self, port: &Port) -> bool {
         self.is_open(port.gate)
-    }
-
-    pub(super) fn is_open(&self, gate: Option<usize>) -> bool {
-        gate.is_none_or(|object| {
-            let bytes = &self.memory.regions[object].bytes;
-            let gate = bytes.read(0, bytes.bits().len().min(8));
-            gate.is_exact() && gate.bits != 0
-        })
     }
 
     /// Runs `count` lanes, whose stage inputs `input` gives by lane, port and component.
@@ -69,8 +45,10 @@ impl Machine<'_> {
         pointers: &[u64],
         input: impl Fn(&Self, usize, &Port, usize) -> Cell,
     ) -> Result<Vec<Outputs>, Stop> {
-        let (program, mask) = (self.program, ones(count as u32) as Mask);
-        let (routine, mut group): (_, Simdgroup) = (&program.routines[program.entry], self.simdgroup()?);
+        let program = self.program;
+        let routine = &program.routines[program.entry];
+        let mask = first_lanes(count as u32);
+        let mut group = self.simdgroup()?;
         self.memory.start_threadgroup();
         group.start(program.entry, 0, mask);
         self.pass_inputs(&mut group, pointers, mask);
@@ -83,7 +61,7 @@ impl Machine<'_> {
                 group.registers.set(reg, lane, cell);
             }
         }
-        while self.resume(&mut group)? != Pause::Finished {}
+        self.run_to_end(&mut group)?;
         self.usage.loop_iterations = self.usage.loop_iterations.max(group.loop_iterations);
         let outputs = |lane| {
             let mut cells = routine.results.iter().map(|&reg| group.registers.get(reg, lane));
@@ -92,45 +70,5 @@ impl Machine<'_> {
         let outputs = lanes(mask).map(outputs).collect();
         self.idle.push(group);
         Ok(outputs)
-    }
-
-    fn run_vertices(&mut self, draw: &Vertices, pointers: &[u64]) -> Result<(), Stop> {
-        let (ports, total) = (&self.program.graphics.outputs, (draw.count * draw.instances) as usize);
-        let mut regions = Vec::new();
-        for (position, port) in ports.iter().enumerate() {
-            if self.exists(port) {
-                // Any bytes will do for what an output holds at first; these are unlikely as a result.
-                let initial = vec![0xa5; 4 * port.components * total];
-                regions.push((position, self.memory.regions.len()));
-                self.memory.regions.push(surfaces::region(Surface::Output(position as u32), initial));
-            }
-        }
-        for first in (0..total).step_by(LANES) {
-            let input = |this: &Self, lane, port: &Port, component| {
-                this.vertex_input(draw, (first + lane) as u32, port, component)
-            };
-            for (vertex, outputs) in (first..).zip(self.run_lanes(LANES.min(total - first), pointers, input)?) {
-                for &(position, region) in &regions {
-                    for (n, &cell) in (vertex * ports[position].components..).zip(&outputs[position]) {
-                        self.memory.regions[region].overwrite(4 * n, 4, widened(cell, &ports[position]));
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn vertex_input(&self, draw: &Vertices, run: u32, port: &Port, component: usize) -> Cell {
-        let (vertex, instance) = (run % draw.count, run / draw.count);
-        let value = match port.role {
-            StageRole::System(SystemValue::VertexId, _) => Some(draw.base_vertex + vertex),
-            StageRole::System(SystemValue::InstanceId, _) => Some(draw.base_instance + instance),
-            StageRole::System(SystemValue::BaseVertex, _) => Some(draw.base_vertex),
-            StageRole::System(SystemValue::BaseInstance, _) => Some(draw.base_instance),
-            _ => {
-                word(port.slot.and_then(|slot| draw.attributes.get(&self.index_of(slot)?)), vertex as usize, component)
-            }
-        };
-        narrowed(value, port.scalar)
     }
 }

@@ -11,63 +11,15 @@
 //! both wait in iteration 1                               they take it together
 //! ```
 
-use std::cmp::Ordering;
-
-use super::Machine;
-use super::flow::{Frame, Pause, Simdgroup};
-use super::registers::{Mask, lanes};
-use crate::program::{Action, Program, Step};
+use super::registers::{Mask, lanes, quad_of};
+use super::simdgroup::{Pause, Simdgroup, Strand, Strands};
+use super::state::Machine;
+use crate::program::Action;
 use crate::stop::Halt;
-use crate::value::ones;
-
-/// Lanes that keep step with one another.
-#[derive(Debug)]
-struct Strand {
-    lanes: Mask,
-    frames: Vec<Frame>,
-    loop_iterations: u64,
-}
-
-/// The unfinished strands of a simdgroup. There are none while it runs in lockstep.
-#[derive(Debug, Default)]
-pub(super) struct Strands {
-    ready: Vec<Strand>,
-    /// Each has begun a step that needs other lanes.
-    waiting: Vec<Strand>,
-}
-
-impl Strand {
-    /// Which of the two lockstep execution would bring to its place first.
-    fn order(&self, other: &Self, program: &Program) -> Ordering {
-        let [ours, theirs] = [self, other].map(|it| it.frames.iter().flat_map(|frame| frame.progress(program)));
-        ours.cmp(theirs)
-    }
-}
 
 /// The lanes of every quad that holds one of these.
 fn quads(mask: Mask) -> Mask {
-    lanes(mask).fold(0, |quads, lane| quads | 0xf << (lane & !3))
-}
-
-impl Simdgroup {
-    /// Splits a simdgroup that has just started into strands of `width` lanes.
-    pub fn split(&mut self, width: u32) {
-        let Some(start) = self.frames.pop() else { return };
-        for first in (0..Mask::BITS).step_by(width as usize) {
-            let lanes = start.mask & (ones(width) as Mask) << first;
-            if lanes != 0 {
-                let frames = vec![Frame::new(start.routine, lanes)];
-                self.strands.ready.push(Strand { lanes, frames, loop_iterations: 0 });
-            }
-        }
-        self.is_split = true;
-    }
-
-    /// The step that it has begun last.
-    fn current_step<'a>(&self, program: &'a Program) -> Option<&'a Step> {
-        let frame = self.frames.last()?;
-        program.routines[frame.routine].blocks[frame.block].steps.get(frame.begun.checked_sub(1)?)
-    }
+    lanes(mask).fold(0, |quads, lane| quads | quad_of(lane))
 }
 
 impl Machine<'_> {
@@ -111,13 +63,17 @@ impl Machine<'_> {
         }
         let waiting = || group.strands.waiting.iter().filter(|strand| is_in_scope(strand));
         let Some(earliest) = waiting().min_by(|a, b| a.order(b, program)) else { return Ok(None) };
-        let meeting = waiting().filter(|strand| strand.order(earliest, program).is_eq());
-        let mask = meeting.filter_map(|strand| strand.frames.last()).fold(0, |mask, frame| mask | frame.mask);
+        let mut mask = 0;
+        for strand in waiting().filter(|strand| strand.order(earliest, program).is_eq()) {
+            mask |= strand.frames.last().map_or(0, |frame| frame.mask);
+        }
 
         // The simdgroup is now at that step, for a fault to name and for a barrier to compare.
         group.frames.clone_from(&earliest.frames);
-        let in_scope = |step: &&Step| scope == Mask::MAX || step.action.stays_in_quad();
-        let Some(step) = group.current_step(program).filter(in_scope) else { return Ok(None) };
+        let Some(step) = group.current_step(program) else { return Ok(None) };
+        if scope != Mask::MAX && !step.action.stays_in_quad() {
+            return Ok(None);
+        }
         let Strands { ready, waiting } = &mut group.strands;
         ready.extend(waiting.extract_if(.., |strand| strand.lanes & mask != 0));
         if let Action::ThreadgroupBarrier = step.action {

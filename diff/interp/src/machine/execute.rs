@@ -9,10 +9,11 @@ use std::borrow::Cow;
 use airdiff_case::Launch;
 use rustc_hash::FxHashSet;
 
-use super::flow::Simdgroup;
-use super::interleave::Schedule;
+use super::layout;
 use super::registers::LANES;
-use super::{Machine, bind};
+use super::schedule::{COSTLY_STRAND_WIDTH, Schedule};
+use super::simdgroup::Simdgroup;
+use super::state::Machine;
 use crate::memory::{Causality, Region};
 use crate::outcome::{Agreed, Consensus, Coverage, Outcome, Trial, Usage, Values};
 use crate::program::Program;
@@ -21,11 +22,14 @@ use crate::stop::{Cause, Fault, FaultKind, Stop};
 
 /// The most fuel for one schedule. Threads that wait for one another use it up.
 const SCHEDULE_FUEL: u64 = 1 << 27;
-/// Costly launches get fewer schedules: this much fuel for each that is asked for, but no fewer than these.
+/// The fuel that is allowed for each schedule that is asked for. A launch that takes more gets fewer schedules.
 const AVERAGE_FUEL: u64 = 1 << 20;
+/// It gets at least this many, whatever they cost.
 const LEAST_SCHEDULES: u32 = 8;
 /// However many are asked for, the further ones stop once all have used this fraction of the launch's fuel.
 const SAMPLE_SHARE: u64 = 32;
+/// Setting up and comparing the buffers of a schedule counts as one unit of fuel for this many bytes.
+const BYTES_PER_FUEL: u64 = 8;
 /// How often the schedules start again because one of them made a buffer grow.
 const MAX_RESTARTS: u32 = 4;
 
@@ -40,6 +44,7 @@ struct Run {
     stray: Option<Fault>,
     /// Whether the kernel uses what a contended atomic operation returns.
     is_contended: bool,
+    /// The fuel that is left.
     fuel: u64,
     /// The work of following releases, which takes no fuel.
     overhead: u64,
@@ -55,7 +60,7 @@ impl Run {
         let program = machine.program;
         Self {
             stop,
-            overhead: machine.memory.clock.causality.as_ref().map_or(0, |order| order.work()),
+            overhead: machine.memory.clock.causality.as_ref().map_or(0, |causality| causality.work()),
             regions: machine.memory.regions,
             coverage: Coverage::new(&program.routines[..program.reachable], &machine.covered),
             values: Values::new(machine.toggles.iter().flatten().flatten()),
@@ -64,6 +69,16 @@ impl Run {
             is_contended: !machine.contended.is_empty(),
             fuel: machine.fuel,
             idle: machine.idle,
+        }
+    }
+
+    /// Adds what another run of the same launch did.
+    fn merge(&mut self, other: &mut Self) {
+        self.coverage.merge(&other.coverage);
+        self.values.merge(&other.values);
+        self.usage = self.usage.most(other.usage);
+        if self.stray.is_none() {
+            self.stray = other.stray.take();
         }
     }
 
@@ -118,15 +133,18 @@ impl Program {
 
 impl Execution<'_> {
     fn run(&mut self) -> Trial {
-        let (run, agreed) = self.settle();
+        let (run, agreed) = self.prove_or_sample();
         let stop = run.stop.or_else(|| self.program.check_aliases(&self.launch, self.settings).err());
         let memory = agreed.unwrap_or(Agreed { regions: run.regions, permuted: Default::default(), runs: 0 });
-        let result = stop.map_or_else(|| Ok(Outcome::new(memory, run.coverage.clone(), run.usage)), Err);
+        let result = match stop {
+            Some(stop) => Err(stop),
+            None => Ok(Outcome::new(memory, run.coverage.clone(), run.usage)),
+        };
         Trial { result, coverage: run.coverage, values: run.values, usage: run.usage, stray: run.stray }
     }
 
     /// The run in every order, or else the sum of the runs under schedules and what they agree on.
-    fn settle(&mut self) -> (Run, Option<Agreed>) {
+    fn prove_or_sample(&mut self) -> (Run, Option<Agreed>) {
         let mut restarts = 0;
         loop {
             let proof = self.run_in_every_order();
@@ -153,44 +171,47 @@ impl Execution<'_> {
 
     /// The first thread cannot know that others will contend, so this starts again whenever it finds more that do.
     fn run_in_every_order(&self) -> Run {
-        let (mut contended, mut fuel) = (FxHashSet::default(), self.settings.fuel);
+        let mut contended = FxHashSet::default();
+        let mut fuel = self.settings.fuel;
         loop {
             let mut machine = match Machine::new(self.program, &self.launch, self.settings, self.supply) {
                 Ok(machine) => Machine { contended: contended.clone(), fuel, ..machine },
                 Err(stop) => return Run::stopped(stop),
             };
-            let stop = machine.run_grid(&self.launch).err();
+            let stop = machine.run_launch().err();
             if machine.contended.len() == contended.len() || machine.fuel == 0 {
                 return Run::of(machine, stop);
             }
-            (contended, fuel) = (machine.contended, machine.fuel);
+            contended = machine.contended;
+            fuel = machine.fuel;
         }
     }
 
     /// Runs the schedules, and adds to `total` what each did.
     fn sample(&mut self, total: &mut Run) -> Sampled {
-        let (fuel, wanted) = (self.settings.fuel.min(SCHEDULE_FUEL), self.settings.schedules);
+        let fuel = self.settings.fuel.min(SCHEDULE_FUEL);
+        let wanted = self.settings.schedules;
         let bytes: u64 = self.launch.buffers.values().map(|buffer| buffer.bytes.len() as u64).sum();
-        let (mut consensus, mut spent) = (None::<Consensus>, 0);
+        let mut consensus = None::<Consensus>;
+        let mut spent = 0;
         let budget = (u64::from(wanted) * AVERAGE_FUEL).min(self.settings.fuel / SAMPLE_SHARE);
-        let mut is_costly = false;
+        let mut least_strand_width = 1;
+        let mut idle = Vec::new();
         for number in 0..wanted {
             if number >= LEAST_SCHEDULES && spent > budget {
                 break;
             }
-            let run = self.run_schedule(Schedule::new(number, is_costly), fuel, std::mem::take(&mut total.idle));
+            let mut run = self.run_schedule(Schedule::new(number, least_strand_width), fuel, idle);
             if self.keep_growth(&run) {
                 return Sampled::Grown;
             }
-            spent += fuel - run.fuel + run.overhead + bytes / 8;
-            if number == 0 {
-                is_costly = fuel - run.fuel > AVERAGE_FUEL;
+            let used = fuel - run.fuel;
+            spent += used + run.overhead + bytes / BYTES_PER_FUEL;
+            if number == 0 && used > AVERAGE_FUEL {
+                least_strand_width = COSTLY_STRAND_WIDTH;
             }
-            total.coverage.merge(&run.coverage);
-            total.values.merge(&run.values);
-            total.usage = total.usage.most(run.usage);
-            total.stray = total.stray.take().or(run.stray);
-            total.idle = run.idle;
+            total.merge(&mut run);
+            idle = run.idle;
             match (run.stop, &mut consensus) {
                 (Some(stop), _) => return Sampled::Stopped(stop),
                 (None, Some(consensus)) => consensus.add(&run.regions),
@@ -208,12 +229,12 @@ impl Execution<'_> {
         };
         machine.memory.reserve_copies(machine.simdgroups * LANES);
         machine.memory.clock.causality = Some(Box::new(Causality::new(self.settings.simd_width)));
-        let stop = machine.run_grid(&self.launch).err();
+        let stop = machine.run_launch().err();
         Run::of(machine, stop)
     }
 
     /// Puts into the launch what the memory of a run has grown to, and says whether that changed it.
     fn keep_growth(&mut self, run: &Run) -> bool {
-        self.supply.is_some() && bind::keep_growth(&run.regions, self.launch.to_mut())
+        self.supply.is_some() && layout::keep_growth(&run.regions, self.launch.to_mut())
     }
 }

@@ -1,185 +1,294 @@
-//! The inputs of fragments, and what their outputs do to the attachments.
+//! Runs a fragment function: the inputs of its fragments, and what their outputs do to the attachments.
 
-use airdiff_case::{Encoding, Fragments, Surface, Target};
-use airlift_abi::{Interpolation, SystemValue};
+use airdiff_case::{Encoding, Fragments, PixelFormat, Surface};
+use airlift_abi::{Component, Interpolation, SystemValue};
 use airlift_air::entry::StageRole;
 
-use super::Machine;
 use super::draw::{Outputs, narrowed, word};
-use super::registers::LANES;
-use crate::graphics::raster::{Fragment, Primitive};
+use super::registers::{LANES, first_lanes, lanes_where};
+use super::state::Machine;
+use crate::graphics::estimate::{combine, float_cell, is_finite, magnitude, widened};
+use crate::graphics::raster::{Fragment, Primitive, Z};
 use crate::graphics::texel::{self, Channel};
-use crate::graphics::{combine, float_cell, is_finite, magnitude, widened};
 use crate::program::Port;
-use crate::stop::{BadLaunch, Cause, Place, Stop};
-use crate::value::span::Span;
+use crate::stop::{BadLaunch, Cause, Stop};
+use crate::value::interval::Interval;
 use crate::value::{Cell, Format, Scalar, int};
 
 /// The error of blending, relative to the magnitudes of its terms.
 const BLEND_ERROR: f64 = 1.0 / (1 << 22) as f64;
+/// The stencil value of a fragment whose function gives none.
+const STENCIL_REFERENCE: u64 = 1;
+const DEPTH_BYTES: usize = 4;
+const STENCIL_BYTES: usize = 1;
+
+/// One output of one fragment.
+#[derive(Clone, Copy)]
+struct Output<'a> {
+    port: &'a Port,
+    /// It has none if a function constant turns it off.
+    cells: &'a [Cell],
+}
+
+impl Output<'_> {
+    fn float(self, component: usize) -> Result<Interval, Cause> {
+        match (self.cells.get(component), self.port.scalar) {
+            (Some(&cell), Scalar::Float(format)) => Interval::operand(cell, format),
+            _ => Err(Cause::Undef),
+        }
+    }
+}
+
+/// A colour attachment.
+#[derive(Clone, Copy)]
+struct Attachment {
+    format: PixelFormat,
+    object: usize,
+}
 
 /// The position among an attachment's samples of a fragment's first.
 fn first_sample(draw: &Fragments, fragment: Fragment) -> usize {
-    ((fragment.pixel[1] * draw.size[0] + fragment.pixel[0]) * draw.samples()) as usize
+    let [x, y] = fragment.pixel;
+    ((y * draw.size[0] + x) * draw.samples()) as usize
 }
 
 impl Machine<'_> {
     pub(super) fn run_fragments(&mut self, draw: &Fragments, pointers: &[u64]) -> Result<(), Stop> {
         let primitive = Primitive::new(draw);
-        let per_sample = self.program.graphics.inputs.iter().flatten().any(|it| it.is_per_sample() && self.exists(it));
+        let mut inputs = self.program.graphics.inputs.iter().flatten();
+        let per_sample = inputs.any(|port| port.is_per_sample() && self.exists(port));
         for batch in primitive.quads(per_sample).chunks(LANES) {
-            self.helpers = batch.iter().rev().fold(0, |mask, fragment| mask << 1 | u32::from(fragment.samples() == 0));
-            let input =
-                |this: &Self, lane: usize, port: &Port, n| this.fragment_input(&primitive, batch[lane], port, n);
+            self.helpers = lanes_where(first_lanes(batch.len() as u32), |lane| batch[lane].samples() == 0);
+            let input = |this: &Self, lane: usize, port: &Port, component| {
+                this.fragment_input(&primitive, batch[lane], port, component)
+            };
             for (lane, outputs) in self.run_lanes(batch.len(), pointers, input)?.iter().enumerate() {
-                self.merge(&primitive, batch[lane], outputs, self.helpers >> lane & 1 == 0)?;
+                // By now the helpers include the fragments that were discarded.
+                let is_helper = self.helpers >> lane & 1 == 1;
+                let kept = if is_helper { 0 } else { batch[lane].samples() & self.sample_mask(outputs)? };
+                self.write_attachments(&primitive, batch[lane], outputs, kept)?;
             }
         }
         Ok(())
     }
 
     fn fragment_input(&self, primitive: &Primitive<'_>, fragment: Fragment, port: &Port, component: usize) -> Cell {
-        let (draw, scalar) = (primitive.draw, port.scalar);
-        let real = |span: Option<Span>| texel::result(span.ok_or(Cause::NullLoad), scalar, false);
-        let value = match &port.role {
+        match &port.role {
             StageRole::Varying { link, interpolation } => {
-                let at = |corner| word(draw.varyings.get(link), corner, component);
-                let value = |corner| f64::from(f32::from_bits(at(corner).unwrap_or(0)));
-                if *interpolation == Interpolation::Flat || !matches!(scalar, Scalar::Float(_)) || at(0).is_none() {
-                    return narrowed(at(0), scalar);
-                }
-                let finite = (0..draw.corners.len()).all(|corner| value(corner).is_finite());
-                return real(finite.then(|| primitive.interpolate(fragment, *interpolation, value)));
+                let at_corner = |corner| word(primitive.draw.varyings.get(link), corner, component);
+                varying(primitive, fragment, port.scalar, *interpolation, at_corner)
             }
-            StageRole::System(value, _) => *value,
-            _ => {
-                let found = self.target(draw, port).filter(|_| fragment.samples() != 0 && !draw.multisample);
-                let texel = found.ok_or(Cause::NullLoad).and_then(|(target, region)| {
-                    self.texel_at(target.format, region, first_sample(draw, fragment) * target.format.bytes())
-                });
-                let signed = port.component == airlift_abi::Component::Sint;
-                return texel::result(texel.map(|texel| texel[component]), scalar, signed);
+            StageRole::System(value, _) => system_value(primitive, fragment, port.scalar, *value, component),
+            StageRole::Colour { .. } | StageRole::Attribute(_) => {
+                let channel = self.fetch_colour(primitive.draw, fragment, port, component);
+                texel::result(channel, port.scalar, port.component == Component::Sint)
             }
-        };
-        let number = match value {
-            SystemValue::Position => return real(Some(primitive.position(fragment, component))),
-            SystemValue::PointCoord => return real(primitive.point_coordinate(fragment, component)),
-            SystemValue::FrontFacing => Some(primitive.faces_front().into()),
-            SystemValue::RenderTargetArrayIndex => Some(draw.layer),
-            SystemValue::ViewportArrayIndex => Some(draw.viewport),
-            SystemValue::PrimitiveId => Some(draw.primitive),
-            SystemValue::SampleId => fragment.sample,
-            // When a function runs for each sample, it is not known whether the mask has the others.
-            _ => (fragment.samples() != 0 && fragment.samples() == fragment.coverage).then_some(fragment.coverage),
-        };
-        narrowed(number, scalar)
+        }
     }
 
-    /// The colour attachment of a port and its region, if there is one of the port's class.
-    fn target<'d>(&self, draw: &'d Fragments, port: &Port) -> Option<(&'d Target, usize)> {
+    /// What an attachment holds at a fragment. A helper has no place in it, and with several samples it is open which
+    /// of them is read.
+    fn fetch_colour(
+        &self,
+        draw: &Fragments,
+        fragment: Fragment,
+        port: &Port,
+        component: usize,
+    ) -> Result<Interval, Cause> {
+        if fragment.samples() == 0 || draw.multisample {
+            return Err(Cause::NullLoad);
+        }
+        let Attachment { format, object } = self.attachment(draw, port).ok_or(Cause::NullLoad)?;
+        Ok(self.texel_at(format, object, first_sample(draw, fragment) * format.bytes())?[component])
+    }
+
+    /// The colour attachment of a port, if there is one of the port's class.
+    fn attachment(&self, draw: &Fragments, port: &Port) -> Option<Attachment> {
         let index = self.index_of(port.slot?)?;
-        let target = draw.targets.get(&index).filter(|target| target.format.component() == port.component);
-        target.zip(self.surface(Surface::Target(index)))
+        let target = draw.targets.get(&index).filter(|target| target.format.component() == port.component)?;
+        Some(Attachment { format: target.format, object: self.surface(Surface::Target(index))? })
     }
 
-    /// The scalars of the output that exists and has this role.
-    fn output<'o>(&self, outputs: &'o Outputs, wanted: impl Fn(&StageRole) -> bool) -> Option<(&'o [Cell], Scalar)> {
-        let mut all = self.program.graphics.outputs.iter().zip(outputs);
-        all.find(|(port, _)| wanted(&port.role) && self.exists(port)).map(|(port, cells)| (&cells[..], port.scalar))
+    /// The scalar of a system value, if the function gives it.
+    fn system_output(&self, outputs: &Outputs, wanted: SystemValue) -> Option<Cell> {
+        let is_wanted = |port: &Port| matches!(port.role, StageRole::System(value, _) if value == wanted);
+        let position = self.program.graphics.outputs.iter().position(|port| is_wanted(port) && self.exists(port))?;
+        Some(outputs[position][0])
     }
 
-    fn merge(
+    /// The samples that a fragment's function lets it write.
+    fn sample_mask(&self, outputs: &Outputs) -> Result<u32, Stop> {
+        let Some(mask) = self.system_output(outputs, SystemValue::SampleMask) else { return Ok(u32::MAX) };
+        match mask.cause() {
+            Some(cause) => Err(Stop::Unknowable { cause, place: self.program.entry_place() }),
+            None => Ok(mask.bits as u32),
+        }
+    }
+
+    /// The depth that a fragment writes, which is clamped to the viewport's range.
+    fn depth(&self, primitive: &Primitive<'_>, fragment: Fragment, outputs: &Outputs) -> Result<Interval, Cause> {
+        let depth = match self.system_output(outputs, SystemValue::Depth) {
+            Some(cell) => Interval::operand(cell, Format::F32)?,
+            None => primitive.position(fragment, Z),
+        };
+        if depth.nan {
+            return Err(Cause::Unbounded);
+        }
+        Ok(combine(depth, depth, |depth, _| depth.clamp(0.0, 1.0)).either_zero())
+    }
+
+    /// `kept` are the samples that the fragment still has after its function.
+    fn write_attachments(
         &mut self,
         primitive: &Primitive<'_>,
         fragment: Fragment,
         outputs: &Outputs,
-        lives: bool,
+        kept: u32,
     ) -> Result<(), Stop> {
-        let (program, draw) = (self.program, primitive.draw);
-        let [mask, depth, stencil] =
-            [SystemValue::SampleMask, SystemValue::Depth, SystemValue::Stencil].map(|wanted| {
-                let found =
-                    self.output(outputs, |role| matches!(role, StageRole::System(value, _) if *value == wanted));
-                found.map(|(cells, _)| cells[0])
-            });
-        if let Some(cause) = mask.filter(|_| lives).and_then(|mask| mask.cause()) {
-            let place = Place { function: program.routines[program.entry].name.clone(), block: 0, instruction: 0 };
-            return Err(Stop::Unknowable { cause, place });
-        }
-        let depth = depth.map_or(Ok(primitive.position(fragment, 2)), |cell| Span::operand(cell, Format::F32));
-        let depth = depth.and_then(|it| if it.nan { Err(Cause::Unbounded) } else { Ok(it) });
-        let depth = depth.map(|it| combine(it, it, |depth, _| depth.clamp(0.0, 1.0)).either_zero());
-        let depth = texel::result(depth, Scalar::Float(Format::F32), false);
-        let stencil = int::resize(stencil.unwrap_or(Cell::exact(1)), 32, 8, false);
-        let second = self.output(outputs, |role| matches!(role, StageRole::Colour { source: 1, .. }));
-        // One that is turned off leaves its attachment undefined, unless another has the same index.
-        let mut colours: Vec<_> = program.graphics.outputs.iter().zip(outputs).collect();
-        colours.retain(|(port, _)| matches!(port.role, StageRole::Colour { source: 0, .. }));
-        colours.sort_by_key(|(port, _)| self.exists(port));
+        let graphics = &self.program.graphics;
+        let draw = primitive.draw;
+        let depth = texel::result(self.depth(primitive, fragment, outputs), Scalar::Float(Format::F32), false);
+        let stencil = self.system_output(outputs, SystemValue::Stencil).unwrap_or(Cell::exact(STENCIL_REFERENCE));
+        let stencil = int::resize(stencil, 32, 8, false);
 
-        let kept = fragment.samples() & if lives { mask.map_or(u32::MAX, |mask| mask.bits as u32) } else { 0 };
-        let tested = if program.graphics.early_tests { fragment.samples() } else { kept };
-        for sample in (0..draw.samples() as usize).filter(|n| tested >> n & 1 == 1) {
-            let at = first_sample(draw, fragment) + sample;
-            for (surface, size, cell) in [(Surface::Depth, 4, depth), (Surface::Stencil, 1, stencil)] {
-                if let Some(region) = self.surface(surface) {
-                    self.memory.regions[region].overwrite(at * size, size, cell);
-                }
+        let mut colours = Vec::new();
+        let mut second_source = None;
+        for (port, cells) in graphics.outputs.iter().zip(outputs) {
+            let StageRole::Colour { source, .. } = port.role else { continue };
+            let exists = self.exists(port);
+            let output = Output { port, cells: if exists { cells } else { &[] } };
+            if source == 0 {
+                colours.push(output);
+            } else if source == 1 && exists && second_source.is_none() {
+                second_source = Some(output);
             }
-            for &(port, cells) in colours.iter().filter(|_| kept >> sample & 1 == 1) {
-                let cells = if self.exists(port) { &cells[..] } else { &[] };
-                self.write_colour(draw, port, at, cells, second)?;
+        }
+        // One that is turned off leaves its attachment undefined, unless another with the same index writes it later.
+        colours.sort_by_key(|output| self.exists(output.port));
+
+        // With early tests, depth and stencil are written before the function can discard anything.
+        let tested = if graphics.early_tests { fragment.samples() } else { kept };
+        for sample in 0..draw.samples() as usize {
+            let at = first_sample(draw, fragment) + sample;
+            if tested >> sample & 1 == 1 {
+                self.write_sample(Surface::Depth, at, DEPTH_BYTES, depth);
+                self.write_sample(Surface::Stencil, at, STENCIL_BYTES, stencil);
+            }
+            if kept >> sample & 1 == 1 {
+                for &colour in &colours {
+                    self.write_colour(draw, at, colour, second_source)?;
+                }
             }
         }
         Ok(())
+    }
+
+    fn write_sample(&mut self, surface: Surface, sample: usize, size: usize, cell: Cell) {
+        if let Some(object) = self.surface(surface) {
+            self.memory.regions[object].overwrite(sample * size, size, cell);
+        }
     }
 
     fn write_colour(
         &mut self,
         draw: &Fragments,
-        port: &Port,
         sample: usize,
-        cells: &[Cell],
-        second: Option<(&[Cell], Scalar)>,
+        output: Output<'_>,
+        second_source: Option<Output<'_>>,
     ) -> Result<(), BadLaunch> {
-        let Some((Target { format, .. }, region)) = self.target(draw, port) else {
-            let index = port.slot.and_then(|slot| self.index_of(slot)).filter(|index| draw.targets.contains_key(index));
-            let clash = index.filter(|_| !cells.is_empty());
-            return clash
-                .map_or(Ok(()), |n| Err(BadLaunch::Graphics(format!("target {n} has a format of another class"))));
+        let Output { port, cells } = output;
+        let Some(Attachment { format, object }) = self.attachment(draw, port) else {
+            // An output without an attachment is dropped, but one whose attachment has another class is an error.
+            if let Some(index) = port.slot.and_then(|slot| self.index_of(slot))
+                && draw.targets.contains_key(&index)
+                && !cells.is_empty()
+            {
+                return Err(BadLaunch::Graphics(format!("target {index} has a format of another class")));
+            }
+            return Ok(());
         };
-        let (start, width) = (sample * format.bytes(), usize::from(format.width));
-        let old = self.texel_at(*format, region, start);
-        for (n, &colour) in format.order().iter().enumerate() {
-            let operand = |cells: &[Cell], scalar| match (cells.get(colour), scalar) {
-                (Some(&cell), Scalar::Float(format)) => Span::operand(cell, format),
-                _ => Err(Cause::Undef),
+        let is_one_float_target = format.encoding == Encoding::Float && format.width == 4 && draw.targets.len() == 1;
+        if second_source.is_some() && !is_one_float_target {
+            return Err(BadLaunch::Graphics("two sources need one target of 32-bit floats".to_owned()));
+        }
+
+        let start = sample * format.bytes();
+        let width = usize::from(format.width);
+        let old = self.texel_at(format, object, start);
+        for (position, &colour) in format.order().iter().enumerate() {
+            let channel = Channel::of(format, colour);
+            let cell = if let Some(factor) = second_source {
+                let blended = blend(output.float(colour), factor.float(colour), old.map(|old| old[colour]));
+                channel.encode(blended.unwrap_or_else(|cause| Cell::unknown(cause, 32)), Scalar::Float(Format::F32))
+            } else {
+                channel.encode(cells.get(colour).copied().unwrap_or(narrowed(None, port.scalar)), port.scalar)
             };
-            let (cell, scalar) = match second {
-                None => (cells.get(colour).copied().unwrap_or(narrowed(None, port.scalar)), port.scalar),
-                Some(_) if (format.encoding, format.width) != (Encoding::Float, 4) || draw.targets.len() > 1 => {
-                    return Err(BadLaunch::Graphics("two sources need one target of 32-bit floats".to_owned()));
-                }
-                Some((factors, scalar)) => {
-                    let terms = [operand(cells, port.scalar), operand(factors, scalar), old.map(|old| old[colour])];
-                    (blend(terms).unwrap_or_else(|cause| Cell::vague(cause, 32)), Scalar::Float(Format::F32))
-                }
-            };
-            self.memory.regions[region].overwrite(
-                start + n * width,
-                width,
-                Channel::of(*format, colour).encode(cell, scalar),
-            );
+            self.memory.regions[object].overwrite(start + position * width, width, cell);
         }
         Ok(())
     }
 }
 
-/// The first source, plus the second times what the target held.
-fn blend([source, factor, old]: [Result<Span, Cause>; 3]) -> Result<Cell, Cause> {
-    let (source, product) = (source?, combine(factor?, old?, |x, y| x * y));
-    let sum = widened(combine(source, product, |x, y| x + y), (magnitude(source) + magnitude(product)) * BLEND_ERROR);
-    if [sum, source, factor?, old?].into_iter().all(is_finite) {
+/// A real input as a shader's scalar. Without one, the scalar is undefined.
+fn real(interval: Option<Interval>, scalar: Scalar) -> Cell {
+    texel::result(interval.ok_or(Cause::NullLoad), scalar, false)
+}
+
+fn varying(
+    primitive: &Primitive<'_>,
+    fragment: Fragment,
+    scalar: Scalar,
+    interpolation: Interpolation,
+    at_corner: impl Fn(usize) -> Option<u32>,
+) -> Cell {
+    // A flat varying has the value of the first corner, and an integer is always flat.
+    let first = at_corner(0);
+    if interpolation == Interpolation::Flat || !matches!(scalar, Scalar::Float(_)) || first.is_none() {
+        return narrowed(first, scalar);
+    }
+    let value = |corner| f64::from(f32::from_bits(at_corner(corner).unwrap_or(0)));
+    let is_finite = (0..primitive.draw.corners.len()).all(|corner| value(corner).is_finite());
+    real(is_finite.then(|| primitive.interpolate(fragment, interpolation, value)), scalar)
+}
+
+fn system_value(
+    primitive: &Primitive<'_>,
+    fragment: Fragment,
+    scalar: Scalar,
+    value: SystemValue,
+    component: usize,
+) -> Cell {
+    use SystemValue::*;
+    let draw = primitive.draw;
+    let number = match value {
+        Position => return real(Some(primitive.position(fragment, component)), scalar),
+        PointCoord => return real(primitive.point_coordinate(fragment, component), scalar),
+        FrontFacing => Some(primitive.faces_front().into()),
+        RenderTargetArrayIndex => Some(draw.layer),
+        ViewportArrayIndex => Some(draw.viewport),
+        PrimitiveId => Some(draw.primitive),
+        SampleId => fragment.sample,
+        // When a function runs for each sample, it is not known whether the mask has the others.
+        SampleMask => (fragment.samples() != 0 && fragment.samples() == fragment.coverage).then_some(fragment.coverage),
+        // None of these is an input of a fragment function.
+        VertexId | InstanceId | BaseVertex | BaseInstance | PointSize | ClipDistance | Depth | Stencil => None,
+    };
+    narrowed(number, scalar)
+}
+
+/// The blend of a draw with two sources: the first, plus the second times what the attachment held.
+fn blend(
+    source: Result<Interval, Cause>,
+    factor: Result<Interval, Cause>,
+    old: Result<Interval, Cause>,
+) -> Result<Cell, Cause> {
+    let source = source?;
+    let factor = factor?;
+    let old = old?;
+    let product = combine(factor, old, |x, y| x * y);
+    let error = (magnitude(source) + magnitude(product)) * BLEND_ERROR;
+    let sum = widened(combine(source, product, |x, y| x + y), error);
+    if [sum, source, factor, old].into_iter().all(is_finite) {
         Ok(float_cell(sum, Format::F32))
     } else {
         Err(Cause::Unbounded)

@@ -3,6 +3,7 @@
 use airdiff_case::Launch;
 use airlift_air::entry::Builtin;
 
+use super::registers::QUAD_LANES;
 use crate::stop::BadLaunch;
 
 const MAX_THREADS: u32 = 1024;
@@ -13,7 +14,9 @@ pub(super) struct Geometry {
     pub simd_width: u32,
     pub threadgroups: [u32; 3],
     threads: [u64; 3],
+    /// The size of a threadgroup, as the launch gives it.
     full_size: [u32; 3],
+    /// The position of this threadgroup.
     position: [u32; 3],
     /// The size of this threadgroup, which at the edge of a ragged grid is smaller.
     size: [u32; 3],
@@ -21,7 +24,8 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(launch: &Launch, simd_width: u32, max_threads: Option<u32>) -> Result<Self, BadLaunch> {
-        let (size, limit) = (launch.threads_per_threadgroup, max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS));
+        let size = launch.threads_per_threadgroup;
+        let limit = max_threads.unwrap_or(MAX_THREADS).min(MAX_THREADS);
         if !(1..=limit).contains(&size.into_iter().fold(1, u32::saturating_mul)) {
             return Err(BadLaunch::ThreadgroupSize { size, limit });
         }
@@ -35,10 +39,12 @@ impl Geometry {
 
     /// The position of each threadgroup.
     pub fn positions(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        // Without this, an empty grid could still take billions of rounds of the outer loops.
         let [width, height, depth] = if self.threadgroups.contains(&0) { [0; 3] } else { self.threadgroups };
         (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
     }
 
+    /// Makes the threadgroup at this position the one that runs.
     pub fn enter(&mut self, position: [u32; 3]) {
         self.position = position;
         self.size =
@@ -52,6 +58,11 @@ impl Geometry {
     /// The threads of this threadgroup.
     pub fn count(&self) -> u32 {
         self.size.iter().product()
+    }
+
+    /// The index of the first thread of each of this threadgroup's simdgroups.
+    pub fn simdgroup_starts(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..self.count()).step_by(self.simd_width as usize)
     }
 
     /// One component of a built-in for the thread with this index in its threadgroup.
@@ -74,10 +85,10 @@ impl Geometry {
             Builtin::SimdgroupsPerThreadgroup => self.count().div_ceil(self.simd_width),
             Builtin::DispatchSimdgroupsPerThreadgroup => full_count().div_ceil(self.simd_width),
             Builtin::ThreadsPerSimdgroup | Builtin::ThreadExecutionWidth => self.simd_width,
-            Builtin::ThreadIndexInQuadgroup => thread % 4,
-            Builtin::QuadgroupIndexInThreadgroup => thread / 4,
-            Builtin::QuadgroupsPerThreadgroup => self.count().div_ceil(4),
-            Builtin::DispatchQuadgroupsPerThreadgroup => full_count().div_ceil(4),
+            Builtin::ThreadIndexInQuadgroup => thread % QUAD_LANES,
+            Builtin::QuadgroupIndexInThreadgroup => thread / QUAD_LANES,
+            Builtin::QuadgroupsPerThreadgroup => self.count().div_ceil(QUAD_LANES),
+            Builtin::DispatchQuadgroupsPerThreadgroup => full_count().div_ceil(QUAD_LANES),
         }
     }
 }

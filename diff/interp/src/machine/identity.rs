@@ -2,8 +2,8 @@
 
 use airlift_air::ir::IntPredicate;
 
-use super::Machine;
-use super::registers::{Mask, Registers, lanes};
+use super::registers::{Mask, Registers, lanes_where};
+use super::state::Machine;
 use crate::program::Step;
 use crate::value::{Cell, Pure, address};
 
@@ -23,21 +23,28 @@ impl Machine<'_> {
         if !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
             return mask;
         }
-        let differ = |&lane: &usize| self.never_equal([0, 1].map(|side| registers.get(step.args[side], lane)));
-        let apart = lanes(candidates).filter(differ).fold(0, |set, lane| set | 1 << lane);
+        let apart = lanes_where(candidates, |lane| {
+            self.never_equal(registers.get(step.args[0], lane), registers.get(step.args[1], lane))
+        });
         registers.fill(step.results[0], apart, Cell::exact((predicate == IntPredicate::Ne).into()));
         mask & !apart
     }
 
     /// Whether two objects would overlap if these addresses were equal. The end of one may be the start of another.
-    fn never_equal(&self, addresses: [Cell; 2]) -> bool {
-        let [Some(a), Some(b)] = addresses.map(address::resolve) else { return false };
+    fn never_equal(&self, a: Cell, b: Cell) -> bool {
+        let Some((a_object, a_offset)) = address::resolve(a) else { return false };
+        let Some((b_object, b_offset)) = address::resolve(b) else { return false };
+        // Object 0 is null, which has no place.
+        if a_object == b_object || a_object == 0 || b_object == 0 {
+            return false;
+        }
         // Where an object lies as seen from the address. It takes up its first byte even if it has none to access.
-        let extent = |(object, offset): (usize, i64)| {
+        let extent = |object: usize, offset: i64| {
             let size = self.memory.regions.get(object).map_or(1, |region| region.end.max(region.start + 1));
             -i128::from(offset)..size as i128 - i128::from(offset)
         };
-        let (x, y) = (extent(a), extent(b));
-        a.0 != b.0 && a.0 != 0 && b.0 != 0 && x.start < y.end && y.start < x.end
+        let a = extent(a_object, a_offset);
+        let b = extent(b_object, b_offset);
+        a.start < b.end && b.start < a.end
     }
 }

@@ -1,37 +1,52 @@
-//! The product of 8x8 simdgroup matrices.
+//! The product of 8x8 simdgroup matrices. `program::matrix` describes how the lanes hold them.
 
 use super::registers::Registers;
-use crate::program::Reg;
+use crate::program::{MatrixFormats, Reg};
 use crate::value::any_order::Terms;
 use crate::value::{Format, convert};
 
-/// The lane that holds a cell, and which of its two cells that is.
+const SIDE: usize = 8;
+
+/// The lane that holds an element, and which of its two that is.
 fn holder(row: usize, column: usize) -> (usize, usize) {
-    ((row & 3) << 1 | (row & 4) << 2 | (column >> 1) & 1 | (column & 4) << 1, column & 1)
+    let from_row = (row & 0b011) << 1 | (row & 0b100) << 2;
+    let from_column = (column & 0b010) >> 1 | (column & 0b100) << 1;
+    (from_row | from_column, column & 1)
 }
 
-/// `args` are two cells each of a, b and perhaps c, and `formats` are theirs and that of the result.
-pub(super) fn multiply(registers: &mut Registers, formats: [Format; 4], args: &[Reg], results: &[Reg]) {
-    let leaf = |registers: &Registers, matrix: usize, row, column| {
-        let (lane, cell) = holder(row, column);
-        Terms::leaf(registers.get(args[2 * matrix + cell], lane), formats[matrix])
-    };
-    let [a, b]: [[Terms; 64]; 2] =
-        [0, 1].map(|matrix| std::array::from_fn(|at| leaf(registers, matrix, at / 8, at % 8)));
-    let sum_format = if formats == [Format::F16; 4] { Format::F16 } else { Format::F32 };
-    for (row, column) in (0..64).map(|at| (at / 8, at % 8)) {
-        let mut sum = a[8 * row].times(&b[column]);
-        for k in 1..8 {
-            sum = sum.plus(&a[8 * row + k].times(&b[8 * k + column]));
+fn element(registers: &Registers, matrix: &[Reg], format: Format, row: usize, column: usize) -> Terms {
+    let (lane, which) = holder(row, column);
+    Terms::leaf(registers.get(matrix[which], lane), format)
+}
+
+/// All elements of a matrix, by rows.
+fn elements(registers: &Registers, matrix: &[Reg], format: Format) -> [Terms; SIDE * SIDE] {
+    std::array::from_fn(|at| element(registers, matrix, format, at / SIDE, at % SIDE))
+}
+
+/// `args` are two registers each of a, b and perhaps an addend.
+pub(super) fn multiply(registers: &mut Registers, formats: MatrixFormats, args: &[Reg], results: &[Reg]) {
+    let a = elements(registers, &args[0..2], formats.a);
+    let b = elements(registers, &args[2..4], formats.b);
+    let addend = args.get(4..6);
+    // A device may add in halves only if everything is a half.
+    let is_all_halves = [formats.a, formats.b, formats.addend, formats.result] == [Format::F16; 4];
+    let sum_format = if is_all_halves { Format::F16 } else { Format::F32 };
+    for row in 0..SIDE {
+        for column in 0..SIDE {
+            let mut sum = a[SIDE * row].times(&b[column]);
+            for k in 1..SIDE {
+                sum = sum.plus(&a[SIDE * row + k].times(&b[SIDE * k + column]));
+            }
+            if let Some(addend) = addend {
+                sum = sum.plus(&element(registers, addend, formats.addend, row, column));
+            }
+            let mut value = sum.cell(sum_format);
+            if formats.result != sum_format {
+                value = convert::float_to_float(value, sum_format, formats.result);
+            }
+            let (lane, which) = holder(row, column);
+            registers.set(results[which], lane, value);
         }
-        if args.len() > 4 {
-            sum = sum.plus(&leaf(registers, 2, row, column));
-        }
-        let mut value = sum.cell(sum_format);
-        if formats[3] != sum_format {
-            value = convert::float_to_float(value, sum_format, formats[3]);
-        }
-        let (lane, cell) = holder(row, column);
-        registers.set(results[cell], lane, value);
     }
 }

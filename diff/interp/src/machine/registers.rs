@@ -2,10 +2,13 @@
 
 use crate::outcome::Toggles;
 use crate::program::Reg;
-use crate::value::Cell;
+use crate::stop::Cause;
+use crate::value::{Cell, ones};
 
 /// The lanes that a register has room for.
 pub(crate) const LANES: usize = 32;
+
+pub(crate) const QUAD_LANES: u32 = 4;
 
 /// A set of lanes.
 pub(crate) type Mask = u32;
@@ -14,25 +17,56 @@ pub(crate) type Mask = u32;
 #[inline(always)]
 pub(crate) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
-        mask &= mask.wrapping_sub(1);
-        lane
+        if mask == 0 {
+            return None;
+        }
+        // The remainder changes nothing, and lets the compiler drop the bounds checks of its users.
+        let lane = mask.trailing_zeros() as usize % LANES;
+        mask &= mask - 1;
+        Some(lane)
     })
+}
+
+/// The lanes of a set for which a condition holds.
+#[inline(always)]
+pub(crate) fn lanes_where(mask: Mask, holds: impl Fn(usize) -> bool) -> Mask {
+    let mut found = 0;
+    for lane in lanes(mask) {
+        if holds(lane) {
+            found |= 1 << lane;
+        }
+    }
+    found
+}
+
+/// The set of the lowest `count` lanes.
+pub(crate) fn first_lanes(count: u32) -> Mask {
+    ones(count) as Mask
+}
+
+/// The four lanes of a lane's quad.
+pub(crate) fn quad_of(lane: usize) -> Mask {
+    first_lanes(QUAD_LANES) << (lane - lane % QUAD_LANES as usize)
 }
 
 /// Most values are exact, so the rest of a [`Cell`] lies apart and is touched only for those that are not.
 #[derive(Debug, Default)]
 pub(crate) struct Registers {
+    /// For each register and lane, the expected value.
     bits: Vec<u64>,
+    /// For each register, the lanes in which it is not exact.
     inexact: Vec<Mask>,
-    doubts: Vec<[u64; 3]>,
+    /// For each register and lane, `lo`, `hi` and `tags`.
+    rest: Vec<[u64; 3]>,
 }
 
 impl Registers {
     pub fn new(count: usize, constants: &[Cell]) -> Self {
         let mut registers =
-            Self { bits: vec![0; count * LANES], inexact: vec![0; count], doubts: vec![[0; 3]; count * LANES] };
-        (0..).zip(constants).for_each(|(index, &cell)| registers.fill(Reg(index), Mask::MAX, cell));
+            Self { bits: vec![0; count * LANES], inexact: vec![0; count], rest: vec![[0; 3]; count * LANES] };
+        for (index, &cell) in (0..).zip(constants) {
+            registers.fill(Reg(index), Mask::MAX, cell);
+        }
         registers
     }
 
@@ -43,7 +77,14 @@ impl Registers {
 
     #[inline(always)]
     pub fn bits(&self, reg: Reg) -> &[u64; LANES] {
-        &self.bits.as_chunks().0[reg.index()]
+        let (registers, _) = self.bits.as_chunks();
+        &registers[reg.index()]
+    }
+
+    /// The greatest cause why a register is not exact in one of these lanes.
+    #[inline(always)]
+    pub fn worst_cause(&self, reg: Reg, mask: Mask) -> Option<Cause> {
+        lanes(self.inexact(reg) & mask).filter_map(|lane| self.get(reg, lane).cause()).max()
     }
 
     /// The lanes whose lowest bit is set.
@@ -60,6 +101,7 @@ impl Registers {
     /// Notes which bits are set and clear in these lanes.
     pub fn observe(&self, reg: Reg, mask: Mask, toggles: &mut Toggles) {
         let note = |seen: Toggles, &bits: &u64| Toggles { set: seen.set | bits, clear: seen.clear | !bits, ..seen };
+        // The loop over all lanes can be vectorised.
         *toggles = match mask {
             Mask::MAX => self.bits(reg).iter().fold(*toggles, note),
             _ => lanes(mask).map(|lane| &self.bits(reg)[lane]).fold(*toggles, note),
@@ -72,7 +114,7 @@ impl Registers {
         if self.inexact(reg) >> lane & 1 == 0 {
             return Cell::exact(self.bits[at]);
         }
-        let [lo, hi, tags] = self.doubts[at];
+        let [lo, hi, tags] = self.rest[at];
         Cell { bits: self.bits[at], lo, hi, tags }
     }
 
@@ -84,23 +126,31 @@ impl Registers {
             self.inexact[reg.index()] &= !(1 << lane);
         } else {
             self.inexact[reg.index()] |= 1 << lane;
-            self.doubts[at] = [cell.lo, cell.hi, cell.tags];
+            self.rest[at] = [cell.lo, cell.hi, cell.tags];
         }
     }
 
     pub fn fill(&mut self, reg: Reg, mask: Mask, cell: Cell) {
-        lanes(mask).for_each(|lane| self.set(reg, lane, cell));
+        for lane in lanes(mask) {
+            self.set(reg, lane, cell);
+        }
     }
 
     #[inline]
     pub fn copy(&mut self, to: Reg, from: Reg, mask: Mask) {
-        let (target, source, inexact) = (to.index() * LANES, from.index() * LANES, self.inexact(from) & mask);
+        let target = to.index() * LANES;
+        let source = from.index() * LANES;
+        let inexact = self.inexact(from) & mask;
         if mask == Mask::MAX {
             self.bits.copy_within(source..source + LANES, target);
         } else {
-            lanes(mask).for_each(|lane| self.bits[target + lane] = self.bits[source + lane]);
+            for lane in lanes(mask) {
+                self.bits[target + lane] = self.bits[source + lane];
+            }
         }
-        lanes(inexact).for_each(|lane| self.doubts[target + lane] = self.doubts[source + lane]);
+        for lane in lanes(inexact) {
+            self.rest[target + lane] = self.rest[source + lane];
+        }
         self.inexact[to.index()] = self.inexact(to) & !mask | inexact;
     }
 
@@ -114,10 +164,12 @@ impl Registers {
         op: impl Fn([u64; N]) -> Option<u64>,
     ) -> Mask {
         let mut left = args.iter().fold(0, |left, &arg| left | self.inexact(arg)) & mask;
-        let all = std::cell::Cell::from_mut(&mut self.bits[..]).as_slice_of_cells().as_chunks::<LANES>().0;
-        // Plain loops, because `array::map` and `array::from_fn` are not always inlined.
+        // The standard library's cells let the target and the sources be borrowed at once.
+        let (all, _) = std::cell::Cell::from_mut(&mut self.bits[..]).as_slice_of_cells().as_chunks::<LANES>();
+        // These are plain loops, because `array::map` and `array::from_fn` are not always inlined.
         let target = &all[to.index()];
-        let (mut sources, mut operands) = ([target; N], [0; N]);
+        let mut sources = [target; N];
+        let mut operands = [0; N];
         for index in 0..N {
             sources[index] = &all[args[index].index()];
         }

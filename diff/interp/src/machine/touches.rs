@@ -1,35 +1,12 @@
 //! Records the objects that each instruction accesses.
 
-use std::collections::BTreeSet;
-
-use airdiff_case::Launch;
-use rustc_hash::FxHashSet;
-
-use super::Machine;
-use super::flow::Simdgroup;
 use super::registers::{Mask, lanes};
-use crate::program::{Action, Program, Step};
-use crate::settings::Settings;
-use crate::stop::{Object, Stop};
+use super::simdgroup::Simdgroup;
+use super::state::Machine;
+use crate::program::{Action, Step, tile};
+use crate::stop::Object;
 use crate::touch::{Target, Touch};
 use crate::value::{Cell, address};
-
-/// The positions of the destination and the source among the scalars of a tile copy.
-const TILE_POINTERS: [usize; 2] = [2, 7];
-
-impl Program {
-    /// Runs a launch once, with atomics in the order of the threads, and gives every access of an object.
-    ///
-    /// An access through a pointer that is null, unknown or outside its object touches nothing. Texels and the
-    /// implicit copy of a `byval` argument are left out.
-    pub fn touches(&self, launch: &Launch, settings: &Settings) -> Result<BTreeSet<Touch>, Stop> {
-        let settings = Settings { allow_races: true, ..settings.clone() };
-        let mut machine = Machine::new(self, launch, &settings, None)?;
-        machine.touches = Some(FxHashSet::default());
-        machine.run_grid(launch)?;
-        Ok(machine.touches.into_iter().flatten().collect())
-    }
-}
 
 impl Machine<'_> {
     /// Notes what a step is about to access.
@@ -42,7 +19,7 @@ impl Machine<'_> {
             Action::Load(_) | Action::Store(_) => &[(0, site.last)],
             Action::Atomic(_) | Action::Fill(_) => &[(0, site.first)],
             Action::Copy(_) => &[(0, site.first), (1, site.last)],
-            Action::TileCopy => &[(TILE_POINTERS[0], site.first), (TILE_POINTERS[1], site.last)],
+            Action::TileCopy => &[(tile::DESTINATION, site.first), (tile::SOURCE, site.last)],
             _ => return,
         };
         let function = self.program.routines[group.routine()].source;
@@ -60,6 +37,7 @@ impl Machine<'_> {
         }
     }
 
+    /// The object that a pointer is inside of.
     fn target_of(&self, pointer: Cell) -> Option<Target> {
         let object = address::object(pointer.bits);
         let region = self.memory.regions.get(object)?;

@@ -1,8 +1,8 @@
-//! Loads and stores whose lanes all stay within one object, which is then looked up once.
+//! The quick path for a load or store whose lanes all stay within one object, which is then looked up once.
 
-use super::Machine;
-use super::flow::Simdgroup;
 use super::registers::{Mask, lanes};
+use super::simdgroup::Simdgroup;
+use super::state::Machine;
 use crate::memory::{Kind, Region};
 use crate::program::{Access, Reg};
 use crate::stop::Halt;
@@ -17,8 +17,9 @@ struct Window {
     /// The least and greatest offset.
     first: u64,
     last: u64,
+    /// The bits that must be clear in an offset.
     misalignment: u64,
-    /// The distance between the copies of neighbouring threads.
+    /// For a local variable, the distance between the copies of neighbouring threads; otherwise 0.
     stride: usize,
 }
 
@@ -45,6 +46,7 @@ impl Window {
         (group.registers.inexact(pointer) & mask == 0 && lanes(mask).all(holds)).then_some(window)
     }
 
+    /// Where a pointer leads in the region's bytes.
     #[inline(always)]
     fn position(self, pointer: u64, copy: usize) -> usize {
         pointer.wrapping_sub(self.base) as usize + copy * self.stride
@@ -53,13 +55,13 @@ impl Window {
 
 /// The size of each scalar of an access, if they are numbers of one size that fill their bytes.
 fn plain_size(access: &Access) -> Option<usize> {
-    let (_, first) = *access.parts.first()?;
+    let first = access.parts.first()?.scalar;
     let is_plain = first != Scalar::Pointer && first.bits() % 8 == 0;
-    (is_plain && access.parts.iter().all(|part| part.1 == first)).then(|| first.size())
+    (is_plain && access.parts.iter().all(|part| part.scalar == first)).then(|| first.size())
 }
 
 impl Machine<'_> {
-    /// Makes a load, unless it returns false.
+    /// Makes a load if it can, and says whether it did.
     pub(super) fn load_uniformly(
         &mut self,
         group: &mut Simdgroup,
@@ -76,12 +78,13 @@ impl Machine<'_> {
             Some(8) => Self::load_scalar::<8>,
             _ => return Ok(false),
         };
-        for (&(offset, _), &to) in access.parts.iter().zip(results) {
-            load(self, group, window, [from, to], offset, mask)?;
+        for (part, &to) in access.parts.iter().zip(results) {
+            load(self, group, window, [from, to], part.offset, mask)?;
         }
         Ok(true)
     }
 
+    /// The size is a constant, so that each lane takes one load of the host.
     fn load_scalar<const SIZE: usize>(
         &mut self,
         group: &mut Simdgroup,
@@ -90,8 +93,10 @@ impl Machine<'_> {
         offset: usize,
         mask: Mask,
     ) -> Result<(), Halt> {
-        let (region, clock) = (&mut self.memory.regions[window.object], &mut self.memory.clock);
-        let (pointers, first_copy) = (*group.registers.bits(from), group.first_copy);
+        let region = &mut self.memory.regions[window.object];
+        let clock = &mut self.memory.clock;
+        let pointers = *group.registers.bits(from);
+        let first_copy = group.first_copy;
         for lane in lanes(mask) {
             clock.thread = u64::from(group.first_thread) + lane as u64;
             let cell = region.read(clock, window.position(pointers[lane], first_copy + lane) + offset, SIZE)?;
@@ -100,7 +105,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Makes a store, unless it returns false.
+    /// Makes a store if it can, and says whether it did.
     pub(super) fn store_uniformly(
         &mut self,
         group: &Simdgroup,
@@ -118,8 +123,8 @@ impl Machine<'_> {
             _ => return Ok(false),
         };
         self.memory.open_for_stores(window.object)?;
-        for (&(offset, _), &from) in access.parts.iter().zip(values) {
-            store(self, group, window, [to, from], offset, mask)?;
+        for (part, &from) in access.parts.iter().zip(values) {
+            store(self, group, window, [to, from], part.offset, mask)?;
         }
         Ok(true)
     }
@@ -132,7 +137,8 @@ impl Machine<'_> {
         offset: usize,
         mask: Mask,
     ) -> Result<(), Halt> {
-        let (region, clock) = (&mut self.memory.regions[window.object], &mut self.memory.clock);
+        let region = &mut self.memory.regions[window.object];
+        let clock = &mut self.memory.clock;
         let pointers = group.registers.bits(to);
         for lane in lanes(mask) {
             clock.thread = u64::from(group.first_thread) + lane as u64;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::stop::Cause;
-use crate::value::{Cell, byte_mask};
+use crate::value::{Cell, byte_mask, little_endian};
 
+/// Each field of a [`Cell`] has a *plane* of bytes of its own, so exact memory costs no more than its size.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bytes {
     bits: Vec<u8>,
@@ -14,19 +15,22 @@ pub(crate) struct Bytes {
     hi: Vec<u8>,
 }
 
+/// Reads up to eight bytes. Each common size has an arm, so that it becomes one load.
 #[inline(always)]
 fn get(plane: &[u8], at: usize, size: usize) -> u64 {
     match plane[at..at + size] {
         [a, b, c, d] => u64::from(u32::from_le_bytes([a, b, c, d])),
         [a, b] => u64::from(u16::from_le_bytes([a, b])),
         [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
-        ref bytes => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        ref bytes => little_endian(bytes),
     }
 }
 
+/// Writes up to eight bytes, likewise.
 #[inline(always)]
 fn put(plane: &mut [u8], at: usize, size: usize, word: u64) {
-    let (target, bytes) = (&mut plane[at..at + size], word.to_le_bytes());
+    let target = &mut plane[at..at + size];
+    let bytes = word.to_le_bytes();
     match size {
         4 => target.copy_from_slice(&bytes[..4]),
         2 => target.copy_from_slice(&bytes[..2]),
@@ -59,20 +63,24 @@ impl Bytes {
     pub fn grow(&mut self, length: usize) {
         self.bits.resize(length, 0);
         if !self.tags.is_empty() {
-            [&mut self.tags, &mut self.lo, &mut self.hi].into_iter().for_each(|plane| plane.resize(length, 0));
+            self.tags.resize(length, 0);
+            self.lo.resize(length, 0);
+            self.hi.resize(length, 0);
         }
     }
 
     #[inline(always)]
-    fn make_room_for_doubt(&mut self) {
+    fn ensure_planes(&mut self) {
         if self.tags.is_empty() {
-            self.allocate_doubt();
+            self.allocate_planes();
         }
     }
 
     #[cold]
-    fn allocate_doubt(&mut self) {
-        [self.tags, self.lo, self.hi] = [(); 3].map(|()| vec![0; self.bits.len()]);
+    fn allocate_planes(&mut self) {
+        self.tags = vec![0; self.bits.len()];
+        self.lo = vec![0; self.bits.len()];
+        self.hi = vec![0; self.bits.len()];
     }
 
     /// Up to eight bytes as they lie, which may cut a float.
@@ -83,16 +91,21 @@ impl Bytes {
         if tags == 0 {
             return Cell::exact(bits);
         }
-        let doubtful = byte_mask(tags);
-        let end = |word: u64| word & doubtful | bits & !doubtful;
+        let inexact = byte_mask(tags);
+        let end = |word: u64| word & inexact | bits & !inexact;
         Cell { bits, lo: end(get(&self.lo, at, size)), hi: end(get(&self.hi, at, size)), tags }
+    }
+
+    /// The first `size` bytes, or all if there are fewer.
+    pub fn prefix(&self, size: usize) -> Cell {
+        self.read(0, self.bits.len().min(size))
     }
 
     #[inline(always)]
     pub fn write(&mut self, at: usize, size: usize, cell: Cell) {
         put(&mut self.bits, at, size, cell.bits);
         if !cell.is_exact() {
-            self.make_room_for_doubt();
+            self.ensure_planes();
             put(&mut self.lo, at, size, cell.lo);
             put(&mut self.hi, at, size, cell.hi);
         }
@@ -108,12 +121,12 @@ impl Bytes {
         }
     }
 
+    /// Makes every bit of some bytes unknown.
     pub fn forget(&mut self, range: Range<usize>, cause: Cause) {
-        self.make_room_for_doubt();
-        for (plane, byte) in
-            [(&mut self.bits, 0), (&mut self.lo, 0), (&mut self.hi, 0xff), (&mut self.tags, cause as u8)]
-        {
-            plane[range.clone()].fill(byte);
-        }
+        self.ensure_planes();
+        self.bits[range.clone()].fill(0);
+        self.lo[range.clone()].fill(0);
+        self.hi[range.clone()].fill(0xff);
+        self.tags[range].fill(cause as u8);
     }
 }

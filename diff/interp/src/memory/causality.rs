@@ -21,7 +21,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::order::{Need, THREAD_BITS};
+use super::need::{ALL_MEMORY, Need};
+
+/// The bits of the index of a thread in its threadgroup.
+pub(super) const THREAD_BITS: u32 = 10;
 
 /// What a fence, or an atomic operation, orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,8 +38,21 @@ pub(crate) struct Ordering {
 /// A thread of the grid: the number of its threadgroup, then its index in that.
 pub(super) type Thread = u64;
 
-/// An atomic word: its object, its offset and, in threadgroup memory, the number of the threadgroup.
-pub(crate) type Word = (usize, usize, u64);
+/// The place of an atomic operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Word {
+    pub object: usize,
+    pub offset: usize,
+    /// In threadgroup memory, the number of the threadgroup; otherwise 0.
+    pub threadgroup: u64,
+}
+
+/// What an atomic operation does with its word.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AtomicAccess {
+    pub reads: bool,
+    pub writes: bool,
+}
 
 /// A set of accesses, of which a view knows those before some time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,25 +60,38 @@ enum Source {
     Thread(Thread),
     /// Only the atomic ones. The operation that publishes a release comes after its fence.
     Atomics(Thread),
-    /// By their first thread.
+    /// A group is named by its first thread.
     Simdgroup(Thread),
     Threadgroup(Thread),
+    /// Whatever was published to the log with this index.
     Log(usize),
 }
 
+/// For each source, the time before which its accesses are known to be over.
 type View = BTreeMap<Source, u64>;
+
+fn raise(view: &mut View, source: Source, time: u64) {
+    let known = view.entry(source).or_default();
+    *known = time.max(*known);
+}
 
 fn join(view: &mut View, other: &View) {
     for (&source, &time) in other {
-        let known = view.entry(source).or_default();
-        *known = time.max(*known);
+        raise(view, source, time);
     }
+}
+
+/// At the time `published`, the accesses of a source before the time `before` were released.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    published: u64,
+    before: u64,
 }
 
 #[derive(Debug, Default)]
 struct Log {
-    /// For each source: when it was published, and the time before which its accesses were over. Both ascend.
-    entries: FxHashMap<Source, Vec<(u64, u64)>>,
+    /// Both times ascend in the entries of each source.
+    entries: FxHashMap<Source, Vec<Entry>>,
     /// The other logs that its publishers knew.
     inherited: View,
 }
@@ -71,13 +100,12 @@ impl Log {
     fn publish(&mut self, view: &View, now: u64) {
         for (&source, &before) in view {
             if let Source::Log(_) = source {
-                let known = self.inherited.entry(source).or_default();
-                *known = before.max(*known);
+                raise(&mut self.inherited, source, before);
                 continue;
             }
             let entries = self.entries.entry(source).or_default();
-            if entries.last().is_none_or(|&(_, last)| last < before) {
-                entries.push((now, before));
+            if entries.last().is_none_or(|last| last.before < before) {
+                entries.push(Entry { published: now, before });
             }
         }
     }
@@ -85,20 +113,23 @@ impl Log {
     /// The time before which the accesses of a source are over, for a thread that knows the log up to `known`.
     fn covers(&self, source: Source, known: u64) -> u64 {
         let Some(entries) = self.entries.get(&source) else { return 0 };
-        let visible = &entries[..entries.partition_point(|&(published, _)| published <= known)];
-        visible.last().map_or(0, |&(_, before)| before)
+        let visible = &entries[..entries.partition_point(|entry| entry.published <= known)];
+        visible.last().map_or(0, |entry| entry.before)
     }
 }
 
+/// What one thread knows.
 #[derive(Clone, Debug, Default)]
 struct Views {
     /// What its next atomic write publishes.
     released: View,
     /// What its next acquiring fence acquires.
     observed: View,
+    /// What happens before its accesses.
     acquired: View,
 }
 
+/// What a log belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Owner {
     Word(Word),
@@ -119,6 +150,10 @@ struct Domain {
 }
 
 impl Domain {
+    fn new(need: Need, is_wide: bool) -> Self {
+        Self { need, is_wide, threads: FxHashMap::default(), logs: Vec::new(), owners: FxHashMap::default(), work: 0 }
+    }
+
     fn log_of(&mut self, owner: Owner) -> usize {
         *self.owners.entry(owner).or_insert_with(|| {
             self.logs.push(Log::default());
@@ -126,13 +161,14 @@ impl Domain {
         })
     }
 
+    /// What a thread learns when it reads a log now.
     fn view_of(&self, log: usize, now: u64) -> View {
         let mut view = self.logs[log].inherited.clone();
         view.insert(Source::Log(log), now);
         view
     }
 
-    fn update(&mut self, thread: Thread, word: Word, [reads, writes]: [bool; 2], now: u64) {
+    fn update(&mut self, thread: Thread, word: Word, AtomicAccess { reads, writes }: AtomicAccess, now: u64) {
         let owner = Owner::Word(word);
         if !reads {
             // A store ends the release sequence, which a read-modify-write continues.
@@ -150,6 +186,7 @@ impl Domain {
         }
     }
 
+    /// Gives each thread that passes a barrier what all of them know.
     fn share(&mut self, group: Source, threads: Range<Thread>, now: u64) {
         let members: Vec<Views> = threads.clone().filter_map(|thread| self.threads.remove(&thread)).collect();
         if members.is_empty() {
@@ -163,7 +200,9 @@ impl Domain {
         // Their releases go into a log, so that the view that each of them keeps stays short.
         if members.iter().any(|views| !views.released.is_empty()) {
             let log = self.log_of(Owner::Barrier(group));
-            members.iter().for_each(|views| self.logs[log].publish(&views.released, now));
+            for views in &members {
+                self.logs[log].publish(&views.released, now);
+            }
             shared.released = self.view_of(log, now);
         }
         self.threads.extend(threads.map(|thread| (thread, shared.clone())));
@@ -171,6 +210,7 @@ impl Domain {
 
     fn has_acquired(&self, thread: Thread, sources: &[Source], time: u64) -> bool {
         let Some(views) = self.threads.get(&thread) else { return false };
+        // A thread acquires only through atomic words and barriers, so all that it knows of others is in logs.
         views.acquired.iter().any(|(&known, &until)| match known {
             Source::Log(log) => sources.iter().any(|&source| time < self.logs[log].covers(source, until)),
             _ => false,
@@ -195,8 +235,14 @@ pub(crate) struct Causality {
 
 impl Causality {
     pub fn new(simd_width: u32) -> Self {
-        let (barriers, domains) = Default::default();
-        Self { now: 1, threadgroup: 0, step: 1, simd_width: simd_width.into(), barriers, domains }
+        Self {
+            now: 1,
+            threadgroup: 0,
+            step: 1,
+            simd_width: simd_width.into(),
+            barriers: FxHashMap::default(),
+            domains: Vec::new(),
+        }
     }
 
     /// The time that following releases has taken, in units of fuel. Each handover of a lock makes the views longer.
@@ -209,6 +255,7 @@ impl Causality {
         self.threadgroup << THREAD_BITS | index
     }
 
+    /// The simdgroup and the threadgroup of a thread.
     fn groups_of(&self, thread: Thread) -> [Source; 2] {
         [
             Source::Simdgroup(thread - thread % self.simd_width),
@@ -235,17 +282,18 @@ impl Causality {
         for need in Need::ALL.into_iter().filter(|need| need.is_met_by_barrier(flags)) {
             self.barriers.insert((group, need), self.now);
         }
-        self.domains.iter_mut().for_each(|domain| domain.share(group, threads.clone(), self.now));
+        for domain in &mut self.domains {
+            domain.share(group, threads.clone(), self.now);
+        }
     }
 
     /// A fence on the kinds of memory in `flags`, by the thread with this index.
     pub fn fence(&mut self, index: u64, flags: u64, ordering: Ordering) {
         if self.domains.is_empty() && ordering.releases {
-            let domain = |need, is_wide| {
-                let (threads, logs, owners) = Default::default();
-                Domain { need, is_wide, threads, logs, owners, work: 0 }
-            };
-            self.domains = Need::ALL.into_iter().flat_map(|need| [domain(need, false), domain(need, true)]).collect();
+            for need in Need::ALL {
+                self.domains.push(Domain::new(need, false));
+                self.domains.push(Domain::new(need, true));
+            }
         }
         self.now += 1;
         let thread = self.thread(index);
@@ -254,6 +302,7 @@ impl Causality {
             if flags & need.flag() == 0 || (is_wide && !ordering.is_wide) {
                 continue;
             }
+            // A release covers the thread's own accesses, and those of its groups up to their last barriers.
             let mut past = View::from(self.groups_of(thread).map(|group| (group, self.last_barrier(group, need))));
             past.insert(Source::Thread(thread), self.now);
             let views = self.domains[at].threads.entry(thread).or_default();
@@ -268,15 +317,17 @@ impl Causality {
     }
 
     /// An atomic operation, which reads its word, writes it or both.
-    pub fn update(&mut self, index: u64, word: Word, access: [bool; 2], ordering: Ordering) {
+    pub fn update(&mut self, index: u64, word: Word, access: AtomicAccess, ordering: Ordering) {
         if ordering.releases {
-            self.fence(index, u64::MAX, Ordering { acquires: false, ..ordering });
+            self.fence(index, ALL_MEMORY, Ordering { acquires: false, ..ordering });
         }
         self.now += 1;
         let thread = self.thread(index);
-        self.domains.iter_mut().for_each(|domain| domain.update(thread, word, access, self.now));
+        for domain in &mut self.domains {
+            domain.update(thread, word, access, self.now);
+        }
         if ordering.acquires {
-            self.fence(index, u64::MAX, Ordering { releases: false, ..ordering });
+            self.fence(index, ALL_MEMORY, Ordering { releases: false, ..ordering });
         }
     }
 
@@ -289,10 +340,14 @@ impl Causality {
     /// Whether `thread` has acquired an access by `other` at `time`.
     pub(super) fn has_acquired(&self, thread: Thread, other: Thread, time: u64, need: Need, is_atomic: bool) -> bool {
         let [simdgroup, threadgroup] = self.groups_of(other);
-        let sources = [Source::Atomics(other), Source::Thread(other), simdgroup, threadgroup];
-        let sources = &sources[usize::from(!is_atomic)..];
-        let is_near = thread >> THREAD_BITS == other >> THREAD_BITS;
-        let mut domains = self.domains.iter().filter(|domain| domain.need == need && (domain.is_wide || is_near));
+        let sources: &[Source] = if is_atomic {
+            &[Source::Atomics(other), Source::Thread(other), simdgroup, threadgroup]
+        } else {
+            &[Source::Thread(other), simdgroup, threadgroup]
+        };
+        let in_one_threadgroup = thread >> THREAD_BITS == other >> THREAD_BITS;
+        let mut domains =
+            self.domains.iter().filter(|domain| domain.need == need && (domain.is_wide || in_one_threadgroup));
         domains.any(|domain| domain.has_acquired(thread, sources, time))
     }
 }

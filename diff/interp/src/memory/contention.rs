@@ -1,13 +1,15 @@
 //! What the order of atomic operations on one word can change.
 //!
-//! Unordered operations of one commuting kind leave one value, but what each returns is unknown. The
-//! first of them cannot see that others will come. So the steps that used an old value are remembered,
-//! and if one turns out to be contended the launch is run again with its results unknown.
+//! Operations that have no order but are all of one commuting kind leave one value: two threads that each add 1 to 0
+//! leave 2. What each returns is unknown, though, and the first of them cannot see that others will come. So the steps
+//! that used an old value are remembered, and if one turns out to be contended the launch is run again with its results
+//! unknown.
 
 use airlift_air::intrinsic::AtomicOp;
 use smallvec::SmallVec;
 
-use super::order::{Clock, Need, Stamp};
+use super::need::Need;
+use super::order::{Clock, Stamp};
 use crate::value::Cell;
 use crate::value::any_order::Terms;
 
@@ -16,14 +18,15 @@ use crate::value::any_order::Terms;
 pub(crate) enum Effect {
     #[default]
     None,
-    /// They all combine it with their operand in this way, as signed or not.
-    Combine(AtomicOp, bool),
+    /// They all combine it with their operand in this way.
+    Combine { op: AtomicOp, signed: bool },
     /// They all set it to this.
     Set(Cell),
     /// The result depends on their order.
     Mixed,
 }
 
+/// A summary of some operations.
 #[derive(Clone, Debug, Default)]
 struct Tally {
     effect: Effect,
@@ -38,7 +41,11 @@ impl Tally {
             (a, b) if a == b => a,
             _ => Effect::Mixed,
         };
-        self.observers.extend(observer.filter(|site| !self.observers.contains(site)));
+        if let Some(site) = observer
+            && !self.observers.contains(&site)
+        {
+            self.observers.push(site);
+        }
     }
 }
 
@@ -50,17 +57,21 @@ pub(crate) struct Contention {
     /// The float additions since the word was last set, with its value then.
     pub sum: Option<Terms>,
     all: Tally,
-    /// Those that no barrier separates from the latest, and whether they have no one order.
+    /// Those that no barrier separates from the latest.
     recent: Tally,
+    /// Whether two of those have no order.
     contended: bool,
 }
 
 impl Contention {
+    /// Adds an operation. `observer` is its step, if its result is used.
     pub fn add(&mut self, clock: &Clock, need: Need, effect: Effect, observer: Option<u32>) {
         if self.stamp != 0 && clock.is_foreign(self.stamp) {
+            // No barrier separates the operations of different threadgroups.
             self.recent.clone_from(&self.all);
         } else if clock.is_behind_barrier(self.stamp, need) {
-            (self.recent, self.contended) = (Tally::default(), false);
+            self.recent = Tally::default();
+            self.contended = false;
         }
         self.contended |= !clock.follows(self.stamp, need);
         self.stamp = clock.join(self.stamp, need);

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::causality::{Causality, Thread};
-use super::order::Need;
+use super::need::Need;
 
 /// The bytes that share their lists of accesses.
 const WORD: usize = 4;
@@ -17,6 +17,7 @@ const LONG_LIST: usize = 64;
 /// The most words that are followed, each of which takes about 200 bytes.
 const MAX_WORDS: usize = 1 << 21;
 
+/// A kind of access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Use {
     Read,
@@ -28,6 +29,7 @@ pub(crate) enum Use {
 }
 
 impl Use {
+    /// The earlier accesses that it must follow.
     fn conflicts(self) -> &'static [Self] {
         match self {
             Self::Read => &[Self::Write, Self::AtomicWrite],
@@ -38,6 +40,7 @@ impl Use {
         }
     }
 
+    /// Which of a word's lists holds it.
     fn list(self) -> usize {
         if self == Self::Rewrite { Self::Read as usize } else { self as usize }
     }
@@ -57,6 +60,7 @@ struct Record {
 
 #[derive(Debug, Default)]
 struct Word {
+    /// The accesses that may still race, by [kind](Use::list).
     lists: [Vec<Record>; 4],
     /// The step that last stored to each byte, or 0.
     steps: [u64; WORD],
@@ -79,18 +83,19 @@ impl History {
     }
 
     /// Records an access by the thread with this index, and says whether it is free of races.
-    pub fn access(&mut self, order: &Causality, index: u64, need: Need, how: Use, at: usize, size: usize) -> bool {
-        let thread = order.thread(index);
+    pub fn access(&mut self, causality: &Causality, index: u64, need: Need, how: Use, at: usize, size: usize) -> bool {
+        let thread = causality.thread(index);
         let is_over = |earlier: Use, record: &Record| {
             // Any barrier ends a read.
             let barrier = if earlier.stores() { need } else { Need::Execution };
             let is_atomic = matches!(earlier, Use::AtomicRead | Use::AtomicWrite);
             record.thread == thread
-                || order.is_behind_barrier(thread, record.thread, record.time, barrier)
-                || order.has_acquired(thread, record.thread, record.time, need, is_atomic)
+                || causality.is_behind_barrier(thread, record.thread, record.time, barrier)
+                || causality.has_acquired(thread, record.thread, record.time, need, is_atomic)
         };
         for position in at / WORD..(at + size).div_ceil(WORD) {
-            let covered = at.max(position * WORD) - position * WORD..(at + size - position * WORD).min(WORD);
+            let start = position * WORD;
+            let covered = at.saturating_sub(start)..(at + size - start).min(WORD);
             let bytes = covered.clone().fold(0, |set, byte| set | 1 << byte);
             let word = self.words.entry(position).or_default();
             for &earlier in how.conflicts() {
@@ -98,6 +103,7 @@ impl History {
                 if !list.iter().all(|record| record.bytes & bytes == 0 || is_over(earlier, record)) {
                     return false;
                 }
+                // Whatever follows this write follows those accesses too.
                 if how == Use::Write {
                     list.retain_mut(|record| {
                         record.bytes &= !bytes;
@@ -105,9 +111,9 @@ impl History {
                     });
                 }
             }
-            add(&mut word.lists[how.list()], Record { thread, time: order.now, bytes });
+            add(&mut word.lists[how.list()], Record { thread, time: causality.now, bytes });
             if how.stores() {
-                word.steps[covered].fill(order.step);
+                word.steps[covered].fill(causality.step);
             }
         }
         !self.is_full()
@@ -119,6 +125,7 @@ fn add(list: &mut Vec<Record>, record: Record) {
     if list.len() >= LONG_LIST && list.len() == list.capacity() {
         list.sort_unstable_by_key(|it| (it.thread, it.bytes, Reverse(it.time)));
         list.dedup_by_key(|it| (it.thread, it.bytes));
+        // With room to double, the next search is as far away as this one was costly.
         list.reserve(list.len());
     }
     list.push(record);

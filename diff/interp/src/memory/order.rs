@@ -1,55 +1,45 @@
-//! Which accesses happen before which.
+//! Which accesses happen before which, while threadgroups run one after another.
 //!
-//! A clock ticks at every barrier and at the start of every threadgroup. An access is stamped with the
-//! time and its thread, so it is ordered before the current one if the same thread made it, or if its
-//! time is before the last barrier that both threads passed. Unordered accesses merge into one stamp
-//! that names their simdgroup, their threadgroup or the whole grid.
+//! A clock ticks at every barrier and at the start of every threadgroup. An access is stamped with the time and its
+//! thread. It happens before the current access if the same thread made it, or if its time is before the last barrier
+//! that both threads passed.
+//!
+//! Accesses that have no order merge into one stamp, whose *scope* is the smallest group that holds their threads:
+//!
+//! ```text
+//! thread 1 reads       the stamp is thread 1's
+//! thread 2 reads       the stamp is their simdgroup's, and a simdgroup barrier would end both reads
+//! thread 40 reads      the stamp is the threadgroup's, and only a threadgroup barrier ends all three
+//! ```
+//!
+//! The merged stamp has the latest time and the widest scope, so whatever follows it follows each of its accesses.
 
-use super::causality::Causality;
+use super::causality::{Causality, THREAD_BITS};
+use super::need::Need;
 
-pub(super) const THREAD_BITS: u32 = 10;
-const TIME_SHIFT: u32 = THREAD_BITS + 2;
+/// One or more accesses; 0 for none. From the lowest bit, it holds a thread's index, a scope and a time.
+pub(crate) type Stamp = u64;
 
-/// The threads that a stamp stands for.
+const SCOPE_BITS: u32 = 2;
+const TIME_SHIFT: u32 = THREAD_BITS + SCOPE_BITS;
+
+/// The scopes, from the narrowest.
 const THREAD: u64 = 0;
 const SIMDGROUP: u64 = 1;
 const THREADGROUP: u64 = 2;
 const GRID: u64 = 3;
 
-/// One or more accesses; 0 for none.
-pub(crate) type Stamp = u64;
-
-/// What must have been ordered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Need {
-    /// Any barrier will do: for threadgroup memory, and for a read to be over.
-    Execution,
-    /// A write to device memory must be visible.
-    Device,
-    /// Likewise to a texture.
-    Texture,
-}
-
-impl Need {
-    pub const ALL: [Self; 3] = [Self::Execution, Self::Device, Self::Texture];
-
-    /// The bit of Metal's `mem_flags` for its kind of memory.
-    pub fn flag(self) -> u64 {
-        match self {
-            Self::Device => 1,
-            Self::Execution => 2,
-            Self::Texture => 4,
-        }
-    }
-
-    pub fn is_met_by_barrier(self, flags: u64) -> bool {
-        self == Self::Execution || flags & self.flag() != 0
-    }
-}
-
 /// The time of the last barrier for each [`Need`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Passed([u64; Need::ALL.len()]);
+
+impl Passed {
+    #[inline(always)]
+    fn last(self, need: Need) -> u64 {
+        let Self(times) = self;
+        times[need as usize]
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Clock {
@@ -69,20 +59,19 @@ fn time(stamp: Stamp) -> u64 {
     stamp >> TIME_SHIFT
 }
 
-fn reach(stamp: Stamp) -> u64 {
-    stamp >> THREAD_BITS & 3
+fn scope(stamp: Stamp) -> u64 {
+    stamp >> THREAD_BITS & ((1 << SCOPE_BITS) - 1)
 }
 
 impl Clock {
     pub fn new(simd_width: u32) -> Self {
-        let (never, simd_width) = (Passed::default(), u64::from(simd_width));
         Self {
             now: 1,
             threadgroup_start: 1,
-            threadgroup: never,
-            simdgroup: never,
+            threadgroup: Passed::default(),
+            simdgroup: Passed::default(),
             thread: 0,
-            simd_width,
+            simd_width: simd_width.into(),
             causality: None,
         }
     }
@@ -94,19 +83,24 @@ impl Clock {
 
     fn pass(&mut self, before: Passed, flags: u64) -> Passed {
         self.now += 1;
-        Passed(Need::ALL.map(|need| if need.is_met_by_barrier(flags) { self.now } else { before.0[need as usize] }))
+        Passed(Need::ALL.map(|need| if need.is_met_by_barrier(flags) { self.now } else { before.last(need) }))
     }
 
     pub fn pass_threadgroup_barrier(&mut self, threads: u32, flags: u64) {
         self.threadgroup = self.pass(self.threadgroup, flags);
-        self.causality.iter_mut().for_each(|order| order.pass_threadgroup_barrier(threads, flags));
+        if let Some(causality) = &mut self.causality {
+            causality.pass_threadgroup_barrier(threads, flags);
+        }
     }
 
     pub fn pass_simdgroup_barrier(&mut self, first_thread: u32, flags: u64) {
         self.simdgroup = self.pass(self.simdgroup, flags);
-        self.causality.iter_mut().for_each(|order| order.pass_simdgroup_barrier(first_thread, flags));
+        if let Some(causality) = &mut self.causality {
+            causality.pass_simdgroup_barrier(first_thread, flags);
+        }
     }
 
+    /// The stamp of the current access.
     #[inline(always)]
     pub fn stamp(&self) -> Stamp {
         self.now << TIME_SHIFT | self.thread
@@ -115,41 +109,50 @@ impl Clock {
     /// Whether a stamp includes an access by another threadgroup.
     #[inline(always)]
     pub fn is_foreign(&self, stamp: Stamp) -> bool {
-        time(stamp) < self.threadgroup_start || reach(stamp) == GRID
+        time(stamp) < self.threadgroup_start || scope(stamp) == GRID
     }
 
     /// The smallest set that holds the threads of `stamp` and the current one.
     #[inline(always)]
-    fn shared_reach(&self, stamp: Stamp) -> u64 {
-        match (stamp ^ self.thread) & ((1 << THREAD_BITS) - 1) {
-            _ if time(stamp) < self.threadgroup_start => GRID,
-            0 => reach(stamp),
-            apart if apart < self.simd_width => reach(stamp).max(SIMDGROUP),
-            _ => reach(stamp).max(THREADGROUP),
+    fn shared_scope(&self, stamp: Stamp) -> u64 {
+        if time(stamp) < self.threadgroup_start {
+            return GRID;
+        }
+        // The indices of two threads of one simdgroup differ only in their low bits.
+        let differing = (stamp ^ self.thread) & ((1 << THREAD_BITS) - 1);
+        if differing == 0 {
+            scope(stamp)
+        } else if differing < self.simd_width {
+            scope(stamp).max(SIMDGROUP)
+        } else {
+            scope(stamp).max(THREADGROUP)
         }
     }
 
     /// Whether a threadgroup barrier lies between a stamp of this threadgroup and now.
     #[inline(always)]
     pub fn is_behind_barrier(&self, stamp: Stamp, need: Need) -> bool {
-        time(stamp) < self.threadgroup.0[need as usize]
+        time(stamp) < self.threadgroup.last(need)
     }
 
     /// Whether the accesses of a stamp happen before the current one.
     #[inline(always)]
     pub fn follows(&self, stamp: Stamp, need: Need) -> bool {
-        stamp == 0
-            || match self.shared_reach(stamp) {
-                THREAD => true,
-                SIMDGROUP => self.is_behind_barrier(stamp, need) || time(stamp) < self.simdgroup.0[need as usize],
-                THREADGROUP => self.is_behind_barrier(stamp, need),
-                _ => false,
-            }
+        if stamp == 0 {
+            return true;
+        }
+        match self.shared_scope(stamp) {
+            THREAD => true,
+            SIMDGROUP => self.is_behind_barrier(stamp, need) || time(stamp) < self.simdgroup.last(need),
+            THREADGROUP => self.is_behind_barrier(stamp, need),
+            // No barrier joins threadgroups.
+            _ => false,
+        }
     }
 
     /// A stamp for the accesses of `stamp` and the current one.
     #[inline(always)]
     pub fn join(&self, stamp: Stamp, need: Need) -> Stamp {
-        if self.follows(stamp, need) { self.stamp() } else { self.stamp() | self.shared_reach(stamp) << THREAD_BITS }
+        if self.follows(stamp, need) { self.stamp() } else { self.stamp() | self.shared_scope(stamp) << THREAD_BITS }
     }
 }

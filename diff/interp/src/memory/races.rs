@@ -1,18 +1,31 @@
-//! Finds data races in one object.
-
-use std::ops::Range;
+//! Finds data races in one object, with shadow memory.
+//!
+//! The object is cut into *granules* as large as every access so far allows. Each has the [stamp](super::order) of its
+//! last write, and one for the reads since. A read must follow that write, and a write must follow both.
 
 use rustc_hash::FxHashMap;
 
 use super::contention::Contention;
 use super::history::{History, Use};
-use super::order::{Clock, Need, Stamp};
+use super::need::Need;
+use super::order::{Clock, Stamp};
 
-/// The last write, and the reads since, of each granule of an object.
+/// The size of the largest granule, and of the largest atomic word.
+const LARGEST: usize = 8;
+/// The shadow grows by this many granules at a time.
+const GROWTH: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Granule {
+    write: Stamp,
+    reads: Stamp,
+}
+
+/// What is remembered of the accesses to an object.
 #[derive(Debug)]
 pub(crate) struct Shadow {
-    /// Two stamps for each granule. It grows to the highest granule that is touched.
-    stamps: Vec<Stamp>,
+    /// It grows to the highest granule that is touched.
+    granules: Vec<Granule>,
     /// The binary logarithm of a granule's size, which shrinks to that of the finest access.
     shift: u32,
     /// What makes a write visible.
@@ -28,8 +41,8 @@ pub(crate) struct Shadow {
 impl Shadow {
     pub fn new(need: Need) -> Self {
         Self {
-            stamps: Vec::new(),
-            shift: 3,
+            granules: Vec::new(),
+            shift: LARGEST.ilog2(),
             need,
             atomics: FxHashMap::default(),
             history: History::default(),
@@ -38,7 +51,7 @@ impl Shadow {
     }
 
     pub fn clear(&mut self) {
-        self.stamps.clear();
+        self.granules.clear();
         self.atomics.clear();
     }
 
@@ -49,39 +62,39 @@ impl Shadow {
 
     /// Whether anything has accessed a byte.
     pub fn has_seen(&self, at: usize) -> bool {
-        let is_atomic = |start: usize| self.atomics.get(&start).is_some_and(|word| at < start + word.size);
-        self.stamps.as_chunks().0.get(at >> self.shift).is_some_and(|stamps| *stamps != [0; 2])
-            || (at & !7..=at).any(is_atomic)
+        let has_stamp = self.granules.get(at >> self.shift).is_some_and(|granule| *granule != Granule::default());
+        let word_reaches_it = |start: usize| self.atomics.get(&start).is_some_and(|word| at < start + word.size);
+        has_stamp || (at - at % LARGEST..=at).any(word_reaches_it)
     }
 
+    /// The granules of some bytes; `None` if there is no memory for them.
     #[inline(always)]
-    fn granules(&mut self, at: usize, size: usize) -> Option<&mut [[Stamp; 2]]> {
-        if (at | size).trailing_zeros() < self.shift || (at + size) >> self.shift > self.stamps.len() / 2 {
+    fn granules_of(&mut self, at: usize, size: usize) -> Option<&mut [Granule]> {
+        let cuts_a_granule = (at | size).trailing_zeros() < self.shift;
+        if cuts_a_granule || (at + size) >> self.shift > self.granules.len() {
             self.cover(at, size)?;
         }
-        let range: Range<usize> = at >> self.shift..(at + size) >> self.shift;
-        Some(&mut self.stamps.as_chunks_mut().0[range])
+        Some(&mut self.granules[at >> self.shift..(at + size) >> self.shift])
     }
 
+    /// Splits the granules, and adds more, until these bytes are a whole number of them.
     #[cold]
     fn cover(&mut self, at: usize, size: usize) -> Option<()> {
         let shift = (at | size).trailing_zeros().min(self.shift);
-        let needed = (2 * ((at + size) >> shift)).max(self.stamps.len() << (self.shift - shift));
+        let pieces = 1 << (self.shift - shift);
+        let needed = ((at + size) >> shift).max(self.granules.len() * pieces);
         // A vector doubles when it grows, and the old one is still there.
-        if needed > self.stamps.capacity()
-            && airdiff_case::check_memory(3 * (needed * size_of::<Stamp>()) as u64).is_err()
-        {
+        let peak_bytes = 3 * (needed * size_of::<Granule>()) as u64;
+        if needed > self.granules.capacity() && airdiff_case::check_memory(peak_bytes).is_err() {
             self.is_full = true;
             return None;
         }
-        if shift < self.shift {
-            let copies = 1 << (self.shift - shift);
-            let pairs = self.stamps.as_chunks::<2>().0.iter();
-            self.stamps = pairs.flat_map(|&pair| std::iter::repeat_n(pair, copies)).flatten().collect();
+        if pieces > 1 {
+            self.granules = self.granules.iter().flat_map(|&granule| std::iter::repeat_n(granule, pieces)).collect();
             self.shift = shift;
         }
-        if needed > self.stamps.len() {
-            self.stamps.resize(needed.next_multiple_of(256), 0);
+        if needed > self.granules.len() {
+            self.granules.resize(needed.next_multiple_of(GROWTH), Granule::default());
         }
         Some(())
     }
@@ -89,65 +102,72 @@ impl Shadow {
     /// Records a read, and says whether it is free of races.
     #[inline(always)]
     pub fn read(&mut self, clock: &Clock, at: usize, size: usize) -> bool {
-        let (need, mut ordered) = (self.need, true);
-        if let Some(order) = &clock.causality {
-            return self.history.access(order, clock.thread, need, Use::Read, at, size);
+        let need = self.need;
+        if let Some(causality) = &clock.causality {
+            return self.history.access(causality, clock.thread, need, Use::Read, at, size);
         }
-        let Some(granules) = self.granules(at, size) else { return false };
-        for [write, reads] in granules {
-            ordered &= clock.follows(*write, need);
-            *reads = clock.join(*reads, Need::Execution);
+        let Some(granules) = self.granules_of(at, size) else { return false };
+        let mut ordered = true;
+        for granule in granules {
+            ordered &= clock.follows(granule.write, need);
+            granule.reads = clock.join(granule.reads, Need::Execution);
         }
-        ordered && (self.atomics.is_empty() || self.follows_atomics(clock, at, size, false))
+        ordered && (self.atomics.is_empty() || self.follows_atomics(clock, Use::Read, at, size))
     }
 
-    /// Records a write, and says whether it is free of races. One that changes nothing disturbs no earlier
-    /// access, and only has to be over before a later write, as a read does.
+    /// Records a write, and says whether it is free of races. One that changes nothing disturbs no earlier access, and
+    /// only has to be over before a later write, as a read does.
     #[inline(always)]
     pub fn write(&mut self, clock: &Clock, at: usize, size: usize, changes: bool) -> bool {
-        let (need, mut ordered) = (self.need, true);
-        if let Some(order) = &clock.causality {
+        let need = self.need;
+        if let Some(causality) = &clock.causality {
             // It ends the sum of the float atomics on its words.
             if !self.atomics.is_empty() {
-                (at & !3..at + size).for_each(|start| _ = self.atomics.remove(&start));
+                for start in at - at % size_of::<f32>()..at + size {
+                    self.atomics.remove(&start);
+                }
             }
             let how = if changes { Use::Write } else { Use::Rewrite };
-            return self.history.access(order, clock.thread, need, how, at, size);
+            return self.history.access(causality, clock.thread, need, how, at, size);
         }
-        let Some(granules) = self.granules(at, size) else { return false };
-        for [write, reads] in granules {
+        let Some(granules) = self.granules_of(at, size) else { return false };
+        let mut ordered = true;
+        for granule in granules {
             if changes {
-                ordered &= clock.follows(*write, need) && clock.follows(*reads, Need::Execution);
-                (*write, *reads) = (clock.stamp(), 0);
+                ordered &= clock.follows(granule.write, need) && clock.follows(granule.reads, Need::Execution);
+                *granule = Granule { write: clock.stamp(), reads: 0 };
             } else {
-                *reads = clock.join(*reads, Need::Execution);
+                granule.reads = clock.join(granule.reads, Need::Execution);
             }
         }
-        ordered && (self.atomics.is_empty() || self.follows_atomics(clock, at, size, true))
+        ordered && (self.atomics.is_empty() || self.follows_atomics(clock, Use::Write, at, size))
     }
 
     /// Whether an atomic operation is free of races with plain accesses.
     pub fn admits_atomic(&mut self, clock: &Clock, at: usize, size: usize, writes: bool) -> bool {
         let need = self.need;
-        if let Some(order) = &clock.causality {
+        if let Some(causality) = &clock.causality {
             let how = if writes { Use::AtomicWrite } else { Use::AtomicRead };
-            return self.history.access(order, clock.thread, need, how, at, size);
+            return self.history.access(causality, clock.thread, need, how, at, size);
         }
-        let is_over = |reads: Stamp| !writes || clock.follows(reads, Need::Execution);
-        let Some(granules) = self.granules(at, size) else { return false };
-        granules.iter().all(|&[write, reads]| clock.follows(write, need) && is_over(reads))
+        let Some(granules) = self.granules_of(at, size) else { return false };
+        let follows_reads = |granule: &Granule| !writes || clock.follows(granule.reads, Need::Execution);
+        granules.iter().all(|granule| clock.follows(granule.write, need) && follows_reads(granule))
     }
 
-    fn follows_atomics(&mut self, clock: &Clock, at: usize, size: usize, writes: bool) -> bool {
-        ((at & !7)..at + size).step_by(2).all(|start| match self.atomics.get(&start) {
-            Some(word) if start + word.size > at => {
-                let ordered = clock.follows(word.stamp, self.need) || !(writes || word.was_written());
-                if writes {
-                    self.atomics.remove(&start);
-                }
-                ordered
+    /// Whether a plain read or write is free of races with atomic operations. A write ends their record.
+    fn follows_atomics(&mut self, clock: &Clock, how: Use, at: usize, size: usize) -> bool {
+        for start in (at - at % LARGEST..at + size).step_by(2) {
+            let Some(word) = self.atomics.get(&start).filter(|word| start + word.size > at) else { continue };
+            let conflicts = how == Use::Write || word.was_written();
+            let is_race = conflicts && !clock.follows(word.stamp, self.need);
+            if how == Use::Write {
+                self.atomics.remove(&start);
             }
-            _ => true,
-        })
+            if is_race {
+                return false;
+            }
+        }
+        true
     }
 }

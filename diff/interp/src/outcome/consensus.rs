@@ -1,17 +1,18 @@
 //! What the runs of one launch under many schedules have in common.
 //!
-//! The schedules are a sample, so a byte may be the same in all of them by chance: of the flags that threads append
-//! to a list, most are clear wherever they land. So doubt spreads from each byte that differs:
+//! The schedules are a sample, so a byte may be the same in all of them by chance. For example, if 400 threads append a
+//! flag to a list and only one flag is set, most slots are clear in every run, though any of them could hold that flag.
+//! So each byte that differs between two runs makes others unknown too:
 //!
-//! - to every byte that the same instruction stored;
-//! - if some runs did not store to it, to every byte of its buffer that not all runs stored.
+//! - every byte that the same instruction stored;
+//! - if some runs did not store to it, every byte of its buffer that not all runs stored.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Permutation;
+use super::permutation::Permutation;
 use crate::memory::{Kind, Region};
 use crate::stop::Cause;
 use crate::value::Cell;
@@ -22,12 +23,15 @@ const SLOT_SIZES: [usize; 3] = [1, 2, 4];
 /// A byte that some run stored to.
 #[derive(Default)]
 struct Stored {
+    /// How many runs did.
     runs: u32,
+    /// The steps that stored to it last.
     steps: SmallVec<[u64; 2]>,
+    /// Whether two runs left it different.
     differs: bool,
 }
 
-/// A region of device memory.
+/// What the runs did to a region of device memory.
 #[derive(Default)]
 struct Tally {
     bytes: FxHashMap<usize, Stored>,
@@ -35,6 +39,7 @@ struct Tally {
     unlike_sizes: SmallVec<[usize; 3]>,
 }
 
+/// The runs so far.
 pub(crate) struct Consensus {
     /// As the first run left them.
     regions: Vec<Region>,
@@ -54,13 +59,13 @@ pub(crate) struct Agreed {
 impl Consensus {
     pub fn new(first: Vec<Region>) -> Self {
         let mut tallies = BTreeMap::new();
-        note(&mut tallies, &first, &first);
+        add_run(&mut tallies, &first, &first);
         Self { regions: first, tallies, runs: 1 }
     }
 
     /// Adds a run whose regions are as long as those of the first.
     pub fn add(&mut self, regions: &[Region]) {
-        note(&mut self.tallies, &self.regions, regions);
+        add_run(&mut self.tallies, &self.regions, regions);
         self.runs += 1;
     }
 
@@ -69,36 +74,41 @@ impl Consensus {
     pub fn conclude(self, proved: Option<&[Region]>) -> Agreed {
         let Self { mut regions, tallies, runs } = self;
         let differing = tallies.values().flat_map(|tally| tally.bytes.values()).filter(|byte| byte.differs);
-        let unsteady: FxHashSet<u64> = differing.flat_map(|byte| &byte.steps).copied().collect();
+        let varying_steps: FxHashSet<u64> = differing.flat_map(|byte| &byte.steps).copied().collect();
         let mut permuted = BTreeMap::new();
         for (object, tally) in tallies {
             let region = &mut regions[object];
-            let roams = tally.bytes.values().any(|byte| byte.differs && byte.runs < runs);
-            let is_doubtful = |offset: &usize| match tally.bytes.get(offset) {
+            // Which bytes are stored to depends on the schedule.
+            let moves = tally.bytes.values().any(|byte| byte.differs && byte.runs < runs);
+            let depends_on_order = |offset: &usize| match tally.bytes.get(offset) {
                 _ if proved.is_some_and(|proved| proved[object].bytes.read(*offset, 1).is_exact()) => false,
-                Some(byte) => byte.steps.iter().any(|step| unsteady.contains(step)) || (roams && byte.runs < runs),
-                None => roams,
+                Some(byte) => byte.steps.iter().any(|step| varying_steps.contains(step)) || (moves && byte.runs < runs),
+                None => moves,
             };
-            let doubtful: Vec<usize> = (region.start..region.end).filter(is_doubtful).collect();
-            if !roams
-                && doubtful.iter().all(|offset| tally.bytes.contains_key(offset))
-                && let Some(permutation) = Permutation::new(&region.bytes, &doubtful)
+            let unknown: Vec<usize> = (region.start..region.end).filter(depends_on_order).collect();
+            // If the runs only exchanged values among the same slots, those values are still known.
+            if !moves
+                && unknown.iter().all(|offset| tally.bytes.contains_key(offset))
+                && let Some(permutation) = Permutation::new(&region.bytes, &unknown)
                 && !tally.unlike_sizes.contains(&permutation.slot_size())
             {
                 permuted.insert(object, permutation);
             }
-            for &offset in &doubtful {
+            for &offset in &unknown {
                 let bits = region.bytes.bits()[offset].into();
-                region.bytes.write(offset, 1, Cell::blurred(bits, 0xff, Cause::AtomicOrder));
+                region.bytes.write(offset, 1, Cell::partly_known(bits, 0xff, Cause::AtomicOrder));
             }
             region.written.resize(region.end, false);
-            tally.bytes.keys().for_each(|&offset| region.written[offset] = true);
+            for &offset in tally.bytes.keys() {
+                region.written[offset] = true;
+            }
         }
         Agreed { regions, permuted, runs }
     }
 }
 
-fn note(tallies: &mut BTreeMap<usize, Tally>, firsts: &[Region], regions: &[Region]) {
+/// Compares the regions that a run left with those of the first run.
+fn add_run(tallies: &mut BTreeMap<usize, Tally>, firsts: &[Region], regions: &[Region]) {
     for (object, (first, region)) in firsts.iter().zip(regions).enumerate() {
         if region.kind != Kind::Device || (region.written.is_empty() && first.written.is_empty()) {
             continue;
@@ -113,7 +123,8 @@ fn note(tallies: &mut BTreeMap<usize, Tally>, firsts: &[Region], regions: &[Regi
         }
         let mut changed = Vec::new();
         for (&offset, byte) in &mut tally.bytes {
-            let [old, new] = [first, region].map(|it| it.bytes.read(offset, 1));
+            let old = first.bytes.read(offset, 1);
+            let new = region.bytes.read(offset, 1);
             // A sum of float atomics has the same bound in every order, though not the same expected value.
             if (old.lo, old.hi, old.tags) != (new.lo, new.hi, new.tags) {
                 byte.differs = true;

@@ -16,8 +16,10 @@ pub struct Coverage {
 
 impl Coverage {
     pub(crate) fn new(routines: &[Routine], covered: &[Vec<bool>]) -> Self {
-        let (mut coverage, mut counted) = (Self::default(), FxHashSet::default());
+        let mut coverage = Self::default();
+        let mut counted = FxHashSet::default();
         for (routine, covered) in routines.iter().zip(covered) {
+            // A recursive function has a routine for each depth.
             if counted.insert(routine.source) {
                 coverage.blocks += routine.coverable().count();
             }

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::Contents;
+use super::contents::Contents;
 use crate::value::Piece;
 
 /// Counts of the bytes that a kernel stored to.
@@ -41,24 +41,34 @@ pub enum Inconclusive {
 }
 
 impl Evidence {
+    /// Counts the `written` bytes of a buffer that held `initial` before the run.
     pub(super) fn add(&mut self, contents: &Contents, initial: &[u8], written: &[bool]) {
-        let mut next = 0;
-        while let Some(skipped) = written.get(next..).and_then(|rest| rest.iter().position(|&written| written)) {
-            let item = contents.item(next + skipped);
-            let (size, is_tight) = (item.range().len() as u64, item.is_tight());
-            *match item.piece {
-                Piece::Exact => &mut self.exact,
-                _ if item.is_undefined() => &mut self.undefined,
-                _ if is_tight || contents.is_permuted(item.start) => &mut self.bounded,
-                _ => &mut self.loose,
-            } += size;
-            let is_nan = item.span().is_some_and(|(_, span)| span.nan);
-            if is_tight && !is_nan && !item.admits(item.bits_in(initial)) {
+        let mut offset = 0;
+        while offset < written.len() {
+            if !written[offset] {
+                offset += 1;
+                continue;
+            }
+            let item = contents.item(offset);
+            let size = item.range().len() as u64;
+            let is_tight = item.is_tight();
+            self.written += size;
+            if item.piece == Piece::Exact {
+                self.exact += size;
+            } else if item.is_undefined() {
+                self.undefined += size;
+            } else if is_tight || contents.is_permuted(item.start) {
+                self.bounded += size;
+            } else {
+                self.loose += size;
+            }
+            let may_be_nan = item.interval().is_some_and(|(_, interval)| interval.nan);
+            if is_tight && !may_be_nan && !item.admits(item.bits_in(initial)) {
                 self.changed += size;
             }
-            self.written += size;
-            next = item.range().end;
+            offset = item.range().end;
         }
+        // Values in any order count as a change if the first contents are not those values.
         if contents.permutation().first_surplus(initial, |_| false).is_some() {
             self.changed += contents.permuted().count() as u64;
         }
@@ -70,8 +80,10 @@ impl Evidence {
             Err(Inconclusive::NothingWritten)
         } else if self.loose > self.exact + self.bounded || (self.changed == 0 && self.loose > 0) {
             Err(Inconclusive::Loose)
+        } else if self.changed == 0 && self.undefined > 0 {
+            Err(Inconclusive::Undefined)
         } else if self.changed == 0 {
-            Err(if self.undefined > 0 { Inconclusive::Undefined } else { Inconclusive::NothingChanged })
+            Err(Inconclusive::NothingChanged)
         } else {
             Ok(())
         }

@@ -4,17 +4,18 @@ mod consensus;
 mod contents;
 mod coverage;
 mod evidence;
+mod item;
 mod permutation;
 mod values;
 
 use std::collections::BTreeMap;
 
 pub(crate) use self::consensus::{Agreed, Consensus};
-pub(crate) use self::contents::Item;
-pub use self::contents::{Contents, Knowledge};
+pub use self::contents::Contents;
 pub use self::coverage::Coverage;
 pub use self::evidence::{Evidence, Inconclusive};
-pub(crate) use self::permutation::Permutation;
+pub(crate) use self::item::Item;
+pub use self::item::Knowledge;
 pub(crate) use self::values::Toggles;
 pub use self::values::Values;
 use crate::stop::{Fault, Object, Stop};
@@ -73,7 +74,8 @@ impl Usage {
 
 impl Outcome {
     pub(crate) fn new(memory: Agreed, coverage: Coverage, usage: Usage) -> Self {
-        let (mut buffers, mut evidence) = (BTreeMap::new(), Evidence::default());
+        let mut buffers = BTreeMap::new();
+        let mut evidence = Evidence::default();
         let Agreed { regions, mut permuted, runs: schedules } = memory;
         for (object, mut region) in regions.into_iter().enumerate() {
             // As on every backend, an address that is still in its place gives way to the launch's own bytes.

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Item;
+use super::item::Item;
 use crate::memory::Bytes;
-use crate::value::{Format, Piece};
+use crate::value::{Format, Piece, little_endian};
 
 /// Slots of one size, among which the values change places. A slot is a byte, unless some value is an inexact float.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub(crate) struct Permutation {
 impl Permutation {
     /// The values at these ascending offsets, if they fill whole slots and each is exact or tightly bounded.
     pub fn new(bytes: &Bytes, offsets: &[usize]) -> Option<Self> {
-        let format = offsets.iter().find_map(|&offset| Some(Item::at(bytes, offset).span()?.0));
+        let format = offsets.iter().find_map(|&offset| Item::at(bytes, offset).interval().map(|(format, _)| format));
         let mut permutation = Self { format, ..Self::default() };
         let size = permutation.slot_size();
         for slot in offsets.chunks(size) {
@@ -37,16 +37,19 @@ impl Permutation {
                 continue;
             }
             let is_alike = matches!(cell.first_piece(), Piece::Float { format: own, .. } if Some(own) == format);
-            let item = Some(Item::at(bytes, start)).filter(|item| is_alike && item.is_tight())?;
-            let (_, span) = item.span()?;
-            permutation.bounds.push((Self::rank(span.lo), Self::rank(span.hi)));
+            let item = Item::at(bytes, start);
+            if !is_alike || !item.is_tight() {
+                return None;
+            }
+            let (_, interval) = item.interval()?;
+            permutation.bounds.push((Self::rank(interval.lo), Self::rank(interval.hi)));
         }
         permutation.bounds.sort_unstable_by_key(|&(_, hi)| hi);
         Some(permutation)
     }
 
     pub fn slot_size(&self) -> usize {
-        self.format.map_or(1, |format| format.bits() as usize / 8)
+        self.format.map_or(1, Format::bytes)
     }
 
     /// The offsets of all bytes of the slots.
@@ -62,10 +65,12 @@ impl Permutation {
     /// A number that orders floats, with -0 before +0 and all NaNs last.
     fn rank(x: f64) -> i64 {
         let magnitude = x.abs().to_bits() as i64;
-        match (x.is_nan(), x.is_sign_negative()) {
-            (true, _) => i64::MAX,
-            (false, true) => !magnitude,
-            (false, false) => magnitude,
+        if x.is_nan() {
+            i64::MAX
+        } else if x.is_sign_negative() {
+            -1 - magnitude
+        } else {
+            magnitude
         }
     }
 
@@ -77,11 +82,13 @@ impl Permutation {
         // The slots that no exact value accounts for, by rank and offset.
         let mut unpaired = BTreeSet::new();
         for &start in self.starts.iter().filter(|&&start| !(start..start + size).any(&skip)) {
-            let bits = buffer[start..start + size].iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            match (exact.get_mut(&bits).filter(|count| **count > 0), self.format) {
-                (Some(count), _) => *count -= 1,
-                (None, Some(format)) => _ = unpaired.insert((Self::rank(format.decode(bits)), start)),
-                (None, None) => return Some(start),
+            let bits = little_endian(&buffer[start..start + size]);
+            if let Some(count) = exact.get_mut(&bits).filter(|count| **count > 0) {
+                *count -= 1;
+            } else if let Some(format) = self.format {
+                unpaired.insert((Self::rank(format.decode(bits)), start));
+            } else {
+                return Some(start);
             }
         }
         // Bounds may overlap. Giving the one that ends first the least float that it admits pairs as many as can be.

@@ -5,7 +5,9 @@
 ///
 /// A block can run and still show nothing, as when a stride is multiplied by a position that is always zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Values(Vec<u16>);
+pub struct Values {
+    facts: Vec<u16>,
+}
 
 /// The bits that were ever set in one result, and those that were ever clear.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,30 +18,38 @@ pub(crate) struct Toggles {
     pub tied: bool,
 }
 
+/// Groups of bits that tell numbers of different sizes apart.
+const DIGITS: [u64; 8] = [0x1, 0x2, 0xc, 0xf0, 0xff00, 0x7fff_0000, 0x8000_0000, 0xffff_ffff_0000_0000];
+
 impl Toggles {
+    /// A bit for each fact that holds.
     fn facts(self) -> u16 {
-        let (nonzero, varied) = (self.set != 0, self.set & self.clear != 0);
-        let set = [1, 2, 0xc, 0xf0, 0xff00, 0x7fff_0000, 1 << 31, !0 << 32].map(|digits| self.set & digits != 0);
-        // A result that is always zero, or always the same, hides the most.
-        let weighty =
-            [nonzero, nonzero, varied, varied, self.tied, self.tied, self.clear & 1 != 0, self.clear & 2 != 0];
-        set.into_iter().chain(weighty).fold(0, |facts, fact| facts << 1 | u16::from(fact))
+        let in_use = DIGITS.map(|digits| self.set & digits != 0);
+        let was_nonzero = self.set != 0;
+        let varied = self.set & self.clear != 0;
+        // These count twice, since a result that is always zero or always the same hides the most.
+        let weighty = [was_nonzero, was_nonzero, varied, varied, self.tied, self.tied];
+        let low_bits_were_clear = [self.clear & 1 != 0, self.clear & 2 != 0];
+        let facts = in_use.into_iter().chain(weighty).chain(low_bits_were_clear);
+        facts.fold(0, |bits, fact| bits << 1 | u16::from(fact))
     }
 }
 
 impl Values {
     pub(crate) fn new<'a>(results: impl Iterator<Item = &'a Toggles>) -> Self {
-        Self(results.map(|toggles| toggles.facts()).collect())
+        Self { facts: results.map(|toggles| toggles.facts()).collect() }
     }
 
     /// How many facts hold.
     pub fn count(&self) -> usize {
-        self.0.iter().map(|facts| facts.count_ones() as usize).sum()
+        self.facts.iter().map(|facts| facts.count_ones() as usize).sum()
     }
 
     /// Adds the facts of another trial of the same program.
     pub fn merge(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(mine, theirs)| *mine |= theirs);
+        self.facts.resize(self.facts.len().max(other.facts.len()), 0);
+        for (mine, theirs) in self.facts.iter_mut().zip(&other.facts) {
+            *mine |= theirs;
+        }
     }
 }

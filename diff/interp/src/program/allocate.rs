@@ -1,44 +1,64 @@
 //! Drops steps whose result is unused, and lets values that live within one block share registers.
 //!
-//! A register takes a kibibyte for each simdgroup, so sharing is what keeps a large kernel in the cache.
+//! A register takes a kibibyte for each simdgroup, so sharing is what keeps a large kernel in the cache. The blocks of
+//! one routine share a pool of registers. Routines do not share theirs, since a block goes on after a call.
 
-use super::step::{Action, Block, Exit, Reg, Routine};
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::step::{Action, Block, Edge, Exit, Reg, Routine};
 use crate::value::Cell;
 
 /// Renumbers the registers. Gives the contents of the first ones, which are constant, and the number of all.
 pub(super) fn allocate(routines: &mut [Routine], known: &[Option<Cell>]) -> (Vec<Cell>, usize) {
     let mut uses = vec![0u32; known.len()];
     for block in routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
-        operands(block).for_each(|reg| uses[reg.index()] += 1);
+        for reg in operands(block) {
+            uses[reg.index()] += 1;
+        }
     }
     for routine in routines.iter_mut() {
+        // Users come first, so that one pass also drops what only dropped steps used.
         let mut blocks: Vec<_> = routine.blocks.iter_mut().collect();
-        blocks.sort_by_key(|block| std::cmp::Reverse(block.turn));
-        blocks.into_iter().for_each(|block| prune(block, &mut uses));
+        blocks.sort_by_key(|block| Reverse(block.turn));
+        for block in blocks {
+            drop_unused(block, &mut uses);
+        }
     }
 
-    let (mut constants, mut names) = (Vec::new(), vec![None; known.len()]);
-    for (index, cell) in known.iter().enumerate().filter(|&(index, _)| uses[index] > 0) {
-        names[index] = cell.map(|_| Reg(constants.len() as u32));
-        constants.extend(cell);
+    let mut allocator =
+        Allocator { assigned: vec![None; known.len()], count: 0, uses, uses_ahead: vec![0; known.len()] };
+    let mut constants = Vec::new();
+    for (index, &cell) in known.iter().enumerate() {
+        if let Some(cell) = cell
+            && allocator.uses[index] > 0
+        {
+            allocator.assigned[index] = Some(allocator.fresh());
+            constants.push(cell);
+        }
     }
-    let mut namer = Namer { names, count: constants.len() as u32, here: vec![0; known.len()], uses };
     for routine in routines {
-        routine.params.iter_mut().chain(&mut routine.results).for_each(|reg| namer.rename(reg));
-        let mut shared = Vec::new();
-        routine.blocks.iter_mut().for_each(|block| namer.block(block, &mut shared));
+        for reg in routine.params.iter_mut().chain(&mut routine.results) {
+            allocator.renumber(reg);
+        }
+        let mut pool = Vec::new();
+        for block in &mut routine.blocks {
+            allocator.block(block, &mut pool);
+        }
     }
-    (constants, namer.count as usize)
+    (constants, allocator.count as usize)
 }
 
 /// The registers that the exit and the edges of a block read.
-fn final_operands<'a>(exit: &'a mut Exit, edges: &'a mut [super::step::Edge]) -> impl Iterator<Item = &'a mut Reg> {
+fn final_operands<'a>(exit: &'a mut Exit, edges: &'a mut [Edge]) -> impl Iterator<Item = &'a mut Reg> {
     let tested = match exit {
         Exit::Branch(reg) | Exit::Switch(reg, _) => std::slice::from_mut(reg),
         Exit::Return(regs) => regs,
         Exit::Jump | Exit::Unreachable => &mut [],
     };
-    tested.iter_mut().chain(edges.iter_mut().flat_map(|edge| &mut edge.copies).map(|(_, source)| source))
+    let copied = edges.iter_mut().flat_map(|edge| &mut edge.copies).map(|copy| &mut copy.from);
+    tested.iter_mut().chain(copied)
 }
 
 fn operands(block: &mut Block) -> impl Iterator<Item = &mut Reg> {
@@ -46,16 +66,22 @@ fn operands(block: &mut Block) -> impl Iterator<Item = &mut Reg> {
     of_steps.chain(final_operands(&mut block.exit, &mut block.edges))
 }
 
-fn prune(block: &mut Block, uses: &mut [u32]) {
+fn drop_unused(block: &mut Block, uses: &mut [u32]) {
     block.steps.reverse();
     block.steps.retain_mut(|step| {
-        let is_used = step.results.iter().any(|reg| uses[reg.index()] > 0);
+        if step.results.iter().any(|reg| uses[reg.index()] > 0) {
+            return true;
+        }
         match step.action {
-            Action::Pure(_) | Action::Builtin(..) if !is_used => {
-                step.args.iter().for_each(|reg| uses[reg.index()] -= 1);
+            Action::Pure(_) | Action::Builtin(..) => {
+                for reg in &step.args {
+                    uses[reg.index()] -= 1;
+                }
                 return false;
             }
-            Action::Atomic(_) if !is_used => step.results.clear(),
+            // The machine takes an atomic step without a result for one whose old value nobody sees.
+            Action::Atomic(_) => step.results.clear(),
+            // Any other may fault, race or wait for other lanes.
             _ => {}
         }
         true
@@ -63,52 +89,66 @@ fn prune(block: &mut Block, uses: &mut [u32]) {
     block.steps.reverse();
 }
 
-struct Namer {
-    names: Vec<Option<Reg>>,
+/// Its lists are indexed by the registers as decoding numbered them.
+struct Allocator {
+    assigned: Vec<Option<Reg>>,
     count: u32,
+    /// The uses in the whole program.
     uses: Vec<u32>,
     /// The uses that are still to come in the current block.
-    here: Vec<u32>,
+    uses_ahead: Vec<u32>,
 }
 
-impl Namer {
+impl Allocator {
     fn fresh(&mut self) -> Reg {
         self.count += 1;
         Reg(self.count - 1)
     }
 
-    fn rename(&mut self, reg: &mut Reg) {
-        let name = self.names[reg.index()].unwrap_or_else(|| self.fresh());
-        self.names[reg.index()] = Some(name);
-        *reg = name;
+    /// Replaces a register by the one that is assigned to it, which is a new one unless it has been given another.
+    fn renumber(&mut self, reg: &mut Reg) {
+        let new = self.assigned[reg.index()].unwrap_or_else(|| self.fresh());
+        self.assigned[reg.index()] = Some(new);
+        *reg = new;
     }
 
-    /// `shared` are the registers that the blocks of this function take turns with.
-    fn block(&mut self, block: &mut Block, shared: &mut Vec<Reg>) {
-        operands(block).for_each(|reg| self.here[reg.index()] += 1);
-        let mut free = shared.clone();
-        let mut borrowed = rustc_hash::FxHashSet::default();
+    fn block(&mut self, block: &mut Block, pool: &mut Vec<Reg>) {
+        for reg in operands(block) {
+            self.uses_ahead[reg.index()] += 1;
+        }
+        let mut free = pool.clone();
+        let mut borrowers = FxHashSet::default();
         for step in &mut block.steps {
-            for result in step.results.iter().filter(|reg| self.here[reg.index()] == self.uses[reg.index()]) {
-                let name = free.pop().unwrap_or_else(|| {
-                    shared.push(Reg(self.count));
-                    self.count += 1;
-                    Reg(self.count - 1)
-                });
-                self.names[result.index()] = Some(name);
-                borrowed.insert(*result);
+            // Results are placed before operands are freed, so no step overwrites what it still reads.
+            for &result in &step.results {
+                let stays_in_block = self.uses_ahead[result.index()] == self.uses[result.index()];
+                if stays_in_block {
+                    if free.is_empty() {
+                        let new = self.fresh();
+                        pool.push(new);
+                        free.push(new);
+                    }
+                    self.assigned[result.index()] = free.pop();
+                    borrowers.insert(result);
+                }
             }
-            step.args.iter().for_each(|reg| self.here[reg.index()] -= 1);
+            for reg in &step.args {
+                self.uses_ahead[reg.index()] -= 1;
+            }
             for reg in step.args.iter_mut().chain(&mut step.results) {
-                let is_over = self.here[reg.index()] == 0 && borrowed.remove(reg);
-                self.rename(reg);
-                free.extend(is_over.then_some(*reg));
+                let is_returned = self.uses_ahead[reg.index()] == 0 && borrowers.remove(reg);
+                self.renumber(reg);
+                if is_returned {
+                    free.push(*reg);
+                }
             }
         }
         for reg in final_operands(&mut block.exit, &mut block.edges) {
-            self.here[reg.index()] -= 1;
-            self.rename(reg);
+            self.uses_ahead[reg.index()] -= 1;
+            self.renumber(reg);
         }
-        block.edges.iter_mut().flat_map(|edge| &mut edge.copies).for_each(|(target, _)| self.rename(target));
+        for copy in block.edges.iter_mut().flat_map(|edge| &mut edge.copies) {
+            self.renumber(&mut copy.to);
+        }
     }
 }

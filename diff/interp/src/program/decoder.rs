@@ -1,17 +1,18 @@
-//! The state of decoding, and values as lists of registers.
+//! The state of decoding, and what every part of it uses: types as lists of scalars, and values as lists of registers.
+//!
+//! Each result gets a register of its own here, and `allocate` lets them share afterwards. An operation without effect
+//! whose operands are constant is done at once.
 
-use airlift_air::ir::{
-    BinaryOp, ConstId, ConstantKind, Function, GlobalId, Inst, InstId, IntFlags, IntPredicate, Module, Type, TypeId,
-    Value,
-};
+use airlift_air::ir::{BinaryOp, ConstId, Function, GlobalId, InstId, IntFlags, IntPredicate, Module, Type, TypeId};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::calls::{Calls, Instance};
-use super::fast_math::Freedom;
-use super::objects::Static;
-use super::step::{Access, Action, Reg, Regs, Routine, Site, Step};
+use super::expressions::Expressions;
+use super::operand::Operand;
+use super::statics::Static;
+use super::step::{Access, Action, Part, Reg, Regs, Routine, Site, Step};
 use crate::stop::{Cause, Unsupported, within};
 use crate::value::{Cell, Format, Pure, Scalar, ones};
 
@@ -21,7 +22,7 @@ pub(super) type Result<T> = std::result::Result<T, Unsupported>;
 const MAX_SCALARS: u64 = 1 << 23;
 /// The elements of the vector that stands for a simdgroup matrix, and how many of them a lane holds.
 const MATRIX_ELEMENTS: u32 = 64;
-const MATRIX_CELLS: u64 = 2;
+const OWN_MATRIX_ELEMENTS: u64 = 2;
 
 pub(super) struct Decoder<'m> {
     pub module: &'m Module,
@@ -30,17 +31,21 @@ pub(super) struct Decoder<'m> {
     /// The number of each routine.
     pub numbers: FxHashMap<Instance, usize>,
     pub statics: Vec<Static>,
+    /// The number of the object of each global that is used.
     pub globals: FxHashMap<GlobalId, usize>,
     /// The globals that have an object but no contents yet.
     pub unfilled: Vec<GlobalId>,
     /// For each register, its value if that is constant.
     pub known: Vec<Option<Cell>>,
+    /// How many atomic steps there are.
     pub atomic_sites: u32,
+    /// These two count against limits.
     scalars: u64,
     pub static_bytes: u64,
     pub body: Body<'m>,
+    /// The register of each constant scalar.
     interned: FxHashMap<Cell, Reg>,
-    constants: FxHashMap<ConstId, Regs>,
+    pub constants: FxHashMap<ConstId, Regs>,
 }
 
 /// The function that is being decoded.
@@ -50,18 +55,11 @@ pub(super) struct Body<'m> {
     pub instance: Option<Instance>,
     pub params: Vec<Regs>,
     pub values: SecondaryMap<InstId, Regs>,
-    pub freedom: Freedom,
+    pub expressions: Expressions,
     /// The steps of the current block, and the position of the current instruction in it.
     pub steps: Vec<Step>,
     pub instruction: u32,
     pub site: Option<Site>,
-}
-
-/// A value and its type.
-#[derive(Clone)]
-pub(super) struct Operand {
-    pub ty: TypeId,
-    pub regs: Regs,
 }
 
 impl<'m> Decoder<'m> {
@@ -89,13 +87,15 @@ impl<'m> Decoder<'m> {
         Unsupported::Construct { what, function }
     }
 
+    /// The error for what the verifier should have refused.
     pub fn malformed(&self) -> Unsupported {
         self.refuse("an operation with operands of the wrong number or type")
     }
 
     /// The type of a scalar, or of the elements of a vector.
     pub fn scalar(&self, ty: TypeId) -> Result<Scalar> {
-        match self.module.types[self.module.types.elements(ty).0] {
+        let (element, _) = self.module.types.elements(ty);
+        match self.module.types[element] {
             Type::Int(bits @ 1..=64) => Ok(Scalar::Int(bits as u8)),
             Type::Half => Ok(Scalar::Float(Format::F16)),
             Type::BFloat => Ok(Scalar::Float(Format::BF16)),
@@ -122,7 +122,7 @@ impl<'m> Decoder<'m> {
     pub fn members(&self, ty: TypeId) -> u64 {
         let types = &self.module.types;
         match types[ty] {
-            Type::Vector(element, MATRIX_ELEMENTS) if types.is_float(element) => MATRIX_CELLS,
+            Type::Vector(element, MATRIX_ELEMENTS) if types.is_float(element) => OWN_MATRIX_ELEMENTS,
             _ => types.member_count(ty),
         }
     }
@@ -131,14 +131,17 @@ impl<'m> Decoder<'m> {
         matches!(self.module.types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. })
     }
 
-    /// The offset and type of each scalar of a type.
-    pub fn parts(&self, ty: TypeId) -> Result<SmallVec<[(usize, Scalar); 4]>> {
-        if !self.is_composite(ty) {
-            return Ok(if ty == TypeId::VOID { smallvec![] } else { smallvec![(0, self.scalar(ty)?)] });
-        }
+    /// The scalars of a type.
+    pub fn parts(&self, ty: TypeId) -> Result<SmallVec<[Part; 4]>> {
         let mut parts = SmallVec::new();
-        for (member, start) in (0..self.members(ty)).filter_map(|index| self.module.types.member(ty, index)) {
-            parts.extend(self.parts(member)?.into_iter().map(|(offset, scalar)| (start as usize + offset, scalar)));
+        if self.is_composite(ty) {
+            for (member, start) in (0..self.members(ty)).filter_map(|index| self.module.types.member(ty, index)) {
+                for part in self.parts(member)? {
+                    parts.push(Part { offset: start as usize + part.offset, ..part });
+                }
+            }
+        } else if ty != TypeId::VOID {
+            parts.push(Part { offset: 0, scalar: self.scalar(ty)? });
         }
         Ok(parts)
     }
@@ -184,6 +187,7 @@ impl<'m> Decoder<'m> {
         within(self.scalars.max(self.known.len() as u64), MAX_SCALARS, "scalars in the values of a program")
     }
 
+    /// The register that always holds this.
     pub fn cell(&mut self, cell: Cell) -> Reg {
         *self.interned.entry(cell).or_insert_with(|| {
             self.known.push(Some(cell));
@@ -196,7 +200,7 @@ impl<'m> Decoder<'m> {
     }
 
     pub fn undefined(&mut self, cause: Cause, scalar: Scalar) -> Reg {
-        self.cell(Cell::vague(cause, scalar.bits()))
+        self.cell(Cell::unknown(cause, scalar.bits()))
     }
 
     /// The bits of a register that is an exact constant.
@@ -228,22 +232,22 @@ impl<'m> Decoder<'m> {
         self.pure(Pure::Int(op, IntFlags::NONE, width), &[a, b])
     }
 
+    /// An integer operation whose right operand is a constant.
     pub fn int_with(&mut self, op: BinaryOp, width: u32, a: Reg, b: u64) -> Reg {
         let b = self.number(b & ones(width));
         self.int(op, width, a, b)
     }
 
+    /// A comparison whose right operand is a constant.
     pub fn compare_with(&mut self, predicate: IntPredicate, width: u32, a: Reg, b: u64) -> Reg {
         let b = self.number(b);
         self.pure(Pure::Compare(predicate, width), &[a, b])
     }
 
     pub fn resize(&mut self, value: Reg, from: u32, to: u32, signed: bool) -> Reg {
-        if from == to || (from < to && !signed) {
-            value
-        } else {
-            self.pure(Pure::Resize { from, to, signed }, &[value])
-        }
+        // A register already holds zeros above its value.
+        let changes_nothing = from == to || (from < to && !signed);
+        if changes_nothing { value } else { self.pure(Pure::Resize { from, to, signed }, &[value]) }
     }
 
     /// Builds each element of a result of type `ty` from those of `args`. A scalar serves every element.
@@ -254,14 +258,19 @@ impl<'m> Decoder<'m> {
         mut build: impl FnMut(&mut Self, &[Reg]) -> Result<Reg>,
     ) -> Result<Regs> {
         let count = if self.is_composite(ty) { self.members(ty) as usize } else { 1 };
-        let mut element = |index: usize| {
-            let pick = |arg: &Operand| arg.regs.get(if arg.regs.len() == 1 { 0 } else { index }).copied();
-            let regs: Regs = args.iter().map(pick).collect::<Option<_>>().ok_or_else(|| self.malformed())?;
-            build(self, &regs)
-        };
-        (0..count).map(&mut element).collect()
+        let mut results = Regs::new();
+        for index in 0..count {
+            let mut regs = Regs::new();
+            for arg in args {
+                let element = if arg.regs.len() == 1 { arg.regs.first() } else { arg.regs.get(index) };
+                regs.push(*element.ok_or_else(|| self.malformed())?);
+            }
+            results.push(build(self, &regs)?);
+        }
+        Ok(results)
     }
 
+    /// Applies one operation to each element.
     pub fn map(&mut self, op: &Pure, ty: TypeId, args: &[Operand]) -> Result<Regs> {
         self.each(ty, args, |this, regs| Ok(this.pure(op.clone(), regs)))
     }
@@ -277,48 +286,5 @@ impl<'m> Decoder<'m> {
             [reg] => Ok(reg),
             _ => Err(self.malformed()),
         }
-    }
-
-    pub fn operand(&mut self, value: Value) -> Result<Operand> {
-        let (ty, regs) = match (value, self.body.function) {
-            (Value::Const(id), _) => (self.module.constants[id].ty, self.constant(id)?),
-            (Value::Param(index), Some(function)) => {
-                (function.params[index as usize].ty, self.body.params[index as usize].clone())
-            }
-            (Value::Inst(id), Some(function)) => (function.insts[id].ty, self.body.values[id].clone()),
-            (_, None) => return Err(self.malformed()),
-        };
-        self.spend(regs.len())?;
-        Ok(Operand { ty, regs })
-    }
-
-    pub fn constant(&mut self, id: ConstId) -> Result<Regs> {
-        if let Some(regs) = self.constants.get(&id) {
-            return Ok(regs.clone());
-        }
-        let constant = &self.module.constants[id];
-        let parts = self.parts(constant.ty)?;
-        self.spend(parts.len())?;
-        let regs = match &constant.kind {
-            ConstantKind::Bits(bits) => smallvec![self.number(*bits)],
-            ConstantKind::Zero => smallvec![self.number(0); parts.len()],
-            ConstantKind::Undef | ConstantKind::Poison => {
-                parts.iter().map(|&(_, scalar)| self.undefined(Cause::Undef, scalar)).collect()
-            }
-            ConstantKind::Aggregate(members) => {
-                let mut regs = Regs::new();
-                for &member in members.iter().take(self.members(constant.ty) as usize) {
-                    regs.extend(self.constant(member)?);
-                }
-                regs
-            }
-            ConstantKind::Global(global) => smallvec![self.global_address(*global)?],
-            ConstantKind::Function(_) => return Err(self.refuse("the address of a function")),
-            ConstantKind::Expr(op, args) => {
-                self.instruction(&Inst::new(op.clone(), constant.ty, args.iter().copied().map(Value::Const)))?
-            }
-        };
-        self.constants.insert(id, regs.clone());
-        Ok(regs)
     }
 }

@@ -1,7 +1,7 @@
 //! What the parameters of an entry point receive.
 
-use airlift_air::entry::{self, Builtin, Entry, Location, Role};
-use airlift_air::ir::{AddressSpace, Type};
+use airlift_air::entry::{self, Builtin, Entry, Location, Resource, Role};
+use airlift_air::ir::{AddressSpace, Type, TypeId};
 
 use super::decoder::{Decoder, Result};
 use crate::stop::Unsupported;
@@ -29,12 +29,19 @@ pub(crate) enum Input {
     },
 }
 
-/// A texture or a sampler, or the address of an array of so many.
+/// A texture or a sampler, or the address of an array of them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handles {
     pub slot: Slot,
-    pub samplers: bool,
+    pub kind: HandleKind,
+    /// The length of the array.
     pub array: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HandleKind {
+    Texture,
+    Sampler,
 }
 
 /// A Metal index: a number, plus the value of a global after the static initialisers.
@@ -49,9 +56,11 @@ impl Decoder<'_> {
         let mut inputs = Vec::new();
         let params = &self.module.functions[entry.function].params;
         for (position, (argument, param)) in entry.inputs.iter().zip(params).enumerate() {
-            for (component, (_, scalar)) in self.parts(param.ty)?.into_iter().enumerate() {
+            for (component, part) in self.parts(param.ty)?.into_iter().enumerate() {
                 inputs.push(match &argument.role {
-                    Role::Builtin(builtin) => Input::Builtin { builtin: *builtin, component, width: scalar.bits() },
+                    Role::Builtin(builtin) => {
+                        Input::Builtin { builtin: *builtin, component, width: part.scalar.bits() }
+                    }
                     Role::Buffer(buffer) => Input::Buffer {
                         slot: self.slot(buffer.resource.location, component)?,
                         writable: buffer.resource.access != entry::Access::Read,
@@ -59,11 +68,8 @@ impl Decoder<'_> {
                             || self.module.types[param.ty] == Type::Pointer(AddressSpace::CONSTANT),
                     },
                     Role::Threadgroup(buffer) => Input::Threadgroup(self.slot(buffer.resource.location, component)?),
-                    Role::Texture(resource) | Role::Sampler(resource) => Input::Handles(Handles {
-                        slot: self.slot(resource.location, component)?,
-                        samplers: matches!(argument.role, Role::Sampler(_)),
-                        array: resource.is_behind(&self.module.types[param.ty]).then_some(resource.count),
-                    }),
+                    Role::Texture(resource) => self.handles(HandleKind::Texture, *resource, param.ty, component)?,
+                    Role::Sampler(resource) => self.handles(HandleKind::Sampler, *resource, param.ty, component)?,
                     Role::Stage(_) => Input::Stage { position, component },
                     Role::Other(name) => return Err(Unsupported::Role(name.clone())),
                 });
@@ -72,6 +78,13 @@ impl Decoder<'_> {
         Ok(inputs)
     }
 
+    fn handles(&mut self, kind: HandleKind, resource: Resource, ty: TypeId, element: usize) -> Result<Input> {
+        let slot = self.slot(resource.location, element)?;
+        let array = resource.is_behind(&self.module.types[ty]).then_some(resource.count);
+        Ok(Input::Handles(Handles { slot, kind, array }))
+    }
+
+    /// The index of one element of an array of resources.
     pub(super) fn slot(&mut self, location: Location, element: usize) -> Result<Slot> {
         Ok(match location {
             Location::Fixed(index) => Slot { index: index.saturating_add(element as u32), object: None },

@@ -1,35 +1,63 @@
-//! Decodes LLVM's instructions.
+//! Decodes LLVM's instructions and constants. A constant expression is decoded as the instruction that it spells.
+
+use std::ops::Range;
 
 use airlift_air::intrinsic::{Intrinsic, RareOp, describe_missing};
-use airlift_air::ir::{BinaryOp, CastOp, Inst, IntPredicate, Op, Type, TypeId};
+use airlift_air::ir::{CastOp, ConstId, ConstantKind, Inst, IntPredicate, Op, TypeId, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::decoder::{Decoder, Operand, Result};
+use super::decoder::{Decoder, Result};
 use super::fast_math::float_op;
-use super::step::{Access, Action, Reg, Regs};
+use super::operand::{Operand, flatten};
+use super::step::{Reg, Regs};
 use crate::stop::{Cause, Unsupported};
-use crate::value::convert::ToInt;
-use crate::value::{Pure, Scalar, sign_extend};
-
-/// A vector whose elements have no addresses of their own. LLVM lays them side by side from the lowest bit.
-#[derive(Clone, Copy)]
-struct Packed {
-    width: u32,
-    count: u32,
-}
-
-impl Packed {
-    fn bits(self) -> u32 {
-        self.width * self.count
-    }
-
-    fn access(self, align: u32) -> Access {
-        let scalar = Scalar::Int(self.bits() as u8);
-        Access { parts: Box::new([(0, scalar)]), size: scalar.size() as u64, align }
-    }
-}
+use crate::value::convert::{OutOfRange, ToInt};
+use crate::value::{Pure, Scalar};
 
 impl Decoder<'_> {
+    pub(super) fn operand(&mut self, value: Value) -> Result<Operand> {
+        let (ty, regs) = match (value, self.body.function) {
+            (Value::Const(id), _) => (self.module.constants[id].ty, self.constant(id)?),
+            (Value::Param(index), Some(function)) => {
+                (function.params[index as usize].ty, self.body.params[index as usize].clone())
+            }
+            (Value::Inst(id), Some(function)) => (function.insts[id].ty, self.body.values[id].clone()),
+            (_, None) => return Err(self.malformed()),
+        };
+        self.spend(regs.len())?;
+        Ok(Operand { ty, regs })
+    }
+
+    pub(super) fn constant(&mut self, id: ConstId) -> Result<Regs> {
+        if let Some(regs) = self.constants.get(&id) {
+            return Ok(regs.clone());
+        }
+        let constant = &self.module.constants[id];
+        let parts = self.parts(constant.ty)?;
+        self.spend(parts.len())?;
+        let regs = match &constant.kind {
+            ConstantKind::Bits(bits) => smallvec![self.number(*bits)],
+            ConstantKind::Zero => smallvec![self.number(0); parts.len()],
+            ConstantKind::Undef | ConstantKind::Poison => {
+                parts.iter().map(|part| self.undefined(Cause::Undef, part.scalar)).collect()
+            }
+            ConstantKind::Aggregate(members) => {
+                let mut regs = Regs::new();
+                for &member in members.iter().take(self.members(constant.ty) as usize) {
+                    regs.extend(self.constant(member)?);
+                }
+                regs
+            }
+            ConstantKind::Global(global) => smallvec![self.global_address(*global)?],
+            ConstantKind::Function(_) => return Err(self.refuse("the address of a function")),
+            ConstantKind::Expr(op, args) => {
+                self.instruction(&Inst::new(op.clone(), constant.ty, args.iter().copied().map(Value::Const)))?
+            }
+        };
+        self.constants.insert(id, regs.clone());
+        Ok(regs)
+    }
+
     pub(super) fn operands(&mut self, inst: &Inst) -> Result<SmallVec<[Operand; 3]>> {
         inst.args.iter().map(|&arg| self.operand(arg)).collect()
     }
@@ -47,18 +75,15 @@ impl Decoder<'_> {
                 return Ok(self.operand(value)?.regs);
             }
         }
-        let (ty, args) = (inst.ty, self.operands(inst)?);
+        let ty = inst.ty;
+        let args = self.operands(inst)?;
         if let Some(op) = self.elementwise(inst, &args)? {
             return self.map(&op, ty, &args);
         }
         match (&inst.op, &args[..]) {
             (Op::Cast(op), [value]) => self.cast(*op, ty, value),
             (Op::Freeze, [value]) => Ok(value.regs.clone()),
-            (Op::Select, [condition, if_true, if_false]) => {
-                let choices = self.parts(ty)?.into_iter().zip(if_true.regs.iter().zip(&if_false.regs));
-                let choose = |(((_, scalar), (&a, &b)), &flag)| self.pure(Pure::Select(scalar), &[flag, a, b]);
-                Ok(choices.zip(condition.regs.iter().cycle()).map(choose).collect())
-            }
+            (Op::Select, [condition, if_true, if_false]) => self.select(condition, if_true, if_false),
             (Op::DynamicAlloca { .. }, _) => Err(self.refuse("an alloca whose size is not constant")),
             (Op::Load { align, .. }, [pointer]) => self.load(ty, self.single(pointer)?, *align),
             (Op::Store { align, .. }, [value, pointer]) => self.store(value, self.single(pointer)?, *align),
@@ -67,14 +92,7 @@ impl Decoder<'_> {
             }
             (Op::ExtractElement, [vector, index]) => Ok(smallvec![self.extract(vector, self.single(index)?)?]),
             (Op::InsertElement, [vector, element, index]) => self.insert(vector, self.single(element)?, index),
-            (Op::ShuffleVector(mask), [a, b]) => {
-                let (length, undefined) = (self.module.types.elements(a.ty).1, self.scalar(ty)?);
-                let undefined = self.undefined(Cause::Undef, undefined);
-                let pick =
-                    |at: u32| if at < length { a.regs.get(at as usize) } else { b.regs.get((at - length) as usize) };
-                let chosen = mask.iter().take(self.members(ty) as usize);
-                Ok(chosen.map(|at| at.and_then(pick).copied().unwrap_or(undefined)).collect())
-            }
+            (Op::ShuffleVector(mask), [a, b]) => self.shuffle(ty, mask, a, b),
             (Op::ExtractValue(path), [aggregate]) => {
                 let range = self.member_range(aggregate.ty, path)?;
                 aggregate.regs.get(range).map(Regs::from_slice).ok_or_else(|| self.malformed())
@@ -82,7 +100,9 @@ impl Decoder<'_> {
             (Op::InsertValue(path), [aggregate, member]) => {
                 let mut regs = aggregate.regs.clone();
                 let start = self.member_range(aggregate.ty, path)?.start;
-                regs.iter_mut().skip(start).zip(&member.regs).for_each(|(reg, new)| *reg = *new);
+                for (reg, &new) in regs.iter_mut().skip(start).zip(&member.regs) {
+                    *reg = new;
+                }
                 Ok(regs)
             }
             (Op::Call(callee), _) => {
@@ -90,7 +110,7 @@ impl Decoder<'_> {
                 match function.intrinsic {
                     _ if function.is_defined() => self.call(*callee, ty, &flatten(&args)),
                     Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
-                    _ => Err(Unsupported::Call(describe_missing(&function.name))),
+                    None => Err(Unsupported::Call(describe_missing(&function.name))),
                 }
             }
             _ => Err(self.malformed()),
@@ -101,7 +121,7 @@ impl Decoder<'_> {
     fn elementwise(&self, inst: &Inst, args: &[Operand]) -> Result<Option<Pure>> {
         let Some(first) = args.first().map(|arg| arg.ty) else { return Ok(None) };
         Ok(Some(match inst.op {
-            Op::Binary(..) | Op::FNeg if self.module.types.is_float(self.module.types.elements(first).0) => {
+            Op::Binary(..) | Op::FNeg if matches!(self.scalar(first)?, Scalar::Float(_)) => {
                 Pure::Float(float_op(inst, self.format(first)?).ok_or_else(|| self.malformed())?)
             }
             Op::Binary(op, flags) => Pure::Int(op, flags, self.width(first)?),
@@ -112,43 +132,13 @@ impl Decoder<'_> {
         }))
     }
 
-    pub(super) fn load(&mut self, ty: TypeId, pointer: Reg, align: u32) -> Result<Regs> {
-        if let Some(packed) = self.packed(ty) {
-            let word = self.emit(Action::Load(packed.access(align)), &[pointer]);
-            return Ok(self.regroup(&[word], packed.bits(), packed.width, packed.count));
-        }
-        let access = self.access(ty, align)?;
-        let results = self.fresh_value(ty)?;
-        self.push(Action::Load(access), &[pointer], &results);
-        Ok(results)
-    }
-
-    pub(super) fn store(&mut self, value: &Operand, pointer: Reg, align: u32) -> Result<Regs> {
-        let mut args: Regs = smallvec![pointer];
-        let access = if let Some(packed) = self.packed(value.ty) {
-            args.extend(self.regroup(&value.regs, packed.width, packed.bits(), 1));
-            packed.access(align)
-        } else {
-            args.extend_from_slice(&value.regs);
-            self.access(value.ty, align)?
-        };
-        self.push(Action::Store(access), &args, &[]);
-        Ok(Regs::new())
-    }
-
-    /// The shape of a vector that is packed in memory, if all of its bits fit one integer.
-    fn packed(&self, ty: TypeId) -> Option<Packed> {
-        let (element, count) = self.module.types.elements(ty);
-        let width = self.module.types.scalar_bits(element)?;
-        (self.is_packed(ty) && width.saturating_mul(count) <= 64).then_some(Packed { width, count })
-    }
-
     fn cast(&mut self, op: CastOp, ty: TypeId, value: &Operand) -> Result<Regs> {
         if op == CastOp::Bitcast {
             let count = self.parts(ty)?.len() as u32;
             return Ok(self.regroup(&value.regs, self.width(value.ty)?, self.width(ty)?, count));
         }
-        let (from, to) = (self.width(value.ty)?, self.width(ty)?);
+        let from = self.width(value.ty)?;
+        let to = self.width(ty)?;
         let signed = matches!(op, CastOp::SExt | CastOp::FpToSi | CastOp::SiToFp);
         self.each(ty, std::slice::from_ref(value), |this, regs| {
             let conversion = match op {
@@ -159,9 +149,12 @@ impl Decoder<'_> {
                     return Ok(this.resize(int, 64, to, false));
                 }
                 CastOp::IntToPtr => Pure::IntToPointer,
-                CastOp::FpToUi | CastOp::FpToSi => {
-                    Pure::FloatToInt(ToInt { from: this.format(value.ty)?, width: to, signed, metal: false })
-                }
+                CastOp::FpToUi | CastOp::FpToSi => Pure::FloatToInt(ToInt {
+                    from: this.format(value.ty)?,
+                    width: to,
+                    signed,
+                    out_of_range: OutOfRange::Poison,
+                }),
                 CastOp::UiToFp | CastOp::SiToFp => Pure::IntToFloat { width: from, signed, to: this.format(ty)? },
                 CastOp::FpTrunc | CastOp::FpExt => {
                     Pure::FloatToFloat { from: this.format(value.ty)?, to: this.format(ty)? }
@@ -171,56 +164,27 @@ impl Decoder<'_> {
         })
     }
 
-    /// Reads scalars of `from` bits as `count` scalars of `to` bits. Each is built from those whose bits it overlaps.
-    fn regroup(&mut self, scalars: &[Reg], from: u32, to: u32, count: u32) -> Regs {
+    fn select(&mut self, condition: &Operand, if_true: &Operand, if_false: &Operand) -> Result<Regs> {
+        // A scalar condition serves every scalar of the values.
+        let flags = condition.regs.iter().cycle();
+        let choices = if_true.regs.iter().zip(&if_false.regs);
         let mut results = Regs::new();
-        for start in (0..count).map(|index| index * to) {
-            let mut result = None;
-            for source in start / from..(start + to).div_ceil(from) {
-                let undefined = self.undefined(Cause::Undef, Scalar::Int(from as u8));
-                let mut piece = scalars.get(source as usize).copied().unwrap_or(undefined);
-                if source * from < start {
-                    piece = self.int_with(BinaryOp::LShr, from, piece, u64::from(start - source * from));
-                }
-                piece = self.resize(piece, from, to, false);
-                if source * from > start {
-                    piece = self.int_with(BinaryOp::Shl, to, piece, u64::from(source * from - start));
-                }
-                result = Some(result.map_or(piece, |low| self.int(BinaryOp::Or, to, low, piece)));
-            }
-            results.extend(result);
+        for ((part, &flag), (&a, &b)) in self.parts(if_true.ty)?.into_iter().zip(flags).zip(choices) {
+            results.push(self.pure(Pure::Select(part.scalar), &[flag, a, b]));
         }
-        results
+        Ok(results)
     }
 
-    /// `regs` are the pointer and the indices.
-    fn element_pointer(&mut self, source: TypeId, regs: &[Reg], indices: &[Operand]) -> Result<Reg> {
-        let types = &self.module.types;
-        let (mut pointer, mut ty, mut fixed) = (regs[0], source, 0u64);
-        for (depth, (&index, operand)) in regs[1..].iter().zip(indices).enumerate() {
-            ty = match types[ty] {
-                _ if depth == 0 => ty,
-                Type::Array(element, _) | Type::Vector(element, _) => element,
-                _ => {
-                    let member = self.literal(index).and_then(|index| types.member(ty, index));
-                    let (field, offset) = member.ok_or_else(|| self.malformed())?;
-                    (ty, fixed) = (field, fixed.wrapping_add(offset));
-                    continue;
-                }
-            };
-            let (stride, width) = (types.layout(ty).size, self.width(operand.ty)?);
-            match self.literal(index) {
-                Some(bits) => {
-                    fixed = fixed.wrapping_add((sign_extend(bits, width) as u64).wrapping_mul(stride));
-                }
-                None => pointer = self.pure(Pure::Offset { stride, width }, &[pointer, index]),
-            }
+    fn shuffle(&mut self, ty: TypeId, mask: &[Option<u32>], a: &Operand, b: &Operand) -> Result<Regs> {
+        let length = self.module.types.member_count(a.ty) as usize;
+        let undefined = self.undefined(Cause::Undef, self.scalar(ty)?);
+        let element = |at: usize| if at < length { a.regs.get(at) } else { b.regs.get(at - length) };
+        let mut results = Regs::new();
+        for &at in mask.iter().take(self.members(ty) as usize) {
+            let chosen = at.and_then(|at| element(at as usize));
+            results.push(chosen.copied().unwrap_or(undefined));
         }
-        if fixed != 0 {
-            let fixed = self.number(fixed);
-            pointer = self.pure(Pure::Offset { stride: 1, width: 64 }, &[pointer, fixed]);
-        }
-        Ok(pointer)
+        Ok(results)
     }
 
     fn extract(&mut self, vector: &Operand, index: Reg) -> Result<Reg> {
@@ -233,25 +197,33 @@ impl Decoder<'_> {
     }
 
     fn insert(&mut self, vector: &Operand, element: Reg, index: &Operand) -> Result<Regs> {
-        let (scalar, width, index) = (self.scalar(vector.ty)?, self.width(index.ty)?, self.single(index)?);
-        let length = u64::from(self.module.types.elements(vector.ty).1);
+        let scalar = self.scalar(vector.ty)?;
+        let width = self.width(index.ty)?;
+        let index = self.single(index)?;
+        let length = self.module.types.member_count(vector.ty);
         let elements = (0..).zip(vector.regs.iter().copied());
         if let Some(index) = self.literal(index).filter(|&index| index < length) {
             return Ok(elements.map(|(at, old)| if at == index { element } else { old }).collect());
         }
-        let inside = self.compare_with(IntPredicate::Ult, width.max(32), index, length);
+        // A narrow index is compared as a wider number, so that the length fits too.
+        let width = width.max(32);
+        let is_inside = self.compare_with(IntPredicate::Ult, width, index, length);
         let undefined = self.undefined(Cause::Operand, scalar);
-        let replace = |(at, old)| {
-            let here = self.compare_with(IntPredicate::Eq, width.max(32), index, at);
-            let new = self.pure(Pure::Select(scalar), &[here, element, old]);
-            self.pure(Pure::Select(scalar), &[inside, new, undefined])
-        };
-        Ok(elements.map(replace).collect())
+        let mut results = Regs::new();
+        for (at, old) in elements {
+            let is_here = self.compare_with(IntPredicate::Eq, width, index, at);
+            let new = self.pure(Pure::Select(scalar), &[is_here, element, old]);
+            results.push(self.pure(Pure::Select(scalar), &[is_inside, new, undefined]));
+        }
+        Ok(results)
     }
 
     /// Which of an aggregate's scalars belong to a member.
-    fn member_range(&self, mut ty: TypeId, path: &[u32]) -> Result<std::ops::Range<usize>> {
-        let member = |ty, index| self.module.types.member(ty, index).map(|it| it.0).ok_or_else(|| self.malformed());
+    fn member_range(&self, mut ty: TypeId, path: &[u32]) -> Result<Range<usize>> {
+        let member = |ty, index| match self.module.types.member(ty, index) {
+            Some((member, _)) => Ok(member),
+            None => Err(self.malformed()),
+        };
         let mut start = 0;
         for &index in path {
             for earlier in 0..u64::from(index) {
@@ -261,9 +233,4 @@ impl Decoder<'_> {
         }
         Ok(start..start + self.parts(ty)?.len())
     }
-}
-
-/// The scalars of some operands, one after the other.
-pub(super) fn flatten(args: &[Operand]) -> Regs {
-    args.iter().flat_map(|arg| arg.regs.iter().copied()).collect()
 }

@@ -4,10 +4,10 @@ use airlift_air::intrinsic::{AtomicOp, Intrinsic, SimdOp};
 use airlift_air::ir::{BinaryOp, FastMath, Inst, IntPredicate, TypeId};
 use smallvec::smallvec;
 
-use super::decoder::{Decoder, Operand, Result};
-use super::instructions::flatten;
+use super::decoder::{Decoder, Result};
+use super::operand::{Operand, flatten};
 use super::step::{Action, Atomic, Exchange, Regs};
-use crate::memory::Ordering;
+use crate::memory::{ALL_MEMORY, Ordering};
 use crate::stop::Cause;
 use crate::value::math::{FloatOp, Function};
 use crate::value::{Pure, int_function};
@@ -22,85 +22,105 @@ const DEVICE_SCOPE: u64 = 2;
 
 impl Decoder<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst, args: &[Operand]) -> Result<Regs> {
-        let (ty, aligns) = (inst.ty, inst.pointer_align.map(|shift| 1 << shift));
-        match (intrinsic, args) {
-            (Intrinsic::Math { op, fast }, [x, ..]) => {
-                let (format, either_zero) = (self.format(x.ty)?, inst.fast.contains(FastMath::NSZ));
-                self.math(op, FloatOp { function: Function::Metal(op), format, fast, either_zero }, ty, args)
+        let ty = inst.ty;
+        let aligns = inst.pointer_align.map(|shift| 1 << shift);
+        match intrinsic {
+            Intrinsic::Math { op, fast } => {
+                let [x] = self.first(args)?;
+                let either_zero = inst.fast.contains(FastMath::NSZ);
+                let style = FloatOp { function: Function::Metal(op), format: self.format(x.ty)?, fast, either_zero };
+                self.math(op, style, ty, args)
             }
-            (Intrinsic::Int { op, signed }, [x, ..]) => {
+            Intrinsic::Int { op, signed } => {
+                // This leaves out the flag of `abs`, `clz` and `ctz`.
                 let args = args.get(..int_function::arity(op)).ok_or_else(|| self.malformed())?;
-                self.map(&Pure::IntFunction { op, signed, width: self.width(x.ty)? }, ty, args)
+                self.map(&Pure::IntFunction { op, signed, width: self.width(ty)? }, ty, args)
             }
-            (Intrinsic::Convert { from, to }, [value]) => self.convert(from, to, ty, value),
-            (Intrinsic::Pack(format), [value]) => self.pack(format, ty, value),
-            (Intrinsic::Unpack(format), [value]) => self.unpack(format, ty, value),
-            (Intrinsic::All | Intrinsic::Any, [flags]) => {
-                let op = if intrinsic == Intrinsic::All { BinaryOp::And } else { BinaryOp::Or };
-                Ok(flags.regs.iter().copied().reduce(|a, b| self.int(op, 1, a, b)).into_iter().collect())
-            }
-            (Intrinsic::Simd { op, quad, signed }, _) => {
-                let needed = match op {
-                    SimdOp::ActiveMask | SimdOp::IsFirst => 0,
-                    SimdOp::FillUp | SimdOp::FillDown => 3,
-                    SimdOp::Shuffle | SimdOp::ShuffleXor | SimdOp::ShuffleUp | SimdOp::ShuffleDown => 2,
-                    SimdOp::RotateUp | SimdOp::RotateDown => 2,
-                    _ => 1,
-                };
-                args.get(..needed).ok_or_else(|| self.malformed())?;
+            Intrinsic::Convert { from, to } => self.convert(from, to, ty, self.only(args)?),
+            Intrinsic::Pack(format) => self.pack(format, ty, self.only(args)?),
+            Intrinsic::Unpack(format) => self.unpack(format, ty, self.only(args)?),
+            Intrinsic::All => self.join_flags(BinaryOp::And, args),
+            Intrinsic::Any => self.join_flags(BinaryOp::Or, args),
+            Intrinsic::Rare(op) => self.rare(op, ty, args),
+
+            Intrinsic::Simd { op, quad, signed } => {
+                if args.len() < least_operands(op) {
+                    return Err(self.malformed());
+                }
                 let exchange = Exchange { op, quad, signed, scalar: self.scalar(ty)? };
                 self.each(ty, args, |this, regs| Ok(this.emit(Action::Exchange(exchange), regs)))
             }
-            (Intrinsic::Matrix(op), _) => self.matrix(op, ty, args),
-            (Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d, _) => self.tile_copy(args),
-            (Intrinsic::WaitEvents, _) => {
-                let all_memory = self.number(u64::from(u32::MAX));
-                self.push(Action::SimdgroupBarrier, &[all_memory], &[]);
+            Intrinsic::Matrix(op) => self.matrix(op, ty, args),
+            Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d => self.tile_copy(args),
+            Intrinsic::WaitEvents => {
+                // The copies are already made, so all that is left is to let every lane see them.
+                let flags = self.number(ALL_MEMORY);
+                self.push(Action::SimdgroupBarrier, &[flags], &[]);
                 Ok(Regs::new())
             }
-            (Intrinsic::ThreadgroupBarrier, _) => self.threadgroup_barrier(args),
-            (Intrinsic::SimdgroupBarrier, _) => self.effect::<1>(Action::SimdgroupBarrier, args),
-            (Intrinsic::Memcpy | Intrinsic::Memmove, _) => self.effect::<3>(Action::Copy(aligns), args),
-            (Intrinsic::Memset, _) => self.effect::<3>(Action::Fill(aligns[0]), args),
-            (Intrinsic::Trap, _) => self.effect::<0>(Action::Trap, args),
-            (Intrinsic::Fence, [flags, order, scope]) => {
-                let fence =
-                    Action::Fence(self.constant_of(flags).unwrap_or(0), self.ordering(Some(order), Some(scope)));
-                self.effect::<0>(fence, args)
+            Intrinsic::ThreadgroupBarrier => self.threadgroup_barrier(args),
+            Intrinsic::SimdgroupBarrier => self.effect::<1>(Action::SimdgroupBarrier, args),
+            Intrinsic::Fence => {
+                let [flags, order, scope] = self.first(args)?;
+                let flags = self.constant_of(flags).unwrap_or(0);
+                self.effect::<0>(Action::Fence(flags, self.ordering(Some(order), Some(scope))), args)
             }
-            (Intrinsic::Hint, _) => Ok(Regs::new()),
-            (Intrinsic::Atomic { op, signed }, [pointer, rest @ ..]) => self.atomic(op, signed, ty, pointer, rest),
-            (Intrinsic::CoherentLoad, [pointer, ..]) => self.load(ty, self.single(pointer)?, 1),
-            (Intrinsic::CoherentStore, [value, pointer, ..]) => self.store(value, self.single(pointer)?, 1),
-            (Intrinsic::Builtin(builtin), _) => {
-                let (width, components) = (self.width(ty)?, self.parts(ty)?.len());
-                let component = |component| {
+            Intrinsic::Atomic { op, signed } => {
+                let [pointer] = self.first(args)?;
+                self.atomic(op, signed, ty, pointer, &args[1..])
+            }
+
+            Intrinsic::CoherentLoad => self.load(ty, self.single(self.only(args)?)?, 1),
+            Intrinsic::CoherentStore => {
+                let [value, pointer] = self.first(args)?;
+                self.store(value, self.single(pointer)?, 1)
+            }
+            Intrinsic::Memcpy | Intrinsic::Memmove => self.effect::<3>(Action::Copy(aligns), args),
+            Intrinsic::Memset => self.effect::<3>(Action::Fill(aligns[0]), args),
+            Intrinsic::Trap => self.effect::<0>(Action::Trap, args),
+            Intrinsic::Hint => Ok(Regs::new()),
+            // Only assumptions use it. Should anything else, no verdict may rest on the answer.
+            Intrinsic::IsUniform => Ok(smallvec![self.undefined(Cause::Undef, self.scalar(ty)?)]),
+
+            Intrinsic::Builtin(builtin) => {
+                let width = self.width(ty)?;
+                let mut components = Regs::new();
+                for component in 0..self.parts(ty)?.len() {
                     let value = self.emit(Action::Builtin(builtin, component), &[]);
-                    self.resize(value, 32, width, false)
-                };
-                Ok((0..components).map(component).collect())
+                    components.push(self.resize(value, 32, width, false));
+                }
+                Ok(components)
             }
-            (Intrinsic::IsUniform, _) => Ok(smallvec![self.undefined(Cause::Undef, self.scalar(ty)?)]),
-            (Intrinsic::NormalizePredicate, [x]) => {
-                let width = self.width(x.ty)?;
-                self.each(ty, args, |this, regs| Ok(this.compare_with(IntPredicate::Ne, width, regs[0], 0)))
+            Intrinsic::NormalizePredicate => {
+                let x = self.only(args)?;
+                Ok(smallvec![self.compare_with(IntPredicate::Ne, self.width(x.ty)?, self.single(x)?, 0)])
             }
-            (Intrinsic::IsConstantDefined, [global]) => {
-                Ok(smallvec![self.emit(Action::IsGiven, &[self.single(global)?])])
+            Intrinsic::IsConstantDefined => {
+                let global = self.single(self.only(args)?)?;
+                Ok(smallvec![self.emit(Action::IsGiven, &[global])])
             }
-            (Intrinsic::NullTexture | Intrinsic::ReadSampler | Intrinsic::NullEvent, _) => {
-                Ok(smallvec![self.number(0)])
-            }
-            (Intrinsic::Texture(call), _) => self.texture(call, ty, args),
-            (Intrinsic::Derivative(derivative), _) => self.derivative(derivative, ty, args),
-            (Intrinsic::Rare(op), _) => self.rare(op, ty, args),
-            (Intrinsic::Discard, _) => self.effect::<0>(Action::Discard, args),
-            (Intrinsic::IsNullTexture, [texture, ..]) => {
-                let (texture, null) = (self.single(texture)?, self.number(0));
+
+            Intrinsic::NullTexture | Intrinsic::ReadSampler | Intrinsic::NullEvent => Ok(smallvec![self.number(0)]),
+            Intrinsic::IsNullTexture => {
+                let texture = self.single(self.only(args)?)?;
+                let null = self.number(0);
                 Ok(smallvec![self.pure(Pure::ComparePointers(IntPredicate::Eq), &[texture, null])])
             }
-            _ => Err(self.malformed()),
+            Intrinsic::Texture(call) => self.texture(call, ty, args),
+            Intrinsic::Derivative(derivative) => self.derivative(derivative, ty, args),
+            Intrinsic::Discard => self.effect::<0>(Action::Discard, args),
         }
+    }
+
+    /// The operand of an intrinsic that has one.
+    fn only<'a>(&self, args: &'a [Operand]) -> Result<&'a Operand> {
+        args.first().ok_or_else(|| self.malformed())
+    }
+
+    /// Combines the elements of a vector of `i1`.
+    fn join_flags(&mut self, op: BinaryOp, args: &[Operand]) -> Result<Regs> {
+        let joined = self.only(args)?.regs.iter().copied().reduce(|a, b| self.int(op, 1, a, b));
+        Ok(smallvec![joined.ok_or_else(|| self.malformed())?])
     }
 
     /// A step on the first `N` scalars of the operands, without a result.
@@ -116,11 +136,12 @@ impl Decoder<'_> {
 
     /// An order or a scope that is not constant orders nothing, so what relies on it is a race.
     fn ordering(&self, order: Option<&Operand>, scope: Option<&Operand>) -> Ordering {
-        let [order, scope] = [order, scope].map(|operand| self.constant_of(operand?));
-        let order = order.filter(|_| matches!(scope, Some(THREADGROUP_SCOPE | DEVICE_SCOPE)));
+        let order = order.and_then(|order| self.constant_of(order));
+        let scope = scope.and_then(|scope| self.constant_of(scope));
+        let has_scope = matches!(scope, Some(THREADGROUP_SCOPE | DEVICE_SCOPE));
         Ordering {
-            acquires: matches!(order, Some(ACQUIRE | ACQUIRE_RELEASE | SEQUENTIAL)),
-            releases: matches!(order, Some(RELEASE | ACQUIRE_RELEASE | SEQUENTIAL)),
+            acquires: has_scope && matches!(order, Some(ACQUIRE | ACQUIRE_RELEASE | SEQUENTIAL)),
+            releases: has_scope && matches!(order, Some(RELEASE | ACQUIRE_RELEASE | SEQUENTIAL)),
             is_wide: scope == Some(DEVICE_SCOPE),
         }
     }
@@ -130,15 +151,19 @@ impl Decoder<'_> {
         self.effect::<1>(Action::ThreadgroupBarrier, args)?;
         let ordering = match args {
             [_, order, scope] => self.ordering(Some(order), Some(scope)),
+            // The form without a memory order has the strongest.
             _ => Ordering { acquires: true, releases: true, ..self.ordering(None, args.last()) },
         };
-        if let Some(flags) = args.first().and_then(|flags| self.constant_of(flags)).filter(|_| ordering.is_wide) {
+        if ordering.is_wide
+            && let Some(flags) = self.constant_of(self.only(args)?)
+        {
             self.push(Action::Fence(flags, ordering), &[], &[]);
         }
         Ok(Regs::new())
     }
 
     fn atomic(&mut self, op: AtomicOp, signed: bool, ty: TypeId, pointer: &Operand, rest: &[Operand]) -> Result<Regs> {
+        use AtomicOp::{Add, And, Exchange, Max, Min, Or, Store, Sub, Xor};
         let pointer = self.single(pointer)?;
         let (value_type, args): (_, Regs) = match (op, rest) {
             (AtomicOp::Load, _) => (ty, smallvec![pointer]),
@@ -147,18 +172,32 @@ impl Decoder<'_> {
                 let expected = self.single(&Operand { ty: desired.ty, regs })?;
                 (desired.ty, smallvec![pointer, expected, self.single(desired)?])
             }
+            (Store | Exchange | Add | Sub | Min | Max | And | Or | Xor, [value, ..]) => {
+                (value.ty, smallvec![pointer, self.single(value)?])
+            }
             (AtomicOp::CompareExchange, _) | (_, []) => return Err(self.malformed()),
-            (_, [value, ..]) => (value.ty, smallvec![pointer, self.single(value)?]),
         };
         self.atomic_sites += 1;
         // The order follows the values. A compare-exchange has a second one, for when it fails, before the scope.
         let orders = &rest[args.len() - 1..];
-        let ordering = self.ordering(orders.first(), orders.get(if op == AtomicOp::CompareExchange { 2 } else { 1 }));
+        let scope = if op == AtomicOp::CompareExchange { orders.get(2) } else { orders.get(1) };
+        let ordering = self.ordering(orders.first(), scope);
         let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, ordering, site: self.atomic_sites };
         let old = Operand { ty: value_type, regs: smallvec![self.emit(Action::Atomic(atomic), &args)] };
         if op == AtomicOp::CompareExchange {
             self.store(&old, self.single(&rest[0])?, 1)?;
         }
         Ok(if ty == TypeId::VOID { Regs::new() } else { old.regs })
+    }
+}
+
+/// How many operands the machine reads in any case.
+fn least_operands(op: SimdOp) -> usize {
+    use SimdOp::*;
+    match op {
+        ActiveMask | IsFirst => 0,
+        BroadcastFirst | Reduce(_) | InclusiveScan(_) | ExclusiveScan(_) | All | Any | Ballot | VoteAll | VoteAny => 1,
+        Shuffle | ShuffleXor | ShuffleUp | ShuffleDown | RotateUp | RotateDown => 2,
+        FillUp | FillDown => 3,
     }
 }

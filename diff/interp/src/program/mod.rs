@@ -3,33 +3,39 @@
 //! Vectors and aggregates are split into scalars, so moving their members costs nothing, and what Metal
 //! defines in terms of simpler operations is spelled out in those.
 
+mod access;
 mod allocate;
 mod arithmetic;
 mod calls;
 mod decoder;
+mod expressions;
 mod fast_math;
 mod inputs;
 mod instructions;
 mod intrinsics;
 mod matrix;
 mod objects;
+mod operand;
 mod packing;
 mod rare;
 mod routines;
-mod schedule;
 mod stage;
+mod statics;
 mod step;
+mod turns;
 
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 pub(crate) use self::calls::MAX_RECURSION;
 use self::decoder::Decoder;
-pub(crate) use self::inputs::{Handles, Input, Slot};
-pub(crate) use self::objects::{Residence, Static};
-pub(crate) use self::stage::{Graphics, Port, TextureStep};
-pub(crate) use self::step::{Access, Action, Atomic, Edge, Exchange, Exit, Reg, Routine, Step};
-use crate::stop::Unsupported;
+pub(crate) use self::inputs::{HandleKind, Handles, Input, Slot};
+pub(crate) use self::stage::{Binding, Graphics, Port};
+pub(crate) use self::statics::{FunctionConstant, Residence, Static};
+pub(crate) use self::step::{
+    Access, Action, Atomic, Block, Edge, Exchange, Exit, MatrixFormats, Part, Reg, Routine, Step, TextureStep, tile,
+};
+use crate::stop::{Place, Unsupported};
 use crate::value::Cell;
 
 /// An entry point that is ready to run.
@@ -37,6 +43,7 @@ use crate::value::Cell;
 pub struct Program {
     /// Each function after those that it calls.
     pub(crate) routines: Vec<Routine>,
+    /// The numbers of the routines of the entry point and of the static initialisers.
     pub(crate) entry: usize,
     pub(crate) initialisers: Vec<usize>,
     /// The routines that the entry can reach are the first so many.
@@ -47,6 +54,7 @@ pub struct Program {
     pub(crate) statics: Vec<Static>,
     /// The contents of the first registers.
     pub(crate) constants: Vec<Cell>,
+    /// How many registers there are.
     pub(crate) registers: usize,
     pub(crate) max_threads: Option<u32>,
     pub(crate) graphics: Graphics,
@@ -62,6 +70,7 @@ impl Program {
         let initialisers = initialisers.map(|id| decoder.routine(id)).collect::<Result<_, _>>()?;
         let inputs = decoder.inputs(entry)?;
         let graphics = decoder.graphics(entry)?;
+        // This comes last, since everything above may use another global.
         decoder.finish_globals(entry)?;
         let Decoder { mut routines, statics, known, .. } = decoder;
         let (constants, registers) = allocate::allocate(&mut routines, &known);
@@ -80,8 +89,13 @@ impl Program {
         })
     }
 
+    /// The place of a stop that belongs to no instruction.
+    pub(crate) fn entry_place(&self) -> Place {
+        Place { function: self.routines[self.entry].name.clone(), block: 0, instruction: 0 }
+    }
+
     /// Whether any step does such a thing.
-    pub(crate) fn has(&self, wanted: impl Fn(&Action) -> bool) -> bool {
+    fn has(&self, wanted: impl Fn(&Action) -> bool) -> bool {
         let blocks = self.routines.iter().flat_map(|routine| &routine.blocks);
         blocks.flat_map(|block| &block.steps).any(|step| wanted(&step.action))
     }

@@ -1,10 +1,11 @@
-//! The objects that a module declares: globals and local variables.
+//! Gives each global and local variable an object, and each global its first contents.
 
 use airlift_air::entry::Entry;
 use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, GlobalId, TypeId};
 
 use super::decoder::{Decoder, Result};
-use super::step::{Action, Reg};
+use super::statics::{FunctionConstant, Residence, Static};
+use super::step::{Action, Part, Reg};
 use crate::memory::Bytes;
 use crate::stop::{Cause, Object, within};
 use crate::touch::Target;
@@ -13,34 +14,13 @@ use crate::value::{Scalar, address};
 /// The most bytes that all objects of a module may have.
 const MAX_BYTES: u64 = 1 << 26;
 
-/// Who shares an object, and who may write it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Residence {
-    Constant,
-    /// A value that a static initialiser derives. Once that is inlined, every thread stores the same.
-    Derived,
-    Device,
-    Threadgroup,
-    Thread,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Static {
-    pub name: Object,
-    pub target: Target,
-    pub residence: Residence,
-    pub size: usize,
-    /// The first contents, unless it belongs to a thread or a threadgroup.
-    pub bytes: Bytes,
-    /// For a function constant: its Metal index, and its size without padding.
-    pub constant: Option<(u32, u64)>,
-}
-
 impl Decoder<'_> {
+    /// Gives the number of the new object. Number 0 is null, so it is one more than the position in `statics`.
     fn add_static(&mut self, name: Object, target: Target, residence: Residence, ty: TypeId) -> Result<usize> {
         let size = self.module.types.layout(ty).size;
         self.static_bytes = self.static_bytes.saturating_add(size);
         within(self.static_bytes, MAX_BYTES, "bytes of globals and local variables")?;
+        // The other half is for the launch's buffers and textures.
         within(self.statics.len() as u64, address::MAX_OBJECTS / 2, "globals and local variables")?;
         self.statics.push(Static {
             name,
@@ -90,13 +70,15 @@ impl Decoder<'_> {
         for constant in &entry.constants {
             let object = self.global_object(constant.global)?;
             let size = self.module.types.layout(self.module.globals[constant.global].ty).store_size;
-            self.statics[object - 1].constant = Some((constant.index, size));
+            self.statics[object - 1].constant = Some(FunctionConstant { index: constant.index, size });
         }
+        // An initialiser may hold the address of another global, which then joins the list.
         while let Some(id) = self.unfilled.pop() {
             let index = self.global_object(id)? - 1;
             let Static { size, constant, .. } = self.statics[index];
             let mut bytes = Bytes::zeros(size);
-            bytes.forget(0..size, if constant.is_some() { Cause::MissingConstant } else { Cause::Undef });
+            let cause = if constant.is_some() { Cause::MissingConstant } else { Cause::Undef };
+            bytes.forget(0..size, cause);
             if let Some(init) = self.module.globals[id].init {
                 self.write_constant(&mut bytes, 0, init)?;
             }
@@ -106,7 +88,8 @@ impl Decoder<'_> {
     }
 
     fn write_constant(&mut self, bytes: &mut Bytes, at: usize, id: ConstId) -> Result<()> {
-        let (constant, types) = (&self.module.constants[id], &self.module.types);
+        let constant = &self.module.constants[id];
+        let types = &self.module.types;
         match &constant.kind {
             ConstantKind::Undef | ConstantKind::Poison => {}
             ConstantKind::Zero => bytes.write_exact(at, &vec![0; types.layout(constant.ty).size as usize]),
@@ -123,8 +106,9 @@ impl Decoder<'_> {
                     self.write_constant(bytes, at + offset as usize, member)?;
                 }
             }
-            _ => {
-                for (&(offset, scalar), reg) in self.access(constant.ty, 1)?.parts.iter().zip(self.constant(id)?) {
+            ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(..) => {
+                for (&Part { offset, scalar }, reg) in self.access(constant.ty, 1)?.parts.iter().zip(self.constant(id)?)
+                {
                     let cell = self.known[reg.index()].ok_or_else(|| self.malformed())?;
                     let cell = if scalar == Scalar::Pointer { address::to_int(cell) } else { cell };
                     bytes.write(at + offset, scalar.size(), cell);

@@ -4,7 +4,8 @@ use airlift_air::intrinsic::{IntOp, OverflowOp, RareOp, SmallFloats, VectorReduc
 use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate, TypeId};
 use smallvec::smallvec;
 
-use super::decoder::{Decoder, Operand, Result};
+use super::decoder::{Decoder, Result};
+use super::operand::Operand;
 use super::step::{Action, Reg, Regs};
 use crate::value::math::{FloatOp, Function};
 use crate::value::{Pure, Scalar, ones};
@@ -30,8 +31,8 @@ impl Decoder<'_> {
             RareOp::IsUniform => {
                 let [value] = self.first(args)?;
                 let mut numbers = value.regs.clone();
-                for (number, (_, scalar)) in numbers.iter_mut().zip(self.parts(value.ty)?) {
-                    if scalar == Scalar::Pointer {
+                for (number, part) in numbers.iter_mut().zip(self.parts(value.ty)?) {
+                    if part.scalar == Scalar::Pointer {
                         *number = self.pure(Pure::PointerToInt, &[*number]);
                     }
                 }
@@ -87,7 +88,7 @@ impl Decoder<'_> {
 
     /// Combines all scalars of the operands from the left. A start value comes before the vector.
     fn reduce(&mut self, op: &Pure, args: &[Operand]) -> Result<Regs> {
-        if args.iter().any(|arg| arg.regs.len() != self.module.types.elements(arg.ty).1 as usize) {
+        if args.iter().any(|arg| arg.regs.len() != self.module.types.member_count(arg.ty).max(1) as usize) {
             return Err(self.refuse("a reduction of the elements of a simdgroup matrix"));
         }
         let scalars = args.iter().flat_map(|arg| arg.regs.iter().copied());

@@ -4,13 +4,14 @@ use airlift_air::intrinsic::describe_missing;
 use airlift_air::ir::{BlockId, FuncId, Function, InstId, Op, Terminator, Type, TypeId, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
-use super::calls::Instance;
+use super::calls::{Instance, Visit};
 use super::decoder::{Body, Decoder, Result};
-use super::fast_math::Freedom;
-use super::schedule::Schedule;
-use super::step::{Action, Block, Edge, Exit, Reg, Regs, Routine, Site};
+use super::expressions::Expressions;
+use super::fast_math::is_fast_arithmetic;
+use super::step::{Action, Block, Case, Edge, Exit, Move, Reg, Regs, Routine, Site};
+use super::turns::Turns;
 use crate::stop::Unsupported;
 use crate::touch::Target;
 
@@ -21,18 +22,23 @@ impl Decoder<'_> {
             return Err(Unsupported::Call(describe_missing(&self.module.functions[root].name)));
         }
         self.calls.explore(self.module, root);
-        let mut stack = vec![((root, 0), false)];
-        while let Some((instance, callees_are_done)) = stack.pop() {
-            if callees_are_done {
-                let routine = self.decode_function(instance)?;
-                self.numbers.insert(instance, self.routines.len());
-                self.routines.push(routine);
-            } else if !self.numbers.contains_key(&instance) {
-                stack.push((instance, true));
-                stack.extend(self.calls.targets(instance).map(|callee| (callee, false)));
+        let root = Instance { function: root, depth: 0 };
+        let mut stack = vec![Visit::Enter(root)];
+        while let Some(visit) = stack.pop() {
+            match visit {
+                Visit::Enter(instance) if self.numbers.contains_key(&instance) => {}
+                Visit::Enter(instance) => {
+                    stack.push(Visit::Leave(instance));
+                    stack.extend(self.calls.targets(instance).map(Visit::Enter));
+                }
+                Visit::Leave(instance) => {
+                    let routine = self.decode_function(instance)?;
+                    self.numbers.insert(instance, self.routines.len());
+                    self.routines.push(routine);
+                }
             }
         }
-        Ok(self.numbers[&(root, 0)])
+        Ok(self.numbers[&root])
     }
 
     /// A call of a function that has a body.
@@ -44,18 +50,21 @@ impl Decoder<'_> {
         Ok(results)
     }
 
-    fn decode_function(&mut self, instance @ (source, _): Instance) -> Result<Routine> {
+    fn decode_function(&mut self, instance: Instance) -> Result<Routine> {
+        let source = instance.function;
         let function = &self.module.functions[source];
-        let schedule = Schedule::new(function)?;
-        let freedom = Freedom::new(self.module, function);
-        self.body = Body { function: Some(function), instance: Some(instance), freedom, ..Body::default() };
-        let (params, results) = (self.parameters(source, function)?, self.fresh_value(function.result)?);
+        let turns = Turns::new(function)?;
+        let expressions = Expressions::new(self.module, function);
+        self.body = Body { function: Some(function), instance: Some(instance), expressions, ..Body::default() };
+        let params = self.parameters(source, function)?;
+        let results = self.fresh_value(function.result)?;
+        // An edge needs the registers of its phis before their block is decoded.
         for (id, inst) in function.instructions().filter(|(_, inst)| matches!(inst.op, Op::Phi(_))) {
             self.body.values[id] = self.fresh_value(inst.ty)?;
         }
         let mut blocks = vec![Block::default(); function.blocks.len()];
-        for &index in &schedule.order {
-            blocks[index] = self.block(source, function, &schedule, index)?;
+        for &index in &turns.order {
+            blocks[index] = self.block(source, function, &turns, index)?;
         }
         Ok(Routine { source, name: function.name.clone(), params, results, blocks })
     }
@@ -65,11 +74,12 @@ impl Decoder<'_> {
         for (position, param) in (0..).zip(&function.params) {
             let mut regs = self.fresh_value(param.ty)?;
             all.extend_from_slice(&regs);
+            // The callee gets a copy of a `byval` object. Its steps come first in the entry block.
             if let (Some(ty), &[original]) = (param.by_value, &regs[..]) {
                 let layout = self.module.types.layout(ty);
                 let align = param.by_value_align.max(layout.align as u32);
-                let (copy, size) =
-                    (self.local(Target::ByValue(source, position), ty, align)?, self.number(layout.size));
+                let copy = self.local(Target::ByValue(source, position), ty, align)?;
+                let size = self.number(layout.size);
                 self.push(Action::Copy([1; 2]), &[copy, original, size], &[]);
                 regs = smallvec![copy];
             }
@@ -78,86 +88,103 @@ impl Decoder<'_> {
         Ok(all)
     }
 
-    fn block(&mut self, source: FuncId, function: &Function, schedule: &Schedule, index: usize) -> Result<Block> {
+    fn block(&mut self, source: FuncId, function: &Function, turns: &Turns, index: usize) -> Result<Block> {
         let block = &function.blocks[BlockId::new(index)];
         for (position, &id) in (0..).zip(&block.insts) {
-            let inst = &function.insts[id];
             self.body.instruction = position;
             self.body.site = self.site(function, id);
-            if !matches!(inst.op, Op::Phi(_)) {
-                let regs = if let Op::Alloca { ty, align } = inst.op {
-                    smallvec![self.local(Target::Alloca(source, id), ty, align)?]
-                } else if let Some(regs) = self.float_arithmetic(id, inst)? {
-                    regs
-                } else {
-                    self.instruction(inst)?
-                };
-                if regs.len() != self.parts(inst.ty)?.len() {
-                    return Err(self.malformed());
-                }
-                self.spend(regs.len())?;
-                self.body.values[id] = regs;
-            }
+            self.define(source, function, id)?;
         }
-        let tested = block.terminator.operand().map(|value| self.operand(value)).transpose()?;
-        let mut targets = block.terminator.successors();
-        let exit = match (&block.terminator, tested) {
-            (Terminator::Return(_), value) => Exit::Return(value.map(|value| value.regs).unwrap_or_default()),
-            (Terminator::Jump(_), _) => Exit::Jump,
-            (Terminator::Branch(..), Some(condition)) => Exit::Branch(self.single(&condition)?),
-            (Terminator::Switch { default, cases, .. }, Some(value)) => {
-                targets.sort_by_key(|target| (target != default, *target));
-                targets.dedup();
-                let edge = |target| targets[1..].binary_search(target).map_or(0, |position| position + 1);
-                let mut cases: Vec<_> = cases.iter().map(|(value, target)| (*value, edge(target))).collect();
-                cases.sort_unstable();
-                Exit::Switch(self.single(&value)?, cases)
-            }
-            _ => Exit::Unreachable,
-        };
-        let edges = targets.into_iter().map(|target| self.edge(function, schedule, index, target));
+        let (exit, targets) = self.exit(&block.terminator)?;
+        let edges = targets.into_iter().map(|target| self.edge(function, turns, index, target));
         Ok(Block {
             edges: edges.collect::<Result<_>>()?,
             steps: std::mem::take(&mut self.body.steps),
             exit,
-            turn: schedule.turn(index),
-            is_header: schedule.is_header(index),
+            turn: turns.turn(index),
+            is_header: turns.is_header(index),
             instructions: block.insts.len() as u32 + 1,
         })
     }
 
-    fn site(&self, function: &Function, instruction: InstId) -> Option<Site> {
-        let is_pointer = |value: Value| {
-            let ty = match value {
-                Value::Const(id) => self.module.constants[id].ty,
-                Value::Param(index) => function.params[index as usize].ty,
-                Value::Inst(id) => function.insts[id].ty,
-            };
-            matches!(self.module.types[ty], Type::Pointer(_))
+    /// Decodes an instruction, and notes the registers of its result.
+    fn define(&mut self, source: FuncId, function: &Function, id: InstId) -> Result<()> {
+        let inst = &function.insts[id];
+        let regs = match inst.op {
+            Op::Phi(_) => return Ok(()),
+            Op::Alloca { ty, align } => smallvec![self.local(Target::Alloca(source, id), ty, align)?],
+            _ if is_fast_arithmetic(inst) => {
+                let args = self.operands(inst)?;
+                self.float_arithmetic(id, inst, &args)?
+            }
+            _ => self.instruction(inst)?,
         };
+        if regs.len() != self.parts(inst.ty)?.len() {
+            return Err(self.malformed());
+        }
+        self.spend(regs.len())?;
+        self.body.values[id] = regs;
+        Ok(())
+    }
+
+    /// How a block ends, and the target of each of its edges.
+    fn exit(&mut self, terminator: &Terminator) -> Result<(Exit, SmallVec<[BlockId; 2]>)> {
+        let mut targets = terminator.successors();
+        let exit = match *terminator {
+            Terminator::Return(None) => Exit::Return(Regs::new()),
+            Terminator::Return(Some(value)) => Exit::Return(self.operand(value)?.regs),
+            Terminator::Jump(_) => Exit::Jump,
+            Terminator::Branch(condition, _) => {
+                let condition = self.operand(condition)?;
+                Exit::Branch(self.single(&condition)?)
+            }
+            Terminator::Switch { value, default, ref cases } => {
+                // Each target gets one edge. The default's is the first, and the others are sorted.
+                targets.sort_by_key(|&target| (target != default, target));
+                targets.dedup();
+                let edge = |target| targets[1..].binary_search(target).map_or(0, |position| position + 1);
+                let mut cases: Vec<_> =
+                    cases.iter().map(|(value, target)| Case { value: *value, edge: edge(target) }).collect();
+                cases.sort_unstable_by_key(|case| case.value);
+                let value = self.operand(value)?;
+                Exit::Switch(self.single(&value)?, cases)
+            }
+            Terminator::Unreachable => Exit::Unreachable,
+        };
+        Ok((exit, targets))
+    }
+
+    fn site(&self, function: &Function, instruction: InstId) -> Option<Site> {
+        let is_pointer =
+            |value: Value| matches!(self.module.types[self.module.type_of(function, value)], Type::Pointer(_));
         let args = &function.insts[instruction].args;
         let first = args.iter().position(|&arg| is_pointer(arg))?;
         let last = args.iter().rposition(|&arg| is_pointer(arg))?;
         Some(Site { instruction, first: first.try_into().ok()?, last: last.try_into().ok()? })
     }
 
-    fn edge(&mut self, function: &Function, schedule: &Schedule, from: usize, to: BlockId) -> Result<Edge> {
+    fn edge(&mut self, function: &Function, turns: &Turns, from: usize, to: BlockId) -> Result<Edge> {
         let mut moves = Vec::new();
         for &id in &function.blocks[to].insts {
             let inst = &function.insts[id];
             let Op::Phi(blocks) = &inst.op else { break };
-            let incoming = blocks.iter().zip(&inst.args).find(|(block, _)| block.index() == from);
-            let source = self.operand(*incoming.ok_or_else(|| self.malformed())?.1)?.regs;
-            moves.extend(self.body.values[id].iter().copied().zip(source).filter(|(to, from)| to != from));
+            let position = blocks.iter().position(|block| block.index() == from).ok_or_else(|| self.malformed())?;
+            let incoming = self.operand(inst.args[position])?;
+            for (&to, from) in self.body.values[id].iter().zip(incoming.regs) {
+                if to != from {
+                    moves.push(Move { to, from });
+                }
+            }
         }
         // Phis take their values at once, so one that another reads is saved first.
-        let overwritten: FxHashSet<_> = moves.iter().map(|&(to, _)| to).collect();
+        let overwritten: FxHashSet<Reg> = moves.iter().map(|it| it.to).collect();
         let mut copies = Vec::new();
-        for (_, source) in moves.iter_mut().filter(|(_, source)| overwritten.contains(source)) {
+        for late in moves.iter_mut().filter(|it| overwritten.contains(&it.from)) {
             let saved = self.fresh();
-            copies.push((saved, std::mem::replace(source, saved)));
+            copies.push(Move { to: saved, from: late.from });
+            late.from = saved;
         }
         copies.extend(moves);
-        Ok(Edge { target: to.index(), turn: schedule.turn_after(from, to.index()), copies })
+        Ok(Edge { target: to.index(), turn: turns.turn_after(from, to.index()), copies })
     }
 }

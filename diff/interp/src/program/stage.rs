@@ -6,12 +6,21 @@ use airlift_air::intrinsic::{Derivative, TextureCall};
 use airlift_air::ir::TypeId;
 use rustc_hash::FxHashMap;
 
-use super::Slot;
-use super::decoder::{Decoder, Operand, Result};
-use super::instructions::flatten;
-use super::step::{Action, Regs};
+use super::decoder::{Decoder, Result};
+use super::inputs::Slot;
+use super::operand::{Operand, flatten};
+use super::step::{Action, Regs, TextureOperand, TextureStep};
 use crate::stop::Unsupported;
 use crate::value::Scalar;
+
+/// What function constants may decide about an argument.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binding {
+    /// The object that says whether it exists.
+    pub gate: Option<usize>,
+    /// Its Metal index, if its role has one.
+    pub slot: Option<Slot>,
+}
 
 /// An input or output of a stage.
 #[derive(Clone, Debug)]
@@ -26,6 +35,7 @@ pub(crate) struct Port {
     pub component: Component,
 }
 
+/// The stage of an entry point and its interface.
 #[derive(Clone, Debug)]
 pub(crate) struct Graphics {
     pub stage: Stage,
@@ -34,19 +44,10 @@ pub(crate) struct Graphics {
     /// By position among the parameters.
     pub inputs: Vec<Option<Port>>,
     pub outputs: Vec<Port>,
-    /// The gate and the index of every input, then of every output.
-    pub arguments: Vec<(Option<usize>, Option<Slot>)>,
+    /// Every input, and then every output.
+    pub arguments: Vec<Binding>,
     /// The state of each `constexpr` sampler, by the number of its object.
     pub samplers: FxHashMap<usize, SamplerState>,
-}
-
-/// A call on a texture. Its step takes the scalars of every operand.
-#[derive(Clone, Debug)]
-pub(crate) struct TextureStep {
-    pub call: TextureCall,
-    /// For each operand, its first scalar, how many it has, and their type.
-    pub operands: Vec<(usize, usize, Scalar)>,
-    pub results: Vec<Scalar>,
 }
 
 impl Port {
@@ -55,23 +56,25 @@ impl Port {
         match self.role {
             StageRole::Varying { interpolation, .. } => interpolation.is_per_sample(),
             StageRole::System(value, _) => value == SystemValue::SampleId,
-            _ => false,
+            StageRole::Attribute(_) | StageRole::Colour { .. } => false,
         }
     }
 }
 
 impl Decoder<'_> {
     pub(super) fn graphics(&mut self, entry: &Entry) -> Result<Graphics> {
-        let (module, mut inputs, mut outputs) = (self.module, Vec::new(), Vec::new());
+        let module = self.module;
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
         for (input, param) in entry.inputs.iter().zip(&module.functions[entry.function].params) {
             inputs.push(self.port(input, param.ty)?);
         }
         for (output, ty) in entry.outputs.iter().zip(entry.output_types(module)) {
             outputs.push(self.port(output, ty)?.ok_or_else(|| Unsupported::Role(output.name.clone()))?);
         }
-        let arguments =
-            entry.inputs.iter().chain(&entry.outputs).map(|it| self.gate_and_slot(it)).collect::<Result<_>>()?;
+        let arguments = entry.inputs.iter().chain(&entry.outputs).map(|it| self.binding(it)).collect::<Result<_>>()?;
         let states = constant_samplers(module).map_err(|_| self.refuse("a constexpr sampler in an unknown state"))?;
+        // A sampler that this entry point does not use has no object.
         let samplers = states.into_iter().filter_map(|(global, state)| Some((*self.globals.get(&global)?, state)));
         Ok(Graphics {
             stage: entry.stage,
@@ -83,22 +86,24 @@ impl Decoder<'_> {
         })
     }
 
-    fn gate_and_slot(&mut self, argument: &Argument) -> Result<(Option<usize>, Option<Slot>)> {
+    fn binding(&mut self, argument: &Argument) -> Result<Binding> {
         let location = match &argument.role {
             Role::Stage(StageRole::Attribute(index) | StageRole::Colour { index, .. }) => Some(*index),
             Role::Texture(resource) | Role::Sampler(resource) => Some(resource.location),
             Role::Buffer(buffer) => Some(buffer.resource.location),
-            _ => None,
+            Role::Stage(StageRole::Varying { .. } | StageRole::System(..)) => None,
+            Role::Builtin(_) | Role::Threadgroup(_) | Role::Other(_) => None,
         };
         let gate = argument.gate.map(|gate| self.global_object(gate)).transpose()?;
-        Ok((gate, location.map(|location| self.slot(location, 0)).transpose()?))
+        let slot = location.map(|location| self.slot(location, 0)).transpose()?;
+        Ok(Binding { gate, slot })
     }
 
     fn port(&mut self, argument: &Argument, ty: TypeId) -> Result<Option<Port>> {
         let Role::Stage(role) = &argument.role else { return Ok(None) };
-        let (gate, slot) = self.gate_and_slot(argument)?;
+        let Binding { gate, slot } = self.binding(argument)?;
         let parts = self.parts(ty)?;
-        let scalar = parts.first().ok_or_else(|| self.malformed())?.1;
+        let scalar = parts.first().ok_or_else(|| self.malformed())?.scalar;
         let component = match (scalar, component_of(&argument.type_name)) {
             (Scalar::Float(_), _) => Component::Float,
             (_, Component::Sint) => Component::Sint,
@@ -108,12 +113,14 @@ impl Decoder<'_> {
     }
 
     pub(super) fn texture(&mut self, call: TextureCall, ty: TypeId, args: &[Operand]) -> Result<Regs> {
-        let (mut operands, mut first) = (Vec::new(), 0);
+        let mut operands = Vec::new();
+        let mut first = 0;
         for arg in args {
-            operands.push((first, arg.regs.len(), self.scalar(arg.ty)?));
-            first += arg.regs.len();
+            let end = first + arg.regs.len();
+            operands.push(TextureOperand { args: first..end, scalar: self.scalar(arg.ty)? });
+            first = end;
         }
-        let step = TextureStep { call, operands, results: self.parts(ty)?.iter().map(|part| part.1).collect() };
+        let step = TextureStep { call, operands, results: self.parts(ty)?.iter().map(|part| part.scalar).collect() };
         let results = self.fresh_value(ty)?;
         self.push(Action::Texture(Box::new(step)), &flatten(args), &results);
         Ok(results)

@@ -1,11 +1,12 @@
 //! The decoded form of a function: steps on registers, each of which holds one scalar for every lane.
 
+use std::ops::Range;
+
 use airlift_air::entry::Builtin;
-use airlift_air::intrinsic::{AtomicOp, Derivative, SimdOp};
+use airlift_air::intrinsic::{AtomicOp, Derivative, SimdOp, TextureCall};
 use airlift_air::ir::{BlockId, FuncId, InstId};
 use smallvec::SmallVec;
 
-use super::TextureStep;
 use crate::memory::Ordering;
 use crate::value::{Format, Pure, Scalar};
 
@@ -23,6 +24,7 @@ impl Reg {
 /// The scalars of a value, in the order of their offsets.
 pub(crate) type Regs = SmallVec<[Reg; 4]>;
 
+/// One operation on registers.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub action: Action,
@@ -55,24 +57,24 @@ pub(crate) enum Action {
     Allocate(usize),
     /// Destination, source, length; with the alignment that is promised for each pointer.
     Copy([u32; 2]),
-    /// Destination, byte, length; likewise.
+    /// Destination, byte, length; with the alignment that is promised for the pointer.
     Fill(u32),
-    /// The scalars of the arguments.
+    /// The scalars of the arguments of the routine with this number.
     Call(usize),
     /// A call beyond the limit on recursion.
     TooDeep,
     /// One component of a built-in, as 32 bits.
     Builtin(Builtin, usize),
-    /// The address of a function constant.
+    /// The address of a function constant. It gives whether the launch has a value for it.
     IsGiven,
     Exchange(Exchange),
     /// The scalars of a value. It gives whether all active lanes hold the same bits in each.
     IsUniform,
     /// Checks that all 32 lanes are active.
     WholeSimdgroup,
-    /// Two cells each of a, b and optionally c. The formats are theirs, then that of the result.
-    MatrixProduct([Format; 4]),
-    /// The scalars of the operands of `air.simdgroup_async_copy_2d`.
+    /// Two elements each of a, b and optionally c.
+    MatrixProduct(MatrixFormats),
+    /// The scalars of the operands of `air.simdgroup_async_copy_2d`; see [`tile`].
     TileCopy,
     /// The memory flags.
     SimdgroupBarrier,
@@ -112,10 +114,48 @@ impl Action {
 /// The layout of a value in memory.
 #[derive(Clone, Debug)]
 pub(crate) struct Access {
-    /// The offset and type of each scalar.
-    pub parts: Box<[(usize, Scalar)]>,
+    pub parts: Box<[Part]>,
     pub size: u64,
     pub align: u32,
+}
+
+/// One scalar of a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Part {
+    pub offset: usize,
+    pub scalar: Scalar,
+}
+
+/// The formats in `a * b + addend`. Without an addend, its format is the result's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MatrixFormats {
+    pub a: Format,
+    pub b: Format,
+    pub addend: Format,
+    pub result: Format,
+}
+
+/// The operands of [`Action::TileCopy`].
+pub(crate) mod tile {
+    pub const OPERANDS: usize = 15;
+    /// The positions of the two pointers.
+    pub const DESTINATION: usize = 2;
+    pub const SOURCE: usize = 7;
+}
+
+/// A call on a texture. Its step takes the scalars of every operand.
+#[derive(Clone, Debug)]
+pub(crate) struct TextureStep {
+    pub call: TextureCall,
+    pub operands: Vec<TextureOperand>,
+    pub results: Vec<Scalar>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TextureOperand {
+    /// Which of the step's arguments are its scalars.
+    pub args: Range<usize>,
+    pub scalar: Scalar,
 }
 
 /// A simd or quad operation on one scalar.
@@ -141,10 +181,23 @@ pub(crate) struct Atomic {
 #[derive(Clone, Debug)]
 pub(crate) struct Edge {
     pub target: usize,
-    /// When its lanes go on: see [`Schedule`](super::schedule::Schedule).
+    /// When its lanes go on: see [`turns`](super::turns).
     pub turn: u32,
-    /// The phis of the target as (destination, source), to be copied in order.
-    pub copies: Vec<(Reg, Reg)>,
+    /// What gives the phis of the target their values, in order.
+    pub copies: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub to: Reg,
+    pub from: Reg,
+}
+
+/// A value of a switch, and the position of its edge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case {
+    pub value: u64,
+    pub edge: usize,
 }
 
 /// How a block ends.
@@ -154,8 +207,8 @@ pub(crate) enum Exit {
     Jump,
     /// Along the first edge if true, or else the second.
     Branch(Reg),
-    /// Along the edge of the case, of which the list is sorted, or else the first.
-    Switch(Reg, Vec<(u64, usize)>),
+    /// Along the edge that is listed for the value, or else the first. The list is sorted by value.
+    Switch(Reg, Vec<Case>),
     Return(Regs),
     #[default]
     Unreachable,
@@ -168,6 +221,7 @@ pub(crate) struct Block {
     pub edges: Vec<Edge>,
     /// Its turn within an iteration of its loop.
     pub turn: u32,
+    /// Whether it is a header of a loop.
     pub is_header: bool,
     /// How many instructions it had, with its terminator; 0 if it cannot be reached.
     pub instructions: u32,
@@ -186,7 +240,7 @@ pub(crate) struct Routine {
 impl Routine {
     /// The blocks that a launch could cover.
     pub fn coverable(&self) -> impl Iterator<Item = BlockId> + '_ {
-        let counts = |block: &Block| !matches!(block.exit, Exit::Unreachable);
-        (0..).zip(&self.blocks).filter(move |(_, block)| counts(block)).map(|(index, _)| BlockId::from_u32(index))
+        let blocks = (0..).map(BlockId::from_u32).zip(&self.blocks);
+        blocks.filter(|(_, block)| !matches!(block.exit, Exit::Unreachable)).map(|(id, _)| id)
     }
 }

@@ -1,4 +1,6 @@
 //! The three float formats. Every value of each is an `f64`, which is what the interpreter computes in.
+//!
+//! The translator has a description of its own, so that a mistake in one is not repeated in the other.
 
 use half::f16;
 
@@ -13,23 +15,38 @@ pub enum Format {
     BF16,
 }
 
+/// The bits of an `f64` below its exponent.
+pub(super) const F64_FRACTION_BITS: i32 = 52;
+const F64_BIAS: i32 = 1023;
+
 /// Two to the power of `exponent`, which is held within the normal range of `f64`.
 #[inline(always)]
-pub(crate) fn two_to(exponent: i32) -> f64 {
-    f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52)
+pub(crate) fn power_of_two(exponent: i32) -> f64 {
+    let biased = exponent.clamp(1 - F64_BIAS, F64_BIAS) + F64_BIAS;
+    f64::from_bits((biased as u64) << F64_FRACTION_BITS)
 }
 
 /// The floor of the binary logarithm of the magnitude.
 #[inline(always)]
 pub(crate) fn exponent_of(x: f64) -> i32 {
-    ((x.to_bits() >> 52) & 0x7ff) as i32 - 1023
+    (x.abs().to_bits() >> F64_FRACTION_BITS) as i32 - F64_BIAS
 }
 
 impl Format {
+    pub(crate) const ALL: [Self; 3] = [Self::F32, Self::F16, Self::BF16];
+
     /// The width in bits.
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        if matches!(self, Self::F32) { 32 } else { 16 }
+        match self {
+            Self::F32 => 32,
+            Self::F16 | Self::BF16 => 16,
+        }
+    }
+
+    /// The width in bytes.
+    pub(crate) fn bytes(self) -> usize {
+        self.bits() as usize / 8
     }
 
     /// The value of these bits.
@@ -48,6 +65,7 @@ impl Format {
         if x.is_nan() {
             return self.quiet_nan();
         }
+        // Rounding to the format first leaves the casts nothing to round a second time.
         match self {
             Self::F32 => u64::from((x as f32).to_bits()),
             Self::F16 => u64::from(f16::from_f32(self.round(x) as f32).to_bits()),
@@ -68,14 +86,21 @@ impl Format {
     /// The exponent of the least normal number.
     #[inline(always)]
     pub(crate) fn min_exponent(self) -> i32 {
-        if matches!(self, Self::F16) { -14 } else { -126 }
+        match self {
+            Self::F16 => -14,
+            Self::F32 | Self::BF16 => -126,
+        }
     }
 
     /// The exponent of the least number that no device flushes to zero.
     pub(crate) fn safe_exponent(self) -> i32 {
-        if matches!(self, Self::F16) { -24 } else { -126 }
+        match self {
+            Self::F16 => -24,
+            Self::F32 | Self::BF16 => -126,
+        }
     }
 
+    /// The greatest finite value.
     #[inline(always)]
     pub(crate) fn max(self) -> f64 {
         match self {
@@ -98,7 +123,7 @@ impl Format {
         }
     }
 
-    /// Whether a device may replace `x` with zero.
+    /// Whether a device may replace `x` with zero. Subnormal halves are always kept.
     #[inline(always)]
     pub(crate) fn may_flush(self, x: f64) -> bool {
         !matches!(self, Self::F16) && x != 0.0 && x.abs() < f64::from(f32::MIN_POSITIVE)
@@ -113,7 +138,7 @@ impl Format {
     /// The distance between the values around `x`.
     #[inline(always)]
     pub(crate) fn ulp(self, x: f64) -> f64 {
-        two_to(exponent_of(x).max(self.min_exponent()) + 1 - self.precision())
+        power_of_two(exponent_of(x).max(self.min_exponent()) + 1 - self.precision())
     }
 
     /// The value nearest to `x`, ties to even.
@@ -123,9 +148,10 @@ impl Format {
             return f64::from(x as f32);
         }
         // Adding a number whose last place is one ulp of the format lets the host do the rounding.
-        let shifter = self.ulp(x) * two_to(52);
+        let shifter = self.ulp(x) * power_of_two(F64_FRACTION_BITS);
         let magnitude = (x.abs() + shifter) - shifter;
-        if magnitude > self.max() { f64::INFINITY } else { magnitude }.copysign(x)
+        let magnitude = if magnitude > self.max() { f64::INFINITY } else { magnitude };
+        magnitude.copysign(x)
     }
 
     /// The least value that is not below `x`.
@@ -141,14 +167,12 @@ impl Format {
 
     /// The value after `x`, which is a value of the format below infinity.
     pub(crate) fn next_up(self, x: f64) -> f64 {
+        if x == 0.0 {
+            return self.decode(1);
+        }
+        // The bits rise with the magnitude.
         let bits = self.encode(x);
-        self.decode(if x == 0.0 {
-            1
-        } else if x > 0.0 {
-            bits + 1
-        } else {
-            bits - 1
-        })
+        self.decode(if x > 0.0 { bits + 1 } else { bits - 1 })
     }
 
     /// How many steps apart two values are, neither a NaN.
@@ -162,14 +186,14 @@ impl Format {
 
     /// The value of `bits`, if every device reads it alike and it is not a NaN.
     #[inline(always)]
-    pub(crate) fn plain(self, bits: u64) -> Option<f64> {
+    pub(crate) fn portable_value(self, bits: u64) -> Option<f64> {
         let x = self.decode(bits);
         if x.is_nan() || self.may_flush(x) { None } else { Some(x) }
     }
 
     /// The bits of a correctly rounded result, if every device gives the same.
     #[inline(always)]
-    pub(crate) fn settle(self, x: f64) -> Option<u64> {
+    pub(crate) fn portable_bits(self, x: f64) -> Option<u64> {
         if x.is_nan() || self.may_flush(x) { None } else { Some(self.encode(x)) }
     }
 }
@@ -183,7 +207,8 @@ mod tests {
         for format in [Format::F16, Format::BF16] {
             let infinity = format.encode(f64::INFINITY);
             for bits in 0..infinity {
-                let (x, next) = (format.decode(bits), format.decode(bits) + format.ulp(format.decode(bits)));
+                let x = format.decode(bits);
+                let next = x + format.ulp(x);
                 let middle = (x + next) / 2.0;
                 assert_eq!(format.encode(x), bits);
                 assert_eq!(format.encode(-x), bits | 0x8000);

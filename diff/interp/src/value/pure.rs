@@ -3,11 +3,11 @@
 use airlift_air::intrinsic::{IntOp, OverflowOp};
 use airlift_air::ir::{BinaryOp, FloatPredicate, IntFlags, IntPredicate};
 
-use super::any_order::{Terms, Token};
+use super::any_order::AnyOrder;
 use super::convert::{self, ToInt};
+use super::interval;
 use super::math::FloatOp;
-use super::span::{self, Span};
-use super::{Cell, Format, Piece, Scalar, address, int, int_function, ones, rare};
+use super::{Cell, Format, Piece, Scalar, address, int, int_function, rare};
 use crate::stop::Cause;
 
 /// An operation on scalars. A `u32` is the width of the integers involved.
@@ -30,6 +30,7 @@ pub(crate) enum Pure {
         width: u32,
     },
     Compare(IntPredicate, u32),
+    /// `trunc`, `zext` or `sext`.
     Resize {
         from: u32,
         to: u32,
@@ -68,14 +69,7 @@ pub(crate) enum Pure {
     },
     /// A significand and the exponent of RGB9E5, to a float.
     SharedExponent(Format),
-    /// The leaves of an expression that may be evaluated in any order. If `written` is set, its
-    /// value in the written order comes first, and is what Apple is expected to give.
-    AnyOrder {
-        tokens: Box<[Token]>,
-        format: Format,
-        written: bool,
-        either_zero: bool,
-    },
+    AnyOrder(AnyOrder),
 }
 
 impl Pure {
@@ -90,62 +84,62 @@ impl Pure {
             Self::Compare(predicate, width) => int::compare(predicate, width, a, b()),
             Self::Resize { from, to, signed } => int::resize(a, from, to, signed),
             Self::Select(scalar) => select(scalar, a, b(), args.get(2).copied().unwrap_or_default()),
-            Self::Pick(scalar) => match (a.cause(), args.get((a.bits as usize).saturating_add(1))) {
-                (None, Some(&chosen)) => chosen,
-                (cause, _) => Cell::vague(cause.unwrap_or(Cause::Operand), scalar.bits()),
-            },
+            Self::Pick(scalar) => pick(scalar, a, args.get(1..).unwrap_or_default()),
             Self::Offset { stride, width } => offset(a, int::resize(b(), width, 64, true), stride),
-            Self::ComparePointers(predicate) => address::compare_pointers(predicate, a, b()),
+            Self::ComparePointers(predicate) => int::compare_pointers(predicate, a, b()),
             Self::PointerToInt => address::to_int(a),
             Self::IntToPointer => address::from_int(a),
             Self::Float(op) => op.apply(args),
-            Self::CompareFloats(predicate, format) => span::compare(predicate, format, a, b()),
+            Self::CompareFloats(predicate, format) => interval::compare(predicate, format, a, b()),
             Self::FloatToFloat { from, to } => convert::float_to_float(a, from, to),
             Self::IntToFloat { width, signed, to } => convert::int_to_float(a, width, signed, to),
             Self::FloatToInt(conversion) => conversion.apply(a),
             Self::IsFloatClass(format) => rare::is_class(format, a, b()),
             Self::UnsignedFloat { fraction_bits, to } => rare::unsigned_float(a, fraction_bits, to),
             Self::SharedExponent(to) => rare::shared_exponent(a, b(), to),
-            Self::AnyOrder { ref tokens, format, written, either_zero } => {
-                let leaves = args.get(usize::from(written)..).unwrap_or_default();
-                let terms = Terms::evaluate(tokens, leaves, format).ok_or(Cause::Unbounded);
-                match terms.and_then(|terms| terms.span(format)) {
-                    Ok(any) => {
-                        let span = if written { Span::point(format.decode(a.bits)).hull(any) } else { any };
-                        if either_zero { span.either_zero() } else { span }.cell(format)
-                    }
-                    Err(cause) => Cell::blurred(if written { a.bits } else { 0 }, ones(format.bits()), cause),
-                }
-            }
+            Self::AnyOrder(ref expression) => expression.apply(args),
         }
     }
+}
+
+fn pick(scalar: Scalar, index: Cell, choices: &[Cell]) -> Cell {
+    if let Some(cause) = index.cause() {
+        return Cell::unknown(cause, scalar.bits());
+    }
+    choices.get(index.bits as usize).copied().unwrap_or(Cell::unknown(Cause::Operand, scalar.bits()))
 }
 
 /// A pointer that is `index` steps further on. It may leave its object by any distance, and come back.
 fn offset(pointer: Cell, index: Cell, stride: u64) -> Cell {
     let bytes = int::binary(BinaryOp::Mul, IntFlags::NONE, 64, index, Cell::exact(stride));
-    address::from_int(int::binary(BinaryOp::Add, IntFlags::NONE, 64, address::to_int(pointer), bytes))
+    let moved = int::binary(BinaryOp::Add, IntFlags::NONE, 64, address::to_int(pointer), bytes);
+    address::from_int(moved)
 }
 
 /// One of two values. If the condition is not known, the result admits both.
 pub(crate) fn select(scalar: Scalar, condition: Cell, if_true: Cell, if_false: Cell) -> Cell {
     let (chosen, other) = if condition.bits & 1 == 1 { (if_true, if_false) } else { (if_false, if_true) };
-    let Some(cause) = condition.cause().filter(|_| chosen != other) else { return chosen };
-    let holds_float = |cell: Cell| match cell.first_piece() {
+    let Some(cause) = condition.cause() else { return chosen };
+    if chosen == other {
+        return chosen;
+    }
+    if cause.is_undefined() {
+        return Cell::unknown(cause, scalar.bits());
+    }
+    let float_in = |cell: Cell| match cell.first_piece() {
         Piece::Float { format, .. } if format.bits() == scalar.bits() => Some(format),
         _ => None,
     };
-    let format = match scalar {
-        Scalar::Float(format) => Some(format),
-        Scalar::Int(_) => holds_float(chosen).or(holds_float(other)),
-        Scalar::Pointer => None,
-    };
-    match format {
-        _ if cause.is_undefined() || scalar == Scalar::Pointer => Cell::vague(cause, scalar.bits()),
-        Some(format) => span::either(chosen, other, format),
-        None => {
-            let unknown = chosen.blur().unknown | other.blur().unknown | (chosen.bits ^ other.bits);
-            Cell::blurred(chosen.bits, unknown, Cell::worst(&[condition, chosen, other]))
+    match scalar {
+        Scalar::Pointer => Cell::unknown(cause, scalar.bits()),
+        Scalar::Float(format) => interval::either(chosen, other, format),
+        // An integer may only be carrying a float, whose bounds say more than its known bits.
+        Scalar::Int(_) if let Some(format) = float_in(chosen).or(float_in(other)) => {
+            interval::either(chosen, other, format)
+        }
+        Scalar::Int(_) => {
+            let unknown = chosen.known_bits().unknown | other.known_bits().unknown | (chosen.bits ^ other.bits);
+            Cell::partly_known(chosen.bits, unknown, Cell::worst(&[condition, chosen, other]))
         }
     }
 }

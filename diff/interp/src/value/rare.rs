@@ -5,28 +5,20 @@
 
 use airlift_air::intrinsic::OverflowOp;
 
-use super::cell::{Cell, ones, sign_extend};
-use super::format::{Format, two_to};
-use super::span::Span;
+use super::cell::{Cell, ones};
+use super::exact::{limits, number};
+use super::format::{Format, power_of_two};
+use super::interval::Interval;
 use crate::stop::Cause;
-
-/// The least and the greatest integer of a type.
-fn limits(signed: bool, width: u32) -> (i128, i128) {
-    if signed { (-1 << (width - 1), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) }
-}
-
-fn number(bits: u64, signed: bool, width: u32) -> i128 {
-    if signed { sign_extend(bits, width).into() } else { bits.into() }
-}
 
 /// The least and the greatest number that a cell admits.
 fn ends(cell: Cell, signed: bool, width: u32) -> [i128; 2] {
-    let blur = cell.blur();
+    let known = cell.known_bits();
     if signed {
-        let (least, most) = blur.signed_range(width);
+        let (least, most) = known.signed_range(width);
         [least.into(), most.into()]
     } else {
-        [blur.min().into(), blur.max().into()]
+        [known.min().into(), known.max().into()]
     }
 }
 
@@ -49,16 +41,16 @@ pub(super) fn overflows(op: OverflowOp, signed: bool, width: u32, a: Cell, b: Ce
     let is_known = corners.iter().all(|corner| (least..=most).contains(corner))
         || corners.iter().all(|&corner| corner < least)
         || corners.iter().all(|&corner| corner > most);
-    Cell::blurred(overflows.into(), u64::from(!is_known), Cell::worst(&[a, b]))
+    Cell::partly_known(overflows.into(), u64::from(!is_known), Cell::worst(&[a, b]))
 }
 
 /// `x` times two to the power of `amount`, held within its type.
 pub(super) fn saturating_shift(signed: bool, width: u32, x: Cell, amount: Cell) -> Cell {
     if !x.is_exact() || !amount.is_exact() {
-        return Cell::vague(Cell::worst(&[x, amount]), width);
+        return Cell::unknown(Cell::worst(&[x, amount]), width);
     }
     if amount.bits >= u64::from(width) {
-        return Cell::vague(Cause::Operand, width);
+        return Cell::unknown(Cause::Operand, width);
     }
     let (least, most) = limits(signed, width);
     let product = number(x.bits, signed, width) << amount.bits;
@@ -89,7 +81,7 @@ impl Class {
         }
         let (negative, positive) = if x == 0.0 {
             (Self::NegativeZero, Self::PositiveZero)
-        } else if x.abs() < two_to(format.min_exponent()) {
+        } else if x.abs() < power_of_two(format.min_exponent()) {
             (Self::NegativeSubnormal, Self::PositiveSubnormal)
         } else if x.is_finite() {
             (Self::NegativeNormal, Self::PositiveNormal)
@@ -106,22 +98,22 @@ impl Class {
 
 /// Whether `mask` has the bit of the class of `x`. The test is no arithmetic, so it flushes no subnormal.
 pub(super) fn is_class(format: Format, x: Cell, mask: Cell) -> Cell {
-    let span = match Span::of(x, format) {
-        Ok(span) if mask.is_exact() => span,
-        _ => return Cell::vague(Cell::worst(&[x, mask]), 1),
+    let interval = match Interval::of(x, format) {
+        Ok(interval) if mask.is_exact() => interval,
+        _ => return Cell::unknown(Cell::worst(&[x, mask]), 1),
     };
     let expected = Class::of(x.bits, format).bit();
     let mut possible = expected;
-    if !x.is_exact() && span.nan {
+    if !x.is_exact() && interval.nan {
         possible |= Class::QuietNan.bit();
     }
-    if !span.is_nan() {
-        let lowest = Class::of(format.encode(span.lo), format);
-        let highest = Class::of(format.encode(span.hi), format);
+    if !interval.is_nan() {
+        let lowest = Class::of(format.encode(interval.lo), format);
+        let highest = Class::of(format.encode(interval.hi), format);
         possible |= 2 * highest.bit() - lowest.bit();
     }
     let varies = possible & mask.bits != 0 && possible & !mask.bits != 0;
-    Cell::blurred(u64::from(expected & mask.bits != 0), varies.into(), Cause::Rounding)
+    Cell::partly_known(u64::from(expected & mask.bits != 0), varies.into(), Cause::Rounding)
 }
 
 /// The bias of the five-bit exponents of small floats.
@@ -132,23 +124,23 @@ const SPECIAL_EXPONENT: u64 = 31;
 /// A float without a sign that has five bits of exponent above `fraction_bits`, as in IEEE 754.
 pub(super) fn unsigned_float(field: Cell, fraction_bits: u32, to: Format) -> Cell {
     if let Some(cause) = field.cause() {
-        return Cell::vague(cause, to.bits());
+        return Cell::unknown(cause, to.bits());
     }
-    let fraction = (field.bits & ones(fraction_bits)) as f64 / two_to(fraction_bits as i32);
+    let fraction = (field.bits & ones(fraction_bits)) as f64 / power_of_two(fraction_bits as i32);
     let value = match field.bits >> fraction_bits {
-        0 => fraction * two_to(1 - BIAS),
+        0 => fraction * power_of_two(1 - BIAS),
         SPECIAL_EXPONENT if fraction == 0.0 => f64::INFINITY,
         SPECIAL_EXPONENT => f64::NAN,
-        exponent => (1.0 + fraction) * two_to(exponent as i32 - BIAS),
+        exponent => (1.0 + fraction) * power_of_two(exponent as i32 - BIAS),
     };
-    Span::point(value).cell(to)
+    Interval::point(value).cell(to)
 }
 
 /// A channel of RGB9E5, whose nine bits all stand after the point.
 pub(super) fn shared_exponent(significand: Cell, exponent: Cell, to: Format) -> Cell {
     if !significand.is_exact() || !exponent.is_exact() {
-        return Cell::vague(Cell::worst(&[significand, exponent]), to.bits());
+        return Cell::unknown(Cell::worst(&[significand, exponent]), to.bits());
     }
-    let fraction = significand.bits as f64 / two_to(9);
-    Span::point(fraction * two_to(exponent.bits as i32 - BIAS)).cell(to)
+    let fraction = significand.bits as f64 / power_of_two(9);
+    Interval::point(fraction * power_of_two(exponent.bits as i32 - BIAS)).cell(to)
 }

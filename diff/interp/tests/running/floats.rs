@@ -10,6 +10,7 @@ fn function(x: f32, lines: &str) -> Kernel {
     Kernel::new(1, &body).floats(&[x])
 }
 
+/// The float that is `count` ulps further from zero.
 fn steps(x: f32, count: i32) -> f32 {
     f32::from_bits(x.to_bits().wrapping_add_signed(count))
 }
@@ -22,14 +23,16 @@ fn a_correctly_rounded_operation_has_no_tolerance() {
 
 #[test]
 fn a_precise_function_has_the_error_of_its_table() {
-    let (kernel, e) = (function(1.0, "%y = call float @air.exp.f32(float %x)"), std::f32::consts::E);
+    let kernel = function(1.0, "%y = call float @air.exp.f32(float %x)");
+    let e = std::f32::consts::E;
     assert_eq!([-5, -3, 3, 5].map(|count| kernel.admits(steps(e, count))), [false, true, true, false]);
 }
 
 #[test]
 fn fmuladd_and_contract_may_fuse_and_plain_arithmetic_may_not() {
     let x = 1.0 + 2f32.powi(-12);
-    let (fused, unfused) = (x.mul_add(x, -1.0), x * x - 1.0);
+    let fused = x.mul_add(x, -1.0);
+    let unfused = x * x - 1.0;
     let results = |lines| [fused, unfused].map(|y| function(x, lines).admits(y));
     assert_eq!(results("%y = call float @llvm.fmuladd.f32(float %x, float %x, float -1.0)"), [true, true]);
     assert_eq!(results("%p = fmul contract float %x, %x\n %y = fadd contract float %p, -1.0"), [true, true]);
@@ -38,10 +41,12 @@ fn fmuladd_and_contract_may_fuse_and_plain_arithmetic_may_not() {
 
 #[test]
 fn only_reassoc_allows_another_order() {
+    // At 2^24, adding 1 changes nothing and adding 2 does.
     let big = 16_777_216.0;
     let regrouped =
         |flags| function(big, &format!("%a = fadd {flags} float %x, 1.0\n %y = fadd {flags} float %a, 1.0"));
-    assert!(regrouped("reassoc").admits(big + 2.0) && regrouped("reassoc").admits(big));
+    assert!(regrouped("reassoc").admits(big + 2.0));
+    assert!(regrouped("reassoc").admits(big));
     assert!(!regrouped("").admits(big + 2.0));
 }
 
@@ -57,7 +62,7 @@ fn an_overflow_beside_an_infinity_may_make_a_nan() {
 }
 
 #[test]
-fn a_denormal_may_be_flushed_and_any_nan_stands_for_another() {
+fn a_subnormal_may_be_flushed_and_any_nan_stands_for_another() {
     let tiny = function(f32::MIN_POSITIVE, "%y = fmul float %x, 0.5");
     assert_eq!([0.0, f32::MIN_POSITIVE / 2.0, -0.0].map(|y| tiny.admits(y)), [true, true, false]);
     let nan = function(f32::INFINITY, "%y = fsub float %x, %x");
@@ -72,7 +77,9 @@ fn a_simd_sum_is_exact_where_no_order_rounds() {
         store float %y, ptr addrspace(1) %to";
     assert_eq!(Kernel::new(32, body).floats(&[0.25; 32]).output(), [8f32.to_bits(); 32]);
     let tenths = Kernel::new(32, body).floats(&[0.1; 32]);
-    assert!(tenths.admits([0.1f32; 32].iter().sum()) && tenths.admits(3.2) && !tenths.admits(3.2001));
+    assert!(tenths.admits([0.1f32; 32].iter().sum()));
+    assert!(tenths.admits(3.2));
+    assert!(!tenths.admits(3.2001));
 }
 
 #[test]
@@ -86,7 +93,8 @@ fn a_bound_survives_a_trip_through_integers() {
         %high = extractelement <2 x float> %pair, i32 1
         store float %high, ptr %v
         %y = load float, ptr %v";
-    let (kernel, e) = (function(1.0, lines), std::f32::consts::E);
+    let kernel = function(1.0, lines);
+    let e = std::f32::consts::E;
     assert_eq!([3, 5].map(|count| kernel.admits(steps(e, count))), [true, false]);
 }
 
@@ -98,6 +106,7 @@ fn a_result_without_a_bound_is_inconclusive() {
 
 #[test]
 fn a_branch_within_a_bound_is_unknowable_and_one_outside_it_is_not() {
+    // The constant is e.
     let lines = "%y = call float @air.exp.f32(float %x)
         %p = fcmp olt float %y, 0x4005BF0A80000000
         br i1 %p, label %end, label %end

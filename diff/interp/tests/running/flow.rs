@@ -2,7 +2,7 @@
 
 use airdiff_interp::{BadLaunch, Cause, FaultKind, Stop, Unsupported};
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, UNTOUCHED};
 
 const COUNT_LANES: &str = "%n = call i32 @air.simd_sum.u.i32(i32 1)\n store i32 %n, ptr addrspace(1) %to";
 
@@ -19,7 +19,7 @@ fn a_block_that_two_branches_share_runs_once() {
          br label %end
        end:"
     );
-    assert_eq!(Kernel::new(4, &body).output(), [3, 3, 3, 0xcdcd_cdcd]);
+    assert_eq!(Kernel::new(4, &body).output(), [3, 3, 3, UNTOUCHED]);
 }
 
 #[test]
@@ -71,7 +71,8 @@ fn each_depth_of_a_recursion_has_its_own_variables() {
     let kernel = Kernel::with(5, body, triangle);
     assert_eq!(kernel.output(), [0, 1, 3, 6, 10]);
     let coverage = kernel.run().unwrap().coverage().clone();
-    assert_eq!((coverage.run(), coverage.blocks()), (4, 4));
+    assert_eq!(coverage.run(), 4);
+    assert_eq!(coverage.blocks(), 4);
     assert!(matches!(Kernel::with(18, body, triangle).run(), Err(Stop::Unsupported(Unsupported::Limit { .. }))));
 }
 

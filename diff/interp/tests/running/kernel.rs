@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::{Buffer, Grid, Launch};
-use airdiff_interp::{Agreement, FaultKind, Outcome, Program, Settings, Stop};
+use airdiff_interp::{Agreement, FaultKind, Knowledge, Outcome, Program, Settings, Stop, Unsupported};
 use airlift_air::entry::Entry;
 
-/// The byte that the output holds at first.
-pub const UNTOUCHED: u8 = 0xcd;
+/// Each word that the output holds at first.
+pub const UNTOUCHED: u32 = 0xcdcd_cdcd;
 
 const DECLARATIONS: &str = "
 @shared = internal addrspace(3) global [64 x i32] undef, align 4
@@ -44,6 +44,7 @@ const METADATA: &str = r#"
 !7 = !{i32 4, !"air.thread_index_in_threadgroup"}
 "#;
 
+/// A program, with a launch and settings that a test may change. Buffer 0 is its input and buffer 1 its output.
 pub struct Kernel {
     pub program: Program,
     pub launch: Launch,
@@ -59,9 +60,17 @@ impl Kernel {
 
     /// `more` are further functions and globals.
     pub fn with(threads: u32, body: &str, more: &str) -> Self {
+        let program = Self::decode(body, more).unwrap();
+        let mut launch = Launch::new(Grid::Threads([threads, 1, 1]), [threads.min(64), 1, 1]);
+        launch.buffers.insert(1, Buffer { bytes: bytes(&vec![UNTOUCHED; threads as usize]), ..Buffer::default() });
+        Self { program, launch, settings: Settings::default() }
+    }
+
+    pub fn decode(body: &str, more: &str) -> Result<Program, Unsupported> {
         let text = format!(
             "target triple = \"air64_v26-apple-macosx14.0.0\"
-            define void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out, ptr addrspace(3) %scratch, i32 %id, i32 %local) {{
+            define void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out, ptr addrspace(3) %scratch,
+                                i32 %id, i32 %local) {{
             entry:
               %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
               %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
@@ -72,17 +81,16 @@ impl Kernel {
             {more}{DECLARATIONS}{METADATA}"
         );
         let module = airlift_air::read(text.as_bytes()).unwrap();
-        let program = Program::new(&module, &Entry::decode(&module, None).unwrap()).unwrap();
-        let mut launch = Launch::new(Grid::Threads([threads, 1, 1]), [threads.min(64), 1, 1]);
-        launch.buffers.insert(1, Buffer { bytes: vec![UNTOUCHED; 4 * threads as usize], ..Buffer::default() });
-        Self { program, launch, settings: Settings::default() }
+        Program::new(&module, &Entry::decode(&module, None).unwrap())
     }
 
+    /// Gives it these words as its input.
     pub fn words(mut self, input: &[u32]) -> Self {
         self.launch.buffers.insert(0, Buffer { bytes: bytes(input), ..Buffer::default() });
         self
     }
 
+    /// Gives it these floats as its input.
     pub fn floats(self, input: &[f32]) -> Self {
         self.words(&input.iter().map(|x| x.to_bits()).collect::<Vec<_>>())
     }
@@ -95,9 +103,15 @@ impl Kernel {
     pub fn output(&self) -> Vec<u32> {
         let outcome = self.run().unwrap();
         assert_eq!(outcome.evidence().exact, outcome.evidence().written);
-        outcome.buffer(1).unwrap().bytes().as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+        words(outcome.buffer(1).unwrap().bytes())
     }
 
+    /// What is known about a byte of the output.
+    pub fn knowledge(&self, offset: usize) -> Knowledge {
+        self.run().unwrap().buffer(1).unwrap().knowledge(offset)
+    }
+
+    /// The undefined behaviour that the launch must have.
     pub fn fault(&self) -> FaultKind {
         match self.run() {
             Err(Stop::Undefined(fault)) => fault.kind,
@@ -110,6 +124,7 @@ impl Kernel {
         self.run().unwrap().compare(&BTreeMap::from([(1, bytes(output))])).agreement
     }
 
+    /// Whether a device passes that gives this float in every word of the output.
     pub fn admits(&self, output: f32) -> bool {
         let words = self.launch.buffers[&1].bytes.len() / 4;
         matches!(self.judge(&vec![output.to_bits(); words]), Agreement::Match | Agreement::Close)
@@ -118,4 +133,9 @@ impl Kernel {
 
 pub fn bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+pub fn words(bytes: &[u8]) -> Vec<u32> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }

@@ -6,10 +6,6 @@ use crate::kernel::Kernel;
 
 const COPY: &str = "%x = load i32, ptr addrspace(1) %from\n store i32 %x, ptr addrspace(1) %to";
 
-fn knowledge(kernel: &Kernel, offset: usize) -> Knowledge {
-    kernel.run().unwrap().buffer(1).unwrap().knowledge(offset)
-}
-
 #[test]
 fn a_store_out_of_bounds_or_misaligned_is_a_fault() {
     let store_at = |offset: i64| {
@@ -28,9 +24,9 @@ fn a_store_out_of_bounds_or_misaligned_is_a_fault() {
 #[test]
 fn a_stray_load_gives_an_undefined_value() {
     let short = Kernel::new(2, COPY).words(&[7]);
-    assert_eq!([knowledge(&short, 0), knowledge(&short, 4)], [Knowledge::Exact, Knowledge::Unknown(Cause::StrayLoad)]);
+    assert_eq!([short.knowledge(0), short.knowledge(4)], [Knowledge::Exact, Knowledge::Unknown(Cause::StrayLoad)]);
     assert_eq!(short.run().unwrap().usage().stray_loads, 1);
-    assert_eq!(knowledge(&Kernel::new(1, COPY), 0), Knowledge::Unknown(Cause::NullLoad));
+    assert_eq!(Kernel::new(1, COPY).knowledge(0), Knowledge::Unknown(Cause::NullLoad));
 }
 
 #[test]
@@ -44,10 +40,12 @@ fn a_buffer_starts_at_its_offset() {
 
 #[test]
 fn uninitialised_bytes_stay_so_through_a_copy() {
-    let body = "%v = alloca i32\n store i16 5, ptr %v\n call void @llvm.memcpy.p1.p0.i64(ptr addrspace(1) %to, ptr %v, i64 4, i1 false)";
+    let body = "%v = alloca i32
+        store i16 5, ptr %v
+        call void @llvm.memcpy.p1.p0.i64(ptr addrspace(1) %to, ptr %v, i64 4, i1 false)";
     let kernel = Kernel::new(1, body);
     assert_eq!(
-        [knowledge(&kernel, 1), knowledge(&kernel, 2)],
+        [kernel.knowledge(1), kernel.knowledge(2)],
         [Knowledge::Exact, Knowledge::Unknown(Cause::Uninitialised)]
     );
 }
@@ -62,14 +60,16 @@ fn a_copy_is_held_to_the_alignment_that_it_promises() {
         );
         Kernel::new(2, &body)
     };
-    assert_eq!(knowledge(&copy(4, 4), 4), Knowledge::Exact);
-    assert_eq!(knowledge(&copy(4, 2), 4), Knowledge::Unknown(Cause::StrayLoad));
+    assert_eq!(copy(4, 4).knowledge(4), Knowledge::Exact);
+    assert_eq!(copy(4, 2).knowledge(4), Knowledge::Unknown(Cause::StrayLoad));
     assert_eq!(copy(2, 4).fault(), FaultKind::Misaligned { object: Object::Buffer(1), offset: 2, align: 4 });
 }
 
 #[test]
 fn a_threadgroup_does_not_see_what_the_last_one_left() {
-    let body = "%x = load i32, ptr addrspace(3) %mine\n store i32 1, ptr addrspace(3) %mine\n store i32 %x, ptr addrspace(1) %to";
+    let body = "%x = load i32, ptr addrspace(3) %mine
+        store i32 1, ptr addrspace(3) %mine
+        store i32 %x, ptr addrspace(1) %to";
     assert_eq!(Kernel::new(128, body).run().unwrap().evidence().undefined, 4 * 128);
 }
 
@@ -84,7 +84,7 @@ fn only_differences_and_low_bits_of_addresses_are_known() {
     };
     assert_eq!(store("sub i64 %a, %b").output(), [0, 4, 8]);
     assert_eq!(store("and i64 %a, 7").output(), [0, 4, 0]);
-    assert_eq!(knowledge(&store("add i64 %a, 0"), 3), Knowledge::Unknown(Cause::Address));
+    assert_eq!(store("add i64 %a, 0").knowledge(3), Knowledge::Unknown(Cause::Address));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_function_constant_is_undefined_until_it_is_given() {
         }"#;
     let mut kernel =
         Kernel::with(1, "%x = load i32, ptr addrspace(2) @twice\n store i32 %x, ptr addrspace(1) %to", more);
-    assert_eq!(knowledge(&kernel, 0), Knowledge::Unknown(Cause::MissingConstant));
+    assert_eq!(kernel.knowledge(0), Knowledge::Unknown(Cause::MissingConstant));
     kernel.launch.constants.insert(3, vec![21, 0, 0, 0]);
     assert_eq!(kernel.output(), [42]);
     kernel.launch.constants.insert(3, vec![21]);

@@ -2,7 +2,11 @@
 
 use airdiff_interp::FaultKind;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, UNTOUCHED};
+
+/// Metal's `mem_flags`.
+const DEVICE_FLAG: u32 = 1;
+const THREADGROUP_FLAG: u32 = 2;
 
 const THREADGROUP_BARRIER: &str = "call void @air.wg.barrier(i32 2, i32 1)";
 const SIMDGROUP_BARRIER: &str = "call void @air.simdgroup.barrier(i32 0, i32 1)";
@@ -68,13 +72,15 @@ fn a_write_races_with_any_of_several_readers() {
 fn threads_may_write_the_same_value_or_neighbouring_bytes() {
     assert_eq!(Kernel::new(128, "store i32 9, ptr addrspace(1) %out").output()[0], 9);
     assert!(races(&Kernel::new(2, "store i32 %id, ptr addrspace(1) %out")));
-    let narrow = "%p = getelementptr i8, ptr addrspace(1) %out, i32 %id\n %b = trunc i32 %id to i8\n store i8 %b, ptr addrspace(1) %p";
+    let narrow = "%p = getelementptr i8, ptr addrspace(1) %out, i32 %id
+        %b = trunc i32 %id to i8
+        store i8 %b, ptr addrspace(1) %p";
     assert_eq!(Kernel::new(4, narrow).output()[0], 0x0302_0100);
 }
 
 #[test]
 fn device_memory_needs_its_flag_and_no_barrier_joins_threadgroups() {
-    let pass = |flags: u32, partner: u32| {
+    let races_with = |flags: u32, partner: u32| {
         let body = format!(
             "store i32 %id, ptr addrspace(1) %to
              call void @air.wg.barrier(i32 {flags}, i32 1)
@@ -84,7 +90,10 @@ fn device_memory_needs_its_flag_and_no_barrier_joins_threadgroups() {
         );
         races(&Kernel::new(128, &body))
     };
-    assert_eq!([pass(1, 32), pass(2, 32), pass(1, 64)], [false, true, true]);
+    // Thread `id ^ 32` is in the same threadgroup, and thread `id ^ 64` in another.
+    assert!(!races_with(DEVICE_FLAG, 32));
+    assert!(races_with(THREADGROUP_FLAG, 32));
+    assert!(races_with(DEVICE_FLAG, 64));
 }
 
 #[test]
@@ -107,6 +116,6 @@ fn threads_that_returned_count_as_arrived_but_different_barriers_do_not_meet() {
         );
         Kernel::new(64, &body)
     };
-    assert_eq!(split("").output()[19..21], [1, 0xcdcd_cdcd]);
+    assert_eq!(split("").output()[19..21], [1, UNTOUCHED]);
     assert_eq!(split(THREADGROUP_BARRIER).fault(), FaultKind::BarrierMismatch);
 }

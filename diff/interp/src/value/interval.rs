@@ -12,7 +12,7 @@ use crate::stop::Cause;
 
 /// The admitted values of a float.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     /// What Apple's GPUs are expected to give.
     pub value: f64,
     /// The ends; both NaN if the float can be nothing but a NaN.
@@ -28,7 +28,8 @@ pub(crate) fn before(a: f64, b: f64) -> bool {
     a < b || (a == b && a.is_sign_negative() && b.is_sign_positive())
 }
 
-impl Span {
+impl Interval {
+    /// One value, which may be a NaN.
     #[inline(always)]
     pub fn point(value: f64) -> Self {
         Self { value, lo: value, hi: value, nan: value.is_nan() }
@@ -41,40 +42,39 @@ impl Span {
         if cell.is_exact() {
             return Ok(Self::point(value));
         }
-        let ends = |nan| Ok(Self { value, lo: format.decode(cell.lo), hi: format.decode(cell.hi), nan });
-        if cell.tags == float_tags(format, false) {
-            return ends(false);
+        for nan in [false, true] {
+            // A bfloat that was shifted into the upper half of a word is a float with the same bounds.
+            let is_widened_bfloat =
+                format == Format::F32 && cell.bits as u16 == 0 && cell.tags == float_tags(Format::BF16, nan) << 16;
+            if cell.tags == float_tags(format, nan) || is_widened_bfloat {
+                return Ok(Self { value, lo: format.decode(cell.lo), hi: format.decode(cell.hi), nan });
+            }
         }
-        if cell.tags == float_tags(format, true) {
-            return ends(true);
-        }
-        let is_widened_bfloat = format == Format::F32 && cell.bits as u16 == 0;
-        if let Some(nan) = [false, true].into_iter().find(|&nan| cell.tags == float_tags(Format::BF16, nan) << 16)
-            && is_widened_bfloat
-        {
-            return ends(nan);
-        }
-        let (blur, cause) = (cell.blur(), Cell::worst(&[cell]));
-        let (near, far) = (format.decode(blur.min()), format.decode(blur.max()));
-        if cause != Cause::Rounding || far.is_nan() {
+
+        // It was built from bits of which some are unknown. With those clear it is nearest to zero.
+        let known = cell.known_bits();
+        let nearest = format.decode(known.min());
+        let farthest = format.decode(known.max());
+        let cause = Cell::worst(&[cell]);
+        if cause != Cause::Rounding || farthest.is_nan() {
             return Err(cause);
         }
-        let mut span = Self::point(value);
-        span.admit(near);
-        span.admit(far);
-        if blur.unknown & format.sign_bit() != 0 {
-            span.admit(-far);
+        let mut interval = Self::point(value);
+        interval.admit(nearest);
+        interval.admit(farthest);
+        if known.unknown & format.sign_bit() != 0 {
+            interval.admit(-farthest);
         }
-        Ok(span)
+        Ok(interval)
     }
 
-    /// The float in a cell as arithmetic reads it: a denormal may count as zero.
+    /// The float in a cell as arithmetic reads it: a subnormal may count as zero.
     #[inline]
     pub fn operand(cell: Cell, format: Format) -> Result<Self, Cause> {
         Ok(Self::of(cell, format)?.flushed(format))
     }
 
-    /// Admits zero for a denormal, which is what Apple gives.
+    /// Admits zero for a subnormal, which is what Apple gives.
     #[inline(always)]
     pub fn flushed(mut self, format: Format) -> Self {
         self.value = format.flush(self.value);
@@ -102,8 +102,14 @@ impl Span {
         !self.nan && self.lo.to_bits() == self.hi.to_bits()
     }
 
+    /// Whether it can be nothing but a NaN.
     pub fn is_nan(&self) -> bool {
         self.lo.is_nan()
+    }
+
+    /// Whether `x` is one of its values.
+    pub fn admits(&self, x: f64) -> bool {
+        if x.is_nan() { self.nan } else { !self.is_nan() && !before(x, self.lo) && !before(self.hi, x) }
     }
 
     /// Adds a value, and all between it and the others.
@@ -112,7 +118,8 @@ impl Span {
         if x.is_nan() {
             self.nan = true;
         } else if self.lo.is_nan() {
-            (self.lo, self.hi) = (x, x);
+            self.lo = x;
+            self.hi = x;
         } else if before(x, self.lo) {
             self.lo = x;
         } else if before(self.hi, x) {
@@ -130,6 +137,7 @@ impl Span {
         }
     }
 
+    /// The least interval that holds both. The expected value stays that of `self`.
     pub fn hull(mut self, other: Self) -> Self {
         self.admit(other.lo);
         self.admit(other.hi);
@@ -151,7 +159,8 @@ impl Span {
     }
 
     pub fn abs(self) -> Self {
-        let (a, b) = (self.lo.abs(), self.hi.abs());
+        let a = self.lo.abs();
+        let b = self.hi.abs();
         let lo = if self.spans_zero() { 0.0 } else { a.min(b) };
         Self { value: self.value.abs(), lo, hi: a.max(b), nan: self.nan }
     }
@@ -163,41 +172,59 @@ impl Span {
     }
 }
 
-/// Which relation holds, as the bit that a predicate has for it.
+/// The relations between two floats, each as its bit in a predicate. LLVM numbers a predicate by the set of those for
+/// which it holds.
+pub(crate) const EQUAL: u8 = 1;
+pub(crate) const GREATER: u8 = 2;
+pub(crate) const LESS: u8 = 4;
+const UNORDERED: u8 = 8;
+
 #[inline(always)]
 pub(crate) fn relation(a: f64, b: f64) -> u8 {
     if a == b {
-        1
+        EQUAL
     } else if a > b {
-        2
+        GREATER
     } else if a < b {
-        4
+        LESS
     } else {
-        8
+        UNORDERED
     }
 }
 
+/// The result is known if the predicate accepts all relations that are possible, or none of them.
 pub(crate) fn compare(predicate: FloatPredicate, format: Format, a: Cell, b: Cell) -> Cell {
-    // The predicates are declared in LLVM's order, in which each is the set of its relations.
-    let accepted = predicate as u8;
-    let (Ok(x), Ok(y)) = (Span::operand(a, format), Span::operand(b, format)) else {
+    let (Ok(x), Ok(y)) = (Interval::operand(a, format), Interval::operand(b, format)) else {
         return match predicate {
-            FloatPredicate::False | FloatPredicate::True => Cell::exact(u64::from(accepted & 1)),
-            _ => Cell::vague(Cell::worst(&[a, b]), 1),
+            FloatPredicate::False => Cell::exact(0),
+            FloatPredicate::True => Cell::exact(1),
+            _ => Cell::unknown(Cell::worst(&[a, b]), 1),
         };
     };
-    let possible = u8::from(x.lo <= y.hi && y.lo <= x.hi)
-        | u8::from(x.hi > y.lo) << 1
-        | u8::from(x.lo < y.hi) << 2
-        | u8::from(x.nan || y.nan) << 3;
+    let mut possible = 0;
+    if x.lo <= y.hi && y.lo <= x.hi {
+        possible |= EQUAL;
+    }
+    if x.hi > y.lo {
+        possible |= GREATER;
+    }
+    if x.lo < y.hi {
+        possible |= LESS;
+    }
+    if x.nan || y.nan {
+        possible |= UNORDERED;
+    }
+    // The predicates are declared in LLVM's order.
+    let accepted = predicate as u8;
+    let expected = relation(x.value, y.value) & accepted != 0;
     let varies = possible & accepted != 0 && possible & !accepted != 0;
-    Cell::blurred(u64::from(relation(x.value, y.value) & accepted != 0), u64::from(varies), Cause::Rounding)
+    Cell::partly_known(expected.into(), varies.into(), Cause::Rounding)
 }
 
 /// A float that is either `chosen` or `other`.
 pub(crate) fn either(chosen: Cell, other: Cell, format: Format) -> Cell {
-    match (Span::of(chosen, format), Span::of(other, format)) {
+    match (Interval::of(chosen, format), Interval::of(other, format)) {
         (Ok(a), Ok(b)) => a.hull(b).cell(format),
-        _ => Cell::blurred(chosen.bits, ones(format.bits()), Cell::worst(&[chosen, other])),
+        _ => Cell::partly_known(chosen.bits, ones(format.bits()), Cell::worst(&[chosen, other])),
     }
 }

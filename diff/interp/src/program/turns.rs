@@ -18,14 +18,15 @@
 
 use std::ops::Range;
 
-use airlift_air::ir::Function;
+use airlift_air::ir::{Block, Function};
 use cranelift_entity::EntityRef;
 
 use crate::stop::{Unsupported, within};
 
 const MAX_DEPTH: u64 = 64;
 
-pub(crate) struct Schedule {
+/// The turns of one function. Blocks go by their indices.
+pub(super) struct Turns {
     /// The blocks that can be reached, each after those that dominate it.
     pub order: Vec<usize>,
     turns: Vec<u32>,
@@ -33,10 +34,9 @@ pub(crate) struct Schedule {
     loops: Vec<Option<Range<u32>>>,
 }
 
-impl Schedule {
+impl Turns {
     pub fn new(function: &Function) -> Result<Self, Unsupported> {
-        let targets =
-            |block: &airlift_air::ir::Block| block.terminator.successors().iter().map(|b| b.index()).collect();
+        let targets = |block: &Block| block.terminator.successors().iter().map(|target| target.index()).collect();
         let successors: Vec<Vec<usize>> = function.blocks.values().map(targets).collect();
         let count = successors.len();
         let mut search = Search {
@@ -44,7 +44,7 @@ impl Schedule {
             predecessors: vec![Vec::new(); count],
             open: vec![true; count],
             next_turn: 0,
-            schedule: Self { order: Vec::new(), turns: vec![0; count], loops: vec![None; count] },
+            result: Self { order: Vec::new(), turns: vec![0; count], loops: vec![None; count] },
         };
         let order = search.reverse_postorder(&[0]);
         search.open.fill(false);
@@ -54,7 +54,7 @@ impl Schedule {
             }
         }
         search.place(&order, &[0], 0)?;
-        Ok(Self { order, ..search.schedule })
+        Ok(Self { order, ..search.result })
     }
 
     pub fn turn(&self, block: usize) -> u32 {
@@ -74,24 +74,33 @@ impl Schedule {
     }
 }
 
+/// Finds the loops with Kosaraju's algorithm, from the outermost inwards.
 struct Search {
     successors: Vec<Vec<usize>>,
     predecessors: Vec<Vec<usize>>,
     /// The blocks that the current walk may still enter. None is open between walks.
     open: Vec<bool>,
     next_turn: u32,
-    schedule: Schedule,
+    result: Turns,
 }
 
 impl Search {
     fn set_open(&mut self, blocks: &[usize], open: bool) {
-        blocks.iter().for_each(|&block| self.open[block] = open);
+        for &block in blocks {
+            self.open[block] = open;
+        }
+    }
+
+    /// Closes a block, and says whether it was open.
+    fn enter(&mut self, block: usize) -> bool {
+        std::mem::take(&mut self.open[block])
     }
 
     /// Walks the open blocks from `roots`, which no edge enters.
     fn reverse_postorder(&mut self, roots: &[usize]) -> Vec<usize> {
         self.set_open(roots, false);
         let mut order = Vec::new();
+        // Each block on the stack has the number of its successors that are still to be tried.
         let mut stack: Vec<_> = roots.iter().map(|&root| (root, self.successors[root].len())).collect();
         while let Some((block, left)) = stack.pop() {
             let Some(left) = left.checked_sub(1) else {
@@ -100,7 +109,7 @@ impl Search {
             };
             stack.push((block, left));
             let target = self.successors[block][left];
-            if std::mem::take(&mut self.open[target]) {
+            if self.enter(target) {
                 stack.push((target, self.successors[target].len()));
             }
         }
@@ -115,13 +124,19 @@ impl Search {
         self.set_open(blocks, true);
         self.set_open(headers, false);
         let mut components: Vec<_> = headers.iter().map(|&header| vec![header]).collect();
+        // Walking backwards from each block in that order reaches just its component.
         for root in order {
-            if !std::mem::take(&mut self.open[root]) {
+            if !self.enter(root) {
                 continue;
             }
-            let (mut component, mut next) = (vec![root], 0);
+            let mut component = vec![root];
+            let mut next = 0;
             while let Some(&block) = component.get(next) {
-                component.extend(self.predecessors[block].iter().filter(|&&it| std::mem::take(&mut self.open[it])));
+                for &source in &self.predecessors[block] {
+                    if std::mem::take(&mut self.open[source]) {
+                        component.push(source);
+                    }
+                }
                 next += 1;
             }
             components.push(component);
@@ -129,19 +144,26 @@ impl Search {
         components
     }
 
+    /// Gives turns to the blocks of a loop, or of the whole function.
     fn place(&mut self, blocks: &[usize], headers: &[usize], depth: u64) -> Result<(), Unsupported> {
         within(depth, MAX_DEPTH, "levels of loops")?;
         for (position, component) in self.components(blocks, headers).into_iter().enumerate() {
-            let (first, start) = (component[0], self.next_turn);
-            if position < headers.len() || (component.len() == 1 && !self.successors[first].contains(&first)) {
-                self.schedule.turns[first] = start;
+            let first = component[0];
+            let start = self.next_turn;
+            let is_header = position < headers.len();
+            let has_cycle = component.len() > 1 || self.successors[first].contains(&first);
+            if is_header || !has_cycle {
+                self.result.turns[first] = start;
             } else {
                 self.set_open(&component, true);
                 let is_entered = |&block: &usize| self.predecessors[block].iter().any(|&from| !self.open[from]);
                 let inner: Vec<usize> = component.iter().copied().filter(is_entered).collect();
                 self.place(&component, &inner, depth + 1)?;
-                inner.into_iter().for_each(|header| self.schedule.loops[header] = Some(start..self.next_turn));
+                for header in inner {
+                    self.result.loops[header] = Some(start..self.next_turn);
+                }
             }
+            // For a loop, this is the turn in which lanes wait for the next iteration.
             self.next_turn += 1;
         }
         Ok(())
