@@ -3,6 +3,7 @@
 // The sine of `turns` times pi, exact at the multiples of a half.
 static double sine_pi(double turns) {
     double near = remainder(turns, 2);
+    // The sine is symmetric about a quarter turn.
     if (fabs(near) > 0.5) near = copysign(1, near) - near;
     return near == 0 ? copysign(0, turns) : sin(M_PI * near);
 }
@@ -13,14 +14,18 @@ static double next_after(char kind, double from, double to) {
     if (isnan(from) || isnan(to)) return NAN;
     if (from == to) return to;
     if (from == 0) return copysign(decode(kind, 1), to);
-    return decode(kind, encode(kind, from) + ((from < to) == (from > 0) ? 1 : -1));
+    // The bits of a float rise with its magnitude.
+    bool grows = (from < to) == (from > 0);
+    return decode(kind, encode(kind, from) + (grows ? 1 : -1));
 }
 
+// `powr`, which has the NaNs of exp(y * log(x)).
 static double power_of_positive(double x, double y) {
     bool undefined = x < 0 || isnan(x) || isnan(y) || (y == 0 && (x == 0 || isinf(x))) || (x == 1 && isinf(y));
     return undefined ? NAN : pow(fabs(x), y);
 }
 
+// One element of a function whose operands and result are all floats. The caller rounds it.
 static long double real_function(const char *stem, char kind, double x, double y, double z) {
     static const struct {
         const char *stem;
@@ -33,6 +38,7 @@ static long double real_function(const char *stem, char kind, double x, double y
         {"atan", atan},   {"sinh", sinh},     {"cosh", cosh},       {"tanh", tanh},   {"asinh", asinh},
         {"acosh", acosh}, {"atanh", atanh},
     };
+    // The commonest come before the search of the table. A long double has the bits to round a narrow `fma` once.
     if (IS("fma")) return kind == 'f' ? fmaf(x, y, z) : (long double)x * y + z;
     if (IS("fmin")) return fmin(x, y);
     if (IS("fmax")) return fmax(x, y);
@@ -62,15 +68,16 @@ static long double real_function(const char *stem, char kind, double x, double y
     unsupported(stem);
 }
 
-static void float_intrinsic(const Intrinsic *it, Slot *slots) {
-    const char *stem = after(it->stem, "fast_") ? after(it->stem, "fast_") : it->stem;
-    Shape shape = it->shapes[1];
+static void float_intrinsic(const Intrinsic *call, Slot *slots) {
+    const char *stem = after(call->stem, "fast_") ? after(call->stem, "fast_") : call->stem;
+    Shape shape = call->shapes[1];
     double dot = -0.0;
     for (unsigned index = 0; index < shape.length; index++) {
         double x = REAL(1, index);
         int exponent = 0;
         if (IS("dot")) {
-            RETURN_REAL(0, dot += x * REAL(2, index));
+            dot += x * REAL(2, index);
+            RETURN_REAL(0, dot);
         } else if (IS("ldexp")) {
             RETURN_REAL(index, ldexp(x, (int32_t)BITS(2, index)));
         } else if (IS("ilogb")) {
@@ -80,59 +87,97 @@ static void float_intrinsic(const Intrinsic *it, Slot *slots) {
             put((Shape){'i', 32, shape.length}, POINTER(2), index, exponent);
         } else {
             RETURN_REAL(index, real_function(stem, shape.kind, x, REAL(2, index), REAL(3, index)));
-            if (IS("sincos") || IS("modf")) put(shape, POINTER(2), index, encode(shape.kind, IS("modf") ? trunc(x) : cos(x)));
+            if (IS("sincos")) put(shape, POINTER(2), index, encode(shape.kind, cos(x)));
+            if (IS("modf")) put(shape, POINTER(2), index, encode(shape.kind, trunc(x)));
         }
     }
 }
 
-// The name is `convert.TO-KIND.TO-TYPE.FROM-KIND.FROM-TYPE`.
-static void convert(const Intrinsic *it, Slot *slots) {
+// A float as an integer of `bits`, which saturates. Apple's GPUs give 0 for a NaN, and for an infinity as a `long`.
+static uint64_t to_integer(long double real, unsigned bits, bool is_signed) {
+    if (isnan(real) || (is_signed && bits == 64 && isinf(real))) return 0;
+    if (is_signed) {
+        long double limit = ldexpl(1, bits - 1);
+        return real >= limit ? ones(bits - 1) : (uint64_t)(int64_t)fmaxl(real, -limit);
+    }
+    return real >= ldexpl(1, bits) ? ones(bits) : (uint64_t)fmaxl(real, 0);
+}
+
+// The name is `convert.TO-KIND.TO-TYPE.FROM-KIND.FROM-TYPE`, and a kind is f, s or u.
+static void convert(const Intrinsic *call, Slot *slots) {
     char to_kind, from_kind;
-    if (sscanf(it->name, "convert.%c.%*[^.].%c", &to_kind, &from_kind) != 2) unsupported(it->name);
-    unsigned bits = it->shapes[0].bits;
-    for (unsigned index = 0; index < it->shapes[0].length; index++) {
-        __int128 whole = widen(BITS(1, index), it->shapes[1].bits, from_kind == 's');
-        long double real = from_kind == 'f' ? REAL(1, index) : from_kind == 's' ? (long double)(int64_t)whole : (uint64_t)whole;
+    if (sscanf(call->name, "convert.%c.%*[^.].%c", &to_kind, &from_kind) != 2) unsupported(call->name);
+    unsigned bits = call->shapes[0].bits;
+    for (unsigned index = 0; index < call->shapes[0].length; index++) {
+        __int128 whole = widen(BITS(1, index), call->shapes[1].bits, from_kind == 's');
+        long double real;
+        if (from_kind == 'f') {
+            real = REAL(1, index);
+        } else if (from_kind == 's') {
+            real = (int64_t)whole;
+        } else {
+            real = (uint64_t)whole;
+        }
+
         if (to_kind == 'f') {
             RETURN_REAL(index, real);
         } else if (bits == 1) {
             RETURN_BITS(index, real != 0);
-        } else if (from_kind != 'f') {
-            RETURN_BITS(index, whole);
-        } else if (isnan(real) || (to_kind == 's' && bits == 64 && isinf(real))) {
-            RETURN_BITS(index, 0);
-        } else if (to_kind == 's') {
-            long double limit = ldexpl(1, bits - 1);
-            RETURN_BITS(index, real >= limit ? ones(bits - 1) : (uint64_t)(int64_t)fmaxl(real, -limit));
+        } else if (from_kind == 'f') {
+            RETURN_BITS(index, to_integer(real, bits, to_kind == 's'));
         } else {
-            RETURN_BITS(index, real >= ldexpl(1, bits) ? ones(bits) : (uint64_t)fmaxl(real, 0));
+            RETURN_BITS(index, whole);
         }
     }
 }
 
-static void packing(const Intrinsic *it, Slot *slots) {
-    bool packs = is_real(it->shapes[1]), is_signed = strstr(it->name, "snorm"), srgb = strstr(it->name, "srgb");
-    unsigned length = it->shapes[packs].length, shift = 0;
+// One channel of a format of normalized integers.
+typedef struct {
+    unsigned bits;
+    bool is_signed, is_srgb;
+    // The code of 1.
+    double scale;
+} Channel;
+
+// The channel at `index` of the `count` that the format in the intrinsic's name has.
+static Channel channel_of(const Intrinsic *call, unsigned index, unsigned count) {
+    Channel channel = {.bits = 32 / count, .is_signed = strstr(call->name, "snorm")};
+    if (strstr(call->name, "10a2")) channel.bits = index < 3 ? 10 : 2;
+    if (strstr(call->name, "565")) channel.bits = index == 1 ? 6 : 5;
+    // Alpha is always linear.
+    channel.is_srgb = strstr(call->name, "srgb") && index < 3;
+    channel.scale = ones(channel.bits - channel.is_signed);
+    return channel;
+}
+
+static void pack(const Intrinsic *call, Slot *slots) {
     uint64_t packed = 0;
-    for (unsigned index = 0; index < length; index++) {
-        unsigned bits = strstr(it->name, "10a2") ? (index < 3 ? 10 : 2) : length == 3 ? 5 + index % 2 : 32 / length;
-        double scale = ones(bits - is_signed);
-        if (packs) {
-            double x = isnan(REAL(1, index)) ? 0 : fmin(fmax(REAL(1, index), -is_signed), 1);
-            if (srgb && index < 3) x = x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055;
-            packed |= ((int64_t)rint(x * scale) & ones(bits)) << shift;
-            RETURN_BITS(0, packed);
-        } else {
-            double x = fmax((int64_t)widen(BITS(1, 0) >> shift & ones(bits), bits, is_signed) / scale, -1);
-            if (srgb && index < 3) x = x <= 0.04045 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4);
-            RETURN_REAL(index, x);
-        }
-        shift += bits;
+    unsigned shift = 0;
+    for (unsigned index = 0; index < call->shapes[1].length; index++) {
+        Channel channel = channel_of(call, index, call->shapes[1].length);
+        double least = channel.is_signed ? -1 : 0;
+        double x = isnan(REAL(1, index)) ? 0 : fmin(fmax(REAL(1, index), least), 1);
+        if (channel.is_srgb) x = x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055;
+        packed |= ((int64_t)rint(x * channel.scale) & ones(channel.bits)) << shift;
+        shift += channel.bits;
+    }
+    RETURN_BITS(0, packed);
+}
+
+static void unpack(const Intrinsic *call, Slot *slots) {
+    uint64_t packed = BITS(1, 0);
+    for (unsigned index = 0; index < call->shapes[0].length; index++) {
+        Channel channel = channel_of(call, index, call->shapes[0].length);
+        int64_t code = widen(packed & ones(channel.bits), channel.bits, channel.is_signed);
+        double x = fmax(code / channel.scale, -1);
+        if (channel.is_srgb) x = x <= 0.04045 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4);
+        RETURN_REAL(index, x);
+        packed >>= channel.bits;
     }
 }
 
 // Two floats of 11 bits and one of 10, without signs. Each has five bits of exponent with a bias of 15.
-static void unpack_rg11b10(const Intrinsic *it, Slot *slots) {
+static void unpack_rg11b10(const Intrinsic *call, Slot *slots) {
     for (unsigned index = 0; index < 3; index++) {
         int fraction_bits = index < 2 ? 6 : 5;
         uint64_t field = BITS(1, 0) >> 11 * index;
@@ -149,7 +194,7 @@ static void unpack_rg11b10(const Intrinsic *it, Slot *slots) {
 }
 
 // Three fractions of nine bits, and above them the exponent that they share, with a bias of 15.
-static void unpack_rgb9e5(const Intrinsic *it, Slot *slots) {
+static void unpack_rgb9e5(const Intrinsic *call, Slot *slots) {
     int exponent = BITS(1, 0) >> 27;
     for (unsigned index = 0; index < 3; index++) {
         double fraction = (BITS(1, 0) >> 9 * index & 511) / 512.0;

@@ -1,4 +1,7 @@
 // What the parts of the runtime share. They are compiled as one unit, in the order of `RUNTIME` in lib.rs.
+//
+// The runtime finds what to do from the words of an intrinsic's name, and never from the reader's table. That is on
+// purpose: it makes the host a check on the reader too.
 
 #define _XOPEN_SOURCE 700
 #define _DEFAULT_SOURCE
@@ -28,21 +31,29 @@ typedef struct {
 // `kind` is i (integer), p (pointer), f (float), h (half), b (bfloat) or v (void).
 typedef struct {
     char kind;
+    // The width of an element, and how many there are.
     unsigned bits, length;
 } Shape;
 
+typedef struct Intrinsic Intrinsic;
+typedef void Implementation(const Intrinsic *, Slot *);
+
 // An intrinsic. Slot and shape 0 are its result, and its operands follow.
-typedef struct Intrinsic {
-    // All of its name after `air.`, and that up to the next dot.
-    char *name, *stem;
+struct Intrinsic {
+    // All of its name after `air.`.
+    char *name;
+    // That up to the next dot.
+    char *stem;
     bool is_signed;
     unsigned operands;
     Shape shapes[MAX_OPERANDS + 1];
-    void (*run)(const struct Intrinsic *, Slot *);
-} Intrinsic;
+    Implementation *run;
+};
 
+// Whether the variable `stem` of the function that it stands in is this word.
 #define IS(word) (strcmp(stem, word) == 0)
 
+// Ends the program, and tells lib.rs what the runtime lacks.
 static _Noreturn void unsupported(const char *what) {
     fprintf(stderr, "%s\n", what);
     exit(UNSUPPORTED);

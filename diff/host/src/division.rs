@@ -1,43 +1,51 @@
-//! Keeps integer division from trapping. Metal leaves its result undefined where the host's processor would.
+//! Keeps integer division from trapping. Where the host's processor would trap, Metal only leaves the result undefined.
 
-use airlift_air::ir::{BinaryOp, ConstantKind, FuncId, Inst, IntFlags, IntPredicate, Module, Op, Type, TypeId, Value};
+use airlift_air::ir::{
+    BinaryOp, BlockId, ConstantKind, FuncId, Inst, IntFlags, IntPredicate, Module, Op, Type, TypeId, Value,
+};
 
 /// Divides by one instead, wherever the divisor is zero or the quotient overflows.
 pub(crate) fn guard(module: &mut Module, id: FuncId) {
     for block in module.functions[id].blocks.keys() {
-        let mut list = Vec::new();
         for inst in std::mem::take(&mut module.functions[id].blocks[block].insts) {
-            let Inst { op, ty, args, .. } = module.functions[id].insts[inst].clone();
-            if let Op::Binary(op @ (BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem), _) = op {
-                let (element, length) = module.types.elements(ty);
-                let sign = 1 << (module.types.scalar_bits(element).unwrap_or(1).clamp(1, 64) - 1);
-                let [zero, one, minus_one, least] = [0, 1, u64::MAX, sign].map(|bits| splat(module, ty, bits));
-                let flag =
-                    if element == ty { TypeId::I1 } else { module.types.intern(Type::Vector(TypeId::I1, length)) };
-                let mut add = |op, ty, args: &[Value]| {
-                    list.push(module.functions[id].insts.push(Inst::new(op, ty, args.iter().copied())));
-                    Value::Inst(list[list.len() - 1])
-                };
-                let mut traps = add(Op::ICmp(IntPredicate::Eq), flag, &[args[1], zero]);
-                if matches!(op, BinaryOp::SDiv | BinaryOp::SRem) {
-                    let ends = [[args[0], least], [args[1], minus_one]];
-                    let ends = ends.map(|pair| add(Op::ICmp(IntPredicate::Eq), flag, &pair));
-                    let overflows = add(Op::Binary(BinaryOp::And, IntFlags::default()), flag, &ends);
-                    traps = add(Op::Binary(BinaryOp::Or, IntFlags::default()), flag, &[traps, overflows]);
-                }
-                let divisor = add(Op::Select, ty, &[traps, one, args[1]]);
-                module.functions[id].insts[inst].args[1] = divisor;
+            let division = module.functions[id].insts[inst].clone();
+            if let Op::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem, _) = division.op {
+                module.functions[id].insts[inst].args[1] = safe_divisor(module, id, block, &division);
             }
-            list.push(inst);
+            module.functions[id].blocks[block].insts.push(inst);
         }
-        module.functions[id].blocks[block].insts = list;
     }
+}
+
+/// Appends to a block what computes the divisor that a division takes instead of its own.
+fn safe_divisor(module: &mut Module, id: FuncId, block: BlockId, division: &Inst) -> Value {
+    let ty = division.ty;
+    let dividend = division.args[0];
+    let divisor = division.args[1];
+    let (element, length) = module.types.elements(ty);
+    let flags = if element == ty { TypeId::I1 } else { module.types.intern(Type::Vector(TypeId::I1, length)) };
+    let width = module.types.scalar_bits(element).unwrap_or(1).clamp(1, 64);
+    let [zero, one, minus_one, least] = [0, 1, u64::MAX, 1 << (width - 1)].map(|bits| splat(module, ty, bits));
+
+    let function = &mut module.functions[id];
+    let mut on_flags = |op, args: [Value; 2]| function.append(block, Inst::new(op, flags, args));
+    let mut traps = on_flags(Op::ICmp(IntPredicate::Eq), [divisor, zero]);
+    if let Op::Binary(BinaryOp::SDiv | BinaryOp::SRem, _) = division.op {
+        let is_least = on_flags(Op::ICmp(IntPredicate::Eq), [dividend, least]);
+        let by_minus_one = on_flags(Op::ICmp(IntPredicate::Eq), [divisor, minus_one]);
+        let overflows = on_flags(Op::Binary(BinaryOp::And, IntFlags::NONE), [is_least, by_minus_one]);
+        traps = on_flags(Op::Binary(BinaryOp::Or, IntFlags::NONE), [traps, overflows]);
+    }
+    function.append(block, Inst::new(Op::Select, ty, [traps, one, divisor]))
 }
 
 /// The scalar or vector whose every element has these bits.
 fn splat(module: &mut Module, ty: TypeId, bits: u64) -> Value {
     let (element, length) = module.types.elements(ty);
     let scalar = module.scalar(element, bits);
-    let members = || ConstantKind::Aggregate(vec![scalar; length as usize].into());
-    Value::Const(if element == ty { scalar } else { module.constants.intern(ty, members()) })
+    if element == ty {
+        return Value::Const(scalar);
+    }
+    let members = vec![scalar; length as usize];
+    Value::Const(module.constants.intern(ty, ConstantKind::Aggregate(members.into())))
 }

@@ -5,26 +5,31 @@ use std::process::{Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::Error;
+use crate::error::{DEADLINE, Error};
 
-pub(crate) const DEADLINE: Duration = Duration::from_secs(300);
 /// How much of a program's standard error is kept.
 const MESSAGE_BYTES: u64 = 1000;
 
-pub(crate) struct Failure {
-    pub status: ExitStatus,
-    pub message: String,
+pub(crate) enum Ending {
+    Success,
+    /// The message is the start of its standard error.
+    Failure {
+        status: ExitStatus,
+        message: String,
+    },
 }
 
-/// Waits for a command, and says how it failed if it did.
-pub(crate) fn finish(command: &mut Command) -> Result<Option<Failure>, Error> {
+/// Runs a command to its end.
+pub(crate) fn finish(command: &mut Command) -> Result<Ending, Error> {
+    // Unlike a pipe, a file never fills up and blocks the child.
     let mut errors = tempfile::tempfile()?;
     let mut child = command.stderr(errors.try_clone()?).spawn()?;
     let start = Instant::now();
     let status = loop {
         match child.try_wait()? {
-            Some(status) if status.success() => return Ok(None),
+            Some(status) if status.success() => return Ok(Ending::Success),
             Some(status) => break status,
+            // The pauses grow, so a quick program is noticed soon and a slow one costs little.
             None if start.elapsed() < DEADLINE => thread::sleep(Duration::from_millis(1) + start.elapsed() / 16),
             None => {
                 child.kill()?;
@@ -36,5 +41,5 @@ pub(crate) fn finish(command: &mut Command) -> Result<Option<Failure>, Error> {
     let mut message = Vec::new();
     errors.rewind()?;
     errors.take(MESSAGE_BYTES).read_to_end(&mut message)?;
-    Ok(Some(Failure { status, message: String::from_utf8_lossy(&message).trim().to_owned() }))
+    Ok(Ending::Failure { status, message: String::from_utf8_lossy(&message).trim().to_owned() })
 }

@@ -9,13 +9,15 @@ use airlift_air::entry::Entry;
 #[test]
 #[ignore = "needs clang 17 or later"]
 fn the_cases_meet_their_expectations() {
-    let (host, mut compared) = (Host::new().unwrap(), 0);
+    let host = Host::new().unwrap();
+    let mut compared = 0;
     for path in Case::find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/cases")).unwrap() {
         let case = Case::read(&path).unwrap();
         let ModuleSource::File(file) = &case.module else { continue };
         let module = airlift_air::read(&std::fs::read(file).unwrap()).unwrap();
         let entry = Entry::decode(&module, Some(&case.entry)).unwrap();
         let buffers = match host.run(&module, &entry, &case.launch, 32) {
+            // The host runs no draws, and no kernels with textures or samplers.
             Err(Error::Unsupported(what)) if what.contains("textures") || what.contains("arguments") => continue,
             result => result.unwrap_or_else(|error| panic!("{}: {error}", path.display())),
         };
@@ -24,5 +26,6 @@ fn the_cases_meet_their_expectations() {
             compared += 1;
         }
     }
+    // This fails if the host starts to turn cases down that it used to run.
     assert!(compared >= 19, "only {compared} expectations were compared");
 }

@@ -5,12 +5,17 @@ use airdiff_host::Host;
 use airdiff_interp::{Agreement, Program, Settings};
 use airlift_air::entry::Entry;
 
+/// A number from the environment, for a longer run.
+fn setting(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
+}
+
 #[test]
 #[ignore = "needs clang 17 or later"]
 fn the_interpreter_agrees() {
-    let (host, mut failures) = (Host::new().unwrap(), Vec::new());
-    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    for seed in number("AIRDIFF_FIRST_SEED", 0)..number("AIRDIFF_SEEDS", 20) {
+    let host = Host::new().unwrap();
+    let mut failures = Vec::new();
+    for seed in setting("AIRDIFF_FIRST_SEED", 0)..setting("AIRDIFF_SEEDS", 20) {
         let Generated { module, launch, .. } = Generated::from_seed(seed, &Config::default());
         let entry = Entry::decode(&module, None).unwrap();
         let outcome = Program::new(&module, &entry).unwrap().run(&launch, &Settings::default()).unwrap();
