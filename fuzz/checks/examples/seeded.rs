@@ -6,21 +6,34 @@
 //! and with how often the planner took each choice.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs, io};
+use std::{env, fs, io, iter};
 
 use airdiff_checks::{Checked, Target};
+use airlift_abi::Tier;
 
-/// The inputs that an argument stands for, each with a name.
-fn inputs(argument: String) -> Box<dyn Iterator<Item = (String, io::Result<Vec<u8>>)>> {
-    match argument.split_once("..").and_then(|(first, end)| Some(first.parse::<u64>().ok()?..end.parse().ok()?)) {
-        Some(seeds) => Box::new(seeds.map(|seed| (format!("seed-{seed}"), Ok(seed.to_le_bytes().into())))),
-        None => {
-            let name = Path::new(&argument).file_name().unwrap_or_default().to_string_lossy().into_owned();
-            Box::new([(name, fs::read(argument))].into_iter())
-        }
+struct Input {
+    name: String,
+    bytes: io::Result<Vec<u8>>,
+}
+
+/// The seeds of `FIRST..END`.
+fn seeds(argument: &str) -> Option<Range<u64>> {
+    let (first, end) = argument.split_once("..")?;
+    Some(first.parse().ok()?..end.parse().ok()?)
+}
+
+/// The inputs that an argument stands for.
+fn inputs(argument: String) -> Box<dyn Iterator<Item = Input>> {
+    if let Some(seeds) = seeds(&argument) {
+        return Box::new(
+            seeds.map(|seed| Input { name: format!("seed-{seed}"), bytes: Ok(seed.to_le_bytes().into()) }),
+        );
     }
+    let name = Path::new(&argument).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Box::new(iter::once(Input { name, bytes: fs::read(argument) }))
 }
 
 fn summarise(mut passed: Vec<Checked>, findings: usize) {
@@ -32,16 +45,23 @@ fn summarise(mut passed: Vec<Checked>, findings: usize) {
         passed.iter().map(|checked| checked.agreements).sum::<usize>(),
         passed.get(passed.len() / 2).map_or(0, |checked| checked.instructions),
     );
-    let mut profiles: BTreeMap<String, (u32, BTreeMap<_, u32>)> = BTreeMap::new();
+    let mut planned = BTreeMap::<_, Vec<_>>::new();
     for (profile, tier) in passed.into_iter().filter_map(|checked| checked.planned) {
-        let (total, counts) = profiles.entry(profile).or_default();
-        *total += 1;
-        tier.choices().for_each(|choice| *counts.entry(choice).or_default() += 1);
+        planned.entry(profile).or_default().push(tier);
     }
-    for (profile, (total, counts)) in profiles {
-        let share = |((_, choice), count)| format!("{choice} {:.1}%", 100.0 * f64::from(count) / f64::from(total));
-        println!("{profile}, {total} planned: {}", counts.into_iter().map(share).collect::<Vec<_>>().join(", "));
+    for (profile, tiers) in planned {
+        println!("{profile}, {} planned: {}", tiers.len(), shares(&tiers).join(", "));
     }
+}
+
+/// Each choice, with the share of the tiers that have it.
+fn shares(tiers: &[Tier]) -> Vec<String> {
+    let mut counts = BTreeMap::<_, u32>::new();
+    for choice in tiers.iter().flat_map(|tier| tier.choices()) {
+        *counts.entry(choice).or_default() += 1;
+    }
+    let percent = |count| 100.0 * f64::from(count) / tiers.len() as f64;
+    counts.into_iter().map(|((_axis, choice), count)| format!("{choice} {:.1}%", percent(count))).collect()
 }
 
 fn main() -> ExitCode {
@@ -50,9 +70,10 @@ fn main() -> ExitCode {
         eprintln!("usage: seeded {} FIRST..END|FILE...", Target::ALL.map(Target::name).join("|"));
         return ExitCode::from(2);
     };
-    let (mut passed, mut findings) = (Vec::new(), 0);
-    for (name, input) in arguments.flat_map(inputs) {
-        match input.map(|input| target.check(&input)) {
+    let mut passed = Vec::new();
+    let mut findings = 0;
+    for Input { name, bytes } in arguments.flat_map(inputs) {
+        match bytes.map(|bytes| target.check(&bytes)) {
             Ok(Ok(checked)) => passed.push(checked),
             Ok(Err(finding)) => {
                 findings += 1;
@@ -66,5 +87,5 @@ fn main() -> ExitCode {
         }
     }
     summarise(passed, findings);
-    ExitCode::from(u8::from(findings > 0))
+    if findings > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

@@ -11,6 +11,9 @@ use rand::{RngExt, SeedableRng};
 
 use crate::finding::{Finding, unless_it_panics};
 
+/// The width of Apple's simdgroups, which a case need not state.
+const USUAL_SIMD_WIDTH: u32 = 32;
+
 /// The decisions about options. They follow from the input's seed, so that its other bytes change the kernel alone.
 pub(crate) struct Choices(Xoshiro256PlusPlus);
 
@@ -42,19 +45,22 @@ impl Choices {
         profile
     }
 
-    /// Half of the time the planner is left alone.
+    /// The choices to force. Half of the time the planner is left alone.
     pub fn tier(&mut self) -> TierChoice {
         let mut tier = TierChoice::default();
         if self.0.random() {
-            (tier.calls, tier.memory) = (self.sometimes(Calls::ALL), self.sometimes(Memory::ALL));
-            (tier.flow, tier.simd) = (self.sometimes(Flow::ALL), self.sometimes(Simd::ALL));
+            tier.calls = self.sometimes(Calls::ALL);
+            tier.memory = self.sometimes(Memory::ALL);
+            tier.flow = self.sometimes(Flow::ALL);
+            tier.simd = self.sometimes(Simd::ALL);
             tier.pointers = self.sometimes(Pointers::ALL);
         }
         tier
     }
 }
 
-/// A kernel that its profile supports, so that any refusal but that of a forced tier is a finding.
+/// A generated function, and the options to translate it with. Its profile supports it, so any refusal but that of a
+/// forced tier is a finding.
 pub(crate) struct Drawn {
     pub generated: Generated,
     pub entry: Entry,
@@ -62,6 +68,7 @@ pub(crate) struct Drawn {
 }
 
 impl Drawn {
+    /// A kernel that uses only what `profile` has.
     pub fn new(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
         let mut config = Config::default();
         config.simd_width = simd_width;
@@ -76,20 +83,28 @@ impl Drawn {
                 config.allowed = config.allowed.without(feature);
             }
         }
-        Self::of(Generated::new(Unstructured::new(input), &config), choices, profile, simd_width)
+        Self::with_options(Generated::new(Unstructured::new(input), &config), choices, profile, simd_width)
     }
 
     /// A vertex function, a fragment function or a kernel with textures.
     pub fn graphics(input: &[u8], choices: &mut Choices, mut profile: Profile) -> Result<Self, Finding> {
         // A write to a level that is chosen at run time takes a view of each level, which few devices have room for.
         profile.limits.storage_images = u32::MAX;
-        Self::of(Generated::graphics(Unstructured::new(input)).map_err(Finding::new)?, choices, profile, 32)
+        let generated = Generated::graphics(Unstructured::new(input)).map_err(Finding::new)?;
+        Self::with_options(generated, choices, profile, USUAL_SIMD_WIDTH)
     }
 
-    fn of(generated: Generated, choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
+    fn with_options(
+        generated: Generated,
+        choices: &mut Choices,
+        profile: Profile,
+        simd_width: u32,
+    ) -> Result<Self, Finding> {
         let entry = Entry::decode(&generated.module, Some(ENTRY)).map_err(Finding::new)?;
         let mut options = Options::default();
-        (options.profile, options.simd_width) = (profile, simd_width);
+        options.profile = profile;
+        options.simd_width = simd_width;
+        // Half of the time the function constants are folded in, and else the launch gives them.
         if choices.0.random() {
             options.constants.clone_from(&generated.launch.constants);
         }
@@ -98,22 +113,30 @@ impl Drawn {
 
     /// Runs a check, and gives its finding the case for the options as they stand.
     pub fn attempt<T>(&self, check: impl FnOnce() -> Result<T, Finding>) -> Result<T, Finding> {
-        unless_it_panics(check).map_err(|finding| {
-            let Self { generated, options, .. } = self;
-            let mut case = Case::new(ModuleSource::Text(generated.module.to_string()), ENTRY, generated.launch.clone());
-            case.replay.tier = Some(options.tier.to_string()).filter(|tier| !tier.is_empty());
-            case.replay.profile = Profile::named(&options.profile.name).map(|profile| profile.name);
-            case.replay.specialize = options.constants != generated.launch.constants;
-            case.replay.simd_width = Some(options.simd_width).filter(|&width| width != 32);
-            Finding { case: Some(case.into()), ..finding }
-        })
+        unless_it_panics(check).map_err(|finding| Finding { case: Some(self.case().into()), ..finding })
+    }
+
+    /// The case that replays the function under these options.
+    fn case(&self) -> Case {
+        let Self { generated, options, .. } = self;
+        let mut case = Case::new(ModuleSource::Text(generated.module.to_string()), ENTRY, generated.launch.clone());
+        if options.tier != TierChoice::default() {
+            case.replay.tier = Some(options.tier.to_string());
+        }
+        // A case can only name a built-in profile.
+        case.replay.profile = Profile::named(&options.profile.name).map(|profile| profile.name);
+        case.replay.specialize = options.constants != generated.launch.constants;
+        if options.simd_width != USUAL_SIMD_WIDTH {
+            case.replay.simd_width = Some(options.simd_width);
+        }
+        case
     }
 
     /// The validated translation; `None` if a forced choice does not apply.
     pub fn translate(&self) -> Result<Option<Shader>, Finding> {
         let is_forced = self.options.tier != TierChoice::default();
         match airlift::translate_module(self.generated.module.clone(), &self.entry, &self.options) {
-            Ok(shader) => sound(shader, &self.options.profile).map(Some),
+            Ok(shader) => check_shader(shader, &self.options.profile).map(Some),
             Err(error) if is_forced && error.kind() == airlift::ErrorKind::TierNotApplicable => Ok(None),
             Err(error) => Err(Finding::new(format_args!("{}: {error}", error.kind().status()))),
         }
@@ -121,7 +144,7 @@ impl Drawn {
 }
 
 /// A module that the translator had to replace, or that asks for more than its profile has, shows a bug.
-pub(crate) fn sound(shader: Shader, profile: &Profile) -> Result<Shader, Finding> {
+pub(crate) fn check_shader(shader: Shader, profile: &Profile) -> Result<Shader, Finding> {
     if let Some(complaint) = shader.escalations.first() {
         return Err(Finding::new(format_args!("escalation for {}: {complaint}", profile.name)));
     }

@@ -24,10 +24,14 @@ impl Finding {
     /// Writes the case to `folder`, and says how to replay it.
     pub fn keep(&self, folder: &Path) -> String {
         let Some(case) = &self.case else { return "The input itself replays it.".to_owned() };
-        let options = [("profile", &case.replay.profile), ("tier", &case.replay.tier)];
-        let options =
-            options.map(|(name, value)| value.as_ref().map(|it| format!(" --{name} {it}")).unwrap_or_default());
-        let (module, options) = (folder.join("module.ll"), options.concat());
+        let mut options = String::new();
+        if let Some(profile) = &case.replay.profile {
+            options += &format!(" --profile {profile}");
+        }
+        if let Some(tier) = &case.replay.tier {
+            options += &format!(" --tier {tier}");
+        }
+        let module = folder.join("module.ll");
         match case.write(folder) {
             Ok(path) => {
                 format!("Run it: airdiff run {}\nTranslate it: airlift {}{options}", path.display(), module.display())
@@ -40,6 +44,7 @@ impl Finding {
 /// Makes a finding of a panic.
 pub(crate) fn unless_it_panics<T>(check: impl FnOnce() -> Result<T, Finding>) -> Result<T, Finding> {
     panic::catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|payload| {
+        // A panic carries a `String` if its message has arguments, and else a `&str`.
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         Err(Finding::new(format_args!("panic: {}", message.unwrap_or("no message"))))
     })

@@ -14,6 +14,7 @@ fn on_seeds(target: Target, count: u64) -> u64 {
     (0..count).filter(|&seed| check(seed).agreements > 0).count() as u64
 }
 
+/// Checks each seed file of a target whole, and then cut short or with one byte changed.
 fn on_damaged_files(target: Target) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/seeds").join(target.name());
     for file in fs::read_dir(folder).unwrap() {
@@ -57,7 +58,9 @@ fn text_reads_back() {
 
 #[test]
 fn parsers_survive_damage() {
-    [Target::Bitcode, Target::Text, Target::Metallib, Target::Case].into_iter().for_each(on_damaged_files);
+    for target in [Target::Bitcode, Target::Text, Target::Metallib, Target::Case] {
+        on_damaged_files(target);
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub struct Input {
     pub path: PathBuf,

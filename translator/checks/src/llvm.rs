@@ -5,14 +5,14 @@
 //! Both readers could drop the same thing, so the opcodes are also compared with those in LLVM's own
 //! text, found without a parser.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::Command;
 
 use airlift_air::LibraryFunction;
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::error::Result;
 use crate::inputs::{self, Input};
 use crate::program::{self, Outcome};
 
@@ -21,7 +21,7 @@ use crate::program::{self, Outcome};
 pub struct Arguments {
     #[arg(required = true)]
     libraries: Vec<PathBuf>,
-    /// How many functions to draw
+    /// How many functions to check
     #[arg(long, default_value_t = 1000)]
     sample: usize,
     /// Decides which they are
@@ -32,22 +32,30 @@ pub struct Arguments {
     llvm_dis: PathBuf,
 }
 
+/// The functions of one AIR version.
+#[derive(Default)]
+struct Tally {
+    compared: usize,
+    agreed: usize,
+}
+
+/// Runs the check, and gives the number of faults.
 pub fn run(arguments: &Arguments) -> Result<usize> {
     let inputs = inputs::open(&arguments.libraries)?;
     let sample = inputs::sample(&inputs, arguments.sample, arguments.seed);
     let compare = |&(input, function): &(&Input, &LibraryFunction)| compare(arguments, input, function);
     let differences: Vec<_> = sample.par_iter().map(compare).collect::<Result<_>>()?;
-    let mut versions = BTreeMap::<_, (usize, usize)>::new();
+    let mut versions = BTreeMap::<_, Tally>::new();
     for ((input, function), difference) in sample.iter().zip(&differences) {
-        let (agreed, count) = versions.entry(function.air_version().unwrap_or_default()).or_default();
-        *count += 1;
+        let tally = versions.entry(function.air_version().unwrap_or_default()).or_default();
+        tally.compared += 1;
         match difference {
             Some(difference) => println!("{}: {}: {difference}", input.path.display(), function.name()),
-            None => *agreed += 1,
+            None => tally.agreed += 1,
         }
     }
-    for ((major, minor), (agreed, count)) in versions {
-        println!("AIR {major}.{minor}: {agreed} of {count}");
+    for ((major, minor), Tally { agreed, compared }) in versions {
+        println!("AIR {major}.{minor}: {agreed} of {compared}");
     }
     let faults = differences.iter().flatten().count();
     println!("{} of {} agree", sample.len() - faults, sample.len());
@@ -78,34 +86,52 @@ fn difference<T: AsRef<str>>(ours: &[T], theirs: &[T]) -> Option<String> {
     Some(format!("airlift has `{}` where LLVM has `{}`", item(ours, index), item(theirs, index)))
 }
 
-/// The opcode of each instruction. The IR has no calls that only carry metadata.
+/// The opcode of each instruction.
 fn opcodes(text: &str) -> Vec<&str> {
-    let is_annotation = |line: &str| line.contains("@llvm.dbg.") || line.contains("@llvm.experimental.noalias.scope");
-    let instructions = text.lines().filter_map(|line| line.strip_prefix("  "));
-    instructions
-        .filter(|line| !line.starts_with([' ', ']']) && !is_annotation(line))
-        .map(|line| if line.starts_with('%') { line.split_once(" = ").map_or(line, |parts| parts.1) } else { line })
-        .filter_map(|line| line.split(' ').find(|word| !word.ends_with("tail")))
-        .collect()
+    text.lines().filter_map(opcode).collect()
 }
 
+/// The opcode of the instruction on a line, if there is one that the IR keeps.
+fn opcode(line: &str) -> Option<&str> {
+    let line = line.strip_prefix("  ")?;
+    // The cases of a switch have lines of their own.
+    let is_continuation = line.starts_with([' ', ']']);
+    // The IR has no calls that only carry metadata.
+    let is_annotation = line.contains("@llvm.dbg.") || line.contains("@llvm.experimental.noalias.scope");
+    if is_continuation || is_annotation {
+        return None;
+    }
+    let operation = match line.split_once(" = ") {
+        Some((result, operation)) if result.starts_with('%') => operation,
+        _ => line,
+    };
+    // `tail`, `musttail` and `notail` come before `call`.
+    operation.split(' ').find(|word| !word.ends_with("tail"))
+}
+
+/// The lines of a printed module, in a form that does not depend on LLVM's version.
+///
 /// From version 15, LLVM takes pointee types out of the names of its intrinsics, which moves and merges
 /// their declarations. So such a name is cut before its pointers, and those declarations come last.
 fn lines(printed: &str) -> Vec<String> {
-    let without_pointees = |line: &str| {
-        let cut = || {
-            let name = line.find("@llvm.")?;
-            let end = name + line[name..].find('(')?;
-            let pointers = name + line[name..end].find(".p")?;
-            Some(format!("{}{}", &line[..pointers], &line[end..]))
-        };
-        cut().unwrap_or_else(|| line.to_owned())
-    };
-    let lines = printed.lines().filter(|line| !line.is_empty()).map(without_pointees);
-    let (mut declarations, mut rest): (Vec<_>, Vec<_>) =
-        lines.partition(|line| line.starts_with("declare") && line.contains("@llvm."));
-    declarations.sort();
-    declarations.dedup();
-    rest.append(&mut declarations);
-    rest
+    let mut lines = Vec::new();
+    let mut declarations = BTreeSet::new();
+    for line in printed.lines().filter(|line| !line.is_empty()) {
+        let line = without_pointer_suffixes(line).unwrap_or_else(|| line.to_owned());
+        if line.starts_with("declare") && line.contains("@llvm.") {
+            declarations.insert(line);
+        } else {
+            lines.push(line);
+        }
+    }
+    lines.extend(declarations);
+    lines
+}
+
+/// A line with `@llvm.memcpy.p0i8.p1i8.i64(` cut to `@llvm.memcpy(`; `None` if it has no such name.
+fn without_pointer_suffixes(line: &str) -> Option<String> {
+    let name = line.find("@llvm.")?;
+    let end = name + line[name..].find('(')?;
+    let pointers = name + line[name..end].find(".p")?;
+    Some(format!("{}{}", &line[..pointers], &line[end..]))
 }

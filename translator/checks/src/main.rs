@@ -1,14 +1,13 @@
 //! Checks of the translator that need real libraries, and take longer than a test may.
 
 mod corrupt;
+mod error;
 mod inputs;
 mod llvm;
 mod msl;
 mod program;
 mod read;
 
-use std::io;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -22,19 +21,6 @@ enum Check {
     Msl(msl::Arguments),
 }
 
-/// Why a check could not run.
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
-    #[error("{}: {source}", path.display())]
-    Library { path: PathBuf, source: airlift_air::Error },
-    #[error("{}: {source}", path.display())]
-    Translator { path: PathBuf, source: airlift::Error },
-}
-
-type Result<T> = std::result::Result<T, Error>;
-
 fn main() -> ExitCode {
     let faults = match Check::parse() {
         Check::Read(arguments) => read::run(&arguments),
@@ -43,7 +29,8 @@ fn main() -> ExitCode {
         Check::Llvm(arguments) => llvm::run(&arguments),
     };
     match faults {
-        Ok(faults) => ExitCode::from(u8::from(faults > 0)),
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::from(2)

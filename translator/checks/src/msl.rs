@@ -11,14 +11,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use crate::error::{Error, Result};
 use crate::program::{self, Outcome};
-use crate::{Error, Result};
 
 /// Translates functions for the moltenvk profile, and has SPIRV-Cross turn each into Metal source.
 #[derive(clap::Args)]
 pub struct Arguments {
     library: PathBuf,
-    /// How many functions to draw [default: all]
+    /// How many functions to check [default: all]
     #[arg(long)]
     sample: Option<usize>,
     /// Decides which they are
@@ -36,6 +36,7 @@ enum Verdict {
     Fault(String),
 }
 
+/// Runs the check, and gives the number of faults.
 pub fn run(arguments: &Arguments) -> Result<usize> {
     let path = &arguments.library;
     let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
@@ -46,7 +47,9 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
         functions.truncate(count);
     }
     let verdicts: Vec<_> = functions.par_iter().map(|&function| convert(arguments, function)).collect::<Result<_>>()?;
-    let (mut converted, mut refused, mut faults) = (0, 0, 0);
+    let mut converted = 0;
+    let mut refused = 0;
+    let mut faults = 0;
     for (function, verdict) in functions.iter().zip(verdicts) {
         match verdict {
             Verdict::Converted => converted += 1,

@@ -4,19 +4,22 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::thread;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub enum Outcome {
+    /// What it wrote, if it succeeded.
     Output(String),
     /// The first line of its complaint.
     Failure(String),
 }
 
+/// Runs a command with `input` on its standard input. It is an error only if it cannot be run at all.
 pub fn filter(command: &mut Command, input: &[u8]) -> Result<Outcome> {
     let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let output = child.and_then(|mut child| {
         let stdin = child.stdin.take();
         thread::scope(|scope| {
+            // Another thread writes, or both processes could wait on a full pipe.
             // A program that stops reading says why in its exit status.
             scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
             child.wait_with_output()

@@ -1,4 +1,4 @@
-//! Reads every function.
+//! Reads and verifies every function of some libraries, and times that.
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -7,7 +7,8 @@ use airlift_air::LibraryFunction;
 use airlift_air::entry::FunctionKind;
 use airlift_air::ir::Function;
 
-use crate::{Result, inputs};
+use crate::error::Result;
+use crate::inputs;
 
 /// Reads and verifies every function of each library on one thread, and says how long that takes.
 #[derive(clap::Args)]
@@ -16,15 +17,21 @@ pub struct Arguments {
     libraries: Vec<PathBuf>,
 }
 
+/// Runs the check, and gives the number of faults.
 pub fn run(arguments: &Arguments) -> Result<usize> {
     let mut faults = 0;
     for input in inputs::open(&arguments.libraries)? {
-        let (path, library) = (input.path.display(), &input.library);
+        let path = input.path.display();
+        let library = &input.library;
+        // A function without a stage has no entry point to decode, so only its module is read.
         let load = |function: &LibraryFunction| match function.kind().and_then(FunctionKind::stage) {
-            Some(_) => library.load(function).map(|loaded| loaded.0),
+            Some(_) => library.load(function).map(|(module, _entry)| module),
             None => library.module(function),
         };
-        let (start, count, mut read, mut instructions) = (Instant::now(), library.functions().len(), 0, 0);
+        let count = library.functions().len();
+        let mut read = 0;
+        let mut instructions = 0;
+        let start = Instant::now();
         for function in library.functions() {
             match load(function) {
                 Ok(module) => {

@@ -78,8 +78,7 @@ impl Writer<'_> {
         }
 
         if !kind.is_cube() {
-            // Vulkan takes an offset at run time only in a gather. In a sample it is added to the coordinates, for which
-            // the level must be known.
+            // The translator takes an offset at run time only in a gather, or where only level 0 can be sampled.
             let may_vary = gathers || (source == Source::Constant && state.mip.is_none());
             let offset = if may_vary && self.rng.one_in(3) { self.integers(axes) } else { self.constant_offset(axes) };
             args.extend([Value::flag(!self.rng.one_in(6)), offset]);

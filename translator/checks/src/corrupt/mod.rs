@@ -14,9 +14,12 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
-use crate::{Error, Result, inputs};
+use crate::error::{Error, Result};
+use crate::inputs;
 
+/// The most memory of a worker.
 const MEMORY_KIB: u64 = 1 << 20;
+/// The most time for one input.
 const TIME: Duration = Duration::from_secs(1);
 /// The time is CPU time, so a worker on a busy machine gets this long before it is taken to hang.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -35,10 +38,12 @@ pub struct Arguments {
     /// Write the input for --seed to this file, and do nothing else
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Be the second process
     #[arg(long, hide = true)]
     worker: bool,
 }
 
+/// What became of the inputs so far.
 #[derive(Default)]
 struct Tally {
     statuses: BTreeMap<String, u64>,
@@ -57,27 +62,34 @@ impl Tally {
     }
 }
 
+/// Runs the check, and gives the number of faults.
 pub fn run(arguments: &Arguments) -> Result<usize> {
     let inputs = inputs::open(&arguments.libraries)?;
-    let (mut seed, end) = (arguments.seed, arguments.seed.saturating_add(arguments.count));
+    let end = arguments.seed.saturating_add(arguments.count);
     if let Some(path) = &arguments.save {
-        return worker::save(&inputs, seed, path).and(Ok(0));
+        worker::save(&inputs, arguments.seed, path)?;
+        return Ok(0);
     }
     if arguments.worker {
-        return worker::run(&inputs, seed..end).and(Ok(0));
+        worker::run(&inputs, arguments.seed..end)?;
+        return Ok(0);
     }
     let mut tally = Tally::default();
+    let mut seed = arguments.seed;
     while seed < end {
         let supervised = supervise(arguments, seed, end, &mut tally);
         seed = supervised.map_err(|source| Error::Io { path: "the worker".into(), source })?;
     }
-    tally.statuses.iter().for_each(|(status, count)| println!("{status}: {count}"));
+    for (status, count) in &tally.statuses {
+        println!("{status}: {count}");
+    }
     println!("{} faults in {} inputs; the slowest took {:.2?}", tally.faults, arguments.count, tally.slowest);
     Ok(tally.faults)
 }
 
 /// Runs one worker for as long as it lasts, and returns the first seed that is still to do.
 fn supervise(arguments: &Arguments, first: u64, end: u64, tally: &mut Tally) -> io::Result<u64> {
+    // The shell sets the limit, and then becomes the worker.
     let mut worker = Command::new("sh")
         .args(["-c", &format!("ulimit -v {MEMORY_KIB}; exec \"$0\" \"$@\"")])
         .arg(env::current_exe()?)
@@ -85,6 +97,7 @@ fn supervise(arguments: &Arguments, first: u64, end: u64, tally: &mut Tally) -> 
         .args(&arguments.libraries)
         .stdout(Stdio::piped())
         .spawn()?;
+    // A thread reads the lines, since a channel can wait with a time-out and a pipe cannot.
     let (sender, lines) = mpsc::channel();
     let output = BufReader::new(worker.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
     thread::spawn(move || output.lines().map_while(io::Result::ok).try_for_each(|line| sender.send(line)));
@@ -95,8 +108,12 @@ fn supervise(arguments: &Arguments, first: u64, end: u64, tally: &mut Tally) -> 
             return Ok(seed + 1);
         };
         let mut fields = line.splitn(3, ' ');
-        let [status, micros, reason] = [(); 3].map(|()| fields.next().unwrap_or_default());
-        tally.note(seed, status, Duration::from_micros(micros.parse().unwrap_or(u64::MAX)), reason);
+        let status = fields.next().unwrap_or_default();
+        // A line that cannot be read counts as too slow, and so as a fault.
+        let micros = fields.next().and_then(|field| field.parse().ok()).unwrap_or(u64::MAX);
+        let reason = fields.next().unwrap_or_default();
+        tally.note(seed, status, Duration::from_micros(micros), reason);
     }
-    worker.wait().and(Ok(end))
+    worker.wait()?;
+    Ok(end)
 }

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use airlift::abi::Profile;
 use airlift::{Library, Options, Shader};
+use cpu_time::ThreadTime;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::damage;
+use crate::error::{Error, Result};
 use crate::inputs::Input;
-use crate::{Error, Result};
 
+/// The stack that Rust gives a new thread, and so what a host is likely to have.
 const STACK_BYTES: usize = 2 << 20;
 /// A library above this size gives only its modules, since copying all of it would be most of the work.
 const WHOLE_LIBRARY_BYTES: u64 = 2 << 20;
@@ -54,13 +55,18 @@ impl Trial {
 
     fn translate(&self) -> std::result::Result<Shader, airlift::Error> {
         let library = Library::open(&self.bytes)?;
-        let function = library.functions().nth(self.function % library.functions().len().max(1));
+        let function = match library.functions().nth(self.function % library.functions().len().max(1)) {
+            Some(function) => function,
+            // The damage has left no function, and this gives the translator's own error for that.
+            None => library.only_function()?,
+        };
         let mut options = Options::default();
         options.profile = Profile::named(self.profile).unwrap_or_default();
-        function.map_or_else(|| library.only_function(), Ok)?.translate(&options)
+        function.translate(&options)
     }
 }
 
+/// Writes the input of one seed to a file, so that a fault can be replayed.
 pub fn save(inputs: &[Input], seed: u64, path: &Path) -> Result<()> {
     let trial = Trial::new(inputs, seed)?;
     println!("profile {}, function {} modulo their number", trial.profile, trial.function);
@@ -70,15 +76,15 @@ pub fn save(inputs: &[Input], seed: u64, path: &Path) -> Result<()> {
 /// Prints a status, the microseconds and a reason for each seed. A panic ends the process.
 pub fn run(inputs: &[Input], seeds: Range<u64>) -> Result<()> {
     let work = || {
-        let clock = Instant::now();
         for seed in seeds {
-            let (trial, start) = (Trial::new(inputs, seed)?, cpu_time(clock));
+            let trial = Trial::new(inputs, seed)?;
+            let start = ThreadTime::now();
             let (status, reason) = match trial.translate() {
                 Ok(shader) if shader.escalations.is_empty() => ("ok", String::new()),
                 Ok(shader) => ("escalation", shader.escalations.concat()),
                 Err(error) => (error.kind().status(), error.to_string()),
             };
-            println!("{status} {} {}", (cpu_time(clock) - start).as_micros(), reason.escape_debug());
+            println!("{status} {} {}", start.elapsed().as_micros(), reason.escape_debug());
         }
         Ok(())
     };
@@ -87,11 +93,4 @@ pub fn run(inputs: &[Input], seeds: Range<u64>) -> Result<()> {
         let thread = thread.map_err(|source| Error::Io { path: "the worker".into(), source })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-/// The time that this thread has run, where Linux says; elsewhere, the time on the clock.
-fn cpu_time(clock: Instant) -> Duration {
-    let statistics = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-    let nanoseconds = statistics.split(' ').next().and_then(|field| field.parse().ok());
-    nanoseconds.map_or_else(|| clock.elapsed(), Duration::from_nanos)
 }

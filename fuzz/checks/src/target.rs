@@ -1,0 +1,80 @@
+//! The fuzz targets, and how libFuzzer runs them.
+
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{self, Command};
+use std::{env, panic};
+
+use crate::checked::Checked;
+use crate::finding::{self, Finding};
+use crate::{generated, parsers};
+
+/// A property, and the fuzz target of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each target's own file describes it")]
+pub enum Target {
+    Emit,
+    Passes,
+    Differential,
+    Roundtrip,
+    Bitcode,
+    Text,
+    Metallib,
+    Case,
+}
+
+impl Target {
+    /// Every target.
+    pub const ALL: [Self; 8] = [
+        Self::Emit,
+        Self::Passes,
+        Self::Differential,
+        Self::Roundtrip,
+        Self::Bitcode,
+        Self::Text,
+        Self::Metallib,
+        Self::Case,
+    ];
+
+    /// Its name for `cargo fuzz run`.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Checks one input. For the targets that generate a kernel, eight bytes are a whole input: a seed.
+    pub fn check(self, input: &[u8]) -> Result<Checked, Finding> {
+        finding::unless_it_panics(|| match self {
+            Self::Emit => generated::emit(input),
+            Self::Passes => generated::passes(input),
+            Self::Differential => generated::differential(input),
+            Self::Roundtrip => generated::roundtrip(input),
+            Self::Bitcode | Self::Text => parsers::module(input),
+            Self::Metallib => parsers::library(input),
+            Self::Case => parsers::case(input),
+        })
+    }
+
+    /// Checks one input for libFuzzer: a finding is printed, kept beside the fuzzer's artifacts, and aborts.
+    pub fn fuzz(self, input: &[u8]) {
+        if let Err(finding) = self.check(input) {
+            let name = format!("case-{}", &airdiff_case::sha256(input)[..16]);
+            let folder = Path::new("fuzz/artifacts").join(self.name()).join(name);
+            eprintln!("\n{}\n{}\n", finding.reason, finding.keep(&folder));
+            process::abort();
+        }
+    }
+}
+
+/// Prepares a fuzzer's process, before libFuzzer reads its options.
+///
+/// libFuzzer's entropic schedule goes through its whole corpus for each rare feature, and a compiler has so many
+/// that this takes four fifths of the time. Unless the command line decides, the process starts again without it.
+pub fn start() {
+    let is_decided = env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"-entropic="));
+    if !is_decided && let Ok(program) = env::current_exe() {
+        let error = Command::new(program).arg("-entropic=0").args(env::args_os().skip(1)).exec();
+        eprintln!("Fuzzing with the entropic schedule, which is slow: {error}");
+    }
+    // libfuzzer-sys would abort at a panic, before its case is written.
+    drop(panic::take_hook());
+}
