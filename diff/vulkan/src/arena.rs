@@ -1,56 +1,64 @@
-//! The memory of a job: one buffer on the device that holds all of Metal's, and its twin on the host.
+//! The memory of a job: one buffer on the device that holds all of Metal's, and a staging buffer on the host.
 //!
 //! ```text
 //! | dummy | address table | buffer 0 | guard | buffer 1 | guard | ... | scratch |
 //! ```
 //!
-//! Guards hold a pattern that shows a write past the end of a buffer. Every device goes through the twin,
-//! so the path that a discrete GPU needs is the one that lavapipe tests.
+//! Guards hold a pattern that shows a write past the end of a buffer. The dummy is bound where the launch has no buffer.
+//! Every device goes through the staging buffer, so the path that a discrete GPU needs is the one that lavapipe tests.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::slice;
 
 use airlift_abi::{Feature, binding};
 use ash::vk;
 
+use crate::Job;
+use crate::context::{Context, Residence};
+use crate::descriptors::{Binding, Descriptor};
 use crate::error::{Called, Error};
-use crate::{Device, Job};
+use crate::job::Surfaces;
 
 /// Buffers start at a multiple of this, which is also the most that Vulkan may ask of a descriptor's offset.
 const ALIGNMENT: u64 = 256;
 const DUMMY: u64 = 0;
 const ADDRESS_TABLE: u64 = ALIGNMENT;
 const FIRST_BUFFER: u64 = 2 * ALIGNMENT;
-const PATTERN: u8 = 0xa5;
+/// What memory holds until something writes it.
+pub(crate) const PATTERN: u8 = 0xa5;
+const ADDRESS_BYTES: usize = size_of::<u64>();
+/// A plan rounds the length of a descriptor up to whole words, so it may reach this far into the guard.
+const WORD_BYTES: u64 = 4;
+
+/// A device address that is stored in a buffer.
+struct StoredAddress {
+    place: Range<usize>,
+    bytes: [u8; ADDRESS_BYTES],
+}
 
 /// A `VkBuffer` with memory of its own.
 struct Allocation<'a> {
-    device: &'a Device,
+    context: &'a Context,
     buffer: vk::Buffer,
     memory: vk::DeviceMemory,
 }
 
 impl<'a> Allocation<'a> {
-    /// Allocates from a memory type with the first of `wishes` that the device can grant.
-    fn new(
-        device: &'a Device,
-        size: u64,
-        usage: vk::BufferUsageFlags,
-        wishes: &[vk::MemoryPropertyFlags],
-    ) -> Result<Self, Error> {
+    fn new(context: &'a Context, size: u64, usage: vk::BufferUsageFlags, residence: Residence) -> Result<Self, Error> {
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let mut flags = vk::MemoryAllocateFlagsInfo::default();
         if usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
             flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
         }
-        let raw = &device.raw;
+        let raw = &context.raw;
         // SAFETY: the size is not zero, the memory suits the buffer, and `Drop` frees whatever was made.
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size).usage(usage);
             let buffer = raw.create_buffer(&info, None).map_err(|_| Error::OutOfMemory(size))?;
-            let mut allocation = Self { device, buffer, memory: vk::DeviceMemory::null() };
+            let mut allocation = Self { context, buffer, memory: vk::DeviceMemory::null() };
             let needs = raw.get_buffer_memory_requirements(buffer);
-            let index = device.memory_type(needs, wishes).ok_or(Error::OutOfMemory(size))?;
+            let index = context.memory_type(needs, residence).ok_or(Error::OutOfMemory(size))?;
             let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
             let memory = raw.allocate_memory(&info.push_next(&mut flags), None);
             allocation.memory = memory.map_err(|_| Error::OutOfMemory(size))?;
@@ -64,8 +72,8 @@ impl Drop for Allocation<'_> {
     fn drop(&mut self) {
         // SAFETY: the job has waited for the queue, and a null handle may be freed.
         unsafe {
-            self.device.raw.destroy_buffer(self.buffer, None);
-            self.device.raw.free_memory(self.memory, None);
+            self.context.raw.destroy_buffer(self.buffer, None);
+            self.context.raw.free_memory(self.memory, None);
         }
     }
 }
@@ -74,7 +82,7 @@ pub(crate) struct Arena<'a> {
     job: &'a Job<'a>,
     on_device: Allocation<'a>,
     on_host: Allocation<'a>,
-    /// The bytes that the twin has: all but the scratch buffer.
+    /// How many bytes are copied between the two: all but the scratch buffer.
     staged: u64,
     /// Where each Metal buffer starts.
     starts: BTreeMap<u32, u64>,
@@ -83,8 +91,7 @@ pub(crate) struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
-    pub(crate) fn new(device: &'a Device, job: &'a Job<'a>) -> Result<Self, Error> {
-        use vk::MemoryPropertyFlags as Flags;
+    pub(crate) fn new(context: &'a Context, job: &'a Job<'a>) -> Result<Self, Error> {
         let mut starts = BTreeMap::new();
         let mut staged = FIRST_BUFFER;
         for (&index, buffer) in job.buffers {
@@ -95,91 +102,110 @@ impl<'a> Arena<'a> {
         let addressed = job.reflection.address_table;
         let mut usage = vk::BufferUsageFlags::STORAGE_BUFFER;
         if addressed {
-            if !device.capabilities.profile.has(Feature::BufferDeviceAddress) {
-                return Err(Error::MissingFeature(Feature::BufferDeviceAddress));
-            }
+            context.require(Feature::BufferDeviceAddress)?;
             usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
         }
-        let size = staged.saturating_add(job.plan.scratch_bytes.next_multiple_of(4));
-        let on_device = Allocation::new(device, size, usage, &[Flags::DEVICE_LOCAL, Flags::empty()])?;
-        let visible = Flags::HOST_VISIBLE | Flags::HOST_COHERENT;
-        let wishes = [visible | Flags::HOST_CACHED, visible];
-        let on_host = Allocation::new(device, staged, vk::BufferUsageFlags::empty(), &wishes)?;
+        let size = staged.saturating_add(job.plan.scratch_bytes.next_multiple_of(WORD_BYTES));
+        let on_device = Allocation::new(context, size, usage, Residence::Device)?;
+        let on_host = Allocation::new(context, staged, vk::BufferUsageFlags::empty(), Residence::Host)?;
 
         let info = vk::BufferDeviceAddressInfo::default().buffer(on_device.buffer);
         // SAFETY: the feature is enabled, and the buffer is bound and has the usage.
-        let address = addressed.then(|| unsafe { device.raw.get_buffer_device_address(&info) });
+        let address = addressed.then(|| unsafe { context.raw.get_buffer_device_address(&info) });
         // A kernel can see the low bits of an address, so they must be those that a case promises.
         let skew = address.unwrap_or(0).wrapping_neg() % ALIGNMENT;
-        starts.values_mut().for_each(|start| *start += skew);
+        for start in starts.values_mut() {
+            *start += skew;
+        }
         Ok(Self { job, on_device, on_host, staged, starts, address })
     }
 
-    /// The descriptors that the job needs, by binding.
-    pub(crate) fn descriptors(&self) -> Result<Vec<(u32, vk::DescriptorBufferInfo)>, Error> {
-        let info = |offset, range| vk::DescriptorBufferInfo { buffer: self.on_device.buffer, offset, range };
+    /// The buffer descriptors that the job needs.
+    pub(crate) fn descriptors(&self) -> Result<Vec<Binding>, Error> {
+        let part = |offset, range| {
+            Descriptor::Buffer(vk::DescriptorBufferInfo { buffer: self.on_device.buffer, offset, range })
+        };
         let mut descriptors = Vec::new();
         for wanted in &self.job.plan.buffers {
-            let index = wanted.binding;
             let descriptor = match wanted.range {
-                Some(range) => {
-                    let end = range.offset.saturating_add(range.length);
-                    let owner = self.job.aliases.get(&index).map_or(index, |alias| alias.buffer);
-                    let buffer = self.job.buffers.get(&owner).filter(|it| end <= it.bytes.len() as u64 + 4);
-                    let start = buffer.and(self.starts.get(&owner));
-                    let start = start.ok_or_else(|| Error::BadJob(format!("buffer {index} is not as planned")))?;
-                    info(start + range.offset, range.length)
-                }
-                None => info(DUMMY, ALIGNMENT),
+                Some(range) => part(self.locate(wanted.binding, range.offset, range.length)?, range.length),
+                None => part(DUMMY, ALIGNMENT),
             };
-            descriptors.push((index, descriptor));
+            descriptors.push(descriptor.at(wanted.binding));
         }
         if self.address.is_some() {
-            descriptors.push((binding::ADDRESS_TABLE, info(ADDRESS_TABLE, ALIGNMENT)));
+            descriptors.push(part(ADDRESS_TABLE, ALIGNMENT).at(binding::ADDRESS_TABLE));
         }
         if self.job.plan.scratch_bytes > 0 {
-            descriptors.push((binding::SCRATCH, info(self.staged, self.job.plan.scratch_bytes)));
+            descriptors.push(part(self.staged, self.job.plan.scratch_bytes).at(binding::SCRATCH));
         }
         Ok(descriptors)
     }
 
-    /// Fills the twin with the buffers, the addresses and the guards.
+    /// Where in the arena a range of the buffer that is bound at a Metal index starts.
+    fn locate(&self, index: u32, offset: u64, length: u64) -> Result<u64, Error> {
+        let owner = self.job.aliases.get(&index).map_or(index, |alias| alias.buffer);
+        match self.job.buffers.get(&owner) {
+            Some(buffer) if offset.saturating_add(length) <= buffer.bytes.len() as u64 + WORD_BYTES => {
+                Ok(self.starts[&owner] + offset)
+            }
+            _ => Err(Error::BadJob(format!("buffer {index} is not as planned"))),
+        }
+    }
+
+    /// Fills the staging buffer with the buffers, the addresses and the guards.
     pub(crate) fn store(&self) -> Result<(), Error> {
         self.with_host(|host| {
             host.fill(PATTERN);
-            host[ADDRESS_TABLE as usize..FIRST_BUFFER as usize].fill(0);
-            for ((&index, buffer), &start) in self.job.buffers.iter().zip(self.starts.values()) {
-                let bytes = &mut host[start as usize..][..buffer.bytes.len()];
+            self.fill_address_table(&mut host[ADDRESS_TABLE as usize..FIRST_BUFFER as usize]);
+            for (&index, buffer) in self.job.buffers {
+                let bytes = &mut host[self.starts[&index] as usize..][..buffer.bytes.len()];
                 bytes.copy_from_slice(&buffer.bytes);
-                for (at, address) in self.pointers(index)? {
-                    bytes[at..at + 8].copy_from_slice(&address);
-                }
-                let Some(address) = self.address else { continue };
-                let aliases = self.job.aliases.iter().filter(|(_, alias)| alias.buffer == index);
-                let bindings = aliases.map(|(&index, alias)| (index, alias.offset)).chain([(index, buffer.offset)]);
-                for (index, offset) in bindings.filter(|&(index, _)| index < binding::BUFFER_COUNT) {
-                    let address = (address + start).wrapping_add(offset);
-                    host[ADDRESS_TABLE as usize + 8 * index as usize..][..8].copy_from_slice(&address.to_le_bytes());
+                for address in self.stored_addresses(index)? {
+                    bytes[address.place].copy_from_slice(&address.bytes);
                 }
             }
             Ok(())
         })
     }
 
-    /// Reads the buffers from the twin, and checks the guards.
-    pub(crate) fn load(&self) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
+    /// The table has the address of what is bound at each Metal index, or null.
+    fn fill_address_table(&self, table: &mut [u8]) {
+        table.fill(0);
+        let Some(base) = self.address else { return };
+        let mut set = |index: u32, buffer: u32, offset: u64| {
+            // Buffers with higher numbers are bound nowhere, and only other buffers point to them.
+            if index < binding::BUFFER_COUNT
+                && let Some(start) = self.starts.get(&buffer)
+            {
+                let address = (base + start).wrapping_add(offset);
+                table[ADDRESS_BYTES * index as usize..][..ADDRESS_BYTES].copy_from_slice(&address.to_le_bytes());
+            }
+        };
+        for (&index, alias) in self.job.aliases {
+            set(index, alias.buffer, alias.offset);
+        }
+        for (&index, buffer) in self.job.buffers {
+            set(index, index, buffer.offset);
+        }
+    }
+
+    /// Reads the buffers from the staging buffer, and checks the guards.
+    pub(crate) fn load(&self) -> Result<Surfaces, Error> {
         self.with_host(|host| {
-            let mut buffers = BTreeMap::new();
-            let ends = self.starts.values().skip(1).chain([&self.staged]);
-            for (((&index, buffer), &start), &end) in self.job.buffers.iter().zip(self.starts.values()).zip(ends) {
-                let (bytes, guard) = host[start as usize..end as usize].split_at(buffer.bytes.len());
+            let mut buffers = Surfaces::new();
+            // A guard reaches to the start of the next buffer.
+            let guard_ends = self.starts.values().skip(1).chain([&self.staged]);
+            for ((&index, before), &end) in self.job.buffers.iter().zip(guard_ends) {
+                let (bytes, guard) = host[self.starts[&index] as usize..end as usize].split_at(before.bytes.len());
                 if let Some(distance) = guard.iter().position(|&byte| byte != PATTERN) {
                     return Err(Error::Overrun { buffer: index, distance: distance as u64 });
                 }
+                // Addresses differ from run to run, so one that the kernel left alone gives way to the launch's bytes.
                 let mut bytes = bytes.to_vec();
-                for (at, address) in self.pointers(index)? {
-                    if bytes[at..at + 8] == address {
-                        bytes[at..at + 8].copy_from_slice(&buffer.bytes[at..at + 8]);
+                for StoredAddress { place, bytes: address } in self.stored_addresses(index)? {
+                    if bytes[place.clone()] == address {
+                        bytes[place.clone()].copy_from_slice(&before.bytes[place]);
                     }
                 }
                 buffers.insert(index, bytes);
@@ -193,7 +219,8 @@ impl<'a> Arena<'a> {
     /// # Safety
     /// `commands` must be recording.
     pub(crate) unsafe fn record_upload(&self, commands: vk::CommandBuffer) {
-        let (raw, region) = (&self.on_device.device.raw, vk::BufferCopy::default().size(self.staged));
+        let raw = &self.on_device.context.raw;
+        let region = vk::BufferCopy::default().size(self.staged);
         // SAFETY: both buffers have the staged bytes, and the scratch buffer follows them.
         unsafe {
             raw.cmd_copy_buffer(commands, self.on_host.buffer, self.on_device.buffer, &[region]);
@@ -209,25 +236,36 @@ impl<'a> Arena<'a> {
     /// # Safety
     /// `commands` must be recording.
     pub(crate) unsafe fn record_download(&self, commands: vk::CommandBuffer) {
-        let (raw, region) = (&self.on_device.device.raw, vk::BufferCopy::default().size(self.staged));
+        let raw = &self.on_device.context.raw;
+        let region = vk::BufferCopy::default().size(self.staged);
         // SAFETY: both buffers have the staged bytes.
         unsafe { raw.cmd_copy_buffer(commands, self.on_device.buffer, self.on_host.buffer, &[region]) }
     }
 
-    /// The place and value of each address in a buffer. A module without the address table follows none.
-    fn pointers(&self, index: u32) -> Result<Vec<(usize, [u8; 8])>, Error> {
-        let (Some(address), Some(buffer)) = (self.address, self.job.buffers.get(&index)) else { return Ok(Vec::new()) };
-        let resolved = buffer.pointers.iter().map(|pointer| {
-            let fits = pointer.at.saturating_add(8) <= buffer.bytes.len() as u64;
-            let start = self.starts.get(&pointer.buffer).filter(|_| fits)?;
-            Some((pointer.at as usize, (address + start).wrapping_add(pointer.offset).to_le_bytes()))
-        });
-        let dangling = || Error::BadJob(format!("a pointer in buffer {index} lies outside it or leads to no buffer"));
-        resolved.collect::<Option<_>>().ok_or_else(dangling)
+    /// The addresses in a buffer. A module without the address table follows none.
+    fn stored_addresses(&self, index: u32) -> Result<Vec<StoredAddress>, Error> {
+        let Some(base) = self.address else { return Ok(Vec::new()) };
+        let buffer = &self.job.buffers[&index];
+        let mut addresses = Vec::new();
+        for pointer in &buffer.pointers {
+            let end = pointer.at.saturating_add(ADDRESS_BYTES as u64);
+            let start = match self.starts.get(&pointer.buffer) {
+                Some(start) if end <= buffer.bytes.len() as u64 => start,
+                _ => {
+                    return Err(Error::BadJob(format!(
+                        "a pointer in buffer {index} lies outside it or leads to no buffer"
+                    )));
+                }
+            };
+            let address = (base + start).wrapping_add(pointer.offset);
+            addresses.push(StoredAddress { place: pointer.at as usize..end as usize, bytes: address.to_le_bytes() });
+        }
+        Ok(addresses)
     }
 
     fn with_host<T>(&self, visit: impl FnOnce(&mut [u8]) -> Result<T, Error>) -> Result<T, Error> {
-        let (raw, memory) = (&self.on_host.device.raw, self.on_host.memory);
+        let raw = &self.on_host.context.raw;
+        let memory = self.on_host.memory;
         // SAFETY: the memory is host-visible, coherent and that long. The device is idle, and the slice does
         // not outlive the mapping.
         unsafe {

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
-use airlift_abi::{Feature, Profile, Workaround};
+use airlift_abi::{Feature, Limits, Profile, Workaround};
 use ash::{ext, khr, vk};
 
 use crate::error::{Called, Error};
@@ -16,10 +16,25 @@ pub(crate) struct Capabilities {
     pub(crate) queue_family: u32,
     /// Whether the queue can draw.
     pub(crate) draws: bool,
-    /// The nanoseconds in a tick of the queue's timestamps, and their valid bits.
-    pub(crate) timestamps: (f32, u32),
+    pub(crate) clock: Clock,
     /// The extensions to enable, of those that the features need.
     extensions: Vec<&'static CStr>,
+}
+
+/// The timestamps of a queue.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    nanos_per_tick: f32,
+    /// The width at which the count wraps. It is 0 if the queue has no timestamps.
+    pub(crate) valid_bits: u32,
+}
+
+impl Clock {
+    pub(crate) fn nanos_between(self, start: u64, end: u64) -> u64 {
+        let mask = u64::MAX.unbounded_shr(u64::BITS.saturating_sub(self.valid_bits));
+        let ticks = end.wrapping_sub(start) & mask;
+        (ticks as f64 * f64::from(self.nanos_per_tick)) as u64
+    }
 }
 
 /// The feature structures that matter here. One whose extension is absent stays out of the chain, and false.
@@ -101,13 +116,12 @@ impl Capabilities {
 
     fn query(instance: &ash::Instance, handle: vk::PhysicalDevice, index: usize) -> Option<Self> {
         // SAFETY: the handle came from this instance.
-        let (core, families, available) = unsafe {
-            (
-                instance.get_physical_device_properties(handle),
-                instance.get_physical_device_queue_family_properties(handle),
-                instance.enumerate_device_extension_properties(handle).ok()?,
-            )
-        };
+        let core = unsafe { instance.get_physical_device_properties(handle) };
+        // SAFETY: likewise.
+        let families = unsafe { instance.get_physical_device_queue_family_properties(handle) };
+        // SAFETY: likewise.
+        let available = unsafe { instance.enumerate_device_extension_properties(handle) }.ok()?;
+
         let family = |flags| families.iter().position(|family| family.queue_flags.contains(flags));
         let drawing = family(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS);
         let queue_family = drawing.or_else(|| family(vk::QueueFlags::COMPUTE))?;
@@ -153,14 +167,17 @@ impl Capabilities {
             profile.features.insert(Feature::ShaderStencilExport);
         }
         profile.name.clone_from(&listing.name);
-        let timestamps = (core.limits.timestamp_period, families[queue_family].timestamp_valid_bits);
+        let clock = Clock {
+            nanos_per_tick: core.limits.timestamp_period,
+            valid_bits: families[queue_family].timestamp_valid_bits,
+        };
         Some(Self {
             handle,
             listing,
             profile,
             queue_family: queue_family as u32,
             draws: drawing.is_some(),
-            timestamps,
+            clock,
             extensions,
         })
     }
@@ -182,6 +199,7 @@ impl Capabilities {
     }
 }
 
+/// What a device's reports come to in airlift's terms.
 fn profile(
     limits: &vk::PhysicalDeviceLimits,
     v11: &vk::PhysicalDeviceVulkan11Properties<'_>,
@@ -202,6 +220,7 @@ fn profile(
         v12.shader_signed_zero_inf_nan_preserve_float16,
     ];
     let independence = [v12.denorm_behavior_independence, v12.rounding_mode_independence];
+    // A feature may be listed several times, and the device has it only if each of its conditions holds.
     let mut conditions = vec![
         (Feature::ShaderSignedZeroInfNanPreserveFloat32, v12.shader_signed_zero_inf_nan_preserve_float32 != 0),
         (Feature::SubgroupOperations, operations(usual)),
@@ -224,20 +243,27 @@ fn profile(
     if v12.driver_id == vk::DriverId::MESA_LLVMPIPE {
         profile.workarounds.extend(Workaround::LAVAPIPE);
     }
-    let controlled = profile.has(Feature::SubgroupSizeControl);
-    let it = &mut profile.limits;
-    it.min_subgroup_size = if controlled { sizes.min_subgroup_size } else { v11.subgroup_size };
-    it.max_subgroup_size = if controlled { sizes.max_subgroup_size } else { v11.subgroup_size };
-    it.threadgroup_memory = limits.max_compute_shared_memory_size;
-    it.workgroup_invocations = limits.max_compute_work_group_invocations;
-    it.workgroup_size = limits.max_compute_work_group_size;
-    it.workgroup_count = limits.max_compute_work_group_count;
-    it.storage_buffers = limits.max_per_stage_descriptor_storage_buffers;
-    it.sampled_images = limits.max_per_stage_descriptor_sampled_images;
-    it.storage_images = limits.max_per_stage_descriptor_storage_images;
-    it.samplers = limits.max_per_stage_descriptor_samplers;
-    it.resources = limits.max_per_stage_resources;
-    it.buffer_range = limits.max_storage_buffer_range;
-    it.buffer_offset_alignment = limits.min_storage_buffer_offset_alignment as u32;
+    if profile.has(Feature::SubgroupSizeControl) {
+        profile.limits.min_subgroup_size = sizes.min_subgroup_size;
+        profile.limits.max_subgroup_size = sizes.max_subgroup_size;
+    } else {
+        profile.limits.min_subgroup_size = v11.subgroup_size;
+        profile.limits.max_subgroup_size = v11.subgroup_size;
+    }
+    copy_limits(limits, &mut profile.limits);
     profile
+}
+
+fn copy_limits(from: &vk::PhysicalDeviceLimits, to: &mut Limits) {
+    to.threadgroup_memory = from.max_compute_shared_memory_size;
+    to.workgroup_invocations = from.max_compute_work_group_invocations;
+    to.workgroup_size = from.max_compute_work_group_size;
+    to.workgroup_count = from.max_compute_work_group_count;
+    to.storage_buffers = from.max_per_stage_descriptor_storage_buffers;
+    to.sampled_images = from.max_per_stage_descriptor_sampled_images;
+    to.storage_images = from.max_per_stage_descriptor_storage_images;
+    to.samplers = from.max_per_stage_descriptor_samplers;
+    to.resources = from.max_per_stage_resources;
+    to.buffer_range = from.max_storage_buffer_range;
+    to.buffer_offset_alignment = from.min_storage_buffer_offset_alignment as u32;
 }

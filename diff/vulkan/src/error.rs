@@ -45,6 +45,12 @@ pub enum Error {
     Timeout(f64),
 }
 
+impl From<rspirv::dr::Error> for Error {
+    fn from(error: rspirv::dr::Error) -> Self {
+        Self::BadJob(format!("the runner's own SPIR-V: {error}"))
+    }
+}
+
 /// Names the Vulkan call that failed.
 pub(crate) trait Called<T> {
     fn called(self, call: &str) -> Result<T, Error>;

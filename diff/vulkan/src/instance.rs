@@ -25,7 +25,10 @@ impl Messages {
     /// Fails with the first error since the last call.
     pub(crate) fn check(&self) -> Result<(), Error> {
         let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        messages.drain(..).next().map_or(Ok(()), |message| Err(Error::Validation(message)))
+        match messages.drain(..).next() {
+            Some(first) => Err(Error::Validation(first)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -41,16 +44,15 @@ pub(crate) struct Instance {
 impl Instance {
     pub(crate) fn new(validate: bool) -> Result<Self, Error> {
         let entry = load()?;
-        // SAFETY: the loader is loaded, and these calls take no handles.
-        let (available, installed) = unsafe {
-            (
-                entry.enumerate_instance_extension_properties(None).unwrap_or_default(),
-                entry.enumerate_instance_layer_properties().unwrap_or_default(),
-            )
-        };
+        // SAFETY: the loader is loaded, and the call takes no handle.
+        let available = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+        // SAFETY: likewise.
+        let installed = unsafe { entry.enumerate_instance_layer_properties() }.unwrap_or_default();
         let has = |name| available.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
-        let (mut extensions, mut layers) = (Vec::new(), Vec::new());
+        let mut extensions = Vec::new();
+        let mut layers = Vec::new();
         let mut flags = vk::InstanceCreateFlags::empty();
+        // The loader hides MoltenVK from a program that does not ask for such drivers.
         if has(khr::portability_enumeration::NAME) {
             extensions.push(khr::portability_enumeration::NAME.as_ptr());
             flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
@@ -69,7 +71,8 @@ impl Instance {
             .layer_name(c"MoltenVK")
             .setting_name(c"MVK_CONFIG_FAST_MATH_ENABLED")
             .ty(vk::LayerSettingTypeEXT::INT32);
-        (fast_math.value_count, fast_math.p_values) = (1, (&raw const never).cast());
+        fast_math.value_count = 1;
+        fast_math.p_values = (&raw const never).cast();
         let settings = [fast_math];
         let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
         let application = vk::ApplicationInfo::default().application_name(c"airdiff").api_version(vk::API_VERSION_1_3);
@@ -123,24 +126,33 @@ impl Drop for Instance {
 }
 
 fn load() -> Result<Entry, Error> {
-    // SAFETY: these libraries are Vulkan loaders, which are safe to open, and `Instance` keeps the result.
-    unsafe {
-        Entry::load().or_else(|error| {
-            let mut others = MACOS_LOADERS.iter().filter(|_| cfg!(target_os = "macos"));
-            others.find_map(|path| Entry::load_from(path).ok()).ok_or_else(|| Error::NoLoader(error.to_string()))
-        })
+    // SAFETY: the system's Vulkan loader is safe to open, and `Instance` keeps the result.
+    let error = match unsafe { Entry::load() } {
+        Ok(entry) => return Ok(entry),
+        Err(error) => error,
+    };
+    if cfg!(target_os = "macos") {
+        for path in MACOS_LOADERS {
+            // SAFETY: these are Vulkan loaders too.
+            if let Ok(entry) = unsafe { Entry::load_from(path) } {
+                return Ok(entry);
+            }
+        }
     }
+    Err(Error::NoLoader(error.to_string()))
 }
 
+/// The messenger's callback, which adds an error to the [`Messages`].
 unsafe extern "system" fn collect(
     _: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    // SAFETY: the layer passes valid callback data, and the user data that `Instance::new` gave it.
-    let (message, messages) = unsafe { ((*data).message_as_c_str(), &*messages.cast::<Messages>()) };
-    let message = message.unwrap_or_default().to_string_lossy().into_owned();
+    // SAFETY: the layer passes valid callback data.
+    let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy().into_owned();
+    // SAFETY: this is the user data that `Instance::new` gave the messenger.
+    let messages = unsafe { &*messages.cast::<Messages>() };
     messages.0.lock().unwrap_or_else(PoisonError::into_inner).push(message);
     vk::FALSE
 }

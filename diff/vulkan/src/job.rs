@@ -7,6 +7,9 @@ use airlift_abi::{self as abi, BufferRange, Limits, Plan, PlanError, Reflection,
 
 use crate::{Description, Error};
 
+/// The bytes of each [`Surface`](airdiff_case::Surface), by its number.
+pub(crate) type Surfaces = BTreeMap<u32, Vec<u8>>;
+
 /// Something that runs jobs on one device, from any number of threads.
 pub trait Runner: Sync {
     /// The device, as probed.
@@ -48,19 +51,26 @@ impl<'a> Job<'a> {
         plan: &'a Plan,
         buffers: &'a BTreeMap<u32, Buffer>,
     ) -> Self {
-        let (textures, samplers) = (const { &BTreeMap::new() }, const { &BTreeMap::new() });
-        let aliases = const { &BTreeMap::new() };
-        Self { spirv, reflection, plan, buffers, aliases, textures, samplers, draw: None, timed_repeats: 0 }
+        Self {
+            spirv,
+            reflection,
+            plan,
+            buffers,
+            aliases: const { &BTreeMap::new() },
+            textures: const { &BTreeMap::new() },
+            samplers: const { &BTreeMap::new() },
+            draw: None,
+            timed_repeats: 0,
+        }
     }
 
     /// A job with everything that a launch binds and draws.
     pub fn of(spirv: &'a [u32], reflection: &'a Reflection, plan: &'a Plan, launch: &'a Launch) -> Self {
-        let (textures, samplers, draw) = (&launch.textures, &launch.samplers, launch.draw.as_ref());
         Self {
             aliases: &launch.aliases,
-            textures,
-            samplers,
-            draw,
+            textures: &launch.textures,
+            samplers: &launch.samplers,
+            draw: launch.draw.as_ref(),
             ..Self::new(spirv, reflection, plan, &launch.buffers)
         }
     }
@@ -70,8 +80,8 @@ impl<'a> Job<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Output {
-    /// The bytes of each [`Surface`](airdiff_case::Surface), by its number. An address that the runner wrote, and the kernel left alone, is replaced by
-    /// the bytes that were there before.
+    /// The bytes of each [`Surface`](airdiff_case::Surface), by its number. An address that the runner wrote, and the
+    /// kernel left alone, is replaced by the bytes that were there before.
     pub buffers: BTreeMap<u32, Vec<u8>>,
     /// The time of each repeat by the device's timestamps, in nanoseconds.
     pub nanos: Vec<u64>,
@@ -89,13 +99,15 @@ pub fn plan(reflection: &Reflection, launch: &Launch, limits: &Limits) -> Result
         planned.buffers.insert(index, BufferRange { offset, length: size.saturating_sub(offset) });
     }
     for (&index, texture) in &launch.textures {
-        let traits = TextureTraits::new(texture.levels.len() as u32, texture.format.order().len() == 4);
-        planned.textures.insert(index, traits);
+        let has_alpha = texture.format.order().len() == 4;
+        planned.textures.insert(index, TextureTraits::new(texture.levels.len() as u32, has_alpha));
     }
-    planned.samplers.extend(launch.samplers.keys());
-    planned
-        .pixel_samplers
-        .extend(launch.samplers.iter().filter(|(_, state)| !state.normalized).map(|(index, _)| index));
+    for (&index, state) in &launch.samplers {
+        planned.samplers.insert(index);
+        if !state.normalized {
+            planned.pixel_samplers.insert(index);
+        }
+    }
     planned.threadgroup_memory.clone_from(&launch.threadgroup_memory);
     planned.constants.clone_from(&launch.constants);
     reflection.plan(&planned, limits)

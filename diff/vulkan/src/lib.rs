@@ -2,23 +2,35 @@
 //!
 //! A [`Runner`] is a [`Device`] in this process or a pool of [`Workers`], which outlives a driver that
 //! crashes or hangs. Either probes the device before its [`Description`] says what it can do.
+//!
+//! A job gets fresh Vulkan objects and destroys them before it returns; only compute pipelines are cached. Every
+//! submission is waited for, so an object is never in use when the host touches or destroys it. Most `SAFETY` comments
+//! rest on that. `execute` runs a job, and is the one file that chooses by stage.
 
 #![allow(unsafe_code, reason = "this crate is the boundary with Vulkan")]
 
 mod arena;
+mod assembler;
 mod capabilities;
+mod commands;
+mod compute;
+mod context;
+mod description;
+mod descriptors;
 mod device;
 mod error;
 mod execute;
 mod graphics;
 mod instance;
 mod job;
-mod pipeline;
+mod objects;
 mod probe;
+mod specialization;
 mod wire;
 mod worker;
 
-pub use device::{Config, Description, Device, DeviceKind, Listing, list};
+pub use description::{Description, DeviceKind, Listing};
+pub use device::{Config, Device, list};
 pub use error::Error;
 pub use graphics::{Frame, Scene};
 pub use job::{Job, Output, Runner, plan};

@@ -28,7 +28,8 @@ fn send_bytes(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
 fn receive_bytes(stream: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut length = [0; 8];
     stream.read_exact(&mut length)?;
-    let (length, mut bytes) = (u64::from_le_bytes(length), Vec::new());
+    let length = u64::from_le_bytes(length);
+    let mut bytes = Vec::new();
     if stream.take(length).read_to_end(&mut bytes)? as u64 == length {
         Ok(bytes)
     } else {
@@ -36,9 +37,15 @@ fn receive_bytes(stream: &mut impl Read) -> io::Result<Vec<u8>> {
     }
 }
 
-/// A buffer's offset, and the place, buffer and offset of each pointer in it.
-type Layout = (u64, Vec<(u64, u32, u64)>);
+/// A [`Buffer`] without its bytes.
+#[derive(Serialize, Deserialize)]
+struct Layout {
+    offset: u64,
+    /// The place, buffer and offset of each [`BufferPointer`].
+    pointers: Vec<(u64, u32, u64)>,
+}
 
+/// A [`Job`] without the bytes of its buffers. The sender borrows each part, and the receiver owns it.
 #[derive(Serialize, Deserialize)]
 struct Header<'a> {
     spirv: Cow<'a, [u32]>,
@@ -60,7 +67,10 @@ pub(crate) struct Request {
 
 impl Request {
     pub(crate) fn send(stream: &mut impl Write, job: &Job<'_>) -> io::Result<()> {
-        let layout = |it: &Buffer| (it.offset, it.pointers.iter().map(|to| (to.at, to.buffer, to.offset)).collect());
+        let layout = |buffer: &Buffer| Layout {
+            offset: buffer.offset,
+            pointers: buffer.pointers.iter().map(|pointer| (pointer.at, pointer.buffer, pointer.offset)).collect(),
+        };
         let header = Header {
             spirv: job.spirv.into(),
             reflection: Cow::Borrowed(job.reflection),
@@ -73,13 +83,16 @@ impl Request {
             timed_repeats: job.timed_repeats,
         };
         send(stream, &header)?;
-        job.buffers.values().try_for_each(|buffer| send_bytes(stream, &buffer.bytes))
+        for buffer in job.buffers.values() {
+            send_bytes(stream, &buffer.bytes)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn receive(stream: &mut impl Read) -> io::Result<Self> {
         let header: Header<'static> = receive(stream)?;
         let mut buffers = BTreeMap::new();
-        for (&index, (offset, pointers)) in &header.layouts {
+        for (&index, Layout { offset, pointers }) in &header.layouts {
             let pointers = pointers.iter().map(|&(at, buffer, offset)| BufferPointer { at, buffer, offset }).collect();
             buffers.insert(index, Buffer { bytes: receive_bytes(stream)?, offset: *offset, pointers });
         }
@@ -102,16 +115,36 @@ impl Request {
     }
 }
 
-pub(crate) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
-    send(stream, &reply.as_ref().map(|output| (output.buffers.keys().collect::<Vec<_>>(), &output.nanos)))?;
-    reply.iter().flat_map(|output| output.buffers.values()).try_for_each(|bytes| send_bytes(stream, bytes))
+/// An [`Output`] without the bytes of its surfaces.
+#[derive(Serialize, Deserialize)]
+struct ReplyHeader {
+    surfaces: Vec<u32>,
+    nanos: Vec<u64>,
 }
 
+pub(crate) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
+    let header = |output: &Output| ReplyHeader {
+        surfaces: output.buffers.keys().copied().collect(),
+        nanos: output.nanos.clone(),
+    };
+    send(stream, &reply.as_ref().map(header))?;
+    if let Ok(output) = reply {
+        for bytes in output.buffers.values() {
+            send_bytes(stream, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+/// The outer error is the socket's, and the inner one the job's.
 pub(crate) fn receive_reply(stream: &mut impl Read) -> io::Result<Result<Output, Error>> {
-    let (indices, nanos): (Vec<u32>, _) = match receive(stream)? {
+    let ReplyHeader { surfaces, nanos } = match receive(stream)? {
         Ok(header) => header,
         Err(error) => return Ok(Err(error)),
     };
-    let buffers = indices.into_iter().map(|index| Ok((index, receive_bytes(stream)?))).collect::<io::Result<_>>()?;
+    let mut buffers = BTreeMap::new();
+    for surface in surfaces {
+        buffers.insert(surface, receive_bytes(stream)?);
+    }
     Ok(Ok(Output { buffers, nanos }))
 }

@@ -20,6 +20,8 @@ use crate::{Config, Description, Device, Error, Job, Output, Runner};
 
 /// A worker is replaced after this many jobs, since drivers leak.
 const MAX_JOBS: u32 = 1000;
+/// How far back from the end of a dead worker's log its last line is looked for.
+const LOG_TAIL_BYTES: i64 = 400;
 const DEFAULT_MEMORY_LIMIT: u64 = 384 << 20;
 /// The time to open and probe a device, however short the deadline of a job is.
 const START_DEADLINE: Duration = Duration::from_secs(120);
@@ -51,6 +53,7 @@ impl Workers {
             }
             started => started?,
         };
+        // Later workers must open the very same device.
         config.device = Some(description.listing.index.to_string());
         let idle = Mutex::new(vec![worker]);
         Ok(Self { command: Box::new(command), config, deadline, memory_limit: DEFAULT_MEMORY_LIMIT, description, idle })
@@ -71,8 +74,11 @@ impl Workers {
     /// A thread gets its own worker back if it can, since that has the pipelines of its last job.
     fn take_idle(&self) -> Option<Worker> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        if idle.is_empty() {
+            return None;
+        }
         let own = idle.iter().position(|worker| worker.user == Some(thread::current().id()));
-        (!idle.is_empty()).then(|| idle.remove(own.unwrap_or(0)))
+        Some(idle.remove(own.unwrap_or(0)))
     }
 
     /// The process id of each worker that is waiting for a job.
@@ -89,17 +95,21 @@ impl Runner for Workers {
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
         let mut worker = match self.take_idle().filter(|worker| self.suits(worker, job)) {
             Some(worker) => worker,
-            None => Worker::start((self.command)(), &self.config)?.0,
+            None => {
+                let (worker, _) = Worker::start((self.command)(), &self.config)?;
+                worker
+            }
         };
         let reply = worker.exchange(self.deadline, |stream| {
             Request::send(stream, job)?;
             wire::receive_reply(stream)
         })?;
-        (worker.jobs, worker.user) = (worker.jobs + 1, Some(thread::current().id()));
+        worker.jobs += 1;
+        worker.user = Some(thread::current().id());
         worker.compiled.add(job);
         // After a failed call the device may be lost.
-        let sound = !matches!(reply, Err(Error::Call { .. }));
-        if sound && worker.jobs < MAX_JOBS {
+        let is_usable = !matches!(reply, Err(Error::Call { .. }));
+        if is_usable && worker.jobs < MAX_JOBS {
             self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
         }
         reply
@@ -139,20 +149,23 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(mut command: Command, config: &Config) -> Result<(Self, Description), Error> {
-        let spawn = move || {
-            let ((stream, theirs), log) = (UnixStream::pair()?, tempfile::tempfile()?);
-            command.stdin(OwnedFd::from(theirs)).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
-            // For a MoltenVK that is older than layer settings.
-            command.env("MVK_CONFIG_FAST_MATH_ENABLED", "0");
-            // Mesa's cache ignores LP_NATIVE_VECTOR_WIDTH, so lavapipe would run code made for another width.
-            command.env("MESA_SHADER_CACHE_DISABLE", "true");
-            let child = command.spawn()?;
-            // The command holds the worker's end of the socket, which must close when the worker dies.
-            drop(command);
-            Ok(Self { child, stream, log, jobs: 0, compiled: Compiled::default(), user: None })
-        };
-        let mut worker = spawn().map_err(|error: io::Error| Error::Spawn(error.to_string()))?;
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        let (stream, theirs) = UnixStream::pair()?;
+        let log = tempfile::tempfile()?;
+        command.stdin(OwnedFd::from(theirs)).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
+        // For a MoltenVK that is older than layer settings.
+        command.env("MVK_CONFIG_FAST_MATH_ENABLED", "0");
+        // Mesa's cache ignores LP_NATIVE_VECTOR_WIDTH, so lavapipe would run code made for another width.
+        command.env("MESA_SHADER_CACHE_DISABLE", "true");
+        let child = command.spawn()?;
+        // The command holds the worker's end of the socket, which must close when the worker dies.
+        drop(command);
+        Ok(Self { child, stream, log, jobs: 0, compiled: Compiled::default(), user: None })
+    }
+
+    /// Starts a process, and waits until it has opened and probed its device.
+    fn start(command: Command, config: &Config) -> Result<(Self, Description), Error> {
+        let mut worker = Self::spawn(command).map_err(|error| Error::Spawn(error.to_string()))?;
         let description = worker.exchange(START_DEADLINE, |stream| {
             wire::send(stream, config)?;
             wire::receive::<Result<Description, Error>>(stream)
@@ -166,6 +179,7 @@ impl Worker {
         deadline: Duration,
         talk: impl FnOnce(&mut UnixStream) -> io::Result<T>,
     ) -> Result<T, Error> {
+        // A socket refuses a timeout of zero.
         let limit = Some(deadline.max(Duration::from_millis(1)));
         let limited = self.stream.set_read_timeout(limit).and(self.stream.set_write_timeout(limit));
         limited.and_then(|()| talk(&mut self.stream)).map_err(|error| match error.kind() {
@@ -179,7 +193,10 @@ impl Worker {
         let _ = self.child.kill();
         let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
         let mut tail = Vec::new();
-        let _ = self.log.seek(SeekFrom::End(-400)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
+        if self.log.seek(SeekFrom::End(-LOG_TAIL_BYTES)).is_err() {
+            // The log is shorter than that.
+            let _ = self.log.rewind();
+        }
         let _ = self.log.read_to_end(&mut tail);
         match String::from_utf8_lossy(&tail).lines().map(str::trim).rfind(|line| !line.is_empty()) {
             Some(line) => format!("{status}, after printing: {line}"),
@@ -207,16 +224,26 @@ pub fn serve() -> io::Result<()> {
     let mut stream = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let device = Device::open(&wire::receive(&mut stream)?);
     // What the loader printed while it looked for drivers explains no later crash.
-    let _ =
-        io::stderr().as_fd().try_clone_to_owned().map(File::from).and_then(|mut log| log.set_len(0).and(log.rewind()));
+    let _ = clear_log();
     wire::send(&mut stream, &device.as_ref().map(Runner::description))?;
     let device = device.map_err(io::Error::other)?;
 
+    // A thread of its own reads the socket, so that it sees the pool hang up even while the driver hangs.
     let (sender, requests) = mpsc::channel();
     let mut incoming = stream.try_clone()?;
     thread::spawn(move || {
         while Request::receive(&mut incoming).is_ok_and(|request| sender.send(request).is_ok()) {}
         process::exit(0)
     });
-    requests.into_iter().try_for_each(|request| wire::send_reply(&mut stream, &device.run(&request.job())))
+    for request in requests {
+        wire::send_reply(&mut stream, &device.run(&request.job()))?;
+    }
+    Ok(())
+}
+
+/// Empties the file that a worker's standard error goes to.
+fn clear_log() -> io::Result<()> {
+    let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    log.set_len(0)?;
+    log.rewind()
 }

@@ -7,99 +7,152 @@ use airdiff_case::Vertices;
 use airlift_abi::{Component, Port, StageVariable, SystemValue};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
-use super::shaders::{Sink, array_buffer, function, multiply_add, number, variable, vector};
 use crate::Error;
+use crate::assembler::{self, ArrayBuffer, Slot, flat_index, number};
 
 /// The binding of the records, which the ABI leaves free.
 pub(super) const BINDING: u32 = 126;
 
+/// An input or output variable, and the type of its contents.
+#[derive(Clone, Copy)]
+struct Variable {
+    id: Word,
+    ty: Word,
+}
+
 /// The module, changed to write the components of `outputs` in turn for each vertex of `draw`.
 pub(super) fn capturing(spirv: &[u32], outputs: &[StageVariable], draw: &Vertices) -> Result<Vec<u32>, Error> {
     let module = dr::load_words(spirv).map_err(|error| Error::BadJob(error.to_string()))?;
+    // The function follows the execution model in `OpEntryPoint`.
     let old_main = module.entry_points.first().and_then(|entry| entry.operands.get(1)?.id_ref_any());
     let old_main = old_main.ok_or_else(|| Error::BadJob("the module has no entry point".to_owned()))?;
+
     let mut b = Builder::new_from_module(module);
-    let (void, uint, float) = (b.type_void(), b.type_int(32, 0), b.type_float(32, None));
-    let records = array_buffer(&mut b, uint, 4, BINDING);
-    let mut added = vec![records];
-    let mut builtin = |b: &mut Builder, class, builtin, ty| {
-        find(b.module_ref(), class, Sink::BuiltIn(builtin)).unwrap_or_else(|| {
-            added.push(variable(b, class, ty, Sink::BuiltIn(builtin)));
-            (added[added.len() - 1], ty)
+    let void = b.type_void();
+    let uint = assembler::uint(&mut b);
+    let float = assembler::float(&mut b);
+    let records = ArrayBuffer::new(&mut b, uint, 4, BINDING);
+    let mut added = vec![records.variable];
+    let mut find_or_add = |class, builtin, ty| {
+        find(b.module_ref(), class, Slot::BuiltIn(builtin)).unwrap_or_else(|| {
+            let id = assembler::stage_variable(&mut b, class, ty, Slot::BuiltIn(builtin));
+            added.push(id);
+            Variable { id, ty }
         })
     };
-    let vertex = builtin(&mut b, StorageClass::Input, BuiltIn::VertexIndex, uint);
-    let instance = builtin(&mut b, StorageClass::Input, BuiltIn::InstanceIndex, uint);
-    // Vulkan asks every module that draws points for a size.
-    let (point_size, _) = builtin(&mut b, StorageClass::Output, BuiltIn::PointSize, float);
+    let vertex = find_or_add(StorageClass::Input, BuiltIn::VertexIndex, uint);
+    let instance = find_or_add(StorageClass::Input, BuiltIn::InstanceIndex, uint);
+    let point_size = find_or_add(StorageClass::Output, BuiltIn::PointSize, float);
 
-    let main = function(&mut b, |b| {
+    let main = assembler::function(&mut b, |b| {
+        // Vulkan asks every module that draws points for a size. The old entry point may overwrite it.
         let one = b.constant_bit32(float, 1f32.to_bits());
-        b.store(point_size, one, None, [])?;
+        b.store(point_size.id, one, None, [])?;
         b.function_call(void, None, old_main, [])?;
-        let [vertex, instance] =
-            [(vertex, draw.base_vertex), (instance, draw.base_instance)].map(|((id, ty), base)| {
-                let (value, base) = (b.load(ty, None, id, None, [])?, number(b, base));
-                b.i_sub(uint, None, value, base)
-            });
-        let words = outputs.iter().map(|output| output.components).sum();
-        let [zero, count, words] = [0, draw.count, words].map(|value| number(b, value));
-        let record = multiply_add(b, instance?, count, vertex?)?;
-        let (word_pointer, mut offset) = (b.type_pointer(None, StorageClass::StorageBuffer, uint), 0);
+
+        let vertex = load_minus(b, vertex, draw.base_vertex)?;
+        let instance = load_minus(b, instance, draw.base_instance)?;
+        let record = flat_index(b, instance, draw.count, vertex)?;
+        let mut words = Vec::new();
         for output in outputs {
-            let found = sink(output).and_then(|sink| find(b.module_ref(), StorageClass::Output, sink));
-            let (id, ty) =
-                found.ok_or_else(|| Error::BadJob(format!("the module lacks the output {:?}", output.port)))?;
-            let (whole, scalar) = (b.load(ty, None, id, None, [])?, vector(b, output.component, 1));
-            for component in 0..output.components {
-                let mut value =
-                    if ty == scalar { whole } else { b.composite_extract(scalar, None, whole, [component])? };
-                if output.component != Component::Uint {
-                    value = b.bitcast(uint, None, value)?;
-                }
-                let within = number(b, offset + component);
-                let index = multiply_add(b, record, words, within)?;
-                let place = b.access_chain(word_pointer, None, records, [zero, index])?;
-                b.store(place, value, None, [])?;
-            }
-            offset += output.components;
+            words.extend(load_words(b, output)?);
+        }
+        for (position, &word) in (0..).zip(&words) {
+            let position = number(b, position);
+            let index = flat_index(b, record, words.len() as u32, position)?;
+            let place = records.at(b, index)?;
+            b.store(place, word, None, [])?;
         }
         Ok(())
     })?;
 
+    // The entry point lists every global that it uses, and it and its execution modes now name the new function.
     let mut module = b.module();
     module.entry_points[0].operands.extend(added.into_iter().map(Operand::IdRef));
-    let users = module.entry_points.iter_mut().chain(&mut module.execution_modes);
-    for operand in users.flat_map(|it| &mut it.operands).filter(|it| **it == Operand::IdRef(old_main)) {
-        *operand = Operand::IdRef(main);
+    for instruction in module.entry_points.iter_mut().chain(&mut module.execution_modes) {
+        for operand in &mut instruction.operands {
+            if *operand == Operand::IdRef(old_main) {
+                *operand = Operand::IdRef(main);
+            }
+        }
     }
     Ok(module.assemble())
 }
 
-fn sink(output: &StageVariable) -> Option<Sink> {
-    Some(Sink::BuiltIn(match output.port {
-        Port::Varying { location, .. } => return Some(Sink::Location(location)),
-        Port::System(SystemValue::Position) => BuiltIn::Position,
-        Port::System(SystemValue::PointSize) => BuiltIn::PointSize,
-        Port::System(SystemValue::ClipDistance) => BuiltIn::ClipDistance,
-        Port::System(SystemValue::RenderTargetArrayIndex) => BuiltIn::Layer,
-        Port::System(SystemValue::ViewportArrayIndex) => BuiltIn::ViewportIndex,
-        _ => return None,
-    }))
+/// An index, counted from the draw's base instead of from zero.
+fn load_minus(b: &mut Builder, index: Variable, base: u32) -> Result<Word, Error> {
+    let uint = assembler::uint(b);
+    let value = b.load(index.ty, None, index.id, None, [])?;
+    let base = number(b, base);
+    Ok(b.i_sub(uint, None, value, base)?)
 }
 
-/// The variable at a place, and the type of its contents.
-fn find(module: &dr::Module, class: StorageClass, place: Sink) -> Option<(Word, Word)> {
-    let wanted: [Operand; 2] = match place {
-        Sink::Location(location) => [Decoration::Location.into(), location.into()],
-        Sink::BuiltIn(builtin) => [Decoration::BuiltIn.into(), builtin.into()],
+/// The bits of each component of an output.
+fn load_words(b: &mut Builder, output: &StageVariable) -> Result<Vec<Word>, Error> {
+    let variable = slot(&output.port).and_then(|slot| find(b.module_ref(), StorageClass::Output, slot));
+    let variable = variable.ok_or_else(|| Error::BadJob(format!("the module lacks the output {:?}", output.port)))?;
+    let uint = assembler::uint(b);
+    let scalar = assembler::vector(b, output.component, 1);
+    let whole = b.load(variable.ty, None, variable.id, None, [])?;
+    let mut words = Vec::new();
+    for component in 0..output.components {
+        let value = if variable.ty == scalar { whole } else { b.composite_extract(scalar, None, whole, [component])? };
+        words.push(if output.component == Component::Uint { value } else { b.bitcast(uint, None, value)? });
+    }
+    Ok(words)
+}
+
+/// Where a vertex module puts an output. `None` for what no vertex function returns.
+fn slot(port: &Port) -> Option<Slot> {
+    match *port {
+        Port::Varying { location, .. } => Some(Slot::Location(location)),
+        Port::System(value) => builtin(value).map(Slot::BuiltIn),
+        Port::Attribute(_) | Port::Colour { .. } => None,
+    }
+}
+
+fn builtin(value: SystemValue) -> Option<BuiltIn> {
+    match value {
+        SystemValue::Position => Some(BuiltIn::Position),
+        SystemValue::PointSize => Some(BuiltIn::PointSize),
+        SystemValue::ClipDistance => Some(BuiltIn::ClipDistance),
+        SystemValue::RenderTargetArrayIndex => Some(BuiltIn::Layer),
+        SystemValue::ViewportArrayIndex => Some(BuiltIn::ViewportIndex),
+        SystemValue::VertexId
+        | SystemValue::InstanceId
+        | SystemValue::BaseVertex
+        | SystemValue::BaseInstance
+        | SystemValue::FrontFacing
+        | SystemValue::PointCoord
+        | SystemValue::PrimitiveId
+        | SystemValue::SampleId
+        | SystemValue::SampleMask
+        | SystemValue::Depth
+        | SystemValue::Stencil => None,
+    }
+}
+
+/// The module's input or output at a slot.
+fn find(module: &dr::Module, class: StorageClass, slot: Slot) -> Option<Variable> {
+    let decoration: [Operand; 2] = match slot {
+        Slot::Location(location) => [Decoration::Location.into(), location.into()],
+        Slot::BuiltIn(builtin) => [Decoration::BuiltIn.into(), builtin.into()],
     };
-    let defined = |id| module.types_global_values.iter().find(|it| it.result_id == Some(id));
-    module.annotations.iter().filter(|it| it.operands.get(1..) == Some(&wanted)).find_map(|annotation| {
-        let global = defined(annotation.operands[0].id_ref_any()?)?;
-        let fits = global.class.opcode == Op::Variable && global.operands.first() == Some(&class.into());
-        Some((global.result_id.filter(|_| fits)?, defined(global.result_type?)?.operands.get(1)?.id_ref_any()?))
+    let definition = |id| module.types_global_values.iter().find(|global| global.result_id == Some(id));
+    module.annotations.iter().find_map(|annotation| {
+        let (target, rest) = annotation.operands.split_first()?;
+        if rest != decoration {
+            return None;
+        }
+        let id = target.id_ref_any()?;
+        let global = definition(id)?;
+        if global.class.opcode != Op::Variable || global.operands.first() != Some(&class.into()) {
+            return None;
+        }
+        // The pointee follows the storage class in `OpTypePointer`.
+        let ty = definition(global.result_type?)?.operands.get(1)?.id_ref_any()?;
+        Some(Variable { id, ty })
     })
 }

@@ -34,6 +34,7 @@ pub(super) fn format(format: PixelFormat) -> Format {
 
 pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::SamplerCreateInfo<'static> {
     use vk::{BorderColor as Colour, CompareOp as Op, SamplerAddressMode as Mode};
+    // Vulkan forbids linear filters on integer images.
     let linear = |filter| filter == Filter::Linear && !binding.integer;
     let filter = |filter| if linear(filter) { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
     let [u, v, w] = state.address.map(|mode| match mode {
@@ -42,21 +43,22 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
         AddressMode::MirroredRepeat => Mode::MIRRORED_REPEAT,
         AddressMode::ClampToZero | AddressMode::ClampToBorder => Mode::CLAMP_TO_BORDER,
     });
-    let [float_border, integer_border] = match state.border {
-        Border::OpaqueBlack if state.address.contains(&AddressMode::ClampToBorder) => {
-            [Colour::FLOAT_OPAQUE_BLACK, Colour::INT_OPAQUE_BLACK]
-        }
-        Border::OpaqueWhite if state.address.contains(&AddressMode::ClampToBorder) => {
-            [Colour::FLOAT_OPAQUE_WHITE, Colour::INT_OPAQUE_WHITE]
-        }
-        _ => [Colour::FLOAT_TRANSPARENT_BLACK, Colour::INT_TRANSPARENT_BLACK],
+    // `clamp_to_zero` is Vulkan's transparent border, whatever colour the state names.
+    let border =
+        if state.address.contains(&AddressMode::ClampToBorder) { state.border } else { Border::TransparentBlack };
+    let (float_border, integer_border) = match border {
+        Border::OpaqueBlack => (Colour::FLOAT_OPAQUE_BLACK, Colour::INT_OPAQUE_BLACK),
+        Border::OpaqueWhite => (Colour::FLOAT_OPAQUE_WHITE, Colour::INT_OPAQUE_WHITE),
+        Border::TransparentBlack => (Colour::FLOAT_TRANSPARENT_BLACK, Colour::INT_TRANSPARENT_BLACK),
     };
+    let mipmap_mode =
+        if state.mip.is_some_and(linear) { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST };
     // A greatest level of 0.25 keeps to level 0, and still tells minification from magnification.
     let [least, greatest] = state.lod_clamp().map(|lod| if state.mip.is_some() { lod } else { lod.min(0.25) });
     vk::SamplerCreateInfo::default()
         .min_filter(filter(state.min))
         .mag_filter(filter(state.mag))
-        .mipmap_mode(if state.mip.is_some_and(linear) { vk::SamplerMipmapMode::LINEAR } else { Default::default() })
+        .mipmap_mode(mipmap_mode)
         .address_mode_u(u)
         .address_mode_v(v)
         .address_mode_w(w)

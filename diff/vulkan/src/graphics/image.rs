@@ -6,11 +6,11 @@ use airdiff_case::{Channels, Texture};
 use airlift_abi::TextureKind;
 use ash::vk::{self, ImageAspectFlags as Aspect};
 
-use super::Objects;
-use super::objects::HostBuffer;
+use super::format;
+use crate::context::Residence;
+use crate::descriptors::LAYOUT;
 use crate::error::{Called, Error};
-
-pub(super) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+use crate::objects::{HostBuffer, Objects};
 
 /// What an image is made with.
 #[derive(Clone, Copy)]
@@ -25,15 +25,19 @@ pub(super) struct Shape {
 
 impl Shape {
     pub fn of(texture: &Texture) -> Self {
-        let ([width, height, slices], kind) = (texture.extent(0), texture.kind);
-        let (depth, layers) = if kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
-        let aspects = if texture.format.channels == Channels::Depth { Aspect::DEPTH } else { Aspect::COLOR };
-        let (format, levels) = (super::format::format(texture.format), texture.levels.len() as u32);
-        Self { kind, format, aspects, extent: [width, height, depth], layers, levels }
+        let [width, height, slices] = texture.extent(0);
+        let is_volume = texture.kind == TextureKind::D3;
+        Self {
+            kind: texture.kind,
+            format: format::format(texture.format),
+            aspects: if texture.format.channels == Channels::Depth { Aspect::DEPTH } else { Aspect::COLOR },
+            extent: [width, height, if is_volume { slices } else { 1 }],
+            layers: if is_volume { 1 } else { slices },
+            levels: texture.levels.len() as u32,
+        }
     }
 
-    /// An attachment.
-    pub fn flat(format: vk::Format, aspects: Aspect, [width, height]: [u32; 2], layers: u32) -> Self {
+    pub fn attachment(format: vk::Format, aspects: Aspect, [width, height]: [u32; 2], layers: u32) -> Self {
         Self { kind: TextureKind::D2Array, format, aspects, extent: [width, height, 1], layers, levels: 1 }
     }
 
@@ -50,18 +54,18 @@ pub(super) struct Image {
 
 /// One aspect of some layers of one level.
 #[derive(Clone)]
-pub(super) struct Part {
+pub(super) struct Subresource {
     pub aspect: Aspect,
     pub level: u32,
     pub layers: Range<u32>,
 }
 
 impl Image {
-    pub fn level(self, level: u32) -> Part {
-        Part { aspect: self.shape.aspects, level, layers: 0..self.shape.layers }
+    pub fn level(self, level: u32) -> Subresource {
+        Subresource { aspect: self.shape.aspects, level, layers: 0..self.shape.layers }
     }
 
-    fn region(self, part: &Part) -> vk::BufferImageCopy {
+    fn region(self, part: &Subresource) -> vk::BufferImageCopy {
         let [width, height, depth] = self.shape.extent.map(|size| (size >> part.level).max(1));
         let layers = vk::ImageSubresourceLayers {
             aspect_mask: part.aspect,
@@ -86,12 +90,18 @@ impl Image {
 impl Objects<'_> {
     /// An image in the general layout, with undefined contents.
     pub(super) fn image(&self, shape: Shape, usage: vk::ImageUsageFlags) -> Result<Image, Error> {
-        let (raw, Shape { kind, format, extent: [width, height, depth], .. }) = (&self.device.raw, shape);
-        let ty = [vk::ImageType::TYPE_1D, vk::ImageType::TYPE_2D, vk::ImageType::TYPE_3D][kind.axes() - 1];
+        let raw = &self.context.raw;
+        let Shape { kind, format, extent: [width, height, depth], .. } = shape;
+        let ty = match kind.axes() {
+            1 => vk::ImageType::TYPE_1D,
+            2 => vk::ImageType::TYPE_2D,
+            _ => vk::ImageType::TYPE_3D,
+        };
         let flags = if kind.is_cube() { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { vk::ImageCreateFlags::empty() };
         let usage = usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
-        let (instance, physical, tiling) =
-            (&self.device.instance.raw, self.device.capabilities.handle, vk::ImageTiling::OPTIMAL);
+        let instance = &self.context.instance.raw;
+        let physical = self.context.capabilities.handle;
+        let tiling = vk::ImageTiling::OPTIMAL;
         // SAFETY: the handle came from this instance.
         let limits =
             unsafe { instance.get_physical_device_image_format_properties(physical, format, ty, tiling, usage, flags) };
@@ -110,14 +120,14 @@ impl Objects<'_> {
         // SAFETY: the device supports such an image, and the memory suits it.
         let image = unsafe {
             let image = self.own("vkCreateImage", raw.create_image(&info, None), ash::Device::destroy_image)?;
-            let wishes = [vk::MemoryPropertyFlags::DEVICE_LOCAL, vk::MemoryPropertyFlags::empty()];
-            let memory = self.memory(raw.get_image_memory_requirements(image), &wishes)?;
+            let memory = self.memory(raw.get_image_memory_requirements(image), Residence::Device)?;
             raw.bind_image_memory(image, memory, 0).called("vkBindImageMemory")?;
             Image { raw: image, shape }
         };
         let range = image.range(0..shape.levels, 0..shape.layers);
         let change = [vk::ImageMemoryBarrier::default().image(image.raw).new_layout(LAYOUT).subresource_range(range)];
-        let (all, none) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let none = vk::DependencyFlags::empty();
         // SAFETY: the command buffer is recording, and the image is bound.
         self.submit(|raw, commands| unsafe { raw.cmd_pipeline_barrier(commands, all, all, none, &[], &[], &change) })?;
         Ok(image)
@@ -140,26 +150,31 @@ impl Objects<'_> {
             TextureKind::Cube => Type::CUBE,
             TextureKind::CubeArray => Type::CUBE_ARRAY,
         };
-        let info = vk::ImageViewCreateInfo::default().image(image.raw).view_type(ty).format(image.shape.format);
-        let (raw, info) = (&self.device.raw, info.subresource_range(image.range(levels, layers)));
+        let info = vk::ImageViewCreateInfo::default()
+            .image(image.raw)
+            .view_type(ty)
+            .format(image.shape.format)
+            .subresource_range(image.range(levels, layers));
+        let raw = &self.context.raw;
         // SAFETY: the image has these levels and layers, and a kind that allows the view.
         unsafe { self.own("vkCreateImageView", raw.create_image_view(&info, None), ash::Device::destroy_image_view) }
     }
 
     /// Fills a part of a single-sample image with bytes of its size.
-    pub(super) fn upload(&self, image: Image, part: &Part, bytes: &[u8]) -> Result<(), Error> {
-        let (from, region) = (self.buffer(bytes, vk::BufferUsageFlags::empty())?.raw, [image.region(part)]);
+    pub(super) fn upload(&self, image: Image, part: &Subresource, bytes: &[u8]) -> Result<(), Error> {
+        let from = self.buffer(bytes, vk::BufferUsageFlags::empty())?.raw;
+        let region = [image.region(part)];
         // SAFETY: the command buffer is recording, and the buffer holds the region.
         self.submit(|raw, commands| unsafe { raw.cmd_copy_buffer_to_image(commands, from, image.raw, LAYOUT, &region) })
     }
 
     /// The `length` bytes of a part of a single-sample image.
-    pub(super) fn download(&self, image: Image, part: &Part, length: usize) -> Result<Vec<u8>, Error> {
+    pub(super) fn download(&self, image: Image, part: &Subresource, length: usize) -> Result<Vec<u8>, Error> {
         self.download_through(image, part, self.buffer(&vec![0; length], vk::BufferUsageFlags::empty())?)
     }
 
     /// The same through a buffer of that length.
-    pub(super) fn download_through(&self, image: Image, part: &Part, to: HostBuffer) -> Result<Vec<u8>, Error> {
+    pub(super) fn download_through(&self, image: Image, part: &Subresource, to: HostBuffer) -> Result<Vec<u8>, Error> {
         let region = [image.region(part)];
         // SAFETY: the command buffer is recording, and the buffer holds the region.
         self.submit(|raw, commands| unsafe {

@@ -3,21 +3,21 @@
 //! Every image stays in the general layout, and every step ends in a full barrier: these jobs are
 //! small, and are there to show what a shader computes.
 
+mod attributes;
 mod capture;
-mod descriptors;
-mod draw;
 mod format;
+mod fragments;
 mod image;
 mod multisample;
-mod objects;
 mod pass;
+mod pipeline;
 mod scene;
 mod shaders;
 mod textures;
+mod vertices;
 
-pub(crate) use descriptors::{Bound, Descriptor};
-pub(crate) use draw::draw;
-pub(crate) use objects::{Objects, Remains};
+pub(crate) use fragments::draw_fragments;
+pub(crate) use scene::animate;
 pub use scene::{Frame, Scene};
-pub(crate) use shaders::width_of_buffer;
 pub(crate) use textures::Textures;
+pub(crate) use vertices::draw_vertices;

@@ -6,11 +6,17 @@ use airdiff_case::{Texture, Vertices};
 use airlift_abi::{Reflection, SamplerState};
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
 
-use super::draw::{attributes, interleave};
+use super::Textures;
+use super::attributes::{Attribute, vertex_bytes};
 use super::image::Shape;
-use super::pass::{Attachments, Raster};
-use super::{Descriptor, Objects, Textures};
-use crate::{Device, Error};
+use super::pass::Attachments;
+use super::pipeline::{PipelineState, Shader};
+use crate::Error;
+use crate::descriptors::Descriptor;
+use crate::objects::Objects;
+
+/// The size of an `rgba8unorm` pixel.
+const PIXEL_BYTES: usize = 4;
 
 /// Depth-tested triangles with textures, in Metal's clip space.
 #[derive(Clone, Copy, Debug)]
@@ -40,57 +46,58 @@ pub struct Frame {
     pub capture: bool,
 }
 
-impl Device {
-    /// Draws each frame in turn, and gives the `rgba8unorm` pixels of those that are captured.
-    pub fn animate(&self, scene: &Scene<'_>, frames: &[Frame]) -> Result<Vec<Vec<u8>>, Error> {
-        self.check_features(scene.vertex.1)?;
-        self.check_features(scene.fragment.1)?;
-        self.with_queue(|queue| animate(&Objects::new(self, queue), scene, frames))
-    }
-}
+/// Draws each frame in turn, and gives the pixels of those that are captured.
+pub(crate) fn animate(objects: &Objects<'_>, scene: &Scene<'_>, frames: &[Frame]) -> Result<Vec<Vec<u8>>, Error> {
+    let (vertex_spirv, vertex_reflection) = scene.vertex;
+    let (fragment_spirv, fragment_reflection) = scene.fragment;
+    let [width, height] = scene.size;
 
-fn animate(objects: &Objects<'_>, scene: &Scene<'_>, frames: &[Frame]) -> Result<Vec<Vec<u8>>, Error> {
-    let [buffer] = &scene.vertex.1.buffers[..] else {
+    let [buffer] = &vertex_reflection.buffers[..] else {
         return Err(Error::BadJob("the vertex function of a scene takes one buffer".to_owned()));
     };
     let longest = frames.iter().map(|frame| frame.uniforms.len()).max().unwrap_or(0);
     let uniforms = objects.buffer(&vec![0; longest], vk::BufferUsageFlags::STORAGE_BUFFER)?;
-    let textures = Textures::new(objects, scene.fragment.1, scene.textures, scene.samplers)?;
+    let textures = Textures::new(objects, fragment_reflection, scene.textures, scene.samplers)?;
     let bound = objects.bind(&[
-        (vk::ShaderStageFlags::VERTEX, &[(buffer.index, Descriptor::Buffer(uniforms.whole()))]),
+        (vk::ShaderStageFlags::VERTEX, &[Descriptor::Buffer(uniforms.whole()).at(buffer.index)]),
         (vk::ShaderStageFlags::FRAGMENT, &textures.descriptors),
     ])?;
 
-    let image = |format, aspect, usage| objects.image(Shape::flat(format, aspect, scene.size, 1), usage);
+    let image = |format, aspect, usage| objects.image(Shape::attachment(format, aspect, scene.size, 1), usage);
     let colour = image(vk::Format::R8G8B8A8_UNORM, Aspect::COLOR, Usage::COLOR_ATTACHMENT)?;
-    let depth_stencil = Some(image(vk::Format::D32_SFLOAT, Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)?);
-    let (size @ [width, height], colours) = (scene.size, [(0, colour)].into());
-    let attachments = Attachments { size, layers: 0..1, colours, depth_stencil, ..Attachments::default() };
-    let (pass, attributes) = (objects.pass(&attachments)?, attributes(scene.vertex.1));
-    let state = Raster {
+    let depth = image(vk::Format::D32_SFLOAT, Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)?;
+    let attachments = Attachments {
+        size: scene.size,
+        layers: 0..1,
+        colours: [(0, colour)].into(),
+        depth_stencil: Some(depth),
+        ..Attachments::default()
+    };
+    let pass = objects.pass(&attachments)?;
+
+    let attributes = Attribute::all_of(vertex_reflection);
+    let state = PipelineState {
         topology: vk::PrimitiveTopology::TRIANGLE_LIST,
         viewport: [width as f32, -(height as f32)],
         depth_test: vk::CompareOp::LESS,
-        ..Raster::new((scene.vertex.0, &[]), Some((scene.fragment.0, &[])), &attributes)
+        ..PipelineState::new(Shader::plain(vertex_spirv), Some(Shader::plain(fragment_spirv)), &attributes)
     };
     let pipeline = objects.pipeline(&pass, &bound, &state)?;
-    let column = |(index, _): &(u32, _)| scene.vertices.attributes.get(index).map_or(&[][..], Vec::as_slice);
-    let vertices = interleave(&attributes.iter().map(column).collect::<Vec<_>>(), scene.vertices.count as usize);
-    let vertices = objects.buffer(&vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?.raw;
-    let pixels = objects.buffer(&vec![0; 4 * width as usize * height as usize], vk::BufferUsageFlags::empty())?;
+    let vertices = objects.buffer(&vertex_bytes(scene.vertices, &attributes), vk::BufferUsageFlags::VERTEX_BUFFER)?;
+    let pixels =
+        objects.buffer(&vec![0; PIXEL_BYTES * width as usize * height as usize], vk::BufferUsageFlags::empty())?;
 
     let clear = |aspect_mask, clear_value| vk::ClearAttachment { aspect_mask, color_attachment: 0, clear_value };
     let clears = [
         clear(Aspect::COLOR, vk::ClearValue { color: vk::ClearColorValue { float32: scene.background } }),
         clear(Aspect::DEPTH, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }),
     ];
-    let everywhere =
-        [vk::ClearRect { rect: vk::Extent2D { width, height }.into(), base_array_layer: 0, layer_count: 1 }];
+    let everywhere = [vk::ClearRect { rect: attachments.area(), base_array_layer: 0, layer_count: 1 }];
     let mut captures = Vec::new();
     for frame in frames {
         objects.write(uniforms, &frame.uniforms)?;
         // SAFETY: the pass is running, and the buffer has that many vertices.
-        objects.render(&pass, (pipeline, &bound, vertices), |raw, commands| unsafe {
+        objects.render(&pipeline, vertices, |raw, commands| unsafe {
             raw.cmd_clear_attachments(commands, &clears, &everywhere);
             raw.cmd_draw(commands, scene.vertices.count, 1, 0, 0);
         })?;

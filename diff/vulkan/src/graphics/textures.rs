@@ -6,10 +6,12 @@ use airdiff_case::{Channels, Encoding, PixelFormat, Surface, Texture};
 use airlift_abi::{Component, ImageBinding, Reflection, SamplerSource, SamplerState, TextureKind};
 use ash::vk::{self, DescriptorType as Type, ImageUsageFlags as Usage};
 
+use super::format;
 use super::image::{Image, Shape};
-use super::objects::HostBuffer;
-use super::{Descriptor, Objects, format};
 use crate::Error;
+use crate::descriptors::{Binding, Descriptor};
+use crate::job::Surfaces;
+use crate::objects::{HostBuffer, Objects};
 
 /// A texture on the device.
 #[derive(Clone, Copy)]
@@ -18,16 +20,30 @@ enum Stored {
     Texels(HostBuffer, vk::Format),
 }
 
+/// What a texture holds when it is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contents {
+    Uploaded,
+    /// Nothing that is defined may read it.
+    Undefined,
+}
+
 pub(crate) struct Textures<'a> {
     objects: &'a Objects<'a>,
     textures: &'a BTreeMap<u32, Texture>,
     /// Those that the module may write.
     written: BTreeMap<u32, Stored>,
-    pub(crate) descriptors: Vec<(u32, Descriptor)>,
+    pub(crate) descriptors: Vec<Binding>,
 }
 
+fn is_storage(binding: &&ImageBinding) -> bool {
+    binding.storage_level.is_some()
+}
+
+/// Whether a descriptor can show a texture. A module may have several for one index, of which a launch uses some.
 fn fits(binding: &ImageBinding, texture: &Texture) -> bool {
-    (texture.kind, texture.format.component()) == (binding.kind, binding.component)
+    texture.kind == binding.kind
+        && texture.format.component() == binding.component
         && (!binding.depth || texture.format.channels == Channels::Depth)
         && binding.storage_level.is_none_or(|level| (level as usize) < texture.levels.len())
 }
@@ -55,22 +71,28 @@ impl<'a> Textures<'a> {
     ) -> Result<Self, Error> {
         let mut this = Self { objects, textures, written: BTreeMap::new(), descriptors: Vec::new() };
         for (&index, texture) in textures {
-            let suited = reflection.images.iter().filter(|it| it.index == index && fits(it, texture));
-            let bindings: Vec<_> = suited.collect();
-            if bindings.iter().any(|it| it.single_channel)
-                && (texture.format.channels, texture.format.width) != (Channels::R, 4)
-            {
+            let fitting = reflection.images.iter().filter(|binding| binding.index == index && fits(binding, texture));
+            let bindings: Vec<&ImageBinding> = fitting.collect();
+            if bindings.is_empty() {
+                continue;
+            }
+            let is_r32 = texture.format.channels == Channels::R && texture.format.width == 4;
+            if !is_r32 && bindings.iter().any(|binding| binding.single_channel) {
                 return Err(Error::Lacks(format!("reads of {} storage images", texture.format)));
             }
-            if !bindings.is_empty() {
-                let stored = this.add(texture, &bindings, true)?;
-                this.written.extend(bindings.iter().any(|it| it.storage_level.is_some()).then_some((index, stored)));
+            if let Some(flaw) = texture.flaw() {
+                return Err(Error::BadJob(flaw));
+            }
+            let stored = this.add(texture, &bindings, Contents::Uploaded)?;
+            if bindings.iter().any(is_storage) {
+                this.written.insert(index, stored);
             }
         }
-        for binding in
-            reflection.images.iter().filter(|it| !textures.get(&it.index).is_some_and(|bound| fits(it, bound)))
-        {
-            this.add(&stand_in(binding), &[binding], false)?;
+        // Vulkan wants every descriptor of a module filled, even one that this launch never reaches.
+        for binding in &reflection.images {
+            if !textures.get(&binding.index).is_some_and(|texture| fits(binding, texture)) {
+                this.add(&stand_in(binding), &[binding], Contents::Undefined)?;
+            }
         }
         for binding in &reflection.samplers {
             let state = match binding.source {
@@ -79,86 +101,111 @@ impl<'a> Textures<'a> {
             };
             // SAFETY: the state asks for no feature of the device.
             let sampler = unsafe {
-                let made = objects.device.raw.create_sampler(&format::sampler(&state, binding), None);
+                let made = objects.context.raw.create_sampler(&format::sampler(&state, binding), None);
                 objects.own("vkCreateSampler", made, ash::Device::destroy_sampler)?
             };
             let info = vk::DescriptorImageInfo::default().sampler(sampler);
-            this.descriptors.push((binding.binding, Descriptor::Image(Type::SAMPLER, info)));
+            this.descriptors.push(Descriptor::Image(Type::SAMPLER, info).at(binding.binding));
         }
         Ok(this)
     }
 
     /// Makes a texture and these descriptors of it.
-    fn add(&mut self, texture: &Texture, bindings: &[&ImageBinding], fill: bool) -> Result<Stored, Error> {
-        if let Some(flaw) = texture.flaw().filter(|_| fill) {
-            return Err(Error::BadJob(flaw));
-        }
-        let stored = self.store(texture, bindings, fill)?;
+    fn add(&mut self, texture: &Texture, bindings: &[&ImageBinding], contents: Contents) -> Result<Stored, Error> {
+        let stored = if texture.kind == TextureKind::Buffer {
+            self.make_texel_buffer(texture, bindings)?
+        } else {
+            Stored::Image(self.make_image(texture, bindings, contents)?)
+        };
         for binding in bindings {
-            let descriptor = match (stored, binding.storage_level) {
-                (Stored::Texels(buffer, format), storage) => {
-                    let info = vk::BufferViewCreateInfo::default().buffer(buffer.raw).format(format);
-                    // SAFETY: the buffer has the usage, and the device the format.
-                    let view = unsafe {
-                        let made = self.objects.device.raw.create_buffer_view(&info.range(vk::WHOLE_SIZE), None);
-                        self.objects.own("vkCreateBufferView", made, ash::Device::destroy_buffer_view)?
-                    };
-                    Descriptor::Texels(storage.map_or(Type::UNIFORM_TEXEL_BUFFER, |_| Type::STORAGE_TEXEL_BUFFER), view)
-                }
-                (Stored::Image(image), storage) => {
-                    let level = storage.map(|level| level.min(image.shape.levels - 1));
-                    let levels = level.map_or(0..image.shape.levels, |level| level..level + 1);
-                    let view = self.objects.view(image, binding.view, levels, 0..image.shape.layers)?;
-                    Descriptor::image(storage.map_or(Type::SAMPLED_IMAGE, |_| Type::STORAGE_IMAGE), view)
-                }
+            let descriptor = match stored {
+                Stored::Texels(buffer, format) => self.texel_descriptor(buffer, format, binding)?,
+                Stored::Image(image) => self.image_descriptor(image, binding)?,
             };
-            self.descriptors.push((binding.binding, descriptor));
+            self.descriptors.push(descriptor.at(binding.binding));
         }
         Ok(stored)
     }
 
-    fn store(&self, texture: &Texture, bindings: &[&ImageBinding], fill: bool) -> Result<Stored, Error> {
-        use vk::{BufferUsageFlags as BufferUsage, FormatFeatureFlags as Can};
-        let (objects, shape) = (self.objects, Shape::of(texture));
-        let storage = bindings.iter().any(|binding| binding.storage_level.is_some());
-        if texture.kind == TextureKind::Buffer {
-            let (mut needs, mut usage) = (Can::UNIFORM_TEXEL_BUFFER, BufferUsage::UNIFORM_TEXEL_BUFFER);
-            if storage {
-                (needs, usage) = (needs | Can::STORAGE_TEXEL_BUFFER, usage | BufferUsage::STORAGE_TEXEL_BUFFER);
-            }
-            let (instance, physical) = (&objects.device.instance.raw, objects.device.capabilities.handle);
-            // SAFETY: the handle came from this instance.
-            let properties = unsafe { instance.get_physical_device_format_properties(physical, shape.format) };
-            if !properties.buffer_features.contains(needs) {
-                return Err(Error::Lacks(format!("texel buffers of {} for {needs:?}", texture.format)));
-            }
-            return Ok(Stored::Texels(objects.buffer(&texture.levels[0], usage)?, shape.format));
+    fn make_texel_buffer(&self, texture: &Texture, bindings: &[&ImageBinding]) -> Result<Stored, Error> {
+        let mut needs = vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER;
+        let mut usage = vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
+        if bindings.iter().any(is_storage) {
+            needs |= vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER;
+            usage |= vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER;
         }
-        let usage = if storage { Usage::SAMPLED | Usage::STORAGE } else { Usage::SAMPLED };
-        if texture.kind.is_multisample() && fill {
-            return objects.multisampled(texture, usage).map(Stored::Image);
+        let format = format::format(texture.format);
+        let context = self.objects.context;
+        // SAFETY: the handle came from this instance.
+        let properties =
+            unsafe { context.instance.raw.get_physical_device_format_properties(context.capabilities.handle, format) };
+        if !properties.buffer_features.contains(needs) {
+            return Err(Error::Lacks(format!("texel buffers of {} for {needs:?}", texture.format)));
         }
-        let image = objects.image(shape, usage)?;
-        for (level, bytes) in (0..).zip(&texture.levels).filter(|_| fill) {
-            objects.upload(image, &image.level(level), bytes)?;
-        }
-        Ok(Stored::Image(image))
+        Ok(Stored::Texels(self.objects.buffer(&texture.levels[0], usage)?, format))
     }
 
-    /// The bytes of each texture afterwards, by the number of its surface.
-    pub(crate) fn load(&self) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        let load = |(&index, texture): (&u32, &Texture)| {
+    fn make_image(&self, texture: &Texture, bindings: &[&ImageBinding], contents: Contents) -> Result<Image, Error> {
+        let usage = if bindings.iter().any(is_storage) { Usage::SAMPLED | Usage::STORAGE } else { Usage::SAMPLED };
+        if contents == Contents::Undefined {
+            return self.objects.image(Shape::of(texture), usage);
+        }
+        if texture.kind.is_multisample() {
+            return self.objects.multisample_image(texture, usage);
+        }
+        let image = self.objects.image(Shape::of(texture), usage)?;
+        for (level, bytes) in (0..).zip(&texture.levels) {
+            self.objects.upload(image, &image.level(level), bytes)?;
+        }
+        Ok(image)
+    }
+
+    fn texel_descriptor(
+        &self,
+        buffer: HostBuffer,
+        format: vk::Format,
+        binding: &ImageBinding,
+    ) -> Result<Descriptor, Error> {
+        let info = vk::BufferViewCreateInfo::default().buffer(buffer.raw).format(format).range(vk::WHOLE_SIZE);
+        // SAFETY: the buffer has the usage, and the device the format.
+        let view = unsafe {
+            let made = self.objects.context.raw.create_buffer_view(&info, None);
+            self.objects.own("vkCreateBufferView", made, ash::Device::destroy_buffer_view)?
+        };
+        let ty = if is_storage(&binding) { Type::STORAGE_TEXEL_BUFFER } else { Type::UNIFORM_TEXEL_BUFFER };
+        Ok(Descriptor::Texels(ty, view))
+    }
+
+    fn image_descriptor(&self, image: Image, binding: &ImageBinding) -> Result<Descriptor, Error> {
+        let (ty, levels) = match binding.storage_level {
+            Some(level) => {
+                // A stand-in has only one level.
+                let level = level.min(image.shape.levels - 1);
+                (Type::STORAGE_IMAGE, level..level + 1)
+            }
+            None => (Type::SAMPLED_IMAGE, 0..image.shape.levels),
+        };
+        let view = self.objects.view(image, binding.view, levels, 0..image.shape.layers)?;
+        Ok(Descriptor::image(ty, view))
+    }
+
+    /// The bytes of each texture afterwards.
+    pub(crate) fn load(&self) -> Result<Surfaces, Error> {
+        let mut surfaces = Surfaces::new();
+        for (&index, texture) in self.textures {
             let bytes = match self.written.get(&index) {
                 None => texture.levels.concat(),
                 Some(&Stored::Texels(buffer, _)) => self.objects.read(buffer)?,
                 Some(&Stored::Image(image)) => {
-                    let level =
-                        |(level, old): (u32, &Vec<u8>)| self.objects.download(image, &image.level(level), old.len());
-                    (0..).zip(&texture.levels).map(level).collect::<Result<Vec<_>, _>>()?.concat()
+                    let mut bytes = Vec::new();
+                    for (level, before) in (0..).zip(&texture.levels) {
+                        bytes.extend(self.objects.download(image, &image.level(level), before.len())?);
+                    }
+                    bytes
                 }
             };
-            Ok((Surface::Texture(index).number(), bytes))
-        };
-        self.textures.iter().map(load).collect()
+            surfaces.insert(Surface::Texture(index).number(), bytes);
+        }
+        Ok(surfaces)
     }
 }

@@ -2,11 +2,14 @@
 //! can fold the answer.
 
 use rspirv::binary::Assemble;
-use rspirv::dr::{Builder, Error, Operand};
-use rspirv::spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op,
-    GroupOperation, LoopControl, MemoryModel, Scope, StorageClass, Word,
+use rspirv::dr::{Builder, Operand};
+use spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, FunctionControl, GlslStd450Op, GroupOperation,
+    LoopControl, Scope, StorageClass, Word,
 };
+
+use crate::Error;
+use crate::assembler::{self, ArrayBuffer, Slot};
 
 /// The threads of a probe: the most that every Vulkan device runs in a workgroup.
 pub(super) const THREADS: u32 = 128;
@@ -24,40 +27,30 @@ struct Start {
 
 /// Wraps a body that returns new values for the first few words.
 fn kernel(body: impl FnOnce(&mut Builder, Start) -> Result<Vec<Word>, Error>) -> Result<Vec<u32>, Error> {
-    let mut b = Builder::new();
-    b.set_version(1, 5);
-    b.capability(Capability::Shader);
-    b.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
-    let (void, uint, float) = (b.type_void(), b.type_int(32, 0), b.type_float(32, None));
-    let array = b.type_runtime_array(uint);
-    b.decorate(array, Decoration::ArrayStride, [Operand::LiteralBit32(4)]);
-    let block_type = b.type_struct([array]);
-    b.decorate(block_type, Decoration::Block, []);
-    b.member_decorate(block_type, 0, Decoration::Offset, [Operand::LiteralBit32(0)]);
-    let [buffer_pointer, word_pointer] =
-        [block_type, uint].map(|ty| b.type_pointer(None, StorageClass::StorageBuffer, ty));
-    let buffer = b.variable(buffer_pointer, None, StorageClass::StorageBuffer, None);
-    b.decorate(buffer, Decoration::DescriptorSet, [Operand::LiteralBit32(0)]);
-    b.decorate(buffer, Decoration::Binding, [Operand::LiteralBit32(0)]);
-    let index_pointer = b.type_pointer(None, StorageClass::Input, uint);
-    let index = b.variable(index_pointer, None, StorageClass::Input, None);
-    b.decorate(index, Decoration::BuiltIn, [Operand::BuiltIn(BuiltIn::LocalInvocationIndex)]);
-    let numbers: Vec<Word> = (0..=WORDS as u32).map(|number| b.constant_bit32(uint, number)).collect();
+    let mut b = assembler::module();
+    let void = b.type_void();
+    let uint = assembler::uint(&mut b);
+    let float = assembler::float(&mut b);
+    let buffer = ArrayBuffer::new(&mut b, uint, 4, 0);
+    let index =
+        assembler::stage_variable(&mut b, StorageClass::Input, uint, Slot::BuiltIn(BuiltIn::LocalInvocationIndex));
 
     let signature = b.type_function(void, []);
     let main = b.begin_function(void, None, FunctionControl::NONE, signature)?;
-    b.entry_point(ExecutionModel::GLCompute, main, "main", [buffer, index]);
+    b.entry_point(ExecutionModel::GLCompute, main, "main", [buffer.variable, index]);
     b.execution_mode(main, ExecutionMode::LocalSize, [THREADS, 1, 1]);
     let block = b.begin_block(None)?;
     let thread = b.load(uint, None, index, None, [])?;
-    let first = b.i_mul(uint, None, thread, numbers[WORDS])?;
-    let (mut places, mut words) = ([0; WORDS], [0; WORDS]);
+    let mut places = [0; WORDS];
+    let mut words = [0; WORDS];
     for n in 0..WORDS {
-        let position = b.i_add(uint, None, first, numbers[n])?;
-        places[n] = b.access_chain(word_pointer, None, buffer, [numbers[0], position])?;
+        let within = assembler::number(&mut b, n as u32);
+        let position = assembler::flat_index(&mut b, thread, WORDS as u32, within)?;
+        places[n] = buffer.at(&mut b, position)?;
         words[n] = b.load(uint, None, places[n], None, [])?;
     }
-    for (place, value) in places.into_iter().zip(body(&mut b, Start { main, block, uint, float, words })?) {
+    let results = body(&mut b, Start { main, block, uint, float, words })?;
+    for (place, value) in places.into_iter().zip(results) {
         b.store(place, value, None, [])?;
     }
     b.ret()?;
@@ -107,23 +100,29 @@ pub(super) fn halves() -> Result<Vec<u32>, Error> {
         }
         let half = b.type_float(16, None);
         let pair = b.type_vector(half, 2);
-        let (x, both) = (b.bitcast(float, None, words[0])?, b.bitcast(pair, None, words[1])?);
-        let (left, right) = (b.composite_extract(half, None, both, [0])?, b.composite_extract(half, None, both, [1])?);
+        let x = b.bitcast(float, None, words[0])?;
+        let both = b.bitcast(pair, None, words[1])?;
+        let left = b.composite_extract(half, None, both, [0])?;
+        let right = b.composite_extract(half, None, both, [1])?;
         let narrowed = b.f_convert(half, None, x)?;
-        let (sum, product) = (b.f_add(half, None, left, right)?, b.f_mul(half, None, left, right)?);
+        let sum = b.f_add(half, None, left, right)?;
+        let product = b.f_mul(half, None, left, right)?;
         let results = [
             b.composite_construct(pair, None, [narrowed, sum])?,
             b.composite_construct(pair, None, [product, product])?,
             b.f_convert(float, None, left)?,
         ];
-        results.into_iter().map(|value| b.bitcast(uint, None, value)).collect()
+        results.into_iter().map(|value| Ok(b.bitcast(uint, None, value)?)).collect()
     })
 }
 
 /// Loops word 0 times, and leaves there how many times it did. Word 1 is mixed, so that the loop has no closed form.
 pub(super) fn count() -> Result<Vec<u32>, Error> {
     kernel(|b, Start { block, uint, words, .. }| {
-        let (boolean, zero, one) = (b.type_bool(), b.constant_bit32(uint, 0), b.constant_bit32(uint, 1));
+        let boolean = b.type_bool();
+        let zero = assembler::number(b, 0);
+        let one = assembler::number(b, 1);
+        // The loop is one block, which refers to these before it defines them.
         let [header, merge, next_count, next_mix] = [(); 4].map(|()| b.id());
         b.branch(header)?;
         b.begin_block(Some(header))?;

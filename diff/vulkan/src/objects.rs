@@ -6,34 +6,38 @@ use std::{ptr, slice};
 use ash::prelude::VkResult;
 use ash::vk;
 
-use crate::Device;
+use crate::commands::{Commands, barrier};
+use crate::context::{Context, Residence};
 use crate::error::{Called, Error};
-use crate::execute::barrier;
 
 type Destructor = Box<dyn FnOnce(&ash::Device) + Send>;
 type Destroy<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>);
 
 pub(crate) struct Objects<'a> {
-    pub(crate) device: &'a Device,
+    pub(crate) context: &'a Context,
     /// The caller has it to itself.
     queue: vk::Queue,
     destructors: RefCell<Vec<Destructor>>,
 }
 
 /// Objects that have outlived their job.
-pub(crate) struct Remains(Vec<Destructor>);
+pub(crate) struct Detached {
+    destructors: Vec<Destructor>,
+}
 
-impl Remains {
+impl Detached {
     /// # Safety
     /// They must be this device's, and not in use.
     pub(crate) unsafe fn destroy(self, device: &ash::Device) {
-        self.0.into_iter().rev().for_each(|destroy| destroy(device));
+        for destroy in self.destructors.into_iter().rev() {
+            destroy(device);
+        }
     }
 }
 
 /// A buffer in memory that the host can reach.
 #[derive(Clone, Copy)]
-pub(super) struct HostBuffer {
+pub(crate) struct HostBuffer {
     pub raw: vk::Buffer,
     memory: vk::DeviceMemory,
     length: usize,
@@ -46,18 +50,18 @@ impl HostBuffer {
 }
 
 impl<'a> Objects<'a> {
-    pub(crate) fn new(device: &'a Device, queue: vk::Queue) -> Self {
-        Self { device, queue, destructors: RefCell::default() }
+    pub(crate) fn new(context: &'a Context, queue: vk::Queue) -> Self {
+        Self { context, queue, destructors: RefCell::default() }
     }
 
     /// Another owner of objects of the same job.
     pub(crate) fn sibling(&self) -> Self {
-        Self::new(self.device, self.queue)
+        Self::new(self.context, self.queue)
     }
 
     /// Leaves the objects alive.
-    pub(crate) fn keep(self) -> Remains {
-        Remains(self.destructors.take())
+    pub(crate) fn detach(self) -> Detached {
+        Detached { destructors: self.destructors.take() }
     }
 
     /// Takes over what the Vulkan function `call` made.
@@ -73,33 +77,30 @@ impl<'a> Objects<'a> {
         let handle = made.called(call)?;
         // SAFETY: `submit` waits for the queue, so nothing is in use when this is dropped.
         self.destructors.borrow_mut().push(Box::new(move |raw| unsafe { destroy(raw, handle, None) }));
-        self.device.instance.check_validation()?;
+        self.context.instance.check_validation()?;
         Ok(handle)
     }
 
-    /// Allocates from a memory type with the first of `wishes` that the device can grant.
-    pub(super) fn memory(
+    pub(crate) fn memory(
         &self,
         needs: vk::MemoryRequirements,
-        wishes: &[vk::MemoryPropertyFlags],
+        residence: Residence,
     ) -> Result<vk::DeviceMemory, Error> {
-        let index = self.device.memory_type(needs, wishes).ok_or(Error::OutOfMemory(needs.size))?;
+        let index = self.context.memory_type(needs, residence).ok_or(Error::OutOfMemory(needs.size))?;
         let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
         // SAFETY: the device has that memory type.
-        unsafe { self.own("vkAllocateMemory", self.device.raw.allocate_memory(&info, None), ash::Device::free_memory) }
+        unsafe { self.own("vkAllocateMemory", self.context.raw.allocate_memory(&info, None), ash::Device::free_memory) }
     }
 
     /// A buffer that holds these bytes.
-    pub(super) fn buffer(&self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Result<HostBuffer, Error> {
-        use vk::MemoryPropertyFlags as Flags;
-        let (raw, visible) = (&self.device.raw, Flags::HOST_VISIBLE | Flags::HOST_COHERENT);
+    pub(crate) fn buffer(&self, bytes: &[u8], usage: vk::BufferUsageFlags) -> Result<HostBuffer, Error> {
+        let raw = &self.context.raw;
         let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(bytes.len().max(1) as u64).usage(usage);
         // SAFETY: the size is not zero, and the memory suits the buffer.
         let buffer = unsafe {
             let buffer = self.own("vkCreateBuffer", raw.create_buffer(&info, None), ash::Device::destroy_buffer)?;
-            let wishes = [visible | Flags::HOST_CACHED, visible];
-            let memory = self.memory(raw.get_buffer_memory_requirements(buffer), &wishes)?;
+            let memory = self.memory(raw.get_buffer_memory_requirements(buffer), Residence::Host)?;
             raw.bind_buffer_memory(buffer, memory, 0).called("vkBindBufferMemory")?;
             HostBuffer { raw: buffer, memory, length: bytes.len() }
         };
@@ -108,20 +109,20 @@ impl<'a> Objects<'a> {
     }
 
     /// Overwrites the start of a buffer with as many of these bytes as it holds.
-    pub(super) fn write(&self, buffer: HostBuffer, bytes: &[u8]) -> Result<(), Error> {
+    pub(crate) fn write(&self, buffer: HostBuffer, bytes: &[u8]) -> Result<(), Error> {
         // SAFETY: the mapping is `buffer.length` bytes long, and apart from `bytes`.
         self.mapped(buffer, |to| unsafe {
             ptr::copy_nonoverlapping(bytes.as_ptr(), to, bytes.len().min(buffer.length))
         })
     }
 
-    pub(super) fn read(&self, buffer: HostBuffer) -> Result<Vec<u8>, Error> {
+    pub(crate) fn read(&self, buffer: HostBuffer) -> Result<Vec<u8>, Error> {
         // SAFETY: the mapping is that long, and `buffer` has filled it.
         self.mapped(buffer, |from| unsafe { slice::from_raw_parts(from, buffer.length) }.to_vec())
     }
 
     fn mapped<T>(&self, buffer: HostBuffer, visit: impl FnOnce(*mut u8) -> T) -> Result<T, Error> {
-        let raw = &self.device.raw;
+        let raw = &self.context.raw;
         // SAFETY: the memory is host-visible and coherent, and the queue is idle.
         unsafe {
             let start = raw.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty());
@@ -131,10 +132,14 @@ impl<'a> Objects<'a> {
         }
     }
 
+    pub(crate) fn commands(&self) -> Result<Commands<'a>, Error> {
+        Commands::new(self.context, self.queue)
+    }
+
     /// Records commands between two full barriers, submits them and waits for them.
-    pub(super) fn submit(&self, record: impl FnOnce(&ash::Device, vk::CommandBuffer)) -> Result<(), Error> {
-        let raw = &self.device.raw;
-        crate::execute::Commands::new(self.device, self.queue)?.submit(|commands| {
+    pub(crate) fn submit(&self, record: impl FnOnce(&ash::Device, vk::CommandBuffer)) -> Result<(), Error> {
+        let raw = &self.context.raw;
+        self.commands()?.submit(|commands| {
             // SAFETY: the command buffer is recording.
             unsafe { barrier(raw, commands) };
             record(raw, commands);
@@ -143,18 +148,40 @@ impl<'a> Objects<'a> {
         })
     }
 
-    pub(crate) fn shader(&self, spirv: &[u32]) -> Result<vk::ShaderModule, Error> {
-        let (raw, info) = (&self.device.raw, vk::ShaderModuleCreateInfo::default().code(spirv));
+    /// The stage of a pipeline that runs a module's `main`.
+    pub(crate) fn shader_stage<'s>(
+        &self,
+        stage: vk::ShaderStageFlags,
+        spirv: &[u32],
+    ) -> Result<vk::PipelineShaderStageCreateInfo<'s>, Error> {
+        let info = vk::ShaderModuleCreateInfo::default().code(spirv);
         // SAFETY: a job's module is valid SPIR-V, and so are the runner's own.
+        let module = unsafe {
+            let made = self.context.raw.create_shader_module(&info, None);
+            self.own("vkCreateShaderModule", made, ash::Device::destroy_shader_module)?
+        };
+        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
+    }
+
+    pub(crate) fn compute_pipeline(
+        &self,
+        stage: vk::PipelineShaderStageCreateInfo<'_>,
+        layout: vk::PipelineLayout,
+    ) -> Result<vk::Pipeline, Error> {
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        // SAFETY: the module and the layout are alive, and each structure outlives the call.
         unsafe {
-            self.own("vkCreateShaderModule", raw.create_shader_module(&info, None), ash::Device::destroy_shader_module)
+            let made = self.context.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+            let made = made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result);
+            self.own("vkCreateComputePipelines", made, ash::Device::destroy_pipeline)
         }
     }
 }
 
 impl Drop for Objects<'_> {
     fn drop(&mut self) {
+        let objects = Detached { destructors: self.destructors.take() };
         // SAFETY: `submit` has waited for the queue.
-        unsafe { Remains(self.destructors.take()).destroy(&self.device.raw) }
+        unsafe { objects.destroy(&self.context.raw) }
     }
 }
