@@ -1,4 +1,7 @@
 //! `airdiff bisect`: drives `git bisect run` in a worktree of its own, with this program as the test.
+//!
+//! Both ends are tested first, to learn how the case fails. That goes into a file, and git runs `airdiff bisect --step`
+//! on the file at each commit. A step builds that commit's airdiff, and lets it run the case.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
@@ -11,10 +14,12 @@ use airlift_files::{Refusal, Signature, claim, claim_if, existing};
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::reduce::one_case;
+use super::paths::one_case;
 use crate::status::Status;
 
-/// The exit status by which `git bisect run` skips a commit.
+/// The exit statuses that `git bisect run` takes as the verdict on a commit.
+const GOOD: i32 = 0;
+const BAD: i32 = 1;
 const SKIP: i32 = 125;
 /// What a bisection keeps in its target folder, beside the builds.
 const LOCK: &str = "bisect.lock";
@@ -64,7 +69,10 @@ struct Test {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let Some(good) = arguments.good.filter(|_| !arguments.step) else { step(&arguments.case) };
+    if arguments.step {
+        process::exit(step(&arguments.case));
+    }
+    let good = arguments.good.context("--good is missing")?;
     let case = path::absolute(one_case(&arguments.case)?)?;
     Case::read(&case)?;
     let repository = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
@@ -72,20 +80,19 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         git(&repository, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
             .with_context(|| format!("{name:?} is not a commit"))
     };
-    let (good, bad) = (commit(&good)?, commit(&arguments.bad)?);
+    let good = commit(&good)?;
+    let bad = commit(&arguments.bad)?;
     let is_ordered = good != bad && git(&repository, &["merge-base", "--is-ancestor", &good, &bad]).is_ok();
     ensure!(is_ordered, "the good commit is not an ancestor of the bad one");
 
     let target = path::absolute(arguments.target_dir.unwrap_or_else(|| repository.join("target/bisect")))?;
     claim_target(&target)?;
     let tree = Worktree::add(&repository, &target, &bad)?;
-    let options = [("device", arguments.device), ("tier", arguments.tier)];
-    let mut test = Test {
-        case,
-        options: options.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?))).collect(),
-        target,
-        failure: None,
-    };
+    let mut options = Vec::new();
+    options.extend(arguments.device.map(|device| format!("--device={device}")));
+    options.extend(arguments.tier.map(|tier| format!("--tier={tier}")));
+    let mut test = Test { case, options, target, failure: None };
+
     let failure = test.verdict(&tree.path).context("at the bad commit")?;
     ensure!(!failure.agrees(), "the case passes at the bad commit");
     git(&tree.path, &["checkout", "--quiet", "--force", &good])?;
@@ -93,24 +100,30 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     ensure!(before.agrees(), "the case does not pass at the good commit: its verdict is {before}");
 
     test.failure = Some(failure);
+    say!("The first bad commit is {}", plain(&bisect(&tree.path, &test, &good, &bad)?));
+    Ok(Status::Clean)
+}
+
+/// Lets git search between two commits, and gives the hash and the subject of the first bad one.
+fn bisect(tree: &Path, test: &Test, good: &str, bad: &str) -> anyhow::Result<String> {
     let file = test.target.join(TEST);
     airlift_files::write(&file, &serde_json::to_vec(&test)?)?;
     // A build in the user's checkout may replace this program meanwhile.
     let program = test.target.join(DRIVER);
     fs::copy(env::current_exe()?, &program)?;
-    git(&tree.path, &["bisect", "start", &bad, &good, "--"])?;
+    git(tree, &["bisect", "start", bad, good, "--"])?;
     let mut bisect = Command::new("git");
     bisect.args(["bisect", "run"]).arg(program).args(["bisect", "--step"]).arg(file);
-    bisect.current_dir(&tree.path).stdout(Stdio::null()).status()?;
+    bisect.current_dir(tree).stdout(Stdio::null()).status()?;
 
-    let culprit = git(&tree.path, &["rev-parse", "refs/bisect/bad"])?;
-    let suspects = git(&tree.path, &["log", "--format=%H %s", &culprit, "--not", "--glob=refs/bisect/good-*"])?;
+    // The references that git leaves tell the outcome, whatever its version prints.
+    let culprit = git(tree, &["rev-parse", "refs/bisect/bad"])?;
+    let suspects = git(tree, &["log", "--format=%H %s", &culprit, "--not", "--glob=refs/bisect/good-*"])?;
     if suspects.lines().count() != 1 {
         let suspects: Vec<_> = suspects.lines().map(plain).collect();
         bail!("commits were skipped, so it is one of these:\n{}", suspects.join("\n"));
     }
-    say!("The first bad commit is {}", plain(&suspects));
-    Ok(Status::Clean)
+    Ok(suspects)
 }
 
 /// Claims what a bisection replaces or removes in its target folder.
@@ -125,29 +138,33 @@ fn claim_target(target: &Path) -> Result<(), Refusal> {
     if is_left_over || existing(&tree, |_| true)?.is_empty() { Ok(()) } else { Err(Refusal::Foreign(tree)) }
 }
 
-fn step(file: &Path) -> ! {
-    let status = || {
-        let test: Test = serde_json::from_slice(&fs::read(file)?)?;
-        anyhow::Ok(match test.verdict(Path::new("."))? {
-            verdict if verdict.agrees() => 0,
-            verdict if Some(verdict) == test.failure => 1,
-            _ => SKIP,
-        })
-    };
-    process::exit(status().unwrap_or_else(|error| {
+/// Tests the commit that is checked out, and gives the exit status for git.
+fn step(file: &Path) -> i32 {
+    try_step(file).unwrap_or_else(|error| {
         eprintln!("  skipped: {error:#}");
         SKIP
-    }))
+    })
+}
+
+fn try_step(file: &Path) -> anyhow::Result<i32> {
+    let test: Test = serde_json::from_slice(&fs::read(file)?)?;
+    Ok(match test.verdict(Path::new("."))? {
+        verdict if verdict.agrees() => GOOD,
+        verdict if Some(verdict) == test.failure => BAD,
+        _ => SKIP,
+    })
 }
 
 impl Test {
-    /// The program of the commit that is checked out. One night's findings are bisected over the same commits.
+    /// The program of the commit that is checked out. It is kept, since other findings are often bisected over the
+    /// same commits.
     fn build(&self, tree: &Path) -> anyhow::Result<PathBuf> {
         let program = self.target.join(format!("airdiff-{}", git(tree, &["rev-parse", "HEAD"])?));
         if !program.is_file() {
             let mut build = Command::new("cargo");
             build.args(["build", "--quiet", "--bin", "airdiff", "--target-dir"]).arg(&self.target);
             output(build.current_dir(tree)).context("it does not build")?;
+            // An interrupted copy must not pass for a program next time.
             let partial = program.with_extension("partial");
             fs::copy(self.target.join("debug/airdiff"), &partial)?;
             fs::rename(partial, &program)?;
@@ -166,6 +183,7 @@ impl Test {
             rows.iter().filter(|row| row.backend == Backend::Vulkan || row.verdict.is_finding()).map(|row| row.verdict);
         let verdict = match verdicts.max_by_key(|verdict| (verdict.is_finding(), !verdict.agrees())) {
             Some(verdict) => verdict,
+            // A signal ended it before it had written a row.
             None if ran.status.code().is_none() => Verdict::Crash,
             None => bail!("it cannot run the case: {}", String::from_utf8_lossy(&ran.stderr).trim()),
         };
@@ -192,9 +210,8 @@ impl<'a> Worktree<'a> {
         // One that was interrupted leaves its worktree, perhaps from a clone that is gone.
         tree.remove();
         let mut add = Command::new("git");
-        output(
-            add.args(["worktree", "add", "--force", "--detach"]).arg(&tree.path).arg(commit).current_dir(repository),
-        )?;
+        add.args(["worktree", "add", "--force", "--detach"]).arg(&tree.path).arg(commit);
+        output(add.current_dir(repository))?;
         Ok(tree)
     }
 

@@ -27,10 +27,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let (old, new) = (Batch::of(Run::read(&arguments.old)?), Batch::of(Run::read(&arguments.new)?));
+    let old = Batch::of(Run::read(&arguments.old)?);
+    let new = Batch::of(Run::read(&arguments.new)?);
     let known = arguments.known.read()?;
-    let (comparison, stale) = (Comparison::new(&old, &new, &known), known.check(&new.rows).stale());
+    let comparison = Comparison::new(&old, &new, &known);
+    let stale = known.check(&new.rows).stale();
     say!("{}", comparison.to_string().trim_end());
-    stale.iter().for_each(|sentence| say!("{sentence}"));
+    for sentence in &stale {
+        say!("{sentence}");
+    }
     Ok(Status::findings_if(comparison.is_regression() || !stale.is_empty()))
 }

@@ -32,22 +32,29 @@ enum Action {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let cache = Cache::from_environment()?;
-    let names = match arguments.action {
-        Action::Fetch { names } => names,
-        Action::Path { name } => vec![name],
-        Action::List => {
-            for corpus in Corpus::ALL {
-                let state = match cache.get(corpus) {
-                    Some(_) => "fetched",
-                    None if cache.has_file(corpus) => "damaged",
-                    None => "",
-                };
-                say!("{:9} {state:8} {}: {}", corpus.name, corpus.package(), corpus.about);
-            }
-            return Ok(Status::Clean);
-        }
-    };
-    for corpus in names.iter().map(|name| Corpus::named(name)).collect::<Result<Vec<_>, _>>()? {
+    match arguments.action {
+        Action::Fetch { names } => fetch(&cache, &names)?,
+        Action::Path { name } => fetch(&cache, &[name])?,
+        Action::List => list(&cache),
+    }
+    Ok(Status::Clean)
+}
+
+fn list(cache: &Cache) {
+    for corpus in Corpus::ALL {
+        let state = match cache.get(corpus) {
+            Some(_) => "fetched",
+            None if cache.has_file(corpus) => "damaged",
+            None => "",
+        };
+        say!("{:9} {state:8} {}: {}", corpus.name, corpus.package(), corpus.about);
+    }
+}
+
+/// Prints the path of each corpus's library. Every name is checked before anything is downloaded.
+fn fetch(cache: &Cache, names: &[String]) -> anyhow::Result<()> {
+    let corpora = names.iter().map(|name| Corpus::named(name)).collect::<Result<Vec<_>, _>>()?;
+    for corpus in corpora {
         let file = match cache.get(corpus) {
             Some(file) => file,
             None => {
@@ -58,5 +65,5 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         };
         say!("{}", file.display());
     }
-    Ok(Status::Clean)
+    Ok(())
 }

@@ -14,6 +14,11 @@ use anyhow::{Context, ensure};
 use crate::options::DeviceOptions;
 use crate::status::Status;
 
+/// `--deadline` is the time for one launch, and this many frames count as one.
+const FRAMES_PER_DEADLINE: u32 = 60;
+/// How often a player is checked on.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
 /// Draw a cube from translated AIR and from GLSL, and require equal pictures
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  airdiff cube --out cube\n  airdiff cube --out cube --frames 8 --size 320x180")]
@@ -43,8 +48,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let run = if arguments.judge { Run::open(&arguments.out)? } else { draw(&arguments)? };
     let judgement = judge(&run)?;
     let report = write_report(&run, &judgement)?;
-    judgement.failures.iter().for_each(|failure| say!("{failure}"));
-    if let (Some(device), []) = (&judgement.device, &judgement.failures[..]) {
+    for failure in &judgement.failures {
+        say!("{failure}");
+    }
+    if judgement.failures.is_empty()
+        && let Some(device) = &judgement.device
+    {
         say!("{} captures are equal in every pixel on {device}", judgement.frames.len());
     }
     say!("report: {}", report.display());
@@ -56,11 +65,12 @@ fn draw(arguments: &Arguments) -> anyhow::Result<Run> {
     ensure!(player.is_file(), "{} is missing; `cargo build -p airdiff` builds it", player.display());
     let device = arguments.device.start()?.description().clone();
     let mut config = Config::default();
-    (config.device, config.validation_layer) =
-        (Some(device.listing.index.to_string()), arguments.device.validation_layer);
+    config.device = Some(device.listing.index.to_string());
+    config.validation_layer = arguments.device.validation_layer;
     let run = Run::create(&arguments.out, airlift::VERSION, arguments.frames, arguments.size, config)?;
 
-    let (library, mut options) = (Library::open(SOURCE)?, Options::default());
+    let library = Library::open(SOURCE)?;
+    let mut options = Options::default();
     options.profile = device.profile;
     let mut bundle = Bundle::create(&run.bundle(), SOURCE.as_bytes(), &options.profile, airlift::VERSION)?;
     for name in FUNCTIONS {
@@ -68,22 +78,24 @@ fn draw(arguments: &Arguments) -> anyhow::Result<Run> {
         bundle.add(name, name, &shader.spirv, &shader.reflection)?;
     }
     bundle.finish()?;
-    // The deadline is for one launch, and sixty frames count as one.
-    let deadline = arguments.device.deadline.saturating_mul(arguments.frames.div_ceil(60));
-    Side::ALL.into_iter().try_for_each(|side| play(&player, side, &arguments.out, deadline))?;
+    let deadline = arguments.device.deadline.saturating_mul(arguments.frames.div_ceil(FRAMES_PER_DEADLINE));
+    for side in Side::ALL {
+        play(&player, side, &arguments.out, deadline)?;
+    }
     Ok(run)
 }
 
 /// Runs the player. If that fails, the files that it leaves out make the judgement fail.
 fn play(player: &Path, side: Side, folder: &Path, deadline: Duration) -> anyhow::Result<()> {
     let spawned = Command::new(player).arg(side.to_string()).arg(folder).spawn();
-    let (mut child, start) = (spawned.with_context(|| format!("cannot start {}", player.display()))?, Instant::now());
+    let mut child = spawned.with_context(|| format!("cannot start {}", player.display()))?;
+    let start = Instant::now();
     while child.try_wait()?.is_none() {
         if start.elapsed() > deadline {
             eprintln!("the {side} side took more than {} s", deadline.as_secs());
             child.kill()?;
         }
-        thread::sleep(Duration::from_millis(20));
+        thread::sleep(POLL_INTERVAL);
     }
     let status = child.wait()?;
     if !status.success() {

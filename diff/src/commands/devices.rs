@@ -20,8 +20,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let mut usable = false;
     for listing in airdiff_vulkan::list()? {
-        let device = Some(listing.index.to_string());
-        match (DeviceOptions { device, deadline: Duration::MAX, validation_layer: false }).start() {
+        // No job is run, and probing has a deadline of its own.
+        let options =
+            DeviceOptions { device: Some(listing.index.to_string()), deadline: Duration::MAX, validation_layer: false };
+        match options.start() {
             Ok(workers) if arguments.json => say!("{}", serde_json::to_string(workers.description())?),
             Ok(workers) => describe(workers.description())?,
             Err(error) => {
@@ -36,17 +38,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 }
 
 fn describe(device: &Description) -> serde_json::Result<()> {
-    let (listing, limits) = (&device.listing, &device.profile.limits);
+    let listing = &device.listing;
+    let limits = &device.profile.limits;
     let lanes = match (limits.min_subgroup_size, limits.max_subgroup_size) {
         (min, max) if min == max => min.to_string(),
         (min, max) => format!("{min} to {max}"),
     };
+    // Features are spelled as in a profile's JSON.
     let features: Vec<String> = serde_json::from_value(serde_json::to_value(&device.profile.features)?)?;
     say!("{} {}", listing.index, listing.name);
     say!("  driver: {}", listing.driver);
     say!("  subgroups: {lanes} lanes");
-    say!("  threadgroup memory: {} KiB", limits.threadgroup_memory >> 10);
+    say!("  threadgroup memory: {} KiB", limits.threadgroup_memory / 1024);
     say!("  features: {}", features.join(", "));
-    device.quirks.iter().for_each(|quirk| say!("  quirk: {quirk}"));
+    for quirk in &device.quirks {
+        say!("  quirk: {quirk}");
+    }
     Ok(())
 }

@@ -8,7 +8,7 @@ use airdiff_reports::Triage;
 use airdiff_reports::text::{plain, shell_path};
 use anyhow::ensure;
 
-use super::reduce::one_case;
+use super::paths::one_case;
 use crate::status::Status;
 
 /// Turn a finding into a regression case

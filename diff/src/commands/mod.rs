@@ -1,4 +1,4 @@
-//! The subcommands. Each is a module with its `Arguments` and a function `run`.
+//! The subcommands. Each is a module with its `Arguments` and a function `run`; `paths` is a helper of several.
 
 mod accuracy;
 mod bench;
@@ -10,6 +10,7 @@ mod cube;
 mod devices;
 mod keep;
 mod mutate;
+mod paths;
 mod record;
 mod reduce;
 mod report;

@@ -1,6 +1,6 @@
 //! `airdiff mutate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use airdiff::mutation::{FAULTS, Mutant, Original};
 use airdiff::{Loader, Settings, Subject, module_source, sample};
@@ -96,82 +96,126 @@ fn cases(subject: &Subject, launches: Vec<Launch>) -> Vec<Case> {
     launches.into_iter().map(|launch| Case::new(source.clone(), &subject.name, launch)).collect()
 }
 
+/// The search for a generated kernel in which one kind of fault is caught.
+#[derive(Clone, Copy, Default)]
+struct Hunt {
+    planted: u32,
+    /// The first such kernel, counted from 1.
+    caught_by: Option<u64>,
+}
+
+/// Plants each kind of fault in one generated kernel after another, until it is caught.
 fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<Status> {
-    let mut kinds = vec![(Count::default(), None); FAULTS.len()];
+    let mut hunts = vec![Hunt::default(); FAULTS.len()];
     let mut refuted = false;
     let narrowest = runner.description().profile.limits.min_subgroup_size.clamp(4, 32);
     for number in 0..arguments.cases {
-        let open: Vec<_> = (0..FAULTS.len()).filter(|&kind| kinds[kind].1.is_none()).collect();
-        if open.is_empty() {
+        let uncaught: Vec<usize> = (0..FAULTS.len()).filter(|&kind| hunts[kind].caught_by.is_none()).collect();
+        if uncaught.is_empty() {
             break;
         }
         // Every other kernel has simdgroups as narrow as the device's subgroups, so that it uses those.
-        let (mut config, mut settings) = (Config::default(), Settings::default());
+        let mut config = Config::default();
         config.simd_width = if number % 2 == 0 { 32 } else { narrowest };
+        let mut settings = Settings::default();
         settings.simd_width = Some(config.simd_width);
+
+        // The user's seed goes in the upper half, so that runs with neighbouring seeds share no kernel.
         let seed = arguments.seed.rotate_left(32) ^ number;
         let Generated { module, launch, .. } = Generated::from_seed(seed, &config);
         let entry = Entry::decode(&module, None)?;
         let subject = Subject::new(module, entry);
         let cases = cases(&subject, vec![launch]);
         let Some(original) = Original::new(runner, &subject, &cases, &settings) else { continue };
-        let mutants: Vec<_> = open.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
+
+        let mutants: Vec<_> = uncaught.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
         for mutant in mutants {
             refuted |= refutes_proof(&format!("kernel {}", number + 1), &mutant);
-            let (count, first) = &mut kinds[mutant.kind];
-            count.add(&mutant);
-            *first = (count.caught > 0).then_some(number + 1);
+            let hunt = &mut hunts[mutant.kind];
+            hunt.planted += 1;
+            if mutant.verdict == Verdict::Mismatch {
+                hunt.caught_by = Some(number + 1);
+            }
         }
     }
+
     say!("{:<40}{:>8}{:>20}", "Fault", "Planted", "Caught by kernel");
-    for (fault, (count, first)) in FAULTS.iter().zip(&kinds) {
-        say!("{:<40}{:>8}{:>20}", fault.name, count.planted, first.map_or("none".to_owned(), |it| it.to_string()));
+    for (fault, hunt) in FAULTS.iter().zip(&hunts) {
+        let kernel = hunt.caught_by.map_or("none".to_owned(), |number| number.to_string());
+        say!("{:<40}{:>8}{kernel:>20}", fault.name, hunt.planted);
     }
-    let caught = kinds.iter().filter(|kind| kind.1.is_some()).count();
+    let caught = hunts.iter().filter(|hunt| hunt.caught_by.is_some()).count();
     say!("{caught} of {} kinds are caught within {} kernels", FAULTS.len(), arguments.cases);
     Ok(Status::findings_if(refuted || caught < FAULTS.len()))
 }
 
-fn in_library(runner: &dyn Runner, input: &std::path::Path, arguments: &Arguments) -> anyhow::Result<Status> {
+/// A function of a library, and the mutants that were made of it.
+struct Mutated {
+    name: String,
+    mutants: Vec<Mutant>,
+}
+
+/// Plants faults of any kind in a sample of a library's functions.
+fn in_library(runner: &dyn Runner, input: &Path, arguments: &Arguments) -> anyhow::Result<Status> {
     let library = Loader::default().open(&module_source(input))?;
-    let (search, mut settings) = (arguments.search.cache(), Settings::default());
+    let name_at = |position: usize| library.functions()[position].name();
+    let matches =
+        |&position: &usize| arguments.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name_at(position)));
+    let matching: Vec<usize> = (0..library.functions().len()).filter(matches).collect();
+    let drawn = sample(matching.len(), arguments.sample, arguments.seed);
+
+    let search = arguments.search.cache();
+    let mut settings = Settings::default();
     // The launches of a function then share one module.
     settings.specialize = true;
-    let mutate = |&position: &usize| {
-        let subject = library.subject(library.functions()[position].name()).ok()?;
+    let mutate = |position: usize| {
+        let subject = library.subject(name_at(position)).ok()?;
         let cases = cases(&subject, search.find(&subject, arguments.seed).ok()?);
         let original = Original::new(runner, &subject, &cases, &settings)?;
-        let seed = |number| arguments.seed.rotate_left(48) ^ (position as u64) << 24 ^ number;
-        let mutants: Vec<_> = (0..arguments.faults).filter_map(|number| original.mutate(None, seed(number))).collect();
-        Some((subject.name.clone(), mutants))
+        // The user's seed, the function and the fault each have bits of their own.
+        let seed = |fault| arguments.seed.rotate_left(48) ^ ((position as u64) << 24) ^ fault;
+        let mutants = (0..arguments.faults).filter_map(|fault| original.mutate(None, seed(fault))).collect();
+        Some(Mutated { name: subject.name.clone(), mutants })
     };
-    let matches = |&at: &usize| arguments.pattern.as_ref().is_none_or(|it| it.is_match(library.functions()[at].name()));
-    let matching: Vec<_> = (0..library.functions().len()).filter(matches).collect();
-    let drawn: Vec<_> =
-        sample(matching.len(), arguments.sample, arguments.seed).iter().map(|&at| matching[at]).collect();
     let progress = Progress::new(0, drawn.len() as u64)?;
+    let mutate_and_count = |&at: &usize| {
+        let mutated = mutate(matching[at]);
+        progress.advance();
+        mutated
+    };
     // Neighbours in a library are alike in cost, so each function is a task of its own.
-    let mutated = drawn.par_iter().with_max_len(1).map(mutate).inspect(|_| progress.advance());
-    let functions: Vec<_> = mutated.flatten_iter().collect();
+    let functions: Vec<Mutated> = drawn.par_iter().with_max_len(1).filter_map(mutate_and_count).collect();
     progress.finish();
-    let (mut kinds, mut all) = (vec![Count::default(); FAULTS.len()], Count::default());
+
+    let status = summarize(&functions, arguments)?;
+    say!("{} of {} functions have a launch that agrees", functions.len(), drawn.len());
+    Ok(status)
+}
+
+/// Prints what became of the mutants of each kind.
+fn summarize(functions: &[Mutated], arguments: &Arguments) -> anyhow::Result<Status> {
+    let mut kinds = vec![Count::default(); FAULTS.len()];
+    let mut all = Count::default();
     let mut refuted = false;
-    for (function, mutant) in functions.iter().flat_map(|(name, mutants)| mutants.iter().map(move |it| (name, it))) {
-        kinds[mutant.kind].add(mutant);
-        all.add(mutant);
-        refuted |= refutes_proof(function, mutant);
-        if arguments.missed && mutant.verdict.agrees() && !mutant.harmless {
-            say!("{function}: {}: {}", FAULTS[mutant.kind].name, mutant.instruction);
+    for Mutated { name, mutants } in functions {
+        for mutant in mutants {
+            kinds[mutant.kind].add(mutant);
+            all.add(mutant);
+            refuted |= refutes_proof(name, mutant);
+            if arguments.missed && mutant.verdict.agrees() && !mutant.harmless {
+                say!("{name}: {}: {}", FAULTS[mutant.kind].name, mutant.instruction);
+            }
         }
     }
     ensure!(all.planted > 0, "no function has a launch that agrees, so there is nowhere to plant a fault");
+
     say!("{:<40}{:>8}{:>10}{:>8}{:>10}", "Fault", "Planted", "Harmless", "Caught", "Unjudged");
     for (name, count) in FAULTS.iter().map(|fault| fault.name).zip(kinds).chain([("all", all)]) {
         say!("{name:<40}{:>8}{:>10}{:>8}{:>10}", count.planted, count.harmless, count.caught, count.unjudged);
     }
-    let [of_faults, of_all] =
-        [all.planted - all.harmless, all.planted].map(|count| 100.0 * f64::from(all.caught) / f64::from(count.max(1)));
+    let percent_caught_of = |count: u32| 100.0 * f64::from(all.caught) / f64::from(count.max(1));
+    let of_faults = percent_caught_of(all.planted - all.harmless);
+    let of_all = percent_caught_of(all.planted);
     say!("{of_faults:.1}% of the faults are caught, or {of_all:.1}% if the harmless changes count too");
-    say!("{} of {} functions have a launch that agrees", functions.len(), drawn.len());
     Ok(Status::findings_if(refuted))
 }

@@ -7,6 +7,7 @@ use airdiff::Loader;
 use airdiff::batch::{self, Goldens};
 use airdiff_case::Case;
 
+use super::paths::find_cases;
 use crate::options::seconds;
 use crate::status::Status;
 
@@ -32,10 +33,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let mut paths = Vec::new();
-    for input in &arguments.cases {
-        paths.extend(Case::find(input)?);
-    }
+    let paths = find_cases(&arguments.cases)?;
     let goldens = arguments.out.map(Goldens);
     if let Some(goldens) = &goldens {
         for path in &paths {

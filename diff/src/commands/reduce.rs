@@ -1,16 +1,17 @@
 //! `airdiff reduce`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use airdiff::Loader;
 use airdiff::triage::{Finding, claim_reduced, claim_triage};
 use airdiff_case::{Case, ModuleSource};
-use airdiff_reports::Triage;
 use airdiff_reports::text::{plain, shell_path};
+use airdiff_reports::{Reduction, Triage};
 use airlift_files::resolve;
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 
+use super::paths::one_case;
 use super::triage::OtherDevices;
 use crate::options::{CheckOptions, seconds};
 use crate::status::Status;
@@ -41,18 +42,6 @@ pub struct Arguments {
     others: OtherDevices,
 }
 
-/// The file of the one case that a path stands for.
-pub fn one_case(path: &Path) -> anyhow::Result<PathBuf> {
-    let own = path.join(Case::FILE_NAME);
-    if own.is_file() {
-        return Ok(own);
-    }
-    match &Case::find(path)?[..] {
-        [only] => Ok(only.clone()),
-        all => bail!("{} holds {} cases; name one, or use `airdiff triage` on the run", path.display(), all.len()),
-    }
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let deadline = Instant::now() + arguments.time.min(FOR_EVER);
     let path = one_case(&arguments.case)?;
@@ -72,20 +61,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
     arguments.others.with(&arguments.check.device, |devices| {
         let mut finding = Finding::find(subject, case, &arguments.check.settings(), devices)?;
-        let (row, reruns) = (&finding.row, finding.triage.reruns);
-        say!("{}: {}", row.verdict, plain(row.reason.as_deref().unwrap_or_default()));
-        say!("{reruns}");
-        let it = finding.reduce(deadline, &out)?.reduction;
+        say!("{}: {}", finding.row.verdict, plain(finding.row.reason.as_deref().unwrap_or_default()));
+        say!("{}", finding.triage.reruns);
+        let Reduction { from, to, seconds, attempts, finished, .. } = finding.reduce(deadline, &out)?.reduction;
         finding.triage.write(triage_folder)?;
         say!("cause: {}", plain(&finding.triage.cause.to_string()));
-        let ending = if it.finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
-        say!(
-            "reduced from {} instructions to {} in {:.1} s and {} attempts{ending}",
-            it.from,
-            it.to,
-            it.seconds,
-            it.attempts
-        );
+        let ending = if finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
+        say!("reduced from {from} instructions to {to} in {seconds:.1} s and {attempts} attempts{ending}");
         say!("airdiff run {}", shell_path(&out.join(Case::FILE_NAME)));
         Ok(Status::Clean)
     })?

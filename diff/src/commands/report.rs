@@ -39,7 +39,10 @@ impl KnownOption {
     }
 
     pub fn read(&self) -> anyhow::Result<Known> {
-        Ok(self.known.as_deref().map(Known::read).transpose()?.unwrap_or_default())
+        match &self.known {
+            Some(path) => Ok(Known::read(path)?),
+            None => Ok(Known::default()),
+        }
     }
 }
 

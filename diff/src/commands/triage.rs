@@ -61,7 +61,8 @@ impl OtherDevices {
 }
 
 pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
-    let (run, known) = (Run::read(&arguments.run)?, arguments.known.read()?);
+    let run = Run::read(&arguments.run)?;
+    let known = arguments.known.read()?;
     airdiff_reports::claim_site(&run.folder)?;
     if !arguments.time.is_zero() && run.rows.iter().any(|row| row.finding.is_some()) {
         for case in run.rows.iter().filter_map(|row| row.finding.as_ref()) {
@@ -69,13 +70,18 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
         }
         let mut settings = Settings::default();
         settings.allow_races = arguments.allow_races;
-        let device = &mut arguments.device.device;
-        *device = device.take().or_else(|| run.manifest.as_ref()?.device.clone());
+        // A finding is most likely to fail again on the device that it was found on.
+        if arguments.device.device.is_none()
+            && let Some(manifest) = &run.manifest
+        {
+            arguments.device.device.clone_from(&manifest.device);
+        }
         let pool = arguments.jobs.pool()?;
         let work = |devices: Devices<'_>| pool.install(|| triage(&run, &settings, devices, arguments.time));
         arguments.others.with(&arguments.device, work)?;
     }
-    let (folder, batch) = (run.folder.clone(), Batch::of(run));
+    let folder = run.folder.clone();
+    let batch = Batch::of(run);
     airdiff_reports::write_site_with(std::slice::from_ref(&batch), &known, &folder)?;
     list_groups(&batch);
     let check = known.check(&batch.rows);
@@ -97,6 +103,7 @@ pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Durati
     }
 }
 
+/// Prints a line for each group of findings, and the case of its first member.
 pub fn list_groups(batch: &Batch) {
     for group in Groups::of(batch).0 {
         let flaky = if group.is_flaky() { "flaky " } else { "" };

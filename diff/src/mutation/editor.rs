@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{Op, Word};
+use spirv::{Op, Word};
 use spirv_tools::TargetEnv;
 use spirv_tools::val::Validator;
 use spirv_tools::val::compiled::CompiledValidator;
@@ -55,8 +55,9 @@ impl Editor {
     /// An instruction with a new result id, and that id.
     pub fn value(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> (Instruction, Word) {
         let header = self.module.header.get_or_insert_with(|| dr::ModuleHeader::new(1));
+        let id = header.bound;
         header.bound += 1;
-        (Instruction::new(op, ty, Some(header.bound - 1), operands), header.bound - 1)
+        (Instruction::new(op, ty, Some(id), operands), id)
     }
 
     /// Adds a type, constant or variable.
@@ -74,6 +75,7 @@ impl Editor {
         known.unwrap_or_else(|| self.global(Op::TypeInt, None, operands))
     }
 
+    /// A constant of that type.
     pub fn word(&mut self, value: u32) -> Operand {
         let ty = self.word_type();
         Operand::IdRef(self.global(Op::Constant, Some(ty), vec![Operand::LiteralBit32(value)]))
@@ -82,6 +84,7 @@ impl Editor {
     /// The words of the module, if it is valid. An invalid one would show nothing, and may crash a driver.
     pub fn finish(self) -> Option<Vec<u32>> {
         let words = self.module.assemble();
-        CompiledValidator::with_env(TargetEnv::Vulkan_1_2).validate(&words, None).ok().map(|()| words)
+        CompiledValidator::with_env(TargetEnv::Vulkan_1_2).validate(&words, None).ok()?;
+        Some(words)
     }
 }

@@ -1,7 +1,7 @@
 //! The kinds of fault, each a slip that a translator could make in one instruction.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{GlslStd450Op as Glsl, GroupOperation, Op, StorageClass};
+use spirv::{GlslStd450Op as Glsl, GroupOperation, Op, StorageClass};
 
 use super::editor::{Definitions, Editor, Site};
 use super::proof::Edit;
@@ -105,53 +105,78 @@ pub const FAULTS: &[Fault] = {
     ]
 };
 
+/// Whether a value's type is 32 bits wide, and declared by the opcode `kind`.
 fn is_word(definitions: &Definitions<'_>, value: &Operand, kind: Op) -> bool {
     let ty = definitions.type_of(value);
     ty.is_some_and(|ty| ty.class.opcode == kind && ty.operands.first() == Some(&Operand::LiteralBit32(32)))
 }
 
-/// The position of the operand that a phi, or a store to a local, takes its value from.
-fn phi_input(definitions: &Definitions<'_>, inst: &Instruction) -> Option<usize> {
-    let is_local = || {
-        let target = definitions.of(inst.operands.first()?)?;
-        (target.class.opcode == Op::Variable && target.operands[0] == StorageClass::Function.into()).then_some(1)
+/// What an opcode becomes, if a pair starts with it.
+fn other_opcode(pairs: &[(Op, Op)], inst: &Instruction) -> Option<Op> {
+    pairs.iter().find_map(|&(from, to)| (from == inst.class.opcode).then_some(to))
+}
+
+/// The same for the function of an `OpExtInst`, which is the operand after the instruction set.
+fn other_function(pairs: &[(Glsl, Glsl)], inst: &Instruction) -> Option<Operand> {
+    if inst.class.opcode != Op::ExtInst {
+        return None;
+    }
+    let operand = |function: Glsl| Operand::LiteralExtInstInteger(function as u32);
+    pairs.iter().find_map(|&(from, to)| (inst.operands[1] == operand(from)).then(|| operand(to)))
+}
+
+/// The value that a phi takes first, or that a store to a local takes.
+fn phi_input<'a>(definitions: &Definitions<'_>, inst: &'a Instruction) -> Option<&'a Operand> {
+    let is_local = |variable: &Instruction| {
+        variable.class.opcode == Op::Variable && variable.operands[0] == StorageClass::Function.into()
     };
-    match inst.class.opcode {
-        Op::Phi => Some(0),
-        Op::Store => is_local(),
+    match (inst.class.opcode, &inst.operands[..]) {
+        (Op::Phi, [value, ..]) => Some(value),
+        (Op::Store, [target, value, ..]) if definitions.of(target).is_some_and(is_local) => Some(value),
         _ => None,
     }
+}
+
+/// Whether two neighbouring phis, or stores, can get each other's values and would then do something else.
+fn can_swap_inputs(definitions: &Definitions<'_>, first: &Instruction, second: &Instruction) -> bool {
+    let (Some(x), Some(y)) = (phi_input(definitions, first), phi_input(definitions, second)) else { return false };
+    // The first must not end up as its own input.
+    let is_ready = definitions.of(y).is_some_and(|definition| definition.result_id != first.result_id);
+    first.class.opcode == second.class.opcode && x != y && is_ready && definitions.type_of(x) == definitions.type_of(y)
 }
 
 impl Fault {
     /// Each place where it can be planted.
     pub(super) fn sites(&self, editor: &Editor, definitions: &Definitions<'_>) -> Vec<Site> {
-        let in_block = |(block, insts): (usize, &[Instruction])| -> Vec<_> {
-            let fitting = (0..insts.len()).filter(|&position| self.fits(definitions, &insts[position..]));
-            fitting.map(|position| Site { block, position }).collect()
-        };
-        editor.blocks().enumerate().flat_map(in_block).collect()
+        let mut sites = Vec::new();
+        for (block, insts) in editor.blocks().enumerate() {
+            for (position, inst) in insts.iter().enumerate() {
+                if self.fits(definitions, inst, insts.get(position + 1)) {
+                    sites.push(Site { block, position });
+                }
+            }
+        }
+        sites
     }
 
-    /// Whether it applies to the first of these instructions, and changes it.
-    fn fits(&self, definitions: &Definitions<'_>, insts: &[Instruction]) -> bool {
-        let Instruction { class, operands, result_id, .. } = &insts[0];
-        let op = class.opcode;
+    /// Whether it applies to an instruction, and changes it.
+    fn fits(&self, definitions: &Definitions<'_>, inst: &Instruction, next: Option<&Instruction>) -> bool {
+        let op = inst.class.opcode;
+        let operands = &inst.operands;
         match self.change {
-            Change::Opcode(pairs) => pairs.iter().any(|pair| pair.0 == op),
-            Change::Extended(pairs) => {
-                op == Op::ExtInst
-                    && pairs.iter().any(|pair| operands[1] == Operand::LiteralExtInstInteger(pair.0 as u32))
-            }
+            Change::Opcode(pairs) => other_opcode(pairs, inst).is_some(),
+            Change::Extended(pairs) => other_function(pairs, inst).is_some(),
             Change::Swap(ops, first, second) => ops.contains(&op) && operands[first] != operands[second],
             Change::Drop(ops) => ops.contains(&op),
-            Change::FlipOperand { ops, constant } => operands.last().is_some_and(|last| {
-                let is_constant = definitions.of(last).is_some_and(|it| it.class.opcode == Op::Constant);
+            Change::FlipOperand { ops, constant } => {
+                let Some(last) = operands.last() else { return false };
+                let is_constant =
+                    definitions.of(last).is_some_and(|definition| definition.class.opcode == Op::Constant);
                 ops.contains(&op) && is_word(definitions, last, Op::TypeInt) && is_constant == constant
-            }),
+            }
             Change::FlipResult(ops) => {
                 ops.contains(&op)
-                    && result_id.is_some_and(|id| is_word(definitions, &Operand::IdRef(id), Op::TypeFloat))
+                    && inst.result_id.is_some_and(|id| is_word(definitions, &Operand::IdRef(id), Op::TypeFloat))
             }
             Change::Component => {
                 op == Op::CompositeExtract
@@ -162,23 +187,14 @@ impl Fault {
                 use GroupOperation::{InclusiveScan, Reduce};
                 matches!(operands[..], [_, Operand::GroupOperation(Reduce | InclusiveScan), _])
             }
-            Change::PhiInputs => {
-                let input = |inst: &Instruction| Some(inst.operands[phi_input(definitions, inst)?].clone());
-                let inputs = input(&insts[0]).zip(insts.get(1).filter(|next| next.class.opcode == op).and_then(input));
-                inputs.is_some_and(|(x, y)| {
-                    let is_ready = definitions.of(&y).is_some_and(|it| it.result_id != *result_id);
-                    x != y && is_ready && definitions.type_of(&x) == definitions.type_of(&y)
-                })
-            }
+            Change::PhiInputs => next.is_some_and(|next| can_swap_inputs(definitions, inst, next)),
         }
     }
 
-    /// What it does to an instruction that it fits.
+    /// What it does to an instruction that it fits, as far as the prover can use that.
     pub(super) fn edit(&self, inst: &Instruction) -> Edit {
         match self.change {
-            Change::Opcode(pairs) => {
-                pairs.iter().find(|pair| pair.0 == inst.class.opcode).map_or(Edit::Other, |pair| Edit::Opcode(pair.1))
-            }
+            Change::Opcode(pairs) => other_opcode(pairs, inst).map_or(Edit::Other, Edit::Opcode),
             Change::FlipOperand { .. } => Edit::FlipOperand,
             _ => Edit::Other,
         }
@@ -187,46 +203,73 @@ impl Fault {
     /// The module with this fault at one of its [sites](Self::sites), if that is valid.
     pub(super) fn plant(&self, mut editor: Editor, Site { block, position }: Site) -> Option<Vec<u32>> {
         let mut insts = editor.blocks().nth(block)?.to_vec();
-        let (inst, op) = (&mut insts[position], editor.blocks().nth(block)?[position].class.opcode);
+        let inst = &mut insts[position];
         match self.change {
             Change::Opcode(pairs) => {
-                let other = pairs.iter().find(|pair| pair.0 == op)?.1;
-                *inst = Instruction::new(other, inst.result_type, inst.result_id, inst.operands.clone());
+                *inst = Instruction::new(
+                    other_opcode(pairs, inst)?,
+                    inst.result_type,
+                    inst.result_id,
+                    inst.operands.clone(),
+                );
             }
-            Change::Extended(pairs) => {
-                let number = |op: Glsl| Operand::LiteralExtInstInteger(op as u32);
-                inst.operands[1] = number(pairs.iter().find(|pair| inst.operands[1] == number(pair.0))?.1);
-            }
+            Change::Extended(pairs) => inst.operands[1] = other_function(pairs, inst)?,
             Change::Swap(_, first, second) => inst.operands.swap(first, second),
-            Change::Drop(_) => drop(insts.remove(position)),
+            Change::Drop(_) => {
+                insts.remove(position);
+            }
             Change::FlipOperand { .. } => {
-                let (last, word, one) = (inst.operands.last_mut()?, editor.word_type(), editor.word(1));
-                let (flip, flipped) = editor.value(Op::BitwiseXor, Some(word), vec![last.clone(), one]);
-                *last = Operand::IdRef(flipped);
+                let last = inst.operands.last_mut()?;
+                let (flip, flipped) = flip_lowest_bit(&mut editor, last.clone());
+                *last = flipped;
                 insts.insert(position, flip);
             }
             Change::FlipResult(_) => {
-                // The right value gets a new id, and with it the decorations that forbid contraction.
-                let (word, one, id) = (editor.word_type(), editor.word(1), inst.result_id?);
-                let (right, right_id) = editor.value(op, inst.result_type, inst.operands.clone());
-                let targets = editor.module.annotations.iter_mut().filter_map(|it| it.operands.first_mut());
-                targets.filter(|target| **target == Operand::IdRef(id)).for_each(|it| *it = Operand::IdRef(right_id));
-                let (cast, bits) = editor.value(Op::Bitcast, Some(word), vec![Operand::IdRef(right_id)]);
-                let (flip, flipped) = editor.value(Op::BitwiseXor, Some(word), vec![Operand::IdRef(bits), one]);
-                *inst = Instruction::new(Op::Bitcast, inst.result_type, Some(id), vec![Operand::IdRef(flipped)]);
-                insts.splice(position..position, [right, cast, flip]);
+                let replacement = flip_result(&mut editor, inst)?;
+                insts.splice(position..=position, replacement);
             }
-            Change::Component => inst.operands[1] = Operand::LiteralBit32((inst.operands[1] == 0u32.into()).into()),
+            Change::Component => {
+                let other = if inst.operands[1] == Operand::LiteralBit32(0) { 1 } else { 0 };
+                inst.operands[1] = Operand::LiteralBit32(other);
+            }
             Change::Scan => {
                 use GroupOperation::{ExclusiveScan, InclusiveScan, Reduce};
-                inst.operands[1] = if inst.operands[1] == Reduce.into() { InclusiveScan } else { ExclusiveScan }.into();
+                let other = if inst.operands[1] == Reduce.into() { InclusiveScan } else { ExclusiveScan };
+                inst.operands[1] = other.into();
             }
             Change::PhiInputs => {
-                let ([first, second], input) = (insts[position..].first_chunk_mut()?, usize::from(op == Op::Store));
+                // A store has its value after its pointer.
+                let input = if inst.class.opcode == Op::Store { 1 } else { 0 };
+                let [first, second] = insts[position..].first_chunk_mut()?;
                 std::mem::swap(&mut first.operands[input], &mut second.operands[input]);
             }
         }
         *editor.blocks_mut().nth(block)? = insts;
         editor.finish()
     }
+}
+
+/// The instruction that flips the lowest bit of a word, and its result.
+fn flip_lowest_bit(editor: &mut Editor, value: Operand) -> (Instruction, Operand) {
+    let word = editor.word_type();
+    let one = editor.word(1);
+    let (flip, flipped) = editor.value(Op::BitwiseXor, Some(word), vec![value, one]);
+    (flip, Operand::IdRef(flipped))
+}
+
+/// Instructions that give the users of a float its right value with the lowest bit flipped.
+fn flip_result(editor: &mut Editor, inst: &Instruction) -> Option<[Instruction; 4]> {
+    // The right value gets a new id, and with it the decorations that forbid contraction.
+    let id = inst.result_id?;
+    let (right, right_id) = editor.value(inst.class.opcode, inst.result_type, inst.operands.clone());
+    for annotation in &mut editor.module.annotations {
+        if annotation.operands.first() == Some(&Operand::IdRef(id)) {
+            annotation.operands[0] = Operand::IdRef(right_id);
+        }
+    }
+    let word = editor.word_type();
+    let (to_bits, bits) = editor.value(Op::Bitcast, Some(word), vec![Operand::IdRef(right_id)]);
+    let (flip, flipped) = flip_lowest_bit(editor, Operand::IdRef(bits));
+    let to_float = Instruction::new(Op::Bitcast, inst.result_type, Some(id), vec![flipped]);
+    Some([right, to_bits, flip, to_float])
 }

@@ -1,61 +1,50 @@
-//! The float formats, seen from double precision.
+//! Sees a float format from double precision, in which the references are computed.
 
-use half::f16;
+use airlift_air::FloatFormat;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Float,
-    Half,
-}
+/// The formats that Metal's table of precise functions has bounds for.
+pub const MEASURED: [FloatFormat; 2] = [FloatFormat::Float, FloatFormat::Half];
+
+const DOUBLE_BIAS: i32 = f64::MAX_EXP - 1;
+const DOUBLE_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 /// 2^`exponent`, which must be a normal double.
 pub fn two_to(exponent: i32) -> f64 {
-    f64::from_bits(((exponent + 1023) as u64) << 52)
+    f64::from_bits(((exponent + DOUBLE_BIAS) as u64) << DOUBLE_FRACTION_BITS)
 }
 
-impl Format {
-    pub const BOTH: [Self; 2] = [Self::Float, Self::Half];
+/// The bits of the significand, as a number to add to exponents.
+pub fn digits(format: FloatFormat) -> i32 {
+    format.precision().cast_signed()
+}
 
-    /// Its name in Metal and in LLVM.
-    pub fn name(self) -> &'static str {
-        if self == Self::Float { "float" } else { "half" }
-    }
+/// The first power of two that does not fit.
+pub fn overflow(format: FloatFormat) -> f64 {
+    two_to(format.max_exponent() + 1)
+}
 
-    pub fn bits(self) -> u32 {
-        if self == Self::Float { 32 } else { 16 }
-    }
+pub fn least_normal(format: FloatFormat) -> f64 {
+    two_to(format.min_exponent())
+}
 
-    /// The bits of its significand.
-    pub fn digits(self) -> i32 {
-        if self == Self::Float { 24 } else { 11 }
-    }
+/// The distance between the values on either side of `x`; for a power of two, to the next larger.
+pub fn ulp(format: FloatFormat, x: f64) -> f64 {
+    let exponent = (x.abs().to_bits() >> DOUBLE_FRACTION_BITS) as i32 - DOUBLE_BIAS;
+    two_to(exponent.clamp(format.min_exponent(), format.max_exponent()) + 1 - digits(format))
+}
 
-    /// The power of two that is the first not to fit.
-    pub fn overflow(self) -> i32 {
-        if self == Self::Float { 128 } else { 16 }
-    }
+/// Rounds to nearest even in one step, which a conversion to half by way of float would not.
+pub fn round(format: FloatFormat, x: f64) -> f64 {
+    let ulp = ulp(format, x);
+    let rounded = (x / ulp).round_ties_even() * ulp;
+    if rounded.abs() >= overflow(format) { f64::INFINITY.copysign(x) } else { rounded }
+}
 
-    pub fn least_normal(self) -> f64 {
-        two_to(2 - self.overflow())
-    }
+/// The bits of the nearest value.
+pub fn encode(format: FloatFormat, x: f64) -> u32 {
+    format.encode(round(format, x) as f32)
+}
 
-    /// The distance between the values on either side of `x`; for a power of two, to the next larger.
-    pub fn ulp(self, x: f64) -> f64 {
-        let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
-        two_to(exponent.clamp(2 - self.overflow(), self.overflow() - 1) + 1 - self.digits())
-    }
-
-    /// Rounds to nearest even in one step, which a conversion to half by way of float would not.
-    pub fn round(self, x: f64) -> f64 {
-        let rounded = (x / self.ulp(x)).round_ties_even() * self.ulp(x);
-        if rounded.abs() >= two_to(self.overflow()) { f64::INFINITY.copysign(x) } else { rounded }
-    }
-
-    pub fn encode(self, x: f64) -> u32 {
-        if self == Self::Float { (x as f32).to_bits() } else { f16::from_f32(self.round(x) as f32).to_bits().into() }
-    }
-
-    pub fn decode(self, bits: u32) -> f64 {
-        if self == Self::Float { f32::from_bits(bits).into() } else { f16::from_bits(bits as u16).into() }
-    }
+pub fn decode(format: FloatFormat, bits: u32) -> f64 {
+    format.decode(bits).into()
 }

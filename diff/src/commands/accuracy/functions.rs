@@ -4,8 +4,14 @@
 
 use std::f64::consts::PI;
 
-use super::format::{Format, two_to};
+use airlift_air::FloatFormat;
 
+use super::format::{digits, two_to};
+
+/// The exact result for up to three operands, as near as a double comes.
+type Reference = fn([f64; 3], FloatFormat) -> f64;
+
+/// The error that Metal admits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bound {
     /// The nearest value, and the even one of two.
@@ -26,19 +32,29 @@ pub enum Operands {
     Three,
 }
 
+/// How AIR spells a function.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    /// A call of `air.NAME`.
+    Call,
+    /// The binary instruction with this opcode.
+    Instruction(&'static str),
+    /// An `fdiv` of 1.
+    Reciprocal,
+}
+
 pub struct Function {
     pub name: &'static str,
-    /// The LLVM instruction, with `T` for the type and without its last operands; `None` for `air.NAME`.
-    pub instruction: Option<&'static str>,
+    pub operation: Operation,
     pub operands: Operands,
     float_bound: Bound,
-    pub reference: fn([f64; 3], Format) -> f64,
+    pub reference: Reference,
 }
 
 impl Function {
-    pub fn bound(&self, format: Format) -> Bound {
+    pub fn bound(&self, format: FloatFormat) -> Bound {
         match (format, self.float_bound) {
-            (Format::Half, Bound::Ulp(_)) => Bound::Ulp(1.0),
+            (FloatFormat::Half, Bound::Ulp(_)) => Bound::Ulp(1.0),
             (_, bound) => bound,
         }
     }
@@ -47,38 +63,29 @@ impl Function {
         match self.operands {
             Operands::One(..) => 1,
             Operands::Three => 3,
-            _ => 2,
+            Operands::Two | Operands::Power | Operands::Scaled => 2,
         }
     }
 }
 
-const fn call(
-    name: &'static str,
-    operands: Operands,
-    bound: Bound,
-    reference: fn([f64; 3], Format) -> f64,
-) -> Function {
-    Function { name, instruction: None, operands, float_bound: bound, reference }
+const fn call(name: &'static str, operands: Operands, float_bound: Bound, reference: Reference) -> Function {
+    Function { name, operation: Operation::Call, operands, float_bound, reference }
 }
 
-const fn operator(
-    name: &'static str,
-    text: &'static str,
-    operands: Operands,
-    f: fn([f64; 3], Format) -> f64,
-) -> Function {
-    Function { instruction: Some(text), ..call(name, operands, Bound::Rounded, f) }
+const fn operator(name: &'static str, operation: Operation, operands: Operands, reference: Reference) -> Function {
+    Function { name, operation, operands, float_bound: Bound::Rounded, reference }
 }
 
 pub const FUNCTIONS: &[Function] = {
     use Bound::{Rounded, Ulp};
     use Operands::*;
+    use Operation::{Instruction, Reciprocal};
     &[
-        operator("add", "fadd T", Two, |[x, y, _], _| x + y),
-        operator("subtract", "fsub T", Two, |[x, y, _], _| x - y),
-        operator("multiply", "fmul T", Two, |[x, y, _], _| x * y),
-        operator("divide", "fdiv T", Two, |[x, y, _], _| x / y),
-        operator("reciprocal", "fdiv T 1.0,", One(-4.0, 4.0), |[x, ..], _| 1.0 / x),
+        operator("add", Instruction("fadd"), Two, |[x, y, _], _| x + y),
+        operator("subtract", Instruction("fsub"), Two, |[x, y, _], _| x - y),
+        operator("multiply", Instruction("fmul"), Two, |[x, y, _], _| x * y),
+        operator("divide", Instruction("fdiv"), Two, |[x, y, _], _| x / y),
+        operator("reciprocal", Reciprocal, One(-4.0, 4.0), |[x, ..], _| 1.0 / x),
         call("fma", Three, Rounded, fma),
         call("ldexp", Scaled, Rounded, |[x, n, _], _| x * two_to(n.clamp(-400.0, 400.0) as i32)),
         call("fract", One(-4.0, 4.0), Rounded, fract),
@@ -118,21 +125,27 @@ pub const FUNCTIONS: &[Function] = {
 };
 
 /// The sum rounded to odd, so that rounding it once more gives what rounding the exact sum would.
-fn fma([x, y, z]: [f64; 3], _: Format) -> f64 {
+fn fma([x, y, z]: [f64; 3], _: FloatFormat) -> f64 {
+    // The product of two floats is exact in a double, and Knuth's two-sum finds what the addition loses.
     let product = x * y;
     let sum = product + z;
     let absorbed = sum - product;
     let lost = (product - (sum - absorbed)) + (z - absorbed);
-    match lost {
-        _ if sum.to_bits() & 1 == 1 => sum,
-        _ if lost > 0.0 => sum.next_up(),
-        _ if lost < 0.0 => sum.next_down(),
-        _ => sum,
+    let is_even = sum.to_bits() & 1 == 0;
+    if is_even && lost > 0.0 {
+        sum.next_up()
+    } else if is_even && lost < 0.0 {
+        sum.next_down()
+    } else {
+        sum
     }
 }
 
-fn fract([x, ..]: [f64; 3], format: Format) -> f64 {
-    let (fraction, below_one) = (x - x.floor(), 1.0 - two_to(-format.digits()));
+/// Metal's `fract` stays below 1, even for a tiny negative number.
+fn fract([x, ..]: [f64; 3], format: FloatFormat) -> f64 {
+    let fraction = x - x.floor();
+    let below_one = 1.0 - two_to(-digits(format));
+    // Unlike `min`, this keeps a NaN.
     if fraction > below_one { below_one } else { fraction }
 }
 

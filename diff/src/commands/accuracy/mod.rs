@@ -1,4 +1,4 @@
-//! `airdiff accuracy`.
+//! `airdiff accuracy`: runs each precise function over many operands, and prints its largest error beside its bound.
 
 mod format;
 mod functions;
@@ -11,7 +11,7 @@ use airdiff_vulkan::Runner;
 use airlift_abi::Profile;
 use anyhow::ensure;
 use clap::builder::PossibleValuesParser;
-use format::Format;
+use format::MEASURED;
 use functions::{Bound, FUNCTIONS, Function};
 use measure::Errors;
 use rayon::prelude::*;
@@ -56,7 +56,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         let results = kernel::evaluate(function, format, &operands, &workers, &settings)?;
         Ok(Errors::of(function, format, &operands, &results))
     };
-    let both = |function: &&Function| Format::BOTH.map(|format| measure(function, format));
+    let both = |function: &&Function| MEASURED.map(|format| measure(function, format));
     let measured: Vec<_> = arguments.jobs.pool()?.install(|| functions.par_iter().map(both).collect());
 
     let listing = &workers.description().listing;
@@ -65,21 +65,27 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let mut faults = Vec::new();
     for (function, results) in functions.iter().zip(measured) {
         let mut line = format!("{:<12}", function.name);
-        for (format, result) in Format::BOTH.into_iter().zip(results) {
-            let worst = result.as_ref().map_or("failed".to_owned(), |errors| format!("{:.2}", errors.worst));
+        for (format, result) in MEASURED.into_iter().zip(results) {
+            let (worst, fault) = match result {
+                Ok(errors) => (format!("{:.2}", errors.worst), errors.fault(function, format)),
+                Err(error) => ("failed".to_owned(), Some(format!("{error:#}"))),
+            };
             let bound = match function.bound(format) {
                 Bound::Rounded => "rounded".to_owned(),
                 Bound::Ulp(ulp) => ulp.to_string(),
             };
             line += &format!("{worst:>8}{bound:>10}");
-            let fault = result.map_or_else(|error| Some(format!("{error:#}")), |errors| errors.fault(function, format));
-            faults.extend(fault.map(|fault| format!("{} {}: {fault}", format.name(), function.name)));
+            if let Some(fault) = fault {
+                faults.push(format!("{} {}: {fault}", format.name(), function.name));
+            }
         }
         say!("{line}");
     }
     say!("");
-    faults.iter().for_each(|fault| say!("{fault}"));
-    let count = Format::BOTH.len() * functions.len();
+    for fault in &faults {
+        say!("{fault}");
+    }
+    let count = MEASURED.len() * functions.len();
     say!("{} of {count} meet Metal's bounds", count - faults.len());
     Ok(Status::findings_if(!faults.is_empty()))
 }

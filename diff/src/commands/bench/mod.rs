@@ -1,19 +1,23 @@
-//! `airdiff bench`.
+//! `airdiff bench`: reads the command line, and runs each part that it asks for.
 
 mod figures;
 mod kernels;
+mod measure;
 mod scaling;
+mod selection;
 mod sweep;
 mod translation;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use airdiff::{Loader, Opened, module_source, sample};
+use airdiff::{Loader, module_source, sample};
 use anyhow::ensure;
-use figures::Figures;
 use regex::Regex;
 
+use self::figures::Figures;
+use self::kernels::Timer;
+use self::selection::Selection;
+use super::paths::find_cases;
 use crate::options::DeviceOptions;
 use crate::status::Status;
 
@@ -71,18 +75,13 @@ pub struct Arguments {
     device: DeviceOptions,
 }
 
-/// Some functions of a library.
-struct Selection {
-    library: Arc<Opened>,
-    names: Vec<String>,
-}
-
 impl Arguments {
+    /// Draws from the functions that match: as many as `--sample` says, or else `usual`.
     fn select(&self, loader: &Loader, usual: usize) -> anyhow::Result<Selection> {
         let library = loader.open(&module_source(&self.library))?;
         let all = library.functions().iter().map(|function| function.name());
         let matching: Vec<_> = all.filter(|name| self.pattern.as_ref().is_none_or(|it| it.is_match(name))).collect();
-        let drawn = sample(matching.len(), self.sample.unwrap_or(usual).min(matching.len()), self.seed);
+        let drawn = sample(matching.len(), self.sample.unwrap_or(usual), self.seed);
         let names: Vec<_> = drawn.into_iter().map(|at| matching[at].to_owned()).collect();
         ensure!(!names.is_empty(), "no function of {} is selected", self.library.display());
         Ok(Selection { library, names })
@@ -90,9 +89,15 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let (loader, json) = (Loader::default(), arguments.json);
+    let loader = Loader::default();
+    let json = arguments.json;
     if !arguments.cases.is_empty() {
-        return kernels::run(&arguments, &loader, &Figures::start("cases", json));
+        let figures = Figures::start("cases", json);
+        let files = find_cases(&arguments.cases)?;
+        let runner = &arguments.device.start_for_timing()?;
+        let timer =
+            Timer { loader: &loader, runner, forced: arguments.tier.unwrap_or_default(), repeats: arguments.repeats };
+        return timer.run(&files, &figures);
     }
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, which is slower and verifies the IR between passes");
@@ -109,7 +114,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         translation::by_pass(&arguments.select(&loader, PASSES_SAMPLE)?, &Figures::start("passes", json))?;
     }
     if wanted(Part::Sweep) {
-        sweep::run(&arguments, &arguments.select(&loader, SWEEP_SAMPLE)?, &Figures::start("sweep", json))?;
+        let selection = arguments.select(&loader, SWEEP_SAMPLE)?;
+        let figures = Figures::start("sweep", json);
+        sweep::run(&selection, &arguments.device.start()?, arguments.seed, &figures)?;
     }
     Ok(Status::Clean)
 }

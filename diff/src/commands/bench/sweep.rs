@@ -10,8 +10,9 @@ use airdiff_vulkan::{Job, Runner};
 use airlift_abi::TierChoice;
 use anyhow::ensure;
 
-use super::figures::{Figures, timed};
-use super::{Arguments, Selection};
+use super::figures::Figures;
+use super::measure::{millis, timed};
+use super::selection::Selection;
 
 /// Milliseconds over all functions.
 #[derive(Default)]
@@ -24,40 +25,49 @@ struct Times {
     compare: f64,
 }
 
+/// Does some work, and adds its time to a total.
 fn add<T>(total: &mut f64, work: impl FnOnce() -> T) -> T {
     let (result, millis) = timed(work);
     *total += millis;
     result
 }
 
-pub fn run(arguments: &Arguments, selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
-    let (workers, settings) = (arguments.device.start()?, Settings::default());
+pub fn run(selection: &Selection, workers: &dyn Runner, seed: u64, figures: &Figures) -> anyhow::Result<()> {
+    let settings = Settings::default();
     let mut search = airdiff_search::Settings::default();
-    search.seed = arguments.seed;
-    let (mut times, mut launches, mut instructions) = (Times::default(), 0, 0);
+    search.seed = seed;
+    let mut times = Times::default();
+    let mut launches = 0;
+    let mut instructions = 0;
     for name in &selection.names {
         let Ok(subject) = add(&mut times.read, || selection.library.subject(name)) else { continue };
         let Ok(program) = add(&mut times.read, || Program::new(&subject.module, &subject.entry)) else { continue };
         let found =
             add(&mut times.search, || airdiff_search::search(&subject.module, &subject.entry, &program, &search));
-        for found in found.into_iter().flatten() {
+        for found in found.unwrap_or_default() {
             let outcome = add(&mut times.interpret, || program.run(&found.launch, &Default::default()))?;
-            (launches, instructions) = (launches + 1, instructions + outcome.usage().instructions);
+            launches += 1;
+            instructions += outcome.usage().instructions;
+
             let case = Case::new(subject.source(), name, found.launch);
             let trial = Trial::new(&subject, &case, &settings);
             let translate = || trial.translate(workers.description(), TierChoice::default());
             let Ok(made) = add(&mut times.translate, translate) else { continue };
+
+            // The driver works in another process, whose CPU time this thread's clock does not see.
             let start = Instant::now();
             let output = workers.run(&Job::of(&made.shader.spirv, &made.shader.reflection, &made.plan, &case.launch));
-            times.device += start.elapsed().as_secs_f64() * 1e3;
+            times.device += millis(start.elapsed());
             match output {
-                Ok(output) => _ = black_box(add(&mut times.compare, || outcome.compare(&output.buffers))),
+                Ok(output) => {
+                    black_box(add(&mut times.compare, || outcome.compare(&output.buffers)));
+                }
                 Err(error) => eprintln!("{name}: {error}"),
             }
         }
     }
     ensure!(launches > 0, "the search found no launch of any function");
-    let (count, device) = (selection.names.len() as f64, &workers.description().listing.name);
+
     let note = format!("lane-instructions, over {launches} launches");
     figures.put("interpreter", instructions as f64 / times.interpret / 1e3, "M/s", &note);
     let steps = [
@@ -68,8 +78,8 @@ pub fn run(arguments: &Arguments, selection: &Selection, figures: &Figures) -> a
         ("compile and run on the device (wall time)", times.device),
         ("compare", times.compare),
     ];
-    let total = steps.iter().map(|step| step.1).sum::<f64>() / count;
-    steps.into_iter().for_each(|(step, millis)| figures.put_share(step, millis / count, total));
-    figures.put("a function in all", total, "ms", &format!("the mean of {count}, on {device}"));
+    let count = selection.names.len() as f64;
+    let device = &workers.description().listing.name;
+    figures.put_steps(&steps, count, &format!("the mean of {count}, on {device}"));
     Ok(())
 }

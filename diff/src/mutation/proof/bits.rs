@@ -1,6 +1,6 @@
 //! The bits of a number that are the same in every run, and what an instruction makes of them.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 /// The bits that may be set, and those that must be. None is set beyond the number's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,14 +39,17 @@ impl Bits {
         Self { may: self.may | other.may, must: self.must & other.must }
     }
 
+    /// The bits that may be either.
     pub fn unknown(self) -> u64 {
         self.may & !self.must
     }
 
+    /// Makes some bits unknown.
     pub fn forget(self, bits: u64) -> Self {
         Self { may: self.may | bits, must: self.must & !bits }
     }
 
+    /// Clears the bits outside a mask.
     pub fn within(self, mask: u64) -> Self {
         Self { may: self.may & mask, must: self.must & mask }
     }
@@ -61,7 +64,9 @@ impl Bits {
             (Op::BitwiseXor, &[x, y]) => Self::exactly(x.must ^ y.must).forget(x.unknown() | y.unknown()),
             (Op::CompositeConstruct, &[x, y]) => Self { may: x.may | y.may << 32, must: x.must | y.must << 32 },
             (Op::Select, &[_, x, y]) => x.or_else(y),
+            // Without a bit in common, nothing carries.
             (Op::IAdd, &[x, y]) if x.may & y.may == 0 => Self::after(Op::BitwiseOr, operands, mask),
+            // The sum is known below the lowest unknown bit, and above the largest sum unless that overflows.
             (Op::IAdd, &[x, y]) => {
                 let low = Self::exactly(x.must.wrapping_add(y.must)).forget(upwards(x.unknown() | y.unknown()));
                 low.within(at_most(x.may.checked_add(y.may)).may)
@@ -69,6 +74,7 @@ impl Bits {
             (Op::ISub, &[x, y]) => {
                 Self::exactly(x.must.wrapping_sub(y.must)).forget(upwards(x.unknown() | y.unknown()))
             }
+            // A product has the trailing zeros of both factors.
             (Op::IMul, &[x, y]) => {
                 let low = u64::MAX.checked_shl(x.may.trailing_zeros() + y.may.trailing_zeros()).unwrap_or(0);
                 at_most(x.may.checked_mul(y.may)).within(low)
@@ -90,15 +96,15 @@ impl Bits {
 
 /// The sign bit of a type with the bits of `mask`.
 pub(super) fn sign(mask: u64) -> u64 {
-    mask ^ mask >> 1
+    mask ^ (mask >> 1)
 }
 
 /// What a shift does to a set of bits, if its count is known and defined.
 pub(super) fn shift(op: Op, count: Bits, mask: u64) -> Option<impl Fn(u64) -> u64> {
     let count = count.value().filter(|&count| count < mask.count_ones().into())?;
     Some(move |bits: u64| match op {
-        Op::ShiftLeftLogical => bits << count & mask,
-        Op::ShiftRightArithmetic if bits & sign(mask) != 0 => bits >> count | mask & !(mask >> count),
+        Op::ShiftLeftLogical => (bits << count) & mask,
+        Op::ShiftRightArithmetic if bits & sign(mask) != 0 => (bits >> count) | (mask & !(mask >> count)),
         _ => bits >> count,
     })
 }

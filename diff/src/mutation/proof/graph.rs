@@ -1,15 +1,16 @@
 //! The values of a module, where each goes, and its bits that are the same in every launch.
+//!
+//! This is a known-bits analysis that ignores control flow: a local or a parameter has whatever holds for every value
+//! that is ever passed to it. What is known of a value only ever shrinks, and [`Graph::solve`] ends when no instruction
+//! can shrink it further. So each claim holds for every value that the id takes in any launch.
 
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use spirv::{Decoration, Op, StorageClass, Word};
 
-use super::Premises;
 use super::bits::Bits;
-
-/// The most threads in a threadgroup, and so in a workgroup that is padded to whole subgroups.
-const MAX_THREADS: u64 = 1024;
+use super::premises::Premises;
 
 pub(super) struct Graph {
     definitions: HashMap<Word, Instruction>,
@@ -25,6 +26,31 @@ pub(super) struct Graph {
 /// The ids among the operands.
 pub(super) fn operands(inst: &Instruction) -> impl Iterator<Item = Word> {
     inst.operands.iter().filter_map(Operand::id_ref_any)
+}
+
+/// A value that is passed on unchanged.
+struct Transfer {
+    from: Word,
+    to: Word,
+}
+
+/// The bits of a constant, or of each number in an input variable.
+fn bits_of_global(module: &Module, inst: &Instruction, premises: &Premises) -> Bits {
+    let decoration = |kind: Decoration| {
+        let head = [Operand::IdRef(inst.result_id?), kind.into()];
+        module.annotations.iter().find(|annotation| annotation.operands.starts_with(&head))?.operands.get(head.len())
+    };
+    match (inst.class.opcode, &inst.operands[..]) {
+        (Op::Constant, &[Operand::LiteralBit32(value)]) => Bits::exactly(value.into()),
+        (Op::Constant, &[Operand::LiteralBit64(value)]) => Bits::exactly(value),
+        (Op::SpecConstant, _) if let Some(&Operand::LiteralBit32(id)) = decoration(Decoration::SpecId) => {
+            premises.of_constant(id)
+        }
+        (Op::Variable, _) if let Some(&Operand::BuiltIn(builtin)) = decoration(Decoration::BuiltIn) => {
+            premises.of_builtin(builtin)
+        }
+        _ => Bits::ANY,
+    }
 }
 
 fn indices(module: &Module) -> HashSet<Word> {
@@ -47,105 +73,102 @@ impl Graph {
             known: HashMap::new(),
             indices: indices(module),
         };
-        let mut computed = Vec::new();
-        for function in &module.functions {
-            for inst in function.blocks.iter().flat_map(|block| &block.instructions) {
-                match graph.passes(module, function.def_id(), inst) {
-                    Some(passes) => {
-                        passes.into_iter().for_each(|(from, to)| graph.copies.entry(from).or_default().push(to))
-                    }
-                    None if inst.class.opcode == Op::Variable => {}
-                    None => {
-                        operands(inst).for_each(|id| graph.users.entry(id).or_default().push(inst.clone()));
-                        computed.push(inst);
-                    }
-                }
-            }
+        let computed = graph.connect(module);
+
+        let mut work = Vec::new();
+        for inst in &module.types_global_values {
+            work.extend(inst.result_id.map(|id| (id, bits_of_global(module, inst, premises))));
         }
-        let given = |inst: &Instruction| Some((inst.result_id?, graph.given(module, inst, premises)));
-        let mut work: Vec<_> = module.types_global_values.iter().filter_map(given).collect();
-        let starts = computed.iter().filter(|inst| operands(inst).next().is_none());
-        work.extend(starts.filter_map(|inst| Some((inst.result_id?, Bits::ANY))));
+        // No other value leads to an instruction without operands.
+        for inst in computed.iter().filter(|inst| operands(inst).next().is_none()) {
+            work.extend(inst.result_id.map(|id| (id, Bits::ANY)));
+        }
         graph.solve(work);
+
         // What is still waiting takes a local that nothing else has set.
         let waiting = computed.iter().filter_map(|inst| inst.result_id).filter(|id| !graph.known.contains_key(id));
         graph.solve(waiting.map(|id| (id, Bits::ANY)).collect());
         graph
     }
 
-    /// The sources and destinations of an instruction that only passes values on.
-    fn passes(&self, module: &Module, function: Option<Word>, inst: &Instruction) -> Option<Vec<(Word, Word)>> {
+    /// Fills in the users and the copies of each value, and gives the instructions that do more than pass values on.
+    fn connect<'a>(&mut self, module: &'a Module) -> Vec<&'a Instruction> {
+        let mut computed = Vec::new();
+        for function in &module.functions {
+            for inst in function.blocks.iter().flat_map(|block| &block.instructions) {
+                if let Some(transfers) = self.transfers(module, function.def_id(), inst) {
+                    for Transfer { from, to } in transfers {
+                        self.copies.entry(from).or_default().push(to);
+                    }
+                } else if inst.class.opcode != Op::Variable {
+                    for id in operands(inst) {
+                        self.users.entry(id).or_default().push(inst.clone());
+                    }
+                    computed.push(inst);
+                }
+            }
+        }
+        computed
+    }
+
+    /// What an instruction passes on, if that is all it does. A function's id stands for the values that it returns.
+    fn transfers(&self, module: &Module, function: Option<Word>, inst: &Instruction) -> Option<Vec<Transfer>> {
         let ids: Vec<_> = operands(inst).collect();
         let local = Operand::from(StorageClass::Function);
         let is_local =
             |id| self.definition(id).is_some_and(|it| it.class.opcode == Op::Variable && it.operands[0] == local);
         Some(match (inst.class.opcode, &ids[..]) {
-            (Op::Store, &[variable, value]) if is_local(variable) => vec![(value, variable)],
-            (Op::Load, &[variable]) if is_local(variable) => vec![(variable, inst.result_id?)],
-            (Op::ReturnValue, &[value]) => vec![(value, function?)],
+            (Op::Store, &[variable, value]) if is_local(variable) => vec![Transfer { from: value, to: variable }],
+            (Op::Load, &[variable]) if is_local(variable) => vec![Transfer { from: variable, to: inst.result_id? }],
+            (Op::ReturnValue, &[value]) => vec![Transfer { from: value, to: function? }],
             (Op::FunctionCall, &[callee, ref arguments @ ..]) => {
                 let parameters = &module.functions.iter().find(|it| it.def_id() == Some(callee))?.parameters;
                 let parameters = parameters.iter().filter_map(|parameter| parameter.result_id);
-                arguments.iter().copied().zip(parameters).chain([(callee, inst.result_id?)]).collect()
+                let passed = arguments.iter().zip(parameters).map(|(&from, to)| Transfer { from, to });
+                passed.chain([Transfer { from: callee, to: inst.result_id? }]).collect()
             }
             _ => return None,
         })
     }
 
-    /// The bits of a constant, or of each number in an input variable. A specialization constant's default is ignored.
-    fn given(&self, module: &Module, inst: &Instruction, premises: &Premises) -> Bits {
-        let decoration = |kind: Decoration| {
-            let head = [Operand::IdRef(inst.result_id?), kind.into()];
-            module.annotations.iter().find(|it| it.operands.starts_with(&head))?.operands.get(2)
-        };
-        match (inst.class.opcode, &inst.operands[..]) {
-            (Op::Constant, &[Operand::LiteralBit32(value)]) => Bits::exactly(value.into()),
-            (Op::Constant, &[Operand::LiteralBit64(value)]) => Bits::exactly(value),
-            (Op::SpecConstant, _) => match decoration(Decoration::SpecId) {
-                Some(&Operand::LiteralBit32(id)) if premises.sizes.contains(&id) => Bits::at_most(MAX_THREADS),
-                Some(Operand::LiteralBit32(id)) if let Some(align) = premises.alignments.get(id) => {
-                    Bits::ANY.within(!u64::from(align - 1))
+    /// Takes in the bits that some values may have, and widens what is known until it holds around every loop.
+    fn solve(&mut self, mut work: Vec<(Word, Bits)>) {
+        while let Some((id, bits)) = work.pop() {
+            let bits = bits.within(self.mask(id));
+            let widened = self.known.get(&id).map_or(bits, |old| old.or_else(bits));
+            if self.known.insert(id, widened) == Some(widened) {
+                continue;
+            }
+            work.extend(self.copies(id).iter().map(|&to| (to, widened)));
+            for user in self.users(id) {
+                if let Some(result) = user.result_id
+                    && let Some(bits) = self.evaluate(user, id, widened)
+                {
+                    work.push((result, bits));
                 }
-                _ => Bits::ANY,
-            },
-            (Op::Variable, _) => match decoration(Decoration::BuiltIn) {
-                Some(Operand::BuiltIn(BuiltIn::NumWorkgroups | BuiltIn::WorkgroupId)) => {
-                    Bits::at_most(premises.workgroups.into())
-                }
-                Some(Operand::BuiltIn(
-                    BuiltIn::LocalInvocationId
-                    | BuiltIn::LocalInvocationIndex
-                    | BuiltIn::SubgroupId
-                    | BuiltIn::SubgroupLocalInvocationId,
-                )) => Bits::at_most(MAX_THREADS - 1),
-                _ => Bits::ANY,
-            },
-            _ => Bits::ANY,
+            }
         }
     }
 
-    /// Widens what is known until it holds around every loop. An instruction waits until a value has reached
-    /// each operand whose bits matter.
-    fn solve(&mut self, mut work: Vec<(Word, Bits)>) {
-        while let Some((id, bits)) = work.pop() {
-            let (old, bits) = (self.known.get(&id).copied(), bits.within(self.mask(id)));
-            let new = old.map_or(bits, |old| old.or_else(bits));
-            if self.known.insert(id, new) == Some(new) {
-                continue;
-            }
-            work.extend(self.copies(id).iter().map(|&to| (to, new)));
-            for user in self.users(id) {
-                let known: Option<Vec<_>> =
-                    operands(user).map(|id| self.known.contains_key(&id).then(|| self.known(id))).collect();
-                let bits = match (user.class.opcode, known) {
-                    (Op::Load | Op::CompositeExtract, _) if self.is_input(id) => Some(new),
-                    _ if let Some(half) = self.half(user) => Some(Bits { may: half(new.may), must: half(new.must) }),
-                    (Op::ExtInst | Op::Phi, _) => Some(Bits::ANY),
-                    (op, known) => known.zip(user.result_id).map(|(known, id)| self.after(op, &known, id)),
-                };
-                work.extend(user.result_id.zip(bits));
-            }
+    /// The bits of an instruction's result, now that its operand `changed` has `bits`. `None` while it waits for a value
+    /// to reach another operand whose bits matter.
+    fn evaluate(&self, inst: &Instruction, changed: Word, bits: Bits) -> Option<Bits> {
+        let op = inst.class.opcode;
+        if matches!(op, Op::Load | Op::CompositeExtract) && self.is_input(changed) {
+            return Some(bits);
         }
+        if let Some(half) = self.half(inst) {
+            return Some(Bits { may: half(bits.may), must: half(bits.must) });
+        }
+        // These also name an instruction set or blocks, which no value ever reaches.
+        if matches!(op, Op::ExtInst | Op::Phi) {
+            return Some(Bits::ANY);
+        }
+        if !operands(inst).all(|id| self.known.contains_key(&id)) {
+            return None;
+        }
+        let known: Vec<Bits> = operands(inst).map(|id| self.known(id)).collect();
+        Some(self.after(op, &known, inst.result_id?))
     }
 
     /// Whether it is an input variable, or a load of a whole one.
@@ -189,14 +212,17 @@ impl Graph {
         self.width(pair).map(|_| move |bits: u64| bits >> (32 * half) & u64::from(u32::MAX))
     }
 
+    /// Every bit that a value has.
     pub fn mask(&self, id: Word) -> u64 {
         u64::MAX >> (64 - self.width(id).unwrap_or(64))
     }
 
     pub fn known(&self, id: Word) -> Bits {
         // What bounds each number of an input vector says nothing about the bits of the whole.
-        let is_whole = self.width(id).is_some();
-        self.known.get(&id).filter(|_| is_whole).copied().unwrap_or(Bits::ANY).within(self.mask(id))
+        if self.width(id).is_none() {
+            return Bits::ANY;
+        }
+        self.known.get(&id).copied().unwrap_or(Bits::ANY).within(self.mask(id))
     }
 
     /// Whether memory is accessed at this index whenever it is computed.

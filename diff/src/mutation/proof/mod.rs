@@ -1,54 +1,34 @@
-//! Proves that a change is harmless: that no launch on this device can show it, if it is defined and has no load out of bounds.
+//! Proves that a change is harmless: no launch on this device can show it, if the launch is defined and has no load
+//! out of bounds.
 //!
-//! A signed shift of a number that is never negative is no fault. The proof finds the bits of the changed
-//! result that may differ, and follows them through the module. It succeeds if none reaches a branch or memory.
-//! It knows the module, Metal's rules and the device's limits, and nothing of the launches that were found,
-//! so a weak launch never makes a fault look harmless.
+//! The proof finds the bits of the changed result that may differ, and follows them through the module. It succeeds if
+//! none reaches a branch or memory. Say that `x >> 3` changes from an arithmetic shift to a logical one. Only the top
+//! three bits of the result can differ. If its one user is `& 0x1fffffff`, no bit of that differs, and the proof ends.
+//!
+//! The invariant is that, wherever both modules compute a value, they agree on each bit outside its set of differences.
+//! Control flow and memory stay the same in both, since the proof gives up as soon as a difference could reach them.
+//! An operation without a rule may differ in every bit.
+//!
+//! The prover knows the module, Metal's rules and the device's limits, and nothing of the launches that were found. So
+//! a weak launch never makes a fault look harmless.
 
 mod bits;
 mod graph;
+mod premises;
 
 use std::collections::HashMap;
 
 use airlift_abi::Limits;
-use airlift_abi::binding::SpecConstant;
-use airlift_air::entry::{Entry, Location, Role};
+use airlift_air::entry::Entry;
 use rspirv::dr::{Instruction, Module};
-use rspirv::spirv::{Op, Word};
+use spirv::{Op, Word};
 
 use self::bits::{Bits, downwards, shift, sign, upwards};
 use self::graph::{Graph, operands};
+use self::premises::Premises;
 
-/// What holds in every launch.
-struct Premises {
-    /// The `constantID` of each threadgroup size.
-    sizes: Vec<u32>,
-    /// By `constantID`, the power of two that the offset of a buffer is a multiple of, as its type demands.
-    alignments: HashMap<u32, u32>,
-    /// The most workgroups on any axis.
-    workgroups: u32,
-}
-
-impl Premises {
-    fn new(entry: &Entry, limits: &Limits) -> Self {
-        let (mut alignments, mut all_fixed) = (HashMap::new(), true);
-        for input in &entry.inputs {
-            let Role::Buffer(buffer) = &input.role else { continue };
-            let align = buffer.element_align.filter(|&align| align.is_power_of_two() && align <= 256).unwrap_or(1);
-            match buffer.resource.location {
-                Location::Fixed(index) => {
-                    let known = alignments.entry(SpecConstant::BufferLeftover(index).id()).or_insert(align);
-                    *known = align.min(*known);
-                }
-                Location::Computed(_) => all_fixed = false,
-            }
-        }
-        alignments.retain(|_, _| all_fixed);
-        let sizes = (0..3).flat_map(|axis| [SpecConstant::WorkgroupSize(axis), SpecConstant::ThreadgroupSize(axis)]);
-        let workgroups = limits.workgroup_count.into_iter().fold(0, u32::max);
-        Self { sizes: sizes.map(SpecConstant::id).collect(), alignments, workgroups }
-    }
-}
+/// The set of differences when nothing is known.
+const EVERY_BIT: u64 = u64::MAX;
 
 /// A change of one instruction.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +52,7 @@ impl Prover {
     }
 
     pub fn is_harmless(&self, inst: &Instruction, edit: Edit) -> bool {
-        let Some(site) = inst.result_id.filter(|_| is_pure(inst)) else { return false };
+        let Some(site) = pure_result(inst) else { return false };
         if self.only_breaks_ties(inst, site, edit) {
             return true;
         }
@@ -86,10 +66,11 @@ impl Prover {
             *known |= bits;
             work.extend(self.graph.copies(id).iter().map(|&to| (to, bits)));
             for user in self.graph.users(id) {
-                let Some(result) = user.result_id.filter(|&result| is_pure(user) && result != site) else {
-                    return false;
-                };
-                work.push((result, self.spread(user, result, &differences)));
+                match pure_result(user) {
+                    Some(result) if result != site => work.push((result, self.propagate(user, result, &differences))),
+                    // The user has an effect. Or a loop has led back to the edit, whose rule assumes equal operands.
+                    _ => return false,
+                }
             }
         }
         true
@@ -97,60 +78,72 @@ impl Prover {
 
     /// Whether the edit changes a comparison only for equal integers, and it does nothing but choose between the two.
     fn only_breaks_ties(&self, inst: &Instruction, id: Word, edit: Edit) -> bool {
-        use Op::*;
-        let ((SLessThan, Edit::Opcode(SLessThanEqual)) | (ULessThan, Edit::Opcode(ULessThanEqual)), &[x, y]) =
-            ((inst.class.opcode, edit), &Vec::from_iter(operands(inst))[..])
-        else {
-            return false;
+        let admits_equal = matches!(
+            (inst.class.opcode, edit),
+            (Op::SLessThan, Edit::Opcode(Op::SLessThanEqual)) | (Op::ULessThan, Edit::Opcode(Op::ULessThanEqual))
+        );
+        let compared: Vec<Word> = operands(inst).collect();
+        let &[x, y] = &compared[..] else { return false };
+        let is_min_or_max = |user: &Instruction| {
+            user.class.opcode == Op::Select && (operands(user).eq([id, x, y]) || operands(user).eq([id, y, x]))
         };
-        let chooses = |user: &Instruction| {
-            user.class.opcode == Select && [[id, x, y], [id, y, x]].into_iter().any(|ids| operands(user).eq(ids))
-        };
-        self.graph.copies(id).is_empty() && self.graph.users(id).iter().all(chooses)
+        admits_equal && self.graph.copies(id).is_empty() && self.graph.users(id).iter().all(is_min_or_max)
     }
 
     /// The bits in which the edited instruction's result may differ from the original's, for the same operands.
     fn changed_bits(&self, inst: &Instruction, id: Word, edit: Edit) -> u64 {
-        use Op::*;
-        let (graph, op) = (&self.graph, inst.class.opcode);
-        let mut known: Vec<_> = operands(inst).map(|id| graph.known(id)).collect();
-        let positive = |id| graph.known(id).may & sign(graph.mask(id)) == 0;
-        let result = graph.after(op, &known, id);
-        let (bound, mutant) = match edit {
-            Edit::Other => (u64::MAX, Bits::ANY),
+        let graph = &self.graph;
+        let op = inst.class.opcode;
+        let mut known: Vec<Bits> = operands(inst).map(|id| graph.known(id)).collect();
+        let original = graph.after(op, &known, id);
+        match edit {
+            Edit::Other => self.narrow(id, EVERY_BIT, original, Bits::ANY),
             Edit::Opcode(other) => {
-                let bound = match (op, other, &known[..]) {
-                    (
-                        ShiftRightLogical | ShiftRightArithmetic,
-                        ShiftRightLogical | ShiftRightArithmetic,
-                        &[_, count],
-                    ) => {
-                        let moved = shift(ShiftRightLogical, count, graph.mask(id));
-                        let is_safe = operands(inst).take(1).all(positive) || self.is_index(id, count);
-                        if is_safe { 0 } else { moved.map_or(u64::MAX, |moved| !moved(graph.mask(id))) }
-                    }
-                    (UDiv, SDiv, _) | (SDiv, UDiv, _) | (UMod, SRem, _) if operands(inst).all(positive) => 0,
-                    (ULessThan, SLessThan, _) | (SLessThan, ULessThan, _) if operands(inst).all(positive) => 0,
-                    (ConvertUToF, ConvertSToF, _) | (ConvertSToF, ConvertUToF, _) if operands(inst).all(positive) => 0,
-                    (IAdd, ISub, &[_, y]) | (ISub, IAdd, &[_, y]) => upwards(y.may << 1),
-                    (BitwiseXor, BitwiseOr, &[x, y]) => x.may & y.may,
-                    _ => u64::MAX,
-                };
-                (bound, graph.after(other, &known, id))
+                let bound = self.changed_by_opcode(inst, id, other, &known);
+                self.narrow(id, bound, original, graph.after(other, &known, id))
             }
             Edit::FlipOperand => {
-                let bound = match (op, &known[..]) {
-                    (BitwiseAnd, &[x, _]) => x.may & 1,
-                    (IAdd, &[x, _]) if x.may & 1 == 0 => 1,
-                    // An even factor grows by one, which adds `x` where the product has zeros.
-                    (IMul, &[x, y]) if y.may & 1 == 0 && x.may & result.may == 0 => x.may,
-                    _ => u64::MAX,
-                };
-                known.last_mut().into_iter().for_each(|y| *y = Bits::after(BitwiseXor, &[*y, Bits::exactly(1)], !0));
-                (bound, graph.after(op, &known, id))
+                let bound = changed_by_flip(op, &known, original);
+                if let Some(last) = known.last_mut() {
+                    *last = Bits::after(Op::BitwiseXor, &[*last, Bits::exactly(1)], EVERY_BIT);
+                }
+                self.narrow(id, bound, original, graph.after(op, &known, id))
             }
-        };
-        self.narrow(id, bound, result, mutant)
+        }
+    }
+
+    /// The bits that may differ if an instruction gets another opcode. `known` has the bits of its operands.
+    fn changed_by_opcode(&self, inst: &Instruction, id: Word, other: Op, known: &[Bits]) -> u64 {
+        use Op::*;
+        let graph = &self.graph;
+        let is_non_negative = |id| graph.known(id).may & sign(graph.mask(id)) == 0;
+        match (inst.class.opcode, other, known) {
+            (ShiftRightLogical | ShiftRightArithmetic, ShiftRightLogical | ShiftRightArithmetic, &[_, count]) => {
+                if operands(inst).next().is_some_and(is_non_negative) || self.is_index(id, count) {
+                    return 0;
+                }
+                // The two shifts differ in the bits that they fill.
+                match shift(ShiftRightLogical, count, graph.mask(id)) {
+                    Some(shifted) => !shifted(graph.mask(id)),
+                    None => EVERY_BIT,
+                }
+            }
+            (UDiv, SDiv, _)
+            | (SDiv, UDiv, _)
+            | (UMod, SRem, _)
+            | (ULessThan, SLessThan, _)
+            | (SLessThan, ULessThan, _)
+            | (ConvertUToF, ConvertSToF, _)
+            | (ConvertSToF, ConvertUToF, _)
+                if operands(inst).all(is_non_negative) =>
+            {
+                0
+            }
+            // x + y and x - y are 2y apart.
+            (IAdd, ISub, &[_, y]) | (ISub, IAdd, &[_, y]) => upwards(y.may << 1),
+            (BitwiseXor, BitwiseOr, &[x, y]) => x.may & y.may,
+            _ => EVERY_BIT,
+        }
     }
 
     /// Whether a right shift gives an index, which would be out of bounds if its operand had the sign bit.
@@ -162,15 +155,17 @@ impl Prover {
     }
 
     /// The bits in which an instruction's result may differ, given those of its operands.
-    fn spread(&self, inst: &Instruction, id: Word, differences: &HashMap<Word, u64>) -> u64 {
-        let (graph, op) = (&self.graph, inst.class.opcode);
+    fn propagate(&self, inst: &Instruction, id: Word, differences: &HashMap<Word, u64>) -> u64 {
+        let graph = &self.graph;
+        let op = inst.class.opcode;
+        // For each operand: the bits that may differ, and what is known of it in both modules.
         let differ: Vec<_> = operands(inst).map(|id| differences.get(&id).copied().unwrap_or(0)).collect();
         let either: Vec<_> = operands(inst).zip(&differ).map(|(id, &bits)| graph.known(id).forget(bits)).collect();
         let any = differ.iter().fold(0, |any, bits| any | bits);
         let bound = match (op, &either[..], &differ[..]) {
             // What is known of a quotient holds only for a divisor other than zero, which the change may make it.
             (Op::UDiv | Op::SDiv | Op::UMod | Op::SRem, &[_, y], &[_, dy]) if dy != 0 && y.must == 0 => {
-                return u64::MAX;
+                return EVERY_BIT;
             }
             (Op::Bitcast | Op::UConvert | Op::BitwiseXor, ..) | (Op::Select, _, &[0, _, _]) => any,
             (Op::CompositeConstruct, _, &[dx, dy]) => dx | dy << 32,
@@ -180,14 +175,15 @@ impl Prover {
             // No carry arises in the bits that differ, or below them.
             (Op::IAdd, &[x, y], _) if x.may & y.may & downwards(any) == 0 => any,
             (Op::IAdd | Op::ISub, ..) => upwards(any),
+            // A difference in one factor moves up by the trailing zeros of the other.
             (Op::IMul, &[x, y], &[dx, dy]) => {
                 let scaled = |bits: u64, by: Bits| bits.checked_shl(by.may.trailing_zeros()).unwrap_or(0);
                 upwards(scaled(dx, y) | scaled(dy, x))
             }
             (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[_, count], &[dx, 0]) => {
-                shift(op, count, graph.mask(id)).map_or(u64::MAX, |moved| moved(dx))
+                shift(op, count, graph.mask(id)).map_or(EVERY_BIT, |moved| moved(dx))
             }
-            _ => u64::MAX,
+            _ => EVERY_BIT,
         };
         let result = graph.after(op, &either, id);
         self.narrow(id, bound, result, result)
@@ -197,13 +193,29 @@ impl Prover {
     fn narrow(&self, id: Word, bound: u64, original: Bits, mutant: Bits) -> u64 {
         match self.graph.width(id) {
             Some(_) => bound & original.or_else(mutant).unknown() & self.graph.mask(id),
-            None => u64::MAX,
+            None => EVERY_BIT,
         }
     }
 }
 
-/// Whether an instruction does nothing but compute its result from its operands.
-fn is_pure(inst: &Instruction) -> bool {
+/// The bits that may differ if the lowest bit of the last operand flips.
+fn changed_by_flip(op: Op, known: &[Bits], original: Bits) -> u64 {
+    match (op, known) {
+        (Op::BitwiseAnd, &[x, _]) => x.may & 1,
+        // Nothing carries out of the lowest bit when the other term is even.
+        (Op::IAdd, &[x, _]) if x.may & 1 == 0 => 1,
+        // An even factor grows by one, which adds `x` where the product has zeros.
+        (Op::IMul, &[x, y]) if y.may & 1 == 0 && x.may & original.may == 0 => x.may,
+        _ => EVERY_BIT,
+    }
+}
+
+/// The result of an instruction that does nothing but compute it from its operands.
+fn pure_result(inst: &Instruction) -> Option<Word> {
+    if is_pure(inst.class.opcode) { inst.result_id } else { None }
+}
+
+fn is_pure(op: Op) -> bool {
     use Op::*;
     // The conversions, the arithmetic, the comparisons and the bit operations are ranges of opcodes.
     let ranges = [
@@ -212,7 +224,6 @@ fn is_pure(inst: &Instruction) -> bool {
         (Any, FUnordGreaterThanEqual),
         (ShiftRightLogical, BitCount),
     ];
-    let op = inst.class.opcode;
     matches!(op, Bitcast | CompositeExtract | CompositeConstruct)
         || ranges.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32)))
 }

@@ -1,0 +1,73 @@
+//! What the prover may assume about every launch, by Metal's rules and the device's limits.
+
+use std::collections::HashMap;
+
+use airlift_abi::Limits;
+use airlift_abi::binding::SpecConstant;
+use airlift_air::entry::{Entry, Location, Role};
+use spirv::BuiltIn;
+
+use super::bits::Bits;
+
+/// The most threads in a threadgroup, and so in a workgroup that is padded to whole subgroups.
+const MAX_THREADS: u64 = 1024;
+/// A buffer's own address is only known to be a multiple of this, so a larger alignment says nothing of its offset.
+const MAX_ALIGNMENT: u32 = 256;
+
+pub(super) struct Premises {
+    /// The `constantID` of each threadgroup size.
+    sizes: Vec<u32>,
+    /// By `constantID`, the power of two that the offset of a buffer is a multiple of, as its type demands.
+    alignments: HashMap<u32, u32>,
+    /// The most workgroups on any axis.
+    workgroups: u32,
+}
+
+impl Premises {
+    pub fn new(entry: &Entry, limits: &Limits) -> Self {
+        let sizes = (0..3).flat_map(|axis| [SpecConstant::WorkgroupSize(axis), SpecConstant::ThreadgroupSize(axis)]);
+        Self {
+            sizes: sizes.map(SpecConstant::id).collect(),
+            alignments: alignments(entry),
+            workgroups: limits.workgroup_count.into_iter().fold(0, u32::max),
+        }
+    }
+
+    /// The bits of a specialization constant. Its default says nothing, since a launch may override it.
+    pub fn of_constant(&self, id: u32) -> Bits {
+        if self.sizes.contains(&id) {
+            return Bits::at_most(MAX_THREADS);
+        }
+        match self.alignments.get(&id) {
+            Some(align) => Bits::ANY.within(!u64::from(align - 1)),
+            None => Bits::ANY,
+        }
+    }
+
+    /// The bits of each number in a built-in input.
+    pub fn of_builtin(&self, builtin: BuiltIn) -> Bits {
+        match builtin {
+            BuiltIn::NumWorkgroups | BuiltIn::WorkgroupId => Bits::at_most(self.workgroups.into()),
+            BuiltIn::LocalInvocationId
+            | BuiltIn::LocalInvocationIndex
+            | BuiltIn::SubgroupId
+            | BuiltIn::SubgroupLocalInvocationId => Bits::at_most(MAX_THREADS - 1),
+            _ => Bits::ANY,
+        }
+    }
+}
+
+fn alignments(entry: &Entry) -> HashMap<u32, u32> {
+    let mut alignments = HashMap::new();
+    for input in &entry.inputs {
+        let Role::Buffer(buffer) = &input.role else { continue };
+        // A buffer whose index is computed could be the one at any index.
+        let Location::Fixed(index) = buffer.resource.location else { return HashMap::new() };
+        let align =
+            buffer.element_align.filter(|&align| align.is_power_of_two() && align <= MAX_ALIGNMENT).unwrap_or(1);
+        // Optional arguments may share an index, and then only the weakest demand holds.
+        let known = alignments.entry(SpecConstant::BufferLeftover(index).id()).or_insert(align);
+        *known = align.min(*known);
+    }
+    alignments
+}
