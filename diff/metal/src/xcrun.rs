@@ -7,6 +7,11 @@ use std::process::{Command, Stdio};
 
 use crate::Error;
 
+const METALLIB_MAGIC: &[u8] = b"MTLB";
+const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
+/// Apple's tools put a header with this magic number before bitcode.
+const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
+
 /// Apple's `xcrun`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Xcrun {
@@ -23,15 +28,17 @@ impl Default for Xcrun {
 impl Xcrun {
     /// A metallib as it is, bitcode linked into one, or LLVM text assembled and linked. Nothing is optimised.
     pub fn metallib<'a>(&self, module: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
-        if module.starts_with(b"MTLB") {
+        if module.starts_with(METALLIB_MAGIC) {
             return Ok(module.into());
         }
         let folder = tempfile::tempdir()?;
         let [text, bitcode, library] = ["module.ll", "module.air", "module.metallib"].map(|it| folder.path().join(it));
-        if module.starts_with(b"BC\xc0\xde") || module.starts_with(b"\xde\xc0\x17\x0b") {
+        if module.starts_with(BITCODE_MAGIC) || module.starts_with(WRAPPER_MAGIC) {
             fs::write(&bitcode, module)?;
         } else {
-            fs::write(&text, module.strip_prefix("\u{feff}".as_bytes()).unwrap_or(module))?;
+            // An editor may have saved the text with a byte-order mark or as UTF-16, and the assembler takes neither.
+let (decoded, _, _) = encoding_rs::UTF_8.decode(module);
+fs::write(&text, decoded.as_bytes())?;
             self.run("metal-as", &text, &bitcode)?;
         }
         self.run("metallib", &bitcode, &library)?;

@@ -1,12 +1,11 @@
 //! Draws: a vertex function that returns nothing, or a fragment function behind the runner's own vertex function.
 
-use std::collections::BTreeMap;
-
 use airdiff_case::{
-    Channels, Draw, Encoding, Fragments, Launch, PixelFormat, Surface, Texture, VERTEX_BYTES, Vertices,
+Channels, Encoding, Fragments, Launch, PixelFormat, Surface, Texture, VERTEX_BYTES, Vertices,
 };
 use airlift_abi::{Component, TextureKind};
 use objc2::rc::Retained;
+use objc2::runtime::ProtocolObject;
 use objc2_foundation::NSString;
 use objc2_metal::{
     MTLBlendFactor, MTLCommandBuffer, MTLCommandEncoder, MTLDepthStencilDescriptor, MTLDevice, MTLLibrary,
@@ -16,52 +15,52 @@ use objc2_metal::{
     MTLViewport,
 };
 
-use super::textures::{Bound, pixel_format};
-use super::{AppleGpu, BINDINGS, Buffers, Object, refused};
+use super::buffers::Buffers;
+use super::device::{AppleGpu, BINDINGS, Object, Surfaces, refused};
+use super::textures::{Bound, Direction, pixel_format};
 use crate::{Error, Function};
 
 type Encoder = Object<dyn MTLRenderCommandEncoder>;
-type Surfaces = BTreeMap<u32, Vec<u8>>;
+
+/// The layout of a stencil's bytes.
+const STENCIL: PixelFormat = PixelFormat { channels: Channels::R, width: 1, encoding: Encoding::Uint };
+
+/// The stage that gets a launch's resources. Metal has other setters for each.
+#[derive(Clone, Copy)]
+enum RenderStage {
+    Vertex,
+    Fragment,
+}
+
+/// A texture that the pass draws to.
+struct Attachment {
+    surface: Surface,
+    /// What it was filled from.
+    texture: Texture,
+    made: Object<dyn MTLTexture>,
+}
 
 /// One draw, as it is put together.
-struct Drawing<'a> {
-    gpu: &'a AppleGpu,
+pub(super) struct Drawing<'a> {
+gpu: &'a AppleGpu,
     function: &'a Function<'a>,
     launch: &'a Launch,
-    buffers: &'a Buffers,
+    buffers: &'a Buffers<'a>,
     bound: &'a Bound,
     pipeline: Retained<MTLRenderPipelineDescriptor>,
     pass: Retained<MTLRenderPassDescriptor>,
 }
 
-impl AppleGpu {
-    /// Gives the attachments afterwards, by the numbers of their surfaces.
-    pub(super) fn draw(
-        &self,
-        function: &Function<'_>,
-        launch: &Launch,
-        draw: &Draw,
-        buffers: &Buffers,
-        bound: &Bound,
-    ) -> Result<Surfaces, Error> {
-        if let Some(flaw) = draw.flaw() {
-            return Err(refused("draw", flaw));
-        }
-        let (pipeline, pass) = (MTLRenderPipelineDescriptor::new(), MTLRenderPassDescriptor::new());
-        let drawing = Drawing { gpu: self, function, launch, buffers, bound, pipeline, pass };
-        match draw {
-            Draw::Vertices(vertices) => drawing.vertices(vertices).map(|()| Surfaces::new()),
-            Draw::Fragments(fragments) => drawing.fragments(fragments),
-        }
-    }
+impl<'a> Drawing<'a> {
+pub fn new(gpu: &'a AppleGpu, function: &'a Function<'a>, launch: &'a Launch, buffers: &'a Buffers<'a>, bound: &'a Bound) -> Self {
+    Self { gpu, function, launch, buffers, bound, pipeline: MTLRenderPipelineDescriptor::new(), pass: MTLRenderPassDescriptor::new() }
 }
 
-impl Drawing<'_> {
-    /// Runs the pass, with the launch bound to one stage and `record` making the draw.
+/// Runs the pass, with the launch bound to one stage and `record` making the draw.
     fn run(
         &self,
         [width, height]: [u32; 2],
-        stage: MTLRenderStages,
+        stage: RenderStage,
         record: impl FnOnce(&Encoder),
     ) -> Result<(), Error> {
         let pipeline = self.gpu.device.newRenderPipelineStateWithDescriptor_error(&self.pipeline);
@@ -69,51 +68,65 @@ impl Drawing<'_> {
         self.pass.setRenderTargetWidth(width as usize);
         self.pass.setRenderTargetHeight(height as usize);
         self.pass.setDefaultRasterSampleCount(1);
-        let (commands, is_vertex) = (self.gpu.commands()?, stage == MTLRenderStages::Vertex);
+        let commands = self.gpu.commands()?;
         let encoder = commands.renderCommandEncoderWithDescriptor(&self.pass);
         let encoder = encoder.ok_or_else(|| refused("make an encoder", "it gave nil"))?;
         encoder.setRenderPipelineState(&pipeline);
-        // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
-        unsafe {
-            for (index, binding) in self.launch.bindings() {
-                let Some(made) = self.buffers.get(&binding.buffer) else { continue };
-                let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
-                encoder.useResource_usage_stages(objc2::runtime::ProtocolObject::from_ref(&**made), usage, stage);
-                match (index < BINDINGS, is_vertex) {
-                    (true, true) => {
-                        encoder.setVertexBuffer_offset_atIndex(Some(made), binding.offset as usize, index as usize)
-                    }
-                    (true, false) => {
-                        encoder.setFragmentBuffer_offset_atIndex(Some(made), binding.offset as usize, index as usize)
-                    }
-                    (false, _) => {}
-                }
+        self.bind(&encoder, stage);
+record(&encoder);
+encoder.endEncoding();
+self.gpu.complete(&commands)
+}
+
+fn bind(&self, encoder: &Encoder, stage: RenderStage) {
+    let stages = match stage {
+        RenderStage::Vertex => MTLRenderStages::Vertex,
+        RenderStage::Fragment => MTLRenderStages::Fragment,
+    };
+    // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
+    unsafe {
+        for (index, binding) in self.launch.bindings() {
+            let Some(made) = self.buffers.get(binding.buffer) else { continue };
+            // Any of them may be reached through a pointer.
+            let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
+            encoder.useResource_usage_stages(ProtocolObject::from_ref(made), usage, stages);
+            if index >= BINDINGS {
+                continue;
             }
-            for (&index, made) in &self.bound.textures {
-                match is_vertex {
-                    true => encoder.setVertexTexture_atIndex(Some(made), index as usize),
-                    false => encoder.setFragmentTexture_atIndex(Some(made), index as usize),
-                }
-            }
-            for (&index, made) in &self.bound.samplers {
-                match is_vertex {
-                    true => encoder.setVertexSamplerState_atIndex(Some(made), index as usize),
-                    false => encoder.setFragmentSamplerState_atIndex(Some(made), index as usize),
-                }
+            let offset = binding.offset as usize;
+            match stage {
+                RenderStage::Vertex => encoder.setVertexBuffer_offset_atIndex(Some(made), offset, index as usize),
+                RenderStage::Fragment => encoder.setFragmentBuffer_offset_atIndex(Some(made), offset, index as usize),
             }
         }
-        record(&encoder);
-        encoder.endEncoding();
-        self.gpu.complete(&commands)
+        for (&index, made) in &self.bound.textures {
+            match stage {
+                RenderStage::Vertex => encoder.setVertexTexture_atIndex(Some(made), index as usize),
+                RenderStage::Fragment => encoder.setFragmentTexture_atIndex(Some(made), index as usize),
+            }
+        }
+        for (&index, made) in &self.bound.samplers {
+            match stage {
+                RenderStage::Vertex => encoder.setVertexSamplerState_atIndex(Some(made), index as usize),
+                RenderStage::Fragment => encoder.setFragmentSamplerState_atIndex(Some(made), index as usize),
+            }
+        }
     }
+}
 
-    fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
-        let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
+/// Draws the vertices as points that are not rasterized.
+pub fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
+// In Metal, the vertex buffer shares its table with the function's own buffers.
+let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
         let slot = free.ok_or_else(|| refused("fetch attributes", "every buffer index is taken"))? as usize;
-        let (layout, attributes) = (MTLVertexDescriptor::new(), &self.function.attributes);
+        let layout = MTLVertexDescriptor::new();
+let attributes = &self.function.attributes;
         let stride = attributes.len() * VERTEX_BYTES;
         let mut bytes = vec![0; (draw.base_vertex + draw.count) as usize * stride];
-        for (position, &(index, component)) in attributes.iter().enumerate().filter(|(_, it)| it.0 < BINDINGS) {
+        for (position, &(index, component)) in attributes.iter().enumerate() {
+if index >= BINDINGS {
+    continue;
+}
             let given = draw.attributes.get(&index).into_iter().flat_map(|all| all.chunks(VERTEX_BYTES));
             for (vertex, value) in bytes.chunks_mut(stride).skip(draw.base_vertex as usize).zip(given) {
                 vertex[position * VERTEX_BYTES..][..VERTEX_BYTES].copy_from_slice(value);
@@ -138,7 +151,7 @@ impl Drawing<'_> {
         let [first, count, instances, base] =
             [draw.base_vertex, draw.count, draw.instances, draw.base_instance].map(|it| it as usize);
         // SAFETY: the buffer reaches the last vertex.
-        self.run([1, 1], MTLRenderStages::Vertex, |encoder| unsafe {
+        self.run([1, 1], RenderStage::Vertex, |encoder| unsafe {
             encoder.setVertexBuffer_offset_atIndex(Some(&buffer), 0, slot);
             encoder.drawPrimitives_vertexStart_vertexCount_instanceCount_baseInstance(
                 MTLPrimitiveType::Point,
@@ -157,7 +170,7 @@ impl Drawing<'_> {
         surface: Surface,
         format: PixelFormat,
         to: &MTLRenderPassAttachmentDescriptor,
-    ) -> Result<(Surface, Texture, Object<dyn MTLTexture>), Error> {
+    ) -> Result<Attachment, Error> {
         let levels = self.launch.initial(surface).into_iter().map(Into::into).collect();
         let texture = Texture { kind: TextureKind::D2, format, size: [draw.size[0], draw.size[1], 1], levels };
         let format = if surface == Surface::Stencil { MTLPixelFormat::Stencil8 } else { pixel_format(format) };
@@ -165,30 +178,29 @@ impl Drawing<'_> {
         to.setTexture(Some(&made));
         to.setLoadAction(MTLLoadAction::Load);
         to.setStoreAction(MTLStoreAction::Store);
-        Ok((surface, texture, made))
-    }
+        Ok(Attachment { surface, texture, made })
+}
 
-    fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
+/// Draws the primitive, and gives the attachments afterwards.
+pub fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
         if draw.multisample {
             return Err(refused("fill a target", "it has several samples"));
         }
-        let (gpu, (source, corners)) = (self.gpu, self.function.relay(draw)?);
+        let gpu = self.gpu;
+let (source, corners) = self.function.relay(draw)?;
         let library = gpu.device.newLibraryWithSource_options_error(&NSString::from_str(&source), None);
         let library = library.map_err(|it| refused("compile the runner's vertex function", it))?;
         self.pipeline.setVertexFunction(library.newFunctionWithName(&NSString::from_str("relay")).as_deref());
         self.pipeline.setFragmentFunction(Some(&*gpu.function(self.function, self.launch)?));
 
-        let (mut attached, tests) = (Vec::new(), MTLDepthStencilDescriptor::new());
+        let mut attached = Vec::new();
+let tests = MTLDepthStencilDescriptor::new();
         for (&index, target) in &draw.targets {
             // SAFETY: a draw without a flaw has targets below 8.
-            let (state, to) = unsafe {
-                let index = index as usize;
-                (
-                    self.pipeline.colorAttachments().objectAtIndexedSubscript(index),
-                    self.pass.colorAttachments().objectAtIndexedSubscript(index),
-                )
-            };
-            state.setPixelFormat(pixel_format(target.format));
+            let state = unsafe { self.pipeline.colorAttachments().objectAtIndexedSubscript(index as usize) };
+// SAFETY: likewise.
+let to = unsafe { self.pass.colorAttachments().objectAtIndexedSubscript(index as usize) };
+state.setPixelFormat(pixel_format(target.format));
             state.setBlendingEnabled(self.function.dual_source);
             if self.function.dual_source {
                 state.setDestinationRGBBlendFactor(MTLBlendFactor::Source1Color);
@@ -202,20 +214,19 @@ impl Drawing<'_> {
             attached.push(self.attach(draw, Surface::Depth, PixelFormat::DEPTH, &self.pass.depthAttachment())?);
         }
         if draw.stencil {
-            let (replace, byte) = (
-                MTLStencilDescriptor::new(),
-                PixelFormat { channels: Channels::R, width: 1, encoding: Encoding::Uint },
-            );
-            replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
+            let replace = MTLStencilDescriptor::new();
+replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
             tests.setFrontFaceStencil(Some(&replace));
             tests.setBackFaceStencil(Some(&replace));
             self.pipeline.setStencilAttachmentPixelFormat(MTLPixelFormat::Stencil8);
-            attached.push(self.attach(draw, Surface::Stencil, byte, &self.pass.stencilAttachment())?);
+            attached.push(self.attach(draw, Surface::Stencil, STENCIL, &self.pass.stencilAttachment())?);
         }
-        let (tests, corners) = (gpu.device.newDepthStencilStateWithDescriptor(&tests), gpu.shared(&corners)?);
+        let tests = gpu.device.newDepthStencilStateWithDescriptor(&tests);
+
+let corners = gpu.shared(&corners)?;
         let side = f64::from(Fragments::VIEWPORT);
         let primitive = if draw.corners.len() == 1 { MTLPrimitiveType::Point } else { MTLPrimitiveType::Triangle };
-        self.run(draw.size, MTLRenderStages::Fragment, |encoder| {
+        self.run(draw.size, RenderStage::Fragment, |encoder| {
             encoder.setViewport(MTLViewport {
                 originX: 0.0,
                 originY: 0.0,
@@ -232,9 +243,10 @@ impl Drawing<'_> {
                 encoder.drawPrimitives_vertexStart_vertexCount(primitive, 0, draw.corners.len());
             }
         })?;
-        attached
-            .iter()
-            .map(|(surface, texture, made)| Ok((surface.number(), gpu.blit(made, texture, false)?)))
-            .collect()
+        let mut surfaces = Surfaces::new();
+for Attachment { surface, texture, made } in &attached {
+    surfaces.insert(surface.number(), gpu.blit(made, texture, Direction::Download)?);
+}
+Ok(surfaces)
     }
 }

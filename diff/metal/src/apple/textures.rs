@@ -14,13 +14,20 @@ use objc2_metal::{
     MTLTextureUsage,
 };
 
-use super::{AppleGpu, Object, refused, size};
+use super::device::{AppleGpu, Object, Surfaces, refused, size};
 use crate::Error;
 
 /// The textures and samplers of a launch, by Metal index.
 pub(super) struct Bound {
     pub textures: BTreeMap<u32, Object<dyn MTLTexture>>,
     pub samplers: BTreeMap<u32, Object<dyn MTLSamplerState>>,
+}
+
+/// Which way a blit copies.
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Upload,
+    Download,
 }
 
 pub(super) fn pixel_format(format: PixelFormat) -> MTLPixelFormat {
@@ -68,33 +75,34 @@ fn texture_type(kind: TextureKind) -> Option<MTLTextureType> {
 
 impl AppleGpu {
     pub(super) fn bind_textures(&self, launch: &Launch) -> Result<Bound, Error> {
-        if launch.textures.range(RESIDENT_TEXTURES..).count() + launch.samplers.range(RESIDENT_SAMPLERS..).count() > 0 {
+        let has_handles = launch.textures.keys().any(|&index| index >= RESIDENT_TEXTURES) || launch.samplers.keys().any(|&index| index >= RESIDENT_SAMPLERS);
+if has_handles {
             return Err(refused("be given these handles", "the runner puts none in argument buffers"));
         }
-        let texture = |(&index, texture): (&u32, &Texture)| {
-            let writable = texture.format.channels != Channels::Depth;
-            let usage = MTLTextureUsage::ShaderRead
-                | if writable { MTLTextureUsage::ShaderWrite } else { MTLTextureUsage::empty() };
-            Ok((index, self.texture(texture, pixel_format(texture.format), usage)?))
-        };
-        Ok(Bound {
-            textures: launch.textures.iter().map(texture).collect::<Result<_, Error>>()?,
-            samplers: launch
-                .samplers
-                .iter()
-                .map(|(&n, state)| Ok((n, self.sampler(state)?)))
-                .collect::<Result<_, Error>>()?,
-        })
+        let mut bound = Bound { textures: BTreeMap::new(), samplers: BTreeMap::new() };
+for (&index, texture) in &launch.textures {
+    let mut usage = MTLTextureUsage::ShaderRead;
+    if texture.format.channels != Channels::Depth {
+        usage |= MTLTextureUsage::ShaderWrite;
     }
+    bound.textures.insert(index, self.texture(texture, pixel_format(texture.format), usage)?);
+}
+for (&index, state) in &launch.samplers {
+    bound.samplers.insert(index, self.sampler(state)?);
+}
+Ok(bound)
+}
 
-    /// The bytes of each texture afterwards, by the number of its surface.
-    pub(super) fn load_textures(&self, bound: &Bound, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        let both = launch.textures.iter().zip(bound.textures.values());
-        both.map(|((&index, texture), made)| Ok((Surface::Texture(index).number(), self.blit(made, texture, false)?)))
-            .collect()
+/// The bytes of each texture afterwards.
+pub(super) fn load_textures(&self, bound: &Bound, launch: &Launch) -> Result<Surfaces, Error> {
+    let mut surfaces = Surfaces::new();
+    for ((&index, texture), made) in launch.textures.iter().zip(bound.textures.values()) {
+        surfaces.insert(Surface::Texture(index).number(), self.blit(made, texture, Direction::Download)?);
     }
+    Ok(surfaces)
+}
 
-    /// A texture with these contents, in a `format` of the same size.
+/// A texture with these contents, in a `format` of the same size.
     pub(super) fn texture(
         &self,
         texture: &Texture,
@@ -104,12 +112,11 @@ impl AppleGpu {
         if let Some(flaw) = texture.flaw() {
             return Err(refused("make a texture", flaw));
         }
-        let (descriptor, [width, height, third]) =
-            (MTLTextureDescriptor::new(), texture.size.map(|size| size as usize));
-        descriptor.setTextureType(
-            texture_type(texture.kind).ok_or_else(|| refused("fill a texture", "it has several samples"))?,
-        );
-        descriptor.setPixelFormat(format);
+        let ty = texture_type(texture.kind).ok_or_else(|| refused("fill a texture", "it has several samples"))?;
+let [width, height, third] = texture.size.map(|size| size as usize);
+let descriptor = MTLTextureDescriptor::new();
+descriptor.setTextureType(ty);
+descriptor.setPixelFormat(format);
         descriptor.setStorageMode(MTLStorageMode::Private);
         descriptor.setUsage(usage);
         // SAFETY: a texture without a flaw has a size and levels that Metal allows for its kind.
@@ -124,7 +131,7 @@ impl AppleGpu {
             .device
             .newTextureWithDescriptor(&descriptor)
             .ok_or_else(|| refused("make a texture", "it gave nil"))?;
-        self.blit(&made, texture, true)?;
+        self.blit(&made, texture, Direction::Upload)?;
         Ok(made)
     }
 
@@ -133,24 +140,31 @@ impl AppleGpu {
         &self,
         made: &ProtocolObject<dyn MTLTexture>,
         texture: &Texture,
-        upload: bool,
+        direction: Direction,
     ) -> Result<Vec<u8>, Error> {
         let bytes = texture.levels.concat();
-        let (buffer, commands) = (self.shared(&bytes)?, self.commands()?);
+        let buffer = self.shared(&bytes)?;
+let commands = self.commands()?;
         let encoder = commands.blitCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
-        let (mut offset, origin) = (0, MTLOrigin { x: 0, y: 0, z: 0 });
+        let origin = MTLOrigin { x: 0, y: 0, z: 0 };
+let mut offset = 0;
         for level in 0..texture.levels.len() {
             let [width, height, slices] = texture.extent(level as u32);
-            let (depth, slices) = if texture.kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
-            let (row, extent) = (width as usize * texture.format.bytes(), size([width, height, depth]));
+            // A volume is copied at once, and an array or a cube slice by slice.
+let (depth, slices) = if texture.kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
+            let extent = size([width, height, depth]);
+let row = width as usize * texture.format.bytes();
             let plane = row * height as usize;
             for slice in 0..slices as usize {
                 // SAFETY: the texture has this slice and level, and the buffer has their bytes at `offset`.
                 unsafe {
-                    if upload {
+                    match direction {
+                        Direction::Upload => {
                         encoder.copyFromBuffer_sourceOffset_sourceBytesPerRow_sourceBytesPerImage_sourceSize_toTexture_destinationSlice_destinationLevel_destinationOrigin(&buffer, offset, row, plane, extent, made, slice, level, origin);
-                    } else {
+                        }
+                        Direction::Download => {
                         encoder.copyFromTexture_sourceSlice_sourceLevel_sourceOrigin_sourceSize_toBuffer_destinationOffset_destinationBytesPerRow_destinationBytesPerImage(made, slice, level, origin, extent, &buffer, offset, row, plane);
+                        }
                     }
                 }
                 offset += plane * depth as usize;
@@ -172,7 +186,8 @@ impl AppleGpu {
             AddressMode::MirroredRepeat => MTLSamplerAddressMode::MirrorRepeat,
             AddressMode::ClampToBorder => MTLSamplerAddressMode::ClampToBorderColor,
         });
-        let (descriptor, [least, greatest]) = (MTLSamplerDescriptor::new(), state.lod_clamp());
+        let [least, greatest] = state.lod_clamp();
+let descriptor = MTLSamplerDescriptor::new();
         descriptor.setSAddressMode(s);
         descriptor.setTAddressMode(t);
         descriptor.setRAddressMode(r);
