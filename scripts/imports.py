@@ -20,6 +20,7 @@ RustPath = tuple[str, ...]
 COMMENT_OR_LITERAL = re.compile(r'//[^\n]*|r(#+)".*?"\1|\'(?:\\.|[^\\\'])\'|"(?:\\.|[^\\"])*"', re.DOTALL)
 INLINE_TESTS = re.compile(r"^#\[cfg\(test\)\]\nmod \w+ \{.*", re.DOTALL | re.MULTILINE)
 CHILD = re.compile(r"^(?:pub(?:\(\w+\))? )?mod (\w+);", re.MULTILINE)
+CHILD_WITH_PATH = re.compile(r'^#\[path = "([^"]+)"\]\nmod (\w+);', re.MULTILINE)
 USE = re.compile(r"^ *(pub(?:\(\w+\))? )?use ([^;]+);", re.MULTILINE)
 PATH = re.compile(r"(?<![:\w])\w+(?:::\w+)+")
 
@@ -62,9 +63,11 @@ def load(file: Path, name: RustPath, crate: dict[RustPath, Module]) -> None:
     module.needs += [module.names[word] for word in set(re.findall(r"\w+", rest)) & module.names.keys()]
 
     folder = file.parent if file.stem in ("lib", "main", "mod") else file.with_suffix("")
+    elsewhere = {child: file.parent / path for path, child in CHILD_WITH_PATH.findall(file.read_text())}
     for child in CHILD.findall(code):
         plain = folder / f"{child}.rs"
-        load(plain if plain.exists() else folder / child / "mod.rs", (*name, child), crate)
+        usual = plain if plain.exists() else folder / child / "mod.rs"
+        load(elsewhere.get(child, usual), (*name, child), crate)
 
 
 def definer(crate: dict[RustPath, Module], start: RustPath, path: RustPath) -> RustPath | None:

@@ -86,26 +86,32 @@ impl Opened {
         let Some(recorded) = case.source.as_ref().and_then(|source| source.module_sha256.clone()) else {
             return Ok(());
         };
-        // A checkout may have changed the line endings of text, which the case allows for.
-        if let Some(text) = self.text() {
-            return Ok(case.check_fresh(text.as_bytes())?);
-        }
         let found = self.sha256()?;
-        if recorded.eq_ignore_ascii_case(&found) { Ok(()) } else { Err(Problem::Stale { recorded, found }.into()) }
+        if recorded.eq_ignore_ascii_case(&found) {
+            return Ok(());
+        }
+        // An editor or a checkout may have changed the encoding or the line ends of text, which the case allows for.
+        if self.single_module().is_some_and(|bytes| case.check_fresh(&bytes).is_ok()) {
+            return Ok(());
+        }
+        Err(Problem::Stale { recorded, found }.into())
     }
 
     /// What a case should name as its module. Text is copied, so that it travels with the case.
     pub(crate) fn portable_source(&self) -> ModuleSource {
-        self.text().map_or_else(|| self.source.clone(), ModuleSource::Text)
+        // The copy must keep the hash of the file, so text that is not UTF-8 stays where it is.
+        match self.single_module().map(String::from_utf8) {
+            Some(Ok(text)) => ModuleSource::Text(text),
+            Some(Err(_)) | None => self.source.clone(),
+        }
     }
 
-    /// The file, if it is LLVM text.
-    fn text(&self) -> Option<String> {
+    /// The stored bytes of the module, unless the file is a library.
+    fn single_module(&self) -> Option<Vec<u8>> {
         if !self.is_single_module() {
             return None;
         }
-        let bytes = self.library.bytes(self.functions().first()?).ok()?;
-        String::from_utf8(bytes).ok()
+        self.library.bytes(self.functions().first()?).ok()
     }
 
     fn in_function(&self, name: &str, error: airlift_air::Error) -> Error {

@@ -6,29 +6,35 @@ use std::process::Command;
 
 use airdiff_cube::{Capture, Run, Side};
 
-fn cube(folder: &Path, arguments: &[&str]) -> (Option<i32>, String) {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_airdiff")).args(["cube", "--out"]).arg(folder).args(arguments).output();
-    let output = output.unwrap();
-    (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+/// Runs the command, checks its exit status, and returns all that it printed.
+#[track_caller]
+fn cube(status: i32, folder: &Path, arguments: &[&str]) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_airdiff"));
+    let output = command.args(["cube", "--out"]).arg(folder).args(arguments).output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{text}");
+    text
 }
 
 fn draw(folder: &Path) -> Run {
-    let (code, text) = cube(folder, &["--frames", "16", "--size", "160x90", "--validation-layer"]);
-    assert_eq!(code, Some(0), "{text}");
+    cube(0, folder, &["--frames", "16", "--size", "160x90", "--validation-layer"]);
     Run::open(folder).unwrap()
 }
 
 /// Damages some files, expects the one kind of failure, and puts the files back.
+#[track_caller]
 fn provoke(folder: &Path, files: &[&Path], kind: &str, damage: impl Fn(&Path)) {
     let saved: Vec<_> = files.iter().map(|file| fs::read(file).unwrap()).collect();
-    files.iter().for_each(|file| damage(file));
-    let (code, text) = cube(folder, &["--judge"]);
-    assert_eq!(code, Some(1), "{kind}: {text}");
+    for file in files {
+        damage(file);
+    }
+    let text = cube(1, folder, &["--judge"]);
     let failures: Vec<_> = text.lines().filter(|line| !line.starts_with("report:")).collect();
     assert!(!failures.is_empty() && failures.iter().all(|line| line.starts_with(kind)), "{kind}: {text}");
     assert!(fs::read_to_string(folder.join("index.html")).unwrap().contains(kind));
-    files.iter().zip(saved).for_each(|(file, bytes)| fs::write(file, bytes).unwrap());
+    for (file, bytes) in files.iter().zip(saved) {
+        fs::write(file, bytes).unwrap();
+    }
 }
 
 fn repaint(file: &Path, paint: impl FnOnce(&mut Vec<[u8; 3]>)) {
@@ -63,13 +69,15 @@ fn the_cube_passes_and_each_kind_of_damage_fails_it() {
     provoke(folder, &[&bundle.join("profile.json")], "manifest", |file| edit(file, "{", "{ "));
     let other = fs::read(bundle.join("cube_vertex.spv")).unwrap();
     provoke(folder, &[&bundle.join("cube_fragment.spv")], "manifest", |file| fs::write(file, &other).unwrap());
-    assert_eq!(cube(folder, &["--judge"]).0, Some(0));
+    cube(0, folder, &["--judge"]);
 }
 
 #[test]
 fn the_player_holds_no_translator() {
+    // Only the translator has this message.
     let holds = |program| {
-        let (bytes, mark) = (fs::read(program).unwrap(), b"a bug in airlift");
+        let bytes = fs::read(program).unwrap();
+        let mark = b"a bug in airlift";
         bytes.windows(mark.len()).any(|window| window == mark)
     };
     assert!(holds(env!("CARGO_BIN_EXE_airdiff")));

@@ -37,8 +37,8 @@ impl Xcrun {
             fs::write(&bitcode, module)?;
         } else {
             // An editor may have saved the text with a byte-order mark or as UTF-16, and the assembler takes neither.
-let (decoded, _, _) = encoding_rs::UTF_8.decode(module);
-fs::write(&text, decoded.as_bytes())?;
+            let (decoded, _, _) = encoding_rs::UTF_8.decode(module);
+            fs::write(&text, decoded.as_bytes())?;
             self.run("metal-as", &text, &bitcode)?;
         }
         self.run("metallib", &bitcode, &library)?;

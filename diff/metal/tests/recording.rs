@@ -64,7 +64,7 @@ fn each_kind_of_module_goes_through_the_tools_that_it_needs() {
     assert_eq!(&*xcrun.metallib(b"BC\xc0\xde").unwrap(), b"metallib BC\xc0\xde");
     assert_eq!(&*xcrun.metallib("\u{feff}define".as_bytes()).unwrap(), b"metallib metal-as define");
     assert_eq!(&*xcrun.metallib(b"\xff\xfed\0e\0f\0").unwrap(), b"metallib metal-as def");
-assert_eq!(xcrun.metallib(b"bad").unwrap_err().to_string(), "xcrun metal-as failed: no good");
+    assert_eq!(xcrun.metallib(b"bad").unwrap_err().to_string(), "xcrun metal-as failed: no good");
     let missing = Xcrun { program: folder.path().join("absent") };
     assert!(matches!(missing.metallib(b"define"), Err(Error::NoXcrun(_))));
 }

@@ -19,9 +19,10 @@ fn lavapipe(vector_width: u32) -> Description {
 fn subgroups_have_the_size_that_they_are_seen_to_have() {
     for lanes in [4, 8, 16] {
         let profile = lavapipe(32 * lanes).profile;
-        assert_eq!((profile.limits.max_subgroup_size, profile.has(Feature::SubgroupOperations)), (lanes, true));
+        assert_eq!(profile.limits.max_subgroup_size, lanes);
+        assert!(profile.has(Feature::SubgroupOperations));
     }
-    // It reports 32 lanes.
+    // At this width lavapipe reports 32 lanes, and runs 16.
     assert_eq!(lavapipe(1024).profile.limits.max_subgroup_size, 16);
 }
 
@@ -35,7 +36,8 @@ fn a_pipeline_that_is_kept_serves_only_the_launches_that_it_fits() {
     {
         let mut case = case(SQUARE, words, &[]);
         let buffer = case.launch.buffers.get_mut(&0).unwrap();
-        (buffer.bytes, buffer.offset) = ([bytes(&vec![11; skipped]), bytes(words)].concat(), 4 * skipped as u64);
+        buffer.bytes = [bytes(&vec![11; skipped]), bytes(words)].concat();
+        buffer.offset = 4 * skipped as u64;
         cases.push(case);
     }
     cases.extend([case(&double, &[3, 4], &[6, 8]), case(SQUARE, &[3, 4], &[9, 16])]);

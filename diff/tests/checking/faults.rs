@@ -6,27 +6,27 @@ use airdiff::batch::{self, Checker, LaunchCache, Selection, Work};
 use airdiff::{Backends, Loader, Settings, Trial};
 use airdiff_case::{Backend, Row, Verdict};
 use airdiff_vulkan::Runner;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction};
+use spirv::Op;
 
 use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, kernel, rows, squares, verdicts, workers};
 
-const OP_IADD: u32 = 128;
-const OP_IMUL: u32 = 132;
-
 /// Turns each integer square into a sum.
-fn plant(spirv: &mut [u32]) {
-    let mut at = 5;
-    while let Some(&first) = spirv.get(at) {
-        if first & 0xffff == OP_IMUL && spirv[at + 3] == spirv[at + 4] {
-            spirv[at] += OP_IADD;
-            spirv[at] -= OP_IMUL;
+fn plant(spirv: &mut Vec<u32>) {
+    let mut module = dr::load_words(&*spirv).unwrap();
+    for inst in module.all_inst_iter_mut() {
+        if inst.class.opcode == Op::IMul && inst.operands[0] == inst.operands[1] {
+            *inst = Instruction::new(Op::IAdd, inst.result_type, inst.result_id, inst.operands.clone());
         }
-        at += (first >> 16) as usize;
     }
+    *spirv = module.assemble();
 }
 
 #[test]
 fn a_wrong_instruction_is_a_mismatch() {
-    let (workers, settings) = (workers(), Settings::default());
+    let workers = workers();
+    let settings = Settings::default();
     // Once against the case's own bytes, and once against the interpreter's.
     for case in [squares(), case(SQUARE, &[3, 4, 5], &[])] {
         let subject = Loader::default().subject(&case).unwrap();
@@ -50,7 +50,9 @@ fn a_killed_worker_is_a_crash_and_the_run_goes_on() {
     let workers = workers();
     exits(0, Command::new("sh").args(["-c", &format!("kill -KILL {}", workers.idle_processes()[0])]));
     let backends = Backends { vulkan: Some(Box::new(workers)), ..Backends::default() };
-    let (settings, launches, mut rows) = (Settings::default(), LaunchCache::default(), Vec::<Row>::new());
+    let settings = Settings::default();
+    let launches = LaunchCache::default();
+    let mut rows = Vec::<Row>::new();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     pool.install(|| batch::run(&checker, 0..3, None, |new| rows.extend_from_slice(new))).unwrap();
@@ -61,7 +63,8 @@ fn a_killed_worker_is_a_crash_and_the_run_goes_on() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_worker_is_replaced_only_when_it_would_compile() {
-    let (workers, settings) = (workers().with_memory_limit(0), Settings::default());
+    let workers = workers().with_memory_limit(0);
+    let settings = Settings::default();
     let process_of = |case: &airdiff_case::Case| {
         let subject = Loader::default().subject(case).unwrap();
         let trial = Trial::new(&subject, case, &settings);
@@ -123,6 +126,8 @@ fn a_finding_replays_by_itself_with_its_settings() {
     let printed = exits(1, airdiff(&at("first"), "run --on vulkan --out ../second").arg(first.finding.unwrap()));
     assert!(printed.contains("buffer 0 at byte 4: expected bytes 11000000, got 10000000"), "{printed}");
     let second = rows(&at("second")).remove(0);
-    assert_eq!((second.verdict, &second.tier, second.profile), (Verdict::Mismatch, &first.tier, first.profile));
+    assert_eq!(second.verdict, Verdict::Mismatch);
+    assert_eq!(second.tier, first.tier);
+    assert_eq!(second.profile, first.profile);
     assert_eq!(second.tier["flow"], "relooper");
 }

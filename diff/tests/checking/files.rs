@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use airdiff::batch::Goldens;
-use airdiff_case::{Case, ModuleSource};
+use airdiff_case::Case;
 use tempfile::TempDir;
 
-use crate::support::{SQUARE, airdiff, case, cases, exits, replace, squares};
+use crate::support::{SQUARE, airdiff, case, cases, exits, refused, replace, squares};
 
 const CUBE: &str = "cube --frames 8 --size 64x64 --out out";
 
@@ -16,16 +16,14 @@ const CUBE: &str = "cube --frames 8 --size 64x64 --out out";
 fn inputs() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     case(SQUARE, &[3; 40], &[10; 40]).write(&folder.path().join("wrong")).unwrap();
-    let mut refused = case(&format!("{SQUARE}\ncall void @air.no_such_thing(i32 %y)"), &[3, 4], &[]);
-    let ModuleSource::Text(text) = &mut refused.module else { unreachable!() };
-    text.push_str("declare void @air.no_such_thing(i32)\n");
-    refused.write(&folder.path().join("refused")).unwrap();
+    refused().write(&folder.path().join("refused")).unwrap();
     folder
 }
 
 /// Every file below a folder, by its path from there.
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let (mut files, mut left) = (BTreeMap::new(), vec![folder.to_owned()]);
+    let mut files = BTreeMap::new();
+    let mut left = vec![folder.to_owned()];
     while let Some(path) = left.pop() {
         if path.is_dir() {
             left.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
@@ -69,7 +67,9 @@ fn replaces_only_its_own(folder: &Path, command: &str, status: i32) {
         stops_at(folder, command, path);
         put(&folder.join(path), own);
     }
-    written.keys().for_each(|path| fs::remove_file(folder.join(path)).unwrap());
+    for path in written.keys() {
+        fs::remove_file(folder.join(path)).unwrap();
+    }
     for path in written.keys() {
         put(&folder.join(path), OTHER);
         stops_at(folder, command, path);
@@ -78,7 +78,7 @@ fn replaces_only_its_own(folder: &Path, command: &str, status: i32) {
 }
 
 #[test]
-fn run_sweep_and_reduce() {
+fn run_sweep_and_reduce_replace_only_their_own() {
     for (command, status) in [
         ("run wrong --out out", 1),
         ("sweep wrong --restart --out out", 1),
@@ -91,7 +91,7 @@ fn run_sweep_and_reduce() {
 }
 
 #[test]
-fn report_and_triage() {
+fn report_and_triage_replace_only_their_own() {
     let folder = inputs();
     exits(1, &mut airdiff(folder.path(), "run wrong --out run"));
     replaces_only_its_own(folder.path(), "report run --out out", 0);
@@ -99,7 +99,7 @@ fn report_and_triage() {
 }
 
 #[test]
-fn cube() {
+fn cube_replaces_only_its_own() {
     replaces_only_its_own(inputs().path(), CUBE, 0);
 }
 
@@ -115,7 +115,9 @@ fn the_output_of_release_0_1_0_is_replaced() {
         let folder = inputs();
         let out = folder.path().join("out");
         for (path, bytes) in &samples {
-            path.strip_prefix(sample).into_iter().for_each(|path| put(&out.join(path), bytes));
+            if let Ok(path) = path.strip_prefix(sample) {
+                put(&out.join(path), bytes);
+            }
         }
         assert!(out.exists());
         exits(status, &mut airdiff(folder.path(), command));
@@ -138,7 +140,9 @@ fn one_command_does_not_replace_the_output_of_another() {
 fn a_report_leaves_other_files_in_its_folders() {
     let folder = inputs();
     let others = ["out/notes.md", "out/pages/finding-a-needle.html", "out/charts/chart-of-mine.svg"];
-    others.iter().for_each(|path| put(&folder.path().join(path), "mine"));
+    for path in others {
+        put(&folder.path().join(path), "mine");
+    }
     exits(1, &mut airdiff(folder.path(), "sweep wrong --on interp --out out"));
     assert!(others.iter().all(|path| fs::read(folder.path().join(path)).unwrap() == b"mine"));
 }
@@ -197,7 +201,8 @@ fn a_damaged_corpus_is_never_used() {
 #[test]
 fn a_run_leaves_a_case_or_a_module_that_only_looks_like_its_finding() {
     let folder = inputs();
-    let (at, command) = (folder.path(), "run wrong --on interp --out out");
+    let at = folder.path();
+    let command = "run wrong --on interp --out out";
     let finding = at.join("out/findings/k-0-0");
     // As `keep` writes it: first in a folder that has no run, and then in one that has.
     for _ in 0..2 {

@@ -14,50 +14,60 @@ use airdiff_vulkan::{Description, Job, Output, Runner, Workers};
 use crate::support::{SQUARE, airdiff, bytes, case, exits, replace, squares, workers};
 
 /// Leaves these words, whatever it is asked.
-struct StandIn(Identity, Vec<u32>);
+struct StandIn {
+    identity: Identity,
+    words: Vec<u32>,
+}
 
 fn gpu(words: &[u32]) -> StandIn {
-    StandIn(Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() }, words.to_vec())
+    let identity = Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() };
+    StandIn { identity, words: words.to_vec() }
 }
 
 impl Gpu for StandIn {
     fn identity(&self) -> &Identity {
-        &self.0
+        &self.identity
     }
 
     fn run(&self, _: &Function<'_>, _: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
-        Ok([(0, bytes(&self.1))].into())
+        Ok([(0, bytes(&self.words))].into())
     }
 }
 
-/// A device that adds this to the first byte of its result.
-struct Off(Workers, u8);
+/// A device that adds an error to the first byte of its result.
+struct Faulty {
+    workers: Workers,
+    error: u8,
+}
 
-impl Runner for Off {
+impl Runner for Faulty {
     fn description(&self) -> &Description {
-        self.0.description()
+        self.workers.description()
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, airdiff_vulkan::Error> {
-        let mut output = self.0.run(job)?;
-        output.buffers.get_mut(&0).unwrap()[0] += self.1;
+        let mut output = self.workers.run(job)?;
+        output.buffers.get_mut(&0).unwrap()[0] += self.error;
         Ok(output)
     }
 }
 
 #[test]
 fn the_verdict_says_who_stands_alone() {
-    let (case, settings) = (case(SQUARE, &[3], &[]), Settings::default());
+    let case = case(SQUARE, &[3], &[]);
+    let settings = Settings::default();
     let subject = Loader::default().subject(&case).unwrap();
+    // The interpreter computes 9, and the other two give what they are told to.
     let check = |metal: u32, vulkan: u8| {
-        let vulkan = Some(Box::new(Off(workers(), vulkan - 9)) as _);
+        let vulkan = Some(Box::new(Faulty { workers: workers(), error: vulkan - 9 }) as _);
         let backends = Backends { interp: true, host: None, vulkan, metal: Some(Box::new(gpu(&[metal]))) };
         let rows = backends.check(&Trial::new(&subject, &case, &settings));
         assert_eq!(
             rows.iter().map(|row| (row.backend, row.reference)).collect::<Vec<_>>(),
             [(Interp, false), (Vulkan, false), (Metal, true)]
         );
-        (rows[0].verdict, rows[1].verdict, rows[1].alone)
+        let [interp, vulkan, _] = &rows[..] else { unreachable!() };
+        (interp.verdict, vulkan.verdict, vulkan.alone)
     };
     assert_eq!(check(9, 9), (Match, Match, None));
     assert_eq!(check(9, 10), (Match, Mismatch, Some(Vulkan)));
@@ -69,8 +79,8 @@ fn the_verdict_says_who_stands_alone() {
 #[test]
 fn goldens_stored_apart_must_be_there_and_fresh() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, goldens) =
-        (squares().write(&folder.path().join("case")).unwrap(), Goldens(folder.path().join("goldens")));
+    let path = squares().write(&folder.path().join("case")).unwrap();
+    let goldens = Goldens(folder.path().join("goldens"));
     let run = |status| exits(status, &mut airdiff(folder.path(), "run case --on interp --goldens goldens"));
     let record = |words| batch::record(&gpu(words), &Loader::default(), &path, Some(&goldens)).unwrap().unwrap();
     assert!(run(2).contains("there is no golden"));
@@ -106,8 +116,10 @@ fn recording_in_place_loses_nothing() {
     let before = Case::read(&bare).unwrap();
     assert_eq!(record(&bare).unwrap(), bare);
     let after = Case::read(&bare).unwrap();
-    assert_eq!((after.launch, after.module), (before.launch, before.module));
-    assert_eq!((after.source.unwrap().kind, &after.expect[0].data), (SourceKind::Apple, &bytes(&[4; 40])));
+    assert_eq!(after.launch, before.launch);
+    assert_eq!(after.module, before.module);
+    assert_eq!(after.source.unwrap().kind, SourceKind::Apple);
+    assert_eq!(after.expect[0].data, bytes(&[4; 40]));
     exits(0, airdiff(folder.path(), "run --on interp").arg(&bare));
 }
 

@@ -26,7 +26,9 @@ fn avoid_known_faults(launch: &mut Launch) {
     if let Some(Draw::Fragments(draw)) = &mut launch.draw
         && draw.multisample
     {
-        draw.corners.iter_mut().for_each(|corner| corner[3] = 1.0);
+        for [.., w] in &mut draw.corners {
+            *w = 1.0;
+        }
     }
     let nearest = launch.samplers.values_mut().filter(|sampler| sampler.mag == Filter::Nearest);
     for mode in nearest.flat_map(|sampler| &mut sampler.address).filter(|it| **it == AddressMode::MirroredRepeat) {
@@ -36,17 +38,19 @@ fn avoid_known_faults(launch: &mut Launch) {
 
 #[test]
 fn the_search_finds_launches_for_every_stage() {
-    let (out, names) =
-        (tempfile::tempdir().unwrap(), ["argument_buffer", "writes", "vertex_gates", "per_sample", "targets"]);
+    let out = tempfile::tempdir().unwrap();
+    let names = ["argument_buffer", "writes", "vertex_gates", "per_sample", "targets"];
     let mut command = airdiff(out.path(), "sweep --out run --launch-cache cache");
     command.args(["--triage", "0"]).args(names.map(|name| folder(name).join("module.ll")));
     assert!(matches!(command.output().unwrap().status.code(), Some(0 | 1)));
     let rows = rows(&out.path().join("run"));
+    // A finding is tolerated only if it goes away with what lavapipe is known to get wrong.
     for row in rows.iter().filter(|row| row.verdict.is_finding()) {
         assert!(row.verdict == Verdict::Mismatch && row.device.as_ref().unwrap().starts_with("llvmpipe"), "{row:?}");
         let mut case = Case::read(&out.path().join("run").join(row.finding.as_ref().unwrap())).unwrap();
         avoid_known_faults(&mut case.launch);
-        let (subject, settings) = (Loader::default().subject(&case).unwrap(), Settings::default());
+        let subject = Loader::default().subject(&case).unwrap();
+        let settings = Settings::default();
         let again = Trial::new(&subject, &case, &settings).on_vulkan(&workers(), TierChoice::default());
         assert!(again.verdict.agrees(), "{again:?}");
     }
@@ -67,33 +71,35 @@ fn generated_functions_agree() {
 }
 
 /// A device that is given another launch than the interpreter.
-struct Misled<'a>(&'a Workers, Launch);
+struct Misled<'a> {
+    workers: &'a Workers,
+    launch: Launch,
+}
 
 impl Runner for Misled<'_> {
     fn description(&self) -> &Description {
-        self.0.description()
+        self.workers.description()
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, airdiff_vulkan::Error> {
-        self.0.run(&Job::of(job.spirv, job.reflection, job.plan, &self.1))
+        self.workers.run(&Job::of(job.spirv, job.reflection, job.plan, &self.launch))
     }
 }
 
 #[test]
 fn the_bounds_alone_notice_a_slightly_wrong_result() {
-    let (workers, settings) = (workers(), Settings::default());
+    let workers = workers();
+    let settings = Settings::default();
     let notices = |name: &str, change: fn(&mut Launch)| {
         let mut case = read(name);
         case.expect.clear();
-        let (subject, mut other) = (Loader::default().subject(&case).unwrap(), case.launch.clone());
+        let subject = Loader::default().subject(&case).unwrap();
+        let mut other = case.launch.clone();
         let trial = Trial::new(&subject, &case, &settings);
         assert!(trial.on_vulkan(&workers, TierChoice::default()).verdict.agrees(), "{name}");
         change(&mut other);
-        assert_eq!(
-            trial.on_vulkan(&Misled(&workers, other), TierChoice::default()).verdict,
-            Verdict::Mismatch,
-            "{name}"
-        );
+        let misled = Misled { workers: &workers, launch: other };
+        assert_eq!(trial.on_vulkan(&misled, TierChoice::default()).verdict, Verdict::Mismatch, "{name}");
     };
     notices("sampler_states", |launch| launch.samplers.get_mut(&1).unwrap().address[0] = AddressMode::MirroredRepeat);
     notices("interpolation", |launch| {
@@ -130,7 +136,8 @@ impl Gpu for Interpreting {
 fn a_golden_has_what_a_model_expects_of_textures_targets_and_vertex_outputs() {
     let gpu = Interpreting(Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() });
     for name in ["writes", "targets", "vertex_builtins", "vertex_gates"] {
-        let (case, out) = (read(name), tempfile::tempdir().unwrap());
+        let case = read(name);
+        let out = tempfile::tempdir().unwrap();
         let subject = Loader::default().subject(&case).unwrap();
         let golden = Trial::new(&subject, &case, &Settings::default()).record(&gpu).unwrap();
         let golden = Case::read(&golden.write(out.path()).unwrap()).unwrap();

@@ -31,6 +31,21 @@ fn bad_cases_are_named_and_the_others_run() {
 }
 
 #[test]
+fn a_module_that_an_editor_saved_again_is_not_stale() {
+    let text = kernel(SQUARE);
+    let edited = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = edited.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [edited.into_bytes(), utf16] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut case = squares();
+        case.source.insert(Source::default()).module_sha256 = Some(sha256(text.as_bytes()));
+        case.write(folder.path()).unwrap();
+        fs::write(folder.path().join("module.ll"), saved).unwrap();
+        exits(0, &mut airdiff(folder.path(), "run case.json --on interp"));
+    }
+}
+
+#[test]
 fn each_mistake_on_the_command_line_is_named() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("k.ll"), kernel(SQUARE)).unwrap();

@@ -8,7 +8,8 @@ use crate::support::{SQUARE, airdiff, bytes, case, exits, rows, verdicts};
 
 const SINE: &str = "%x = load float, ptr addrspace(1) %p\n%y = call float @air.sin.f32(float %x)\n\
     store float %y, ptr addrspace(1) %p";
-const ONE: u32 = 0x3f80_0000;
+const ONE: u32 = 1f32.to_bits();
+/// The bits of the float that is nearest to sin(1). Each step up from them is one ulp.
 const SINE_OF_ONE: u32 = 0x3f57_6aa4;
 
 /// The verdict on a device that left these words.

@@ -1,5 +1,7 @@
 //! `airdiff run`, `sweep` and `record`, as users call them. The device is lavapipe wherever there is one.
 
+mod agreement;
+mod apple_recordings;
 mod cases;
 #[cfg(target_os = "linux")]
 mod devices;

@@ -25,7 +25,9 @@ fn kind(name: &str) -> Option<usize> {
 fn mutants(body: &str, words: &[u32], name: &str) -> Vec<Mutant> {
     let body = format!("%x = load i32, ptr addrspace(1) %p\n{body}\nstore i32 %y, ptr addrspace(1) %p");
     let subject = subject(airlift_air::read(kernel(&body).as_bytes()).unwrap());
-    let (runner, cases, settings) = (workers(), [case(&body, words, &[])], Settings::default());
+    let runner = workers();
+    let cases = [case(&body, words, &[])];
+    let settings = Settings::default();
     let original = Original::new(&runner, &subject, &cases, &settings).unwrap();
     (0..8).filter_map(|seed| original.mutate(kind(name), seed)).collect()
 }
@@ -80,7 +82,9 @@ fn no_fault_is_planted_in_code_that_does_not_run() {
 
 #[test]
 fn a_change_that_is_proved_harmless_is_never_caught() {
-    let (runner, settings, mut harmless) = (workers(), Settings::default(), 0);
+    let runner = workers();
+    let settings = Settings::default();
+    let mut harmless = 0;
     let kinds = ["signedness of a shift", "signedness of a comparison", "constant wrong by one"].map(kind);
     for seed in 0..10 {
         let Generated { module, launch, .. } = Generated::from_seed(seed, &Config::default());
@@ -107,7 +111,8 @@ fn the_command_counts_and_lists_the_misses() {
     let counts: Vec<usize> = all.split_whitespace().map(|count| count.parse().unwrap()).collect();
     let [planted, harmless, caught, unjudged] = counts[..] else { panic!("{output}") };
     let missed = output.lines().filter(|line| line.starts_with("k: ")).count();
-    assert_eq!((planted, harmless + caught + unjudged + missed), (20, 20), "{output}");
+    assert_eq!(planted, 20, "{output}");
+    assert_eq!(harmless + caught + unjudged + missed, planted, "{output}");
     assert!(caught > 10, "{output}");
     assert!(on_lavapipe(2, folder.path(), "mutate k.ll --match other").contains("nowhere to plant a fault"));
     assert!(mutate(2, "").contains("nowhere to plant a fault"));

@@ -6,27 +6,29 @@ use airdiff::{Loader, Settings, Trial};
 use airdiff_case::Verdict::{self, Close, Inconclusive, Match, Mismatch, Refused};
 use airdiff_case::{Backend, Case, Expect, FloatFormat, Grid, ModuleSource, Tolerance};
 
-use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, squares, verdicts};
+use crate::support::{SQUARE, airdiff, bytes, case, cases, exits, rows, run_cases, squares, verdicts};
 
 /// The verdicts on the interpreter, and on a device that left these words.
 fn judge(case: &Case, words: &[u32]) -> [Verdict; 2] {
-    let (subject, settings) = (Loader::default().subject(case).unwrap(), Settings::default());
+    let subject = Loader::default().subject(case).unwrap();
+    let settings = Settings::default();
     let trial = Trial::new(&subject, case, &settings);
     [trial.on_interp().verdict, trial.judge(&[(0, bytes(words))].into()).verdict]
 }
 
+/// Runs a folder of `corpora/oracle` on every tier, and finds no other verdict than these.
+#[track_caller]
+fn assert_verdicts_among(folder: &str, admitted: &[Verdict]) {
+    let folder = cases().with_file_name("oracle").join(folder);
+    let rows = run_cases(&folder, "--tier all");
+    assert_eq!(verdicts(&rows, Backend::Interp).len(), Case::find(&folder).unwrap().len());
+    assert_eq!(rows.iter().find(|row| !admitted.contains(&row.verdict)), None);
+}
+
 #[test]
 fn each_case_gets_the_verdict_that_its_folder_names() {
-    for (folder, is_right) in [
-        ("agree", (|verdict| verdict.agrees()) as fn(Verdict) -> bool),
-        ("open", |verdict| verdict.agrees() || verdict == Inconclusive),
-    ] {
-        let (folder, out) = (cases().with_file_name("oracle").join(folder), tempfile::tempdir().unwrap());
-        airdiff(out.path(), "run --out . --tier all").arg(&folder).output().unwrap();
-        let rows = rows(out.path());
-        assert_eq!(verdicts(&rows, Backend::Interp).len(), Case::find(&folder).unwrap().len());
-        assert_eq!(rows.iter().find(|row| !is_right(row.verdict)), None);
-    }
+    assert_verdicts_among("agree", &[Match, Close]);
+    assert_verdicts_among("open", &[Match, Close, Inconclusive]);
 }
 
 #[test]
@@ -34,6 +36,7 @@ fn an_unknown_byte_is_no_mismatch_but_its_known_bits_still_count() {
     let address = "%a = ptrtoint ptr addrspace(1) %p to i32\nstore i32 %a, ptr addrspace(1) %p";
     let stray = "%q = getelementptr i32, ptr addrspace(1) %p, i32 9\n%x = load i32, ptr addrspace(1) %q\n\
         %y = and i32 %x, -256\nstore i32 %y, ptr addrspace(1) %p";
+    // Of both results only the lowest byte is known, and it is zero.
     for body in [address, stray] {
         assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x5500]), [Inconclusive; 2], "{body}");
         assert_eq!(judge(&case(body, &[1], &[0x7700]), &[0x7700])[1], Match);
@@ -58,7 +61,9 @@ fn expected_values_are_held_to_a_known_permutation() {
     let mut case = Case::read(&cases().join("../oracle/agree/slots_from_a_counter/case.json")).unwrap();
     case.launch.grid = Grid::Threads([6, 1, 1]);
     case.launch.buffers.get_mut(&1).unwrap().bytes.truncate(12);
-    let (subject, settings) = (Loader::default().subject(&case).unwrap(), Settings::default());
+    let subject = Loader::default().subject(&case).unwrap();
+    let settings = Settings::default();
+    // The threads put 1, 3 and 5 into the slots, in any order. The verdicts are the interpreter's and the device's.
     for (expected, device, verdicts) in [
         (&[1, 3, 5][..], [1, 3, 5], [Match, Match]),
         (&[5, 3, 1], [3, 1, 5], [Close, Close]),
@@ -154,6 +159,7 @@ fn a_case_too_large_for_memory_is_refused_and_the_others_run() {
     let folder = tempfile::tempdir().unwrap();
     squares().write(&folder.path().join("cases/small")).unwrap();
     let path = squares().write(&folder.path().join("cases/large")).unwrap();
+    // These are 999 buffers of 8 GiB each.
     let huge: String = (1..1000).map(|index| format!("\"{index}\": {{\"zeros\": 8589934592}}, ")).collect();
     crate::support::replace(&path, "\"buffers\": {", &format!("\"buffers\": {{{huge}"));
     let printed = exits(1, &mut airdiff(folder.path(), "run cases --out run"));

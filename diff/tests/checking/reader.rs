@@ -4,47 +4,48 @@ use std::path::Path;
 
 use airdiff_case::{Backend, Case, ModuleSource, Row, Verdict};
 
-use crate::cases::outside_cases;
-use crate::support::{airdiff, case, cases, kernel, rows, verdicts};
+use crate::support::{case, cases, kernel, run_cases, verdicts};
 
-/// Each case of `corpora/refused`, the words of its refusal, and whether the interpreter runs it all the same.
-const REFUSED: &[(&str, &str, bool)] = &[
-    ("alloca_in_loop", "an alloca in a loop", false),
-    ("array_of_buffers", "an array of buffers", false),
-    ("atomicrmw_instruction", "atomicrmw", false),
-    ("barycentric_coordinates", "air.barycentric_coord", false),
-    ("constexpr_sampler_bicubic", "a bicubic filter", false),
-    ("constexpr_sampler_minimum_reduction", "reduction", false),
-    ("eighty_early_returns_then_sample", "nests more than", true),
-    ("interpolant_at_centre", "an interpolant", false),
-    ("kernel_stage_in", "air.stage_in", false),
-    ("level_of_detail_query", "a level of detail query", false),
-    ("log_call_on_error_path", "logging", false),
-    ("loop_sum_as_wide_integer", "i65", false),
-    ("quad_shuffle_in_fragment", "in a fragment function", true),
-    ("raster_order_group", "a raster order group", false),
-    ("raster_sample_count", "the raster sample count", false),
-    ("texture_atomic_add", "a texture atomic", false),
-    ("texture_write_rounding_mode", "a rounding mode", false),
-    ("threadgroup_initialiser", "a threadgroup initialiser", false),
-    ("variable_sample_offset", "a sample offset", true),
-    ("vertex_amplification_id", "air.amplification_id", false),
-    ("width_of_texture_in_mixed_argument_buffer", "several types", true),
-];
-
-fn run(folder: &Path, options: &str) -> Vec<Row> {
-    let out = tempfile::tempdir().unwrap();
-    airdiff(out.path(), &format!("run --out . {options}")).arg(folder).output().unwrap();
-    rows(out.path())
+/// What the interpreter does with a case that the translator refuses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Interpreter {
+    Refuses,
+    Runs,
 }
+
+/// Each case of `corpora/refused`, and the words of its refusal.
+const REFUSED: &[(&str, &str, Interpreter)] = &[
+    ("alloca_in_loop", "an alloca in a loop", Interpreter::Refuses),
+    ("array_of_buffers", "an array of buffers", Interpreter::Refuses),
+    ("atomicrmw_instruction", "atomicrmw", Interpreter::Refuses),
+    ("barycentric_coordinates", "air.barycentric_coord", Interpreter::Refuses),
+    ("constexpr_sampler_bicubic", "a bicubic filter", Interpreter::Refuses),
+    ("constexpr_sampler_minimum_reduction", "reduction", Interpreter::Refuses),
+    ("eighty_early_returns_then_sample", "nests more than", Interpreter::Runs),
+    ("interpolant_at_centre", "an interpolant", Interpreter::Refuses),
+    ("kernel_stage_in", "air.stage_in", Interpreter::Refuses),
+    ("level_of_detail_query", "a level of detail query", Interpreter::Refuses),
+    ("log_call_on_error_path", "logging", Interpreter::Refuses),
+    ("loop_sum_as_wide_integer", "i65", Interpreter::Refuses),
+    ("quad_shuffle_in_fragment", "in a fragment function", Interpreter::Runs),
+    ("raster_order_group", "a raster order group", Interpreter::Refuses),
+    ("raster_sample_count", "the raster sample count", Interpreter::Refuses),
+    ("texture_atomic_add", "a texture atomic", Interpreter::Refuses),
+    ("texture_write_rounding_mode", "a rounding mode", Interpreter::Refuses),
+    ("threadgroup_initialiser", "a threadgroup initialiser", Interpreter::Refuses),
+    ("variable_sample_offset", "a sample offset", Interpreter::Runs),
+    ("vertex_amplification_id", "air.amplification_id", Interpreter::Refuses),
+    ("width_of_texture_in_mixed_argument_buffer", "several types", Interpreter::Runs),
+];
 
 /// The rows of a kernel with this body, which may use these definitions.
 fn run_kernel(definitions: &str, body: &str, words: &[u32], expected: &[u32], group: u32) -> Vec<Row> {
-    let (mut case, folder) = (case(body, words, expected), tempfile::tempdir().unwrap());
+    let mut case = case(body, words, expected);
+    let folder = tempfile::tempdir().unwrap();
     case.module = ModuleSource::Text(format!("{definitions}\n{}", kernel(body)));
     case.launch.threads_per_threadgroup = [group, 1, 1];
     case.write(folder.path()).unwrap();
-    run(folder.path(), "--tier all")
+    run_cases(folder.path(), "--tier all")
 }
 
 #[track_caller]
@@ -57,14 +58,14 @@ fn assert_match(rows: &[Row], backend: Backend) {
 fn each_refused_case_is_refused_for_its_own_feature() {
     let folder = cases().with_file_name("refused");
     assert_eq!(Case::find(&folder).unwrap().len(), REFUSED.len());
-    let rows = run(&folder, "--on interp,vulkan");
+    let rows = run_cases(&folder, "--on interp,vulkan");
     assert_eq!(rows.len(), 2 * REFUSED.len());
     for row in &rows {
         let name = Path::new(row.case.as_deref().unwrap()).parent().unwrap().file_name().unwrap();
-        let &(_, words, is_interpreted) = REFUSED.iter().find(|it| it.0 == name).unwrap();
+        let &(_, words, interpreter) = REFUSED.iter().find(|(case, ..)| *case == name).unwrap();
         let is_refused = row.verdict == Verdict::Refused && row.reason.iter().any(|reason| reason.contains(words));
         match row.backend {
-            Backend::Interp if is_interpreted => assert_eq!(row.verdict, Verdict::Match, "{row:?}"),
+            Backend::Interp if interpreter == Interpreter::Runs => assert_eq!(row.verdict, Verdict::Match, "{row:?}"),
             // Only lavapipe has this limit.
             _ if words == "nests more than" && !cfg!(target_os = "linux") => assert!(row.verdict.agrees(), "{row:?}"),
             _ => assert!(is_refused, "{row:?}"),
@@ -75,21 +76,7 @@ fn each_refused_case_is_refused_for_its_own_feature() {
 #[test]
 fn a_texture_that_is_not_bound_reads_zeros() {
     let folder = cases().with_file_name("oracle").join("open/nothing_bound_to_a_texture");
-    assert_match(&run(&folder, "--on vulkan"), Backend::Vulkan);
-}
-
-#[test]
-fn apples_further_recordings_agree_or_are_refused() {
-    let Some(folder) = outside_cases("goldens/more") else { return };
-    for row in run(&folder, "--tier all") {
-        let must_match = row.case.iter().any(|path| path.contains("border-") || path.contains("multisample-"));
-        let is_right = match row.verdict {
-            Verdict::Match => true,
-            Verdict::Close | Verdict::Refused => !must_match,
-            _ => false,
-        };
-        assert!(is_right, "{row:?}");
-    }
+    assert_match(&run_cases(&folder, "--on vulkan"), Backend::Vulkan);
 }
 
 #[test]
@@ -126,8 +113,7 @@ fn the_copy_of_a_byval_argument_has_the_alignment_of_its_parameter() {
                 store volatile i8 1, ptr %byte\n%object = alloca [4 x i32], align 1024\nstore i32 1, ptr %object\n\
                 %y = call i32 @low_bits(ptr byval([4 x i32]) align 1024 %object)\nstore i32 %y, ptr addrspace(1) %p";
     let rows = run_kernel(helper, body, &[1, 2], &[0, 0], 1);
-    let on_vulkan: Vec<_> = rows.iter().filter(|row| row.backend == Backend::Vulkan).collect();
-    assert!(!on_vulkan.is_empty() && on_vulkan.iter().all(|row| row.verdict == Verdict::Match), "{rows:?}");
+    assert_match(&rows, Backend::Vulkan);
 
     // The interpreter knows no more than the low eight bits of an address.
     let [helper, body] = [helper, body].map(|text| text.replace("1024", "256").replace("1023", "255"));

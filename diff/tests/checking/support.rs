@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::time::Duration;
 
 use airdiff_case::{Backend, Buffer, Case, Expect, Grid, Launch, ModuleSource, Row, Run, Verdict};
@@ -10,6 +10,10 @@ use airdiff_vulkan::{Config, Workers};
 
 pub const AIRDIFF: &str = env!("CARGO_BIN_EXE_airdiff");
 
+/// A deadline that a busy machine still meets.
+const DEADLINE_SECONDS: &str = "600";
+
+/// The folder of the project's own cases. Those of other kinds lie beside it.
 pub fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")
 }
@@ -19,16 +23,21 @@ pub fn airdiff(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(AIRDIFF);
     command.args(arguments.split(' ')).current_dir(folder);
     if cfg!(target_os = "linux") && (arguments.starts_with("run") || arguments.starts_with("sweep")) {
-        command.args(["--device", "lavapipe", "--deadline", "600"]);
+        command.args(["--device", "lavapipe", "--deadline", DEADLINE_SECONDS]);
     }
     command
+}
+
+/// All that a command printed.
+pub fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
 }
 
 /// Runs a command, checks its exit status, and returns all that it printed.
 #[track_caller]
 pub fn exits(status: i32, command: &mut Command) -> String {
     let output = command.output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let text = printed(&output);
     assert_eq!(output.status.code(), Some(status), "{command:?}\n{text}");
     text
 }
@@ -37,15 +46,29 @@ pub fn exits(status: i32, command: &mut Command) -> String {
 #[cfg(target_os = "linux")]
 #[track_caller]
 pub fn on_lavapipe(status: i32, folder: &Path, arguments: &str) -> String {
-    exits(status, airdiff(folder, arguments).args(["--device", "lavapipe", "--deadline", "600"]))
+    exits(status, airdiff(folder, arguments).args(["--device", "lavapipe", "--deadline", DEADLINE_SECONDS]))
 }
 
+/// The rows that `airdiff run` gives for the cases in a folder, whatever their verdicts.
+pub fn run_cases(folder: &Path, options: &str) -> Vec<Row> {
+    let out = tempfile::tempdir().unwrap();
+    airdiff(out.path(), format!("run --out . {options}").trim_end()).arg(folder).output().unwrap();
+    rows(out.path())
+}
+
+/// The device, for tests that use the library.
 pub fn workers() -> Workers {
     let mut config = Config::default();
     config.device = cfg!(target_os = "linux").then(|| "lavapipe".to_owned());
-    Workers::start(|| airdiff(Path::new("."), "worker"), &config, Duration::from_secs(600)).unwrap()
+    Workers::start(
+        || airdiff(Path::new("."), "worker"),
+        &config,
+        Duration::from_secs(DEADLINE_SECONDS.parse().unwrap()),
+    )
+    .unwrap()
 }
 
+/// The results in a run's folder, without their times.
 pub fn rows(folder: &Path) -> Vec<Row> {
     Run::read(folder).unwrap().rows.into_iter().map(Row::untimed).collect()
 }
@@ -73,6 +96,7 @@ declare float @air.sin.f32(float)
     )
 }
 
+/// A body for [`kernel`] that squares each word.
 pub const SQUARE: &str = "%x = load i32, ptr addrspace(1) %p\n%y = mul i32 %x, %x\nstore i32 %y, ptr addrspace(1) %p";
 
 pub fn bytes(words: &[u32]) -> Vec<u8> {
@@ -85,14 +109,26 @@ pub fn case(body: &str, words: &[u32], expected: &[u32]) -> Case {
     let mut launch = Launch::new(Grid::Threads(threads), threads);
     launch.buffers.insert(0, Buffer { bytes: bytes(words), ..Buffer::default() });
     let mut case = Case::new(ModuleSource::Text(kernel(body)), "k", launch);
-    case.expect.extend((!expected.is_empty()).then(|| Expect::exactly(0, 0, bytes(expected))));
+    if !expected.is_empty() {
+        case.expect.push(Expect::exactly(0, 0, bytes(expected)));
+    }
     case
 }
 
+/// A case that passes.
 pub fn squares() -> Case {
     case(SQUARE, &[3, 4, 5], &[9, 16, 25])
 }
 
+/// A case that is refused, since it calls an intrinsic that does not exist.
+pub fn refused() -> Case {
+    let mut case = case(&format!("{SQUARE}\ncall void @air.no_such_thing(i32 %y)"), &[3, 4], &[]);
+    let ModuleSource::Text(text) = &mut case.module else { unreachable!() };
+    text.push_str("declare void @air.no_such_thing(i32)\n");
+    case
+}
+
+/// Edits a file, which must contain the old text.
 pub fn replace(file: &Path, old: &str, new: &str) {
     let text = fs::read_to_string(file).unwrap();
     assert!(text.contains(old), "{text}");

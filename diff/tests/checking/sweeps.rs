@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use airdiff_case::{Backend, Row, Run, Verdict};
+use airdiff_case::{Backend, Manifest, Row, Run, Verdict};
 
 use crate::support::{AIRDIFF, SQUARE, airdiff, exits, kernel, rows, squares, verdicts};
 
@@ -42,12 +42,60 @@ fn four_shards_merged_equal_one_whole_run() {
     assert_eq!(merged.rows.into_iter().map(Row::untimed).collect::<Vec<_>>(), whole);
 }
 
+/// A folder whose `cases` has twenty cases that pass.
+fn many_cases() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 0..20 {
+        squares().write(&folder.path().join(format!("cases/{number}"))).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn the_shards_of_a_sample_share_it_out() {
+    let folder = many_cases();
+    let drawn = |out: &str, options: &str| -> Vec<String> {
+        exits(0, &mut airdiff(folder.path(), &format!("sweep cases --on interp --sample 6 --out {out} {options}")));
+        rows(&folder.path().join(out)).into_iter().map(|row| row.case.unwrap()).collect()
+    };
+    let whole = drawn("whole", "--seed 1");
+    assert_eq!(whole.len(), 6);
+    let mut shared = [drawn("first", "--seed 1 --shard 1/2"), drawn("second", "--seed 1 --shard 2/2")].concat();
+    shared.sort_by_key(|case| whole.iter().position(|other| other == case));
+    assert_eq!(shared, whole);
+    assert_ne!(drawn("other", "--seed 2"), whole);
+}
+
+/// Release 0.1.0 drew other items from the same seed. Where its revision does not tell, the manifest must.
+#[test]
+fn items_that_another_generator_drew_are_neither_resumed_nor_merged() {
+    for items in ["cases --sample 6", "--generate 2"] {
+        let folder = many_cases();
+        let command =
+            |shard: u32| airdiff(folder.path(), &format!("sweep {items} --on interp --shard {shard}/2 --out {shard}"));
+        exits(0, &mut command(1));
+        exits(0, &mut command(2));
+
+        let old = folder.path().join("1");
+        let mut manifest = Manifest::read(&old).unwrap().unwrap();
+        assert!(manifest.options.remove("random").is_some());
+        fs::write(old.join(Manifest::FILE_NAME), serde_json::to_string(&manifest).unwrap()).unwrap();
+        let before = fs::read(old.join(Run::FILE_NAME)).unwrap();
+
+        let printed = exits(2, &mut command(1));
+        assert!(printed.contains("set of options differs"), "{printed}");
+        assert_eq!(fs::read(old.join(Run::FILE_NAME)).unwrap(), before);
+        assert!(Run::merge([old, folder.path().join("2")].map(|shard| Run::read(&shard).unwrap())).is_err());
+    }
+}
+
 #[test]
 fn a_sweep_that_is_killed_or_runs_out_of_disk_resumes_to_an_unbroken_one() {
     let folder = inputs();
     let whole = sweep(folder.path(), "whole", "");
 
     let mut child = airdiff(folder.path(), &format!("{SWEEP} killed -j 1")).stdout(Stdio::null()).spawn().unwrap();
+    // This many bytes are a few items, and far from all.
     while fs::read(folder.path().join("killed/results.jsonl")).map_or(0, |bytes| bytes.len()) < 2000 {
         assert!(child.try_wait().unwrap().is_none());
         thread::sleep(Duration::from_millis(2));
@@ -99,12 +147,14 @@ fn found_launches_serve_another_machine_without_a_search() {
     assert_eq!(searched[0].coverage.unwrap().share(), 1.0);
     assert_eq!(run("cached"), searched);
 
+    // A failure that is planted in the cache shows that the cache is read. It counts only for this revision.
     let file = fs::read_dir(folder.path().join("launches")).unwrap().next().unwrap().unwrap().path();
     let failure = |revision| serde_json::json!({"nothing": {"revision": revision, "reason": "planted"}}).to_string();
     fs::write(&file, failure(airdiff::REVISION)).unwrap();
     let planted = run("planted");
     assert_eq!(verdicts(&planted, Backend::Vulkan), [Verdict::Inconclusive]);
-    assert_eq!((planted[1].reason.as_deref(), planted[1].tier.len()), (Some("planted"), 5));
+    assert_eq!(planted[1].reason.as_deref(), Some("planted"));
+    assert_eq!(planted[1].tier.len(), 5, "a function without a launch is still translated");
     for (out, contents) in [("outdated", failure("0.0.0")), ("damaged", "{\"rec".to_owned())] {
         fs::write(&file, contents).unwrap();
         assert_eq!(run(out), searched);
@@ -123,6 +173,7 @@ fn narrow_simdgroups_run_on_the_subgroups_of_lavapipe() {
 }
 
 #[test]
+#[ignore = "needs the mlx corpus, which it downloads if it is not in the cache"]
 fn a_sample_of_real_kernels_agrees() {
     let folder = tempfile::tempdir().unwrap();
     exits(0, &mut airdiff(folder.path(), "sweep corpus:mlx --sample 20 --on vulkan --launch-cache launches --out out"));

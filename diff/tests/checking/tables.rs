@@ -1,19 +1,25 @@
 //! Large constant tables give the right values on the device.
 
 use airdiff_case::{Backend, Case, ModuleSource, Verdict};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::support::{airdiff, case, exits, rows, verdicts};
 
 const BYTES: u32 = 1 << 20;
+const THREADS: usize = 64;
 
 /// Each thread looks its word up in a table of [`BYTES`], whose elements have this many bits.
 fn lookup(bits: u32) -> Case {
     let count = BYTES / (bits / 8);
-    let element = |index: u32| u64::from(index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits);
-    let folded = |element: u64| (element ^ element >> 32) as u32;
-    let edges = [0, 1, 1023, 1024, 32_767, 32_768, 65_532, 65_535, 65_536, count - 2, count - 1];
-    let indices: Vec<u32> = edges.into_iter().chain((1..54).map(|n| n * 100_003 % count)).collect();
-    let expected: Vec<u32> = indices.iter().map(|&index| folded(element(index))).collect();
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
+    let table: Vec<u64> = (0..count).map(|_| generator.random::<u64>() >> (u64::BITS - bits)).collect();
+    // The ends of the table, the places where an index outgrows a narrower type, and some others.
+    let mut indices = vec![0, 1, 1023, 1024, 32_767, 32_768, 65_532, 65_535, 65_536, count - 2, count - 1];
+    indices.resize_with(THREADS, || generator.random_range(0..count));
+    // The kernel folds both halves of an element into one word.
+    let folded = |element: u64| (element ^ (element >> 32)) as u32;
+    let expected: Vec<u32> = indices.iter().map(|&index| folded(table[index as usize])).collect();
 
     let widen = if bits == 64 { "bitcast" } else { "zext" };
     let body = format!(
@@ -28,7 +34,7 @@ fn lookup(bits: u32) -> Case {
     );
     let mut case = case(&body, &indices, &expected);
     let ModuleSource::Text(text) = &mut case.module else { unreachable!() };
-    let elements: Vec<_> = (0..count).map(|index| format!("i{bits} {}", element(index))).collect();
+    let elements: Vec<_> = table.iter().map(|element| format!("i{bits} {element}")).collect();
     *text += &format!("@table = addrspace(2) constant [{count} x i{bits}] [{}]\n", elements.join(", "));
     case
 }

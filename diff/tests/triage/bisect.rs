@@ -24,6 +24,7 @@ fn the_first_bad_commit_is_found_and_the_checkout_is_untouched() {
     fs::write(at.join("Cargo.toml"), "[package]\nname = \"airdiff\"\nedition = \"2024\"\n[workspace]\n").unwrap();
     fs::write(at.join(".gitignore"), "target\nCargo.lock\n").unwrap();
     git(at, "init");
+    // The second commit does not build, and has to be skipped.
     for (number, verdict) in ["\"match\"", "broken", "\"match\"", "\"mismatch\"", "\"mismatch\""].iter().enumerate() {
         fs::write(at.join("src/main.rs"), PROGRAM.replace("VERDICT", verdict)).unwrap();
         git(at, "add .");

@@ -1,16 +1,15 @@
+//! `airdiff reduce`, `keep`, `triage`, `compare` and `report`, as users call them.
+
 use std::fs;
 
-use airdiff_case::{Case, ModuleSource};
+use airdiff_case::Case;
 
-use crate::support::{SQUARE, airdiff, case, exits, replace, squares};
+use crate::support::{SQUARE, airdiff, case, exits, refused, replace, squares};
 
 #[test]
 fn a_refusal_is_reduced_and_the_case_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let mut refused = case(&format!("{SQUARE}\ncall void @air.no_such_thing(i32 %y)"), &[3, 4], &[]);
-    let ModuleSource::Text(text) = &mut refused.module else { unreachable!() };
-    text.push_str("declare void @air.no_such_thing(i32)\n");
-    let path = refused.write(&folder.path().join("it's")).unwrap();
+    let path = refused().write(&folder.path().join("it's")).unwrap();
     let before = Case::read(&path).unwrap();
 
     let text = exits(0, &mut airdiff(folder.path(), "reduce it's"));

@@ -15,14 +15,16 @@ use crate::support::{case, cases};
 /// Whether the result changes if `right` is computed as `wrong`.
 fn shows(right: BinaryOp, wrong: BinaryOp) -> impl Fn(&Subject, &Case) -> bool {
     move |subject, case| {
-        let (mut faulty, settings) = (subject.clone(), Settings::default());
+        let mut faulty = subject.clone();
+        let settings = Settings::default();
         for inst in faulty.module.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
             if matches!(inst.op, Op::Binary(op, _) if op == right) {
                 inst.op = Op::Binary(wrong, IntFlags::NONE);
             }
         }
         let [good, bad] = [subject, &faulty].map(|it| Trial::new(it, case, &settings));
-        let Ok((good, bad)) = good.outcome().and_then(|good| Ok((good, bad.outcome()?))) else { return false };
+        let Ok(good) = good.outcome() else { return false };
+        let Ok(bad) = bad.outcome() else { return false };
         matches!(good.compare_outcome(bad).agreement, Agreement::Mismatch(_))
     }
 }
@@ -60,7 +62,8 @@ fn a_fault_in_a_helper_is_reached_through_the_call() {
     let case = Case::read(&cases().join("plain_helper/case.json")).unwrap();
     let subject = Loader::default().subject(&case).unwrap();
     let (small, _) = reduced(&subject, &case, &shows(BinaryOp::Mul, BinaryOp::Xor));
-    assert_eq!((small.module.functions.len(), small.instructions()), (1, 3), "{}", small.module);
+    assert_eq!(small.module.functions.len(), 1, "{}", small.module);
+    assert_eq!(small.instructions(), 3, "{}", small.module);
 }
 
 #[test]
@@ -87,5 +90,6 @@ fn with_no_time_the_case_comes_back_whole() {
     let case = crate::support::squares();
     let subject = Loader::default().subject(&case).unwrap();
     let reduction = reduce(&subject, &case, &Settings::default(), Instant::now(), &|_, _| true).reduction;
-    assert_eq!((reduction.to, reduction.finished), (reduction.from, false));
+    assert_eq!(reduction.to, reduction.from);
+    assert!(!reduction.finished);
 }

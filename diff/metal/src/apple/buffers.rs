@@ -41,7 +41,8 @@ impl<'a> Buffers<'a> {
         let mut addresses = Vec::new();
         for (&index, buffer) in &launch.buffers {
             // SAFETY: the buffer is shared and at least that long, and the GPU has not seen it yet.
-            let bytes = unsafe { slice::from_raw_parts_mut(made[&index].contents().as_ptr().cast(), buffer.bytes.len()) };
+            let bytes =
+                unsafe { slice::from_raw_parts_mut(made[&index].contents().as_ptr().cast(), buffer.bytes.len()) };
             bytes.copy_from_slice(&buffer.bytes);
             for pointer in &buffer.pointers {
                 let place = pointer.at as usize..(pointer.at as usize).saturating_add(ADDRESS_BYTES);

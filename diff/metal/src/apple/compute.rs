@@ -16,7 +16,13 @@ fn padded(length: u32) -> usize {
     (length as usize).next_multiple_of(16)
 }
 
-pub(super) fn dispatch(gpu: &AppleGpu, function: &Function<'_>, launch: &Launch, buffers: &Buffers<'_>, bound: &Bound) -> Result<(), Error> {
+pub(super) fn dispatch(
+    gpu: &AppleGpu,
+    function: &Function<'_>,
+    launch: &Launch,
+    buffers: &Buffers<'_>,
+    bound: &Bound,
+) -> Result<(), Error> {
     let pipeline = pipeline(gpu, function, launch)?;
     let commands = gpu.commands()?;
     let encoder = commands.computeCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
@@ -54,7 +60,11 @@ pub(super) fn dispatch(gpu: &AppleGpu, function: &Function<'_>, launch: &Launch,
 }
 
 /// The pipeline of a kernel, if it can run the launch.
-fn pipeline(gpu: &AppleGpu, function: &Function<'_>, launch: &Launch) -> Result<Object<dyn MTLComputePipelineState>, Error> {
+fn pipeline(
+    gpu: &AppleGpu,
+    function: &Function<'_>,
+    launch: &Launch,
+) -> Result<Object<dyn MTLComputePipelineState>, Error> {
     let function = gpu.function(function, launch)?;
     let pipeline = gpu.device.newComputePipelineStateWithFunction_error(&function);
     let pipeline = pipeline.map_err(|error| refused("compile the function", error))?;

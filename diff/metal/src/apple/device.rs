@@ -12,9 +12,8 @@ use objc2::rc::Retained;
 use objc2::runtime::ProtocolObject;
 use objc2_foundation::{NSProcessInfo, NSString};
 use objc2_metal::{
-    MTLBuffer, MTLCommandBuffer, MTLCommandBufferStatus, MTLCommandQueue,
-    MTLCreateSystemDefaultDevice, MTLDevice, MTLFunction, MTLFunctionConstantValues,
-    MTLLibrary, MTLResourceOptions, MTLSize,
+    MTLBuffer, MTLCommandBuffer, MTLCommandBufferStatus, MTLCommandQueue, MTLCreateSystemDefaultDevice, MTLDevice,
+    MTLFunction, MTLFunctionConstantValues, MTLLibrary, MTLResourceOptions, MTLSize,
 };
 
 use crate::{Error, Function, Identity, Xcrun};
@@ -57,10 +56,10 @@ pub(super) fn size([width, height, depth]: [u32; 3]) -> MTLSize {
 impl AppleGpu {
     pub(crate) fn open(deadline: Duration) -> Result<Self, Error> {
         // The GPU of an Intel Mac is not Apple's.
-if !cfg!(target_arch = "aarch64") {
-    return Err(Error::NoGpu);
-}
-let device = MTLCreateSystemDefaultDevice().ok_or(Error::NoGpu)?;
+        if !cfg!(target_arch = "aarch64") {
+            return Err(Error::NoGpu);
+        }
+        let device = MTLCreateSystemDefaultDevice().ok_or(Error::NoGpu)?;
         let version = NSProcessInfo::processInfo().operatingSystemVersion();
         let os = format!("macOS {}.{}.{}", version.majorVersion, version.minorVersion, version.patchVersion);
         let identity = Identity { device: device.name().to_string(), os };
@@ -70,7 +69,9 @@ let device = MTLCreateSystemDefaultDevice().ok_or(Error::NoGpu)?;
 
     fn library(&self, module: &[u8]) -> Result<Library, Error> {
         let mut last = self.library.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((bytes, library)) = &*last && bytes == module {
+        if let Some((bytes, library)) = &*last
+            && bytes == module
+        {
             return Ok(library.clone());
         }
         let data = DispatchData::from_bytes(&Xcrun::default().metallib(module)?);
@@ -82,7 +83,7 @@ let device = MTLCreateSystemDefaultDevice().ok_or(Error::NoGpu)?;
     /// A function with the constants of a launch.
     pub(super) fn function(&self, function: &Function<'_>, launch: &Launch) -> Result<Object<dyn MTLFunction>, Error> {
         let library = self.library(function.module)?;
-let name = NSString::from_str(function.name);
+        let name = NSString::from_str(function.name);
         let generic = library.newFunctionWithName(&name).ok_or_else(|| refused("find the function", function.name))?;
         let values = MTLFunctionConstantValues::new();
         for constant in generic.functionConstantsDictionary().allValues() {
@@ -97,16 +98,18 @@ let name = NSString::from_str(function.name);
     }
 
     /// A buffer that the host can reach, and in which every offset up to `length` is valid.
-pub(super) fn allocate(&self, length: usize) -> Result<Object<dyn MTLBuffer>, Error> {
-    let made = self.device.newBufferWithLength_options(length.saturating_add(PADDING), MTLResourceOptions::StorageModeShared);
-    made.ok_or_else(|| refused("allocate a buffer", format_args!("{length} bytes")))
-}
+    pub(super) fn allocate(&self, length: usize) -> Result<Object<dyn MTLBuffer>, Error> {
+        let made = self
+            .device
+            .newBufferWithLength_options(length.saturating_add(PADDING), MTLResourceOptions::StorageModeShared);
+        made.ok_or_else(|| refused("allocate a buffer", format_args!("{length} bytes")))
+    }
 
-/// Such a buffer that holds these bytes.
-pub(super) fn shared(&self, bytes: &[u8]) -> Result<Object<dyn MTLBuffer>, Error> {
-let made = self.allocate(bytes.len())?;
-// SAFETY: the buffer is shared and at least that long, and the GPU has not seen it yet.
-unsafe { slice::from_raw_parts_mut(made.contents().as_ptr().cast(), bytes.len()) }.copy_from_slice(bytes);
+    /// Such a buffer that holds these bytes.
+    pub(super) fn shared(&self, bytes: &[u8]) -> Result<Object<dyn MTLBuffer>, Error> {
+        let made = self.allocate(bytes.len())?;
+        // SAFETY: the buffer is shared and at least that long, and the GPU has not seen it yet.
+        unsafe { slice::from_raw_parts_mut(made.contents().as_ptr().cast(), bytes.len()) }.copy_from_slice(bytes);
         Ok(made)
     }
 
@@ -115,7 +118,7 @@ unsafe { slice::from_raw_parts_mut(made.contents().as_ptr().cast(), bytes.len())
     }
 
     /// Commits commands and waits for them.
-pub(super) fn complete(&self, commands: &ProtocolObject<dyn MTLCommandBuffer>) -> Result<(), Error> {
+    pub(super) fn complete(&self, commands: &ProtocolObject<dyn MTLCommandBuffer>) -> Result<(), Error> {
         commands.commit();
         let start = Instant::now();
         loop {
@@ -130,4 +133,3 @@ pub(super) fn complete(&self, commands: &ProtocolObject<dyn MTLCommandBuffer>) -
         }
     }
 }
-

@@ -1,8 +1,6 @@
 //! Draws: a vertex function that returns nothing, or a fragment function behind the runner's own vertex function.
 
-use airdiff_case::{
-Channels, Encoding, Fragments, Launch, PixelFormat, Surface, Texture, VERTEX_BYTES, Vertices,
-};
+use airdiff_case::{Channels, Encoding, Fragments, Launch, PixelFormat, Surface, Texture, VERTEX_BYTES, Vertices};
 use airlift_abi::{Component, TextureKind};
 use objc2::rc::Retained;
 use objc2::runtime::ProtocolObject;
@@ -42,7 +40,7 @@ struct Attachment {
 
 /// One draw, as it is put together.
 pub(super) struct Drawing<'a> {
-gpu: &'a AppleGpu,
+    gpu: &'a AppleGpu,
     function: &'a Function<'a>,
     launch: &'a Launch,
     buffers: &'a Buffers<'a>,
@@ -52,17 +50,26 @@ gpu: &'a AppleGpu,
 }
 
 impl<'a> Drawing<'a> {
-pub fn new(gpu: &'a AppleGpu, function: &'a Function<'a>, launch: &'a Launch, buffers: &'a Buffers<'a>, bound: &'a Bound) -> Self {
-    Self { gpu, function, launch, buffers, bound, pipeline: MTLRenderPipelineDescriptor::new(), pass: MTLRenderPassDescriptor::new() }
-}
+    pub fn new(
+        gpu: &'a AppleGpu,
+        function: &'a Function<'a>,
+        launch: &'a Launch,
+        buffers: &'a Buffers<'a>,
+        bound: &'a Bound,
+    ) -> Self {
+        Self {
+            gpu,
+            function,
+            launch,
+            buffers,
+            bound,
+            pipeline: MTLRenderPipelineDescriptor::new(),
+            pass: MTLRenderPassDescriptor::new(),
+        }
+    }
 
-/// Runs the pass, with the launch bound to one stage and `record` making the draw.
-    fn run(
-        &self,
-        [width, height]: [u32; 2],
-        stage: RenderStage,
-        record: impl FnOnce(&Encoder),
-    ) -> Result<(), Error> {
+    /// Runs the pass, with the launch bound to one stage and `record` making the draw.
+    fn run(&self, [width, height]: [u32; 2], stage: RenderStage, record: impl FnOnce(&Encoder)) -> Result<(), Error> {
         let pipeline = self.gpu.device.newRenderPipelineStateWithDescriptor_error(&self.pipeline);
         let pipeline = pipeline.map_err(|it| refused("compile the function", it))?;
         self.pass.setRenderTargetWidth(width as usize);
@@ -73,60 +80,62 @@ pub fn new(gpu: &'a AppleGpu, function: &'a Function<'a>, launch: &'a Launch, bu
         let encoder = encoder.ok_or_else(|| refused("make an encoder", "it gave nil"))?;
         encoder.setRenderPipelineState(&pipeline);
         self.bind(&encoder, stage);
-record(&encoder);
-encoder.endEncoding();
-self.gpu.complete(&commands)
-}
+        record(&encoder);
+        encoder.endEncoding();
+        self.gpu.complete(&commands)
+    }
 
-fn bind(&self, encoder: &Encoder, stage: RenderStage) {
-    let stages = match stage {
-        RenderStage::Vertex => MTLRenderStages::Vertex,
-        RenderStage::Fragment => MTLRenderStages::Fragment,
-    };
-    // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
-    unsafe {
-        for (index, binding) in self.launch.bindings() {
-            let Some(made) = self.buffers.get(binding.buffer) else { continue };
-            // Any of them may be reached through a pointer.
-            let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
-            encoder.useResource_usage_stages(ProtocolObject::from_ref(made), usage, stages);
-            if index >= BINDINGS {
-                continue;
+    fn bind(&self, encoder: &Encoder, stage: RenderStage) {
+        let stages = match stage {
+            RenderStage::Vertex => MTLRenderStages::Vertex,
+            RenderStage::Fragment => MTLRenderStages::Fragment,
+        };
+        // SAFETY: each index is in its table and each offset in its buffer, and the commands retain them all.
+        unsafe {
+            for (index, binding) in self.launch.bindings() {
+                let Some(made) = self.buffers.get(binding.buffer) else { continue };
+                // Any of them may be reached through a pointer.
+                let usage = MTLResourceUsage::Read | MTLResourceUsage::Write;
+                encoder.useResource_usage_stages(ProtocolObject::from_ref(made), usage, stages);
+                if index >= BINDINGS {
+                    continue;
+                }
+                let offset = binding.offset as usize;
+                match stage {
+                    RenderStage::Vertex => encoder.setVertexBuffer_offset_atIndex(Some(made), offset, index as usize),
+                    RenderStage::Fragment => {
+                        encoder.setFragmentBuffer_offset_atIndex(Some(made), offset, index as usize)
+                    }
+                }
             }
-            let offset = binding.offset as usize;
-            match stage {
-                RenderStage::Vertex => encoder.setVertexBuffer_offset_atIndex(Some(made), offset, index as usize),
-                RenderStage::Fragment => encoder.setFragmentBuffer_offset_atIndex(Some(made), offset, index as usize),
+            for (&index, made) in &self.bound.textures {
+                match stage {
+                    RenderStage::Vertex => encoder.setVertexTexture_atIndex(Some(made), index as usize),
+                    RenderStage::Fragment => encoder.setFragmentTexture_atIndex(Some(made), index as usize),
+                }
             }
-        }
-        for (&index, made) in &self.bound.textures {
-            match stage {
-                RenderStage::Vertex => encoder.setVertexTexture_atIndex(Some(made), index as usize),
-                RenderStage::Fragment => encoder.setFragmentTexture_atIndex(Some(made), index as usize),
-            }
-        }
-        for (&index, made) in &self.bound.samplers {
-            match stage {
-                RenderStage::Vertex => encoder.setVertexSamplerState_atIndex(Some(made), index as usize),
-                RenderStage::Fragment => encoder.setFragmentSamplerState_atIndex(Some(made), index as usize),
+            for (&index, made) in &self.bound.samplers {
+                match stage {
+                    RenderStage::Vertex => encoder.setVertexSamplerState_atIndex(Some(made), index as usize),
+                    RenderStage::Fragment => encoder.setFragmentSamplerState_atIndex(Some(made), index as usize),
+                }
             }
         }
     }
-}
 
-/// Draws the vertices as points that are not rasterized.
-pub fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
-// In Metal, the vertex buffer shares its table with the function's own buffers.
-let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
+    /// Draws the vertices as points that are not rasterized.
+    pub fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
+        // In Metal, the vertex buffer shares its table with the function's own buffers.
+        let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
         let slot = free.ok_or_else(|| refused("fetch attributes", "every buffer index is taken"))? as usize;
         let layout = MTLVertexDescriptor::new();
-let attributes = &self.function.attributes;
+        let attributes = &self.function.attributes;
         let stride = attributes.len() * VERTEX_BYTES;
         let mut bytes = vec![0; (draw.base_vertex + draw.count) as usize * stride];
         for (position, &(index, component)) in attributes.iter().enumerate() {
-if index >= BINDINGS {
-    continue;
-}
+            if index >= BINDINGS {
+                continue;
+            }
             let given = draw.attributes.get(&index).into_iter().flat_map(|all| all.chunks(VERTEX_BYTES));
             for (vertex, value) in bytes.chunks_mut(stride).skip(draw.base_vertex as usize).zip(given) {
                 vertex[position * VERTEX_BYTES..][..VERTEX_BYTES].copy_from_slice(value);
@@ -179,28 +188,28 @@ if index >= BINDINGS {
         to.setLoadAction(MTLLoadAction::Load);
         to.setStoreAction(MTLStoreAction::Store);
         Ok(Attachment { surface, texture, made })
-}
+    }
 
-/// Draws the primitive, and gives the attachments afterwards.
-pub fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
+    /// Draws the primitive, and gives the attachments afterwards.
+    pub fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
         if draw.multisample {
             return Err(refused("fill a target", "it has several samples"));
         }
         let gpu = self.gpu;
-let (source, corners) = self.function.relay(draw)?;
+        let (source, corners) = self.function.relay(draw)?;
         let library = gpu.device.newLibraryWithSource_options_error(&NSString::from_str(&source), None);
         let library = library.map_err(|it| refused("compile the runner's vertex function", it))?;
         self.pipeline.setVertexFunction(library.newFunctionWithName(&NSString::from_str("relay")).as_deref());
         self.pipeline.setFragmentFunction(Some(&*gpu.function(self.function, self.launch)?));
 
         let mut attached = Vec::new();
-let tests = MTLDepthStencilDescriptor::new();
+        let tests = MTLDepthStencilDescriptor::new();
         for (&index, target) in &draw.targets {
             // SAFETY: a draw without a flaw has targets below 8.
             let state = unsafe { self.pipeline.colorAttachments().objectAtIndexedSubscript(index as usize) };
-// SAFETY: likewise.
-let to = unsafe { self.pass.colorAttachments().objectAtIndexedSubscript(index as usize) };
-state.setPixelFormat(pixel_format(target.format));
+            // SAFETY: likewise.
+            let to = unsafe { self.pass.colorAttachments().objectAtIndexedSubscript(index as usize) };
+            state.setPixelFormat(pixel_format(target.format));
             state.setBlendingEnabled(self.function.dual_source);
             if self.function.dual_source {
                 state.setDestinationRGBBlendFactor(MTLBlendFactor::Source1Color);
@@ -215,7 +224,7 @@ state.setPixelFormat(pixel_format(target.format));
         }
         if draw.stencil {
             let replace = MTLStencilDescriptor::new();
-replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
+            replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
             tests.setFrontFaceStencil(Some(&replace));
             tests.setBackFaceStencil(Some(&replace));
             self.pipeline.setStencilAttachmentPixelFormat(MTLPixelFormat::Stencil8);
@@ -223,7 +232,7 @@ replace.setDepthStencilPassOperation(MTLStencilOperation::Replace);
         }
         let tests = gpu.device.newDepthStencilStateWithDescriptor(&tests);
 
-let corners = gpu.shared(&corners)?;
+        let corners = gpu.shared(&corners)?;
         let side = f64::from(Fragments::VIEWPORT);
         let primitive = if draw.corners.len() == 1 { MTLPrimitiveType::Point } else { MTLPrimitiveType::Triangle };
         self.run(draw.size, RenderStage::Fragment, |encoder| {
@@ -244,9 +253,9 @@ let corners = gpu.shared(&corners)?;
             }
         })?;
         let mut surfaces = Surfaces::new();
-for Attachment { surface, texture, made } in &attached {
-    surfaces.insert(surface.number(), gpu.blit(made, texture, Direction::Download)?);
-}
-Ok(surfaces)
+        for Attachment { surface, texture, made } in &attached {
+            surfaces.insert(surface.number(), gpu.blit(made, texture, Direction::Download)?);
+        }
+        Ok(surfaces)
     }
 }

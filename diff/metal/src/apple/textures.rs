@@ -75,34 +75,35 @@ fn texture_type(kind: TextureKind) -> Option<MTLTextureType> {
 
 impl AppleGpu {
     pub(super) fn bind_textures(&self, launch: &Launch) -> Result<Bound, Error> {
-        let has_handles = launch.textures.keys().any(|&index| index >= RESIDENT_TEXTURES) || launch.samplers.keys().any(|&index| index >= RESIDENT_SAMPLERS);
-if has_handles {
+        let has_handles = launch.textures.keys().any(|&index| index >= RESIDENT_TEXTURES)
+            || launch.samplers.keys().any(|&index| index >= RESIDENT_SAMPLERS);
+        if has_handles {
             return Err(refused("be given these handles", "the runner puts none in argument buffers"));
         }
         let mut bound = Bound { textures: BTreeMap::new(), samplers: BTreeMap::new() };
-for (&index, texture) in &launch.textures {
-    let mut usage = MTLTextureUsage::ShaderRead;
-    if texture.format.channels != Channels::Depth {
-        usage |= MTLTextureUsage::ShaderWrite;
+        for (&index, texture) in &launch.textures {
+            let mut usage = MTLTextureUsage::ShaderRead;
+            if texture.format.channels != Channels::Depth {
+                usage |= MTLTextureUsage::ShaderWrite;
+            }
+            bound.textures.insert(index, self.texture(texture, pixel_format(texture.format), usage)?);
+        }
+        for (&index, state) in &launch.samplers {
+            bound.samplers.insert(index, self.sampler(state)?);
+        }
+        Ok(bound)
     }
-    bound.textures.insert(index, self.texture(texture, pixel_format(texture.format), usage)?);
-}
-for (&index, state) in &launch.samplers {
-    bound.samplers.insert(index, self.sampler(state)?);
-}
-Ok(bound)
-}
 
-/// The bytes of each texture afterwards.
-pub(super) fn load_textures(&self, bound: &Bound, launch: &Launch) -> Result<Surfaces, Error> {
-    let mut surfaces = Surfaces::new();
-    for ((&index, texture), made) in launch.textures.iter().zip(bound.textures.values()) {
-        surfaces.insert(Surface::Texture(index).number(), self.blit(made, texture, Direction::Download)?);
+    /// The bytes of each texture afterwards.
+    pub(super) fn load_textures(&self, bound: &Bound, launch: &Launch) -> Result<Surfaces, Error> {
+        let mut surfaces = Surfaces::new();
+        for ((&index, texture), made) in launch.textures.iter().zip(bound.textures.values()) {
+            surfaces.insert(Surface::Texture(index).number(), self.blit(made, texture, Direction::Download)?);
+        }
+        Ok(surfaces)
     }
-    Ok(surfaces)
-}
 
-/// A texture with these contents, in a `format` of the same size.
+    /// A texture with these contents, in a `format` of the same size.
     pub(super) fn texture(
         &self,
         texture: &Texture,
@@ -113,10 +114,10 @@ pub(super) fn load_textures(&self, bound: &Bound, launch: &Launch) -> Result<Sur
             return Err(refused("make a texture", flaw));
         }
         let ty = texture_type(texture.kind).ok_or_else(|| refused("fill a texture", "it has several samples"))?;
-let [width, height, third] = texture.size.map(|size| size as usize);
-let descriptor = MTLTextureDescriptor::new();
-descriptor.setTextureType(ty);
-descriptor.setPixelFormat(format);
+        let [width, height, third] = texture.size.map(|size| size as usize);
+        let descriptor = MTLTextureDescriptor::new();
+        descriptor.setTextureType(ty);
+        descriptor.setPixelFormat(format);
         descriptor.setStorageMode(MTLStorageMode::Private);
         descriptor.setUsage(usage);
         // SAFETY: a texture without a flaw has a size and levels that Metal allows for its kind.
@@ -144,26 +145,26 @@ descriptor.setPixelFormat(format);
     ) -> Result<Vec<u8>, Error> {
         let bytes = texture.levels.concat();
         let buffer = self.shared(&bytes)?;
-let commands = self.commands()?;
+        let commands = self.commands()?;
         let encoder = commands.blitCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
         let origin = MTLOrigin { x: 0, y: 0, z: 0 };
-let mut offset = 0;
+        let mut offset = 0;
         for level in 0..texture.levels.len() {
             let [width, height, slices] = texture.extent(level as u32);
             // A volume is copied at once, and an array or a cube slice by slice.
-let (depth, slices) = if texture.kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
+            let (depth, slices) = if texture.kind == TextureKind::D3 { (slices, 1) } else { (1, slices) };
             let extent = size([width, height, depth]);
-let row = width as usize * texture.format.bytes();
+            let row = width as usize * texture.format.bytes();
             let plane = row * height as usize;
             for slice in 0..slices as usize {
                 // SAFETY: the texture has this slice and level, and the buffer has their bytes at `offset`.
                 unsafe {
                     match direction {
                         Direction::Upload => {
-                        encoder.copyFromBuffer_sourceOffset_sourceBytesPerRow_sourceBytesPerImage_sourceSize_toTexture_destinationSlice_destinationLevel_destinationOrigin(&buffer, offset, row, plane, extent, made, slice, level, origin);
+                            encoder.copyFromBuffer_sourceOffset_sourceBytesPerRow_sourceBytesPerImage_sourceSize_toTexture_destinationSlice_destinationLevel_destinationOrigin(&buffer, offset, row, plane, extent, made, slice, level, origin);
                         }
                         Direction::Download => {
-                        encoder.copyFromTexture_sourceSlice_sourceLevel_sourceOrigin_sourceSize_toBuffer_destinationOffset_destinationBytesPerRow_destinationBytesPerImage(made, slice, level, origin, extent, &buffer, offset, row, plane);
+                            encoder.copyFromTexture_sourceSlice_sourceLevel_sourceOrigin_sourceSize_toBuffer_destinationOffset_destinationBytesPerRow_destinationBytesPerImage(made, slice, level, origin, extent, &buffer, offset, row, plane);
                         }
                     }
                 }
@@ -187,7 +188,7 @@ let row = width as usize * texture.format.bytes();
             AddressMode::ClampToBorder => MTLSamplerAddressMode::ClampToBorderColor,
         });
         let [least, greatest] = state.lod_clamp();
-let descriptor = MTLSamplerDescriptor::new();
+        let descriptor = MTLSamplerDescriptor::new();
         descriptor.setSAddressMode(s);
         descriptor.setTAddressMode(t);
         descriptor.setRAddressMode(r);
