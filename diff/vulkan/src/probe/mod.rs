@@ -74,7 +74,7 @@ fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> R
 /// Takes the rounded product from the exact one, which leaves nothing unless `Fma` rounds once.
 fn fma_is_fused(device: &dyn Runner) -> Result<bool, Error> {
     let operands = |thread: u32| {
-        // Both factors are odd in their last place, so the product has a bit at 2^-25, which no float near 1 can hold.
+        // The factors end in set bits at 2^-13 and 2^-12. So the product has one at 2^-25, which no float above 1 holds.
         let a = 1.0 + (2 * thread + 1) as f32 / 8192.0;
         let b = 1.0 + 3.0 / 4096.0_f32;
         [a, b, -(a * b)]
