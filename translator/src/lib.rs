@@ -20,45 +20,41 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
+mod choose;
+mod codegen;
 mod emit;
 mod error;
+mod eval;
 mod expand;
-mod graphics;
-mod layout;
+#[doc(hidden)]
+pub mod inspect;
 mod library;
 mod lir;
 mod lower;
 mod math;
 mod options;
+mod pass;
+mod passes;
+mod pipeline;
 mod plan;
-mod pointers;
-mod predict;
 mod reflect;
+mod resources;
+mod shader;
 mod simplify;
-mod structure;
+mod stages;
 mod translate;
 mod validate;
 
 pub use airlift_abi as abi;
+#[doc(hidden)]
+pub use emit::MemoryModel;
 pub use error::{Error, ErrorKind};
 pub use library::{Function, Library};
 pub use options::Options;
+pub use shader::Shader;
 #[doc(hidden)]
-pub use predict::{Prediction, Reach};
-#[doc(hidden)]
-pub use translate::{observe_passes, predict_accesses, translate_module};
+pub use translate::translate_module;
 
 /// The version of this translator, which a [`Bundle`](abi::Bundle) records.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// A translated function.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Shader {
-    /// The SPIR-V words.
-    pub spirv: Vec<u32>,
-    /// Its interface, which also plans its dispatches.
-    pub reflection: abi::Reflection,
-    /// The validator's complaint about each tier that was planned and then dropped. Each is a bug in airlift.
-    pub escalations: Vec<String>,
-}

@@ -10,7 +10,9 @@ use airlift_air::ir::Module;
 use airlift_air::{Disassembly, LibraryFunction, Source};
 
 use crate::error::Result;
-use crate::{Options, Shader};
+use crate::options::Options;
+use crate::shader::Shader;
+use crate::translate::translate_module;
 
 /// The functions of a metallib, of the metallibs inside another binary, or of one module of bitcode
 /// or LLVM text. The kind is recognised by content.
@@ -110,7 +112,7 @@ impl<'a> Function<'a> {
     /// Translates it. The same function and options give the same words, in any thread or process.
     pub fn translate(&self, options: &Options) -> Result<Shader> {
         let (module, entry) = self.load()?;
-        crate::translate_module(module, &entry, options)
+        translate_module(module, &entry, options)
     }
 
     /// The word for its kind, such as `kernel` or `mesh`.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use airlift_abi::{Profile, TierChoice};
 
+use crate::emit::MemoryModel;
+
 /// The settings of a translation. Start from [`Options::default`] and assign fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,6 +28,12 @@ pub struct Options {
     /// The lanes of a simdgroup. Metal has 32; tests narrow it to run `native` and `clustered` on any device.
     #[doc(hidden)]
     pub simd_width: u32,
+    /// The memory model that the module declares. Either serves every function.
+    #[doc(hidden)]
+    pub memory_model: MemoryModel,
+    /// Whether to verify the program after each pass, which about doubles the time. It is on in debug builds.
+    #[doc(hidden)]
+    pub verify_passes: bool,
 }
 
 impl Default for Options {
@@ -38,6 +46,8 @@ impl Default for Options {
             validate: cfg!(feature = "validate"),
             budget: 1 << 20,
             simd_width: 32,
+            memory_model: MemoryModel::default(),
+            verify_passes: cfg!(debug_assertions),
         }
     }
 }

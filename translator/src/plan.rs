@@ -3,34 +3,24 @@
 use airlift_abi::{Calls, Feature, Memory, Pointers, Profile, Rejection, Simd, Subgroups};
 use airlift_air::ir::{FuncId, Module};
 
+use crate::analysis::pointers::PointsTo;
+use crate::choose::choose;
 use crate::error::{Error, ErrorKind, Result};
-use crate::pointers::{Objects, PointsTo};
+use crate::resources::Objects;
 
-/// The forced choice, or the first without an obstacle. The last choice must have none.
-fn choose<T: Copy>(
-    axis: &str,
-    choices: &[T],
-    name: fn(T) -> &'static str,
-    forced: Option<T>,
-    obstacle: impl Fn(T) -> Option<String>,
-    rejections: &mut Vec<Rejection>,
-) -> Result<T> {
-    let candidates = if forced.is_some() { forced.as_slice() } else { choices };
-    let mut last = String::new();
-    for &choice in candidates {
-        let Some(reason) = obstacle(choice) else { return Ok(choice) };
-        last = format!("{axis}={} does not apply: {reason}", name(choice));
-        rejections.push(Rejection::new(axis, name(choice), reason));
-    }
-    Err(Error::new(ErrorKind::TierNotApplicable, last))
-}
+/// Vulkan's largest subgroup. A ballot has as many bits.
+const MAX_SUBGROUP_SIZE: u32 = 128;
 
 pub(crate) fn calls(
     forced: Option<Calls>,
-    obstacle: impl Fn() -> Option<String>,
+    obstacle_to_keeping: impl Fn() -> Option<String>,
     rejections: &mut Vec<Rejection>,
 ) -> Result<Calls> {
-    choose("calls", Calls::ALL, Calls::name, forced, |choice| (choice == Calls::Keep).then(&obstacle)?, rejections)
+    let obstacle = |choice| match choice {
+        Calls::Keep => obstacle_to_keeping(),
+        Calls::Inline => None,
+    };
+    choose(Calls::ALL, forced, obstacle, rejections)
 }
 
 /// The choice for simdgroups of `width` lanes, and the subgroups that it takes.
@@ -40,21 +30,37 @@ pub(crate) fn simd(
     width: u32,
     rejections: &mut Vec<Rejection>,
 ) -> Result<(Simd, Option<Subgroups>)> {
-    let (least, most) = (profile.limits.min_subgroup_size, profile.limits.max_subgroup_size);
-    let pinned = profile.has(Feature::SubgroupSizeControl);
-    let size = |choice| if choice == Simd::Native { width } else { least.max(2 * width) };
-    let obstacle = |choice| match choice {
+    let subgroup_size = |choice| match choice {
+        Simd::Native => Some(width),
+        // Several simdgroups share a subgroup.
+        Simd::Clustered => Some(profile.limits.min_subgroup_size.max(2 * width)),
         Simd::Emulated => None,
-        _ if !profile.has(Feature::SubgroupOperations) => Some("the profile has no subgroup operations".to_owned()),
-        _ if least != most && !pinned => Some("the subgroup size cannot be pinned".to_owned()),
-        _ if (least..=most).contains(&size(choice)) && size(choice).is_power_of_two() && size(choice) <= 128 => None,
-        _ if least == most => Some(format!("a subgroup has {least} lanes")),
-        _ => Some(format!("a subgroup has {least} to {most} lanes")),
     };
-    let choice = choose("simd", Simd::ALL, Simd::name, forced, obstacle, rejections)?;
-    let mut subgroups = Subgroups::default();
-    (subgroups.size, subgroups.pinned) = (size(choice), pinned);
-    Ok((choice, (choice != Simd::Emulated).then_some(subgroups)))
+    let choice =
+        choose(Simd::ALL, forced, |choice| obstacle_to_subgroups(profile, subgroup_size(choice)?), rejections)?;
+    let subgroups = subgroup_size(choice).map(|size| {
+        let mut subgroups = Subgroups::default();
+        subgroups.size = size;
+        subgroups.pinned = profile.has(Feature::SubgroupSizeControl);
+        subgroups
+    });
+    Ok((choice, subgroups))
+}
+
+fn obstacle_to_subgroups(profile: &Profile, size: u32) -> Option<String> {
+    let least = profile.limits.min_subgroup_size;
+    let most = profile.limits.max_subgroup_size;
+    if !profile.has(Feature::SubgroupOperations) {
+        Some("the profile has no subgroup operations".to_owned())
+    } else if least != most && !profile.has(Feature::SubgroupSizeControl) {
+        Some("the subgroup size cannot be pinned".to_owned())
+    } else if (least..=most).contains(&size) && size.is_power_of_two() && size <= MAX_SUBGROUP_SIZE {
+        None
+    } else if least == most {
+        Some(format!("a subgroup has {least} lanes"))
+    } else {
+        Some(format!("a subgroup has {least} to {most} lanes"))
+    }
 }
 
 /// What is known about the pointers of each of `functions`, of which the last is the entry point.
@@ -69,42 +75,61 @@ pub(crate) fn pointers(
     let is_entry = |id: FuncId| Some(&id) == functions.last();
     let unknown = functions.iter().map(|&id| PointsTo::unknown(module, &module.functions[id], objects, is_entry(id)));
     let unknown = unknown.collect::<Result<Vec<_>>>()?;
-    let analyse = |(&id, unknown): (&FuncId, &PointsTo)| {
-        unknown.analysed(module, &module.functions[id], objects, is_entry(id), budget)
-    };
+
     // Only the analysis can show that no texture or sampler is stored to a buffer, which it refuses.
     let has_handles = objects.table.keys().any(|object| objects.is_handle(object));
-    let analysed = match forced {
-        Some(Pointers::Dynamic) if !has_handles => None,
-        _ => functions.iter().zip(&unknown).map(analyse).collect::<Result<Option<Vec<_>>>>()?,
+    let analysed = if forced == Some(Pointers::Dynamic) && !has_handles {
+        None
+    } else {
+        let analyse = |(&id, unknown): (&FuncId, &PointsTo)| {
+            unknown.analysed(module, &module.functions[id], objects, is_entry(id), budget)
+        };
+        functions.iter().zip(&unknown).map(analyse).collect::<Result<Option<Vec<_>>>>()?
     };
     if has_handles && analysed.is_none() {
         return Err(Error::limit("following its textures and samplers through memory exceeds the budget"));
     }
-    let obstacle = |choice| {
-        (choice == Pointers::Static && analysed.is_none()).then(|| "the analysis exceeds the budget".to_owned())
+
+    let obstacle = |choice| match choice {
+        Pointers::Static if analysed.is_none() => Some("the analysis exceeds the budget".to_owned()),
+        Pointers::Static | Pointers::Dynamic => None,
     };
-    let choice = choose("pointers", Pointers::ALL, Pointers::name, forced, obstacle, rejections)?;
-    let analysed = analysed.filter(|_| choice == Pointers::Static);
+    let choice = choose(Pointers::ALL, forced, obstacle, rejections)?;
+    if let (Pointers::Static, Some(analysed)) = (choice, analysed) {
+        return Ok((choice, analysed));
+    }
     let unanalysed = |(&id, unknown): (&FuncId, PointsTo)| unknown.without_analysis(module, &module.functions[id]);
-    Ok((choice, analysed.unwrap_or_else(|| functions.iter().zip(unknown).map(unanalysed).collect())))
+    Ok((choice, functions.iter().zip(unknown).map(unanalysed).collect()))
 }
 
-/// The memory choice as far as it is known: `bda` if that is forced or `needed`, and else what is forced.
+/// The memory choice as far as lowering must know it: `bda` if that is forced or needed, and else what is forced.
+///
+/// The other choices depend on the accesses that are left in the end, so `legalise` decides among those.
 pub(crate) fn memory(
     forced: Option<Memory>,
-    needed: Option<&'static str>,
+    pointers: Pointers,
+    points: &[PointsTo],
     profile: &Profile,
     rejections: &mut Vec<Rejection>,
 ) -> Result<Option<Memory>> {
-    let available = profile.has(Feature::BufferDeviceAddress);
+    let has_addresses = profile.has(Feature::BufferDeviceAddress);
+    let why_addresses = if pointers == Pointers::Dynamic && forced.is_none() && has_addresses {
+        // With addresses, one access serves every buffer.
+        Some("without the analysis, a pointer may be in any buffer")
+    } else {
+        points.iter().find_map(|points| points.needs_addresses)
+    };
     let lack = || format!("`{}` has no device addresses", profile.name);
-    if let Some(reason) = needed.filter(|_| !available) {
-        return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));
+    match why_addresses {
+        Some(reason) if !has_addresses => {
+            return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));
+        }
+        None if forced.is_none() => return Ok(None),
+        Some(_) | None => {}
     }
-    if forced.or(needed.map(|_| Memory::Bda)).is_none() {
-        return Ok(None);
-    }
-    let obstacle = |choice| if choice == Memory::Bda { (!available).then(lack) } else { needed.map(str::to_owned) };
-    choose("memory", Memory::ALL, Memory::name, forced, obstacle, rejections).map(Some)
+    let obstacle = |choice| match choice {
+        Memory::Typed | Memory::Raw | Memory::RawWorkgroup => why_addresses.map(str::to_owned),
+        Memory::Bda => (!has_addresses).then(lack),
+    };
+    choose(Memory::ALL, forced, obstacle, rejections).map(Some)
 }

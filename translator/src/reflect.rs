@@ -1,57 +1,88 @@
-//! Describes the arguments of a translated function.
+//! Describes a translated function to its host.
+
+use std::collections::BTreeMap;
 
 use airlift_abi::{
-    Access, BufferArgument, FunctionConstant, ImageBinding, Memory, Reflection, SamplerBinding, TextureArgument,
-    ThreadgroupArgument,
+    Access, BufferArgument, Feature, FunctionConstant, Memory, Reflection, TextureArgument, ThreadgroupArgument,
 };
-use airlift_air::entry::{Entry, Role};
+use airlift_air::entry::{Argument, Entry, Role};
 use airlift_air::ir::Module;
 
-use crate::Options;
-use crate::graphics::Interface;
-use crate::layout::{Layout, Usage};
+use crate::emit::Emitted;
 use crate::lir::{BufferSet, ObjectId, ObjectKind};
-use crate::pointers::Objects;
+use crate::passes::{Layout, Usage};
+use crate::resources::{Objects, ResourceKind};
 
-pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Objects, layout: &Layout) {
-    for (input, &object) in
-        entry.inputs.iter().zip(&objects.arguments).filter_map(|(input, own)| Some((input, own.as_ref()?)))
-    {
-        let (name, type_name) = (input.name.clone(), input.type_name.clone());
-        match (&objects.table[object].kind, &input.role) {
-            (&ObjectKind::Buffer { index, optional, .. }, Role::Buffer(described)) => {
-                let mut buffer = BufferArgument::default();
-                (buffer.index, buffer.name, buffer.type_name, buffer.optional) = (index, name, type_name, optional);
-                (buffer.element_size, buffer.offset_multiple) =
-                    (described.element_size, layout.offset_multiple(object));
-                let by_address = reflection.tier.memory == Memory::Bda;
-                let usage = &layout.usage[if by_address { ObjectId::ADDRESSES } else { object }];
-                buffer.access = access(usage, BufferSet::of(index));
-                reflection.buffers.push(buffer);
-            }
-            (&ObjectKind::SharedArgument(index), _) => {
-                let mut argument = ThreadgroupArgument::default();
-                (argument.index, argument.name) = (index, name);
-                reflection.threadgroup_arguments.push(argument);
-            }
-            _ => {}
-        }
+/// What the module needs from the device and the host, beside its arguments.
+pub(crate) fn module_needs(reflection: &mut Reflection, emitted: &Emitted, layout: &Layout) {
+    reflection.features.clone_from(&emitted.features);
+    if reflection.subgroups.is_some_and(|subgroups| subgroups.pinned) {
+        reflection.features.insert(Feature::SubgroupSizeControl);
     }
-    for (position, input) in entry.inputs.iter().enumerate() {
-        for object in objects.handles(position) {
-            let ObjectKind::Texture(index) = objects.table[object].kind else { continue };
-            let mut texture = TextureArgument::default();
-            (texture.index, texture.name, texture.type_name) = (index, input.name.clone(), input.type_name.clone());
-            reflection.textures.push(texture);
-        }
-    }
-    reflection.indirect_access = access(&layout.usage[ObjectId::ADDRESSES], BufferSet::INDIRECT);
-    by_index(&mut reflection.buffers, |buffer| buffer.index);
-    by_index(&mut reflection.threadgroup_arguments, |argument| argument.index);
-    by_index(&mut reflection.textures, |texture| texture.index);
+    reflection.specialization_constants.clone_from(&emitted.specialization_constants);
+    reflection.push_constants = emitted.push_constants;
+    reflection.images.clone_from(&emitted.images);
+    reflection.samplers.clone_from(&emitted.samplers);
+
+    reflection.threadgroup_memory = layout.threadgroup_memory;
+    reflection.exchange_in_scratch = layout.exchange_in_scratch;
+    reflection.exchange_bytes_per_thread = 4 * layout.exchange_planes;
+    reflection.address_table = layout.usage[ObjectId::ADDRESS_TABLE].is_used();
+    reflection.indirect_access = buffer_access(&layout.usage[ObjectId::ADDRESSES], BufferSet::INDIRECT);
+    reflection.set_tables(layout.tables.words.clone());
 }
 
-fn access(usage: &Usage, buffer: BufferSet) -> Access {
+/// Lists the resources among the arguments. The reflection must have its images already.
+pub(crate) fn arguments(reflection: &mut Reflection, entry: &Entry, objects: &Objects, layout: &Layout) {
+    for bound in &objects.resources {
+        let input = &entry.inputs[bound.position];
+        match bound.kind {
+            ResourceKind::Buffer => {
+                let mut buffer = buffer(input, bound.index, bound.object, layout);
+                buffer.optional = matches!(objects.table[bound.object].kind, ObjectKind::Buffer { optional: true, .. });
+                reflection.buffers.push(buffer);
+            }
+            ResourceKind::Threadgroup => {
+                let mut argument = ThreadgroupArgument::default();
+                argument.index = bound.index;
+                argument.name.clone_from(&input.name);
+                reflection.threadgroup_arguments.push(argument);
+            }
+            ResourceKind::Texture => {
+                let texture = texture(input, bound.index, reflection);
+                reflection.textures.push(texture);
+            }
+            // A sampler has nothing to tell but its descriptors.
+            ResourceKind::Sampler => {}
+        }
+    }
+    sort_by_index(&mut reflection.buffers, |buffer| buffer.index);
+    sort_by_index(&mut reflection.threadgroup_arguments, |argument| argument.index);
+    sort_by_index(&mut reflection.textures, |texture| texture.index);
+}
+
+/// Of the arguments that share an index, the first stands for all.
+fn sort_by_index<T>(arguments: &mut Vec<T>, index: impl Fn(&T) -> u32) {
+    arguments.sort_by_key(&index);
+    arguments.dedup_by_key(|argument| index(argument));
+}
+
+fn buffer(input: &Argument, index: u32, object: ObjectId, layout: &Layout) -> BufferArgument {
+    let mut buffer = BufferArgument::default();
+    buffer.index = index;
+    buffer.name.clone_from(&input.name);
+    buffer.type_name.clone_from(&input.type_name);
+    if let Role::Buffer(described) = &input.role {
+        buffer.element_size = described.element_size;
+    }
+    buffer.offset_multiple = layout.offset_multiple(object);
+    // By device address, all buffers are accessed as one object.
+    let accessed = if layout.memory == Memory::Bda { ObjectId::ADDRESSES } else { object };
+    buffer.access = buffer_access(&layout.usage[accessed], BufferSet::of(index));
+    buffer
+}
+
+fn buffer_access(usage: &Usage, buffer: BufferSet) -> Access {
     if usage.written_buffers.meets(buffer) {
         Access::ReadWrite
     } else if usage.reached_buffers.meets(buffer) {
@@ -61,37 +92,38 @@ fn access(usage: &Usage, buffer: BufferSet) -> Access {
     }
 }
 
-pub(crate) fn graphics(
-    reflection: &mut Reflection,
-    interface: &Interface,
-    images: Vec<ImageBinding>,
-    samplers: Vec<SamplerBinding>,
-) {
-    for texture in &mut reflection.textures {
-        let storage = images.iter().filter(|it| it.index == texture.index).map(|it| it.storage_level.is_some()).max();
-        texture.access =
-            storage.map_or(Access::Unused, |storage| if storage { Access::ReadWrite } else { Access::Read });
-    }
-    (reflection.images, reflection.samplers) = (images, samplers);
-    (reflection.inputs, reflection.outputs) = (interface.inputs.clone(), interface.outputs.clone());
-}
-
-/// Of the arguments that share an index, the first stands for all.
-fn by_index<T>(arguments: &mut Vec<T>, index: impl Fn(&T) -> u32) {
-    arguments.sort_by_key(&index);
-    arguments.dedup_by_key(|argument| index(argument));
-}
-
-pub(crate) fn constants(module: &Module, entry: &Entry, options: &Options) -> Vec<FunctionConstant> {
-    let describe = |source: &airlift_air::entry::FunctionConstant| {
-        let (mut constant, size) =
-            (FunctionConstant::default(), module.types.layout(module.globals[source.global].ty).store_size);
-        (constant.index, constant.name, constant.type_name) =
-            (source.index, source.name.clone(), source.type_name.clone());
-        constant.size = size as u32;
-        constant.value =
-            options.constants.get(&source.index).map(|bytes| bytes.iter().copied().take(size as usize).collect());
-        constant
+fn texture(input: &Argument, index: u32, reflection: &Reflection) -> TextureArgument {
+    let mut texture = TextureArgument::default();
+    texture.index = index;
+    texture.name.clone_from(&input.name);
+    texture.type_name.clone_from(&input.type_name);
+    let images = || reflection.images.iter().filter(|image| image.index == index);
+    texture.access = if images().any(|image| image.storage_level.is_some()) {
+        Access::ReadWrite
+    } else if images().next().is_some() {
+        Access::Read
+    } else {
+        Access::Unused
     };
-    entry.constants.iter().map(describe).collect()
+    texture
+}
+
+/// `given` has the bytes of the constants that were folded, by Metal index.
+pub(crate) fn function_constants(
+    reflection: &mut Reflection,
+    module: &Module,
+    entry: &Entry,
+    given: &BTreeMap<u32, Vec<u8>>,
+) {
+    for source in &entry.constants {
+        let size = module.types.layout(module.globals[source.global].ty).store_size;
+        let mut constant = FunctionConstant::default();
+        constant.index = source.index;
+        constant.name.clone_from(&source.name);
+        constant.type_name.clone_from(&source.type_name);
+        constant.size = size as u32;
+        // A vector of three may have been given with its padding.
+        constant.value = given.get(&source.index).map(|bytes| bytes.iter().copied().take(size as usize).collect());
+        reflection.function_constants.push(constant);
+    }
 }

@@ -51,7 +51,6 @@ pub enum PushConstant {
 
 /// A specialization constant. Each is an unsigned 32-bit integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum SpecConstant {
     /// Vulkan's workgroup size on an axis.
     WorkgroupSize(u32),

@@ -45,6 +45,7 @@ const FLAGS: &[(Feature, &str)] = &[
     (Feature::SampleRateShading, "sampleRateShading"),
     (Feature::DualSrcBlend, "dualSrcBlend"),
     (Feature::ShaderDemoteToHelperInvocation, "shaderDemoteToHelperInvocation"),
+    (Feature::VulkanMemoryModel, "vulkanMemoryModel"),
 ];
 
 /// Why a Khronos profile file was not read.

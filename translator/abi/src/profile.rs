@@ -74,6 +74,8 @@ pub enum Feature {
     ShaderDemoteToHelperInvocation,
     /// `VK_EXT_shader_stencil_export`.
     ShaderStencilExport,
+    /// `vulkanMemoryModel`.
+    VulkanMemoryModel,
 }
 
 /// A bug of a driver that the output can steer around, at some cost in speed.
@@ -192,6 +194,7 @@ impl Default for Profile {
             DualSrcBlend,
             ShaderDemoteToHelperInvocation,
             ShaderStencilExport,
+            VulkanMemoryModel,
         ];
         let limits = Limits {
             min_subgroup_size: 32,
@@ -256,7 +259,7 @@ impl Profile {
     fn moltenvk() -> Self {
         use Feature::*;
         let mut profile =
-            Self::desktop_without(&[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader]);
+            Self::desktop_without(&[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader, VulkanMemoryModel]);
         profile.limits = Limits {
             threadgroup_memory: 32 << 10,
             storage_buffers: 31,

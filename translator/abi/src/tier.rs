@@ -56,7 +56,6 @@ macro_rules! axes {
         $(
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-            #[non_exhaustive]
             pub enum $name {
                 $($(#[$about])* #[serde(rename = $word)] $variant,)*
             }

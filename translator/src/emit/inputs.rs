@@ -1,14 +1,13 @@
-//! Built-in inputs, push constants and specialization constants.
+//! A kernel's built-in inputs, push constants and specialization constants.
 
 use airlift_abi::Feature;
 use airlift_abi::binding::{PUSH_CONSTANT_BYTES, SpecConstant};
-use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 
-use super::Emitter;
-use super::function::Body;
-use super::module::{Type, ids};
-use crate::lir::Ty;
+use super::body::Body;
+use super::emitter::Emitter;
+use super::module::Type;
+use crate::lir::{ThreadInput, Ty};
 
 impl Emitter<'_> {
     pub(super) fn spec(&mut self, constant: SpecConstant) -> Word {
@@ -19,55 +18,78 @@ impl Emitter<'_> {
             SpecConstant::WorkgroupSize(axis) => self.target.workgroup_size[axis as usize],
             SpecConstant::ThreadgroupSize(axis) => self.target.threadgroup_size[axis as usize],
             SpecConstant::ThreadgroupLength(_) => (self.target.layout.argument_bytes / 16).max(1),
+            // The others are defined so that 0 describes the plainest launch.
             _ => 0,
         };
-        let word = self.m.scalar(Ty::U32);
-        let id = self.m.global(Op::SpecConstant, Some(word), vec![default.into()]);
-        self.m.decorate(id, Decoration::SpecId, &[constant.id()]);
+        let word = self.module.scalar(Ty::U32);
+        let id = self.module.constant_of(Op::SpecConstant, word, &[default]);
+        self.module.decorate(id, Decoration::SpecId, &[constant.id()]);
         self.specs.insert(constant, id);
         id
     }
 
     /// An integer operation that the driver does when it specializes the module.
     pub(super) fn spec_op(&mut self, op: Op, x: Word, y: Word) -> Word {
-        let word = self.m.scalar(Ty::U32);
-        let operands = vec![Operand::LiteralSpecConstantOpInteger(op), Operand::IdRef(x), Operand::IdRef(y)];
-        self.m.global(Op::SpecConstantOp, Some(word), operands)
+        let word = self.module.scalar(Ty::U32);
+        self.module.constant_of(Op::SpecConstantOp, word, &[op as Word, x, y])
     }
 
-    fn push_block(&mut self) -> Word {
-        self.push_constants.unwrap_or_else(|| {
-            let (word, count) = (self.m.scalar(Ty::U32), PUSH_CONSTANT_BYTES / 4);
-            let block = self.m.global(Op::TypeStruct, None, ids(&vec![word; count as usize]));
-            self.m.decorate(block, Decoration::Block, &[]);
-            (0..count).for_each(|member| self.m.decorate_member(block, member, Decoration::Offset, &[4 * member]));
-            *self.push_constants.insert(self.m.variable(StorageClass::PushConstant, block, None))
-        })
+    /// A struct with a member for each word.
+    fn push_constant_block(&mut self) -> Word {
+        if let Some(variable) = self.push_constants {
+            return variable;
+        }
+        let module = &mut self.module;
+        let members = [module.scalar(Ty::U32); PUSH_CONSTANT_BYTES as usize / 4];
+        let block = module.distinct_type(Op::TypeStruct, &members);
+        module.decorate(block, Decoration::Block, &[]);
+        for member in 0..members.len() as u32 {
+            module.decorate_member(block, member, Decoration::Offset, &[4 * member]);
+        }
+        *self.push_constants.insert(module.variable(StorageClass::PushConstant, block, None))
     }
 }
 
 impl Body<'_, '_> {
-    pub(super) fn input(&mut self, builtin: BuiltIn, component: u32) -> Word {
-        let m = &mut self.e.m;
-        let has_axes = matches!(builtin, BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups | BuiltIn::LocalInvocationId);
-        let count = if has_axes { 3 } else { 1 };
-        let (word, ty) = (m.scalar(Ty::U32), m.vector(Type::Int(32), count));
-        let variable = *self.e.inputs.entry(builtin).or_insert_with(|| {
-            if matches!(builtin, BuiltIn::SubgroupId | BuiltIn::SubgroupLocalInvocationId) {
-                m.require(Capability::GroupNonUniform, Feature::SubgroupOperations);
-            }
-            let variable = m.variable(StorageClass::Input, ty, None);
-            m.decorate(variable, Decoration::BuiltIn, &[builtin as u32]);
-            variable
-        });
-        let value = self.op(Op::Load, ty, &[variable]);
-        if count == 1 { value } else { self.extract(word, value, component) }
+    pub(super) fn thread_input(&mut self, input: ThreadInput, axis: u32) -> Word {
+        match input {
+            ThreadInput::WorkgroupId => self.builtin_on_axis(BuiltIn::WorkgroupId, axis),
+            ThreadInput::NumWorkgroups => self.builtin_on_axis(BuiltIn::NumWorkgroups, axis),
+            ThreadInput::LocalInvocationIndex => self.builtin(BuiltIn::LocalInvocationIndex, 1),
+            ThreadInput::SubgroupId => self.subgroup_builtin(BuiltIn::SubgroupId),
+            ThreadInput::SubgroupLocalInvocationId => self.subgroup_builtin(BuiltIn::SubgroupLocalInvocationId),
+        }
     }
 
-    pub(super) fn push_constant(&mut self, index: u32) -> Word {
-        let (block, word, index) = (self.e.push_block(), self.e.m.scalar(Ty::U32), self.e.m.u32(index));
-        let pointer = self.e.m.ty(Type::Pointer(StorageClass::PushConstant, word));
-        let pointer = self.op(Op::AccessChain, pointer, &[block, index]);
+    pub(super) fn builtin_on_axis(&mut self, builtin: BuiltIn, axis: u32) -> Word {
+        let word = self.module().scalar(Ty::U32);
+        let vector = self.builtin(builtin, 3);
+        self.extract(word, vector, axis)
+    }
+
+    fn subgroup_builtin(&mut self, builtin: BuiltIn) -> Word {
+        self.module().require(Capability::GroupNonUniform, Feature::SubgroupOperations);
+        self.builtin(builtin, 1)
+    }
+
+    /// Loads a built-in input of so many words.
+    fn builtin(&mut self, builtin: BuiltIn, words: u32) -> Word {
+        let Emitter { module, builtins, .. } = &mut *self.emitter;
+        let ty = module.vector(Type::Int(32), words);
+        let variable = *builtins.entry(builtin).or_insert_with(|| {
+            let variable = module.variable(StorageClass::Input, ty, None);
+            module.decorate(variable, Decoration::BuiltIn, &[builtin as Word]);
+            variable
+        });
+        self.op(Op::Load, ty, &[variable])
+    }
+
+    pub(super) fn push_constant(&mut self, position: u32) -> Word {
+        let block = self.emitter.push_constant_block();
+        let word = self.module().scalar(Ty::U32);
+        let member = self.module().u32(position);
+        let pointer_type = self.module().ty(Type::Pointer(StorageClass::PushConstant, word));
+        let pointer = self.op(Op::AccessChain, pointer_type, &[block, member]);
         self.op(Op::Load, word, &[pointer])
     }
 }

@@ -2,32 +2,35 @@
 //!
 //! It reads the words themselves, so it covers whatever the emitter writes, and it runs with or without validation.
 
-use rspirv::spirv::{Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
+use spirv::{Op, StorageClass, Word};
 
 use crate::error::{Error, Result};
 
 const HEADER_WORDS: usize = 5;
 /// The most words in an instruction, since its count has 16 bits.
-pub(super) const MAX_WORDS: usize = 65_535;
+const MAX_WORDS: usize = 65_535;
 
 /// The most that a module may have of something.
 #[derive(Clone, Copy)]
-struct Limit(usize, &'static str);
+struct Limit {
+    most: usize,
+    of_what: &'static str,
+}
 
-const WORDS: Limit = Limit(MAX_WORDS, "words in an instruction");
-const ID_BOUND: Limit = Limit(4_194_303, "ids");
-const CHARACTERS: Limit = Limit(65_535, "characters in a string");
-const NESTING: Limit = Limit(1_023, "levels of control flow");
-const GLOBALS: Limit = Limit(65_535, "global variables");
-const LOCALS: Limit = Limit(524_287, "local variables");
-const MODES: Limit = Limit(255, "execution modes");
-const INDEXES: Limit = Limit(255, "indexes into a composite");
-const PARAMETERS: Limit = Limit(255, "parameters of a function");
-const ARGUMENTS: Limit = Limit(255, "arguments of a call");
-const CASES: Limit = Limit(16_383, "cases in a switch");
-const MEMBERS: Limit = Limit(16_383, "members in a struct");
-const STRUCT_DEPTH: Limit = Limit(255, "levels of structs");
+const WORDS: Limit = Limit { most: MAX_WORDS, of_what: "words in an instruction" };
+const ID_BOUND: Limit = Limit { most: 4_194_303, of_what: "ids" };
+const CHARACTERS: Limit = Limit { most: 65_535, of_what: "characters in a string" };
+const NESTING: Limit = Limit { most: 1_023, of_what: "levels of control flow" };
+const GLOBALS: Limit = Limit { most: 65_535, of_what: "global variables" };
+const LOCALS: Limit = Limit { most: 524_287, of_what: "local variables" };
+const MODES: Limit = Limit { most: 255, of_what: "execution modes" };
+const INDEXES: Limit = Limit { most: 255, of_what: "indexes into a composite" };
+const PARAMETERS: Limit = Limit { most: 255, of_what: "parameters of a function" };
+const ARGUMENTS: Limit = Limit { most: 255, of_what: "arguments of a call" };
+const CASES: Limit = Limit { most: 16_383, of_what: "cases in a switch" };
+const MEMBERS: Limit = Limit { most: 16_383, of_what: "members in a struct" };
+const STRUCT_DEPTH: Limit = Limit { most: 255, of_what: "levels of structs" };
 
 /// An instruction of no more operands than this exceeds no limit by itself.
 const ALWAYS_ALLOWED_OPERANDS: usize = 255;
@@ -44,11 +47,11 @@ const COUNTED: [Op; 7] = [
 
 impl Limit {
     fn exceeded(self) -> Error {
-        Error::limit(format_args!("the output has more than {} {}, the limit of SPIR-V", self.0, self.1))
+        Error::limit(format_args!("the output has more than {} {}, the limit of SPIR-V", self.most, self.of_what))
     }
 
     fn check(self, count: usize) -> Result<()> {
-        if count > self.0 { Err(self.exceeded()) } else { Ok(()) }
+        if count > self.most { Err(self.exceeded()) } else { Ok(()) }
     }
 
     fn add_one(self, count: &mut usize) -> Result<()> {
@@ -59,7 +62,7 @@ impl Limit {
 
 /// Refuses a module that exceeds a limit, or has more than one block for every 32 instructions of the budget.
 /// The time that spirv-tools takes grows with the square of the blocks, and so does that of many drivers.
-pub(crate) fn check(words: &[Word], budget: usize) -> Result<()> {
+pub(super) fn check(words: &[Word], budget: usize) -> Result<()> {
     let cut_off = || Error::internal("the output is cut off");
     let (&[_, _, _, bound, _], mut rest) = words.split_first_chunk::<HEADER_WORDS>().ok_or_else(cut_off)?;
     ID_BOUND.check(bound as usize)?;
@@ -75,12 +78,11 @@ pub(crate) fn check(words: &[Word], budget: usize) -> Result<()> {
         }
         rest = after;
     }
-    match budget / 32 {
-        most if counts.blocks > most => {
-            Err(Error::limit(format_args!("the output has more than {most} blocks, by the budget")))
-        }
-        _ => Ok(()),
+    let most = budget / 32;
+    if counts.blocks > most {
+        return Err(Error::limit(format_args!("the output has more than {most} blocks, by the budget")));
     }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -147,8 +149,8 @@ fn characters(words: &[Word]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ErrorKind;
-    use crate::emit::words::Words;
+    use crate::emit::words::{Words, string};
+    use crate::error::ErrorKind;
 
     /// A module that `write` fills with `most` of something passes, and one with one more is refused for it.
     #[track_caller]
@@ -174,13 +176,12 @@ mod tests {
             (Op::AccessChain, 3, 255, "indexes"),
             (Op::CompositeInsert, 4, 255, "indexes"),
         ] {
-            allows(most, what, |words, count| words.put_plain(op, &vec![1; leading], &vec![2; count as usize]));
+            allows(most, what, |words, count| words.put(op, &vec![1; leading], &vec![2; count as usize]));
         }
-        allows(16_383, "cases", |words, count| words.put_plain(Op::Switch, &[1, 2], &vec![3; 2 * count as usize]));
-        allows(65_535, "characters", |words, count| words.put(Op::Name, &[1], &["é".repeat(count as usize).into()]));
+        allows(16_383, "cases", |words, count| words.put(Op::Switch, &[1, 2], &vec![3; 2 * count as usize]));
+        allows(65_535, "characters", |words, count| words.put(Op::Name, &[1], &string(&"é".repeat(count as usize))));
         allows(65_530, "words in an instruction", |words, count| {
-            let interface = (0..count).map(rspirv::dr::Operand::IdRef);
-            words.put(Op::EntryPoint, &[5, 1], &["main".into()].into_iter().chain(interface).collect::<Vec<_>>());
+            words.put(Op::EntryPoint, &[5, 1], &[string("main"), (0..count).collect()].concat());
         });
     }
 
@@ -192,20 +193,20 @@ mod tests {
             (Op::Variable, StorageClass::Function as Word, 524_287, "local variables"),
             (Op::ExecutionMode, 0, 255, "execution modes"),
         ] {
-            allows(most, what, |words, count| (0..count).for_each(|id| words.put_plain(op, &[1, id, third], &[])));
+            allows(most, what, |words, count| (0..count).for_each(|id| words.put(op, &[1, id, third], &[])));
         }
     }
 
     #[test]
     fn deep_nesting() {
         allows(255, "levels of structs", |words, count| {
-            (0..count).for_each(|id| words.put_plain(Op::TypeStruct, &[id + 1, id], &[]));
+            (0..count).for_each(|id| words.put(Op::TypeStruct, &[id + 1, id], &[]));
         });
         allows(1_023, "levels of control flow", |words, count| {
             // The first nest has ended when the second begins.
             for _ in 0..2 {
-                (0..count).for_each(|merge| words.put_plain(Op::SelectionMerge, &[merge, 0], &[]));
-                (0..count).rev().for_each(|merge| words.put_plain(Op::Label, &[merge], &[]));
+                (0..count).for_each(|merge| words.put(Op::SelectionMerge, &[merge, 0], &[]));
+                (0..count).rev().for_each(|merge| words.put(Op::Label, &[merge], &[]));
             }
         });
     }

@@ -2,145 +2,194 @@
 
 use std::collections::BTreeSet;
 
-use airlift_abi::Feature;
-use rspirv::binary::Assemble;
-use rspirv::dr::{ModuleHeader, Operand};
-use rspirv::spirv::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, StorageClass, Word,
-};
+use airlift_abi::{Component, Feature};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use spirv::{
+    AddressingModel, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, Op, Scope, StorageClass,
+    Word,
+};
 
-use super::words::Words;
+use super::memory_model::MemoryModel;
+use super::words::{Words, string};
 use crate::lir::Ty;
+
+const VERSION_1_5: Word = 0x0001_0500;
+/// The number that Khronos has registered for rspirv, the project that our opcodes come from.
+const GENERATOR: Word = 0x000f_0000;
+
+/// No id is 0, so this stands for one that is not yet known, or that an instruction does not have.
+pub(super) const NO_ID: Word = 0;
 
 /// A type that needs no decoration.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Type {
     Void,
     Bool,
+    /// Unsigned, with this many bits.
     Int(u32),
     /// 32 bits with a sign, which only images and the interface of a stage need.
     Signed,
     Float(u32),
+    /// The element and the count.
     Vector(Word, u32),
-    /// The element and the length.
+    /// The element, and the constant that is the length.
     Array(Word, Word),
     Struct(SmallVec<[Word; 4]>),
     Pointer(StorageClass, Word),
-    /// The type of a component, then the other operands of `OpTypeImage`.
-    Image(Word, [u32; 6]),
+    Image(ImageType),
     Sampler,
     SampledImage(Word),
     /// The result, then the parameters.
     Function(SmallVec<[Word; 4]>),
 }
 
+impl Type {
+    /// A component as an image or a port declares it.
+    pub fn declared(component: Component) -> Self {
+        match component {
+            Component::Float => Self::Float(32),
+            Component::Sint => Self::Signed,
+            Component::Uint => Self::Int(32),
+        }
+    }
+
+    /// A component as the low IR holds it, which has no signed type.
+    pub fn held(component: Component) -> Self {
+        match component {
+            Component::Float => Self::Float(32),
+            Component::Sint | Component::Uint => Self::Int(32),
+        }
+    }
+}
+
+/// The operands of `OpTypeImage`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ImageType {
+    pub component: Word,
+    pub dim: Dim,
+    pub depth: bool,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// Whether it is used without a sampler.
+    pub storage: bool,
+    pub format: ImageFormat,
+}
+
+/// The sections of a module, and what is declared in them.
 pub(super) struct Module {
+    capabilities: Vec<Capability>,
     extensions: Vec<&'static str>,
+    glsl: Option<Word>,
+    /// Every global variable, all of which the entry point must list.
+    interface: Vec<Word>,
     modes: Words,
     annotations: Words,
     globals: Words,
     pub functions: Words,
-    bound: Word,
-    types: FxHashMap<Type, Word>,
-    scalars: [Word; 6],
-    constants: FxHashMap<(Ty, u64), Word>,
-    capabilities: Vec<Capability>,
-    features: BTreeSet<Feature>,
-    interface: Vec<Word>,
-    glsl: Option<Word>,
-    half_zero: Option<Word>,
-}
 
-pub(super) fn ids(ids: &[Word]) -> Vec<Operand> {
-    ids.iter().copied().map(Operand::IdRef).collect()
+    next_id: Word,
+    features: BTreeSet<Feature>,
+    types: FxHashMap<Type, Word>,
+    /// The ids of void and of the low IR's scalars, by [`Ty::index`]. Nearly every instruction asks for one.
+    scalars: [Word; 5],
+    constants: FxHashMap<(Ty, u64), Word>,
+    half_zero: Option<Word>,
 }
 
 impl Module {
     pub fn new() -> Self {
         Self {
+            capabilities: vec![Capability::Shader],
             extensions: Vec::new(),
+            glsl: None,
+            interface: Vec::new(),
             modes: Words::default(),
             annotations: Words::default(),
             globals: Words::default(),
             functions: Words::default(),
-            bound: 1,
-            types: FxHashMap::default(),
-            scalars: [0; 6],
-            constants: FxHashMap::default(),
-            capabilities: vec![Capability::Shader],
+            next_id: 1,
             features: BTreeSet::new(),
-            interface: Vec::new(),
-            glsl: None,
+            types: FxHashMap::default(),
+            scalars: [NO_ID; 5],
+            constants: FxHashMap::default(),
             half_zero: None,
         }
     }
 
-    pub fn id(&mut self) -> Word {
-        self.bound += 1;
-        self.bound - 1
+    pub fn new_id(&mut self) -> Word {
+        self.next_id += 1;
+        self.next_id - 1
     }
 
+    /// Declares a capability that every device has.
     pub fn capability(&mut self, capability: Capability) {
         if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
         }
     }
 
-    /// Declares a capability that takes a feature of the device.
-    pub fn require(&mut self, capability: Capability, feature: Feature) {
-        self.capability(capability);
-        self.features.insert(feature);
-    }
-
+    /// Records that the module takes a feature of the device.
     pub fn feature(&mut self, feature: Feature) {
         self.features.insert(feature);
     }
 
+    /// Declares a capability that takes a feature.
+    pub fn require(&mut self, capability: Capability, feature: Feature) {
+        self.capability(capability);
+        self.feature(feature);
+    }
+
+    /// Declares an extension that takes a feature.
     pub fn extension(&mut self, name: &'static str, feature: Feature) {
         if !self.extensions.contains(&name) {
             self.extensions.push(name);
         }
-        self.features.insert(feature);
+        self.feature(feature);
     }
 
+    /// The id of the instruction set `GLSL.std.450`.
     pub fn glsl(&mut self) -> Word {
-        self.glsl.unwrap_or_else(|| {
-            let id = self.id();
-            *self.glsl.insert(id)
-        })
+        let id = self.glsl.unwrap_or_else(|| self.new_id());
+        *self.glsl.insert(id)
     }
 
-    pub fn mode(&mut self, entry: Word, mode: ExecutionMode, words: &[u32]) {
-        self.modes.put_plain(Op::ExecutionMode, &[entry, mode as u32], words);
+    pub fn mode(&mut self, entry: Word, mode: ExecutionMode, operands: &[Word]) {
+        self.modes.put(Op::ExecutionMode, &[entry, mode as Word], operands);
     }
 
-    pub fn decorate(&mut self, target: Word, decoration: Decoration, words: &[u32]) {
-        self.annotations.put_plain(Op::Decorate, &[target, decoration as u32], words);
+    pub fn decorate(&mut self, target: Word, decoration: Decoration, operands: &[Word]) {
+        self.annotations.put(Op::Decorate, &[target, decoration as Word], operands);
     }
 
-    pub fn decorate_member(&mut self, target: Word, member: u32, decoration: Decoration, words: &[u32]) {
-        self.annotations.put_plain(Op::MemberDecorate, &[target, member, decoration as u32], words);
+    pub fn decorate_member(&mut self, target: Word, member: u32, decoration: Decoration, operands: &[Word]) {
+        self.annotations.put(Op::MemberDecorate, &[target, member, decoration as Word], operands);
     }
 
-    /// A new type, constant or variable.
-    pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
-        let id = self.id();
-        match ty {
-            Some(ty) => self.globals.put(op, &[ty, id], &operands),
-            None => self.globals.put(op, &[id], &operands),
-        }
+    /// Binds a variable. Every descriptor is in set 0.
+    pub fn bind(&mut self, variable: Word, binding: u32) {
+        self.decorate(variable, Decoration::DescriptorSet, &[0]);
+        self.decorate(variable, Decoration::Binding, &[binding]);
+    }
+
+    /// A type that is equal to no other, and so can have decorations of its own.
+    pub fn distinct_type(&mut self, op: Op, operands: &[Word]) -> Word {
+        let id = self.new_id();
+        self.globals.put(op, &[id], operands);
+        id
+    }
+
+    /// A new constant or specialization constant.
+    pub fn constant_of(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        let id = self.new_id();
+        self.globals.put(op, &[ty, id], operands);
         id
     }
 
     pub fn variable(&mut self, class: StorageClass, ty: Word, init: Option<Word>) -> Word {
         let pointer = self.ty(Type::Pointer(class, ty));
-        let id = self.global(
-            Op::Variable,
-            Some(pointer),
-            [class.into()].into_iter().chain(init.map(Operand::IdRef)).collect(),
-        );
+        let id = self.new_id();
+        self.globals.put(Op::Variable, &[pointer, id, class as Word], init.as_slice());
         self.interface.push(id);
         id
     }
@@ -149,30 +198,38 @@ impl Module {
         if let Some(&id) = self.types.get(&ty) {
             return id;
         }
-        let (op, operands) = match &ty {
-            Type::Void => (Op::TypeVoid, Vec::new()),
-            Type::Bool => (Op::TypeBool, Vec::new()),
-            Type::Int(bits) => (Op::TypeInt, vec![(*bits).into(), 0u32.into()]),
-            Type::Signed => (Op::TypeInt, vec![32u32.into(), 1u32.into()]),
-            Type::Image(component, words) => (
-                Op::TypeImage,
-                [Operand::IdRef(*component)].into_iter().chain(words.map(Operand::LiteralBit32)).collect(),
-            ),
-            Type::Sampler => (Op::TypeSampler, Vec::new()),
-            Type::SampledImage(image) => (Op::TypeSampledImage, ids(&[*image])),
-            Type::Float(bits) => (Op::TypeFloat, vec![(*bits).into()]),
-            Type::Vector(element, count) => (Op::TypeVector, vec![Operand::IdRef(*element), (*count).into()]),
-            Type::Array(element, length) => (Op::TypeArray, ids(&[*element, *length])),
-            Type::Struct(members) => (Op::TypeStruct, ids(members)),
-            Type::Pointer(class, pointee) => (Op::TypePointer, vec![(*class).into(), Operand::IdRef(*pointee)]),
-            Type::Function(types) => (Op::TypeFunction, ids(types)),
-        };
         match ty {
             Type::Int(64) => self.require(Capability::Int64, Feature::ShaderInt64),
             Type::Float(16) => self.require(Capability::Float16, Feature::ShaderFloat16),
             _ => {}
         }
-        let id = self.global(op, None, operands);
+        let id = match &ty {
+            Type::Void => self.distinct_type(Op::TypeVoid, &[]),
+            Type::Bool => self.distinct_type(Op::TypeBool, &[]),
+            Type::Int(bits) => self.distinct_type(Op::TypeInt, &[*bits, 0]),
+            Type::Signed => self.distinct_type(Op::TypeInt, &[32, 1]),
+            Type::Float(bits) => self.distinct_type(Op::TypeFloat, &[*bits]),
+            Type::Vector(element, count) => self.distinct_type(Op::TypeVector, &[*element, *count]),
+            Type::Array(element, length) => self.distinct_type(Op::TypeArray, &[*element, *length]),
+            Type::Struct(members) => self.distinct_type(Op::TypeStruct, members),
+            Type::Pointer(class, pointee) => self.distinct_type(Op::TypePointer, &[*class as Word, *pointee]),
+            &Type::Image(ImageType { component, dim, depth, arrayed, multisampled, storage, format }) => {
+                let sampled = if storage { 2 } else { 1 };
+                let operands = [
+                    component,
+                    dim as Word,
+                    depth.into(),
+                    arrayed.into(),
+                    multisampled.into(),
+                    sampled,
+                    format as Word,
+                ];
+                self.distinct_type(Op::TypeImage, &operands)
+            }
+            Type::Sampler => self.distinct_type(Op::TypeSampler, &[]),
+            Type::SampledImage(image) => self.distinct_type(Op::TypeSampledImage, &[*image]),
+            Type::Function(types) => self.distinct_type(Op::TypeFunction, types),
+        };
         self.types.insert(ty, id);
         id
     }
@@ -183,30 +240,32 @@ impl Module {
         if count == 1 { scalar } else { self.ty(Type::Vector(scalar, count)) }
     }
 
+    /// A scalar type of the low IR. Any other type gives void: the instruction that makes a tuple picks its own type.
     pub fn scalar(&mut self, ty: Ty) -> Word {
-        if self.scalars[ty as usize] == 0 {
-            self.scalars[ty as usize] = self.ty(match ty {
-                Ty::Bool => Type::Bool,
-                Ty::U32 => Type::Int(32),
-                Ty::U64 => Type::Int(64),
-                Ty::F32 => Type::Float(32),
-                Ty::Void | Ty::Several => Type::Void,
-            });
+        let (slot, declaration) = match ty {
+            Ty::BOOL => (ty, Type::Bool),
+            Ty::U32 => (ty, Type::Int(32)),
+            Ty::U64 => (ty, Type::Int(64)),
+            Ty::F32 => (ty, Type::Float(32)),
+            _ => (Ty::VOID, Type::Void),
+        };
+        if self.scalars[slot.index()] == NO_ID {
+            self.scalars[slot.index()] = self.ty(declaration);
         }
-        self.scalars[ty as usize]
+        self.scalars[slot.index()]
     }
 
     pub fn constant(&mut self, ty: Ty, bits: u64) -> Word {
         if let Some(&id) = self.constants.get(&(ty, bits)) {
             return id;
         }
-        let (op, operands) = match ty {
-            Ty::Bool => (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Vec::new()),
-            Ty::U64 => (Op::Constant, vec![bits.into()]),
-            _ => (Op::Constant, vec![(bits as u32).into()]),
-        };
         let scalar = self.scalar(ty);
-        let id = self.global(op, Some(scalar), operands);
+        let id = match ty {
+            Ty::BOOL if bits == 0 => self.constant_of(Op::ConstantFalse, scalar, &[]),
+            Ty::BOOL => self.constant_of(Op::ConstantTrue, scalar, &[]),
+            Ty::U64 => self.constant_of(Op::Constant, scalar, &[bits as Word, (bits >> 32) as Word]),
+            _ => self.constant_of(Op::Constant, scalar, &[bits as Word]),
+        };
         self.constants.insert((ty, bits), id);
         id
     }
@@ -215,31 +274,47 @@ impl Module {
         self.constant(Ty::U32, value.into())
     }
 
+    /// Instructions take a scope as the id of a constant.
+    pub fn scope(&mut self, scope: Scope) -> Word {
+        self.u32(scope as u32)
+    }
+
     pub fn half_zero(&mut self) -> Word {
-        self.half_zero.unwrap_or_else(|| {
+        let id = self.half_zero.unwrap_or_else(|| {
             let half = self.ty(Type::Float(16));
-            let zero = self.global(Op::Constant, Some(half), vec![0u32.into()]);
-            *self.half_zero.insert(zero)
-        })
+            self.constant_of(Op::Constant, half, &[0])
+        });
+        *self.half_zero.insert(id)
     }
 
     /// The words, and the features that they take.
-    pub fn finish(self, model: ExecutionModel, entry: Word) -> (Vec<u32>, BTreeSet<Feature>) {
-        let addressing = match self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
-            true => AddressingModel::PhysicalStorageBuffer64,
-            false => AddressingModel::Logical,
+    pub fn finish(mut self, model: ExecutionModel, entry: Word, memory: MemoryModel) -> (Vec<Word>, BTreeSet<Feature>) {
+        let addressing = if self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
         };
-        let mut header = ModuleHeader::new(self.bound);
-        header.set_version(1, 5);
-        let mut front = Words(header.assemble());
-        self.capabilities.iter().for_each(|&capability| front.put_plain(Op::Capability, &[capability as Word], &[]));
-        self.extensions.iter().for_each(|&name| front.put(Op::Extension, &[], &[name.into()]));
-        if let Some(id) = self.glsl {
-            front.put(Op::ExtInstImport, &[id], &["GLSL.std.450".into()]);
+        let memory = match memory {
+            MemoryModel::Glsl450 => spirv::MemoryModel::GLSL450,
+            MemoryModel::Vulkan => {
+                self.require(Capability::VulkanMemoryModel, Feature::VulkanMemoryModel);
+                spirv::MemoryModel::Vulkan
+            }
+        };
+
+        let mut front = Words(vec![spirv::MAGIC_NUMBER, VERSION_1_5, GENERATOR, self.next_id, 0]);
+        for &capability in &self.capabilities {
+            front.put(Op::Capability, &[capability as Word], &[]);
         }
-        front.put_plain(Op::MemoryModel, &[addressing as Word, MemoryModel::GLSL450 as Word], &[]);
-        let operands: Vec<_> = ["main".into()].into_iter().chain(ids(&self.interface)).collect();
-        front.put(Op::EntryPoint, &[model as Word, entry], &operands);
+        for name in &self.extensions {
+            front.put(Op::Extension, &[], &string(name));
+        }
+        if let Some(id) = self.glsl {
+            front.put(Op::ExtInstImport, &[id], &string("GLSL.std.450"));
+        }
+        front.put(Op::MemoryModel, &[addressing as Word, memory as Word], &[]);
+        front.put(Op::EntryPoint, &[model as Word, entry], &[string("main"), self.interface].concat());
+
         let sections = [front, self.modes, self.annotations, self.globals, self.functions];
         (sections.map(|section| section.0).concat(), self.features)
     }

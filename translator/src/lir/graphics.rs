@@ -1,103 +1,162 @@
 //! The operations on textures, and those of the vertex and fragment stages.
 
 use airlift_abi::{Component, TextureKind};
+use strum::{Display, EnumString};
 
-use super::{Effect, Ty};
-
+/// An operation whose first operand is an image. A *coordinate* ends with the layer if the image has layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum GraphicsOp {
-    /// The coordinate with any layer, any reference, then the operands of the filtering.
-    Filter(Image, Sampler, Filtering),
-    /// The coordinate with any layer, then the level or sample if the image has them.
-    Fetch(Image),
-    /// The coordinate with any layer, then four components.
-    Store(Image),
-    /// The size of the view's first level on each axis, then any layers.
-    Size(Image),
-    Levels(Image),
-    Samples(Image),
-    /// The components of the input at this position of the interface.
-    Input(u32),
-    /// The components of the output at this position of the interface.
-    Output(u32),
-    /// The depth that the rasterizer gave the fragment.
+pub(crate) enum TextureOp {
+    /// Takes a sampler, a coordinate, any reference to compare with, and the operands of its [`Mode`].
+    Filter(Filtering),
+    /// Takes a coordinate, and the level or the sample if the image has those. Gives four components.
+    Fetch,
+    /// Takes a coordinate and four components.
+    Store,
+    /// Gives the size of the first level on each axis, and then the number of any layers.
+    Size,
+    Levels,
+    Samples,
+}
+
+/// An operation that only some stages have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum StageOp {
+    /// Gives the components of an input.
+    Input(StageSlot),
+    /// Takes the components of an output.
+    Output(StageSlot),
+    /// Gives the depth that the rasterizer gave the fragment.
     OwnDepth,
-    /// A float, to its difference along x or y.
-    Derivative {
-        y: bool,
-    },
+    /// Takes a float, and gives its difference to the neighbour in the quad.
+    Derivative(Axis),
+    /// Makes the fragment a helper of its quad, which has no effects.
     Discard,
 }
 
-/// A view of a texture, which the emitter gives a descriptor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// An axis of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+/// An input or an output of the entry point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct StageSlot {
+    /// Its position among the inputs, or the outputs, of the interface.
+    pub index: u32,
+    pub component: Component,
+    pub components: u32,
+}
+
+/// A view of a texture, for which the emitter declares a descriptor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Image {
+    /// The texture's Metal index, or its handle if it is in an argument buffer.
     pub index: u8,
+    /// The level that a storage image shows. A sampled image has `None`, and shows all levels.
     pub storage_level: Option<u8>,
+    /// The kind of the texture.
     pub kind: TextureKind,
+    /// The kind of the view. It differs for a cube that is read face by face, which is seen as an array.
     pub view: TextureKind,
     pub component: Component,
     pub depth: bool,
 }
 
+impl Image {
+    pub fn ty(self) -> ImageType {
+        ImageType {
+            view: self.view,
+            component: self.component,
+            depth: self.depth,
+            storage: self.storage_level.is_some(),
+        }
+    }
+}
+
+/// What the operations on an image depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ImageType {
+    pub view: TextureKind,
+    pub component: Component,
+    pub depth: bool,
+    /// Whether it is a storage image, as opposed to a sampled one.
+    pub storage: bool,
+}
+
+impl ImageType {
+    /// The components of a coordinate, without the layer. A cube is sampled by a direction, which has three.
+    pub fn axes(self) -> usize {
+        if self.view.is_cube() { 3 } else { self.view.axes() }
+    }
+
+    /// The components of a coordinate, with any layer.
+    pub fn coordinates(self) -> usize {
+        self.axes() + usize::from(self.view.is_array())
+    }
+
+    /// The numbers that [`TextureOp::Size`] gives.
+    pub fn sizes(self) -> usize {
+        self.view.axes() + usize::from(self.view.is_array())
+    }
+
+    /// Whether a fetch names a level.
+    pub fn has_levels(self) -> bool {
+        !self.storage && !self.view.is_multisample() && self.view != TextureKind::Buffer
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Sampler {
+    /// By Metal index, or by handle if it is in an argument buffer.
     Index(u8),
-    /// By position among the module's distinct states.
+    /// A `constexpr` sampler, by the position of its state among the distinct states of the module.
     Constant(u8),
 }
 
+/// How a sampler is applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Filtering {
     pub mode: Mode,
+    /// Whether the sampler compares depths with a reference.
     pub compare: bool,
+    /// What is added to the coordinate, in texels.
     pub offset: [i8; 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
-    /// Samples at the level that the quad implies, with a bias as operand.
+    /// Samples at the level that the quad implies, plus a bias, which is its operand.
     Biased,
     /// Samples at the level that is its operand.
     Level,
-    /// Samples with two gradients as operands.
+    /// Samples at the level that two gradients imply, which are its operands.
     Gradients,
-    /// Gathers this channel.
+    /// Gives this channel of the four texels around the coordinate.
     Gather(u8),
-    /// Gives the level that the quad implies, unclamped. The coordinate has no layer.
+    /// Gives the level that the quad implies, unclamped. It takes no layer and no reference.
     ImpliedLevel,
 }
 
-impl GraphicsOp {
-    pub fn effect(self) -> Effect {
-        match self {
-            Self::Store(_) | Self::Output(_) | Self::Discard => Effect::Writes,
-            _ => Effect::Reads,
+impl Filtering {
+    /// The operands of its coordinate.
+    pub fn coordinates(self, image: ImageType) -> usize {
+        if self.mode == Mode::ImpliedLevel { image.axes() } else { image.coordinates() }
+    }
+
+    /// Whether a reference follows the coordinate.
+    pub fn has_reference(self) -> bool {
+        self.compare && self.mode != Mode::ImpliedLevel
+    }
+
+    /// Whether it gives one float, as opposed to four components.
+    pub fn gives_one_float(self) -> bool {
+        match self.mode {
+            Mode::ImpliedLevel => true,
+            Mode::Biased | Mode::Level | Mode::Gradients => self.compare,
+            Mode::Gather(_) => false,
         }
     }
-
-    /// Whether it needs the four fragments of a quad to reach it together.
-    pub fn needs_quad(self) -> bool {
-        matches!(
-            self,
-            Self::Derivative { .. } | Self::Filter(_, _, Filtering { mode: Mode::Biased | Mode::ImpliedLevel, .. })
-        )
-    }
-}
-
-impl Image {
-    /// The components of a coordinate, without the layer.
-    pub fn axes(self) -> usize {
-        if self.view.is_cube() { 3 } else { self.view.axes() }
-    }
-
-    /// Whether a fetch names a level.
-    pub fn has_levels(self) -> bool {
-        self.storage_level.is_none() && !self.view.is_multisample() && self.view != TextureKind::Buffer
-    }
-}
-
-/// The type that holds a component of this class.
-pub(crate) fn component_type(component: Component) -> Ty {
-    if component == Component::Float { Ty::F32 } else { Ty::U32 }
 }

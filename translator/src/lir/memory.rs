@@ -1,65 +1,96 @@
-//! Memory objects, the accesses that lowering makes to them, and the views that give them a layout.
+//! Memory before it has a layout: objects, and accesses to them by byte offset.
 
 use std::ops::BitOr;
+use std::sync::Arc;
 
 use airlift_abi::binding::BUFFER_COUNT;
 use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::AddressSpace;
-use cranelift_entity::entity_impl;
+use cranelift_entity::PrimaryMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct ObjectId(u32);
-entity_impl!(ObjectId, "object");
+use super::ids::ObjectId;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ViewId(u32);
-entity_impl!(ViewId, "view");
-
-impl ObjectId {
-    /// Memory by device address. Its offsets are `U64`.
-    pub const ADDRESSES: Self = Self(0);
-    /// The table of buffer addresses.
-    pub const ADDRESS_TABLE: Self = Self(1);
-    /// Where threads exchange values and votes.
-    pub const EXCHANGE: Self = Self(2);
-    /// Each thread's count of exchanges (word 0) and of votes (word 1).
-    pub const COUNTERS: Self = Self(3);
-}
+pub(crate) type ObjectTable = PrimaryMap<ObjectId, Object>;
 
 /// Something that a pointer can point into.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Object {
     pub kind: ObjectKind,
-    /// Its size, where the translator decides it.
+    /// Its size, or 0 if the launch decides that.
     pub bytes: u32,
     pub space: AddressSpace,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ObjectKind {
+    /// [`ObjectId::ADDRESSES`].
     Addresses,
+    /// [`ObjectId::ADDRESS_TABLE`].
     AddressTable,
+    /// [`ObjectId::EXCHANGE`].
     Exchange,
+    /// A buffer argument. Its offsets count from the start of its descriptor, which may lie before the buffer's.
     Buffer {
         index: u32,
+        /// Whether no other argument reaches its memory.
         no_alias: bool,
         /// Whether a function constant decides if it exists. A load from it must not fault even so.
         optional: bool,
+        declared: Declared,
     },
     /// A threadgroup global.
     Shared,
     /// A threadgroup argument, by Metal index.
     SharedArgument(u32),
     /// An alloca, or a global that each thread has for itself, with its first contents.
-    Private(Option<Box<[u8]>>),
-    /// A function constant that specialization constants give.
+    Private(Option<Arc<[u8]>>),
+    /// A function constant that specialization constants give, by Metal index.
     Constant(u32),
-    /// A texture or sampler, which has no bytes.
+    /// A texture or sampler, by Metal index. It has an address and no bytes.
     Texture(u32),
     Sampler(u32),
 }
 
+/// What the source says that a buffer holds. It only guides the choice of a type: any access is still allowed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Declared {
+    /// Whether its elements are floats or vectors of them.
+    pub floats: bool,
+    /// The size of its elements, if they are structs.
+    pub struct_size: Option<u32>,
+}
+
+impl Object {
+    /// The objects that [`ObjectId`] has constants for, in their order.
+    pub fn predefined() -> ObjectTable {
+        let mut table = ObjectTable::new();
+        for kind in [ObjectKind::Addresses, ObjectKind::AddressTable, ObjectKind::Exchange] {
+            table.push(Self { kind, bytes: 0, space: AddressSpace::DEVICE });
+        }
+        let counters = ObjectKind::Private(Some([0; 8].into()));
+        table.push(Self { kind: counters, bytes: 8, space: AddressSpace::THREAD });
+        table
+    }
+
+    /// Whether it is memory that Metal's host provides.
+    pub fn is_buffer(&self) -> bool {
+        matches!(self.kind, ObjectKind::Buffer { .. } | ObjectKind::Addresses)
+    }
+
+    /// Whether it is a buffer that no other argument overlaps.
+    pub fn is_no_alias(&self) -> bool {
+        matches!(self.kind, ObjectKind::Buffer { no_alias: true, .. })
+    }
+
+    /// Whether each thread has one for itself.
+    pub fn is_private(&self) -> bool {
+        matches!(self.kind, ObjectKind::Private(_))
+    }
+}
+
 /// What is known about an offset: it is `phase` plus a multiple of `step`, so exact if `step` is 0.
+///
+/// The second float of any element of a `float4` array is at step 16 and phase 4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub step: u32,
@@ -98,6 +129,7 @@ impl Place {
         match gcd(self.step.into(), other.step.into()) {
             0 if distance >= 0 => distance.unsigned_abs() < length,
             0 => distance.unsigned_abs() < other_length,
+            // Both places repeat with this period, so the nearest approach is within one period, ahead or behind.
             step => {
                 let ahead = distance.rem_euclid(step as i64) as u64;
                 ahead < length || step - ahead < other_length
@@ -108,14 +140,16 @@ impl Place {
 
 fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
-        (a, b) = (b, a % b);
+        let remainder = a % b;
+        a = b;
+        b = remainder;
     }
     a
 }
 
 /// Some of Metal's buffers: a bit for each index, and one for memory that the function finds by a device address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct BufferSet(u32);
+pub(crate) struct BufferSet(pub(super) u32);
 
 impl BufferSet {
     pub const NONE: Self = Self(0);
@@ -139,6 +173,8 @@ impl BitOr for BufferSet {
 }
 
 /// An access of 1, 2, 4, 8 or 16 bytes at an address that is a multiple of that size.
+///
+/// Its value travels as `U32` words, the lowest first. A narrow value is zero-extended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Access {
     pub object: ObjectId,
@@ -175,7 +211,7 @@ impl Access {
     }
 }
 
-/// A relaxed atomic operation. A compare-exchange takes (desired, expected).
+/// A relaxed atomic operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AtomicKind {
     pub op: AtomicOp,
@@ -183,55 +219,17 @@ pub(crate) struct AtomicKind {
 }
 
 impl AtomicKind {
-    pub fn relaxed(op: AtomicOp) -> Self {
+    pub fn unsigned(op: AtomicOp) -> Self {
         Self { op, signed: false }
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Scalar {
-    U8,
-    U16,
-    U32,
-    U64,
-    F32,
-}
-
-/// The type of what a view reads and writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Element {
-    pub scalar: Scalar,
-    pub lanes: u32,
-}
-
-impl Element {
-    /// The integers that make up this many bytes.
-    pub fn of_size(bytes: u32) -> Self {
-        match bytes {
-            1 => Self { scalar: Scalar::U8, lanes: 1 },
-            2 => Self { scalar: Scalar::U16, lanes: 1 },
-            _ => Self { scalar: Scalar::U32, lanes: bytes / 4 },
+    /// How many values it takes. Those of a compare-exchange are the desired one and then the expected one.
+    pub fn operands(self) -> usize {
+        use AtomicOp::*;
+        match self.op {
+            Load => 0,
+            Store | Exchange | Add | Sub | Min | Max | And | Or | Xor => 1,
+            CompareExchange => 2,
         }
     }
-
-    pub fn bytes(self) -> u32 {
-        let scalar = match self.scalar {
-            Scalar::U8 => 1,
-            Scalar::U16 => 2,
-            Scalar::U32 | Scalar::F32 => 4,
-            Scalar::U64 => 8,
-        };
-        scalar * self.lanes
-    }
-}
-
-/// One way into a SPIR-V variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct View {
-    /// Which of the layout's variables.
-    pub variable: usize,
-    /// The member, if the variable is an array of structs.
-    pub member: Option<u32>,
-    pub element: Element,
-    pub volatile: bool,
 }

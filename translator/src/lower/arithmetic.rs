@@ -4,8 +4,9 @@ use airlift_air::ir::{BinaryOp, CastOp, FloatPredicate, Inst, IntPredicate, Type
 
 use super::Lowerer;
 use super::values::Class;
+use crate::codegen::{Codegen, Piece};
 use crate::error::Result;
-use crate::lir::{Builder, Piece, Ty, Val, Vals};
+use crate::lir::{Ty, Val, Vals};
 use crate::math::{self, Number};
 
 impl Class {
@@ -40,7 +41,7 @@ impl Lowerer<'_> {
 
     pub(super) fn compare_floats(&mut self, predicate: FloatPredicate, args: &[Value]) -> Result<Vals> {
         let (b, format) = (self.b, self.format(self.type_of(args[0]))?);
-        self.pairwise(args, Ty::Bool, |x, y| math::compare(b, predicate, format, x, y))
+        self.pairwise(args, Ty::BOOL, |x, y| math::compare(b, predicate, format, x, y))
     }
 
     pub(super) fn compare_integers(&mut self, predicate: IntPredicate, args: &[Value]) -> Result<Vals> {
@@ -49,7 +50,7 @@ impl Lowerer<'_> {
             return Ok(Vals::from_slice(&[self.compare_pointers(predicate, args)?]));
         }
         let bits = self.class(ty)?.bits();
-        self.pairwise(args, Ty::Bool, |x, y| compare(b, predicate, bits, x, y))
+        self.pairwise(args, Ty::BOOL, |x, y| compare(b, predicate, bits, x, y))
     }
 
     pub(super) fn cast(&mut self, op: CastOp, value: Value, to: TypeId) -> Result<Vals> {
@@ -91,7 +92,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
+fn integer(b: &Codegen, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
     use BinaryOp::*;
     if bits == 1 {
         return match op {
@@ -139,7 +140,7 @@ fn integer(b: &Builder, op: BinaryOp, bits: u32, x: Val, y: Val) -> Val {
     if whole { result } else { b.mask(result, bits) }
 }
 
-pub(super) fn compare(b: &Builder, predicate: IntPredicate, bits: u32, x: Val, y: Val) -> Val {
+pub(super) fn compare(b: &Codegen, predicate: IntPredicate, bits: u32, x: Val, y: Val) -> Val {
     use IntPredicate::*;
     let signed = matches!(predicate, Sgt | Sge | Slt | Sle);
     let [x, y] = [x, y].map(|x| {

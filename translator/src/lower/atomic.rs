@@ -1,6 +1,7 @@
 //! Atomic operations.
 
 use airlift_abi::Feature;
+use airlift_air::FloatFormat;
 use airlift_air::intrinsic::{AtomicOp, MathOp};
 use airlift_air::ir::{Inst, TypeId};
 
@@ -9,7 +10,7 @@ use super::values::Class;
 use super::{Context, Lowerer};
 use crate::error::{Error, Result};
 use crate::lir::{AtomicKind, ObjectKind, Ty, Val, Vals};
-use crate::math::{self, Format};
+use crate::math::{self};
 
 /// AIR's number for `memory_order_relaxed`.
 const RELAXED: u64 = 0;
@@ -23,7 +24,7 @@ impl Lowerer<'_> {
             _ => 2,
         };
         let class = self.class(if op == AtomicOp::Load { inst.ty } else { self.type_of(args[count - 1]) })?;
-        if !matches!(class, Class::Int(32 | 64) | Class::Float(Format::Float)) {
+        if !matches!(class, Class::Int(32 | 64) | Class::Float(FloatFormat::Float)) {
             return Err(Error::unsupported(format_args!("an atomic operation on {} bits", class.bits())));
         }
         // A compare-exchange has a second order, for when it fails.
@@ -70,14 +71,14 @@ fn update(cx: Context, spot: Spot, kind: AtomicKind, class: Class, operands: &[V
             b.update(access, AtomicKind { op: Add, ..kind }, Ty::F32, offset, &[addend])
         }
         (_, Add | Sub | Min | Max) => {
-            let first = b.update(access, AtomicKind::relaxed(Load), Ty::U32, offset, &[]);
+            let first = b.update(access, AtomicKind::unsigned(Load), Ty::U32, offset, &[]);
             let [old] = b.repeat([first], |[assumed]| {
                 let (x, y) = (b.float(assumed), operands[0]);
                 let new = match kind.op {
                     Add => b.fadd(x, y),
                     Sub => b.fsub(x, y),
-                    Min => math::function(b, MathOp::Min, false, Format::Float, &[x, y])[0],
-                    _ => math::function(b, MathOp::Max, false, Format::Float, &[x, y])[0],
+                    Min => math::function(b, MathOp::Min, false, FloatFormat::Float, &[x, y])[0],
+                    _ => math::function(b, MathOp::Max, false, FloatFormat::Float, &[x, y])[0],
                 };
                 let seen = b.update(
                     access,

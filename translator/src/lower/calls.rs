@@ -1,7 +1,7 @@
 //! Calls of helpers and of intrinsics.
 
+use airlift_abi::Workaround;
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Stage, Workaround};
 use airlift_air::intrinsic::{IntOp, Intrinsic, MathOp, NumberKind, describe_missing};
 use airlift_air::ir::{self, FuncId, Function, Inst, Module, TypeId, Value};
 use smallvec::SmallVec;
@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Lowerer;
 use super::values::Class;
 use crate::error::{Error, Result};
-use crate::lir::{Barrier, GraphicsOp, ObjectKind, Op, Ty, Val, Vals};
+use crate::lir::{Barrier, ObjectKind, Op, StageOp, Ty, Val, Vals};
 use crate::math;
 use crate::simplify::address::constant_address;
 
@@ -91,7 +91,7 @@ impl Lowerer<'_> {
             Intrinsic::Fence => self.fence(),
             Intrinsic::Texture(call) => return self.texture(call, inst),
             Intrinsic::Derivative(derivative) => return self.derivative(derivative, inst),
-            Intrinsic::Discard => _ = b.effect(Op::Graphics(GraphicsOp::Discard), Ty::Void, &[]),
+            Intrinsic::Discard => _ = b.op(Op::Stage(StageOp::Discard), Ty::VOID, &[]),
             Intrinsic::Hint
             | Intrinsic::Trap
             | Intrinsic::NullEvent
@@ -103,10 +103,10 @@ impl Lowerer<'_> {
 
     /// Where a fence waits, a real barrier beside it makes every thread go round the loops that hold it.
     pub(super) fn fence(&self) {
-        if self.b.needs(Workaround::WaitingFences) && self.cx.entry.stage == Stage::Kernel {
+        if self.b.needs(Workaround::WaitingFences) && self.cx.stage.has_threadgroups {
             self.b.barrier(Barrier::Workgroup);
         }
-        self.b.barrier(Barrier::Memory);
+        self.b.barrier(Barrier::Fence);
     }
 
     pub(super) fn element_alignment(&self, ty: TypeId) -> u32 {

@@ -134,20 +134,20 @@ impl Lowerer<'_> {
         let Op::Phi(blocks) = &inst.op else { return Ok(()) };
         let mut inputs: Vec<_> = blocks.iter().zip(&inst.args).collect();
         inputs.sort_unstable_by_key(|input| input.0);
-        let (parts, predecessors) = (self.parts(inst.ty)?, b.current().blocks[block].predecessors.clone());
+        let (parts, predecessors) = (self.parts(inst.ty)?, b.predecessors(block));
         for from in predecessors {
             let at = origins.get(&from).and_then(|origin| inputs.binary_search_by_key(&origin, |input| input.0).ok());
             let input = *inputs[at.ok_or_else(|| Error::internal("a phi lacks an input"))?].1;
             if let Some(phi) = self.offsets[id] {
                 let offset = self.offset(input);
-                b.current().nodes[phi].args.push(offset);
+                b.add_incoming(phi, offset);
             }
             let input = self.value(input)?;
             for ((&phi, value), part) in self.insts[id].iter().zip(input).zip(parts.iter()) {
                 // Even an undefined integer must have no bits above its width.
                 let narrow = matches!(part.class, Class::Int(2..32));
                 let value = if narrow && b.is_undef(value) { b.constant(Ty::U32, 0) } else { value };
-                b.current().nodes[phi].args.push(value);
+                b.add_incoming(phi, value);
             }
         }
         Ok(())

@@ -6,9 +6,9 @@ use super::memory::Spot;
 use super::pointer::Pointer;
 use super::values::Class;
 use super::{Context, Lowerer};
+use crate::analysis::pointers::compares_operands;
 use crate::error::{Error, Result};
 use crate::lir::{Ty, Val, Vals};
-use crate::pointers::compares_operands;
 
 /// The most pieces that are moved without a loop. They are all loaded before any is stored.
 const MAX_UNROLLED: u64 = 64;
@@ -39,7 +39,7 @@ fn transfer(cx: Context, to: &Pointer, align: u32, source: Source, length: Val, 
         Source::Memory(from, align) => from.alignment(cx, align),
         Source::Byte(_) => 4,
     };
-    let unit = 1 << (b.maybe(length) as u32 | align | source_align | 4).trailing_zeros();
+    let unit = 1 << (b.possible_bits(length) as u32 | align | source_align | 4).trailing_zeros();
     let class = Class::Int(8 * unit);
     let repeated = |byte| b.mask(b.mul(byte, 0x0101_0101), 8 * unit);
     let count = b.udiv(length, unit);
@@ -114,7 +114,7 @@ impl Lowerer<'_> {
     fn element(&mut self, args: &[Value]) -> Result<(Val, u32)> {
         let (size, align) = (self.word(args[0], false)?, self.word(args[1], false)?);
         let align = self.b.as_constant(align).map_or(1, |align| align as u32);
-        Ok((size, 1 << (align | self.b.maybe(size) as u32 | 16).trailing_zeros()))
+        Ok((size, 1 << (align | self.b.possible_bits(size) as u32 | 16).trailing_zeros()))
     }
 
     pub(super) fn pair(&mut self, value: Value) -> Result<[Val; 2]> {

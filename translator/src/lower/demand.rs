@@ -6,7 +6,7 @@ use airlift_air::ir::{CastOp, Inst, InstId, Op, Type, Value};
 use cranelift_entity::EntitySet;
 
 use super::Lowerer;
-use crate::pointers::{accessed_operands, compares_operands};
+use crate::analysis::pointers::{accessed_operands, compares_operands};
 
 /// Whether an instruction with a pointer as its result computes each form of it from the same form of its operands.
 pub(super) fn moves_pointer(inst: &Inst) -> bool {

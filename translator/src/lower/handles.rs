@@ -10,9 +10,10 @@ use airlift_air::intrinsic::{TextureCall, TextureOp};
 use airlift_air::ir::Value;
 
 use super::Lowerer;
+use crate::analysis::pointers::Candidates as Objects;
+use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{Builder, Image, ObjectId, ObjectKind, Sampler, Val, Vals};
-use crate::pointers::Candidates as Objects;
+use crate::lir::{Image, ObjectId, ObjectKind, Sampler, Val, Vals};
 
 /// The most copies of one operation.
 const MAX_CANDIDATES: usize = 256;
@@ -30,7 +31,7 @@ struct Handle {
 /// Runs `operation` for the candidate that is meant. With `together`, it runs for all of them, since a
 /// branch would part the quad that an implied level needs.
 pub(super) fn choose<T: Copy>(
-    b: &Builder,
+    b: &Codegen,
     candidates: &[(Val, T)],
     together: bool,
     operation: &dyn Fn(T) -> Vals,
@@ -47,7 +48,7 @@ pub(super) fn choose<T: Copy>(
 }
 
 /// Whether the handle is one of the candidates. If it is not, [`choose`] takes the last.
-pub(super) fn is_any<T>(b: &Builder, candidates: &[(Val, T)]) -> Val {
+pub(super) fn is_any<T>(b: &Codegen, candidates: &[(Val, T)]) -> Val {
     candidates.iter().fold(b.bool(false), |any, candidate| b.or(any, candidate.0))
 }
 

@@ -9,11 +9,12 @@ use std::cell::Cell;
 use airlift_abi::Feature;
 use airlift_air::intrinsic::Reduction;
 
-use super::Threads;
-use crate::lir::{Access, Barrier, Builder, Combine, ObjectId, Op, SubgroupOp, Ty, Val, Vals};
+use crate::codegen::Codegen;
+use crate::codegen::Threads;
+use crate::lir::{Access, Barrier, Combine, ObjectId, Op, SubgroupOp, Ty, Val, Vals};
 
 pub(crate) struct Lanes<'a> {
-    pub(super) b: &'a Builder<'a>,
+    pub(super) b: &'a Codegen<'a>,
     pub threads: Threads<'a>,
     /// How many planes of the exchange area are in use.
     pub planes: Cell<u32>,
@@ -37,8 +38,8 @@ pub(super) enum Extent {
 }
 
 impl<'a> Lanes<'a> {
-    pub fn new(threads: Threads<'a>) -> Self {
-        Self { b: threads.b, threads, planes: Cell::default(), active: Cell::default() }
+    pub fn new(b: &'a Codegen<'a>, threads: Threads<'a>) -> Self {
+        Self { b, threads, planes: Cell::default(), active: Cell::default() }
     }
 
     pub(super) fn lane(&self) -> Val {
@@ -46,7 +47,7 @@ impl<'a> Lanes<'a> {
     }
 
     pub(super) fn is_emulated(&self) -> bool {
-        self.threads.subgroup.is_none()
+        self.threads.model.subgroup_size.is_none()
     }
 
     pub(super) fn reserve(&self, planes: u32) {
@@ -65,7 +66,7 @@ impl<'a> Lanes<'a> {
         let (b, threads) = (self.b, self.threads);
         self.reserve(1 + 2 * words.len() as u32);
         let start = b.routine("exchange", filler, &[&[b.bool(true)], words].concat(), |args| {
-            let (counter, plane) = (Access::new(ObjectId::COUNTERS, 4), b.mul(threads.room(), 4));
+            let (counter, plane) = (Access::new(ObjectId::COUNTERS, 4), b.mul(threads.plane_words(), 4));
             let turn = b.load(counter, b.u32(0))[0];
             b.store(counter, b.u32(0), &[b.xor(turn, 1)]);
             let first = b.mul(b.add(turn, 1), plane);
@@ -81,7 +82,7 @@ impl<'a> Lanes<'a> {
     }
 
     fn first_thread(&self) -> Val {
-        self.b.and(self.threads.index(), !(self.threads.width - 1))
+        self.b.and(self.threads.index(), !(self.threads.model.simd_width - 1))
     }
 
     /// How many lanes this simdgroup has, or more if it is whole.
@@ -94,7 +95,7 @@ impl<'a> Lanes<'a> {
         let (b, threads) = (self.b, self.threads);
         match offer {
             Offer::Memory(start) => {
-                let offset = b.add(b.add(*start, b.mul(threads.room(), 8 * word as u32)), b.mul(lane, 4));
+                let offset = b.add(b.add(*start, b.mul(threads.plane_words(), 8 * word as u32)), b.mul(lane, 4));
                 b.load(Access::new(ObjectId::EXCHANGE, 4), offset)[0]
             }
             Offer::Registers(words) => b.subgroup(SubgroupOp::Shuffle, &[words[word], b.add(self.first_lane(), lane)]),
@@ -103,9 +104,9 @@ impl<'a> Lanes<'a> {
 
     /// Where the simdgroup starts in its subgroup.
     fn first_lane(&self) -> Val {
-        match self.threads.subgroup == Some(self.threads.width) {
+        match self.threads.model.subgroup_size == Some(self.threads.model.simd_width) {
             true => self.b.u32(0),
-            false => self.b.and(self.threads.in_subgroup(), !(self.threads.width - 1)),
+            false => self.b.and(self.threads.in_subgroup(), !(self.threads.model.simd_width - 1)),
         }
     }
 
@@ -138,13 +139,12 @@ impl<'a> Lanes<'a> {
 
     /// A bit for each active lane in which `condition` holds.
     pub(super) fn ballot(&self, condition: Val) -> Val {
-        let (b, width) = (self.b, self.threads.width);
-        let Some(size) = self.threads.subgroup else {
+        let (b, width) = (self.b, self.threads.model.simd_width);
+        let Some(size) = self.threads.model.subgroup_size else {
             let bit = b.select(condition, b.shl(1, self.lane()), 0);
             return self.combine(Combine { op: Reduction::Or, signed: false }, bit, width, Extent::All);
         };
-        let (words, first) =
-            (b.several(Op::Subgroup(SubgroupOp::Ballot), &[Ty::U32; 4], &[condition], false), self.first_lane());
+        let (words, first) = (b.op_with_words(Op::Subgroup(SubgroupOp::Ballot), 4, &[condition]), self.first_lane());
         let choose = |word, index: u32| b.select(b.eq(b.shr(first, 5), index), words[index as usize], word);
         b.mask(b.shr((1..size.div_ceil(32).min(4)).fold(words[0], choose), b.and(first, 31)), width)
     }
@@ -154,9 +154,9 @@ impl<'a> Lanes<'a> {
         let (b, ty) = (self.b, self.b.ty(value));
         let native = match extent {
             _ if ty == Ty::U64 || self.is_emulated() => None,
-            Extent::All if self.threads.subgroup == Some(group) => Some(SubgroupOp::Reduce(how)),
+            Extent::All if self.threads.model.subgroup_size == Some(group) => Some(SubgroupOp::Reduce(how)),
             Extent::All if b.has(Feature::SubgroupClustered) => Some(SubgroupOp::ClusteredReduce(how, group)),
-            _ if self.threads.subgroup != Some(group) => None,
+            _ if self.threads.model.subgroup_size != Some(group) => None,
             Extent::Through => Some(SubgroupOp::InclusiveScan(how)),
             _ => Some(SubgroupOp::ExclusiveScan(how)),
         };
@@ -218,7 +218,7 @@ pub(super) fn identity(how: Combine, ty: Ty) -> u64 {
     }
 }
 
-fn apply(b: &Builder, how: Combine, x: Val, y: Val) -> Val {
+fn apply(b: &Codegen, how: Combine, x: Val, y: Val) -> Val {
     match (how.op, b.ty(x) == Ty::F32) {
         (Reduction::Sum, true) => b.fadd(x, y),
         (Reduction::Product, true) => b.fmul(x, y),

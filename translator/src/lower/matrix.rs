@@ -3,6 +3,7 @@
 //! From the lowest up, the bits of a lane's number are column bit 1, row bits 0 and 1, column bit 2
 //! and row bit 2.
 
+use airlift_air::FloatFormat;
 use airlift_air::intrinsic::{MatrixAddressing, MatrixOp};
 use airlift_air::ir::{Inst, TypeId, Value};
 
@@ -10,7 +11,7 @@ use super::Lowerer;
 use super::pointer::Pointer;
 use crate::error::{Error, Result};
 use crate::lir::{Ty, Val, Vals};
-use crate::math::{self, Format};
+use crate::math::{self};
 
 const ROW_BITS: u32 = 0b10110;
 const COLUMN_BITS: u32 = 0b01001;
@@ -25,7 +26,7 @@ pub(super) enum Side {
 impl Lowerer<'_> {
     pub(super) fn matrix(&mut self, op: MatrixOp, inst: &Inst) -> Result<Vals> {
         let (cx, b, args) = (self.cx, self.b, &inst.args[..]);
-        if cx.lanes.threads.width != 32 {
+        if cx.lanes.threads.model.simd_width != 32 {
             return Err(Error::unsupported("a matrix in a simdgroup of fewer than 32 lanes"));
         }
         let cells = match op {
@@ -87,7 +88,7 @@ impl Lowerer<'_> {
         let (b, format) = (self.b, self.format(ty)?);
         let (left, right) = (self.cells(args[0])?, self.cells(args[1])?);
         let start = args.get(2).map_or(Ok([b.f32(-0.0); 2]), |&addend| self.cells(addend))?;
-        let all_half = format == Format::Half && args.iter().all(|&arg| self.type_of(arg) == ty);
+        let all_half = format == FloatFormat::Half && args.iter().all(|&arg| self.type_of(arg) == ty);
         let step = |x: Val, y: Val, sum: Val| match all_half {
             true => math::widen(b, format, math::narrow(b, format, b.mul_add(x, y, sum))),
             false => b.mul_add(x, y, sum),

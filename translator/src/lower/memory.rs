@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 use super::pointer::{Pointer, Position};
 use super::values::{Class, Part};
 use super::{Context, Lowerer};
+use crate::codegen::Piece;
 use crate::error::{Error, Result};
-use crate::lir::{Access, BufferSet, ObjectId, ObjectKind, Piece, Place, Val, Vals};
-use crate::pointers::VARIABLES_HIGH;
+use crate::lir::{Access, BufferSet, ObjectId, ObjectKind, Place, Val, Vals};
+use crate::resources::VARIABLES_HIGH;
 use crate::simplify::address::align_at;
 
 /// Device addresses below this are an offset from the null pointer.

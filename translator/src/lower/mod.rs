@@ -11,7 +11,6 @@ mod control;
 mod copies;
 mod demand;
 mod handles;
-mod ids;
 mod lanes;
 mod matrix;
 mod memory;
@@ -22,47 +21,87 @@ mod simd;
 mod stage;
 mod texture;
 mod values;
-mod votes;
 
 pub(crate) use calls::check_callees;
-pub(crate) use ids::Threads;
-pub(crate) use lanes::Lanes;
-pub(crate) use recall::Recall;
 
 use std::rc::Rc;
 
+use airlift_abi::Profile;
 use airlift_air::entry::Entry;
 use airlift_air::ir::{self, ConstId, FuncId, Inst, InstId, Module, Op, TypeId, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::pointers::PointsTo;
+use crate::codegen::{Codegen, Threads};
 use crate::error::{Error, Result};
-use crate::graphics::{Handles, Interface};
-use crate::lir::{self, Builder, FuncRef, Val, Vals};
-use crate::pointers::{Objects, PointsTo};
+use crate::lir::{self, Code, FuncRef, Memory, Origin, Phase, Program, ThreadModel, Ty, Val, Vals};
+use crate::resources::{Handles, Objects};
+use crate::stages::{Interface, Rules};
+use lanes::Lanes;
+use recall::Recall;
 use values::Part;
 
-/// What the functions of one translation share.
+/// A simplified module, and all that has been found out and decided about it.
 #[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub b: &'a Builder<'a>,
+pub(crate) struct Input<'a> {
     pub module: &'a Module,
     pub entry: &'a Entry,
+    pub stage: &'a Rules,
+    /// The functions to lower, callees first. The last is the entry point.
+    pub functions: &'a [FuncId],
+    /// What is known about the pointers of each of them.
+    pub points: &'a [PointsTo],
     pub objects: &'a Objects,
     pub handles: &'a Handles,
     pub interface: &'a Interface,
-    pub lanes: &'a Lanes<'a>,
-    pub recall: &'a Recall,
+    pub threads: ThreadModel,
     /// Whether pointers into buffers are device addresses.
     pub addresses: bool,
+    pub profile: &'a Profile,
     pub budget: usize,
 }
 
+pub(crate) fn lower(input: Input) -> Result<Program> {
+    let Input { module, entry, stage, objects, handles, interface, threads, addresses, budget, .. } = input;
+    let mut code = Code::default();
+    let mut helpers = Helpers::new();
+    let exchange_planes = Codegen::extend(&mut code, input.profile, |b| -> Result<u32> {
+        let lanes = &Lanes::new(b, Threads { b, model: threads });
+        let recall = &Recall::default();
+        let cx = Context { b, module, entry, stage, objects, handles, interface, lanes, recall, addresses, budget };
+        for (&id, points) in input.functions.iter().zip(input.points) {
+            helpers[id] = Some(b.define(lower_function(cx, id, points, &helpers)?));
+        }
+        Ok(lanes.planes.get())
+    })?;
+    let entry = helpers[entry.function].ok_or_else(|| Error::internal("the entry point was not lowered"))?;
+    let memory = Memory::new(objects.table.clone());
+    Ok(Program { phase: Phase::Graph, threads, exchange_planes, memory, code, entry })
+}
+
+/// What the functions of one translation share.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    b: &'a Codegen<'a>,
+    module: &'a Module,
+    entry: &'a Entry,
+    stage: &'a Rules,
+    objects: &'a Objects,
+    handles: &'a Handles,
+    interface: &'a Interface,
+    lanes: &'a Lanes<'a>,
+    recall: &'a Recall,
+    /// Whether pointers into buffers are device addresses.
+    addresses: bool,
+    budget: usize,
+}
+
 /// The helpers that are lowered already.
-pub(crate) type Helpers = SecondaryMap<FuncId, Option<FuncRef>>;
+type Helpers = SecondaryMap<FuncId, Option<FuncRef>>;
 
 struct Lowerer<'a> {
-    b: &'a Builder<'a>,
+    b: &'a Codegen<'a>,
     cx: Context<'a>,
     function: &'a ir::Function,
     is_entry: bool,
@@ -80,7 +119,7 @@ struct Lowerer<'a> {
     gathered: FxHashMap<(usize, [Val; 2], matrix::Side), Vals>,
 }
 
-pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helpers) -> Result<lir::Function> {
+fn lower_function(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helpers) -> Result<lir::Function> {
     cx.recall.forget();
     let function = &cx.module.functions[id];
     let is_entry = id == cx.entry.function;
@@ -103,7 +142,18 @@ pub(crate) fn lower(cx: Context, id: FuncId, points: &PointsTo, helpers: &Helper
     let shapes = function.params.iter().filter(|_| !is_entry).map(|param| this.parts(param.ty));
     let shapes = shapes.collect::<Result<Vec<_>>>()?;
     let types: Vec<_> = shapes.iter().flat_map(|parts| parts.iter().map(|part| part.class.ty())).collect();
-    let (lowered, result) = cx.b.function(&types, |params| {
+    // The entry point writes its result to its outputs.
+    let results: Vec<Ty> =
+        if is_entry { Vec::new() } else { this.parts(function.result)?.iter().map(|part| part.class.ty()).collect() };
+    let origin = if is_entry { Origin::Entry } else { Origin::Helper };
+    let declaration = lir::Function {
+        name: function.name.clone().into(),
+        origin,
+        params: types,
+        results,
+        ..lir::Function::default()
+    };
+    let (lowered, result) = cx.b.build_graph(declaration, |params| {
         let mut params = params.iter().copied();
         this.params = match is_entry {
             true => this.arguments()?,
@@ -134,7 +184,7 @@ impl Lowerer<'_> {
             Op::Select => self.select(args),
             Op::Freeze => self.freeze(args[0]),
             Op::Phi(_) => {
-                Ok(self.parts(inst.ty)?.iter().map(|part| self.b.effect(lir::Op::Phi, part.class.ty(), &[])).collect())
+                Ok(self.parts(inst.ty)?.iter().map(|part| self.b.op(lir::Op::Phi, part.class.ty(), &[])).collect())
             }
             Op::Alloca { .. } => {
                 let object = self.points.allocas[id].ok_or_else(|| Error::internal("an alloca has no object"))?;

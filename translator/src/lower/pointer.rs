@@ -10,10 +10,11 @@ use airlift_air::ir::{AddressSpace, CastOp, Inst, InstId, IntPredicate, Op, Type
 use super::arithmetic::compare;
 use super::values::Class;
 use super::{Context, Lowerer};
+use crate::analysis::pointers::Candidates;
+use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{self, Access, Builder, ObjectId, ObjectKind, Ty, Val, Vals};
+use crate::lir::{self, Access, ObjectId, ObjectKind, Ty, Val, Vals};
 use crate::math;
-use crate::pointers::Candidates;
 use crate::simplify::address::{Displacement, constant_address};
 
 /// One form of a pointer.
@@ -26,7 +27,7 @@ pub(super) enum Position {
 }
 
 impl Position {
-    fn plus(self, b: &Builder, bytes: i64) -> Self {
+    fn plus(self, b: &Codegen, bytes: i64) -> Self {
         match self {
             Self::Offset(offset) => Self::Offset(b.add(offset, bytes as u32)),
             Self::Address(words) => Self::sum(b, words, b.u64(bytes as u64)),
@@ -34,7 +35,7 @@ impl Position {
     }
 
     /// `index` strides further on. It is a signed `U32` or a `U64`.
-    fn indexed(self, b: &Builder, index: Val, stride: u64) -> Self {
+    fn indexed(self, b: &Codegen, index: Val, stride: u64) -> Self {
         let is_wide = b.ty(index) == Ty::U64;
         match self {
             Self::Offset(offset) => {
@@ -48,7 +49,7 @@ impl Position {
         }
     }
 
-    fn sum(b: &Builder, [low, high]: [Val; 2], amount: Val) -> Self {
+    fn sum(b: &Codegen, [low, high]: [Val; 2], amount: Val) -> Self {
         let sum = b.add(b.pack(low, high), amount);
         Self::Address([b.low(sum), b.high(sum)])
     }
@@ -69,7 +70,7 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn plus(&self, b: &Builder, bytes: i64) -> Self {
+    pub fn plus(&self, b: &Codegen, bytes: i64) -> Self {
         Self {
             position: self.position.plus(b, bytes),
             candidates: self.candidates.moved(|offsets| offsets.plus(bytes)),
@@ -77,7 +78,7 @@ impl Pointer {
     }
 
     /// `index` strides further on. It is a signed `U32` or a `U64`.
-    pub fn indexed(&self, b: &Builder, index: Val, stride: u64) -> Self {
+    pub fn indexed(&self, b: &Codegen, index: Val, stride: u64) -> Self {
         match b.as_constant(index) {
             Some(index @ ..0x8000_0000) => self.plus(b, index.wrapping_mul(stride) as i64),
             _ => Self {
@@ -167,7 +168,7 @@ impl Lowerer<'_> {
         Ok(self.points.candidates(self.cx.objects, pointer, self.space(pointer)?))
     }
 
-    /// One of the [operands that an instruction accesses](crate::pointers::accessed_operands).
+    /// One of the [operands that an instruction accesses](crate::analysis::pointers::accessed_operands).
     pub(super) fn pointer(&mut self, value: Value) -> Result<Pointer> {
         let candidates = self.candidates(value)?;
         let position = match self.origin(value) {
@@ -185,7 +186,7 @@ impl Lowerer<'_> {
         let Some(object) = self.origin(Value::Inst(id)) else { return Ok(address) };
         self.offsets[id] = Some(match inst.op {
             Op::Gep { source, .. } => self.displace(Position::Offset(self.offset(args[0])), source, args)?[0],
-            Op::Phi(_) => b.effect(lir::Op::Phi, Ty::U32, &[]),
+            Op::Phi(_) => b.op(lir::Op::Phi, Ty::U32, &[]),
             Op::Select => b.select(self.scalar(args[0])?, self.offset(args[1]), self.offset(args[2])),
             _ if super::demand::moves_pointer(inst) => self.offset(args[0]),
             _ => self.cx.offset_in(object, address[0]),

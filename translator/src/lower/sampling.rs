@@ -1,15 +1,15 @@
 //! Samples and gathers.
 
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Filter, SamplerState, Stage};
+use airlift_abi::{Filter, SamplerState};
 use airlift_air::intrinsic::TextureOp;
-use rspirv::spirv::GlslStd450Op;
 
 use super::Lowerer;
 use super::handles::choose;
 use super::texture::{MAX_LEVELS, Operands, size};
+use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{Builder, Filtering, GraphicsOp, Image, Mode, Op, Sampler, Ty, Val, Vals, component_type};
+use crate::lir::{self, Filtering, Image, Mode, Op, Prim, Sampler, Ty, Val, Vals};
 
 /// A pixel coordinate at the start of a texel grows by this part of itself and of the size. It could otherwise
 /// end up just short of that texel: dividing by the size rounds, and NVIDIA's samplers drop the lowest bits.
@@ -19,7 +19,7 @@ const TEXEL_START: f32 = 1.0 / 256.0;
 
 /// One sample or gather, with its texture and sampler chosen.
 struct Lookup<'a> {
-    b: &'a Builder<'a>,
+    b: &'a Codegen<'a>,
     operands: &'a Operands,
     image: Image,
     sampler: Sampler,
@@ -53,7 +53,7 @@ impl Lowerer<'_> {
         if call.kind.is_cube() && at.gradients.is_some() && least_level(b, operands).is_some() {
             return Err(Error::unsupported("a least level of detail together with the gradients of a cube"));
         }
-        let in_quads = self.cx.entry.stage == Stage::Fragment;
+        let in_quads = self.cx.stage.has_quads;
         let explicit = operands.scalar(at.explicit).is_none_or(|flag| b.as_constant(flag) == Some(1));
         Ok(choose(b, pairs, in_quads && !explicit, &|(image, sampler)| {
             Lookup { b, operands, image, sampler, state: state(sampler), in_quads, fixed_offset, offset: &offset }.run()
@@ -62,14 +62,14 @@ impl Lowerer<'_> {
 }
 
 /// A least level of 0 changes nothing, since every level up to 0 magnifies.
-fn least_level(b: &Builder, operands: &Operands) -> Option<Val> {
+fn least_level(b: &Codegen, operands: &Operands) -> Option<Val> {
     operands.scalar(operands.call.operands.min_level).filter(|&level| b.as_constant(level) != Some(0))
 }
 
 /// The `ratio` of a coordinate in `pixels` to the size, moved by [`NUDGE`] where it needs that.
-fn nudged(b: &Builder, pixels: Val, ratio: Val) -> Val {
-    let moved = b.mul_add(b.fadd(b.glsl(GlslStd450Op::FAbs, &[ratio]), 1.0), NUDGE, ratio);
-    b.select(b.flt(b.glsl(GlslStd450Op::Fract, &[pixels]), TEXEL_START), moved, ratio)
+fn nudged(b: &Codegen, pixels: Val, ratio: Val) -> Val {
+    let moved = b.mul_add(b.fadd(b.apply(Prim::FAbs, &[ratio]), 1.0), NUDGE, ratio);
+    b.select(b.flt(b.apply(Prim::Fract, &[pixels]), TEXEL_START), moved, ratio)
 }
 
 impl Lookup<'_> {
@@ -84,7 +84,7 @@ impl Lookup<'_> {
         }
         let least = least_level(b, operands);
         let at_level = |level| {
-            let level = least.map_or(level, |least| b.glsl(GlslStd450Op::NMax, &[level, least]));
+            let level = least.map_or(level, |least| b.apply(Prim::FMax, &[level, least]));
             // lavapipe makes an integer of the level before it clamps it, which can overflow.
             let last = f32::from(MAX_LEVELS);
             self.emit(Mode::Level, &place, &[b.select(b.flt(last, level), last, level)])
@@ -147,14 +147,14 @@ impl Lookup<'_> {
             let texels = gradient.iter().zip(self.sizes()).map(|(&axis, size)| b.fmul(axis, size));
             texels.fold(b.f32(f32::MIN_POSITIVE), |sum, axis| b.mul_add(axis, axis, sum))
         });
-        b.fmul(b.glsl(GlslStd450Op::Log2, &[b.glsl(GlslStd450Op::NMax, &[x, y])]), 0.5)
+        b.fmul(b.apply(Prim::Log2, &[b.apply(Prim::FMax, &[x, y])]), 0.5)
     }
 
     fn emit(&self, mode: Mode, place: &[Val], rest: &[Val]) -> Vals {
         let (b, at, mut args) = (self.b, self.operands.call.operands, Vals::from_slice(place));
         let reference = self.operands.scalar(at.reference);
         let mut filtering = Filtering { mode, compare: reference.is_some(), offset: [0; 3] };
-        let mut results = &[component_type(self.image.component); 4][..];
+        let mut results = &[Ty::of_component(self.image.component); 4][..];
         if mode == Mode::ImpliedLevel {
             results = &[Ty::F32];
         } else {
@@ -165,6 +165,7 @@ impl Lookup<'_> {
                 results = &results[..1];
             }
         }
-        b.several(Op::Graphics(GraphicsOp::Filter(self.image, self.sampler, filtering)), results, &args, false)
+        args.insert(0, b.op(Op::Sampler(self.sampler), Ty::SAMPLER, &[]));
+        b.texture(lir::TextureOp::Filter(filtering), self.image, results, &args)
     }
 }

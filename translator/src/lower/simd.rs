@@ -1,24 +1,24 @@
 //! Metal's simd and quad operations. A quad is a group of four lanes of a simdgroup.
 
+use airlift_air::FloatFormat;
 use airlift_air::intrinsic::{Reduction, SimdOp};
 use airlift_air::ir::{Inst, Value};
-use rspirv::spirv::GlslStd450Op;
 
 use super::Lowerer;
 use super::lanes::{Extent, identity};
 use super::values::Class;
 use crate::error::{Error, Result};
-use crate::lir::{Combine, Ty, Val, Vals};
+use crate::lir::{Combine, Prim, Ty, Val, Vals};
 use crate::math;
 
 impl Lowerer<'_> {
     pub(super) fn simd(&mut self, op: SimdOp, quad: bool, signed: bool, inst: &Inst) -> Result<Vals> {
         let (b, lanes, args) = (self.b, self.cx.lanes, &inst.args[..]);
-        let group = if quad { 4 } else { lanes.threads.width };
+        let group = if quad { 4 } else { lanes.threads.model.simd_width };
         let own = b.and(lanes.lane(), group - 1);
         let first = if quad { b.and(lanes.lane(), !3) } else { b.u32(0) };
         let of_group = |mask: Val| b.mask(b.shr(mask, first), group);
-        let lowest = || b.glsl(GlslStd450Op::FindILsb, &[of_group(lanes.active())]);
+        let lowest = || b.apply(Prim::FindLsb, &[of_group(lanes.active())]);
         let class = self.class(inst.ty)?;
         let mask = |mask: Val| math::convert(b, Class::Int(32).number(false), class.number(false), mask);
         let scalar = match op {
@@ -83,7 +83,7 @@ impl Lowerer<'_> {
             Class::Float(_) if matches!(how.op, Reduction::And | Reduction::Or | Reduction::Xor) => {
                 return Err(Error::invalid("a bitwise simd operation has a float operand"));
             }
-            Class::Float(_) => Class::Float(math::Format::Float),
+            Class::Float(_) => Class::Float(FloatFormat::Float),
             Class::Int(bits) => Class::Int(if bits > 32 { 64 } else { 32 }),
         };
         let element = |x: Val| {
@@ -94,7 +94,7 @@ impl Lowerer<'_> {
                 let numbers = b.mask(b.shr(lanes.ballot(b.not(is_nan)), first), group);
                 let total =
                     lanes.combine(how, b.select(is_nan, b.constant(Ty::F32, identity(how, Ty::F32)), x), group, extent);
-                b.select(b.eq(numbers, 0), f32::NAN, math::as_compared(b, math::Format::Float, total))
+                b.select(b.eq(numbers, 0), f32::NAN, math::as_compared(b, FloatFormat::Float, total))
             } else {
                 lanes.combine(how, x, group, extent)
             };

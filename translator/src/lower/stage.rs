@@ -5,17 +5,17 @@ use airlift_abi::{Component, Port, StageVariable, SystemValue};
 use airlift_air::entry::component_of;
 use airlift_air::intrinsic::Derivative;
 use airlift_air::ir::{Inst, Type, TypeId};
-use rspirv::spirv::GlslStd450Op;
 
 use super::Lowerer;
 use super::values::Class;
+use crate::codegen::Codegen;
 use crate::error::Result;
-use crate::lir::{Builder, GraphicsOp, Op, Ty, Val, Vals, component_type};
+use crate::lir::{Axis, Op, Prim, StageOp, StageSlot, Ty, Val, Vals};
 use crate::math;
 
 impl Class {
     /// A scalar as the 32 bits that images and the interface hold.
-    pub(super) fn to_component(self, b: &Builder, scalar: Val, signed: bool) -> Val {
+    pub(super) fn to_component(self, b: &Codegen, scalar: Val, signed: bool) -> Val {
         match self {
             Self::Float(format) => math::widen(b, format, scalar),
             Self::Int(1) => b.select(scalar, 1, 0),
@@ -24,7 +24,7 @@ impl Class {
         }
     }
 
-    pub(super) fn of_component(self, b: &Builder, component: Val) -> Val {
+    pub(super) fn of_component(self, b: &Codegen, component: Val) -> Val {
         match self {
             Self::Float(format) => math::narrow(b, format, component),
             Self::Int(1) => b.ne(component, 0),
@@ -40,8 +40,8 @@ impl Lowerer<'_> {
         let Some((id, input)) = inputs.find(|(_, input)| input.position as usize == position) else {
             return self.undefined(ty);
         };
-        let types = &[component_type(input.component); 4][..input.components as usize];
-        let components = self.b.several(Op::Graphics(GraphicsOp::Input(id)), types, &[], false);
+        let types = &[Ty::of_component(input.component); 4][..input.components as usize];
+        let components = self.b.op_with_results(Op::Stage(StageOp::Input(slot(id, input))), types, &[]);
         Ok(self.parts(ty)?.iter().zip(components).map(|(part, it)| part.class.of_component(self.b, it)).collect())
     }
 
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
                 }
             }
             adjust(b, output, &mut components);
-            b.effect(Op::Graphics(GraphicsOp::Output(id as u32)), Ty::Void, &components);
+            b.op(Op::Stage(StageOp::Output(slot(id as u32, output))), Ty::VOID, &components);
             written.push(components);
         }
         Ok(())
@@ -74,12 +74,12 @@ impl Lowerer<'_> {
         let (b, format) = (self.b, self.format(inst.ty)?);
         let each = |scalar| {
             let wide = math::widen(b, format, scalar);
-            let along = |y| b.effect(Op::Graphics(GraphicsOp::Derivative { y }), Ty::F32, &[wide]);
-            let magnitude = |y| b.glsl(GlslStd450Op::FAbs, &[along(y)]);
+            let along = |axis| b.op(Op::Stage(StageOp::Derivative(axis)), Ty::F32, &[wide]);
+            let magnitude = |axis| b.apply(Prim::FAbs, &[along(axis)]);
             let result = match derivative {
-                Derivative::X => along(false),
-                Derivative::Y => along(true),
-                Derivative::Width => b.fadd(magnitude(false), magnitude(true)),
+                Derivative::X => along(Axis::X),
+                Derivative::Y => along(Axis::Y),
+                Derivative::Width => b.fadd(magnitude(Axis::X), magnitude(Axis::Y)),
             };
             math::narrow(b, format, result)
         };
@@ -87,8 +87,12 @@ impl Lowerer<'_> {
     }
 }
 
+fn slot(index: u32, variable: &StageVariable) -> StageSlot {
+    StageSlot { index, component: variable.component, components: variable.components }
+}
+
 /// Where Vulkan takes a system value otherwise than Metal does.
-fn adjust(b: &Builder, output: &StageVariable, components: &mut [Val]) {
+fn adjust(b: &Codegen, output: &StageVariable, components: &mut [Val]) {
     match (&output.port, components) {
         (Port::System(SystemValue::Position), [_, y, ..]) => {
             *y = b.select(b.ne(b.spec(SpecConstant::NegateY), 0), b.fneg(*y), *y);
@@ -96,9 +100,9 @@ fn adjust(b: &Builder, output: &StageVariable, components: &mut [Val]) {
         // Metal clamps a depth, and Vulkan leaves one outside this range undefined.
         (Port::System(SystemValue::Depth), [depth]) => {
             if output.optional {
-                *depth = b.select(b.is_nan(*depth), b.effect(Op::Graphics(GraphicsOp::OwnDepth), Ty::F32, &[]), *depth);
+                *depth = b.select(b.is_nan(*depth), b.op(Op::Stage(StageOp::OwnDepth), Ty::F32, &[]), *depth);
             }
-            *depth = b.glsl(GlslStd450Op::NClamp, &[*depth, b.f32(0.0), b.f32(1.0)]);
+            *depth = b.apply(Prim::FClamp, &[*depth, b.f32(0.0), b.f32(1.0)]);
         }
         _ => {}
     }

@@ -7,8 +7,9 @@ use airlift_air::ir::Inst;
 
 use super::Lowerer;
 use super::handles::{choose, is_any};
+use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{Builder, GraphicsOp, Image, Op, Ty, Val, Vals, component_type};
+use crate::lir::{self, Image, Ty, Val, Vals};
 
 /// The levels of Metal's largest texture.
 pub(super) const MAX_LEVELS: u8 = 15;
@@ -70,23 +71,22 @@ impl Lowerer<'_> {
 }
 
 /// The size of a view's first level on each axis, then any layers.
-pub(super) fn size(b: &Builder, image: Image) -> Vals {
-    let count = image.view.axes() + usize::from(image.view.is_array());
-    b.several(Op::Graphics(GraphicsOp::Size(image)), &[Ty::U32; 3][..count], &[], true)
+pub(super) fn size(b: &Codegen, image: Image) -> Vals {
+    b.texture(lir::TextureOp::Size, image, &[Ty::U32; 3][..image.ty().sizes()], &[])
 }
 
-fn size_at(b: &Builder, size: Val, level: Val) -> Val {
+fn size_at(b: &Codegen, size: Val, level: Val) -> Val {
     b.max(b.shr(size, b.and(level, 31)), 1, false)
 }
 
-fn levels(b: &Builder, image: Image) -> Val {
+fn levels(b: &Codegen, image: Image) -> Val {
     match image.storage_level {
         Some(_) => b.add(b.spec(SpecConstant::TextureLastLevel(image.index.into())), 1),
-        None => b.pure(Op::Graphics(GraphicsOp::Levels(image)), Ty::U32, &[]),
+        None => b.texture(lir::TextureOp::Levels, image, &[Ty::U32], &[])[0],
     }
 }
 
-fn direct(b: &Builder, operands: &Operands, image: Image) -> Vals {
+fn direct(b: &Codegen, operands: &Operands, image: Image) -> Vals {
     let level = operands.scalar(operands.call.operands.level).unwrap_or(b.u32(0));
     let number = match operands.call.op {
         TextureOp::Size(axis) => size_at(b, size(b, image)[usize::from(axis)], level),
@@ -95,7 +95,7 @@ fn direct(b: &Builder, operands: &Operands, image: Image) -> Vals {
             if image.view == image.kind { slices } else { b.udiv(slices, 6) }
         }
         TextureOp::Levels => levels(b, image),
-        TextureOp::Samples => b.pure(Op::Graphics(GraphicsOp::Samples(image)), Ty::U32, &[]),
+        TextureOp::Samples => b.texture(lir::TextureOp::Samples, image, &[Ty::U32], &[])[0],
         _ if image.storage_level.is_none() || image.kind.axes() == 1 => return access(b, operands, image, level),
         // Each level of a storage image is a descriptor of its own.
         _ => {
@@ -109,7 +109,7 @@ fn direct(b: &Builder, operands: &Operands, image: Image) -> Vals {
 }
 
 /// Reads or writes a texel. Out of range, Metal reads zeros and drops a write, and Vulkan promises nothing.
-fn access(b: &Builder, operands: &Operands, image: Image, level: Val) -> Vals {
+fn access(b: &Codegen, operands: &Operands, image: Image, level: Val) -> Vals {
     let (at, sizes) = (operands.call.operands, size(b, image));
     let mut place = Vals::from_slice(operands.vector(at.coordinate));
     place.iter_mut().zip(operands.vector(at.offset)).for_each(|(axis, &offset)| *axis = b.add(*axis, offset));
@@ -131,17 +131,17 @@ fn access(b: &Builder, operands: &Operands, image: Image, level: Val) -> Vals {
         limits.push((level, if image.kind == TextureKind::Buffer { b.u32(1) } else { levels(b, image) }));
     }
     let sample = operands.scalar(at.sample);
-    limits.extend(sample.map(|sample| (sample, b.pure(Op::Graphics(GraphicsOp::Samples(image)), Ty::U32, &[]))));
+    limits.extend(sample.map(|sample| (sample, b.texture(lir::TextureOp::Samples, image, &[Ty::U32], &[])[0])));
     let inside = limits.into_iter().fold(b.bool(true), |all, (value, limit)| b.and(all, b.ult(value, limit)));
     if operands.call.op == TextureOp::Write {
         let args = [&place, operands.vector(at.texel)].concat();
-        b.when(inside, || _ = b.effect(Op::Graphics(GraphicsOp::Store(image)), Ty::Void, &args));
+        b.when(inside, || _ = b.texture(lir::TextureOp::Store, image, &[], &args));
         return Vals::new();
     }
-    place.extend(sample.or(image.has_levels().then_some(level)));
+    place.extend(sample.or(image.ty().has_levels().then_some(level)));
     let safe: Vals = place.into_iter().map(|value| b.select(inside, value, 0)).collect();
-    let ty = component_type(image.component);
-    let texel = b.several(Op::Graphics(GraphicsOp::Fetch(image)), &[ty; 4], &safe, false);
+    let ty = Ty::of_component(image.component);
+    let texel = b.texture(lir::TextureOp::Fetch, image, &[ty; 4], &safe);
     let (zero, one) = (b.constant(ty, 0), if ty == Ty::F32 { b.f32(1.0) } else { b.u32(1) });
     let alpha = b.select(b.ne(b.spec(SpecConstant::TextureOpaque(image.index.into())), 0), one, zero);
     texel.into_iter().zip([zero, zero, zero, alpha]).map(|(read, outside)| b.select(inside, read, outside)).collect()

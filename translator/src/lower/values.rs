@@ -1,5 +1,6 @@
 //! Values as lists of scalars: their parts, constants, and the instructions that only rearrange them.
 
+use airlift_air::FloatFormat;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,9 +8,9 @@ use airlift_air::ir::{ConstId, ConstantKind, Type, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::Lowerer;
+use crate::codegen::{Codegen, Piece};
 use crate::error::{Error, Result};
-use crate::lir::{Builder, Piece, Ty, Val, Vals};
-use crate::math::Format;
+use crate::lir::{Ty, Val, Vals};
 use crate::simplify::address::constant_address;
 
 /// The most scalars and aggregates in one value.
@@ -19,7 +20,7 @@ const MAX_PARTS: u64 = 1 << 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Class {
     Int(u32),
-    Float(Format),
+    Float(FloatFormat),
 }
 
 /// A scalar of a value, and where it lies in memory.
@@ -33,9 +34,9 @@ pub(super) struct Part {
 impl Class {
     pub fn ty(self) -> Ty {
         match self {
-            Self::Int(1) => Ty::Bool,
+            Self::Int(1) => Ty::BOOL,
             Self::Int(33..) => Ty::U64,
-            Self::Float(Format::Float) => Ty::F32,
+            Self::Float(FloatFormat::Float) => Ty::F32,
             _ => Ty::U32,
         }
     }
@@ -43,7 +44,7 @@ impl Class {
     pub fn bits(self) -> u32 {
         match self {
             Self::Int(bits) => bits,
-            Self::Float(Format::Float) => 32,
+            Self::Float(FloatFormat::Float) => 32,
             Self::Float(_) => 16,
         }
     }
@@ -53,9 +54,9 @@ impl Class {
         [self.bits().min(32), self.bits().saturating_sub(32)].into_iter().filter(|&bits| bits > 0)
     }
 
-    pub fn pieces(self, b: &Builder, value: Val) -> SmallVec<[Piece; 2]> {
+    pub fn pieces(self, b: &Codegen, value: Val) -> SmallVec<[Piece; 2]> {
         let words = match self.ty() {
-            Ty::Bool => [b.select(value, 1, 0); 2],
+            Ty::BOOL => [b.select(value, 1, 0); 2],
             Ty::U64 => [b.low(value), b.high(value)],
             _ => [b.bits(value); 2],
         };
@@ -63,9 +64,9 @@ impl Class {
     }
 
     /// The value with these zero-extended words.
-    pub fn assemble(self, b: &Builder, words: &[Val]) -> Val {
+    pub fn assemble(self, b: &Codegen, words: &[Val]) -> Val {
         match self.ty() {
-            Ty::Bool => b.ne(words[0], 0),
+            Ty::BOOL => b.ne(words[0], 0),
             Ty::U64 => b.pack(words[0], words[1]),
             Ty::F32 => b.float(words[0]),
             _ => words[0],
@@ -108,16 +109,16 @@ impl Lowerer<'_> {
         let types = &self.cx.module.types;
         Ok(match types[types.elements(ty).0] {
             Type::Int(bits @ 1..=64) => Class::Int(bits),
-            Type::Half => Class::Float(Format::Half),
-            Type::BFloat => Class::Float(Format::BFloat),
-            Type::Float => Class::Float(Format::Float),
+            Type::Half => Class::Float(FloatFormat::Half),
+            Type::BFloat => Class::Float(FloatFormat::BFloat),
+            Type::Float => Class::Float(FloatFormat::Float),
             Type::Int(bits) => return Err(Error::unsupported(format_args!("an integer of {bits} bits"))),
             Type::Double => return Err(Error::unsupported("arithmetic on doubles")),
             _ => return Err(Error::unsupported("an operation on a value that is not a number")),
         })
     }
 
-    pub(super) fn format(&self, ty: TypeId) -> Result<Format> {
+    pub(super) fn format(&self, ty: TypeId) -> Result<FloatFormat> {
         match self.class(ty)? {
             Class::Float(format) => Ok(format),
             Class::Int(_) => Err(Error::invalid("a float operation has an integer operand")),

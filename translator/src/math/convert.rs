@@ -2,18 +2,20 @@
 
 use super::float::{abs, highest_bit, power_of_two, shift_sticky, two_to};
 use super::integer::Width;
-use super::{Format, narrow, widen};
-use crate::lir::{Builder, Ty, Val};
+use super::{narrow, widen};
+use crate::codegen::Codegen;
+use crate::lir::{Ty, Val};
+use airlift_air::FloatFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Number {
-    Float(Format),
+    Float(FloatFormat),
     Int { bits: u32, signed: bool },
 }
 
 /// Floats round to nearest even, once. Integers wrap. A float becomes an integer by truncating and
 /// saturating, and NaN becomes 0. Anything becomes an `i1` by comparison with zero.
-pub(crate) fn convert(b: &Builder, from: Number, to: Number, x: Val) -> Val {
+pub(crate) fn convert(b: &Codegen, from: Number, to: Number, x: Val) -> Val {
     match (from, to) {
         _ if from == to => x,
         (Number::Float(from), Number::Float(to)) => narrow(b, to, widen(b, from, x)),
@@ -39,9 +41,9 @@ pub(crate) fn convert(b: &Builder, from: Number, to: Number, x: Val) -> Val {
 }
 
 /// A float that narrows to `format` as the integer itself would.
-fn to_float(b: &Builder, width: Width, format: Format, x: Val) -> Val {
+fn to_float(b: &Codegen, width: Width, format: FloatFormat, x: Val) -> Val {
     // Whatever a float must round overflows a half, so only bfloat is at risk of rounding twice.
-    let to_odd = format == Format::BFloat && width.bits > 24;
+    let to_odd = format == FloatFormat::BFloat && width.bits > 24;
     let x = width.extend(b, x);
     if width.bits <= 32 && !to_odd {
         return match (b.as_constant(x), width.signed) {
@@ -59,18 +61,18 @@ fn to_float(b: &Builder, width: Width, format: Format, x: Val) -> Val {
     })[0]
 }
 
-pub(super) fn u64_to_f32(b: &Builder, x: Val) -> Val {
-    to_float(b, Width { bits: 64, signed: false }, Format::Float, x)
+pub(super) fn u64_to_f32(b: &Codegen, x: Val) -> Val {
+    to_float(b, Width { bits: 64, signed: false }, FloatFormat::Float, x)
 }
 
 /// Converts an unsigned integer by way of its leading `digits` bits, the last of them sticky.
-fn shortened(b: &Builder, x: Val, digits: u32) -> Val {
+fn shortened(b: &Codegen, x: Val, digits: u32) -> Val {
     let excess = b.max(b.sub(highest_bit(b, x), digits - 1), 0, true);
     let leading = shift_sticky(b, x, excess);
     b.fmul(b.u32_to_f32(if b.ty(x) == Ty::U64 { b.low(leading) } else { leading }), power_of_two(b, excess))
 }
 
-fn to_integer(b: &Builder, width: Width, x: Val) -> Val {
+fn to_integer(b: &Codegen, width: Width, x: Val) -> Val {
     b.routine("float to integer", width, &[x], |args| {
         let x = args[0];
         let truncated = match (width.bits > 32, width.signed) {

@@ -2,13 +2,12 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LN_10, LOG2_10, LOG2_E, LOG10_E};
 
-use rspirv::spirv::GlslStd450Op;
-
 use super::float::{
     BIAS, FRACTION, Parts, abs, at_least, at_most, flip, head, is_positive_normal, nearest_integer, polynomial,
     power_of_two, sign_of, two_to,
 };
-use crate::lir::{Builder, Val};
+use crate::codegen::Codegen;
+use crate::lir::{Prim, Val};
 
 /// ln 2 and log10 2 as sums. The first terms have 15 bits, so their products with exponents are exact.
 const LN_2_PARTS: [f32; 2] = [6.931_457_5e-1, 1.428_606_8e-6];
@@ -48,7 +47,7 @@ impl Base {
 }
 
 /// `e^r * 2^n`, for `r` within ln(2) / 2 of zero and `n` within 250.
-fn scaled_exp(b: &Builder, r: Val, n: Val) -> Val {
+fn scaled_exp(b: &Codegen, r: Val, n: Val) -> Val {
     let near_one = b.fadd(b.mul_add(b.fmul(r, r), polynomial(b, r, &EXP), r), 1.0);
     // Two factors reach past both ends of the exponent range, and only the second can round.
     let half = b.sar(n, 1);
@@ -56,7 +55,7 @@ fn scaled_exp(b: &Builder, r: Val, n: Val) -> Val {
 }
 
 /// `base^x * 2^shift`, for a small `shift`. It has no branch, as masked rows mix -inf with ordinary values.
-pub(super) fn exp(b: &Builder, base: Base, x: Val, shift: i32) -> Val {
+pub(super) fn exp(b: &Codegen, base: Base, x: Val, shift: i32) -> Val {
     b.routine("exp", (base, shift), &[x], |args| {
         let limit = 160.0 / base.log2();
         let x = at_most(b, at_least(b, args[0], -limit), limit);
@@ -72,21 +71,21 @@ pub(super) fn exp(b: &Builder, base: Base, x: Val, shift: i32) -> Val {
 }
 
 /// The device's exponential, where the result is a normal float.
-pub(super) fn fast_exp(b: &Builder, base: Base, x: Val) -> Val {
+pub(super) fn fast_exp(b: &Codegen, base: Base, x: Val) -> Val {
     let (op, x, lowest, highest) = match base {
-        Base::E => (GlslStd450Op::Exp, x, -87.336_54, 88.722_83),
-        Base::Two => (GlslStd450Op::Exp2, x, -126.0, 128f32.next_down()),
+        Base::E => (Prim::Exp, x, -87.336_54, 88.722_83),
+        Base::Two => (Prim::Exp2, x, -126.0, 128f32.next_down()),
         Base::Ten => return fast_exp(b, Base::Two, b.fmul(x, LOG2_10)),
     };
     b.routine("fast exp", base, &[x], |args| {
         let x = args[0];
-        let large = b.select(b.fle(x, highest), b.glsl(op, &[x]), b.fadd(x, f32::INFINITY));
+        let large = b.select(b.fle(x, highest), b.apply(op, &[x]), b.fadd(x, f32::INFINITY));
         [b.select(b.flt(x, lowest), 0.0, large)]
     })[0]
 }
 
 /// A positive float as `(1 + f) * 2^k`, with `1 + f` in [sqrt(1/2), sqrt(2)). Gives `f` and the integer `k`.
-fn near_one(b: &Builder, x: Parts) -> (Val, Val) {
+fn near_one(b: &Codegen, x: Parts) -> (Val, Val) {
     // Adding this carries into the exponent exactly when the mantissa is sqrt(2) or more.
     let lowest = FRAC_1_SQRT_2.to_bits();
     let carried = b.add(b.and(b.bits(x.scaled), FRACTION), 1f32.to_bits() - lowest);
@@ -95,7 +94,7 @@ fn near_one(b: &Builder, x: Parts) -> (Val, Val) {
 }
 
 /// The logarithm of `(1 + f) * 2^k`.
-fn log_of_parts(b: &Builder, base: Base, f: Val, k: Val) -> Val {
+fn log_of_parts(b: &Codegen, base: Base, f: Val, k: Val) -> Val {
     let k = b.i32_to_f32(k);
     let rest = b.fmul(b.fmul(f, f), b.mul_add(polynomial(b, f, &LOG), f, -0.5));
     match base {
@@ -106,12 +105,12 @@ fn log_of_parts(b: &Builder, base: Base, f: Val, k: Val) -> Val {
 }
 
 /// `usual` if `x` is positive and normal; else the logarithm of zero, infinity, NaN or a negative number.
-fn log_or_special(b: &Builder, x: Val, usual: Val) -> Val {
+fn log_or_special(b: &Codegen, x: Val, usual: Val) -> Val {
     let infinite = b.select(b.flt(abs(b, x), f32::MIN_POSITIVE), f32::NEG_INFINITY, x);
     b.select(is_positive_normal(b, x), usual, b.select(b.fle(x, -f32::MIN_POSITIVE), f32::NAN, infinite))
 }
 
-pub(super) fn log(b: &Builder, base: Base, x: Val) -> Val {
+pub(super) fn log(b: &Codegen, base: Base, x: Val) -> Val {
     b.routine("log", base, &[x], |args| {
         let x = Parts::of(b, args[0]);
         let (f, k) = near_one(b, x);
@@ -120,12 +119,12 @@ pub(super) fn log(b: &Builder, base: Base, x: Val) -> Val {
 }
 
 /// The device's natural logarithm. Its `Log2` is looser than Metal's fast form, so that has no counterpart.
-pub(super) fn fast_log(b: &Builder, x: Val) -> Val {
-    b.formula("fast log", [x], |[x]| log_or_special(b, x, b.glsl(GlslStd450Op::Log, &[x])))
+pub(super) fn fast_log(b: &Codegen, x: Val) -> Val {
+    b.formula("fast log", [x], |[x]| log_or_special(b, x, b.apply(Prim::Log, &[x])))
 }
 
 /// `ln((1 + x) * 2^shift)`, for an `x` that is not in [-1, 0).
-pub(super) fn log1p(b: &Builder, x: Val, shift: Val) -> Val {
+pub(super) fn log1p(b: &Codegen, x: Val, shift: Val) -> Val {
     b.formula("log1p", [x, shift], |[x, shift]| {
         let sum = b.fadd(x, 1.0);
         let (f, k) = near_one(b, Parts::of_normal(b, sum));
@@ -138,7 +137,7 @@ pub(super) fn log1p(b: &Builder, x: Val, shift: Val) -> Val {
 /// `e^(y ln x)`, with the special cases that this formula gives.
 ///
 /// The exponent reaches 100, so it takes a logarithm of about 30 bits: a head of 12 and a float tail.
-pub(super) fn powr(b: &Builder, x: Val, y: Val) -> Val {
+pub(super) fn powr(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("powr", [x, y], |[x, y]| {
         let x = Parts::of(b, x);
         let (f, k) = near_one(b, x);
@@ -169,7 +168,7 @@ pub(super) fn powr(b: &Builder, x: Val, y: Val) -> Val {
     })
 }
 
-pub(super) fn pow(b: &Builder, x: Val, y: Val) -> Val {
+pub(super) fn pow(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("pow", [x, y], |[x, y]| {
         let (size, count) = (abs(b, x), at_most(b, abs(b, y), two_to(24)));
         let whole = b.f32_to_i32(count);

@@ -1,10 +1,10 @@
 //! Metal's integer and bit functions, at every width.
 
 use airlift_air::intrinsic::IntOp;
-use rspirv::spirv::GlslStd450Op;
 
 use super::float::highest_bit;
-use crate::lir::{Builder, Ty, Val, Vals};
+use crate::codegen::Codegen;
+use crate::lir::{Prim, Ty, Val, Vals};
 
 /// An integer type, held zero-extended in a `U32` or a `U64`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,8 +14,8 @@ pub(super) struct Width {
 }
 
 /// Calls a function on scalars. The offset and count of `extract_bits` and `insert_bits` are `U32`.
-pub(crate) fn integer(b: &Builder, op: IntOp, bits: u32, signed: bool, args: &[Val]) -> Val {
-    let as_word = |&arg: &Val| if b.ty(arg) == Ty::Bool { b.select(arg, 1, 0) } else { arg };
+pub(crate) fn integer(b: &Codegen, op: IntOp, bits: u32, signed: bool, args: &[Val]) -> Val {
+    let as_word = |&arg: &Val| if b.ty(arg) == Ty::BOOL { b.select(arg, 1, 0) } else { arg };
     let (width, args) = (Width { bits, signed }, args.iter().map(as_word).collect::<Vals>());
     let result = if matches!(op, IntOp::MulHi | IntOp::MadHi | IntOp::MadSat) && bits > 32 {
         b.routine("long product", (op, width), &args, |args| [width.apply(b, op, args)])[0]
@@ -31,7 +31,7 @@ impl Width {
         if self.bits > 32 { 64 } else { 32 }
     }
 
-    fn constant(self, b: &Builder, value: u64) -> Val {
+    fn constant(self, b: &Codegen, value: u64) -> Val {
         b.constant(if self.bits > 32 { Ty::U64 } else { Ty::U32 }, value)
     }
 
@@ -39,46 +39,46 @@ impl Width {
         u64::MAX >> (64 - self.bits)
     }
 
-    pub fn largest(self, b: &Builder) -> Val {
+    pub fn largest(self, b: &Codegen) -> Val {
         self.constant(b, self.ones() >> u32::from(self.signed))
     }
 
-    pub fn smallest(self, b: &Builder) -> Val {
+    pub fn smallest(self, b: &Codegen) -> Val {
         self.constant(b, u64::from(self.signed) << (self.bits - 1))
     }
 
     /// The same number in the whole word.
-    pub fn extend(self, b: &Builder, x: Val) -> Val {
+    pub fn extend(self, b: &Codegen, x: Val) -> Val {
         if self.signed { b.sign_extend(x, self.bits) } else { x }
     }
 
-    fn wrap(self, b: &Builder, x: Val) -> Val {
+    fn wrap(self, b: &Codegen, x: Val) -> Val {
         b.mask(x, self.bits)
     }
 
     /// A `U32` in this type's word.
-    fn word(self, b: &Builder, x: Val) -> Val {
+    fn word(self, b: &Codegen, x: Val) -> Val {
         if self.bits > 32 { b.widen(x, false) } else { x }
     }
 
-    fn less(self, b: &Builder, x: Val, y: Val) -> Val {
+    fn less(self, b: &Codegen, x: Val, y: Val) -> Val {
         b.less(self.extend(b, x), self.extend(b, y), self.signed)
     }
 
-    fn is_negative(self, b: &Builder, x: Val) -> Val {
+    fn is_negative(self, b: &Codegen, x: Val) -> Val {
         b.ne(b.and(x, self.smallest(b)), 0)
     }
 
     /// The end of the range on the side that `x` has the sign of.
-    fn limit(self, b: &Builder, x: Val) -> Val {
+    fn limit(self, b: &Codegen, x: Val) -> Val {
         b.select(self.is_negative(b, x), self.smallest(b), self.largest(b))
     }
 
-    fn shift_right(self, b: &Builder, x: Val, amount: Val) -> Val {
+    fn shift_right(self, b: &Codegen, x: Val, amount: Val) -> Val {
         if self.signed { b.sar(x, amount) } else { b.shr(x, amount) }
     }
 
-    fn apply(self, b: &Builder, op: IntOp, args: &[Val]) -> Val {
+    fn apply(self, b: &Codegen, op: IntOp, args: &[Val]) -> Val {
         use IntOp::*;
         let x = args[0];
         let min = |x, y| b.select(self.less(b, x, y), x, y);
@@ -141,18 +141,18 @@ impl Width {
     }
 
     /// An amount modulo the size of the word.
-    fn shift_amount(self, b: &Builder, amount: Val) -> Val {
+    fn shift_amount(self, b: &Codegen, amount: Val) -> Val {
         b.and(amount, self.room() - 1)
     }
 
     /// Applies a reversal of 32 bits to the whole width.
-    fn mirror(self, b: &Builder, x: Val, reverse: impl Fn(Val) -> Val) -> Val {
+    fn mirror(self, b: &Codegen, x: Val, reverse: impl Fn(Val) -> Val) -> Val {
         let mirrored = if self.bits > 32 { b.pack(reverse(b.high(x)), reverse(b.low(x))) } else { reverse(x) };
         b.shr(mirrored, self.room() - self.bits)
     }
 
     /// Shifts `high:low`, and keeps the half that it moves towards.
-    fn funnel(self, b: &Builder, left: bool, high: Val, low: Val, amount: Val) -> Val {
+    fn funnel(self, b: &Codegen, left: bool, high: Val, low: Val, amount: Val) -> Val {
         let amount = b.urem(amount, self.bits);
         let amount = if self.bits > 32 { b.low(amount) } else { amount };
         // The other half moves in two steps, since the whole width is too far for one.
@@ -165,7 +165,7 @@ impl Width {
     }
 
     /// The upper half of the double-width product, with anything above it.
-    fn high_product(self, b: &Builder, x: Val, y: Val) -> Val {
+    fn high_product(self, b: &Codegen, x: Val, y: Val) -> Val {
         let (x, y) = (self.extend(b, x), self.extend(b, y));
         match self.bits {
             ..=16 => b.shr(b.mul(x, y), self.bits),
@@ -180,7 +180,7 @@ impl Width {
         }
     }
 
-    fn mad_sat(self, b: &Builder, x: Val, y: Val, z: Val) -> Val {
+    fn mad_sat(self, b: &Codegen, x: Val, y: Val, z: Val) -> Val {
         let flag = |condition| self.word(b, b.select(condition, 1, 0));
         let low = self.wrap(b, b.add(b.mul(x, y), z));
         let high = b.sub(b.add(self.high_product(b, x, y), flag(b.ult(low, z))), flag(self.is_negative(b, z)));
@@ -190,7 +190,7 @@ impl Width {
 }
 
 /// The upper 64 bits of the product of two unsigned `U64`.
-fn high_product_of_words(b: &Builder, x: Val, y: Val) -> Val {
+fn high_product_of_words(b: &Codegen, x: Val, y: Val) -> Val {
     let halves = |value| [b.low(value), b.high(value)].map(|half| b.widen(half, false));
     let ([x_low, x_high], [y_low, y_high]) = (halves(x), halves(y));
     let [middle, carry] = halves(b.add(b.mul(x_high, y_low), b.shr(b.mul(x_low, y_low), 32)));
@@ -198,10 +198,10 @@ fn high_product_of_words(b: &Builder, x: Val, y: Val) -> Val {
 }
 
 /// The position of the lowest set bit of an integer, or -1 if there is none.
-fn lowest_bit(b: &Builder, x: Val) -> Val {
+fn lowest_bit(b: &Codegen, x: Val) -> Val {
     if b.ty(x) == Ty::U64 {
         b.min(lowest_bit(b, b.low(x)), b.or(lowest_bit(b, b.high(x)), 32), false)
     } else {
-        b.glsl(GlslStd450Op::FindILsb, &[x])
+        b.apply(Prim::FindLsb, &[x])
     }
 }

@@ -1,7 +1,7 @@
 //! Metal's scalar arithmetic, written in the low IR.
 //!
 //! A float is a `Ty::F32`, and a half or bfloat is its bits in a `Ty::U32`. An integer is
-//! zero-extended in a `Ty::U32` or, above 32 bits, a `Ty::U64`; an `i1` is a `Ty::Bool`.
+//! zero-extended in a `Ty::U32` or, above 32 bits, a `Ty::U64`; an `i1` is a `Ty::BOOL`.
 //!
 //! The code relies on no more than Vulkan promises:
 //!
@@ -29,7 +29,7 @@ mod rounded;
 mod trigonometric;
 
 pub(crate) use convert::{Number, convert};
-pub(crate) use format::{Format, as_compared, narrow, widen};
+pub(crate) use format::{as_compared, narrow, widen};
 pub(crate) use function::function;
 pub(crate) use integer::integer;
 pub(crate) use operators::{binary, compare, negate};

@@ -4,18 +4,20 @@
 //! product, quotient or square root of those stays correctly rounded when it is narrowed.
 
 use airlift_abi::Feature;
+use airlift_air::FloatFormat;
 use airlift_air::ir::{BinaryOp, FastMath, FloatPredicate};
 
 use super::float::{FRACTION, abs, head, two_to};
-use super::{Format, narrow, rounded, widen};
-use crate::lir::{Builder, Val};
+use super::{narrow, rounded, widen};
+use crate::codegen::Codegen;
+use crate::lir::Val;
 
-pub(crate) fn negate(b: &Builder, format: Format, x: Val) -> Val {
-    if format == Format::Float { b.fneg(x) } else { b.xor(x, format.sign_bit()) }
+pub(crate) fn negate(b: &Codegen, format: FloatFormat, x: Val) -> Val {
+    if format == FloatFormat::Float { b.fneg(x) } else { b.xor(x, format.sign_bit()) }
 }
 
 /// `op` must be one of the five float operations.
-pub(crate) fn binary(b: &Builder, op: BinaryOp, flags: FastMath, format: Format, x: Val, y: Val) -> Val {
+pub(crate) fn binary(b: &Codegen, op: BinaryOp, flags: FastMath, format: FloatFormat, x: Val, y: Val) -> Val {
     let (x, y) = (widen(b, format, x), widen(b, format, y));
     let result = match op {
         BinaryOp::FAdd => b.fadd(x, y),
@@ -30,7 +32,7 @@ pub(crate) fn binary(b: &Builder, op: BinaryOp, flags: FastMath, format: Format,
     narrow(b, format, result)
 }
 
-pub(crate) fn compare(b: &Builder, predicate: FloatPredicate, format: Format, x: Val, y: Val) -> Val {
+pub(crate) fn compare(b: &Codegen, predicate: FloatPredicate, format: FloatFormat, x: Val, y: Val) -> Val {
     use FloatPredicate::*;
     let (x, y) = (widen(b, format, x), widen(b, format, y));
     // Each predicate that holds for NaN is the opposite of one that does not.
@@ -48,29 +50,29 @@ pub(crate) fn compare(b: &Builder, predicate: FloatPredicate, format: Format, x:
 }
 
 /// The quotient of two widened values, as accurate as narrowing it to `format` needs.
-pub(super) fn divide(b: &Builder, fast: bool, format: Format, x: Val, y: Val) -> Val {
+pub(super) fn divide(b: &Codegen, fast: bool, format: FloatFormat, x: Val, y: Val) -> Val {
     let constant = |value: Val| b.as_constant(value).map(|bits| f32::from_bits(bits as u32));
-    let fast = fast && format == Format::Float;
+    let fast = fast && format == FloatFormat::Float;
     let is_exact = |divisor: f32| divisor.to_bits() & FRACTION == 0;
     if let Some(divisor) = constant(y).filter(|&y| y.is_normal() && y.recip().is_normal() && (fast || is_exact(y))) {
         return b.fmul(x, divisor.recip());
     }
     match format {
-        Format::Half => divide_halves(b, x, y),
-        Format::BFloat => divide_bfloats(b, x, y),
-        Format::Float if fast && constant(x).map(f32::abs) != Some(1.0) => estimate_quotient(b, x, y),
+        FloatFormat::Half => divide_halves(b, x, y),
+        FloatFormat::BFloat => divide_bfloats(b, x, y),
+        FloatFormat::Float if fast && constant(x).map(f32::abs) != Some(1.0) => estimate_quotient(b, x, y),
         // Metal's fast reciprocal is within 1 ulp, which Vulkan's is not.
-        Format::Float if fast && b.has(Feature::FusedFma) => b.formula("refined quotient", [x, y], |[x, y]| {
+        FloatFormat::Float if fast && b.has(Feature::FusedFma) => b.formula("refined quotient", [x, y], |[x, y]| {
             let estimate = estimate_quotient(b, b.f32(1.0), y);
             let error = b.mul_add(b.fneg(y), estimate, 1.0);
             b.fmul(x, refined_or(b, b.mul_add(error, estimate, estimate), estimate))
         }),
-        Format::Float => rounded::divide(b, x, y),
+        FloatFormat::Float => rounded::divide(b, x, y),
     }
 }
 
 /// The device's quotient, with the divisor moved into the range where that is within 2.5 ulp.
-fn estimate_quotient(b: &Builder, x: Val, y: Val) -> Val {
+fn estimate_quotient(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("estimated quotient", [x, y], |[x, y]| {
         let size = abs(b, y);
         let scale = b.select(b.flt(size, two_to(-126)), two_to(24), b.select(b.flt(two_to(126), size), 0.25, 1.0));
@@ -79,14 +81,14 @@ fn estimate_quotient(b: &Builder, x: Val, y: Val) -> Val {
 }
 
 /// Refining a zero loses its sign, and refining an infinity gives NaN or the wrong sign.
-fn refined_or(b: &Builder, refined: Val, estimate: Val) -> Val {
+fn refined_or(b: &Codegen, refined: Val, estimate: Val) -> Val {
     let size = abs(b, refined);
     b.select(b.and(b.flt(0.0, size), b.flt(size, f32::INFINITY)), refined, estimate)
 }
 
 /// A quotient of halves is on a rounding boundary or at least one float ulp from it, and one step
 /// with an exact remainder gets within little more than half an ulp.
-fn divide_halves(b: &Builder, x: Val, y: Val) -> Val {
+fn divide_halves(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("half quotient", [x, y], |[x, y]| {
         let reciprocal = b.fdiv(1.0, y);
         let estimate = head(b, b.fmul(x, reciprocal));
@@ -97,7 +99,7 @@ fn divide_halves(b: &Builder, x: Val, y: Val) -> Val {
 }
 
 /// A quotient of bfloats is at least 64 float ulp from a rounding boundary, unless it is a denormal right on one.
-fn divide_bfloats(b: &Builder, x: Val, y: Val) -> Val {
+fn divide_bfloats(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("bfloat quotient", [x, y], |[x, y]| {
         let estimate = estimate_quotient(b, x, y);
         let snapped = b.float(b.and(b.add(b.bits(estimate), 8), !15));

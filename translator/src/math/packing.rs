@@ -1,12 +1,14 @@
 //! Floats as normalised integers, several to a word.
 
+use airlift_air::FloatFormat;
 use airlift_air::intrinsic::PackFormat;
 
 use super::exponential::powr;
 use super::float::{at_least, at_most, nearest_integer};
 use super::rounded::divide;
-use super::{Format, narrow, widen};
-use crate::lir::{Builder, Val, Vals};
+use super::{narrow, widen};
+use crate::codegen::Codegen;
+use crate::lir::{Val, Vals};
 
 /// The bits of one element.
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ fn fields(packing: PackFormat) -> impl Iterator<Item = Field> {
 }
 
 /// Clamps each element, and rounds it to nearest even. NaN becomes 0.
-pub(crate) fn pack(b: &Builder, packing: PackFormat, format: Format, elements: &[Val]) -> Val {
+pub(crate) fn pack(b: &Codegen, packing: PackFormat, format: FloatFormat, elements: &[Val]) -> Val {
     b.routine("pack", (packing, format), elements, |elements| {
         [fields(packing).zip(elements).fold(b.u32(0), |packed, (field, &element)| {
             let x = widen(b, format, element);
@@ -54,7 +56,7 @@ pub(crate) fn pack(b: &Builder, packing: PackFormat, format: Format, elements: &
     })[0]
 }
 
-pub(crate) fn unpack(b: &Builder, packing: PackFormat, format: Format, packed: Val) -> Vals {
+pub(crate) fn unpack(b: &Codegen, packing: PackFormat, format: FloatFormat, packed: Val) -> Vals {
     b.routine("unpack", (packing, format), &[packed], |args| {
         let element = |field: Field| {
             let level = b.mask(b.shr(args[0], field.offset), field.bits);
@@ -67,11 +69,11 @@ pub(crate) fn unpack(b: &Builder, packing: PackFormat, format: Format, packed: V
     })
 }
 
-fn encode_srgb(b: &Builder, x: Val) -> Val {
+fn encode_srgb(b: &Codegen, x: Val) -> Val {
     b.select(b.flt(x, 0.003_130_8), b.fmul(x, 12.92), b.mul_add(powr(b, x, b.f32(1.0 / 2.4)), 1.055, -0.055))
 }
 
-fn decode_srgb(b: &Builder, x: Val) -> Val {
+fn decode_srgb(b: &Codegen, x: Val) -> Val {
     let curved = powr(b, divide(b, b.fadd(x, 0.055), b.f32(1.055)), b.f32(2.4));
     b.select(b.fle(x, 0.040_45), b.fmul(x, 1.0 / 12.92), curved)
 }

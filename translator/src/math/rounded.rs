@@ -6,20 +6,20 @@
 //! an exact comparison with the midpoint decides the last bit.
 
 use airlift_abi::Feature;
-use rspirv::spirv::GlslStd450Op;
 
 use super::float::{
     BIAS, FRACTION, HIDDEN_BIT, LEADING_BIT, Parts, Rounding, abs, compose, flip, highest_bit, is_normal,
     is_positive_normal, shift_sticky, sign_of, two_to,
 };
-use crate::lir::{Builder, Val};
+use crate::codegen::Codegen;
+use crate::lir::{Prim, Val};
 
 /// The floor of `x * y`, give or take a rounding error, for a product above -32.
-fn small_floor(b: &Builder, x: Val, y: Val) -> Val {
+fn small_floor(b: &Codegen, x: Val, y: Val) -> Val {
     b.sub(b.f32_to_i32(b.mul_add(x, y, 32.0)), 32)
 }
 
-pub(super) fn divide(b: &Builder, x: Val, y: Val) -> Val {
+pub(super) fn divide(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("divide", [x, y], |[x, y]| {
         let ordinary = b.and(is_normal(b, x), is_normal(b, y));
         let parts = b.branch(ordinary, |ordinary| {
@@ -65,7 +65,7 @@ struct Radicand {
 }
 
 impl Radicand {
-    fn of(b: &Builder, x: Parts) -> Self {
+    fn of(b: &Codegen, x: Parts) -> Self {
         let exponent = b.sub(x.exponent, BIAS);
         let odd = b.and(exponent, 1);
         let float = b.float(b.or(b.and(b.bits(x.scaled), FRACTION), b.shl(b.add(odd, BIAS), 23)));
@@ -73,11 +73,11 @@ impl Radicand {
     }
 }
 
-pub(super) fn sqrt(b: &Builder, x: Val) -> Val {
+pub(super) fn sqrt(b: &Codegen, x: Val) -> Val {
     b.formula("sqrt", [x], |[x]| {
         let x = Parts::of(b, x);
         let Radicand { integer, float, half_exponent } = Radicand::of(b, x);
-        let inverse = b.glsl(GlslStd450Op::InverseSqrt, &[float]);
+        let inverse = b.apply(Prim::InverseSqrt, &[float]);
         let estimate = b.f32_to_i32(b.fmul(b.fmul(float, inverse), two_to(23)));
         let remainder = |root| b.sub(b.shl(integer, 23), b.mul(root, root));
         let below = b.add(estimate, small_floor(b, b.i32_to_f32(remainder(estimate)), b.fmul(inverse, two_to(-24))));
@@ -88,11 +88,11 @@ pub(super) fn sqrt(b: &Builder, x: Val) -> Val {
     })
 }
 
-pub(super) fn rsqrt(b: &Builder, x: Val) -> Val {
+pub(super) fn rsqrt(b: &Codegen, x: Val) -> Val {
     b.formula("rsqrt", [x], |[x]| {
         let x = Parts::of(b, x);
         let Radicand { integer, float, half_exponent } = Radicand::of(b, x);
-        let inverse = b.glsl(GlslStd450Op::InverseSqrt, &[float]);
+        let inverse = b.apply(Prim::InverseSqrt, &[float]);
         let estimate = b.f32_to_i32(b.fmul(inverse, two_to(24)));
         // The true result r has r^2 * integer = 2^71, which wraps to zero: what is left is the excess.
         let excess = |root| {
@@ -107,36 +107,36 @@ pub(super) fn rsqrt(b: &Builder, x: Val) -> Val {
 }
 
 /// The square root of zero, infinity, NaN or a negative number.
-fn special_sqrt(b: &Builder, x: Val) -> Val {
+fn special_sqrt(b: &Codegen, x: Val) -> Val {
     b.select(b.flt(x, 0.0), f32::NAN, x)
 }
 
 /// Likewise its reciprocal.
-fn special_rsqrt(b: &Builder, x: Val) -> Val {
+fn special_rsqrt(b: &Codegen, x: Val) -> Val {
     let infinite = flip(b, b.f32(f32::INFINITY), sign_of(b, x));
     b.select(b.feq(x, 0.0), infinite, b.select(b.feq(x, f32::INFINITY), 0.0, f32::NAN))
 }
 
 /// The fast forms flush denormals, as Metal does.
-fn flushed(b: &Builder, x: Val) -> Val {
+fn flushed(b: &Codegen, x: Val) -> Val {
     b.select(b.ult(b.bits(abs(b, x)), HIDDEN_BIT), b.float(sign_of(b, x)), x)
 }
 
-pub(super) fn fast_sqrt(b: &Builder, x: Val) -> Val {
+pub(super) fn fast_sqrt(b: &Codegen, x: Val) -> Val {
     b.formula("fast sqrt", [x], |[x]| {
-        let root = b.fmul(x, b.glsl(GlslStd450Op::InverseSqrt, &[x]));
+        let root = b.fmul(x, b.apply(Prim::InverseSqrt, &[x]));
         b.select(is_positive_normal(b, x), root, special_sqrt(b, flushed(b, x)))
     })
 }
 
-pub(super) fn fast_rsqrt(b: &Builder, x: Val) -> Val {
+pub(super) fn fast_rsqrt(b: &Codegen, x: Val) -> Val {
     b.formula("fast rsqrt", [x], |[x]| {
-        b.select(is_positive_normal(b, x), b.glsl(GlslStd450Op::InverseSqrt, &[x]), special_rsqrt(b, flushed(b, x)))
+        b.select(is_positive_normal(b, x), b.apply(Prim::InverseSqrt, &[x]), special_rsqrt(b, flushed(b, x)))
     })
 }
 
 /// `x * y + z`, rounded once.
-pub(super) fn fma(b: &Builder, rounding: Rounding, x: Val, y: Val, z: Val) -> Val {
+pub(super) fn fma(b: &Codegen, rounding: Rounding, x: Val, y: Val, z: Val) -> Val {
     if rounding == Rounding::NearestEven && b.has(Feature::FusedFma) {
         return b.mul_add(x, y, z);
     }
@@ -174,7 +174,7 @@ pub(super) fn fma(b: &Builder, rounding: Rounding, x: Val, y: Val, z: Val) -> Va
 }
 
 /// `x * y + z` rounded to odd, where the float product is exact.
-pub(super) fn short_fma(b: &Builder, x: Val, y: Val, z: Val) -> Val {
+pub(super) fn short_fma(b: &Codegen, x: Val, y: Val, z: Val) -> Val {
     b.formula("short fma", [x, y, z], |[x, y, z]| {
         let product = b.fmul(x, y);
         let sum = b.fadd(product, z);
@@ -186,7 +186,7 @@ pub(super) fn short_fma(b: &Builder, x: Val, y: Val, z: Val) -> Val {
     })
 }
 
-pub(super) fn ldexp(b: &Builder, x: Val, amount: Val) -> Val {
+pub(super) fn ldexp(b: &Codegen, x: Val, amount: Val) -> Val {
     b.formula("ldexp", [x, amount], |[x, amount]| {
         // More than the distance between any two floats' exponents.
         const FAR: u32 = 512;
@@ -198,7 +198,7 @@ pub(super) fn ldexp(b: &Builder, x: Val, amount: Val) -> Val {
 }
 
 /// Long division of the mantissas, eight bits at a time.
-pub(super) fn fmod(b: &Builder, x: Val, y: Val) -> Val {
+pub(super) fn fmod(b: &Codegen, x: Val, y: Val) -> Val {
     b.formula("fmod", [x, y], |[x, y]| {
         let (dividend, divisor) = (Parts::of(b, x), Parts::of(b, y));
         let distance = b.sub(dividend.exponent, divisor.exponent);

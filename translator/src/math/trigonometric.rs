@@ -2,12 +2,11 @@
 
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI};
 
-use rspirv::spirv::GlslStd450Op;
-
 use super::convert::u64_to_f32;
 use super::float::{Parts, SIGN, abs, at_most, flip, nearest_integer, odd_polynomial, polynomial, sign_of, two_to};
 use super::rounded::{divide, sqrt};
-use crate::lir::{Builder, Val};
+use crate::codegen::Codegen;
+use crate::lir::{Prim, Val};
 
 /// (sin r - r) / r^3, in r^2 on [0, 0.62].
 const SIN: [f32; 3] = [-1.958_660_6e-4, 8.332_742e-3, -1.666_666_4e-1];
@@ -46,11 +45,11 @@ pub(super) enum Angle {
 }
 
 /// A positive angle as `[r, quadrant]`: `r + quadrant * pi / 2` radians, with `r` within pi / 4 of zero.
-fn reduce(b: &Builder, angle: Angle, x: Val) -> [Val; 2] {
+fn reduce(b: &Codegen, angle: Angle, x: Val) -> [Val; 2] {
     if angle == Angle::HalfTurns {
         // Larger floats are even. A product with zero would be shorter, but lavapipe folds that even for NaN.
         let x = b.select(b.flt(x, two_to(24)), x, b.select(b.flt(x, f32::INFINITY), 0.0, f32::NAN));
-        let quadrant = b.glsl(GlslStd450Op::RoundEven, &[b.fadd(x, x)]);
+        let quadrant = b.apply(Prim::RoundEven, &[b.fadd(x, x)]);
         return [b.fmul(b.mul_add(quadrant, -0.5, x), PI), b.f32_to_i32(quadrant)];
     }
     let reduced = b.branch(b.flt(x, two_to(12)), |small| {
@@ -67,7 +66,7 @@ fn reduce(b: &Builder, angle: Angle, x: Val) -> [Val; 2] {
 /// Payne and Hanek's reduction: digits of 2 / pi that only add whole turns are skipped, and the
 /// next 96 multiply the mantissa. No float is nearer than 2^-30 to a multiple of pi / 2, so 62 bits
 /// after the point leave over 30 significant ones.
-fn reduce_large(b: &Builder, x: Val) -> [Val; 2] {
+fn reduce_large(b: &Codegen, x: Val) -> [Val; 2] {
     let parts = Parts::of_normal(b, x);
     // The digit that is worth two quadrants when the mantissa's lowest bit multiplies it.
     let first = b.sub(parts.exponent, 120);
@@ -93,7 +92,7 @@ fn reduce_large(b: &Builder, x: Val) -> [Val; 2] {
 }
 
 /// The sine and the cosine, which cost little more than either.
-pub(super) fn sin_cos(b: &Builder, angle: Angle, x: Val) -> [Val; 2] {
+pub(super) fn sin_cos(b: &Codegen, angle: Angle, x: Val) -> [Val; 2] {
     let results = b.routine("sin and cos", angle, &[x], |args| {
         let [r, quadrant] = reduce(b, angle, abs(b, args[0]));
         let (sin, cos) = (odd_polynomial(b, r, &SIN), polynomial(b, b.fmul(r, r), &COS));
@@ -107,31 +106,31 @@ pub(super) fn sin_cos(b: &Builder, angle: Angle, x: Val) -> [Val; 2] {
     [results[0], results[1]]
 }
 
-pub(super) fn tan(b: &Builder, angle: Angle, x: Val) -> Val {
+pub(super) fn tan(b: &Codegen, angle: Angle, x: Val) -> Val {
     let [sin, cos] = sin_cos(b, angle, x);
     divide(b, sin, cos)
 }
 
 /// `quadrants * pi / 2 - x`.
-fn subtract_from(b: &Builder, quadrants: f32, x: Val) -> Val {
+fn subtract_from(b: &Codegen, quadrants: f32, x: Val) -> Val {
     b.fadd(b.fsub(quadrants * HALF_PI_TAIL, x), quadrants * FRAC_PI_2)
 }
 
 /// Whether `size` is at most 0.5, and its arcsine if so, or else its arccosine.
-fn small_arc(b: &Builder, size: Val) -> (Val, Val) {
+fn small_arc(b: &Codegen, size: Val) -> (Val, Val) {
     let is_sine = b.fle(size, 0.5);
     let arc = odd_polynomial(b, b.select(is_sine, size, sqrt(b, b.fmul(b.fsub(1.0, size), 0.5))), &ASIN);
     (is_sine, b.select(is_sine, arc, b.fadd(arc, arc)))
 }
 
-pub(super) fn asin(b: &Builder, x: Val) -> Val {
+pub(super) fn asin(b: &Codegen, x: Val) -> Val {
     b.formula("asin", [x], |[x]| {
         let (is_sine, arc) = small_arc(b, abs(b, x));
         flip(b, b.select(is_sine, arc, subtract_from(b, 1.0, arc)), sign_of(b, x))
     })
 }
 
-pub(super) fn acos(b: &Builder, x: Val) -> Val {
+pub(super) fn acos(b: &Codegen, x: Val) -> Val {
     b.formula("acos", [x], |[x]| {
         let (is_sine, arc) = small_arc(b, abs(b, x));
         let near_axis = b.select(b.flt(x, 0.0), subtract_from(b, 2.0, arc), arc);
@@ -140,12 +139,12 @@ pub(super) fn acos(b: &Builder, x: Val) -> Val {
 }
 
 /// The arctangent of `ratio` in [0, 1], or of its reciprocal if `steep`.
-fn first_quadrant(b: &Builder, steep: Val, ratio: Val) -> Val {
+fn first_quadrant(b: &Codegen, steep: Val, ratio: Val) -> Val {
     let arc = odd_polynomial(b, ratio, &ATAN);
     b.select(steep, subtract_from(b, 1.0, arc), arc)
 }
 
-pub(super) fn atan(b: &Builder, x: Val) -> Val {
+pub(super) fn atan(b: &Codegen, x: Val) -> Val {
     b.formula("atan", [x], |[x]| {
         let size = abs(b, x);
         let steep = b.flt(1.0, size);
@@ -154,7 +153,7 @@ pub(super) fn atan(b: &Builder, x: Val) -> Val {
     })
 }
 
-pub(super) fn atan2(b: &Builder, y: Val, x: Val) -> Val {
+pub(super) fn atan2(b: &Codegen, y: Val, x: Val) -> Val {
     b.formula("atan2", [y, x], |[y, x]| {
         let (rise, run) = (abs(b, y), abs(b, x));
         let steep = b.flt(run, rise);

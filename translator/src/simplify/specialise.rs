@@ -8,13 +8,16 @@ use std::collections::BTreeMap;
 use airlift_air::entry::{Entry, FunctionConstant, Location};
 use airlift_air::ir::{Block, Function, GlobalId, Inst, Layout, Module, Op, Terminator, Value};
 
+use super::driver::simplify;
 use super::image;
 use super::settings::Settings;
 use crate::error::{Error, Result};
+use crate::pass::Unobserved;
 
 /// Makes each given value the initialiser of its constant. Like Metal, it ignores a value for an
-/// index that the function lacks.
-pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u32, Vec<u8>>) -> Result<()> {
+/// index that the function lacks. Says whether it changed anything.
+pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u32, Vec<u8>>) -> Result<bool> {
+    let mut changed = false;
     for constant in &entry.constants {
         let Some(bytes) = values.get(&constant.index) else { continue };
         let ty = module.globals[constant.global].ty;
@@ -32,8 +35,9 @@ pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u
         let global = &mut module.globals[constant.global];
         global.init = value;
         global.constant = true;
+        changed = true;
     }
-    Ok(())
+    Ok(changed)
 }
 
 /// The index that the argument `name` is bound at.
@@ -60,7 +64,7 @@ pub(crate) fn initial_value(mut module: Module, global: GlobalId, budget: usize)
     probe.blocks[block].terminator = Terminator::Return(Some(value));
     let id = module.functions.push(probe);
     let settings = Settings { keep_calls: false, unroll_exchanges: false, budget };
-    super::simplify(&mut module, id, &[], settings, &mut |_, _| ())?;
+    simplify(&mut module, id, &[], settings, &mut Unobserved)?;
     Ok(match module.functions[id].blocks[block].terminator {
         Terminator::Return(Some(value)) => module.constants.bits(value),
         _ => None,

@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use airlift::abi::{self, TierChoice};
+use airlift::inspect::Pass;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use regex::Regex;
@@ -17,6 +19,7 @@ Examples:
   airlift kernel.ll --local 8,8,1 --constant 0=true --constant 1=0.5,2
   airlift default.metallib --out-dir spirv --match '^gemm' --profile moltenvk
   airlift default.metallib --print --entry blur
+  airlift kernel.ll --print-after lower
 
 Success prints PASS and exits 0. Failure prints FALLBACK (reason) and exits 2.
 A function that fails leaves a repro bundle in $METAL2VULKAN_REPRO_DIR, or else in the temporary folder.";
@@ -84,6 +87,10 @@ pub struct Arguments {
     /// Print a function's module as LLVM text
     #[arg(long, help_heading = "Output")]
     pub print: bool,
+    /// Print the function after a pass, or after all of them; nothing is written unless OUT.spv is given
+    #[arg(long, value_name = "PASS|all", value_parser = PrintAfter::parser(), help_heading = "Output")]
+    #[arg(conflicts_with_all = ["out_dir", "bundle", "list", "print", "completions"])]
+    pub print_after: Option<PrintAfter>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", help_heading = "Output")]
     pub completions: Option<clap_complete::Shell>,
@@ -147,4 +154,18 @@ fn threadgroup_size(text: &str) -> Result<[u32; 3], &'static str> {
         size[axis] = count;
     }
     Ok(size)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PrintAfter {
+    Pass(Pass),
+    All,
+}
+
+impl PrintAfter {
+    /// It lists the names in the help, and in the error for any other.
+    fn parser() -> impl TypedValueParser<Value = Self> {
+        let names = Pass::ALL.iter().map(|pass| pass.name()).chain(["all"]);
+        PossibleValuesParser::new(names).map(|name| name.parse().map_or(Self::All, Self::Pass))
+    }
 }

@@ -11,6 +11,7 @@ mod meta;
 mod names;
 mod output;
 mod passthrough;
+mod print_after;
 mod repro;
 mod single;
 mod translate;
@@ -50,6 +51,9 @@ fn run(arguments: &Arguments) -> Result<()> {
         inspect::list(arguments)
     } else if arguments.print {
         inspect::print(arguments)
+    } else if let Some(passes) = arguments.print_after {
+        print_after::run(arguments, passes)?;
+        if arguments.output.is_some() || arguments.emit_meta.is_some() { single::run(arguments) } else { Ok(()) }
     } else if let Some(folder) = &arguments.bundle {
         bundle::run(arguments, folder)
     } else if let Some(folder) = &arguments.out_dir {

@@ -6,7 +6,10 @@ use std::path::Path;
 use std::{fs, io};
 
 use airlift::abi::Profile;
+use airlift::inspect::Trace;
 use airlift::{Function, Options, Shader};
+use airlift_air::entry::Entry;
+use airlift_air::ir::Module;
 use airlift_air::suggest;
 
 use crate::arguments::{Arguments, StageOption};
@@ -56,15 +59,27 @@ impl<'a> Translator<'a> {
         format!("{checked} for {}: PASS", self.options.profile.name)
     }
 
-    /// A panic is a bug in airlift. It fails this function, and leaves the others to go on.
     pub fn translate(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
-        match catch_unwind(AssertUnwindSafe(|| self.translate_or_panic(function))) {
-            Ok(result) => result,
-            Err(payload) => Err(Refusal::Panic(panic_message(&*payload).to_owned())),
-        }
+        catching_panics(|| {
+            let (module, entry, options) = self.prepare(function)?;
+            // Translation consumes the module, so what `--emit-meta` needs from it is taken first.
+            let declared = self.arguments.emit_meta.is_some().then(|| Declared::new(&module, &entry));
+            let shader = airlift::translate_module(module, &entry, &options)?;
+            let meta = declared.map(|declared| Meta::new(declared, &entry, &shader.reflection));
+            Ok(Translated { shader, meta })
+        })
     }
 
-    fn translate_or_panic(&self, function: Function<'_>) -> std::result::Result<Translated, Refusal> {
+    /// Adds each step of a translation to `trace`, as far as that comes.
+    pub fn trace(&self, function: Function<'_>, trace: &mut Trace) -> std::result::Result<Shader, Refusal> {
+        catching_panics(|| {
+            let (module, entry, options) = self.prepare(function)?;
+            Ok(airlift::inspect::translate(module, &entry, &options, trace)?)
+        })
+    }
+
+    /// What to translate for a function, and the options with its constants.
+    fn prepare(&self, function: Function<'_>) -> std::result::Result<(Module, Entry, Options), Refusal> {
         let (mut module, mut entry) = function.load()?;
         if self.arguments.stage == StageOption::Passthrough {
             (module, entry) = passthrough::vertex_function(&module, &entry)?;
@@ -75,12 +90,14 @@ impl<'a> Translator<'a> {
                 options.constants.insert(given.index, given.bytes(&module, declared)?);
             }
         }
-        // Translation consumes the module, so what `--emit-meta` needs from it is taken first.
-        let declared = self.arguments.emit_meta.is_some().then(|| Declared::new(&module, &entry));
-        let shader = airlift::translate_module(module, &entry, &options)?;
-        let meta = declared.map(|declared| Meta::new(declared, &entry, &shader.reflection));
-        Ok(Translated { shader, meta })
+        Ok((module, entry, options))
     }
+}
+
+/// A panic is a bug in airlift. It fails this function, and leaves the others to go on.
+fn catching_panics<T>(work: impl FnOnce() -> std::result::Result<T, Refusal>) -> std::result::Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|payload| Err(Refusal::Panic(panic_message(&*payload).to_owned())))
 }
 
 fn panic_message(payload: &(dyn Any + Send)) -> &str {

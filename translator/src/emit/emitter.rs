@@ -1,0 +1,98 @@
+//! The state of one emission that all its functions share.
+
+use airlift_abi::binding::SpecConstant;
+use airlift_abi::{Port, Profile, SamplerState};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, StorageClass, Word};
+
+use super::descriptors::Descriptors;
+use super::memory_model::MemoryModel;
+use super::module::{Module, NO_ID, Type};
+use crate::lir::{FuncRef, Function, Program, Ty, VariableId};
+use crate::passes::Layout;
+use crate::stages::{Interface, Rules};
+
+/// What a program is emitted for.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub profile: &'a Profile,
+    pub memory_model: MemoryModel,
+    pub layout: &'a Layout,
+    pub stage: &'a Rules,
+    pub interface: &'a Interface,
+    /// The states of the `constexpr` samplers.
+    pub samplers: &'a [SamplerState],
+    /// The default sizes of Metal's threadgroup and of Vulkan's workgroup.
+    pub threadgroup_size: [u32; 3],
+    pub workgroup_size: [u32; 3],
+    /// Whether those are the only sizes.
+    pub has_fixed_size: bool,
+}
+
+/// The variable of an input or output of a stage.
+#[derive(Clone, Copy)]
+pub(super) struct PortVariable {
+    pub id: Word,
+    pub ty: Word,
+}
+
+pub(super) struct Emitter<'a> {
+    pub program: &'a Program,
+    pub target: Target<'a>,
+    pub module: Module,
+    /// The functions that have an id and no body yet.
+    pub pending: Vec<FuncRef>,
+    /// Whether any instruction converts to or from a half.
+    pub converts_halves: bool,
+
+    // The ids of what has been declared so far.
+    function_ids: SecondaryMap<FuncRef, Word>,
+    /// A variable in physical storage has no id. Here it has that of the pointer type which stands for it.
+    pub variables: SecondaryMap<VariableId, Word>,
+    pub builtins: FxHashMap<BuiltIn, Word>,
+    pub specs: FxHashMap<SpecConstant, Word>,
+    pub push_constants: Option<Word>,
+    pub descriptors: Descriptors,
+    pub ports: FxHashMap<(StorageClass, Port), PortVariable>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(program: &'a Program, target: Target<'a>) -> Self {
+        Self {
+            program,
+            target,
+            module: Module::new(),
+            pending: Vec::new(),
+            converts_halves: false,
+            function_ids: SecondaryMap::new(),
+            variables: SecondaryMap::new(),
+            builtins: FxHashMap::default(),
+            specs: FxHashMap::default(),
+            push_constants: None,
+            descriptors: Descriptors::new(&program.code.functions),
+            ports: FxHashMap::default(),
+        }
+    }
+
+    /// The first question for a function's id also orders its body.
+    pub fn function_id(&mut self, function: FuncRef) -> Word {
+        if self.function_ids[function] == NO_ID {
+            self.function_ids[function] = self.module.new_id();
+            self.pending.push(function);
+        }
+        self.function_ids[function]
+    }
+
+    /// Several results are returned as a struct.
+    pub fn result_type(&mut self, function: &Function) -> Word {
+        match function.results[..] {
+            [] => self.module.scalar(Ty::VOID),
+            [only] => self.module.scalar(only),
+            _ => {
+                let members = function.results.iter().map(|&ty| self.module.scalar(ty)).collect();
+                self.module.ty(Type::Struct(members))
+            }
+        }
+    }
+}

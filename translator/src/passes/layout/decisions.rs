@@ -1,0 +1,36 @@
+//! What was decided about a program's memory. The emitter and the reflection read it.
+
+use airlift_abi::Memory;
+use cranelift_entity::SecondaryMap;
+
+use super::shape::Shape;
+use super::tables::Tables;
+use super::usage::Usage;
+use crate::lir::ObjectId;
+
+pub(crate) struct Layout {
+    pub memory: Memory,
+    pub usage: SecondaryMap<ObjectId, Usage>,
+    pub(super) shapes: SecondaryMap<ObjectId, Shape>,
+    pub tables: Tables,
+    /// The bytes of the threadgroup globals in use.
+    pub threadgroup_memory: u32,
+    /// What each threadgroup argument has if the host does not say: an equal share of the rest.
+    pub argument_bytes: u32,
+    /// The words of exchange area for each thread.
+    pub exchange_planes: u32,
+    /// Whether the exchange area is in the scratch buffer, and not in threadgroup memory.
+    pub exchange_in_scratch: bool,
+    /// Whether threads may communicate through buffers, so that barriers must order those too.
+    pub shares_buffers: bool,
+}
+
+impl Layout {
+    /// What the leftover of a buffer's binding offset must be a multiple of.
+    pub fn offset_multiple(&self, object: ObjectId) -> u32 {
+        match self.shapes[object] {
+            Shape::Struct { stride, .. } => stride,
+            Shape::Views | Shape::Array(_) => 1,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The passes on AIR, and the choices that are taken between them.
+
+use airlift_abi::{Calls, Rejection, Simd, Subgroups, TierChoice};
+use airlift_air::entry::Entry;
+use airlift_air::ir::{FuncId, Module};
+
+use super::runner::Runner;
+use crate::error::Result;
+use crate::expand::expand;
+use crate::options::Options;
+use crate::pass::{AirRunner, Pass};
+use crate::simplify::{self, Settings, specialise, zeroing};
+use crate::stages::{self, Interface};
+use crate::{lower, plan, resources};
+
+/// What is decided by the time that the module is simplified.
+pub(super) struct Simplified {
+    /// The functions to lower, callees first. The last is the entry point.
+    pub functions: Vec<FuncId>,
+    /// The Metal index of each input that is a resource.
+    pub indices: Vec<Option<u32>>,
+    pub interface: Interface,
+    pub calls: Calls,
+    pub simd: Simd,
+    /// `None` if the function has no simd operation, or those are emulated.
+    pub subgroups: Option<Subgroups>,
+}
+
+pub(super) fn run(
+    module: &mut Module,
+    entry: &Entry,
+    options: &Options,
+    forced: TierChoice,
+    runner: &mut Runner,
+    rejections: &mut Vec<Rejection>,
+) -> Result<Simplified> {
+    let budget = options.budget;
+    // The caller has read the module. This only lets it be seen.
+    runner.run_air(Pass::Read, module, &mut |_| Ok(true))?;
+    runner.run_air(Pass::Expand, module, &mut |module| Ok(expand(module)))?;
+    let graph = simplify::call_graph(module, entry.function, budget, runner)?;
+    runner
+        .run_air(Pass::Specialise, module, &mut |module| specialise::specialise(module, entry, &options.constants))?;
+
+    // These may depend on function constants, through static initialisers that inlining removes.
+    let indices = resources::indices(module, entry, budget)?;
+    let interface = stages::interface_of(module, entry, budget)?;
+    runner.run_air(Pass::Neutralise, module, &mut |module| stages::neutralise(module, entry, &interface.outputs))?;
+
+    let calls = plan::calls(forced.calls, || graph.obstacle_to_keeping(module), rejections)?;
+    let (simd, subgroups) = plan::simd(forced.simd, &options.profile, options.simd_width, rejections)?;
+    runner.run_air(Pass::Zero, module, &mut |module| Ok(zeroing::add_initialiser(module, entry, &graph.helpers)))?;
+
+    // From `inline` to `unroll`, of which the last four repeat.
+    let settings = Settings { keep_calls: calls == Calls::Keep, unroll_exchanges: simd != Simd::Emulated, budget };
+    simplify::simplify(module, entry.function, &graph.helpers, settings, runner)?;
+
+    let mut functions = if settings.keep_calls { graph.helpers } else { Vec::new() };
+    functions.push(entry.function);
+    stages::check_calls(module, entry.stage, &functions)?;
+    for &function in &functions {
+        lower::check_callees(module, &module.functions[function])?;
+    }
+    let subgroups = if graph.uses_simd { subgroups } else { None };
+    Ok(Simplified { functions, indices, interface, calls, simd, subgroups })
+}

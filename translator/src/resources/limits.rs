@@ -1,0 +1,49 @@
+//! Holds what a module needs to what the profile has.
+
+use airlift_abi::{Profile, Reflection};
+use airlift_air::entry::Entry;
+
+use super::kinds::ResourceKind;
+use crate::error::{Error, ErrorKind, Result};
+
+/// The most resources that no argument stands for: the address table, the scratch buffer, the constant tables, and
+/// eight colour attachments.
+const MAX_UNDECLARED_RESOURCES: u32 = 11;
+
+/// How many more images a function surely has room for, beside those of its arguments.
+pub(super) fn spare_resources(entry: &Entry, profile: &Profile) -> u32 {
+    let declared = entry.inputs.iter().map(|input| match ResourceKind::of(&input.role) {
+        Some((ResourceKind::Texture, resource)) => resource.count.max(1),
+        Some((ResourceKind::Buffer | ResourceKind::Threadgroup | ResourceKind::Sampler, _)) | None => 1,
+    });
+    profile.limits.resources.saturating_sub(declared.fold(MAX_UNDECLARED_RESOURCES, u32::saturating_add))
+}
+
+/// Refuses a module that needs a feature which the profile lacks, or more descriptors than it has.
+pub(crate) fn check_against_profile(reflection: &Reflection, profile: &Profile) -> Result<()> {
+    if let Some(feature) = reflection.features.iter().find(|&&feature| !profile.has(feature)) {
+        let reason = format_args!("it needs {feature:?}, which `{}` lacks", profile.name);
+        return Err(Error::new(ErrorKind::Unsupported, reason));
+    }
+    check_descriptor_counts(reflection, profile)
+}
+
+/// Vulkan counts a texel buffer as a sampled or a storage image, as the reflection does. A sampler is no resource.
+fn check_descriptor_counts(reflection: &Reflection, profile: &Profile) -> Result<()> {
+    let own_buffers = [reflection.address_table, reflection.exchange_in_scratch, !reflection.tables.is_empty()];
+    let buffers = reflection.described_buffers().count() + own_buffers.into_iter().filter(|&used| used).count();
+    let storage = reflection.images.iter().filter(|image| image.storage_level.is_some()).count();
+    let counts = [
+        ("storage buffers", buffers, profile.limits.storage_buffers),
+        ("sampled images", reflection.images.len() - storage, profile.limits.sampled_images),
+        ("storage images", storage, profile.limits.storage_images),
+        ("samplers", reflection.samplers.len(), profile.limits.samplers),
+        ("buffers and images", buffers + reflection.images.len(), profile.limits.resources),
+    ];
+    for (what, count, limit) in counts {
+        if count > limit as usize {
+            return Err(Error::limit(format_args!("it needs {count} {what}, and `{}` has {limit}", profile.name)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! What a function is given and what it owns: its resources, its objects in memory, and their descriptors.
+
+mod argument_buffers;
+mod bases;
+mod handles;
+mod kinds;
+mod limits;
+mod objects;
+
+pub(crate) use bases::VARIABLES_HIGH;
+pub(crate) use handles::Handles;
+pub(crate) use kinds::{ResourceKind, indices};
+pub(crate) use limits::check_against_profile;
+pub(crate) use objects::Objects;

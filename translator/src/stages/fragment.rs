@@ -1,0 +1,39 @@
+//! A Metal fragment function is a fragment shader.
+
+use airlift_abi::{Feature, SystemValue};
+use airlift_air::entry::Promise;
+use spirv::{ExecutionMode, ExecutionModel};
+
+use super::interface::Interface;
+use super::rules::Rules;
+
+pub(super) const RULES: Rules = Rules {
+    execution_model: ExecutionModel::Fragment,
+    execution_modes,
+    has_threadgroups: false,
+    has_quads: true,
+    has_ports: true,
+    interpolates_inputs: true,
+    feature_for_stores: Some(Feature::FragmentStoresAndAtomics),
+};
+
+fn execution_modes(interface: &Interface) -> Vec<ExecutionMode> {
+    // Metal counts pixels from the top left, and Vulkan allows nothing else.
+    let mut modes = vec![ExecutionMode::OriginUpperLeft];
+    if interface.early_tests {
+        modes.push(ExecutionMode::EarlyFragmentTests);
+    }
+    if interface.has_output(SystemValue::Depth) {
+        modes.push(ExecutionMode::DepthReplacing);
+        if interface.promises.contains(&Promise::Greater) {
+            modes.push(ExecutionMode::DepthGreater);
+        }
+        if interface.promises.contains(&Promise::Less) {
+            modes.push(ExecutionMode::DepthLess);
+        }
+    }
+    if interface.has_output(SystemValue::Stencil) {
+        modes.push(ExecutionMode::StencilRefReplacingEXT);
+    }
+    modes
+}

@@ -1,0 +1,171 @@
+//! The inputs and outputs of a vertex or fragment function, and their locations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use airlift_abi::{Component, Interpolation, Port, StageVariable, SystemValue};
+use airlift_air::entry::{Argument, Entry, Promise, Role, StageRole, component_of, stage_elements};
+use airlift_air::ir::{Module, TypeId};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::simplify::specialise::{index_of, initial_value};
+
+/// How many of each Metal has.
+const ATTRIBUTES: u32 = 31;
+const COLOURS: u32 = 8;
+/// The locations that varyings may take.
+const LOCATIONS: u32 = 32;
+
+#[derive(Default)]
+pub(crate) struct Interface {
+    /// Those that no function constant turns off. Optional ones may share a port.
+    pub inputs: Vec<StageVariable>,
+    pub outputs: Vec<StageVariable>,
+    /// What the outputs promise, such as a depth that only grows.
+    pub promises: Vec<Promise>,
+    pub early_tests: bool,
+}
+
+impl Interface {
+    pub(super) fn new(module: &Module, entry: &Entry, budget: usize) -> Result<Self> {
+        if let Some(output) = entry.outputs.iter().find(|output| !matches!(output.role, Role::Stage(_))) {
+            return Err(Error::unsupported(format_args!("the role of the output `{}`", output.name)));
+        }
+        let describer = Describer { module, budget };
+        let params: Vec<_> = module.functions[entry.function].params.iter().map(|param| param.ty).collect();
+        let inputs = describer.variables(&entry.inputs, &params)?;
+        let outputs = describer.variables(&entry.outputs, &entry.output_types(module))?;
+
+        let mut promises = Vec::new();
+        for output in &outputs {
+            if let Role::Stage(StageRole::System(_, promise)) = entry.outputs[output.position as usize].role {
+                promises.push(promise);
+            }
+        }
+        Ok(Self { inputs, outputs, promises, early_tests: entry.early_tests })
+    }
+
+    pub fn has_output(&self, value: SystemValue) -> bool {
+        self.outputs.iter().any(|output| output.port == Port::System(value))
+    }
+}
+
+struct Describer<'a> {
+    module: &'a Module,
+    budget: usize,
+}
+
+impl Describer<'_> {
+    /// The ports among the inputs, or among the outputs, of an entry point.
+    fn variables(&self, arguments: &[Argument], types: &[TypeId]) -> Result<Vec<StageVariable>> {
+        let mut variables: Vec<StageVariable> = Vec::new();
+        for (position, (argument, &ty)) in (0..).zip(arguments.iter().zip(types)) {
+            let Role::Stage(role) = &argument.role else { continue };
+            let optional = match argument.gate {
+                None => false,
+                Some(gate) => match initial_value(self.module.clone(), gate, self.budget)? {
+                    Some(0) => continue,
+                    Some(_) => false,
+                    // It depends on a function constant that only the launch gives.
+                    None => true,
+                },
+            };
+            let mut variable = self.variable(argument, role, ty)?;
+            variable.position = position;
+            variable.optional = optional;
+            if let Some(other) = variables.iter().find(|other| clashes(other, &variable)) {
+                let reason = format_args!(
+                    "`{}` and `{}` take the same place; if function constants choose between them, give those",
+                    other.name, variable.name
+                );
+                return Err(Error::new(ErrorKind::Unsupported, reason));
+            }
+            variables.push(variable);
+        }
+        assign_locations(&mut variables)?;
+        Ok(variables)
+    }
+
+    fn variable(&self, argument: &Argument, role: &StageRole, ty: TypeId) -> Result<StageVariable> {
+        let (element, components) = stage_elements(&self.module.types, ty);
+        let is_float = self.module.types.is_float(element);
+        let port = self.port(argument, role, is_float)?;
+        // Only a format has a sign. Between the stages, and from the system, an integer is just its bits.
+        let has_format = match port {
+            Port::Attribute(_) | Port::Colour { .. } => true,
+            Port::Varying { .. } | Port::System(_) => false,
+        };
+        let component = match component_of(&argument.type_name) {
+            _ if is_float => Component::Float,
+            Component::Sint if has_format => Component::Sint,
+            _ => Component::Uint,
+        };
+        let mut variable = StageVariable::new(port, component, components);
+        variable.name.clone_from(&argument.name);
+        variable.type_name.clone_from(&argument.type_name);
+        Ok(variable)
+    }
+
+    /// A varying has no location yet.
+    fn port(&self, argument: &Argument, role: &StageRole, is_float: bool) -> Result<Port> {
+        let index_below = |location, what: &str, count| {
+            let index = index_of(self.module, location, &argument.name, self.budget)?;
+            if index >= count {
+                return Err(Error::limit(format_args!("{what} index {index} is not below {count}")));
+            }
+            Ok(index)
+        };
+        Ok(match *role {
+            StageRole::Attribute(location) => Port::Attribute(index_below(location, "attribute", ATTRIBUTES)?),
+            StageRole::Varying { ref link, interpolation } => {
+                let interpolation = if is_float { interpolation } else { Interpolation::Flat };
+                Port::Varying { link: link.clone(), location: 0, interpolation }
+            }
+            StageRole::Colour { index, source } => {
+                // Only the first attachment can have a second source.
+                let count = if source == 0 { COLOURS } else { 1 };
+                Port::Colour { index: index_below(index, "colour", count)?, source }
+            }
+            StageRole::System(value, _) => Port::System(value),
+        })
+    }
+}
+
+/// Whether two variables have one port and cannot share a SPIR-V variable.
+fn clashes(a: &StageVariable, b: &StageVariable) -> bool {
+    let take_same_place = match (&a.port, &b.port) {
+        (Port::Varying { link: a, .. }, Port::Varying { link: b, .. }) => a == b,
+        (a, b) => a == b,
+    };
+    let are_alike = a.port == b.port && a.component == b.component && a.components == b.components;
+    // Sharing combines the two with `or`, which needs the one that is off to be zero. A system value may not be.
+    let can_share = are_alike && a.optional && b.optional && !matches!(a.port, Port::System(_));
+    take_same_place && !can_share
+}
+
+/// `user(locnN)`, which SPIRV-Cross writes, gets location N. The other names fill the free locations in
+/// their order, so two stages with the same varyings agree even before they are linked.
+fn assign_locations(variables: &mut [StageVariable]) -> Result<()> {
+    let mut links = BTreeSet::new();
+    for variable in &*variables {
+        if let Port::Varying { link, .. } = &variable.port {
+            links.insert(link.clone());
+        }
+    }
+    let named_location = |link: &str| (0..LOCATIONS).find(|n| link == format!("user(locn{n})"));
+    let taken: BTreeSet<u32> = links.iter().filter_map(|link| named_location(link)).collect();
+    let mut free = (0..LOCATIONS).filter(|location| !taken.contains(location));
+
+    let mut locations = BTreeMap::new();
+    for link in links {
+        let location = named_location(&link).or_else(|| free.next());
+        let location =
+            location.ok_or_else(|| Error::limit(format_args!("there are more than {LOCATIONS} varyings")))?;
+        locations.insert(link, location);
+    }
+    for variable in variables {
+        if let Port::Varying { link, location, .. } = &mut variable.port {
+            *location = locations[&*link];
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The questions that the translator has about a stage.
+
+use airlift_abi::Feature;
+use spirv::{ExecutionMode, ExecutionModel};
+
+use super::interface::Interface;
+
+pub(crate) struct Rules {
+    pub execution_model: ExecutionModel,
+    /// The modes that follow from its interface. Those for floats and for the size of a workgroup are the emitter's.
+    pub execution_modes: fn(&Interface) -> Vec<ExecutionMode>,
+    /// Whether it runs in threadgroups, with their memory, their barriers and their built-in inputs.
+    pub has_threadgroups: bool,
+    /// Whether it runs in quads of fragments, which imply a level of detail for a sample.
+    pub has_quads: bool,
+    /// Whether it has inputs and outputs that connect it to other stages.
+    pub has_ports: bool,
+    pub interpolates_inputs: bool,
+    /// What the device needs for it to write buffers and textures.
+    pub feature_for_stores: Option<Feature>,
+}
