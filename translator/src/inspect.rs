@@ -53,7 +53,7 @@ impl LowProgram {
         ids
     }
 
-    /// Runs a launch on the CPU, for at most `fuel` operations of one thread.
+    /// Runs a launch on the CPU, for at most `fuel` steps. A step is one operation by any number of threads.
     ///
     /// `reflection` is that of the finished translation. The plan must also give the program's own
     /// [specialization constants](Self::specialization_constants).

@@ -104,7 +104,7 @@ impl Machine<'_> {
     }
 
     fn run_block(&mut self, frame: &mut Frame, walk: &mut Walk, id: BlockId, threads: &[Thread]) -> Result<(), Halt> {
-        self.spend(threads)?;
+        self.spend()?;
         let block = &walk.blocks[id];
         for &node in &block.nodes {
             if frame.function.nodes[node].op != Op::Phi {

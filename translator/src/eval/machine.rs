@@ -95,9 +95,9 @@ impl<'a> Machine<'a> {
         Ok(frame.results)
     }
 
-    /// Pays for one step of these threads.
-    pub fn spend(&mut self, threads: &[Thread]) -> Result<(), Halt> {
-        self.fuel = self.fuel.checked_sub(threads.len() as u64).ok_or(Halt::OutOfFuel)?;
+    /// Pays for one step, however many threads take it.
+    pub fn spend(&mut self) -> Result<(), Halt> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Halt::OutOfFuel)?;
         Ok(())
     }
 

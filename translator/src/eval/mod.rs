@@ -62,5 +62,6 @@ pub(crate) fn evaluate(
     Ok(Evaluation {
         stand_in_digest: machine.stand_ins.digest(),
         read_out_of_bounds: machine.memory.read_out_of_bounds,
+        steps: fuel - machine.fuel,
     })
 }

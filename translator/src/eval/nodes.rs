@@ -15,7 +15,7 @@ type Scalars = SmallVec<[u64; 4]>;
 
 impl Machine<'_> {
     pub(super) fn run_node(&mut self, frame: &mut Frame, id: Val, threads: &[Thread]) -> Result<(), Halt> {
-        self.spend(threads)?;
+        self.spend()?;
         let node = &frame.function.nodes[id];
         let synchronises = self.program.code.functions.behaviour_of(node.op).synchronises();
         if synchronises && self.is_predicated() && threads.len() != self.workgroup.invocations {

@@ -10,6 +10,8 @@ pub struct Evaluation {
     pub stand_in_digest: Option<u64>,
     /// Whether a read was outside its object, and so gave zero. That is harmless if nothing uses the value.
     pub read_out_of_bounds: bool,
+    /// The fuel that it took.
+    pub steps: u64,
 }
 
 /// Why an evaluation did not reach its end.

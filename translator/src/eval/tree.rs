@@ -34,7 +34,7 @@ impl Machine<'_> {
 
     fn run_loop(&mut self, frame: &mut Frame, inner: &Loop, mut inside: Vec<Thread>) -> Result<(), Halt> {
         while !inside.is_empty() {
-            self.spend(&inside)?;
+            self.spend()?;
             inside = self.run_stmts(frame, &inner.body, inside)?;
             if let Some(repeat) = inner.repeat {
                 inside.retain(|&thread| frame.vars[repeat].get(thread) != 0);

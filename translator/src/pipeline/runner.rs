@@ -1,11 +1,12 @@
 //! What happens around each pass: its result is recorded and verified, if either is asked for.
 
 use std::fmt::Display;
+use std::time::Instant;
 
 use airlift_air::ir::Module;
 
 use super::prediction::Prediction;
-use super::trace::{LowProgram, Output, Trace};
+use super::trace::{LowProgram, Output, Step, Trace};
 use crate::error::{Error, Result};
 use crate::lir::{self, Program};
 use crate::pass::{AirPass, AirRunner, Pass};
@@ -14,17 +15,20 @@ pub(crate) struct Runner<'t> {
     verifies: bool,
     trace: Option<&'t mut Trace>,
     current: Pass,
+    /// When that began. Only a trace needs the clock.
+    start: Option<Instant>,
 }
 
 impl<'t> Runner<'t> {
     pub fn new(verifies: bool, trace: Option<&'t mut Trace>) -> Self {
-        Self { verifies, trace, current: Pass::Read }
+        Self { verifies, trace, current: Pass::Read, start: None }
     }
 
     pub(super) fn begin(&mut self, pass: Pass) {
         self.current = pass;
         if let Some(trace) = &mut self.trace {
             trace.begin(pass);
+            self.start = Some(Instant::now());
         }
     }
 
@@ -44,8 +48,9 @@ impl<'t> Runner<'t> {
 
     /// It comes before the verifier, so that a malformed program can be printed.
     fn record(&mut self, output: impl FnOnce() -> Option<Output>) {
-        if let Some(trace) = &mut self.trace {
-            trace.end(self.current, output());
+        if let (Some(trace), Some(start)) = (&mut self.trace, self.start) {
+            let time = start.elapsed();
+            trace.end(Step { pass: self.current, output: output(), time });
         }
     }
 

@@ -1,5 +1,7 @@
 //! The record of one translation: what each pass made.
 
+use std::time::Duration;
+
 use airlift_air::ir::Module;
 
 use super::prediction::Prediction;
@@ -30,6 +32,8 @@ pub struct Step {
     pub pass: Pass,
     /// `None` if it is a pass on AIR that changed nothing.
     pub output: Option<Output>,
+    /// How long it took, without being recorded or verified.
+    pub time: Duration,
 }
 
 /// The steps of a translation, as far as it came. They are kept even if it fails or panics.
@@ -44,8 +48,8 @@ impl Trace {
         self.last_begun = Some(pass);
     }
 
-    pub(super) fn end(&mut self, pass: Pass, output: Option<Output>) {
-        self.steps.push(Step { pass, output });
+    pub(super) fn end(&mut self, step: Step) {
+        self.steps.push(step);
     }
 
     /// The steps, in order.

@@ -1,177 +1,126 @@
-//! Each folder here is named after a pass. Each `NAME.ll` in it is an input, and `NAME.out` is the whole of what the
-//! pass makes of it. `UPDATE_FILETESTS=1 cargo test -p airlift --test filetests` writes the outputs anew.
+//! Each folder here is named after a pass. Each `NAME.ll` or `NAME.lir` in it is an input, and `NAME.out` is the whole
+//! of what the pass makes of it. `UPDATE_FILETESTS=1 cargo test -p airlift --test filetests` writes the outputs anew.
+//!
+//! The low IR in a `.lir` file goes through that one pass. The AIR in a `.ll` file goes through the pipeline, up to the
+//! first run of the pass that changes anything.
+
+mod options;
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use airlift::abi::Profile;
-use airlift::{Library, Options, Reach};
-use airlift_air::ir::{FuncId, Module};
+use airlift::inspect::{self, LowProgram, Output, Pass, Trace};
+use airlift::{Library, Options};
+use airlift_air::entry::Entry;
 use airlift_air::print;
+use rspirv::binary::Disassemble;
 
-fn check(pass: &str, run: impl Fn(&Library, &Options) -> String) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/filetests").join(pass);
-    let mut inputs: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    inputs.retain(|path| path.extension().is_some_and(|extension| extension == "ll"));
-    assert!(!inputs.is_empty());
-    for input in inputs {
-        let text = fs::read_to_string(&input).unwrap();
-        let library = Library::open(text.clone()).unwrap_or_else(|error| panic!("{}: {error}", input.display()));
-        let got = run(&library, &options(&text));
-        let output = input.with_extension("out");
-        if env::var_os("UPDATE_FILETESTS").is_some() {
-            fs::write(&output, &got).unwrap();
+fn inputs(folder: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/filetests").join(folder);
+    let files = fs::read_dir(&folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let mut inputs: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    inputs.retain(|path| path.extension().is_some_and(|extension| extension != "out"));
+    assert!(!inputs.is_empty(), "{} has no tests", folder.display());
+    inputs.sort();
+    inputs
+}
+
+/// Describes how `got` differs from the expected output of `input`, if it does.
+fn compare(input: &Path, got: &str) -> Option<String> {
+    let output = input.with_extension("out");
+    if env::var_os("UPDATE_FILETESTS").is_some() {
+        fs::write(&output, got).unwrap();
+    }
+    let is_expected = fs::read_to_string(&output).is_ok_and(|expected| expected == got);
+    (!is_expected).then(|| format!("{} is now:\n{got}", output.display()))
+}
+
+#[test]
+fn every_pass_gives_its_expected_outputs() {
+    let mut failures = Vec::new();
+    for &pass in Pass::ALL {
+        for input in inputs(pass.name()) {
+            // The harness shows this if the input makes anything panic.
+            println!("{}", input.display());
+            let text = fs::read_to_string(&input).unwrap();
+            let options = options::of(&text);
+            let is_low = input.extension().is_some_and(|extension| extension == "lir");
+            let got = if is_low { run_on_low_ir(pass, &text, &options) } else { run_on_air(pass, text, &options) };
+            failures.extend(compare(&input, &got));
         }
-        assert!(got == fs::read_to_string(&output).unwrap(), "{} is now:\n{got}", output.display());
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Each input in `malformed` has several programs, with `---` between them. The output is the complaint about each.
+#[test]
+fn the_parser_and_the_verifier_refuse_what_is_malformed() {
+    for input in inputs("malformed") {
+        let mut got = String::new();
+        for program in fs::read_to_string(&input).unwrap().split("---\n") {
+            let error = program.parse::<LowProgram>().expect_err(program);
+            writeln!(got, "{error}").unwrap();
+        }
+        assert_eq!(compare(&input, &got), None);
     }
 }
 
-/// What a line such as `; options: --tier calls=keep --constant 0=1,2` asks for. Constants are 32-bit integers.
-fn options(text: &str) -> Options {
-    let mut options = Options::default();
-    let line = text.lines().find_map(|line| line.strip_prefix("; options:")).unwrap_or_default();
-    let words: Vec<&str> = line.split_whitespace().collect();
-    for option in words.chunks(2) {
-        match *option {
-            ["--tier", tier] => options.tier = tier.parse().unwrap(),
-            ["--constant", constant] => {
-                let (index, values) = constant.split_once('=').unwrap();
-                let bytes = values.split(',').flat_map(|value| value.parse::<u32>().unwrap().to_le_bytes());
-                options.constants.insert(index.parse().unwrap(), bytes.collect());
+fn run_on_low_ir(pass: Pass, text: &str, options: &Options) -> String {
+    let mut program: LowProgram = text.parse().unwrap();
+    match program.run_pass(pass, options) {
+        Ok(()) => program.to_string(),
+        Err(error) => format!("refused: {error}\n"),
+    }
+}
+
+fn run_on_air(pass: Pass, text: String, options: &Options) -> String {
+    let library = Library::open(text).unwrap();
+    let (module, entry) = library.only_function().unwrap().load().unwrap();
+    let mut trace = Trace::default();
+    let outcome = inspect::translate(module, &entry, options, &mut trace);
+
+    let mut outputs = trace.steps().iter().filter(|step| step.pass == pass).filter_map(|step| step.output.as_ref());
+    let mut text = outputs.next().map_or("the pass changes nothing\n".to_owned(), |output| show(pass, output, &entry));
+    if let Err(error) = outcome {
+        writeln!(text, "refused: {error}").unwrap();
+    }
+    if pass == Pass::Pointers {
+        text += &consequences(&library);
+    }
+    text
+}
+
+fn show(pass: Pass, output: &Output, entry: &Entry) -> String {
+    let changes_one_function =
+        matches!(pass, Pass::Neutralise | Pass::Inline | Pass::Fold | Pass::Split | Pass::Promote | Pass::Unroll);
+    match output {
+        Output::Air(module) if changes_one_function => {
+            print::function(module, &module.functions[entry.function]).to_string()
+        }
+        Output::Air(module) => module.to_string(),
+        Output::Pointers(prediction) => prediction.to_string(),
+        Output::Low(program) => program.to_string(),
+        Output::Spirv(words) => rspirv::dr::load_words(words).unwrap().disassemble() + "\n",
+    }
+}
+
+/// What the pointer analysis leads to, with device addresses and without.
+fn consequences(library: &Library) -> String {
+    let mut text = String::new();
+    for profile in ["desktop", "minimal"] {
+        let mut options = Options::default();
+        options.profile = Profile::named(profile).unwrap();
+        match library.only_function().unwrap().translate(&options) {
+            Ok(shader) => {
+                let memory = shader.reflection.tier.memory.name();
+                let buffers: Vec<_> = shader.reflection.buffers.iter().map(|buffer| buffer.access).collect();
+                let indirect = shader.reflection.indirect_access;
+                writeln!(text, "{profile}: memory={memory}, buffers {buffers:?}, indirect {indirect:?}").unwrap();
             }
-            _ => panic!("unknown option {option:?}"),
+            Err(error) => writeln!(text, "{profile}: refused: {error}").unwrap(),
         }
     }
-    options
-}
-
-/// Checks what `show` prints of the module and its entry point after the first run of a pass on AIR.
-fn check_after(pass: &str, show: impl Fn(&Module, FuncId) -> String) {
-    check(pass, |library, options| {
-        let (module, entry) = library.only_function().unwrap().load().unwrap();
-        let mut text = None;
-        let outcome = airlift::observe_passes(module, &entry, options, &mut |name, module| {
-            airlift_air::verify::module(module).unwrap();
-            if name == pass && text.is_none() {
-                text = Some(show(module, entry.function));
-            }
-        });
-        let mut text = text.unwrap_or_else(|| "the pass changes nothing\n".to_owned());
-        if let Err(error) = outcome {
-            writeln!(text, "refused: {error}").unwrap();
-        }
-        text
-    });
-}
-
-/// For a pass that changes one function.
-fn check_air_pass(pass: &str) {
-    check_after(pass, |module, entry| print::function(module, &module.functions[entry]).to_string());
-}
-
-/// For a pass that changes globals or adds functions.
-fn check_module_pass(pass: &str) {
-    check_after(pass, |module, _| module.to_string());
-}
-
-/// Every function of the module, since the pass gives declarations their bodies, and the refusal if one follows.
-#[test]
-fn expand() {
-    check("expand", |library, _| {
-        let (module, entry) = library.only_function().unwrap().load().unwrap();
-        let mut text = String::new();
-        let outcome = airlift::observe_passes(module, &entry, &Options::default(), &mut |name, module| {
-            if name == "expand" {
-                airlift_air::verify::module(module).unwrap();
-                for function in module.functions.values() {
-                    write!(text, "{}", print::function(module, function)).unwrap();
-                }
-            }
-        });
-        assert!(!text.is_empty(), "the pass changed nothing");
-        if let Err(error) = outcome {
-            writeln!(text, "refused: {error}").unwrap();
-        }
-        text
-    });
-}
-
-#[test]
-fn unwind() {
-    check_module_pass("unwind");
-}
-
-#[test]
-fn specialise() {
-    check_module_pass("specialise");
-}
-
-#[test]
-fn zero() {
-    check_module_pass("zero");
-}
-
-#[test]
-fn inline() {
-    check_air_pass("inline");
-}
-
-#[test]
-fn fold() {
-    check_air_pass("fold");
-}
-
-#[test]
-fn split() {
-    check_air_pass("split");
-}
-
-#[test]
-fn promote() {
-    check_air_pass("promote");
-}
-
-#[test]
-fn unroll() {
-    check_air_pass("unroll");
-}
-
-/// The candidates of each access, and what becomes of the function with device addresses and without.
-#[test]
-fn pointers() {
-    check("pointers", |library, _| {
-        let function = library.only_function().unwrap();
-        let (module, entry) = function.load().unwrap();
-        let prediction = airlift::predict_accesses(module, &entry, &Options::default()).unwrap();
-        let module = &prediction.module;
-        let mut text = String::new();
-        for (&(owner, access, _), candidates) in &prediction.accesses {
-            let owner = &module.functions[owner];
-            writeln!(text, "{}", print::instruction(module, owner, access)).unwrap();
-            for candidate in candidates {
-                let object = match *candidate {
-                    Reach::Alloca(alloca) => print::instruction(module, owner, alloca),
-                    Reach::Global(global) => format!("@{}", module.globals[global].name),
-                    other => format!("{other:?}"),
-                };
-                writeln!(text, "    {object}").unwrap();
-            }
-        }
-        for profile in ["desktop", "minimal"] {
-            let mut options = Options::default();
-            options.profile = Profile::named(profile).unwrap();
-            let outcome = match function.translate(&options) {
-                Ok(shader) => {
-                    let reflection = shader.reflection;
-                    let buffers: Vec<_> = reflection.buffers.iter().map(|buffer| buffer.access).collect();
-                    let (memory, indirect) = (reflection.tier.memory.name(), reflection.indirect_access);
-                    format!("memory={memory}, buffers {buffers:?}, indirect {indirect:?}")
-                }
-                Err(error) => format!("refused: {error}"),
-            };
-            writeln!(text, "{profile}: {outcome}").unwrap();
-        }
-        text
-    });
+    text
 }

@@ -1,0 +1,204 @@
+//! Checks the steps of one translation against one launch.
+
+use std::cell::OnceCell;
+
+use airdiff_case::Launch;
+use airdiff_interp::{Outcome, Program, Settings, Stop};
+use airlift::Options;
+use airlift::inspect::{Halt, LowProgram, Output, Pass, Trace};
+use airlift_abi::Reflection;
+use airlift_air::entry::Entry;
+use airlift_air::ir::Module;
+
+use crate::fault::{Fault, Soundness, WrongPass};
+use crate::low::{self, Evaluated};
+use crate::prediction;
+
+/// No right pass multiplies the instructions that AIR runs by more than this.
+const MAX_GROWTH_OF_AIR: u64 = 16;
+/// Nor does lowering, which makes hundreds of operations from one `pow` or one emulated matrix product.
+const MAX_GROWTH_BY_LOWERING: u64 = 4096;
+/// Nor do the passes after it. The relooper comes nearest.
+const MAX_GROWTH_AFTER_LOWERING: u64 = 64;
+/// What a program may run beyond its share, however little that is.
+const SPARE_FUEL: u64 = 1 << 16;
+/// The most operations, of all threads together, that the lowered program is given. They take some seconds.
+const MAX_WORK: u64 = 1 << 27;
+
+/// Where the result of a launch goes wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// It is right before this pass, and wrong after it and to the end.
+    Pass(Pass),
+    /// It is still right when emission begins.
+    Emission,
+    /// No pass is shown to be wrong, but neither is the last shown to be right.
+    Unknown,
+}
+
+/// A recorded translation, and a launch to check it by.
+pub struct Audit<'a> {
+    /// The steps of the translation.
+    pub trace: &'a Trace,
+    /// Its reflection, if it came to an end.
+    pub reflection: Option<&'a Reflection>,
+    /// What it was made with.
+    pub options: &'a Options,
+    /// The entry point.
+    pub entry: &'a Entry,
+    /// The launch.
+    pub launch: &'a Launch,
+    /// What the interpreter makes of the launch before any pass, if it can run it.
+    pub reference: Option<&'a Outcome>,
+    /// Whether the interpreter lets threads race.
+    pub allow_races: bool,
+}
+
+impl Audit<'_> {
+    /// Checks every step, and gives the passes that are shown to be right, once for each step.
+    pub fn check_all(&self) -> Result<Vec<Pass>, WrongPass> {
+        let checker = Checker::new(self);
+        let mut right = Vec::new();
+        for &(pass, output) in &checker.steps {
+            match checker.check(pass, output) {
+                Soundness::Right => right.push(pass),
+                Soundness::Wrong(fault) => return Err(WrongPass { pass, fault }),
+                Soundness::Unknown => {}
+            }
+        }
+        Ok(right)
+    }
+
+    /// Finds the pass to blame for a launch that fails on a device.
+    ///
+    /// A mistake that a later pass undoes is not why the device fails. So each part of the pipeline is searched only if
+    /// its last step is not right.
+    pub fn blame(&self) -> Blame {
+        let checker = Checker::new(self);
+        let is_right = |steps: &[(Pass, &Output)]| {
+            steps.last().is_some_and(|&(pass, output)| matches!(checker.check(pass, output), Soundness::Right))
+        };
+        let (on_air, after_air) =
+            checker.steps.split_at(checker.steps.partition_point(|&(pass, _)| pass < Pass::Pointers));
+        let ends_in_low_ir = matches!(after_air.last(), Some((_, Output::Low(_))));
+        if ends_in_low_ir && checker.has_true_results() && is_right(after_air) {
+            return Blame::Emission;
+        }
+        let suspects = if is_right(on_air) { after_air } else { &checker.steps };
+        let wrong = suspects.iter().find(|&&(pass, output)| matches!(checker.check(pass, output), Soundness::Wrong(_)));
+        wrong.map_or(Blame::Unknown, |&(pass, _)| Blame::Pass(pass))
+    }
+}
+
+struct Checker<'a> {
+    audit: &'a Audit<'a>,
+    /// The steps that changed something, and that there is a check for.
+    steps: Vec<(Pass, &'a Output)>,
+    /// The evaluation right after `lower`.
+    lowered: OnceCell<Option<Result<Evaluated, Halt>>>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(audit: &'a Audit<'a>) -> Self {
+        let steps = audit.trace.steps().iter().filter(|step| !matches!(step.pass, Pass::Read | Pass::Emit));
+        let steps = steps.filter_map(|step| Some((step.pass, step.output.as_ref()?))).collect();
+        Self { audit, steps, lowered: OnceCell::new() }
+    }
+
+    fn check(&self, pass: Pass, output: &Output) -> Soundness {
+        let Audit { entry, launch, .. } = *self.audit;
+        match output {
+            Output::Air(module) => self.check_air(module),
+            Output::Pointers(predicted) => prediction::check(predicted, entry, launch, &self.interpreter_settings()),
+            Output::Low(_) if pass == Pass::Lower => self.check_lowered(),
+            Output::Low(program) => self.check_after_lowering(program),
+            Output::Spirv(_) => Soundness::Unknown,
+        }
+    }
+
+    /// The fuel for a program that may run `growth` times as much as the original.
+    fn fuel(&self, growth: u64) -> Option<u64> {
+        Some(self.audit.reference?.usage().instructions.saturating_mul(growth).saturating_add(SPARE_FUEL))
+    }
+
+    fn interpreter_settings(&self) -> Settings {
+        let default = Settings::default();
+        let fuel = self.fuel(MAX_GROWTH_OF_AIR).unwrap_or(default.fuel);
+        Settings { fuel, allow_races: self.audit.allow_races, simd_width: self.audit.options.simd_width, ..default }
+    }
+
+    fn check_air(&self, module: &Module) -> Soundness {
+        let (Some(reference), Ok(program)) = (self.audit.reference, Program::new(module, self.audit.entry)) else {
+            return Soundness::Unknown;
+        };
+        match program.run(self.audit.launch, &self.interpreter_settings()) {
+            Ok(outcome) => reference.compare_outcome(&outcome).agreement.into(),
+            // The launch was defined, and ended, before the passes.
+            Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => {
+                Soundness::Wrong(Fault::Stopped(stop.to_string().into()))
+            }
+            Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
+        }
+    }
+
+    fn evaluate(&self, program: &LowProgram, fuel: u64) -> Option<Result<Evaluated, Halt>> {
+        low::evaluate(program, self.audit.reflection?, self.audit.launch, &self.audit.options.profile.limits, fuel)
+    }
+
+    /// The fuel that there is time for. A step of the evaluator runs up to a whole threadgroup.
+    fn affordable_fuel(&self) -> u64 {
+        let threads = self.audit.launch.threads_per_threadgroup.into_iter().fold(1, u32::saturating_mul);
+        MAX_WORK / u64::from(threads.max(1))
+    }
+
+    fn lowered(&self) -> Option<&Result<Evaluated, Halt>> {
+        let evaluate = || {
+            let Some(Output::Low(program)) = self.audit.trace.after(Pass::Lower) else { return None };
+            self.evaluate(program, self.fuel(MAX_GROWTH_BY_LOWERING).unwrap_or(u64::MAX).min(self.affordable_fuel()))
+        };
+        self.lowered.get_or_init(evaluate).as_ref()
+    }
+
+    /// Whether the evaluator's results can be compared with the interpreter's.
+    fn has_true_results(&self) -> bool {
+        let launch = self.audit.launch;
+        let takes_only_buffers = launch.draw.is_none() && launch.textures.is_empty();
+        let used_stand_ins = matches!(self.lowered(), Some(Ok(it)) if it.evaluation.stand_in_digest.is_some());
+        self.audit.reference.is_some() && takes_only_buffers && !used_stand_ins
+    }
+
+    fn check_lowered(&self) -> Soundness {
+        let (true, Some(reference), Some(lowered)) = (self.has_true_results(), self.audit.reference, self.lowered())
+        else {
+            return Soundness::Unknown;
+        };
+        match lowered {
+            Ok(evaluated) => reference.compare(&evaluated.buffers).agreement.into(),
+            Err(Halt::OutOfFuel) if self.fuel(MAX_GROWTH_BY_LOWERING) > Some(self.affordable_fuel()) => {
+                Soundness::Unknown
+            }
+            Err(Halt::TooDeep) => Soundness::Unknown,
+            Err(halt) => Soundness::Wrong((*halt).into()),
+        }
+    }
+
+    fn check_after_lowering(&self, program: &LowProgram) -> Soundness {
+        let Some(Ok(lowered)) = self.lowered() else { return Soundness::Unknown };
+        let true_reference = if self.has_true_results() { self.audit.reference } else { None };
+        // Stand-ins may have led the program astray, and what lies out of bounds differs between the phases.
+        if true_reference.is_none() && lowered.evaluation.read_out_of_bounds {
+            return Soundness::Unknown;
+        }
+        let fuel = lowered.evaluation.steps.saturating_mul(MAX_GROWTH_AFTER_LOWERING).saturating_add(SPARE_FUEL);
+        match (self.evaluate(program, fuel), true_reference) {
+            (None, _) => Soundness::Unknown,
+            (Some(Err(halt)), _) => Soundness::Wrong(halt.into()),
+            (Some(Ok(evaluated)), Some(reference)) => reference.compare(&evaluated.buffers).agreement.into(),
+            (Some(Ok(evaluated)), None) => {
+                let is_same = evaluated.buffers == lowered.buffers
+                    && evaluated.evaluation.stand_in_digest == lowered.evaluation.stand_in_digest;
+                if is_same { Soundness::Right } else { Soundness::Wrong(Fault::Changed) }
+            }
+        }
+    }
+}

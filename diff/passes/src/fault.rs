@@ -1,0 +1,48 @@
+//! What shows that a pass is wrong.
+
+use airdiff_interp::{Difference, Target};
+use airlift::inspect::{Halt, Pass, Reach};
+
+/// A pass whose result fails its check.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("after {pass}: {fault}")]
+pub struct WrongPass {
+    /// The pass.
+    pub pass: Pass,
+    /// The evidence.
+    pub fault: Fault,
+}
+
+/// How a check failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message describes its variant and fields")]
+pub enum Fault {
+    #[error("mismatch: {0}")]
+    Mismatch(Box<Difference>),
+    #[error("the interpreter stopped: {0}")]
+    Stopped(Box<str>),
+    #[error("{access} touches {target:?}, and the pointer analysis predicts {candidates:?}")]
+    Unpredicted { access: String, target: Target, candidates: Vec<Reach> },
+    #[error(transparent)]
+    Halted(#[from] Halt),
+    #[error("it computes something else than after lowering")]
+    Changed,
+}
+
+/// What a check shows.
+pub(crate) enum Soundness {
+    Right,
+    Wrong(Fault),
+    Unknown,
+}
+
+impl From<airdiff_interp::Agreement> for Soundness {
+    fn from(agreement: airdiff_interp::Agreement) -> Self {
+        use airdiff_interp::Agreement::*;
+        match agreement {
+            Match | Close => Self::Right,
+            Mismatch(difference) => Self::Wrong(Fault::Mismatch(difference.into())),
+            Inconclusive(_) => Self::Unknown,
+        }
+    }
+}
