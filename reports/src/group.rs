@@ -148,11 +148,11 @@ impl Group {
     /// Whether this group's tier may be at fault for an unreduced finding that fails on every tier. The choice that
     /// works often applies only once the case is reduced.
     fn may_explain(&self, row: &Row, triage: &Triage) -> bool {
-        let Some(Cause::Tier { axis, choices }) = &self.cause else { return false };
+        let Some(Cause::Tier(choices)) = &self.cause else { return false };
         triage.reduction.is_none()
             && triage.cause == Cause::Lowering
             && self.verdict == row.verdict
-            && row.tier.get(axis).is_some_and(|choice| choices.contains(choice))
+            && choices.cover(&row.tier)
             && self.operations.is_subset(&triage.operations)
     }
 

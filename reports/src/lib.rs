@@ -5,6 +5,7 @@
 //! shells, and files are named by number.
 
 mod batch;
+mod cause;
 mod chart;
 mod compare;
 mod error;
@@ -21,9 +22,10 @@ mod triage;
 mod values;
 
 pub use batch::Batch;
+pub use cause::{Cause, FailingChoices};
 pub use compare::Comparison;
 pub use error::Error;
 pub use group::{Group, Groups, Member};
 pub use known::{Known, KnownCheck};
 pub use site::{claim_site, write_site, write_site_with};
-pub use triage::{Cause, Reduction, Reruns, Triage, Trial};
+pub use triage::{Reduction, Reruns, Triage, Trial};

@@ -1,12 +1,12 @@
 //! `triage.json`: what is known about a finding beyond its row. It lies beside the finding's case.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::path::Path;
 
 use airdiff_case::{Verdict, write_whole};
 use serde::{Deserialize, Serialize};
 
+use crate::cause::Cause;
 use crate::error::Error;
 use crate::json::read_json;
 
@@ -34,35 +34,6 @@ pub struct Reruns {
     pub runs: u32,
     /// How often it failed in the same way.
     pub failed: u32,
-}
-
-/// Where a failure comes from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Cause {
-    /// The first pass after which the module is malformed or computes something else.
-    Pass {
-        /// Its name.
-        name: String,
-    },
-    /// The failure goes away with another choice on one axis.
-    Tier {
-        /// The axis.
-        axis: String,
-        /// The choices that fail, cheapest first.
-        choices: Vec<String>,
-    },
-    /// The failure goes away on another device.
-    Device {
-        /// The device that fails.
-        name: String,
-    },
-    /// No pass is at fault, and every tier and device that was tried fails.
-    Lowering,
-    /// The interpreter itself disagrees with what the case expects.
-    Oracle,
-    /// It did not fail when it was run again.
-    Unknown,
 }
 
 /// One run of a finding under other settings.
@@ -126,30 +97,5 @@ impl fmt::Display for Reruns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = if self.is_flaky() { "flaky" } else { "steady" };
         write!(f, "{word}: failed {} of {} further runs", self.failed, self.runs)
-    }
-}
-
-impl Cause {
-    /// Whether the two may be one fault. Which choices of an axis apply differs from function to function.
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Tier { axis, choices }, Self::Tier { axis: theirs, choices: others }) => {
-                axis == theirs && choices.iter().any(|choice| others.contains(choice))
-            }
-            _ => self == other,
-        }
-    }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Pass { name } => write!(f, "pass {name}"),
-            Self::Tier { axis, choices } => write!(f, "tier {axis}={}", choices.join(" or ")),
-            Self::Device { name } => write!(f, "device {name}"),
-            Self::Lowering => f.write_str("lowering, on every tier"),
-            Self::Oracle => f.write_str("the interpreter or the expected bytes"),
-            Self::Unknown => f.write_str("not reproduced"),
-        }
     }
 }

@@ -1,134 +1,125 @@
 //! Finds the pass, tier or device that a failure comes from.
 
-use std::collections::BTreeMap;
-
 use airdiff_case::{Case, Row, Verdict};
-use airdiff_interp::{Agreement, Program, Stop};
-use airdiff_reports::Cause;
-use airdiff_vulkan::Runner;
+use airdiff_passes::{Audit, Blame};
+use airdiff_reports::{Cause, FailingChoices};
 use airlift::ErrorKind;
-use airlift_abi::{Calls, Flow, Memory, Pointers, Simd, TierChoice};
-use airlift_air::ir::Module;
-use airlift_air::verify;
+use airlift::inspect::{self, Pass, Trace};
+use airlift_abi::{Axis, Choice};
 
 use super::reproducer::Reproducer;
 use super::symptom::Symptom;
 use crate::{Failure, Subject, Trial};
 
-/// Stands for a pass that panics or gives up, and so never reports its name.
-const SOME_PASS: &str = "simplify";
+/// Whether a pass runs alike on every tier, as far as a fault in it is concerned.
+pub(super) fn is_pass_on_air(name: &str) -> bool {
+    name.parse().is_ok_and(|pass: Pass| pass < Pass::Pointers)
+}
 
 impl Reproducer<'_> {
     /// The cause of the failure, and the results on other tiers and devices.
     pub(super) fn blame(&self, subject: &Subject, case: &Case) -> (Cause, Vec<airdiff_reports::Trial>) {
         let trial = Trial::new(subject, case, &self.settings);
-        let failing = trial.on_vulkan(self.devices.main, self.forced);
-        let mut rows = vec![failing.clone()];
-        let mut cause = self.faulty_pass(&trial, subject, case).map(|name| Cause::Pass { name: name.to_owned() });
+        let failing = self.run(&trial);
+        let blame = self.blame_passes(&trial, subject, case);
 
-        for &other in self.devices.others {
-            let row = trial.on_vulkan(other, self.forced);
-            if row.verdict.agrees() && row.tier == failing.tier {
-                cause.get_or_insert(Cause::Device { name: failing.device.clone().unwrap_or_default() });
-            }
-            rows.push(row);
-        }
-        if cause.is_none() && failing.verdict != Verdict::Timeout {
-            let first = rows.len();
-            rows.extend(self.on_other_tiers(&trial, self.devices.main, &failing));
-            cause = self.faulty_axis(&failing, &rows[first..]);
-        }
-        let listed = |row: Row| airdiff_reports::Trial {
-            device: row.device.unwrap_or_default(),
-            tier: row.tier,
-            verdict: row.verdict,
+        let on_other_devices: Vec<Row> =
+            self.devices.others.iter().map(|&device| trial.on_vulkan(device, self.forced)).collect();
+        let works_elsewhere = on_other_devices.iter().any(|row| row.verdict.agrees() && row.tier == failing.tier);
+        let is_settled = match blame {
+            Blame::Pass(pass) => is_pass_on_air(pass.name()),
+            Blame::Emission | Blame::Unknown => works_elsewhere,
         };
-        (cause.unwrap_or(Cause::Lowering), rows.into_iter().map(listed).collect())
+        // A hang costs the whole deadline on each tier.
+        let tries_tiers = !is_settled && failing.verdict != Verdict::Timeout;
+        let on_other_tiers = if tries_tiers { self.on_other_tiers(&trial, &failing) } else { Vec::new() };
+
+        let cause = match (blame, self.failing_choices(&failing, &on_other_tiers)) {
+            (Blame::Pass(pass), tier) => Cause::Pass { name: pass.to_string(), tier },
+            _ if works_elsewhere => Cause::Device { name: failing.device.clone().unwrap_or_default() },
+            (_, Some(choices)) => Cause::Tier(choices),
+            (Blame::Emission, None) => Cause::Pass { name: Pass::Emit.to_string(), tier: None },
+            (Blame::Unknown, None) => Cause::Lowering,
+        };
+        let rows = [failing].into_iter().chain(on_other_devices).chain(on_other_tiers);
+        let listed =
+            |row: Row| airdiff_reports::Trial { device: row.device.unwrap_or_default(), tier: row.tier, verdict: row.verdict };
+        (cause, rows.map(listed).collect())
     }
 
-    /// The first pass after which the module does not verify, or the interpreter computes something else.
-    pub(super) fn faulty_pass(&self, trial: &Trial<'_>, subject: &Subject, case: &Case) -> Option<&'static str> {
-        let options = self.settings.options(self.devices.main.description(), &case.launch, self.forced);
-        let mut steps: Vec<(&'static str, Module)> = Vec::new();
-        let ended = Failure::catch("a pass", || {
-            let mut observe = |name, module: &Module| steps.push((name, module.clone()));
-            airlift::observe_passes(subject.module.clone(), &subject.entry, &options, &mut observe)
-        });
-        let is_sound = |module: &Module| {
-            if verify::module(module).is_err() {
-                return Some(false);
-            }
-            let reference = trial.outcome().ok().filter(|_| self.symptom.verdict != Verdict::Invalid)?;
-            let settings = airdiff_interp::Settings {
-                fuel: reference.usage().instructions.saturating_mul(16).saturating_add(1 << 20),
-                allow_races: self.settings.allow_races,
-                simd_width: self.settings.lanes(),
-                ..Default::default()
-            };
-            let run = || Program::new(module, &subject.entry)?.run(&case.launch, &settings);
-            match Failure::catch("the interpreter", run).ok()? {
-                Ok(outcome) => Some(!matches!(reference.compare_outcome(&outcome).agreement, Agreement::Mismatch(_))),
-                Err(Stop::Undefined(_) | Stop::OutOfFuel) => Some(false),
-                Err(_) => None,
-            }
+    /// Translates again, verifies after each pass, and runs the launch on what each has made.
+    pub(super) fn blame_passes(&self, trial: &Trial<'_>, subject: &Subject, case: &Case) -> Blame {
+        let device = self.devices.main.description();
+        // The launch may need another memory choice than the planner's.
+        let mut options = match trial.translate(device, self.forced) {
+            Ok(translated) => translated.options,
+            Err(_) => self.settings.options(device, &case.launch, self.forced),
         };
-        let gave_up = ended.map_or(true, |result| result.is_err_and(|error| error.kind() == ErrorKind::Internal));
-        // If the last module is sound, whatever went wrong before it is not why the device fails.
-        if !gave_up && is_sound(&steps.last()?.1) == Some(true) {
-            return None;
+        options.verify_passes = true;
+
+        let mut trace = Trace::default();
+        let translate = || inspect::translate(subject.module.clone(), &subject.entry, &options, &mut trace);
+        let (shader, is_bug) = match Failure::catch("a pass", translate) {
+            Ok(Ok(shader)) => (Some(shader), false),
+            Ok(Err(error)) => (None, error.kind() == ErrorKind::Internal),
+            Err(_panic) => (None, true),
+        };
+        if let (true, Some(pass)) = (is_bug, trace.last_begun()) {
+            return Blame::Pass(pass);
         }
-        let first = steps.iter().find(|(_, module)| is_sound(module) == Some(false));
-        first.map(|step| step.0).or(gave_up.then_some(SOME_PASS))
+        if self.symptom.verdict == Verdict::Invalid {
+            // Every pass has left a well-formed program, and yet the SPIR-V is not.
+            return Blame::Emission;
+        }
+        let audit = Audit {
+            trace: &trace,
+            reflection: shader.as_ref().map(|shader| &shader.reflection),
+            options: &options,
+            entry: &subject.entry,
+            launch: &case.launch,
+            reference: trial.outcome().ok(),
+            allow_races: self.settings.allow_races,
+        };
+        Failure::catch("the interpreter or the evaluator", || audit.blame()).unwrap_or(Blame::Unknown)
     }
 
     /// Runs each change of one axis that applies.
-    fn on_other_tiers(&self, trial: &Trial<'_>, runner: &dyn Runner, failing: &Row) -> Vec<Row> {
-        let with = |change: &dyn Fn(&mut TierChoice)| {
-            let mut forced = self.forced;
-            change(&mut forced);
-            forced
-        };
-        let calls = Calls::ALL.iter().map(|&it| ("calls", it.name(), with(&|tier| tier.calls = Some(it))));
-        let memory = Memory::ALL.iter().map(|&it| ("memory", it.name(), with(&|tier| tier.memory = Some(it))));
-        let flow = Flow::ALL.iter().map(|&it| ("flow", it.name(), with(&|tier| tier.flow = Some(it))));
-        let simd = Simd::ALL.iter().map(|&it| ("simd", it.name(), with(&|tier| tier.simd = Some(it))));
-        let pointers = Pointers::ALL.iter().map(|&it| ("pointers", it.name(), with(&|tier| tier.pointers = Some(it))));
-        let changes = calls.chain(memory).chain(flow).chain(simd).chain(pointers);
-        let changes = changes.filter(|(axis, choice, _)| failing.tier.get(*axis).is_none_or(|it| it != choice));
-        let run = |(axis, choice, forced): (&str, &str, TierChoice)| {
-            let mut row = trial.on_vulkan(runner, forced);
+    fn on_other_tiers(&self, trial: &Trial<'_>, failing: &Row) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for choice in Choice::all().filter(|&choice| !has_choice(failing, choice)) {
+            let mut row = trial.on_vulkan(self.devices.main, self.forced.with(choice));
             // A translation that fails has no tier, so this is all that is known of it.
-            row.tier.entry(axis.to_owned()).or_insert_with(|| choice.to_owned());
-            (row.verdict != Verdict::Refused || Symptom::of(&row) == self.symptom).then_some(row)
-        };
-        changes.filter_map(run).collect()
+            row.tier.entry(choice.axis().name().to_owned()).or_insert_with(|| choice.name().to_owned());
+            if row.verdict != Verdict::Refused || Symptom::of(&row) == self.symptom {
+                rows.push(row);
+            }
+        }
+        rows
     }
 
-    /// The axis on which the choices that fail and those that work have nothing in common.
-    fn faulty_axis(&self, failing: &Row, others: &[Row]) -> Option<Cause> {
+    /// Finds an axis on which the choices that fail and those that work have nothing in common.
+    fn failing_choices(&self, failing: &Row, others: &[Row]) -> Option<FailingChoices> {
         // What fails to translate is cured once it translates, whether or not the launch can be judged.
-        let works =
-            |row: &&Row| row.verdict.agrees() || (failing.tier.is_empty() && row.verdict == Verdict::Inconclusive);
-        let forced = self.forced.to_string();
-        let forced: BTreeMap<_, _> = forced.split(',').filter_map(|part| part.split_once('=')).collect();
-        let separates = |(axis, order): (&str, Vec<&str>)| {
-            let fails = others.iter().chain([failing]).filter(|row| Symptom::of(row) == self.symptom);
-            let fails: Vec<_> = fails
-                .filter_map(|row| row.tier.get(axis).map(String::as_str))
-                .chain(forced.get(axis).copied())
-                .collect();
-            let mut cures = others.iter().filter(works).filter_map(|row| row.tier.get(axis)).peekable();
-            let separate = !fails.is_empty() && cures.peek().is_some() && cures.all(|it| !fails.contains(&it.as_str()));
-            let choices = order.into_iter().filter(|choice| fails.contains(choice)).map(str::to_owned).collect();
-            separate.then(|| Cause::Tier { axis: axis.to_owned(), choices })
+        let is_cured = |row: &&Row| row.verdict.agrees() || (failing.tier.is_empty() && row.verdict == Verdict::Inconclusive);
+        let cured: Vec<&Row> = others.iter().filter(is_cured).collect();
+        let failed: Vec<&Row> = others.iter().chain([failing]).filter(|row| Symptom::of(row) == self.symptom).collect();
+        let works = |choice: Choice| cured.iter().any(|row| has_choice(row, choice));
+        let fails = |choice: Choice| {
+            self.forced.choice(choice.axis()) == Some(choice) || failed.iter().any(|row| has_choice(row, choice))
         };
-        let axes = [
-            ("flow", Flow::ALL.iter().map(|it| it.name()).collect()),
-            ("memory", Memory::ALL.iter().map(|it| it.name()).collect()),
-            ("simd", Simd::ALL.iter().map(|it| it.name()).collect()),
-            ("calls", Calls::ALL.iter().map(|it| it.name()).collect()),
-            ("pointers", Pointers::ALL.iter().map(|it| it.name()).collect()),
-        ];
-        axes.into_iter().find_map(separates)
+
+        // Forcing the pointers or the calls changes the other choices too, so those two are asked last.
+        let mut axes = Axis::ALL.to_vec();
+        axes.sort_by_key(|axis| matches!(axis, Axis::Calls | Axis::Pointers));
+        axes.into_iter().find_map(|axis| {
+            let (failing, rest): (Vec<Choice>, Vec<Choice>) = axis.choices().iter().partition(|&&choice| fails(choice));
+            let separates = !failing.is_empty() && !failing.iter().copied().any(works) && rest.into_iter().any(works);
+            let choices = failing.iter().map(|choice| choice.name().to_owned()).collect();
+            separates.then(|| FailingChoices { axis: axis.name().to_owned(), choices })
+        })
     }
+}
+
+fn has_choice(row: &Row, choice: Choice) -> bool {
+    row.tier.get(choice.axis().name()).is_some_and(|name| name == choice.name())
 }

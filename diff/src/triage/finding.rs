@@ -6,9 +6,12 @@ use std::path::Path;
 use std::time::Instant;
 
 use airdiff_case::{Case, Row, Verdict, write_whole};
+use airdiff_passes::Blame;
 use airdiff_reports::{Cause, Reruns, Triage};
+use airlift::inspect::Pass;
 use rspirv::binary::Disassemble;
 
+use super::blame::is_pass_on_air;
 use super::reproducer::{Devices, Reproducer};
 use super::symptom::Symptom;
 use super::{Error, operations};
@@ -143,28 +146,40 @@ impl<'a> Finding<'a> {
     fn fails_for_same_cause(&self, subject: &Subject, case: &Case) -> bool {
         let reproducer = &self.reproducer;
         let trial = Trial::new(subject, case, &reproducer.settings);
-        let faulty_pass = || reproducer.faulty_pass(&trial, subject, case);
+        let blamed_pass = || match reproducer.blame_passes(&trial, subject, case) {
+            Blame::Pass(pass) => Some(pass),
+            Blame::Emission => Some(Pass::Emit),
+            Blame::Unknown => None,
+        };
+        let has_no_earlier_cause = || matches!(blamed_pass(), None | Some(Pass::Emit));
         match &self.triage.cause {
-            Cause::Pass { name } => faulty_pass() == Some(name) && reproducer.fails(&trial),
-            Cause::Tier { axis, choices } => {
-                // The planner may make another choice for a smaller case.
+            Cause::Pass { name, .. } => blamed_pass().is_some_and(|pass| pass.name() == name) && reproducer.fails(&trial),
+            Cause::Tier(choices) => {
+                // The planner may make another choice for a smaller case. A translation that fails has none.
                 let row = reproducer.run(&trial);
-                let is_blamed_choice = row.tier.get(axis).is_none_or(|choice| choices.contains(choice));
-                Symptom::of(&row) == reproducer.symptom && is_blamed_choice && faulty_pass().is_none()
+                let is_blamed_choice = row.tier.is_empty() || choices.cover(&row.tier);
+                Symptom::of(&row) == reproducer.symptom && is_blamed_choice && has_no_earlier_cause()
             }
-            _ => reproducer.fails(&trial) && faulty_pass().is_none(),
+            Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => {
+                reproducer.fails(&trial) && has_no_earlier_cause()
+            }
         }
     }
 
     /// Blames again. A small case has more tiers that apply, and so may say more about the cause.
     fn refine_cause(&mut self, reduced: &Reduced) {
         let triage = &mut self.triage;
-        if triage.reruns.is_flaky() || !matches!(triage.cause, Cause::Tier { .. } | Cause::Lowering) {
+        let depends_on_tiers = match &triage.cause {
+            Cause::Pass { name, .. } => !is_pass_on_air(name),
+            Cause::Tier(_) | Cause::Lowering => true,
+            Cause::Device { .. } | Cause::Oracle | Cause::Unknown => false,
+        };
+        if triage.reruns.is_flaky() || !depends_on_tiers {
             return;
         }
         let (cause, trials) = self.reproducer.blame(&reduced.subject, &reduced.case);
-        let says_less = matches!(triage.cause, Cause::Tier { .. }) && cause == Cause::Lowering;
-        if !says_less {
+        let names_choices = |cause: &Cause| matches!(cause, Cause::Tier(_) | Cause::Pass { tier: Some(_), .. });
+        if names_choices(&cause) || !names_choices(&triage.cause) {
             triage.cause = cause;
             triage.trials = trials;
         }

@@ -4,6 +4,8 @@
 use std::collections::BTreeSet;
 
 use airdiff_reports::Cause;
+use airlift::inspect::Pass;
+use airlift_abi::Axis;
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{AddressSpace, CastOp, Function, Inst, Module, Op, Terminator, Type, Value};
 
@@ -36,15 +38,29 @@ pub(super) fn all(module: &Module) -> BTreeSet<String> {
 
 /// The operations of a reduced module that can have to do with the cause, or all of them if none can.
 pub(super) fn relevant(module: &Module, cause: &Cause) -> BTreeSet<String> {
-    let kinds: &[Kind] = match cause {
-        Cause::Tier { axis, .. } if axis == "flow" => &[Kind::Flow, Kind::Simd],
-        Cause::Tier { axis, .. } if axis == "memory" || axis == "pointers" => &[Kind::Memory, Kind::Plumbing],
-        Cause::Tier { axis, .. } if axis == "simd" => &[Kind::Simd],
+    let kinds: &[Kind] = match axis_of(cause) {
+        Some(Axis::Flow) => &[Kind::Flow, Kind::Simd],
+        Some(Axis::Memory | Axis::Pointers) => &[Kind::Memory, Kind::Plumbing],
+        Some(Axis::Simd) => &[Kind::Simd],
         _ => &[Kind::Computation, Kind::Flow, Kind::Simd, Kind::Call, Kind::Memory],
     };
     let relevant = list(module).into_iter().filter(|operation| kinds.contains(&operation.kind));
     let names: BTreeSet<_> = relevant.map(|operation| operation.name).collect();
     if names.is_empty() { all(module) } else { names }
+}
+
+/// The axis that is about the same operations as the cause, if one is.
+fn axis_of(cause: &Cause) -> Option<Axis> {
+    match cause {
+        Cause::Pass { name, .. } => match name.parse().ok()? {
+            Pass::Structure | Pass::Predicate => Some(Axis::Flow),
+            Pass::Pointers => Some(Axis::Pointers),
+            Pass::Merge | Pass::Legalise => Some(Axis::Memory),
+            _ => None,
+        },
+        Cause::Tier(choices) => choices.axis.parse().ok(),
+        Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => None,
+    }
 }
 
 fn list(module: &Module) -> Vec<Operation> {

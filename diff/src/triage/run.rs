@@ -12,6 +12,7 @@ use airdiff_case::{Backend, Case, Row, Run};
 use airdiff_reports::{Cause, Triage};
 use rayon::prelude::*;
 
+use super::blame::is_pass_on_air;
 use super::finding::RERUNS;
 use super::queue::{Job, Queue};
 use super::symptom::Symptom;
@@ -151,9 +152,10 @@ fn also_holds_for(triage: &Triage, row: &Row) -> bool {
     if triage.reruns.is_flaky() {
         return false;
     }
-    match triage.cause {
+    match &triage.cause {
         // These come before any tier is chosen.
-        Cause::Pass { .. } | Cause::Oracle => true,
+        Cause::Pass { name, .. } if is_pass_on_air(name) => true,
+        Cause::Oracle => true,
         _ => triage.trials.iter().any(|trial| trial.tier == row.tier && trial.verdict == row.verdict),
     }
 }

@@ -1,7 +1,7 @@
 //! Sorting findings into groups.
 
 use airdiff_case::Verdict;
-use airdiff_reports::{Batch, Cause, Groups};
+use airdiff_reports::{Batch, Cause, FailingChoices, Groups};
 
 use crate::runs::{pass, row, triaged, with, write};
 
@@ -13,10 +13,10 @@ fn sizes(groups: &Groups) -> Vec<(String, usize)> {
 fn symptoms_of_one_fault_are_one_group_and_two_faults_are_two() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path();
-    let tier = |choices: &[&str]| Cause::Tier {
+    let tier = |choices: &[&str]| Cause::Tier(FailingChoices {
         axis: "memory".into(),
         choices: choices.iter().map(|&it| it.into()).collect(),
-    };
+    });
     let rows = vec![
         triaged(at, 0, pass("fold"), &["ashr", "xor"], true),
         triaged(at, 1, pass("fold"), &["ashr"], true),
@@ -43,4 +43,22 @@ fn messages_that_differ_in_ids_alone_are_one_group() {
     let groups = Groups::of(&Batch::of(write(folder.path(), "r", rows.into())));
     let expected = [("not triaged: ID N[%N] is no i32", 2), ("not triaged: ID N[%N] is no i64", 1)];
     assert_eq!(sizes(&groups), expected.map(|(title, size)| (title.to_owned(), size)));
+}
+
+#[test]
+fn faults_in_one_pass_are_told_apart_by_their_tiers() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let structure = |choice: &str| Cause::Pass {
+        name: "structure".into(),
+        tier: Some(FailingChoices { axis: "flow".into(), choices: vec![choice.into()] }),
+    };
+    let rows = vec![
+        triaged(at, 0, structure("relooper"), &["branch"], true),
+        triaged(at, 1, structure("direct"), &["branch"], true),
+        // No choice that works applied to this one, so it may be either.
+        triaged(at, 2, pass("structure"), &["branch", "phi"], true),
+    ];
+    let expected = [("relooper", 2), ("direct", 1)].map(|(it, size)| (format!("pass structure, on tier flow={it}: branch"), size));
+    assert_eq!(sizes(&Groups::of(&Batch::of(write(at, rows)))), expected);
 }

@@ -37,7 +37,7 @@ pub fn write_shard(folder: &Path, manifest: &Manifest, rows: Vec<Row>) -> Run {
 }
 
 pub fn pass(name: &str) -> Cause {
-    Cause::Pass { name: name.into() }
+    Cause::Pass { name: name.into(), tier: None }
 }
 
 /// A mismatch whose triage lies in the run's folder.
