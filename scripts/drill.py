@@ -17,31 +17,56 @@ class Bug(NamedTuple):
     file: str
     right: str
     wrong: str
-    cause: dict[str, Any]
+    # The pass that must be blamed.
+    blamed: str
+    # A choice that the blame must name too, where the pass alone does not tell two bugs apart.
+    choice: str | None = None
 
 
-# One in a pass, one in a tier, and one that every tier shares.
 BUGS = [
     Bug(
         "Fold x | c to c, whatever the constant",
         "translator/src/simplify/evaluate.rs",
         "(Or, bits) if bits == ones => Some(constant),",
         "(Or, _) => Some(constant),",
-        {"kind": "pass", "name": "fold"},
+        "fold",
     ),
     Bug(
-        "Take the wrong arm of a branch in the relooper",
-        "translator/src/structure/relooper.rs",
-        "Stmt::If(condition, targets.map(go))",
-        "Stmt::If(condition, [targets[0].max(targets[1]), targets[1]].map(go))",
-        {"kind": "tier", "axis": "flow", "choices": ["relooper"]},
+        "Forget the second operand of a select of pointers",
+        "translator/src/analysis/pointers/flow.rs",
+        "self.union(&args[1..])",
+        "self.union(&args[1..2])",
+        "pointers",
     ),
     Bug(
         "Add where a signed remainder subtracts",
         "translator/src/lower/arithmetic.rs",
         "SRem => b.sub(x,",
         "SRem => b.add(x,",
-        {"kind": "lowering"},
+        "lower",
+    ),
+    Bug(
+        "Take the wrong arm of a branch in the relooper",
+        "translator/src/passes/structure/relooper.rs",
+        "Stmt::If(condition, targets.map(go_to))",
+        "Stmt::If(condition, [targets[0].max(targets[1]), targets[1]].map(go_to))",
+        "structure",
+        "relooper",
+    ),
+    Bug(
+        "Take the wrong one of the ways into or out of a loop",
+        "translator/src/passes/structure/nest.rs",
+        "[lower, upper][side]",
+        "[upper, lower][side]",
+        "structure",
+        "restructure",
+    ),
+    Bug(
+        "Find a byte in its word by 4 bits and not by 8",
+        "translator/src/passes/layout/accesses.rs",
+        "unit.bytes - 1), 3)",
+        "unit.bytes - 1), 2)",
+        "legalise",
     ),
 ]
 
@@ -60,12 +85,16 @@ def commit(clone: Path, subject: str) -> str:
     return run(clone, "git", "rev-parse", "HEAD")
 
 
-def plant(clone: Path, bug: Bug) -> str:
-    file = clone / bug.file
-    text = file.read_text()
+def with_bug(checkout: Path, bug: Bug) -> str:
+    """The text of the bug's file, once it has the bug."""
+    text = (checkout / bug.file).read_text()
     if text.count(bug.right) != 1:
         sys.exit(f"{bug.file} no longer has `{bug.right}` exactly once; update BUGS in scripts/drill.py.")
-    file.write_text(text.replace(bug.right, bug.wrong))
+    return text.replace(bug.right, bug.wrong)
+
+
+def plant(clone: Path, bug: Bug) -> str:
+    (clone / bug.file).write_text(with_bug(clone, bug))
     return commit(clone, bug.subject)
 
 
@@ -74,18 +103,37 @@ def build(work: Path, name: str) -> Path:
     return Path(shutil.copy(work / "target/debug/airdiff", work / name))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("kernels", type=int, nargs="?", default=40)
-    arguments = parser.parse_args()
-    work: Path = arguments.work.resolve()
+def is_blamed_on(group: dict[str, Any], bug: Bug) -> bool:
+    cause = group["cause"] or {}
+    choices = cause.get("tier", {}).get("choices", [])
+    names_pass = cause.get("kind") == "pass" and cause["name"] == bug.blamed
+    return names_pass and (bug.choice is None or bug.choice in choices)
+
+
+def check_group(work: Path, airdiff: Path, group: dict[str, Any], good: str, culprit: str) -> list[str]:
+    """Checks the reduction of a group's first finding, bisects it, and gives the problems."""
+    problems = []
+    finding = (work / group["case"]).parent
+    reduction = json.loads((finding / "triage.json").read_text())["reduction"]
+    if reduction["to"] > MOST_INSTRUCTIONS or reduction["seconds"] > MOST_SECONDS:
+        problems.append(f"{finding} did not shrink enough in time")
+    found = run(work / "clone", airdiff, "bisect", finding / "reduced", "--good", good, "--target-dir", work / "target")
+    if culprit not in found:
+        problems.append(f"bisection of {finding} did not end at {culprit}")
+    print(f"  {group['findings']} findings, {group['title']}")
+    print(f"  {reduction['from']} instructions to {reduction['to']} in {reduction['seconds']:.1f} s")
+    print(f"  {found}", flush=True)
+    return problems
+
+
+def drill(work: Path, kernels: int) -> list[str]:
+    """Gives the problems."""
     clone = work / "clone"
     work.mkdir(parents=True, exist_ok=True)
     for name in ["clone", "before", "after", "site"]:
         shutil.rmtree(work / name, ignore_errors=True)
     run(Path.cwd(), "git", "clone", "--quiet", ".", clone)
-    sweep = ["sweep", "--generate", str(arguments.kernels), "--tier", "all", "--triage", "0", "--out"]
+    sweep = ["sweep", "--generate", str(kernels), "--tier", "all", "--triage", "0", "--out"]
 
     good = run(clone, "git", "rev-parse", "HEAD")
     run(work, build(work, "airdiff-before"), *sweep, "before")
@@ -98,23 +146,30 @@ def main() -> None:
     run(work, airdiff, "report", "before", "after", "--out", "site")
 
     groups = json.loads((work / "site/summary.json").read_text())["groups"]
-    problems = [] if len(groups) == len(BUGS) else [f"the report has {len(groups)} groups"]
+    # One bug may show as several groups, if it needs other operations in each. But no innocent pass may be blamed.
+    innocent = [group for group in groups if not any(is_blamed_on(group, bug._replace(choice=None)) for bug in BUGS)]
+    problems = [f"no bug explains the group `{group['title']}`" for group in innocent]
     for bug, culprit in zip(BUGS, culprits, strict=True):
-        group = next((group for group in groups if group["cause"] == bug.cause), None)
-        if group is None or group["reduced_instructions"] is None:
-            problems.append(f"no reduced finding has the cause {bug.cause}")
-            continue
-        finding = (work / group["case"]).parent
-        reduction = json.loads((finding / "triage.json").read_text())["reduction"]
-        if reduction["to"] > MOST_INSTRUCTIONS or reduction["seconds"] > MOST_SECONDS:
-            problems.append(f"{finding} did not shrink enough in time")
-        found = run(clone, airdiff, "bisect", finding / "reduced", "--good", good, "--target-dir", work / "target")
-        if culprit not in found:
-            problems.append(f"bisection of {finding} did not end at {culprit}")
-        print(f"{bug.subject}: {group['findings']} findings, {group['title']}")
-        print(f"  {reduction['from']} instructions to {reduction['to']} in {reduction['seconds']:.1f} s")
-        print(f"  {found}", flush=True)
-    if problems:
+        print(bug.subject)
+        reduced = [group for group in groups if is_blamed_on(group, bug) and group["reduced_instructions"] is not None]
+        if reduced:
+            problems += check_group(work, airdiff, reduced[0], good, culprit)
+        else:
+            problems.append(f"no reduced finding is blamed on `{bug.blamed}` for `{bug.subject}`")
+    return problems
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, nargs="?", help="without it, only check that each bug can be planted")
+    parser.add_argument("kernels", type=int, nargs="?", default=60)
+    arguments = parser.parse_args()
+    for bug in BUGS:
+        with_bug(Path.cwd(), bug)
+    if arguments.work is None:
+        return
+    work: Path = arguments.work.resolve()
+    if problems := drill(work, arguments.kernels):
         sys.exit("The drill failed: " + "; ".join(problems) + ".")
     print(f"The drill passed. The report is {work / 'site/index.html'}")
 

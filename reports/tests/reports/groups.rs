@@ -60,5 +60,5 @@ fn faults_in_one_pass_are_told_apart_by_their_tiers() {
         triaged(at, 2, pass("structure"), &["branch", "phi"], true),
     ];
     let expected = [("relooper", 2), ("direct", 1)].map(|(it, size)| (format!("pass structure, on tier flow={it}: branch"), size));
-    assert_eq!(sizes(&Groups::of(&Batch::of(write(at, rows)))), expected);
+    assert_eq!(sizes(&Groups::of(&Batch::of(write(at, "r", rows)))), expected);
 }

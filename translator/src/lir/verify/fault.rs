@@ -29,15 +29,15 @@ pub(super) enum Fault {
     Behaviour,
     #[error("{0} is listed twice, or cannot stand in a block")]
     Misplaced(Val),
-    #[error("{0} is a `{1}`, which the phase {2} does not have")]
+    #[error("{0} uses `{1}`, which the phase {2} does not have")]
     Phase(Val, &'static str, Phase),
     #[error("{0} calls {1}, which is not an earlier function")]
     CallOrder(Val, FuncRef),
     #[error("{0} has an operand that does not exist")]
     Operand(Val),
-    #[error("{0} has an attribute that does not fit a `{1}`")]
+    #[error("{0} has an attribute that does not fit `{1}`")]
     Attribute(Val, &'static str),
-    #[error("{0} does not have the types of a `{1}`")]
+    #[error("{0} does not have the types that `{1}` takes and gives")]
     Types(Val, &'static str),
     #[error("the condition {0} is not a bool")]
     Condition(Val),
