@@ -85,6 +85,9 @@ pub struct CheckOptions {
     /// Give function constants as specialization constants instead of folding them
     #[arg(long)]
     pub specialize: bool,
+    /// Translate for Vulkan's memory model instead of GLSL 4.50's
+    #[arg(long)]
+    pub vulkan_memory_model: bool,
     /// Let the interpreter run data races in lockstep, as Apple's GPUs do
     #[arg(long)]
     pub allow_races: bool,
@@ -97,6 +100,7 @@ impl CheckOptions {
         settings.profile.clone_from(&self.profile);
         settings.simd_width = self.simd_width;
         settings.specialize = self.specialize;
+        settings.vulkan_memory_model = self.vulkan_memory_model;
         settings.allow_races = self.allow_races;
         // Whoever leaves the interpreter out does not want to wait for it where `expect` is met.
         settings.trust_expect = !self.on.contains(&Backend::Interp);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use airdiff_case::{Case, Launch};
 use airdiff_vulkan::Description;
-use airlift::Options;
+use airlift::{MemoryModel, Options};
 use airlift_abi::{Profile, TierChoice, TierError};
 
 use crate::Error;
@@ -57,6 +57,8 @@ pub struct Settings {
     pub simd_width: Option<u32>,
     /// Whether function constants are left to specialization instead of being folded.
     pub specialize: bool,
+    /// Whether modules declare Vulkan's memory model instead of GLSL 4.50's.
+    pub vulkan_memory_model: bool,
     /// Whether the interpreter runs a data race in Apple's lockstep instead of calling it undefined.
     pub allow_races: bool,
     /// Whether bytes that meet a case's `expect` pass without the interpreter's check of the other bytes.
@@ -76,6 +78,7 @@ impl Settings {
         settings.profile = settings.profile.or_else(|| replay.profile.clone());
         settings.simd_width = settings.simd_width.or(replay.simd_width);
         settings.specialize |= replay.specialize;
+        settings.vulkan_memory_model |= replay.vulkan_memory_model;
         if let Some(name) = &settings.profile
             && Profile::named(name).is_none()
         {
@@ -93,6 +96,7 @@ impl Settings {
         case.replay.profile.clone_from(&self.profile);
         case.replay.simd_width = self.simd_width;
         case.replay.specialize = self.specialize;
+        case.replay.vulkan_memory_model = self.vulkan_memory_model;
     }
 
     /// The lanes of a simdgroup.
@@ -109,6 +113,9 @@ impl Settings {
         }
         if !self.specialize {
             options.constants.clone_from(&launch.constants);
+        }
+        if self.vulkan_memory_model {
+            options.memory_model = MemoryModel::Vulkan;
         }
         options.tier = tier;
         options.simd_width = self.lanes();

@@ -1,45 +1,49 @@
-//! Real kernels compute the same in the interpreter before and after the translator's passes on AIR.
+//! Real kernels compute what the interpreter admits after each of the translator's passes.
 //! `AIRDIFF_SAMPLE` sets how many kernels of each corpus are checked.
 
 use std::fs::File;
 
 use airdiff_corpora::{Cache, Corpus};
-use airdiff_interp::{Agreement, Program, Settings};
+use airdiff_interp::Program;
+use airdiff_passes::Audit;
+use airlift::inspect::{self, Pass, Trace};
 use airlift_air::Library;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
-use anyhow::bail;
 
 const USUAL_SAMPLE: usize = 40;
 
 enum Checked {
     Agrees,
-    /// The interpreter refuses the kernel, or the search finds no launch of it.
-    HasNoLaunch,
+    /// The kernel has no launch, or one that is too long to evaluate.
+    Unknown,
 }
 
 fn check(module: &Module, entry: &Entry) -> anyhow::Result<Checked> {
     let mut search = airdiff_search::Settings::default();
     search.launches = 1;
-    let Ok(program) = Program::new(module, entry) else { return Ok(Checked::HasNoLaunch) };
-    let Ok(found) = airdiff_search::search(module, entry, &program, &search) else { return Ok(Checked::HasNoLaunch) };
+    let Ok(program) = Program::new(module, entry) else { return Ok(Checked::Unknown) };
+    let Ok(found) = airdiff_search::search(module, entry, &program, &search) else { return Ok(Checked::Unknown) };
     let launch = &found[0].launch;
-    let before = &found[0].outcome;
 
     let mut options = airlift::Options::default();
     options.constants.clone_from(&launch.constants);
-    let mut last = None;
-    airlift::observe_passes(module.clone(), entry, &options, &mut |_, module| last = Some(module.clone()))?;
-    let program = Program::new(&last.unwrap(), entry)?;
-    let after = program.run(launch, &Settings::default())?;
-    match before.compare_outcome(&after).agreement {
-        Agreement::Match | Agreement::Close => Ok(Checked::Agrees),
-        Agreement::Mismatch(difference) => bail!("mismatch: {difference}"),
-        Agreement::Inconclusive(reason) => bail!("inconclusive: {reason}"),
-    }
+    let mut trace = Trace::default();
+    let shader = inspect::translate(module.clone(), entry, &options, &mut trace)?;
+    let audit = Audit {
+        trace: &trace,
+        reflection: Some(&shader.reflection),
+        options: &options,
+        entry,
+        launch,
+        reference: Some(&found[0].outcome),
+        allow_races: false,
+    };
+    let right = audit.check_all()?;
+    Ok(if right.contains(&Pass::Legalise) { Checked::Agrees } else { Checked::Unknown })
 }
 
-/// Checks kernels at even steps through a corpus. None may differ, and more than half must have a launch.
+/// Checks kernels at even steps through a corpus. None may differ, and more than half must have a verdict.
 fn check_corpus(name: &str) {
     let sample: usize = std::env::var("AIRDIFF_SAMPLE").map_or(USUAL_SAMPLE, |text| text.parse().unwrap());
     let path = Cache::from_environment().unwrap().get(Corpus::named(name).unwrap());
@@ -53,7 +57,7 @@ fn check_corpus(name: &str) {
         let (module, entry) = library.load(function).unwrap();
         match check(&module, &entry) {
             Ok(Checked::Agrees) => agreeing += 1,
-            Ok(Checked::HasNoLaunch) => {}
+            Ok(Checked::Unknown) => {}
             Err(reason) => failures.push(format!("{}: {reason}", function.name())),
         }
     }

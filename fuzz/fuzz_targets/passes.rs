@@ -1,4 +1,5 @@
-//! No IR pass changes what the interpreter computes, and the pointer analysis predicts each object that it touches.
+//! A generated function computes the same after every pass, and the pointer analysis predicts each object that it
+//! touches.
 
 #![no_main]
 

@@ -1,6 +1,7 @@
 //! `triage.json`: what is known about a finding beyond its row. It lies beside the finding's case.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::Path;
 
 use airdiff_case::{Verdict, write_whole};

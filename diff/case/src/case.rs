@@ -78,6 +78,8 @@ pub struct Replay {
     pub specialize: bool,
     /// The lanes of a simdgroup, if not Metal's 32.
     pub simd_width: Option<u32>,
+    /// Whether the module declares Vulkan's memory model.
+    pub vulkan_memory_model: bool,
 }
 
 impl Case {

@@ -64,6 +64,7 @@ impl Checker<'_> {
             ("profile", settings.profile.clone()),
             ("simd-width", settings.simd_width.map(|lanes| lanes.to_string())),
             ("specialize", flag(settings.specialize)),
+            ("vulkan-memory-model", flag(settings.vulkan_memory_model)),
             ("allow-races", flag(settings.allow_races)),
             ("match", selection.pattern.as_ref().map(ToString::to_string)),
             ("sample", selection.sample.map(|count| count.to_string())),

@@ -42,8 +42,11 @@ impl Reproducer<'_> {
             (Blame::Unknown, None) => Cause::Lowering,
         };
         let rows = [failing].into_iter().chain(on_other_devices).chain(on_other_tiers);
-        let listed =
-            |row: Row| airdiff_reports::Trial { device: row.device.unwrap_or_default(), tier: row.tier, verdict: row.verdict };
+        let listed = |row: Row| airdiff_reports::Trial {
+            device: row.device.unwrap_or_default(),
+            tier: row.tier,
+            verdict: row.verdict,
+        };
         (cause, rows.map(listed).collect())
     }
 
@@ -100,7 +103,8 @@ impl Reproducer<'_> {
     /// Finds an axis on which the choices that fail and those that work have nothing in common.
     fn failing_choices(&self, failing: &Row, others: &[Row]) -> Option<FailingChoices> {
         // What fails to translate is cured once it translates, whether or not the launch can be judged.
-        let is_cured = |row: &&Row| row.verdict.agrees() || (failing.tier.is_empty() && row.verdict == Verdict::Inconclusive);
+        let is_cured =
+            |row: &&Row| row.verdict.agrees() || (failing.tier.is_empty() && row.verdict == Verdict::Inconclusive);
         let cured: Vec<&Row> = others.iter().filter(is_cured).collect();
         let failed: Vec<&Row> = others.iter().chain([failing]).filter(|row| Symptom::of(row) == self.symptom).collect();
         let works = |choice: Choice| cured.iter().any(|row| has_choice(row, choice));

@@ -153,7 +153,9 @@ impl<'a> Finding<'a> {
         };
         let has_no_earlier_cause = || matches!(blamed_pass(), None | Some(Pass::Emit));
         match &self.triage.cause {
-            Cause::Pass { name, .. } => blamed_pass().is_some_and(|pass| pass.name() == name) && reproducer.fails(&trial),
+            Cause::Pass { name, .. } => {
+                blamed_pass().is_some_and(|pass| pass.name() == name) && reproducer.fails(&trial)
+            }
             Cause::Tier(choices) => {
                 // The planner may make another choice for a smaller case. A translation that fails has none.
                 let row = reproducer.run(&trial);

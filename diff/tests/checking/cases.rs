@@ -20,6 +20,11 @@ fn every_tier_agrees(lanes: u32) {
 }
 
 #[test]
+fn the_cases_agree_under_the_vulkan_memory_model() {
+    all_agree(&cases(), USUAL_LANES, "--on vulkan --vulkan-memory-model");
+}
+
+#[test]
 fn faults_that_fuzzing_found_stay_fixed() {
     all_agree(&cases().with_file_name("regressions"), USUAL_LANES, "--tier all");
 }

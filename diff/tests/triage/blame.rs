@@ -13,17 +13,26 @@ use airlift_abi::Memory;
 use crate::support::{SQUARE, case, replace, squares, workers};
 
 /// A device that gets a byte of each buffer wrong in some jobs.
-struct Faulty<'a, F>(&'a Workers, F);
+struct Faulty<'a, F> {
+    device: &'a Workers,
+    fails: F,
+}
+
+fn faulty<F: Fn(&Job<'_>) -> bool + Sync>(device: &Workers, fails: F) -> Faulty<'_, F> {
+    Faulty { device, fails }
+}
 
 impl<F: Fn(&Job<'_>) -> bool + Sync> Runner for Faulty<'_, F> {
     fn description(&self) -> &Description {
-        self.0.description()
+        self.device.description()
     }
 
     fn run(&self, job: &Job<'_>) -> Result<Output, Error> {
-        let mut output = self.0.run(job)?;
-        if (self.1)(job) {
-            output.buffers.values_mut().filter_map(|bytes| bytes.first_mut()).for_each(|byte| *byte ^= 1);
+        let mut output = self.device.run(job)?;
+        if (self.fails)(job) {
+            for byte in output.buffers.values_mut().filter_map(|bytes| bytes.first_mut()) {
+                *byte ^= 1;
+            }
         }
         Ok(output)
     }
@@ -39,28 +48,31 @@ fn triage(case: Case, main: &dyn Runner, others: &[&dyn Runner]) -> Triage {
 #[test]
 fn the_tier_device_or_oracle_at_fault_is_named() {
     let workers = workers();
-    let on_addresses = Faulty(&workers, |job: &Job<'_>| job.reflection.tier.memory == Memory::Bda);
+    let on_addresses = faulty(&workers, |job| job.reflection.tier.memory == Memory::Bda);
     let found = triage(squares(), &on_addresses, &[]);
     assert_eq!(found.cause.to_string(), "tier memory=bda");
     assert!(!found.reruns.is_flaky());
 
-    let always = Faulty(&workers, |_: &Job<'_>| true);
-    assert_eq!(triage(squares(), &always, &[]).cause, Cause::Lowering);
+    let always = faulty(&workers, |_| true);
+    assert_eq!(triage(squares(), &always, &[]).cause.to_string(), "pass emit, or the driver");
     assert!(matches!(triage(squares(), &always, &[&workers]).cause, Cause::Device { .. }));
     assert_eq!(triage(case(SQUARE, &[3], &[10]), &workers, &[]).cause, Cause::Oracle);
 }
 
 #[test]
 fn a_failure_that_comes_and_goes_is_flaky() {
-    let (workers, runs) = (workers(), AtomicU32::new(0));
-    let sometimes = Faulty(&workers, |_: &Job<'_>| runs.fetch_add(1, Ordering::Relaxed).is_multiple_of(2));
+    let workers = workers();
+    let runs = AtomicU32::new(0);
+    let sometimes = faulty(&workers, |_| runs.fetch_add(1, Ordering::Relaxed).is_multiple_of(2));
     assert!(triage(squares(), &sometimes, &[]).reruns.is_flaky());
 }
 
 #[test]
 fn a_reduction_with_its_listing_may_be_replaced_by_another() {
-    let (workers, folder) = (workers(), tempfile::tempdir().unwrap());
-    let (case, main) = (squares(), &Faulty(&workers, |_: &Job<'_>| true));
+    let workers = workers();
+    let folder = tempfile::tempdir().unwrap();
+    let case = squares();
+    let main = &faulty(&workers, |_| true);
     let subject = Loader::default().subject(&case).unwrap();
     let mut finding = Finding::find(subject, case, &Settings::default(), Devices { main, others: &[] }).unwrap();
     finding.reduce(Instant::now(), folder.path()).unwrap();
@@ -71,35 +83,47 @@ fn a_reduction_with_its_listing_may_be_replaced_by_another() {
     assert!(claim_reduced(folder.path()).is_err());
 }
 
+/// The operands of each instruction with this opcode and two operands.
+fn operands_of(spirv: &[u32], opcode: spirv::Op) -> impl Iterator<Item = [u32; 2]> {
+    // The first word holds the length and the opcode. The type and the result come next.
+    let first_word = 5 << 16 | opcode as u32;
+    spirv.windows(5).filter(move |words| words[0] == first_word).map(|words| [words[3], words[4]])
+}
+
 #[test]
 fn two_faults_with_one_cause_are_two_groups() {
-    const OP_IMUL: u32 = 132;
-    const OP_BITWISE_XOR: u32 = 198;
+    const MARK: u32 = 24301;
     let workers = workers();
-    // An operation on one value twice, or with the constant that only these kernels have.
-    let device = Faulty(&workers, |job: &Job<'_>| {
-        let words = || job.spirv.windows(5).filter(|it| it[0] >> 16 == 5);
-        words().any(|it| it[0] & 0xffff == OP_IMUL && it[3] == it[4])
-            || (job.spirv.contains(&0x5eed) && words().any(|it| it[0] & 0xffff == OP_BITWISE_XOR))
+    let device = faulty(&workers, |job| {
+        let squares = operands_of(job.spirv, spirv::Op::IMul).any(|[left, right]| left == right);
+        let has_xor = operands_of(job.spirv, spirv::Op::BitwiseXor).next().is_some();
+        squares || (has_xor && job.spirv.contains(&MARK))
     });
-    let (folder, settings, mut run) = (tempfile::tempdir().unwrap(), Settings::default(), Run::default());
+    let folder = tempfile::tempdir().unwrap();
+    let settings = Settings::default();
+    let mut run = Run::default();
     run.folder = folder.path().to_owned();
-    let faults = ["mul i32 %y, %y", "xor i32 %y, 24301"];
-    for (item, (before, fault)) in (0..).zip(["add", "or"].into_iter().flat_map(|it| faults.map(|fault| (it, fault)))) {
-        let body = format!(
-            "%x = load i32, ptr addrspace(1) %p\n%y = {before} i32 %x, 6\n%z = {fault}\nstore i32 %z, ptr addrspace(1) %p"
-        );
-        let case = case(&body, &[3, 4, 5], &[]);
-        let subject = Loader::default().subject(&case).unwrap();
-        let mut row = Trial::new(&subject, &case, &settings).on_vulkan(&device, Default::default());
-        assert_eq!(row.verdict, Verdict::Mismatch);
-        case.write(&folder.path().join(item.to_string())).unwrap();
-        (row.item, row.finding) = (item, Some(format!("{item}/case.json")));
-        run.rows.push(row);
+    for harmless in ["add", "or"] {
+        for faulty in ["mul i32 %y, %y".to_owned(), format!("xor i32 %y, {MARK}")] {
+            let body = format!(
+                "%x = load i32, ptr addrspace(1) %p
+                 %y = {harmless} i32 %x, 6
+                 %z = {faulty}
+                 store i32 %z, ptr addrspace(1) %p"
+            );
+            let case = case(&body, &[3, 4, 5], &[]);
+            let subject = Loader::default().subject(&case).unwrap();
+            let mut row = Trial::new(&subject, &case, &settings).on_vulkan(&device, Default::default());
+            assert_eq!(row.verdict, Verdict::Mismatch);
+            row.item = run.rows.len() as _;
+            row.finding = Some(format!("{}/case.json", row.item));
+            case.write(&folder.path().join(row.item.to_string())).unwrap();
+            run.rows.push(row);
+        }
     }
     let errors = triage_run(&run, &settings, Devices { main: &device, others: &[] }, Duration::from_secs(3600));
     assert!(errors.is_empty(), "{errors:?}");
     let mut groups: Vec<_> = Groups::of(&Batch::of(run)).0.iter().map(|it| (it.title(), it.members.len())).collect();
     groups.sort();
-    assert_eq!(groups, ["mul", "xor"].map(|it| (format!("lowering, on every tier: {it}"), 2)));
+    assert_eq!(groups, ["mul", "xor"].map(|it| (format!("pass emit, or the driver: {it}"), 2)));
 }

@@ -69,7 +69,7 @@ impl Features {
     }
 
     /// Each Vulkan feature, with the profile's feature that needs it.
-    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 27] {
+    fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 28] {
         [
             (Feature::ShaderInt8, &mut self.v12.shader_int8),
             (Feature::ShaderInt16, &mut self.core.shader_int16),
@@ -84,6 +84,7 @@ impl Features {
             (Feature::SubgroupSizeControl, &mut self.size_control.subgroup_size_control),
             (Feature::SubgroupSizeControl, &mut self.size_control.compute_full_subgroups),
             (Feature::ShaderMaximalReconvergence, &mut self.reconvergence.shader_maximal_reconvergence),
+            (Feature::VulkanMemoryModel, &mut self.v12.vulkan_memory_model),
             (Feature::ImageCubeArray, &mut self.core.image_cube_array),
             (Feature::ShaderStorageImageReadWithoutFormat, &mut self.core.shader_storage_image_read_without_format),
             (Feature::ShaderStorageImageWriteWithoutFormat, &mut self.core.shader_storage_image_write_without_format),

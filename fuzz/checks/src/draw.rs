@@ -2,7 +2,8 @@
 
 use airdiff_case::{Case, ModuleSource};
 use airdiff_gen::{Config, ENTRY, Feature, Generated};
-use airlift::{Options, Shader};
+use airlift::inspect::{self, Trace};
+use airlift::{MemoryModel, Options, Shader};
 use airlift_abi::{self as abi, Calls, Flow, Memory, Pointers, Profile, Simd, TierChoice};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
@@ -12,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use crate::finding::{Finding, unless_it_panics};
 
 /// The width of Apple's simdgroups, which a case need not state.
-const USUAL_SIMD_WIDTH: u32 = 32;
+pub(crate) const USUAL_SIMD_WIDTH: u32 = 32;
 
 /// The decisions about options. They follow from the input's seed, so that its other bytes change the kernel alone.
 pub(crate) struct Choices(Xoshiro256PlusPlus);
@@ -29,9 +30,14 @@ impl Choices {
         items[self.0.random_range(..items.len())]
     }
 
+    /// True one time in `times`.
+    pub fn one_in(&mut self, times: u32) -> bool {
+        self.0.random_ratio(1, times)
+    }
+
     /// One of `items`, one time in three.
     fn sometimes<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        self.0.random_ratio(1, 3).then(|| self.pick(items))
+        self.one_in(3).then(|| self.pick(items))
     }
 
     /// A built-in profile, or one with the features that only real devices report.
@@ -43,6 +49,12 @@ impl Choices {
             profile.name = "desktop with fused fma, float atomics and maximal reconvergence".to_owned();
         }
         profile
+    }
+
+    /// Either memory model, if the profile has both.
+    pub fn memory_model(&mut self, profile: &Profile) -> MemoryModel {
+        let takes_vulkan = self.one_in(4) && profile.has(abi::Feature::VulkanMemoryModel);
+        if takes_vulkan { MemoryModel::Vulkan } else { MemoryModel::default() }
     }
 
     /// The choices to force. Half of the time the planner is left alone.
@@ -104,6 +116,7 @@ impl Drawn {
         let mut options = Options::default();
         options.profile = profile;
         options.simd_width = simd_width;
+        options.verify_passes = true;
         // Half of the time the function constants are folded in, and else the launch gives them.
         if choices.0.random() {
             options.constants.clone_from(&generated.launch.constants);
@@ -126,6 +139,7 @@ impl Drawn {
         // A case can only name a built-in profile.
         case.replay.profile = Profile::named(&options.profile.name).map(|profile| profile.name);
         case.replay.specialize = options.constants != generated.launch.constants;
+        case.replay.vulkan_memory_model = options.memory_model == MemoryModel::Vulkan;
         if options.simd_width != USUAL_SIMD_WIDTH {
             case.replay.simd_width = Some(options.simd_width);
         }
@@ -134,8 +148,17 @@ impl Drawn {
 
     /// The validated translation; `None` if a forced choice does not apply.
     pub fn translate(&self) -> Result<Option<Shader>, Finding> {
+        self.judge(airlift::translate_module(self.generated.module.clone(), &self.entry, &self.options))
+    }
+
+    /// Likewise without validation, and with each step added to `trace`.
+    pub fn trace(&self, trace: &mut Trace) -> Result<Option<Shader>, Finding> {
+        self.judge(inspect::translate(self.generated.module.clone(), &self.entry, &self.options, trace))
+    }
+
+    fn judge(&self, translation: Result<Shader, airlift::Error>) -> Result<Option<Shader>, Finding> {
         let is_forced = self.options.tier != TierChoice::default();
-        match airlift::translate_module(self.generated.module.clone(), &self.entry, &self.options) {
+        match translation {
             Ok(shader) => check_shader(shader, &self.options.profile).map(Some),
             Err(error) if is_forced && error.kind() == airlift::ErrorKind::TierNotApplicable => Ok(None),
             Err(error) => Err(Finding::new(format_args!("{}: {error}", error.kind().status()))),

@@ -1,88 +1,107 @@
-//! The properties of generated kernels.
+//! The properties of generated functions.
 
 use std::sync::LazyLock;
 
 use airdiff_interp::{Agreement, Comparison, Outcome, Program, Settings};
+use airdiff_passes::Audit;
 use airdiff_vulkan::{Device, Job, Runner};
-use airlift_abi::{Calls, Memory, PlanError, Profile, TierChoice};
+use airlift::Shader;
+use airlift::inspect::{LowProgram, Output, Pass, Trace};
+use airlift_abi::{Memory, PlanError, Profile, TierChoice};
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
-use crate::draw::{Choices, Drawn};
-use crate::{Checked, Finding, check_prediction};
+use crate::checked::Checked;
+use crate::draw::{Choices, Drawn, USUAL_SIMD_WIDTH};
+use crate::finding::Finding;
 
-fn checked(drawn: &Drawn) -> Checked {
-    Checked { instructions: drawn.generated.size(), ..Checked::default() }
-}
-
+/// The function translates to valid SPIR-V.
 pub(crate) fn emit(input: &[u8]) -> Result<Checked, Finding> {
     let mut choices = Choices::new(input);
     let profile = choices.profile();
     // The generator of graphics functions uses features that `minimal` lacks.
-    let is_graphics =
-        choices.pick(&[false, false, false, false, false, false, false, true]) && profile.name != "minimal";
-    let mut drawn = match is_graphics {
-        true => Drawn::graphics(input, &mut choices, profile)?,
-        false => Drawn::new(input, &mut choices, profile, 32)?,
+    let is_graphics = choices.one_in(8) && profile.name != "minimal";
+    let mut drawn = if is_graphics {
+        Drawn::graphics(input, &mut choices, profile)?
+    } else {
+        Drawn::new(input, &mut choices, profile, USUAL_SIMD_WIDTH)?
     };
     drawn.options.tier = choices.tier();
-    if !is_graphics && choices.pick(&[false, false, false, true]) {
+    drawn.options.memory_model = choices.memory_model(&drawn.options.profile);
+    if !is_graphics && choices.one_in(4) {
         drawn.options.threadgroup_size = Some(drawn.generated.launch.threads_per_threadgroup);
     }
-    let mut checked = checked(&drawn);
-    if let Some(shader) = drawn.attempt(|| drawn.translate())? {
-        checked.agreements = 1;
-        let is_planned = !is_graphics && drawn.options.tier == TierChoice::default();
-        checked.planned = is_planned.then_some((drawn.options.profile.name, shader.reflection.tier));
+
+    let Some(shader) = drawn.attempt(|| drawn.translate())? else { return Ok(checked(&drawn, 0)) };
+    let mut checked = checked(&drawn, 1);
+    if !is_graphics && drawn.options.tier == TierChoice::default() {
+        checked.planned = Some((drawn.options.profile.name, shader.reflection.tier));
     }
     Ok(checked)
 }
 
+/// The kernel's AIR and its low IR read back from their text.
 pub(crate) fn roundtrip(input: &[u8]) -> Result<Checked, Finding> {
-    let drawn = Drawn::new(input, &mut Choices::new(input), Profile::default(), 32)?;
+    let drawn = Drawn::new(input, &mut Choices::new(input), Profile::default(), USUAL_SIMD_WIDTH)?;
     drawn.attempt(|| {
-        let module = reread(&drawn.generated.module)?;
+        let text = drawn.generated.module.to_string();
+        let copy = airlift_air::read(text.as_bytes()).map_err(unreadable)?;
+        check_same_text(&text, &copy.to_string())?;
+
+        let mut trace = Trace::default();
+        drawn.trace(&mut trace)?;
+        // Between them, these two have every operation and every form of control flow.
+        for pass in [Pass::Lower, Pass::Legalise] {
+            let Some(Output::Low(program)) = trace.after(pass) else { continue };
+            let text = program.to_string();
+            let copy: LowProgram = text.parse().map_err(unreadable)?;
+            check_same_text(&text, &copy.to_string())?;
+        }
+
         // Equal text could have lost the same thing twice, so the copy must also compute the same.
-        let entry = Entry::decode(&module, None).map_err(Finding::new)?;
-        let comparison = reference(&drawn)?.compare_outcome(&interpret(&drawn, &module, &entry)?);
-        Ok(Checked { agreements: agreements(comparison, "after printing")?, ..checked(&drawn) })
+        let entry = Entry::decode(&copy, None).map_err(Finding::new)?;
+        let comparison = reference(&drawn)?.compare_outcome(&interpret(&drawn, &copy, &entry)?);
+        Ok(checked(&drawn, agreements(comparison, "after printing")?))
     })
 }
 
-/// Reads a module back from its text, which the copy must print too.
-fn reread(module: &Module) -> Result<Module, Finding> {
-    let text = module.to_string();
-    let copy =
-        airlift_air::read(text.as_bytes()).map_err(|error| Finding::new(format_args!("printed text: {error}")))?;
-    let again = copy.to_string();
-    match text.lines().chain([""]).zip(again.lines().chain([""])).find(|(first, second)| first != second) {
+fn unreadable(error: impl std::fmt::Display) -> Finding {
+    Finding::new(format_args!("printed text: {error}"))
+}
+
+fn check_same_text(printed: &str, reprinted: &str) -> Result<(), Finding> {
+    // The empty line at the end shows a text that is only the start of the other.
+    let mut pairs = printed.lines().chain([""]).zip(reprinted.lines().chain([""]));
+    match pairs.find(|(first, second)| first != second) {
         Some((first, second)) => Err(Finding::new(format_args!("`{first}` reads back as `{second}`"))),
-        None => Ok(copy),
+        None => Ok(()),
     }
 }
 
+/// The kernel computes the same after every pass.
 pub(crate) fn passes(input: &[u8]) -> Result<Checked, Finding> {
     let mut choices = Choices::new(input);
-    let mut drawn = Drawn::new(input, &mut choices, Profile::default(), 32)?;
-    drawn.options.tier.calls = choices.pick(&[None, Some(Calls::Inline)]);
+    let profile = choices.profile();
+    let mut drawn = Drawn::new(input, &mut choices, profile, USUAL_SIMD_WIDTH)?;
+    drawn.options.tier = choices.tier();
     drawn.attempt(|| {
-        let (expected, mut count) = (reference(&drawn)?, Ok(0));
-        let compare = |pass: &str, module: &Module| {
-            let named = |finding: Finding| Finding::new(format_args!("after {pass}: {}", finding.reason));
-            airlift_air::verify::module(module).map_err(Finding::new).map_err(named)?;
-            let outcome = interpret(&drawn, module, &drawn.entry).map_err(named)?;
-            agreements(expected.compare_outcome(&outcome), &format!("after {pass}"))
+        let mut trace = Trace::default();
+        let Some(shader) = drawn.trace(&mut trace)? else { return Ok(checked(&drawn, 0)) };
+        let audit = Audit {
+            trace: &trace,
+            reflection: Some(&shader.reflection),
+            options: &drawn.options,
+            entry: &drawn.entry,
+            launch: &drawn.generated.launch,
+            reference: Some(&reference(&drawn)?),
+            allow_races: false,
         };
-        let mut observe = |pass: &'static str, module: &Module| {
-            count = count.clone().and_then(|count| Ok(count + compare(pass, module)?));
-        };
-        airlift::observe_passes(drawn.generated.module.clone(), &drawn.entry, &drawn.options, &mut observe)
-            .map_err(Finding::new)?;
-        check_prediction(&drawn.generated.module, &drawn.entry, &drawn.generated.launch, &drawn.options)?;
-        Ok(Checked { agreements: count?, ..checked(&drawn) })
+        let right_passes = audit.check_all().map_err(Finding::new)?;
+        Ok(checked(&drawn, right_passes.len()))
     })
 }
 
+/// The kernel computes on a Vulkan device what the interpreter admits, on the planned tier and on each beside it.
 pub(crate) fn differential(input: &[u8]) -> Result<Checked, Finding> {
     static DEVICE: LazyLock<Result<Device, airdiff_vulkan::Error>> = LazyLock::new(|| {
         let mut config = airdiff_vulkan::Config::default();
@@ -90,36 +109,46 @@ pub(crate) fn differential(input: &[u8]) -> Result<Checked, Finding> {
         Device::open(&config)
     });
     let device = DEVICE.as_ref().map_err(Finding::new)?;
-    let (mut choices, mut profile) = (Choices::new(input), device.description().profile.clone());
+    let mut choices = Choices::new(input);
+    let mut profile = device.description().profile.clone();
     // Simdgroups as narrow as the device's subgroups let `native` run anywhere.
-    let simd_width = choices.pick(&[32, 32, profile.limits.min_subgroup_size.clamp(4, 32)]);
+    let narrow_width = profile.limits.min_subgroup_size.clamp(4, USUAL_SIMD_WIDTH);
+    let simd_width = if choices.one_in(3) { narrow_width } else { USUAL_SIMD_WIDTH };
+    // Half of the time the device is used as if it had only the features of a lesser one.
     if let Some(lesser) = choices.pick(&[None, None, Some("minimal"), Some("moltenvk")]).and_then(Profile::named) {
         profile.features.retain(|&feature| lesser.has(feature));
         profile.name = lesser.name;
     }
     let mut drawn = Drawn::new(input, &mut choices, profile, simd_width)?;
+    drawn.options.memory_model = choices.memory_model(&drawn.options.profile);
     let expected = drawn.attempt(|| reference(&drawn))?;
-    let (mut checked, mut tiers) = (checked(&drawn), vec![TierChoice::default()]);
-    while let Some(tier) = tiers.pop() {
+
+    let Some(planned) = drawn.attempt(|| drawn.translate())? else { return Ok(checked(&drawn, 0)) };
+    let mut count = drawn.attempt(|| run(device, &drawn, &planned, &expected))?;
+    for tier in planned.reflection.tier.neighbours() {
         drawn.options.tier = tier;
-        drawn.attempt(|| {
-            let Some(shader) = drawn.translate()? else { return Ok(()) };
-            if tier == TierChoice::default() {
-                tiers = shader.reflection.tier.neighbours();
-            }
-            let (launch, limits) = (&drawn.generated.launch, &drawn.options.profile.limits);
-            let plan = match airdiff_vulkan::plan(&shader.reflection, launch, limits) {
-                // Such a launch needs one of the other memory tiers, which all run too.
-                Err(PlanError::BufferOffset { .. }) if shader.reflection.tier.memory == Memory::Typed => return Ok(()),
-                plan => plan.map_err(Finding::new)?,
-            };
-            let output = device.run(&Job::of(&shader.spirv, &shader.reflection, &plan, launch));
-            let comparison = expected.compare(&output.map_err(Finding::new)?.buffers);
-            checked.agreements += agreements(comparison, &format!("on {}", shader.reflection.tier))?;
-            Ok(())
-        })?;
+        if let Some(shader) = drawn.attempt(|| drawn.translate())? {
+            count += drawn.attempt(|| run(device, &drawn, &shader, &expected))?;
+        }
     }
-    Ok(checked)
+    Ok(checked(&drawn, count))
+}
+
+/// Runs the kernel's launch on a device, and counts its [`agreements`].
+fn run(device: &Device, drawn: &Drawn, shader: &Shader, expected: &Outcome) -> Result<usize, Finding> {
+    let Shader { spirv, reflection, .. } = shader;
+    let launch = &drawn.generated.launch;
+    let plan = match airdiff_vulkan::plan(reflection, launch, &drawn.options.profile.limits) {
+        // Such a launch needs one of the other memory tiers, which all run too.
+        Err(PlanError::BufferOffset { .. }) if reflection.tier.memory == Memory::Typed => return Ok(0),
+        plan => plan.map_err(Finding::new)?,
+    };
+    let output = device.run(&Job::of(spirv, reflection, &plan, launch)).map_err(Finding::new)?;
+    agreements(expected.compare(&output.buffers), &format!("on {}", reflection.tier))
+}
+
+fn checked(drawn: &Drawn, agreements: usize) -> Checked {
+    Checked { instructions: drawn.generated.size(), agreements, planned: None }
 }
 
 /// A generated launch is defined by construction, so a stop is a fault of the generator or of the interpreter.

@@ -5,10 +5,8 @@ mod draw;
 mod finding;
 mod generated;
 mod parsers;
-mod prediction;
 mod target;
 
 pub use checked::Checked;
 pub use finding::Finding;
-pub use prediction::check_prediction;
 pub use target::{Target, start};

@@ -13,10 +13,9 @@ fn sizes(groups: &Groups) -> Vec<(String, usize)> {
 fn symptoms_of_one_fault_are_one_group_and_two_faults_are_two() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path();
-    let tier = |choices: &[&str]| Cause::Tier(FailingChoices {
-        axis: "memory".into(),
-        choices: choices.iter().map(|&it| it.into()).collect(),
-    });
+    let tier = |choices: &[&str]| {
+        Cause::Tier(FailingChoices { axis: "memory".into(), choices: choices.iter().map(|&it| it.into()).collect() })
+    };
     let rows = vec![
         triaged(at, 0, pass("fold"), &["ashr", "xor"], true),
         triaged(at, 1, pass("fold"), &["ashr"], true),
@@ -59,6 +58,7 @@ fn faults_in_one_pass_are_told_apart_by_their_tiers() {
         // No choice that works applied to this one, so it may be either.
         triaged(at, 2, pass("structure"), &["branch", "phi"], true),
     ];
-    let expected = [("relooper", 2), ("direct", 1)].map(|(it, size)| (format!("pass structure, on tier flow={it}: branch"), size));
+    let expected =
+        [("relooper", 2), ("direct", 1)].map(|(it, size)| (format!("pass structure, on tier flow={it}: branch"), size));
     assert_eq!(sizes(&Groups::of(&Batch::of(write(at, "r", rows)))), expected);
 }

@@ -258,8 +258,13 @@ impl Profile {
 
     fn moltenvk() -> Self {
         use Feature::*;
-        let mut profile =
-            Self::desktop_without(&[ShaderBufferInt64Atomics, ExactFloat16, AliasedViews, GeometryShader, VulkanMemoryModel]);
+        let mut profile = Self::desktop_without(&[
+            ShaderBufferInt64Atomics,
+            ExactFloat16,
+            AliasedViews,
+            GeometryShader,
+            VulkanMemoryModel,
+        ]);
         profile.limits = Limits {
             threadgroup_memory: 32 << 10,
             storage_buffers: 31,

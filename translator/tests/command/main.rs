@@ -10,4 +10,5 @@ mod folder;
 mod kernels;
 mod limits;
 mod metallib;
+mod print_after;
 mod single;

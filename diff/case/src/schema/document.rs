@@ -97,4 +97,5 @@ pub(crate) struct Replay {
     pub profile: Option<String>,
     pub specialize: Option<bool>,
     pub simd_width: Option<u32>,
+    pub vulkan_memory_model: Option<bool>,
 }

@@ -1,9 +1,11 @@
 //! The CPU time of translating a library's functions, whole and by pass.
 
+use std::collections::BTreeMap;
+
 use airdiff::Subject;
 use airlift::Options;
+use airlift::inspect::{self, Pass, Trace};
 use anyhow::{Context, ensure};
-use cpu_time::ThreadTime;
 
 use super::figures::Figures;
 use super::measure::{median, millis, peak_memory, reset_peak_memory, timed};
@@ -19,6 +21,7 @@ impl Validation {
     pub fn options(self) -> Options {
         let mut options = Options::default();
         options.validate = self == Self::With;
+        options.verify_passes = false;
         options
     }
 }
@@ -57,39 +60,29 @@ pub fn whole(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The milliseconds of each step by its name, in the order in which the steps first ran.
-#[derive(Default)]
-struct Steps(Vec<(&'static str, f64)>);
-
-impl Steps {
-    fn add(&mut self, step: &'static str, millis: f64) {
-        match self.0.iter_mut().find(|(name, _)| *name == step) {
-            Some((_, total)) => *total += millis,
-            None => self.0.push((step, millis)),
-        }
-    }
-}
-
-/// The passes on AIR are timed as they report. The back end and validation are what whole translations take beyond.
+/// Times each pass by the record of a translation. Validation is what a whole translation takes longer with it.
 pub fn by_pass(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
-    let mut steps = Steps::default();
-    let mut back_end = 0.0;
+    let mut passes: BTreeMap<Pass, f64> = BTreeMap::new();
     let mut validation = 0.0;
     let mut count = 0.0;
     for name in &selection.names {
         let (Ok(subject), reading) = timed(|| selection.library.subject(name)) else { continue };
         let Some(validated) = time_translation(&subject, Validation::With) else { continue };
         let Some(unvalidated) = time_translation(&subject, Validation::Without) else { continue };
-        steps.add("read and verify", reading);
-        let passes = time_passes(subject, &mut steps)?;
-        back_end += unvalidated - passes;
+        let mut trace = Trace::default();
+        inspect::translate(subject.module, &subject.entry, &Validation::Without.options(), &mut trace)?;
+
+        *passes.entry(Pass::Read).or_default() += reading;
+        for step in trace.steps() {
+            *passes.entry(step.pass).or_default() += millis(step.time);
+        }
         validation += validated - unvalidated;
         count += 1.0;
     }
     ensure!(count > 0.0, "none of the functions translates");
-    steps.add("plan, lower, structure and emit", back_end);
-    steps.add("validate", validation);
-    figures.put_steps(&steps.0, count, &format!("the mean of {count}"));
+    let mut steps: Vec<(&str, f64)> = passes.into_iter().map(|(pass, millis)| (pass.name(), millis)).collect();
+    steps.push(("validate", validation));
+    figures.put_steps(&steps, count, &format!("the mean of {count}"));
     Ok(())
 }
 
@@ -99,18 +92,4 @@ fn time_translation(subject: &Subject, validation: Validation) -> Option<f64> {
     let options = validation.options();
     let (shader, millis) = timed(|| airlift::translate_module(module, &subject.entry, &options));
     shader.is_ok().then_some(millis)
-}
-
-/// Adds the time of each pass to `steps`, and gives their sum.
-fn time_passes(subject: Subject, steps: &mut Steps) -> anyhow::Result<f64> {
-    let options = Validation::Without.options();
-    let mut sum = 0.0;
-    let mut start = ThreadTime::now();
-    airlift::observe_passes(subject.module, &subject.entry, &options, &mut |pass, _| {
-        let time = millis(start.elapsed());
-        steps.add(pass, time);
-        sum += time;
-        start = ThreadTime::now();
-    })?;
-    Ok(sum)
 }
