@@ -10,7 +10,7 @@
 //! 5. Where it works, `selection` may keep it. `explore` then changes an input that decides a branch not yet taken, and
 //!    later any input, for as long as instructions give new kinds of value.
 //!
-//! `search` is the loop around these. `docs/search.md` has the method and its figures.
+//! `search` is the loop around these. `docs/search.md` has the method, and `docs/results.md` its figures.
 
 mod aliasing;
 mod analysis;
