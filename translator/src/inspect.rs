@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
+use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Plan, Reflection};
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
@@ -42,9 +43,10 @@ impl LowProgram {
         }
     }
 
-    /// The ids of the specialization constants that it has. A later pass may find that it does not need them all.
+    /// The ids of the specialization constants that evaluating it takes: its own, of which a later pass may remove some,
+    /// and those that say how many threads to run.
     pub fn specialization_constants(&self) -> BTreeSet<u32> {
-        let mut ids = BTreeSet::new();
+        let mut ids: BTreeSet<u32> = (0..3).map(|axis| SpecConstant::ThreadgroupSize(axis).id()).collect();
         for node in self.0.code.functions.values().flat_map(|function| function.nodes.values()) {
             if let Op::Spec(constant) = node.op {
                 ids.insert(constant.id());

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use airdiff_case::Launch;
-use airdiff_interp::{Outcome, Program, Settings, Stop};
+use airdiff_interp::{Agreement, Outcome, Program, Settings, Stop};
 use airlift::Options;
 use airlift::inspect::{Halt, LowProgram, Output, Pass, Trace};
 use airlift_abi::Reflection;
@@ -12,9 +12,9 @@ use airlift_air::ir::Module;
 
 use crate::fault::{Fault, Soundness, WrongPass};
 use crate::low::{self, Evaluated};
-use crate::prediction;
+use crate::{initialisers, prediction};
 
-/// No right pass multiplies the instructions that AIR runs by more than this.
+/// No right pass multiplies the work of running AIR by more than this.
 const MAX_GROWTH_OF_AIR: u64 = 16;
 /// Nor does lowering, which makes hundreds of operations from one `pow` or one emulated matrix product.
 const MAX_GROWTH_BY_LOWERING: u64 = 4096;
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
 
     /// The fuel for a program that may run `growth` times as much as the original.
     fn fuel(&self, growth: u64) -> Option<u64> {
-        Some(self.audit.reference?.usage().instructions.saturating_mul(growth).saturating_add(SPARE_FUEL))
+        Some(self.audit.reference?.usage().fuel.saturating_mul(growth).saturating_add(SPARE_FUEL))
     }
 
     fn interpreter_settings(&self) -> Settings {
@@ -132,13 +132,24 @@ impl<'a> Checker<'a> {
             return Soundness::Unknown;
         };
         match program.run(self.audit.launch, &self.interpreter_settings()) {
-            Ok(outcome) => reference.compare_outcome(&outcome).agreement.into(),
+            Ok(outcome) => match reference.compare_outcome(&outcome).agreement {
+                Agreement::Mismatch(_) if !self.is_read_alike(&program, reference) => Soundness::Unknown,
+                agreement => agreement.into(),
+            },
             // The launch was defined, and ended, before the passes.
             Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => {
                 Soundness::Wrong(Fault::Stopped(stop.to_string().into()))
             }
             Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
         }
+    }
+
+    /// Whether the interpreter takes a module after some passes to mean what the translator takes it to mean.
+    fn is_read_alike(&self, changed: &Program, reference: &Outcome) -> bool {
+        let Audit { trace, entry, launch, .. } = *self.audit;
+        let Some(Output::Air(original)) = trace.after(Pass::Read) else { return false };
+        initialisers::have_same_arguments(original, changed, entry, launch)
+            && initialisers::are_idempotent(original, entry, launch, &self.interpreter_settings(), reference)
     }
 
     fn evaluate(&self, program: &LowProgram, fuel: u64) -> Option<Result<Evaluated, Halt>> {

@@ -13,6 +13,7 @@
 
 mod audit;
 mod fault;
+mod initialisers;
 mod low;
 mod prediction;
 

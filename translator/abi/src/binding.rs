@@ -2,8 +2,6 @@
 //!
 //! Every descriptor is in set 0, and the entry point is `main`.
 
-pub use crate::handles::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
-
 /// How many buffers Metal can bind. Buffer `n` is the storage buffer at binding `n`.
 pub const BUFFER_COUNT: u32 = 31;
 /// The storage buffer of the `bda` tier: the 64-bit address of each buffer by Metal index, 0 if unbound.

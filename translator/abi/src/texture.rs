@@ -102,7 +102,7 @@ pub enum Component {
 pub struct ImageBinding {
     /// The binding.
     pub binding: u32,
-    /// The Metal index of the texture, or from [`RESIDENT_TEXTURES`](crate::binding::RESIDENT_TEXTURES)
+    /// The Metal index of the texture, or from [`RESIDENT_TEXTURES`](crate::handles::RESIDENT_TEXTURES)
     /// on the handle that argument buffers hold for it.
     pub index: u32,
     /// The kind of that texture.
@@ -139,7 +139,7 @@ pub struct SamplerBinding {
 #[serde(rename_all = "snake_case")]
 pub enum SamplerSource {
     /// The host binds it at this Metal index, or from
-    /// [`RESIDENT_SAMPLERS`](crate::binding::RESIDENT_SAMPLERS) on puts this handle in an argument buffer.
+    /// [`RESIDENT_SAMPLERS`](crate::handles::RESIDENT_SAMPLERS) on puts this handle in an argument buffer.
     Index(u32),
     /// It is a `constexpr sampler`.
     Constant(SamplerState),

@@ -38,7 +38,8 @@ fn what_is_printed_reads_back() {
     let folder = Folder::with("k.ll", kernel("k"));
     folder.succeeds(&["k.ll", "--print-after", "legalise"]).parse::<LowProgram>().unwrap();
 
-    let read = folder.succeeds(&["k.ll", "first.spv", "--print-after", "read"]);
+    folder.succeeds(&["k.ll", "first.spv"]);
+    let read = folder.succeeds(&["k.ll", "--print-after", "read"]);
     std::fs::write(folder.path("again.ll"), read).unwrap();
     folder.succeeds(&["again.ll", "again.spv"]);
     assert_eq!(folder.read("again.spv"), folder.read("first.spv"));

@@ -5,7 +5,7 @@
 
 use airdiff_case::{Draw, Launch, Surface};
 use airlift_abi::Stage;
-use airlift_abi::binding::RESIDENT_TEXTURES;
+use airlift_abi::handles::RESIDENT_TEXTURES;
 
 use crate::memory::{Bytes, Clock, Kind, Memory, Need, Region, Shadow};
 use crate::program::{FunctionConstant, Program, Residence, Static};

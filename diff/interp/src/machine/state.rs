@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.fuel = self.fuel.saturating_sub(work);
+        self.usage.fuel = self.usage.fuel.saturating_add(work);
         if self.fuel == 0 { Err(Stop::OutOfFuel) } else { Ok(()) }
     }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use airdiff_case::{Channels, PixelFormat, Surface, Texture};
-use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
+use airlift_abi::handles::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
 use airlift_abi::{Component, SamplerState, Stage};
 use airlift_air::intrinsic::{TextureOp, TextureOperands};
 

@@ -52,6 +52,8 @@ pub struct Trial {
 pub struct Usage {
     /// The instructions, each counted once for every lane that ran it.
     pub instructions: u64,
+    /// What it took of [`Settings::fuel`](crate::Settings::fuel), which also pays for copies and for clearing memory.
+    pub fuel: u64,
     /// The most loop iterations of one simdgroup, with one more for each byte of a `memcpy` or `memset`.
     pub loop_iterations: u64,
     /// The most simd operations, matrix products and barriers of one simdgroup.
@@ -65,6 +67,7 @@ impl Usage {
     pub(crate) fn most(self, other: Self) -> Self {
         Self {
             instructions: self.instructions.max(other.instructions),
+            fuel: self.fuel.max(other.fuel),
             loop_iterations: self.loop_iterations.max(other.loop_iterations),
             exchanges: self.exchanges.max(other.exchanges),
             stray_loads: self.stray_loads.max(other.stray_loads),

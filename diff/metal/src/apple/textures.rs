@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::slice;
 
 use airdiff_case::{Channels, Encoding, Launch, PixelFormat, Surface, Texture};
-use airlift_abi::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
+use airlift_abi::handles::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
 use airlift_abi::{AddressMode, Border, Filter, SamplerState, TextureKind};
 use objc2::runtime::ProtocolObject;
 use objc2_metal::{

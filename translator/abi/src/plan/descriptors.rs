@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::PlanError;
 use super::launch::{BufferRange, Launch};
-use crate::binding::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
+use crate::handles::{RESIDENT_SAMPLERS, RESIDENT_TEXTURES};
 use crate::{BufferArgument, Limits, Reflection, SamplerSource};
 
 /// Descriptors start at a multiple of this, so that offsets keep the low bits of addresses.
