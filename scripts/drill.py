@@ -40,7 +40,7 @@ BUGS = [
     ),
     Bug(
         "Add where a signed remainder subtracts",
-        "translator/src/lower/arithmetic.rs",
+        "translator/src/lower/instructions/integers.rs",
         "SRem => b.sub(x,",
         "SRem => b.add(x,",
         "lower",

@@ -1,155 +1,249 @@
 //! Blocks, branches and phis.
+//!
+//! A block of AIR starts in one block of the low IR and may go on in others, since an instruction can need branches or
+//! loops of its own, and a switch becomes several branches. Blocks are lowered in a preorder of the dominator tree, so
+//! every operand is there before its use, except those of phis. A phi starts empty, and gets its operands at the end.
 
 use airlift_air::cfg::{Dominators, Graph};
-use airlift_air::ir::{BlockId, InstId, Op, Terminator, Value};
+use airlift_air::ir::{BlockId, Inst, InstId, Op, Terminator, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::Lowerer;
-use super::values::Class;
+use super::class::Class;
+use super::lowerer::Lowerer;
+use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{Exit, Ty, Val};
+use crate::lir::{self, Exit, Val};
 
 /// How many scalars may be moved for one instruction of the budget.
 const SCALARS_PER_INSTRUCTION: usize = 32;
-/// A switch with more targets is searched by halves, since a chain of tests nests as deep as it is long.
-const MOST_CHAINED: usize = 16;
+/// A switch with more targets is a binary search, since a chain of tests nests as deep as it is long.
+const MAX_CHAINED_TARGETS: usize = 16;
+
+/// How the blocks of AIR and those of the low IR belong together.
+struct Blocks<'a> {
+    b: &'a Codegen<'a>,
+    /// Where each block of AIR starts.
+    starts: Vec<lir::BlockId>,
+    /// The block of AIR that is being lowered.
+    current: BlockId,
+    /// For each block that has a part of a terminator, the block of AIR whose terminator that is. Phis name those.
+    origins: FxHashMap<lir::BlockId, BlockId>,
+}
+
+/// A target of a switch, and the condition for going there.
+struct Case {
+    target: BlockId,
+    condition: Val,
+}
 
 impl Lowerer<'_> {
-    /// A block of the function starts in one block of the low IR, and may go on in others.
-    pub(super) fn body(&mut self) -> Result<()> {
-        let (b, function) = (self.b, self.function);
+    pub fn body(&mut self) -> Result<()> {
+        let b = self.b;
+        let function = self.function;
         let graph = Graph::of(function);
         let dominators = Dominators::new(&graph);
-        let (prologue, starts) = (b.block(), (0..graph.len()).map(|_| b.new_block()).collect::<Vec<_>>());
-        b.exit(Exit::Jump(starts[0]));
-        let (mut ends, mut origins, mut phis) = (vec![0; graph.len()], FxHashMap::default(), Vec::new());
-        let mut scalars = 0;
+
+        // The current block has read the arguments.
+        let prologue = b.block();
+        let starts = (0..graph.len()).map(|_| b.new_block()).collect();
+        let mut blocks = Blocks { b, starts, current: BlockId::new(0), origins: FxHashMap::default() };
+        b.exit(Exit::Jump(blocks.starts[0]));
+
+        // Where the last instruction of each block of AIR has ended. That dominates all that the block does.
+        let mut ends = vec![prologue; graph.len()];
+        let mut phis = Vec::new();
+        let mut moved_scalars = 0;
         for index in dominators.preorder() {
-            b.enter(starts[index], Some(if index == 0 { prologue } else { ends[dominators.parent[index]] }));
-            let block = &function.blocks[BlockId::new(index)];
+            let dominator = if index == 0 { prologue } else { ends[dominators.parent[index]] };
+            b.enter(blocks.starts[index], Some(dominator));
+            blocks.current = BlockId::new(index);
+            let block = &function.blocks[blocks.current];
             for &id in &block.insts {
-                self.insts[id] = self.instruction(id, &function.insts[id])?;
-                phis.extend(matches!(function.insts[id].op, Op::Phi(_)).then_some((id, starts[index])));
-                // Moving an aggregate makes no instructions, but takes time and memory for each scalar.
-                scalars += self.insts[id].len()
-                    + function.insts[id].args.iter().map(|&arg| self.scalars_in(arg)).sum::<usize>();
-                if b.node_count().max(scalars / SCALARS_PER_INSTRUCTION) > self.cx.budget {
-                    let budget = self.cx.budget;
-                    return Err(Error::limit(format_args!(
-                        "lowering gives more than {budget} instructions, the budget"
-                    )));
+                let inst = &function.insts[id];
+                self.insts[id] = self.instruction(id, inst)?;
+                if let Op::Phi(sources) = &inst.op {
+                    phis.push(Phi { id, sources, block: blocks.starts[index] });
                 }
+                moved_scalars += self.scalars_moved_by(id, inst);
+                self.check_budget(moved_scalars)?;
             }
             ends[index] = b.block();
-            self.terminator(&block.terminator, &starts, &mut |from| _ = origins.insert(from, BlockId::new(index)))?;
+            self.terminator(&block.terminator, &mut blocks)?;
         }
-        phis.into_iter().try_for_each(|(id, block)| self.complete_phi(id, block, &origins))
+        for phi in phis {
+            self.complete_phi(phi, &blocks)?;
+        }
+        Ok(())
     }
 
-    fn scalars_in(&self, value: Value) -> usize {
-        self.parts[self.type_of(value)].as_ref().map_or(1, |parts| parts.len())
+    fn scalars_moved_by(&self, id: InstId, inst: &Inst) -> usize {
+        let scalars_in = |&arg: &Value| self.type_parts[self.type_of(arg)].as_ref().map_or(1, |parts| parts.len());
+        self.insts[id].len() + inst.args.iter().map(scalars_in).sum::<usize>()
     }
 
-    /// `leaves` hears of each block that gets an edge.
-    fn terminator(&mut self, terminator: &Terminator, starts: &[usize], leaves: &mut impl FnMut(usize)) -> Result<()> {
-        let b = self.b;
-        leaves(b.block());
-        let exit = match terminator {
-            Terminator::Return(_) | Terminator::Unreachable if self.is_entry => {
-                if let Terminator::Return(Some(value)) = terminator {
-                    let result = self.value(*value)?;
-                    self.stage_outputs(&result)?;
-                }
-                Exit::Return(Vec::new())
-            }
-            Terminator::Return(Some(value)) => Exit::Return(self.value(*value)?.to_vec()),
-            Terminator::Return(None) | Terminator::Unreachable => {
-                Exit::Return(self.undefined(self.function.result)?.to_vec())
-            }
-            Terminator::Jump(target) => Exit::Jump(starts[target.index()]),
-            Terminator::Branch(_, [then, otherwise]) if then == otherwise => Exit::Jump(starts[then.index()]),
+    /// Moving an aggregate makes no nodes, but takes time and memory for each scalar. So that counts too.
+    fn check_budget(&self, moved_scalars: usize) -> Result<()> {
+        let budget = self.cx.budget;
+        if self.b.node_count() > budget || moved_scalars / SCALARS_PER_INSTRUCTION > budget {
+            return Err(Error::limit(format_args!("lowering gives more than {budget} instructions, the budget")));
+        }
+        Ok(())
+    }
+
+    fn terminator(&mut self, terminator: &Terminator, blocks: &mut Blocks) -> Result<()> {
+        match *terminator {
+            Terminator::Return(value) => blocks.exit(Exit::Return(self.results(value)?)),
+            // The low IR has no such exit. Any behaviour is right here, and a return is the simplest.
+            Terminator::Unreachable => blocks.exit(Exit::Return(self.results(None)?)),
+            Terminator::Jump(target) => blocks.jump(target),
+            Terminator::Branch(_, [then, otherwise]) if then == otherwise => blocks.jump(then),
             Terminator::Branch(condition, targets) => {
-                Exit::Branch(self.scalar(*condition)?, targets.map(|target| starts[target.index()]))
+                let condition = self.scalar(condition)?;
+                let targets = targets.map(|target| blocks.start_of(target));
+                blocks.exit(Exit::Branch(condition, targets));
             }
-            Terminator::Switch { value, default, cases } => {
-                let conditions = self.case_conditions(*value, *default, cases)?;
-                if conditions.len() > MOST_CHAINED {
-                    let (mut number, mut targets) = (b.u32(0), vec![starts[default.index()]]);
-                    for (target, condition) in conditions {
-                        number = b.select(condition, b.u32(targets.len() as u32), number);
-                        targets.push(starts[target.index()]);
-                    }
-                    self.search(number, 0, &targets, leaves);
-                    return Ok(());
+            Terminator::Switch { value, default, ref cases } => {
+                let cases = self.cases(value, default, cases)?;
+                if cases.len() > MAX_CHAINED_TARGETS {
+                    blocks.switch_by_search(&cases, default);
+                } else {
+                    blocks.switch_by_chain(&cases, default);
                 }
-                for (target, condition) in conditions {
-                    let (from, next) = (b.block(), b.new_block());
-                    b.exit(Exit::Branch(condition, [starts[target.index()], next]));
-                    b.enter(next, Some(from));
-                    leaves(next);
-                }
-                Exit::Jump(starts[default.index()])
             }
-        };
-        b.exit(exit);
+        }
         Ok(())
     }
 
-    /// Goes to the one of `targets`, counted from `first`, that `number` names. Each gets one edge.
-    fn search(&self, number: Val, first: u32, targets: &[usize], leaves: &mut impl FnMut(usize)) {
-        let (b, from) = (self.b, self.b.block());
-        if let &[target] = targets {
-            leaves(from);
-            return b.exit(Exit::Jump(target));
-        }
-        let (low, high) = targets.split_at(targets.len() / 2);
-        let (middle, arms) = (first + low.len() as u32, [b.new_block(), b.new_block()]);
-        b.exit(Exit::Branch(b.ult(number, b.u32(middle)), arms));
-        for (arm, first, targets) in [(arms[0], first, low), (arms[1], middle, high)] {
-            b.enter(arm, Some(from));
-            self.search(number, first, targets, leaves);
-        }
-    }
-
-    /// Each target but the default, with the condition for going there.
-    fn case_conditions(
-        &mut self,
-        value: Value,
-        default: BlockId,
-        cases: &[(u64, BlockId)],
-    ) -> Result<Vec<(BlockId, Val)>> {
-        let (b, value) = (self.b, self.scalar(value)?);
-        let mut cases: Vec<_> = cases.iter().filter(|case| case.1 != default).collect();
-        cases.sort_by_key(|case| case.1);
-        let condition = |group: &[&(u64, BlockId)]| {
-            let tests = group.iter().map(|case| b.eq(value, b.constant(b.ty(value), case.0)));
-            (group[0].1, tests.fold(b.bool(false), |any, test| b.or(any, test)))
-        };
-        Ok(cases.chunk_by(|a, b| a.1 == b.1).map(condition).collect())
-    }
-
-    fn complete_phi(&mut self, id: InstId, block: usize, origins: &FxHashMap<usize, BlockId>) -> Result<()> {
-        let (b, inst) = (self.b, &self.function.insts[id]);
-        let Op::Phi(blocks) = &inst.op else { return Ok(()) };
-        let mut inputs: Vec<_> = blocks.iter().zip(&inst.args).collect();
-        inputs.sort_unstable_by_key(|input| input.0);
-        let (parts, predecessors) = (self.parts(inst.ty)?, b.predecessors(block));
-        for from in predecessors {
-            let at = origins.get(&from).and_then(|origin| inputs.binary_search_by_key(&origin, |input| input.0).ok());
-            let input = *inputs[at.ok_or_else(|| Error::internal("a phi lacks an input"))?].1;
-            if let Some(phi) = self.offsets[id] {
-                let offset = self.offset(input);
-                b.add_incoming(phi, offset);
+    /// What a return gives. The entry point gives nothing, and writes its value to its outputs instead.
+    fn results(&mut self, value: Option<Value>) -> Result<Vec<Val>> {
+        match value {
+            Some(value) if self.is_entry => {
+                let result = self.value(value)?;
+                self.stage_outputs(&result)?;
+                Ok(Vec::new())
             }
-            let input = self.value(input)?;
-            for ((&phi, value), part) in self.insts[id].iter().zip(input).zip(parts.iter()) {
+            Some(value) => Ok(self.value(value)?.to_vec()),
+            None if self.is_entry => Ok(Vec::new()),
+            None => Ok(self.undefined(self.function.result)?.to_vec()),
+        }
+    }
+
+    /// One case for each target but the default, however many numbers lead there.
+    fn cases(&mut self, value: Value, default: BlockId, numbers: &[(u64, BlockId)]) -> Result<Vec<Case>> {
+        let b = self.b;
+        let value = self.scalar(value)?;
+        let mut numbers: Vec<_> = numbers.iter().copied().filter(|&(_, target)| target != default).collect();
+        numbers.sort_by_key(|&(_, target)| target);
+
+        let mut cases = Vec::new();
+        for group in numbers.chunk_by(|(_, one), (_, other)| one == other) {
+            let mut condition = b.bool(false);
+            for &(number, _) in group {
+                condition = b.or(condition, b.eq(value, b.constant(b.ty(value), number)));
+            }
+            let (_, target) = group[0];
+            cases.push(Case { target, condition });
+        }
+        Ok(cases)
+    }
+
+    /// Gives each scalar of a phi, and its offset if it has one, an operand for each predecessor.
+    fn complete_phi(&mut self, phi: Phi, blocks: &Blocks) -> Result<()> {
+        let b = self.b;
+        let inst = &self.function.insts[phi.id];
+        let parts = self.parts(inst.ty)?;
+        // After a large switch a phi has too many operands to scan them for each predecessor.
+        let mut incoming: Vec<(&BlockId, &Value)> = phi.sources.iter().zip(&inst.args).collect();
+        incoming.sort_unstable_by_key(|&(source, _)| source);
+        let operand_from = |predecessor| {
+            let origin = blocks.origins.get(&predecessor)?;
+            let position = incoming.binary_search_by_key(&origin, |&(source, _)| source).ok()?;
+            let (_, &operand) = incoming[position];
+            Some(operand)
+        };
+
+        for predecessor in b.predecessors(phi.block) {
+            let operand = operand_from(predecessor).ok_or_else(|| Error::internal("a phi lacks an input"))?;
+            if let Some(offset_phi) = self.offsets[phi.id] {
+                b.add_incoming(offset_phi, self.offset(operand));
+            }
+            let scalars = self.value(operand)?;
+            for ((&scalar_phi, scalar), part) in self.insts[phi.id].iter().zip(scalars).zip(parts.iter()) {
                 // Even an undefined integer must have no bits above its width.
-                let narrow = matches!(part.class, Class::Int(2..32));
-                let value = if narrow && b.is_undef(value) { b.constant(Ty::U32, 0) } else { value };
-                b.add_incoming(phi, value);
+                let is_narrow = matches!(part.class, Class::Int(2..32));
+                b.add_incoming(scalar_phi, if is_narrow && b.is_undef(scalar) { b.u32(0) } else { scalar });
             }
         }
         Ok(())
+    }
+}
+
+/// A phi that still lacks its operands.
+#[derive(Clone, Copy)]
+struct Phi<'a> {
+    id: InstId,
+    /// The block of AIR that each operand comes from.
+    sources: &'a [BlockId],
+    block: lir::BlockId,
+}
+
+impl Blocks<'_> {
+    fn start_of(&self, block: BlockId) -> lir::BlockId {
+        self.starts[block.index()]
+    }
+
+    /// Ends the current block of the low IR with a part of a terminator.
+    fn exit(&mut self, exit: Exit) {
+        self.origins.insert(self.b.block(), self.current);
+        self.b.exit(exit);
+    }
+
+    fn jump(&mut self, target: BlockId) {
+        self.exit(Exit::Jump(self.start_of(target)));
+    }
+
+    /// Tests the cases one after another.
+    fn switch_by_chain(&mut self, cases: &[Case], default: BlockId) {
+        let b = self.b;
+        for case in cases {
+            let test = b.block();
+            let next = b.new_block();
+            self.exit(Exit::Branch(case.condition, [self.start_of(case.target), next]));
+            b.enter(next, Some(test));
+        }
+        self.jump(default);
+    }
+
+    /// Numbers the targets from 0, which is the default, and searches for that number. A search for the switch's own
+    /// value would need an edge for each range of values, and this needs one for each target.
+    fn switch_by_search(&mut self, cases: &[Case], default: BlockId) {
+        let b = self.b;
+        let mut targets = vec![default];
+        let mut number = b.u32(0);
+        for case in cases {
+            number = b.select(case.condition, targets.len() as u32, number);
+            targets.push(case.target);
+        }
+        self.search(number, 0, &targets);
+    }
+
+    /// Goes to the one of `targets` that `number` names. They are numbered from `first`.
+    fn search(&mut self, number: Val, first: u32, targets: &[BlockId]) {
+        let b = self.b;
+        if let &[only] = targets {
+            return self.jump(only);
+        }
+        let (lower, upper) = targets.split_at(targets.len() / 2);
+        let middle = first + lower.len() as u32;
+        let test = b.block();
+        let lower_block = b.new_block();
+        let upper_block = b.new_block();
+        self.exit(Exit::Branch(b.ult(number, middle), [lower_block, upper_block]));
+
+        b.enter(lower_block, Some(test));
+        self.search(number, first, lower);
+        b.enter(upper_block, Some(test));
+        self.search(number, middle, upper);
     }
 }

@@ -49,7 +49,10 @@ pub(super) fn run(
 
     let calls = plan::calls(forced.calls, || graph.obstacle_to_keeping(module), rejections)?;
     let (simd, subgroups) = plan::simd(forced.simd, &options.profile, options.simd_width, rejections)?;
-    runner.run_air(Pass::Zero, module, &mut |module| Ok(zeroing::add_initialiser(module, entry, &graph.helpers)))?;
+    let has_threadgroups = stages::rules_of(entry.stage).has_threadgroups;
+    runner.run_air(Pass::Zero, module, &mut |module| {
+        Ok(has_threadgroups && zeroing::add_initialiser(module, entry, &graph.helpers))
+    })?;
 
     // From `inline` to `unroll`, of which the last four repeat.
     let settings = Settings { keep_calls: calls == Calls::Keep, unroll_exchanges: simd != Simd::Emulated, budget };

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use airlift_abi::Stage;
 use airlift_air::entry::Entry;
 use airlift_air::ir::{
     AddressSpace, BinaryOp, Block, BlockId, ConstantKind, FuncId, Function, GlobalId, Inst, IntFlags, IntPredicate,
@@ -20,13 +19,11 @@ const THREADGROUP_SCOPE: u64 = 1;
 /// The widest store that clears.
 const MAX_STORE_BYTES: u64 = 4;
 
-/// Adds that initialiser, if a kernel or its `helpers` name such a variable. Returns whether it did.
+/// Adds that initialiser, if the entry point or its `helpers` name such a variable. Returns whether it did.
+///
+/// The entry point must be of a stage that has threadgroups.
 pub(crate) fn add_initialiser(module: &mut Module, entry: &Entry, helpers: &[FuncId]) -> bool {
-    let has_threadgroups = match entry.stage {
-        Stage::Kernel => true,
-        Stage::Vertex | Stage::Fragment => false,
-    };
-    if !has_threadgroups || !module.globals.keys().any(|id| starts_as_zeros(module, id)) {
+    if !module.globals.keys().any(|id| starts_as_zeros(module, id)) {
         return false;
     }
     let functions: Vec<FuncId> =

@@ -1,0 +1,8 @@
+//! LLVM's instructions, apart from the terminators.
+
+mod aggregates;
+mod arithmetic;
+mod casts;
+mod dispatch;
+mod integers;
+mod pointers;
