@@ -33,9 +33,9 @@ BUGS = [
     ),
     Bug(
         "Forget the second operand of a select of pointers",
-        "translator/src/analysis/pointers/flow.rs",
-        "self.union(&args[1..])",
-        "self.union(&args[1..2])",
+        "translator/src/analysis/pointers/solver/instructions.rs",
+        "self.any_of(&args[1..])",
+        "self.any_of(&args[1..2])",
         "pointers",
     ),
     Bug(

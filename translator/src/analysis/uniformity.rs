@@ -8,7 +8,8 @@
 //!
 //! - It comes from the thread itself: its position, its private memory, or any read that is not listed as uniform.
 //! - One of its operands is divergent, or the variable that it reads is.
-//! - Only some threads compute it: it is under a divergent condition, or in a loop that threads leave at different times.
+//! - Only some threads compute it: it is under a divergent condition, or in a loop that threads leave at different
+//!   times.
 //!
 //! Threads that load from one address of shared or device memory get one value, since anything else would be a race.
 //! A volatile load is how a program asks for such a race, so it is divergent.
@@ -26,12 +27,13 @@ pub(crate) struct Divergence {
 impl Divergence {
     pub fn new(function: &Function, functions: &Functions, objects: &ObjectTable) -> Self {
         let found = Self { values: EntitySet::with_capacity(function.nodes.len()), vars: EntitySet::new() };
-        let mut search = Search { function, functions, objects, found, changed: true };
-        // A variable carries divergence round a loop, so the search starts again until it finds nothing new.
-        while std::mem::take(&mut search.changed) {
-            search.visit_stmts(function.stmts(), false);
+        let mut solver = Solver { function, functions, objects, found, changed: true };
+        // A variable carries divergence round a loop, so the walk starts again until it finds nothing new.
+        while solver.changed {
+            solver.changed = false;
+            solver.visit_stmts(function.stmts(), false);
         }
-        search.found
+        solver.found
     }
 
     /// Whether threads may leave a loop at different times.
@@ -55,7 +57,8 @@ impl Divergence {
     }
 }
 
-struct Search<'a> {
+/// Walks a function, and adds to what is `found`.
+struct Solver<'a> {
     function: &'a Function,
     functions: &'a Functions,
     objects: &'a ObjectTable,
@@ -63,7 +66,7 @@ struct Search<'a> {
     changed: bool,
 }
 
-impl Search<'_> {
+impl Solver<'_> {
     /// `under_divergence` says whether only some threads may get here.
     fn visit_stmts(&mut self, stmts: &[Stmt], under_divergence: bool) {
         for stmt in stmts {
@@ -91,7 +94,10 @@ impl Search<'_> {
             return;
         }
         let node = &self.function.nodes[id];
-        if under_divergence || self.is_source(node.op) || node.args.iter().any(|&arg| self.found.values.contains(arg)) {
+        let is_divergent = under_divergence
+            || self.is_source_of_divergence(node.op)
+            || node.args.iter().any(|&arg| self.found.values.contains(arg));
+        if is_divergent {
             self.found.values.insert(id);
             self.changed = true;
             if let Op::Set(var) = node.op {
@@ -101,7 +107,7 @@ impl Search<'_> {
     }
 
     /// Whether an operation may give different results for the same operands.
-    fn is_source(&self, op: Op) -> bool {
+    fn is_source_of_divergence(&self, op: Op) -> bool {
         match op {
             Op::Get(var) => self.found.vars.contains(var),
             Op::ThreadInput(ThreadInput::WorkgroupId | ThreadInput::NumWorkgroups, _) => false,

@@ -22,12 +22,11 @@ impl<'a> Body<'a> {
         self.function
     }
 
-    /// The type that the function returns.
-    pub fn result(&self) -> TypeId {
+    pub fn result_type(&self) -> TypeId {
         self.function.result
     }
 
-    pub fn ty(&self, value: Value) -> TypeId {
+    pub fn type_of(&self, value: Value) -> TypeId {
         self.module.type_of(&self.function, value)
     }
 
@@ -38,13 +37,13 @@ impl<'a> Body<'a> {
 
     /// The width of a scalar, or of a vector's elements; 0 for an aggregate.
     pub fn width(&self, value: Value) -> u32 {
-        self.module.types.scalar_bits(self.element(self.ty(value))).unwrap_or(0)
+        self.module.types.scalar_bits(self.element(self.type_of(value))).unwrap_or(0)
     }
 
     /// The type of as many integers of `bits` as `like` has elements.
     fn integers(&mut self, like: Value, bits: u32) -> TypeId {
         let element = self.module.types.intern(Type::Int(bits));
-        match self.module.types[self.ty(like)] {
+        match self.module.types[self.type_of(like)] {
             Type::Vector(_, count) => self.module.types.intern(Type::Vector(element, count)),
             _ => element,
         }
@@ -70,12 +69,12 @@ impl<'a> Body<'a> {
     }
 
     pub fn binary(&mut self, op: BinaryOp, x: Value, y: Value) -> Value {
-        self.append(Op::Binary(op, IntFlags::NONE), self.ty(x), [x, y])
+        self.append(Op::Binary(op, IntFlags::NONE), self.type_of(x), [x, y])
     }
 
     /// An operation whose right operand is a constant.
     pub fn binary_with(&mut self, op: BinaryOp, x: Value, bits: u64) -> Value {
-        let y = self.splat(self.ty(x), bits);
+        let y = self.splat(self.type_of(x), bits);
         self.binary(op, x, y)
     }
 
@@ -86,7 +85,7 @@ impl<'a> Body<'a> {
 
     /// A comparison whose right operand is a constant.
     pub fn compare_with(&mut self, predicate: IntPredicate, x: Value, bits: u64) -> Value {
-        let y = self.splat(self.ty(x), bits);
+        let y = self.splat(self.type_of(x), bits);
         self.compare(predicate, x, y)
     }
 
@@ -96,12 +95,12 @@ impl<'a> Body<'a> {
     }
 
     pub fn select(&mut self, condition: Value, x: Value, y: Value) -> Value {
-        self.append(Op::Select, self.ty(x), [condition, x, y])
+        self.append(Op::Select, self.type_of(x), [condition, x, y])
     }
 
     /// The cast, unless the value has that type already.
     pub fn cast(&mut self, op: CastOp, x: Value, to: TypeId) -> Value {
-        if self.ty(x) == to { x } else { self.append(Op::Cast(op), to, [x]) }
+        if self.type_of(x) == to { x } else { self.append(Op::Cast(op), to, [x]) }
     }
 
     /// The bits of each number, as an integer.
@@ -112,7 +111,7 @@ impl<'a> Body<'a> {
 
     /// Each element of a vector.
     pub fn elements(&mut self, vector: Value) -> Vec<Value> {
-        let (element, count) = self.module.types.elements(self.ty(vector));
+        let (element, count) = self.module.types.elements(self.type_of(vector));
         let mut elements = Vec::new();
         for index in 0..count {
             let index = self.splat(TypeId::I32, index.into());

@@ -8,6 +8,7 @@ use airlift_air::ir::{TypeId, Value};
 
 use super::body::Body;
 
+/// Combines `start` with each element, from the first on. The order matters, since each step rounds.
 pub(super) fn reduce_in_order(b: &mut Body, op: BinaryOp, start: Value, vector: Value) -> Value {
     let mut total = start;
     for element in b.elements(vector) {
@@ -76,7 +77,7 @@ fn classes(format: FloatFormat) -> [Class; 6] {
 
 /// The class of a float is the last one whose start its magnitude reaches. `None` for a double.
 pub(super) fn is_class(b: &mut Body, x: Value, mask: Value) -> Option<Value> {
-    let format = match b.element(b.ty(x)) {
+    let format = match b.element(b.type_of(x)) {
         TypeId::HALF => FloatFormat::Half,
         TypeId::BFLOAT => FloatFormat::BFloat,
         TypeId::FLOAT => FloatFormat::Float,
@@ -101,7 +102,7 @@ pub(super) fn is_class(b: &mut Body, x: Value, mask: Value) -> Option<Value> {
 fn is_asked_for(b: &mut Body, mask: Value, bit: u32) -> Value {
     let masked = b.binary_with(And, mask, 1 << bit);
     let is_set = b.compare_with(Ne, masked, 0);
-    let all = b.splat(b.result(), 1);
-    let none = b.zero(b.result());
+    let all = b.splat(b.result_type(), 1);
+    let none = b.zero(b.result_type());
     b.select(is_set, all, none)
 }

@@ -7,6 +7,7 @@ use airlift_air::ir::{CastOp, Op, Value};
 
 use super::body::Body;
 
+/// The pair of the wrapped result and whether it overflowed.
 pub(super) fn with_overflow(b: &mut Body, op: OverflowOp, signed: bool, x: Value, y: Value) -> Value {
     let wrapped = match op {
         OverflowOp::Add => b.binary(Add, x, y),
@@ -17,11 +18,12 @@ pub(super) fn with_overflow(b: &mut Body, op: OverflowOp, signed: bool, x: Value
         // The sum has the sign of neither term.
         OverflowOp::Add if signed => signs_differ(b, [x, wrapped], [y, wrapped]),
         OverflowOp::Add => b.compare(Ult, wrapped, x),
-        // The difference lacks the sign of x, although y lacks it too.
+        // The operands have different signs, and the difference does not have that of x.
         OverflowOp::Sub if signed => signs_differ(b, [x, wrapped], [y, x]),
         OverflowOp::Sub => b.compare(Ult, x, y),
         OverflowOp::Mul if signed => {
-            // Read as unsigned, the limit on the product's side of zero is its own magnitude.
+            // The magnitude of the product may reach that of the signed limit with the same sign. Read as unsigned,
+            // either limit is its own magnitude.
             let product_sign = b.binary(Xor, x, y);
             let most = signed_limit(b, product_sign);
             let x = magnitude(b, x);
@@ -29,13 +31,13 @@ pub(super) fn with_overflow(b: &mut Body, op: OverflowOp, signed: bool, x: Value
             product_exceeds(b, x, y, most)
         }
         OverflowOp::Mul => {
-            let most = b.splat(b.ty(x), u64::MAX);
+            let most = b.splat(b.type_of(x), u64::MAX);
             product_exceeds(b, x, y, most)
         }
     };
-    let pair = b.zero(b.result());
-    let pair = b.append(Op::InsertValue([0].into()), b.result(), [pair, wrapped]);
-    b.append(Op::InsertValue([1].into()), b.result(), [pair, overflows])
+    let pair = b.zero(b.result_type());
+    let pair = b.append(Op::InsertValue([0].into()), b.result_type(), [pair, wrapped]);
+    b.append(Op::InsertValue([1].into()), b.result_type(), [pair, overflows])
 }
 
 /// Whether the signs differ within both pairs.
@@ -51,7 +53,7 @@ fn signs_differ(b: &mut Body, first: [Value; 2], second: [Value; 2]) -> Value {
 fn product_exceeds(b: &mut Body, x: Value, y: Value, most: Value) -> Value {
     // Where x is zero this asks `0 > most / 1` instead.
     let is_zero = b.compare_with(Eq, x, 0);
-    let one = b.splat(b.ty(x), 1);
+    let one = b.splat(b.type_of(x), 1);
     let divisor = b.select(is_zero, one, x);
     let factor = b.select(is_zero, x, y);
     let room = b.binary(UDiv, most, divisor);
@@ -81,7 +83,7 @@ pub(super) fn three_way_compare(b: &mut Body, signed: bool, x: Value, y: Value) 
     let predicates = if signed { [Sgt, Slt] } else { [Ugt, Ult] };
     let [above, below] = predicates.map(|predicate| {
         let holds = b.compare(predicate, x, y);
-        b.cast(CastOp::ZExt, holds, b.result())
+        b.cast(CastOp::ZExt, holds, b.result_type())
     });
     b.binary(Sub, above, below)
 }
@@ -90,7 +92,7 @@ pub(super) fn three_way_compare(b: &mut Body, signed: bool, x: Value, y: Value) 
 pub(super) fn saturating_shift(b: &mut Body, signed: bool, x: Value, amount: Value) -> Value {
     let shifted = b.binary(Shl, x, amount);
     let back = b.binary(if signed { AShr } else { LShr }, shifted, amount);
-    let limit = if signed { signed_limit(b, x) } else { b.splat(b.ty(x), u64::MAX) };
+    let limit = if signed { signed_limit(b, x) } else { b.splat(b.type_of(x), u64::MAX) };
     let loses_bits = b.compare(Ne, back, x);
     b.select(loses_bits, limit, shifted)
 }

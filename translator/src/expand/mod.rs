@@ -82,7 +82,9 @@ fn define(module: &mut Module, id: FuncId) -> Option<Function> {
 
 /// Appends the instructions that compute an intrinsic, and gives the result.
 fn expansion(b: &mut Body, op: RareOp) -> Option<Value> {
-    let [x, y] = [0, 1].map(Value::Param);
+    // An intrinsic with fewer operands uses fewer of these.
+    let x = Value::Param(0);
+    let y = Value::Param(1);
     Some(match op {
         RareOp::WithOverflow { op, signed } => integer::with_overflow(b, op, signed, x, y),
         RareOp::ThreeWayCompare { signed } => integer::three_way_compare(b, signed, x, y),
@@ -96,11 +98,12 @@ fn expansion(b: &mut Body, op: RareOp) -> Option<Value> {
         RareOp::Unpack(format) => unpack::unpack(b, format, x),
         RareOp::IsUniform => uniform::is_uniform(b, x)?,
         RareOp::Identity => x,
-        RareOp::Marker | RareOp::IsConstant => b.zero(b.result()),
+        // Null will do for a marker, and "not known to be a constant" is always a right answer.
+        RareOp::Marker | RareOp::IsConstant => b.zero(b.result_type()),
         RareOp::ObjectSize => {
-            // An unknown size is 0 as a lower bound, and all ones as an upper one.
+            // The second operand asks for a lower bound. An unknown size is 0 as that, and all ones as an upper bound.
             let is_upper_bound = b.binary_with(BinaryOp::Xor, y, 1);
-            b.cast(CastOp::SExt, is_upper_bound, b.result())
+            b.cast(CastOp::SExt, is_upper_bound, b.result_type())
         }
     })
 }

@@ -6,7 +6,7 @@ use super::body::Body;
 
 /// Compares each element with that of the first active lane, and votes. `None` for an aggregate.
 pub(super) fn is_uniform(b: &mut Body, value: Value) -> Option<Value> {
-    let elements = match b.module.types[b.ty(value)] {
+    let elements = match b.module.types[b.type_of(value)] {
         Type::Pointer(_) => vec![b.cast(CastOp::PtrToInt, value, TypeId::I64)],
         Type::Int(_) | Type::Half | Type::BFloat | Type::Float | Type::Double => vec![b.bits(value)],
         Type::Vector(..) => {
@@ -15,11 +15,11 @@ pub(super) fn is_uniform(b: &mut Body, value: Value) -> Option<Value> {
         }
         Type::Void | Type::Array(..) | Type::Struct { .. } | Type::Opaque => return None,
     };
-    let (word, broadcast) = match b.width(value) {
+    let (word, broadcast_name) = match b.width(value) {
         ..=32 => (TypeId::I32, "air.simd_broadcast_first.u.i32"),
         _ => (TypeId::I64, "air.simd_broadcast_first.u.i64"),
     };
-    let broadcast = declare(b.module, broadcast, word)?;
+    let broadcast = declare(b.module, broadcast_name, word)?;
     let mut same = b.splat(TypeId::I1, 1);
     for element in elements {
         let own = b.cast(CastOp::ZExt, element, word);

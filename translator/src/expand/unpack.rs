@@ -6,7 +6,7 @@ use airlift_air::ir::{CastOp, TypeId, Value};
 
 use super::body::Body;
 
-/// The bits of a half without its sign.
+/// How many bits a half has without its sign.
 const HALF_MAGNITUDE_BITS: u64 = 15;
 const FLOAT_BIAS: u64 = 127;
 const FLOAT_FRACTION_BITS: u64 = 23;
@@ -14,12 +14,12 @@ const FLOAT_FRACTION_BITS: u64 = 23;
 const RGB9E5_BIAS: u64 = 15 + 9;
 
 pub(super) fn unpack(b: &mut Body, format: SmallFloats, word: Value) -> Value {
-    let element = b.element(b.result());
+    let element = b.element(b.result_type());
     let channels = match format {
         SmallFloats::Rg11b10 => rg11b10(b, word, element),
         SmallFloats::Rgb9e5 => rgb9e5(b, word, element),
     };
-    b.vector(b.result(), &channels)
+    b.vector(b.result_type(), &channels)
 }
 
 /// Each field is the upper bits of a half without its sign.

@@ -6,6 +6,8 @@ use airlift_air::ir::{
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
+use super::bits::sign_extend;
+
 /// The bytes that a `getelementptr` adds: a constant, and each other index times its stride.
 pub(crate) struct Displacement {
     pub bytes: i64,
@@ -48,17 +50,6 @@ impl Displacement {
     pub fn constant(&self) -> Option<i64> {
         self.terms.is_empty().then_some(self.bytes)
     }
-}
-
-/// The low `width` bits, read as a signed number.
-pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
-    let unused = u64::BITS - width.clamp(1, u64::BITS);
-    (bits << unused) as i64 >> unused
-}
-
-/// A word with its low `width` bits set.
-pub(super) fn bit_mask(width: u32) -> u64 {
-    u64::MAX >> (u64::BITS - width.clamp(1, u64::BITS))
 }
 
 /// The value of an integer constant, read as a signed number as the index of a `getelementptr` is.
@@ -147,5 +138,6 @@ pub(crate) fn holds_pointer(types: &Types, ty: TypeId) -> bool {
 
 /// The alignment of an address `offset` bytes after one that is aligned to `align`.
 pub(crate) fn align_at(align: u32, offset: u64) -> u32 {
+    // The lowest bit that is set in either is the greatest power of two that divides both.
     1 << (u64::from(align.max(1)) | offset).trailing_zeros()
 }

@@ -52,6 +52,7 @@ impl CallGraph {
         Ok(graph)
     }
 
+    /// Walks the calls from a function that is `depth` calls below a root.
     fn visit(
         &mut self,
         module: &Module,
@@ -81,6 +82,7 @@ impl CallGraph {
             return Err(too_deep());
         }
         states[id] = State::Done(inlined);
+        // At depth 0 are the entry point and the static initialisers.
         if depth > 0 {
             self.helpers.push(id);
         }
@@ -117,6 +119,7 @@ fn cooperation(intrinsic: Intrinsic) -> Cooperation {
         // Which elements of a matrix a thread holds depends on its lane.
         Matrix(_) => Cooperation::Other,
         ThreadgroupBarrier | Derivative(_) | Builtin(_) | Fence | Atomic { .. } => Cooperation::Other,
+        // The forms of these that are not convergent.
         Simd { .. } | Texture(_) | Rare(_) => Cooperation::None,
         Math { .. } | Int { .. } | Convert { .. } | Pack(_) | Unpack(_) | All | Any => Cooperation::None,
         CoherentLoad | CoherentStore | Memcpy | Memmove | Memset => Cooperation::None,
@@ -162,7 +165,7 @@ fn obstacle(module: &Module, helper: &Function) -> Option<&'static str> {
 /// Whether an instruction may let a helper reach its caller's memory, or the caller the helper's.
 fn may_share_memory(module: &Module, helper: &Function, inst: &Inst) -> bool {
     let is_pointer_untracked = match inst.op {
-        // A pointer that is not derived from an alloca or a global in plain sight could be anyone's.
+        // A pointer that is not computed directly from an alloca or a global may be in any object.
         Op::Load { .. } | Op::Cast(CastOp::IntToPtr) => holds_pointer(&module.types, inst.ty),
         Op::Gep { .. } => is_offset_from_null(module, inst),
         // An address that becomes a number or bytes may be returned, and the caller would not know its object.

@@ -54,7 +54,7 @@ impl Candidates {
             found.add_globals(module);
         }
         found.follow_pointers(module, function);
-        if found.is_empty() {
+        if !found.any_promotable() {
             return found;
         }
         for (_, inst) in function.instructions() {
@@ -68,9 +68,8 @@ impl Candidates {
         found
     }
 
-    /// Whether no object is promotable.
-    pub fn is_empty(&self) -> bool {
-        !self.objects.iter().any(|object| object.is_promotable)
+    pub fn any_promotable(&self) -> bool {
+        self.objects.iter().any(|object| object.is_promotable)
     }
 
     /// The place of a pointer into a promotable object.
@@ -144,6 +143,7 @@ impl Candidates {
     fn check_uses(&mut self, module: &Module, function: &Function, inst: &Inst) {
         for (position, &arg) in inst.args.iter().enumerate() {
             if let Some(place) = self.any_place(arg) {
+                // `follow_pointers` has judged these.
                 if matches!(inst.op, Op::Gep { .. }) {
                     continue;
                 }
@@ -156,6 +156,7 @@ impl Candidates {
                 && !self.globals.is_empty()
                 && matches!(module.constants[id].kind, ConstantKind::Aggregate(_))
             {
+                // An address inside a constant aggregate has no place, so its uses would go unseen.
                 self.rule_out_globals_in(module, id);
             }
         }

@@ -1,7 +1,7 @@
 //! Divides promotable objects into *cells*, each of which becomes one SSA variable.
 //!
-//! A cell is a run of bytes that overlapping accesses cover. If its accesses all cover the whole of it, it is one value,
-//! and they at most cast. Otherwise it is a vector of the largest unit that divides them all:
+//! A cell is a run of bytes that overlapping accesses cover. If its accesses all cover the whole of it, it is one
+//! value, and they at most cast. Otherwise it is a vector of the largest unit that divides them all:
 //!
 //! ```text
 //!     offset          0       4       8       12
@@ -11,11 +11,12 @@
 //!     cells           [   <2 x i32>   ][ float ]
 //! ```
 //!
-//! The first `float` store then inserts one element. Cells are independent, so one that fits no type just stays in memory.
+//! The first `float` store then inserts one element. Cells are independent, so one that fits no type just stays in
+//! memory.
 
 use std::ops::Range;
 
-use airlift_air::ir::{BlockId, CastOp, ConstId, Function, Inst, InstId, Module, Op, Type, TypeId, Types, Value};
+use airlift_air::ir::{ConstId, Function, InstId, Module, Op, Type, TypeId, Types, Value};
 use cranelift_entity::SecondaryMap;
 
 use super::candidates::{Candidate, Candidates};
@@ -80,6 +81,7 @@ impl Cells {
     /// Adds the cell for these bytes, if it has a type and a known first value.
     fn add(&mut self, module: &mut Module, object: &Candidate, accesses: &[Access], bytes: Range<u64>) {
         let Some(ty) = cell_type(&mut module.types, accesses, &bytes) else { return };
+        // A `CellAccess` has 32 bits for its offset.
         if bytes.end > u32::MAX.into() {
             return;
         }
@@ -132,6 +134,7 @@ fn first_overlapping_run(types: &Types, accesses: &[Access]) -> Option<(usize, R
     Some((count, start..end))
 }
 
+/// The type that holds these bytes, such that each access covers whole elements of it.
 fn cell_type(types: &mut Types, accesses: &[Access], bytes: &Range<u64>) -> Option<TypeId> {
     let first = accesses[0];
     if accesses.iter().all(|access| access.offset == bytes.start && access.ty == first.ty) {
@@ -157,7 +160,7 @@ fn cell_type(types: &mut Types, accesses: &[Access], bytes: &Range<u64>) -> Opti
         // Casts between pointers and integers change no bit, and a pointer is cheaper where only its offset is needed.
         // But there are no vectors of pointers.
         Type::Pointer(_) => count == 1,
-        // A float is no home for the bytes of other types, since a device may flush or quieten it.
+        // A float must not carry the bytes of other types, since a device may flush or quieten it.
         _ => has_one_element_type,
     };
     let element = accesses.iter().map(element_of).find(|&ty| types.layout(ty).size == unit && can_hold_all(ty));
@@ -169,103 +172,5 @@ fn initial_value(module: &mut Module, object: &Candidate, start: u64, ty: TypeId
     match object.init {
         Some(init) if !module.constants.is_undefined(Value::Const(init)) => image::load(module, init, start, ty),
         _ => Some(module.undef(ty)),
-    }
-}
-
-/// Appends to `block` the instructions that read or write part of a cell's value.
-pub(super) struct CellEditor<'a> {
-    pub module: &'a mut Module,
-    pub function: &'a mut Function,
-    pub block: BlockId,
-}
-
-impl CellEditor<'_> {
-    /// What a load of `ty` at `offset` gives, from a cell that holds `cell`.
-    pub fn read(&mut self, cell: Value, offset: u64, ty: TypeId) -> Value {
-        if self.bytes(ty) == self.bytes(self.type_of(cell)) {
-            return self.cast(cell, ty);
-        }
-        let (element, units) = self.units(cell, offset, ty);
-        let part = if units.len() == 1 {
-            self.extract(cell, element, units.start)
-        } else {
-            let vector = self.vector(element, &units);
-            self.append(Op::ShuffleVector(units.map(Some).collect()), vector, [cell, cell])
-        };
-        self.cast(part, ty)
-    }
-
-    /// What a cell that holds `cell` holds after a store of `value` at `offset`.
-    pub fn write(&mut self, mut cell: Value, offset: u64, value: Value) -> Value {
-        let ty = self.type_of(value);
-        if self.bytes(ty) == self.bytes(self.type_of(cell)) {
-            return self.cast(value, self.type_of(cell));
-        }
-        let (element, units) = self.units(cell, offset, ty);
-        if units.len() == 1 {
-            let part = self.cast(value, element);
-            return self.insert(cell, part, units.start);
-        }
-        let vector = self.vector(element, &units);
-        let parts = self.cast(value, vector);
-        for (position, unit) in (0..).zip(units) {
-            let part = self.extract(parts, element, position);
-            cell = self.insert(cell, part, unit);
-        }
-        cell
-    }
-
-    /// The element type of a cell, and the elements that `ty` covers at `offset`.
-    fn units(&self, cell: Value, offset: u64, ty: TypeId) -> (TypeId, Range<u32>) {
-        let (element, _) = self.module.types.elements(self.type_of(cell));
-        let unit = self.bytes(element);
-        let first = offset / unit;
-        let end = (offset + self.bytes(ty)) / unit;
-        (element, first as u32..end as u32)
-    }
-
-    /// The same bits as another type of the same size. A `bitcast` takes no pointers, so those go through an `i64`.
-    fn cast(&mut self, value: Value, to: TypeId) -> Value {
-        let from = self.type_of(value);
-        if from == to {
-            return value;
-        }
-        match (&self.module.types[from], &self.module.types[to]) {
-            (Type::Pointer(_), _) => {
-                let integer = self.append(Op::Cast(CastOp::PtrToInt), TypeId::I64, [value]);
-                self.cast(integer, to)
-            }
-            (_, Type::Pointer(_)) => {
-                let integer = self.cast(value, TypeId::I64);
-                self.append(Op::Cast(CastOp::IntToPtr), to, [integer])
-            }
-            _ => self.append(Op::Cast(CastOp::Bitcast), to, [value]),
-        }
-    }
-
-    fn extract(&mut self, vector: Value, element: TypeId, index: u32) -> Value {
-        let index = Value::Const(self.module.scalar(TypeId::I32, index.into()));
-        self.append(Op::ExtractElement, element, [vector, index])
-    }
-
-    fn insert(&mut self, vector: Value, part: Value, index: u32) -> Value {
-        let index = Value::Const(self.module.scalar(TypeId::I32, index.into()));
-        self.append(Op::InsertElement, self.type_of(vector), [vector, part, index])
-    }
-
-    fn append<const N: usize>(&mut self, op: Op, ty: TypeId, args: [Value; N]) -> Value {
-        self.function.append(self.block, Inst::new(op, ty, args))
-    }
-
-    fn vector(&mut self, element: TypeId, units: &Range<u32>) -> TypeId {
-        self.module.types.intern(Type::Vector(element, units.len() as u32))
-    }
-
-    fn type_of(&self, value: Value) -> TypeId {
-        self.module.type_of(self.function, value)
-    }
-
-    fn bytes(&self, ty: TypeId) -> u64 {
-        self.module.types.layout(ty).store_size
     }
 }

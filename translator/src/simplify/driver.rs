@@ -20,6 +20,7 @@ pub(crate) fn call_graph(
     runner: &mut dyn AirRunner,
 ) -> Result<CallGraph> {
     let graph = CallGraph::new(module, entry, budget);
+    // Recursion is the one thing that the call graph refuses as unsupported. Its other errors are limits.
     let is_recursive = graph.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported);
     let is_unwound = runner.run_air(Pass::Unwind, module, &mut |module| {
         Ok(is_recursive && unwind::unwind(module, entry, budget).is_some())
@@ -52,7 +53,7 @@ pub(crate) fn simplify(
     for &helper in helpers {
         // With its calls kept, this only copies the function into the form that the other passes expect.
         runner.run_air(Pass::Inline, module, &mut |module| {
-            module.functions[helper] = inline::inline(module, helper, &[], true);
+            module.functions[helper] = inline::inline(module, helper, &[], settings.keep_calls);
             Ok(true)
         })?;
         Simplifier { module, function: helper, is_entry: false, settings, runner }.run()?;
@@ -74,6 +75,7 @@ impl Simplifier<'_> {
     fn run(mut self) -> Result<()> {
         let settings = self.settings;
         self.run_pass(Pass::Fold, fold::fold)?;
+        // Each round takes time in proportion to the function, so the budget also bounds the sum of its sizes.
         let mut work = 0;
         for _ in 0..MAX_ROUNDS {
             let changed = self.split_and_promote()?
@@ -97,13 +99,13 @@ impl Simplifier<'_> {
         let mut candidates = Candidates::default();
         let has_split = self.run_pass(Pass::Split, |module, function| {
             candidates = Candidates::find(module, function, is_entry);
-            Ok(!candidates.is_empty() && split::split(module, function, &candidates, budget))
+            Ok(candidates.any_promotable() && split::split(module, function, &candidates, budget))
         })?;
         let has_promoted = self.run_pass(Pass::Promote, |module, function| {
             if has_split {
                 candidates = Candidates::find(module, function, is_entry);
             }
-            Ok(!candidates.is_empty() && promote::promote(module, function, &candidates, budget))
+            Ok(candidates.any_promotable() && promote::promote(module, function, &candidates, budget))
         })?;
         Ok(has_split || has_promoted)
     }

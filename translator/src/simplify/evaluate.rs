@@ -5,11 +5,12 @@ use airlift_air::ir::{
     BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, InstId, IntPredicate, Module, Op, Type, TypeId, Value,
 };
 
-use super::address::{Displacement, bit_mask, constant_address, sign_extend};
+use super::address::{Displacement, constant_address};
+use super::bits::{bit_mask, sign_extend};
 use super::image;
 
 /// How long a chain of insertions is searched for a member. It is enough for the 64 elements of a matrix.
-const MAX_STEPS: usize = 80;
+const MAX_INSERTIONS: usize = 80;
 /// The widest load that is folded.
 const MAX_LOAD_BYTES: u64 = 64;
 
@@ -35,7 +36,7 @@ pub(super) fn equivalent(module: &mut Module, function: &Function, id: InstId) -
         Op::ExtractValue(path) => member(module, function, args[0], path),
         Op::Load { volatile: false, .. } => load(module, function, inst).map(Value::Const),
         Op::Call(callee) if module.functions[*callee].intrinsic == Some(Intrinsic::IsConstantDefined) => {
-            // A constant that is not given now may still be given when the pipeline is made, so this is never false.
+            // A constant that is not given now may still be given with the pipeline, so this folds only to true.
             let Value::Const(address) = args[0] else { return None };
             let (global, _) = constant_address(module, address)?;
             let is_given = !module.constants.is_undefined(Value::Const(module.globals[global].init?));
@@ -176,7 +177,7 @@ fn cast(module: &mut Module, function: &Function, op: CastOp, inst: &Inst) -> Op
 
 /// The member at `path` of a vector or aggregate that is a constant, or is built by insertions.
 fn member(module: &mut Module, function: &Function, mut value: Value, mut path: &[u32]) -> Option<Value> {
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_INSERTIONS {
         let Some((&index, rest)) = path.split_first() else { return Some(value) };
         let Inst { op, args, .. } = match value {
             Value::Inst(id) => &function.insts[id],

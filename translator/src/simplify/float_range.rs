@@ -40,6 +40,7 @@ impl Range {
         Self { low: -self.high, high: -self.low, ..self }
     }
 
+    /// The least magnitude is that of the end nearer to zero, or zero if the range spans it.
     fn abs(self) -> Self {
         Self { low: self.low.max(-self.high).max(0.0), high: self.high.max(-self.low), ..self }
     }
@@ -51,6 +52,7 @@ impl Range {
         if bound != 0.0 && !bound.is_normal() {
             return None;
         }
+        // An unordered predicate is also true of NaN.
         let any = Self { may_be_nan: matches!(predicate, Ult | Ule | Ugt | Uge), ..Self::ANY };
         match predicate {
             Olt | Ult => Some(Self { high: bound.next_down(), ..any }),

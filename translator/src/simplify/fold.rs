@@ -29,7 +29,7 @@ pub(super) fn fold(module: &mut Module, function: &mut Function) -> Result<bool>
         if !decided.is_empty()
             && let Some(loops) = ConvergentLoops::find(module, function, &graph)?
         {
-            decided.retain(|branch| loops.survive(&graph, branch));
+            decided.retain(|branch| loops.allow_folding(&graph, branch));
         }
         for branch in &decided {
             function.blocks[branch.block].terminator = Terminator::Jump(branch.target);
@@ -86,6 +86,7 @@ fn update_phis(module: &mut Module, function: &mut Function, graph: &Graph, repl
     has_trivial_phi
 }
 
+/// The block that a branch or switch always goes to.
 fn only_target(module: &Module, terminator: &Terminator) -> Option<BlockId> {
     match *terminator {
         Terminator::Branch(_, [then, otherwise]) if then == otherwise => Some(then),
@@ -152,7 +153,7 @@ impl ConvergentLoops {
     }
 
     /// Whether every block stays in the loops that remain when this branch becomes a jump.
-    fn survive(&self, graph: &Graph, branch: &DecidedBranch) -> bool {
+    fn allow_folding(&self, graph: &Graph, branch: &DecidedBranch) -> bool {
         if self.is_irreducible {
             return false;
         }

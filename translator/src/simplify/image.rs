@@ -66,6 +66,7 @@ fn push_members(
     let types = &module.types;
     let skipped_bytes = wanted.start.saturating_sub(base);
     let first = match types[ty] {
+        // The last field that starts at or before the wanted bytes.
         Type::Struct { .. } => {
             types.layout(ty).offsets.partition_point(|&field| field <= skipped_bytes).saturating_sub(1)
         }

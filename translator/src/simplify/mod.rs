@@ -2,8 +2,10 @@
 //! which is how a wrong result is traced to one of them.
 
 pub(crate) mod address;
+pub(crate) mod bits;
 pub(crate) mod calls;
 mod candidates;
+mod cell_editor;
 mod cells;
 mod driver;
 pub(crate) mod evaluate;

@@ -18,7 +18,8 @@ use airlift_air::ir::{BlockId, Function, Inst, InstId, Module, Op, Value};
 use cranelift_entity::EntityRef;
 
 use super::candidates::Candidates;
-use super::cells::{CellEditor, Cells};
+use super::cell_editor::CellEditor;
+use super::cells::Cells;
 
 /// Returns whether it promoted anything. It promotes nothing if the phis would take the function past `budget`.
 pub(super) fn promote(module: &mut Module, function: &mut Function, candidates: &Candidates, budget: usize) -> bool {
@@ -56,6 +57,7 @@ pub(super) fn promote(module: &mut Module, function: &mut Function, candidates: 
                 replacements.insert(id, editor.read(before, access.offset(), inst.ty));
             }
         }
+        // The phis of the successors get the values at the end of this block.
         for phi in graph.successors[index].iter().flat_map(|&successor| &phis[successor]) {
             if let Inst { op: Op::Phi(blocks), args, .. } = &mut function.insts[phi.inst] {
                 blocks.push(block);

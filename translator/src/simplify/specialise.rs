@@ -25,15 +25,15 @@ pub(crate) fn specialise(module: &mut Module, entry: &Entry, values: &BTreeMap<u
         // A vector of three elements may come with its padding or without.
         let fits = [store_size, size].contains(&(bytes.len() as u64));
         let value = if fits { image::constant(module, ty, bytes) } else { None };
-        if value.is_none() {
+        let Some(value) = value else {
             let FunctionConstant { index, name, .. } = constant;
             return Err(Error::invalid(format_args!(
                 "function constant {index} (`{name}`) takes {store_size} bytes, not {}",
                 bytes.len()
             )));
-        }
+        };
         let global = &mut module.globals[constant.global];
-        global.init = value;
+        global.init = Some(value);
         global.constant = true;
         changed = true;
     }

@@ -166,14 +166,14 @@ impl Splitter<'_> {
                 let leaf_end = leaf.offset + types.layout(leaf.ty).store_size;
                 leaf.offset >= at && leaf_end <= end && image::is_castable(types, leaf.ty)
             };
-            while members.next_if(|leaf| !is_usable(leaf)).is_some() {}
+            while members.peek().is_some_and(|leaf| !is_usable(leaf)) {
+                members.next();
+            }
             let ty = match members.next_if(|leaf| leaf.offset == at) {
                 Some(leaf) => leaf.ty,
                 None => {
                     let gap = members.peek().map_or(end, |leaf| leaf.offset) - at;
-                    // The widest integer that is aligned here and fits the gap.
-                    let fitting = 1 << gap.min(MAX_FILLER_BYTES.into()).ilog2();
-                    types.intern(Type::Int(8 * align_at(fitting, at)))
+                    filler(types, at, gap)
                 }
             };
             pieces.push(Piece { offset: at - start, ty });
@@ -206,6 +206,12 @@ impl Splitter<'_> {
         let pointer = self.advance(pointer, offset);
         self.append(Op::Store { align: align_at(align, offset), volatile: false }, TypeId::VOID, [value, pointer]);
     }
+}
+
+/// The widest integer that is aligned at `offset` and fits in `gap` bytes.
+fn filler(types: &mut Types, offset: u64, gap: u64) -> TypeId {
+    let fitting_bytes = 1 << gap.min(MAX_FILLER_BYTES.into()).ilog2();
+    types.intern(Type::Int(8 * align_at(fitting_bytes, offset)))
 }
 
 fn is_aggregate(types: &Types, ty: TypeId) -> bool {

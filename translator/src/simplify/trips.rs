@@ -6,7 +6,8 @@ use airlift_air::ir::{AddressSpace, BlockId, Function, Inst, InstId, Module, Op,
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::address::{Displacement, bit_mask, sign_extend};
+use super::address::Displacement;
+use super::bits::{bit_mask, sign_extend};
 use super::evaluate;
 
 /// A loop with one way in, one back edge, and one exit that every trip passes.
@@ -96,6 +97,7 @@ impl SimpleLoop {
         let mut addresses = Vec::new();
         for inst in self.instructions(function).map(|id| &function.insts[id]) {
             if let Op::Load { .. } | Op::Store { .. } = inst.op
+                // The pointer is the last operand of both.
                 && let Some(&pointer) = inst.args.last()
                 && module.types[module.type_of(function, pointer)] == Type::Pointer(AddressSpace::DEVICE)
             {
@@ -127,22 +129,22 @@ struct Simulation<'a> {
     simple_loop: &'a SimpleLoop,
     /// The latest value of each instruction of the loop, if it is known.
     values: FxHashMap<InstId, Option<u64>>,
-    /// What any other value that is not a constant is taken to be.
-    outside: Option<u64>,
+    /// What a value from outside the loop is taken to be, unless it is a constant.
+    assumed: Option<u64>,
     /// The block from which the next trip enters the header.
     from: BlockId,
 }
 
 impl<'a> Simulation<'a> {
-    fn new(module: &'a Module, function: &'a Function, simple_loop: &'a SimpleLoop, outside: Option<u64>) -> Self {
+    fn new(module: &'a Module, function: &'a Function, simple_loop: &'a SimpleLoop, assumed: Option<u64>) -> Self {
         let values = simple_loop.instructions(function).map(|id| (id, None)).collect();
-        Self { module, function, simple_loop, values, outside, from: simple_loop.before }
+        Self { module, function, simple_loop, values, assumed, from: simple_loop.before }
     }
 
     fn known(&self, value: Value) -> Option<u64> {
         match value {
-            Value::Inst(id) => self.values.get(&id).copied().unwrap_or(self.outside),
-            Value::Const(_) | Value::Param(_) => self.module.constants.bits(value).or(self.outside),
+            Value::Inst(id) => self.values.get(&id).copied().unwrap_or(self.assumed),
+            Value::Const(_) | Value::Param(_) => self.module.constants.bits(value).or(self.assumed),
         }
     }
 

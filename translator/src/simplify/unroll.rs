@@ -76,8 +76,9 @@ fn choose_loops(module: &Module, function: &Function, settings: Settings) -> Res
     for id in (0..forest.loops.len()).rev().filter(|&id| forest.loops[id].is_innermost) {
         let Some(simple_loop) = SimpleLoop::find(&graph, &forest, id, dominates) else { continue };
         let size = simple_loop.size(function);
+        // What is left of the room if the limit is `MAX_SMALL_FUNCTION` instead.
         let room_while_small = room.saturating_sub(MAX_FUNCTION - MAX_SMALL_FUNCTION);
-        let most_instructions = allowance(module, function, &simple_loop, settings, room_while_small).min(room);
+        let most_instructions = size_limit(module, function, &simple_loop, settings, room_while_small).min(room);
         let most_trips = (most_instructions / size).min(MAX_TRIPS);
         // Where one loop exits straight into the header of another, both would rewrite that edge.
         let adjoins = |other: &Choice| {
@@ -94,8 +95,8 @@ fn choose_loops(module: &Module, function: &Function, settings: Settings) -> Res
     Ok(choices)
 }
 
-/// How many instructions unrolling this loop is worth.
-fn allowance(
+/// The most instructions that this loop may unroll to, by what unrolling it would gain.
+fn size_limit(
     module: &Module,
     function: &Function,
     simple_loop: &SimpleLoop,

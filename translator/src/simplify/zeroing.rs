@@ -142,7 +142,8 @@ impl Writer<'_> {
             if !existing.is_defined() && existing.params == declaration.params && existing.result == result {
                 return id;
             }
-            // The module has the name with other types. The new declaration has decoded its meaning, and can do without.
+            // The module uses the name for something else. The new declaration knows its intrinsic by now, and so
+            // needs no name.
             declaration.name.clear();
         }
         self.module.functions.push(declaration)
@@ -184,8 +185,8 @@ impl Writer<'_> {
         self.terminate(Terminator::Branch(inside, [body, after]));
 
         self.block = body;
-        let cell = self.append(Op::Gep { source: element, inbounds: true }, pointer, &[start, index]);
-        self.append(Op::Store { align: bytes as u32, volatile: false }, TypeId::VOID, &[zero, cell]);
+        let address = self.append(Op::Gep { source: element, inbounds: true }, pointer, &[start, index]);
+        self.append(Op::Store { align: bytes as u32, volatile: false }, TypeId::VOID, &[zero, address]);
         let next = self.binary(BinaryOp::Add, index, threads);
         self.function.insts[phi].args.push(next);
         self.terminate(Terminator::Jump(header));

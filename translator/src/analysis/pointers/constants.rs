@@ -3,10 +3,10 @@
 use airlift_air::ir::{ConstId, ConstantKind, Function, GlobalId, Module, Type, Value};
 use cranelift_entity::EntitySet;
 
-use super::Targets;
-use super::memory::Span;
+use super::cells::Span;
 use super::offsets::Offsets;
-use super::slots::Slot;
+use super::slots::{Facts, Slot};
+use super::targets::Targets;
 use crate::error::{Error, Result};
 use crate::lir::ObjectId;
 use crate::resources::Objects;
@@ -19,6 +19,7 @@ pub(super) fn globals_in_reach(module: &Module, operands: &[ConstId], objects: &
     for &id in operands {
         match module.constants[id].kind {
             ConstantKind::Function(_) => return Err(Error::unsupported("a function pointer")),
+            // Most operands are numbers, and need no walk.
             ConstantKind::Bits(_) => {}
             _ => each_address(module, id, &mut |global| work.push(global)),
         }
@@ -40,12 +41,18 @@ pub(super) fn globals_in_reach(module: &Module, operands: &[ConstId], objects: &
 
 /// Each constant operand of a function, once.
 pub(super) fn operands(function: &Function) -> Vec<ConstId> {
-    let (mut found, mut seen) = (Vec::new(), EntitySet::new());
-    let mut note = |value: Value| match value {
-        Value::Const(id) if seen.insert(id) => found.push(id),
-        _ => {}
+    let mut found = Vec::new();
+    let mut seen = EntitySet::new();
+    let mut note = |operand: Value| {
+        if let Value::Const(id) = operand
+            && seen.insert(id)
+        {
+            found.push(id);
+        }
     };
-    function.instructions().for_each(|(_, inst)| inst.args.iter().copied().for_each(&mut note));
+    for (_, inst) in function.instructions() {
+        inst.args.iter().copied().for_each(&mut note);
+    }
     function.blocks.values().filter_map(|block| block.terminator.operand()).for_each(note);
     found
 }
@@ -63,26 +70,36 @@ fn scalar(module: &Module, objects: &Objects, id: ConstId) -> Targets {
     }
 }
 
-/// Calls `visit` with each scalar of a constant. With `by_element`, the members of an array share one span.
+/// Which spans the elements of an array get.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Elements {
+    /// Each has its own.
+    Apart,
+    /// All share one, so that a long table makes few cells.
+    Together,
+}
+
+/// Calls `visit` with each scalar of a constant.
 fn each_scalar(
     module: &Module,
     objects: &Objects,
     id: ConstId,
-    by_element: bool,
+    elements: Elements,
     mut visit: impl FnMut(Span, Targets),
 ) {
-    let mut work = vec![(id, Offsets::default())];
+    let mut work = vec![(id, Offsets::ZERO)];
     while let Some((id, start)) = work.pop() {
         let ty = module.constants[id].ty;
         let span = Span { start, length: module.types.layout(ty).store_size };
         match &module.constants[id].kind {
-            ConstantKind::Aggregate(_) if !has_whole_bytes(module, ty) => visit(span, Targets::number(false)),
+            ConstantKind::Aggregate(_) if !has_whole_bytes(module, ty) => visit(span, Targets::number()),
             ConstantKind::Aggregate(members) => {
                 for (index, &member) in (0..).zip(members) {
                     let Some((member_ty, offset)) = module.types.member(ty, index) else { break };
                     let start = match module.types[ty] {
-                        Type::Array(_, count) if by_element => {
-                            start.indexed(module.types.layout(member_ty).size, count - 1, true)
+                        Type::Array(_, count) if elements == Elements::Together => {
+                            let in_bounds = true;
+                            start.indexed(module.types.layout(member_ty).size, count - 1, in_bounds)
                         }
                         _ => start.plus(offset as i64),
                     };
@@ -94,27 +111,28 @@ fn each_scalar(
     }
 }
 
-/// What each of the `slots` of a constant operand holds.
-pub(super) fn in_slots(module: &Module, objects: &Objects, id: ConstId, slots: &[Slot]) -> Vec<Targets> {
+/// What a constant operand with these `slots` holds.
+pub(super) fn facts(module: &Module, objects: &Objects, id: ConstId, slots: &[Slot]) -> Facts {
     if !matches!(module.constants[id].kind, ConstantKind::Aggregate(_)) {
-        return vec![scalar(module, objects, id)];
+        return scalar(module, objects, id).into();
     }
-    let mut found = vec![Targets::default(); slots.len()];
-    each_scalar(module, objects, id, false, |span, targets| {
+    let mut by_slot = vec![Targets::default(); slots.len()];
+    each_scalar(module, objects, id, Elements::Apart, |span, targets| {
+        // A value with several slots is small, so the start is exact, and its phase is the offset.
         let bytes = Slot { offset: span.start.place.phase.into(), length: span.length };
-        for (slot, found) in slots.iter().zip(&mut found) {
+        for (slot, held) in slots.iter().zip(&mut by_slot) {
             if slots.len() == 1 || slot.overlaps(bytes) {
-                found.absorb(&targets);
+                held.join(&targets);
             }
         }
     });
-    found
+    by_slot.into_iter().collect()
 }
 
-/// Calls `visit` with the first contents of a global.
-pub(super) fn contents(module: &Module, objects: &Objects, init: ConstId, mut visit: impl FnMut(Span, Targets)) {
+/// Calls `visit` with each cell that a global with this initialiser starts with.
+pub(super) fn each_cell(module: &Module, objects: &Objects, init: ConstId, mut visit: impl FnMut(Span, Targets)) {
     match module.constants[init].kind {
-        ConstantKind::Aggregate(_) if !has_address(module, init) => visit(Span::EVERYTHING, Targets::number(false)),
-        _ => each_scalar(module, objects, init, true, visit),
+        ConstantKind::Aggregate(_) if !has_address(module, init) => visit(Span::EVERYTHING, Targets::number()),
+        _ => each_scalar(module, objects, init, Elements::Together, visit),
     }
 }

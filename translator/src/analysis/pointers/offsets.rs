@@ -1,30 +1,47 @@
-//! What is known about the offset of a pointer in its object: a stride, and bounds.
+//! The lattice for the offset of a pointer in its object: a strided interval.
 //!
 //! The stride keeps the fields of an array of structs apart. The bounds keep an array apart from the fields beside it.
+//! For a `struct { int n; int counts[4]; }`:
+//!
+//! ```text
+//!     &s.counts[i & 3]        a multiple of 4, from 4 to 16
+//!     &array[i].counts[0]     4 plus a multiple of 20, without bounds
+//! ```
+//!
+//! # Invariant
+//!
+//! Each offset that the pointer has in a run, read as a signed number, lies from `least` to `most`, and is the phase of
+//! `place` plus a multiple of its step.
+//!
+//! A join can only turn the step into one of its divisors, and it widens bounds that keep growing. So every chain of
+//! joins ends.
 
 use crate::lir::Place;
 
-/// How often bounds may grow at a join before they are given up, so that a loop that advances a pointer is no longer
-/// followed.
+/// How often joins may move the bounds. After that a bound that moves is dropped, or the analysis would follow a
+/// pointer through every trip of a loop.
 const MAX_GROWTH: u8 = 4;
 /// Nothing is known after a step of more bytes than this, since repeating it could wrap around.
 const MAX_STEP: u64 = 1 << 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+const NO_LOWER_BOUND: i64 = i64::MIN;
+const NO_UPPER_BOUND: i64 = i64::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Offsets {
     pub place: Place,
-    /// `i64::MIN` if there is no such bound.
     least: i64,
-    /// `i64::MAX` if there is no such bound.
     most: i64,
+    /// How often joins have moved the bounds.
     growth: u8,
 }
 
 impl Offsets {
-    pub const ANY: Self = Self { place: Place::ANYWHERE, least: i64::MIN, most: i64::MAX, growth: 0 };
+    pub const ZERO: Self = Self { place: Place { step: 0, phase: 0 }, least: 0, most: 0, growth: 0 };
+    pub const ANY: Self = Self { place: Place::ANYWHERE, least: NO_LOWER_BOUND, most: NO_UPPER_BOUND, growth: 0 };
 
     pub fn exactly(bytes: i64) -> Self {
-        Self::default().plus(bytes)
+        Self::ZERO.plus(bytes)
     }
 
     pub fn exact(self) -> Option<i64> {
@@ -38,9 +55,11 @@ impl Offsets {
         if bytes.unsigned_abs() > MAX_STEP {
             return Self::ANY;
         }
-        let place = self.place.advanced(bytes, 0);
-        let shift = |bound: i64| if matches!(bound, i64::MIN | i64::MAX) { bound } else { bound.saturating_add(bytes) };
-        Self { place, least: shift(self.least), most: shift(self.most), growth: self.growth }
+        let shift = |bound: i64| match bound {
+            NO_LOWER_BOUND | NO_UPPER_BOUND => bound,
+            _ => bound.saturating_add(bytes),
+        };
+        Self { place: self.place.advanced(bytes, 0), least: shift(self.least), most: shift(self.most), ..self }
     }
 
     /// Any number of strides further on or further back.
@@ -52,34 +71,36 @@ impl Offsets {
     pub fn indexed(self, stride: u64, count: u64, in_bounds: bool) -> Self {
         let most = match stride.checked_mul(count) {
             Some(bytes @ ..=MAX_STEP) => self.most.saturating_add_unsigned(bytes),
-            _ if in_bounds => i64::MAX,
+            _ if in_bounds => NO_UPPER_BOUND,
+            // A sum that wraps around may end below the lower bound.
             _ => return self.strided(stride),
         };
         Self { place: self.place.advanced(0, stride), most, ..self }
     }
 
-    /// What holds for an offset that is one or the other.
+    /// What holds for an offset that is one or the other. Only a bound that `other` moves is ever widened.
     pub fn join(self, other: Self) -> Self {
         let place = self.place.join(other.place);
-        let (is_lower, is_higher) = (other.least < self.least, other.most > self.most);
+        let is_lower = other.least < self.least;
+        let is_higher = other.most > self.most;
         if !is_lower && !is_higher {
             return Self { place, ..self };
         }
         let growth = self.growth.max(other.growth).saturating_add(1);
-        let gives_up = growth > MAX_GROWTH;
+        let widens = growth > MAX_GROWTH;
         Self {
             place,
-            least: if is_lower && gives_up { i64::MIN } else { self.least.min(other.least) },
-            most: if is_higher && gives_up { i64::MAX } else { self.most.max(other.most) },
+            least: if is_lower && widens { NO_LOWER_BOUND } else { self.least.min(other.least) },
+            most: if is_higher && widens { NO_UPPER_BOUND } else { self.most.max(other.most) },
             growth,
         }
     }
 
     /// Whether `length` bytes here are surely among `other_length` bytes at `other`.
     pub fn is_within(self, length: u64, other: Self, other_length: u64) -> bool {
-        let end = self.most.checked_add_unsigned(length);
-        let other_end = other.least.checked_add_unsigned(other_length);
-        self.least >= other.most && end.zip(other_end).is_some_and(|(end, other_end)| end <= other_end)
+        let Some(latest_end) = self.most.checked_add_unsigned(length) else { return false };
+        let Some(earliest_other_end) = other.least.checked_add_unsigned(other_length) else { return false };
+        self.least >= other.most && latest_end <= earliest_other_end
     }
 
     /// Whether `length` bytes here may share one with `other_length` bytes at `other`.

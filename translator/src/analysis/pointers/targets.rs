@@ -1,47 +1,52 @@
-//! What the analysis knows about the bytes of one scalar, and the objects that an access may reach.
-
-use std::mem::replace;
+//! The lattice for one scalar: whose addresses its bytes may come from, and what else they may be.
+//!
+//! # Invariant
+//!
+//! Each value that the scalar takes in a run is undefined, or is one of these:
+//!
+//! - An address in an object of `places`, at one of the offsets beside it. It may have been truncated, and if
+//!   `scrambled` is set, cut up or mixed with other bytes.
+//! - Zero, if `null` is set.
+//! - Any number, if `number` is set. Each object whose address went into that number has escaped.
+//! - An address in an escaped object, if `derived` or `crosses_objects` is set.
+//!
+//! Every field says what *may* be, so the join is a union, and the least element has no places and no flags.
 
 use smallvec::SmallVec;
 
 use super::offsets::Offsets;
 use crate::lir::ObjectId;
 
+pub(super) const POINTER_BYTES: u64 = 8;
+
 /// Sorted by object, with each object once.
 pub(super) type Places = SmallVec<[(ObjectId, Offsets); 2]>;
 
 /// Everything that a scalar of any type may hold. The default is nothing: the scalar is undefined.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Targets {
+pub(super) struct Targets {
     /// The objects whose addresses it may hold, with what is known of the offset.
     pub places: Places,
     /// Whether it may be zero.
     pub null: bool,
     /// Whether it may be any other number.
     pub number: bool,
-    /// Whether that number may be the handle of a texture or sampler in a buffer. A constant is none, and nor
-    /// is what was stored as a float or as an integer of under 64 bits.
+    /// Whether that number may be the handle of a texture or sampler that the host has put in a buffer. A constant is
+    /// none, and nor is what was stored as a float or as an integer of under 64 bits.
     pub resident: bool,
-    /// Whether it may have been computed from the address of an escaped object. Unlike other numbers, such an offset
-    /// can lead from one object to another.
+    /// Whether it may have been computed from the address of an escaped object, as `b - a` is. Unlike other numbers,
+    /// such an index can lead a `getelementptr` from one object to another.
     pub derived: bool,
-    /// Whether integer arithmetic may have moved it from those objects to one that has escaped.
-    pub strays: bool,
+    /// Whether the addition of an integer may have moved it from those objects to one that has escaped.
+    pub crosses_objects: bool,
     /// Whether the bytes of those addresses may be out of their order, or mixed with others.
     pub scrambled: bool,
 }
 
-pub(super) static NUMBER: Targets = Targets {
-    places: SmallVec::new_const(),
-    null: false,
-    number: true,
-    resident: true,
-    derived: false,
-    strays: false,
-    scrambled: false,
-};
+/// [`Targets::number`], to borrow.
+pub(super) static NUMBER: Targets = Targets::number();
 
-// The derived one would copy the places one at a time, which is a third of the analysis's time.
+// `#[derive(Clone)]` would copy the places one at a time, which is a third of the analysis's time.
 impl Clone for Targets {
     fn clone(&self) -> Self {
         Self { places: Places::from_slice(&self.places), ..*self }
@@ -49,25 +54,39 @@ impl Clone for Targets {
 }
 
 impl Targets {
-    pub fn at(object: ObjectId, place: Offsets) -> Self {
-        Self { places: SmallVec::from_slice(&[(object, place)]), ..Self::default() }
+    pub fn at(object: ObjectId, offsets: Offsets) -> Self {
+        Self { places: SmallVec::from_slice(&[(object, offsets)]), ..Self::default() }
     }
 
     pub fn null() -> Self {
         Self { null: true, ..Self::default() }
     }
 
-    pub fn number(derived: bool) -> Self {
-        Self { number: true, resident: true, derived, ..Self::default() }
+    /// Any number that the host could supply.
+    pub const fn number() -> Self {
+        Self {
+            places: SmallVec::new_const(),
+            null: false,
+            number: true,
+            resident: true,
+            derived: false,
+            crosses_objects: false,
+            scrambled: false,
+        }
     }
 
-    /// A number that owes nothing to the host.
+    /// Any number, and if `derived`, also one that was computed from an address.
+    pub fn number_derived_if(derived: bool) -> Self {
+        Self { derived, ..Self::number() }
+    }
+
+    /// A number that does not come from the host, and so is no handle.
     pub fn constant() -> Self {
         Self { number: true, ..Self::default() }
     }
 
     pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.places.iter().map(|place| place.0)
+        self.places.iter().map(|&(object, _)| object)
     }
 
     pub fn has_address(&self) -> bool {
@@ -79,13 +98,18 @@ impl Targets {
         self.has_address() || self.derived
     }
 
+    /// Whether it can only be null, or an address with its bytes in order.
+    pub fn is_null_or_address(&self) -> bool {
+        !(self.number || self.derived || self.scrambled)
+    }
+
     pub fn is_undefined(&self) -> bool {
         !(self.depends_on_address() || self.null || self.number)
     }
 
     /// Whether, as a pointer, it may be in an object that `places` does not list.
     pub fn is_unknown(&self) -> bool {
-        self.number || self.derived || self.strays
+        self.number || self.derived || self.crosses_objects
     }
 
     /// The one object that it points into, unless it is null.
@@ -97,20 +121,15 @@ impl Targets {
     }
 
     /// Adds everything of `other`, and says whether any of it is new.
-    pub fn absorb(&mut self, other: &Self) -> bool {
-        let mut changed = false;
-        for (own, set) in [
-            (&mut self.null, other.null),
-            (&mut self.number, other.number),
-            (&mut self.resident, other.resident),
-            (&mut self.derived, other.derived),
-            (&mut self.strays, other.strays),
-            (&mut self.scrambled, other.scrambled),
-        ] {
-            changed |= set && !replace(own, true);
-        }
-        for &(object, place) in &other.places {
-            changed |= insert(&mut self.places, object, place);
+    pub fn join(&mut self, other: &Self) -> bool {
+        let mut changed = join_flag(&mut self.null, other.null);
+        changed |= join_flag(&mut self.number, other.number);
+        changed |= join_flag(&mut self.resident, other.resident);
+        changed |= join_flag(&mut self.derived, other.derived);
+        changed |= join_flag(&mut self.crosses_objects, other.crosses_objects);
+        changed |= join_flag(&mut self.scrambled, other.scrambled);
+        for &(object, offsets) in &other.places {
+            changed |= join_place(&mut self.places, object, offsets);
         }
         changed
     }
@@ -123,56 +142,35 @@ impl Targets {
         self
     }
 
-    pub fn anywhere(self) -> Self {
+    pub fn at_any_offset(self) -> Self {
         self.moved(|_| Offsets::ANY)
     }
 
     /// What is known about a part of these bytes, or about a mixture of them with others.
     pub fn scramble(self) -> Self {
-        Self { scrambled: self.has_address(), ..self.anywhere() }
-    }
-}
-
-/// The objects that an access may reach. [`ObjectId::ADDRESSES`] stands for any device address.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Candidates {
-    pub places: Places,
-}
-
-impl From<Places> for Candidates {
-    fn from(places: Places) -> Self {
-        Self { places }
-    }
-}
-
-impl Candidates {
-    pub fn objects(&self) -> impl Iterator<Item = ObjectId> + '_ {
-        self.places.iter().map(|place| place.0)
-    }
-
-    pub(super) fn insert(&mut self, object: ObjectId, place: Offsets) {
-        insert(&mut self.places, object, place);
-    }
-
-    /// The same objects, at other offsets.
-    pub fn moved(&self, step: impl Fn(Offsets) -> Offsets) -> Self {
-        let mut places = Places::from_slice(&self.places);
-        for (_, offsets) in &mut places {
-            *offsets = step(*offsets);
-        }
-        Self { places }
+        Self { scrambled: self.has_address(), ..self.at_any_offset() }
     }
 }
 
 /// Says whether anything is new.
-fn insert(places: &mut Places, object: ObjectId, place: Offsets) -> bool {
-    match places.binary_search_by_key(&object, |place| place.0) {
-        Ok(at) => {
-            let joined = places[at].1.join(place);
-            replace(&mut places[at].1, joined) != joined
+fn join_flag(flag: &mut bool, other: bool) -> bool {
+    let is_new = other && !*flag;
+    *flag |= other;
+    is_new
+}
+
+/// Says whether anything is new.
+pub(super) fn join_place(places: &mut Places, object: ObjectId, offsets: Offsets) -> bool {
+    match places.binary_search_by_key(&object, |&(listed, _)| listed) {
+        Ok(position) => {
+            let (_, known) = &mut places[position];
+            let joined = known.join(offsets);
+            let is_new = joined != *known;
+            *known = joined;
+            is_new
         }
-        Err(at) => {
-            places.insert(at, (object, place));
+        Err(position) => {
+            places.insert(position, (object, offsets));
             true
         }
     }

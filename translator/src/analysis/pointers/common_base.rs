@@ -9,14 +9,13 @@ use smallvec::{SmallVec, smallvec};
 /// The most values that one search visits.
 const MAX_VISITS: usize = 32;
 
-/// Whether every way to compute either value starts from one and the same pointer, and adds offsets to it.
+/// Whether every way to compute either value starts from one and the same pointer, the *base*, and adds offsets to it.
 ///
-/// That pointer dominates both values, so neither can stem from an earlier trip of a loop around it.
-pub(super) fn have_one_source(function: &Function, left: Value, right: Value) -> bool {
-    let first_sources = std::iter::successors(Some(left), |&value| first_source(function, value));
-    first_sources
-        .take(MAX_VISITS)
-        .any(|source| stems_from(function, left, source) && stems_from(function, right, source))
+/// The base dominates both values, so neither can stem from an earlier trip of a loop around it.
+pub(super) fn have_common_base(function: &Function, left: Value, right: Value) -> bool {
+    // A base lies on every way back from `left`, so it is enough to try the values on one of them.
+    let way_back = std::iter::successors(Some(left), |&value| earlier_source(function, value));
+    way_back.take(MAX_VISITS).any(|base| is_based_on(function, left, base) && is_based_on(function, right, base))
 }
 
 /// The pointers of which a value is one, plus an offset. There are none if it is made in any other way.
@@ -32,25 +31,27 @@ fn sources(function: &Function, value: Value) -> &[Value] {
 }
 
 /// A step back from a value that does not go round a loop. Instructions are numbered after those that dominate them.
-fn first_source(function: &Function, value: Value) -> Option<Value> {
-    let is_earlier =
-        |&source: &Value| !matches!((source, value), (Value::Inst(one), Value::Inst(other)) if one >= other);
-    sources(function, value).iter().copied().find(is_earlier)
+fn earlier_source(function: &Function, value: Value) -> Option<Value> {
+    sources(function, value).iter().copied().find(|&source| match (source, value) {
+        (Value::Inst(source), Value::Inst(user)) => source < user,
+        _ => true,
+    })
 }
 
-fn stems_from(function: &Function, value: Value, source: Value) -> bool {
-    let mut seen: SmallVec<[Value; 8]> = smallvec![source];
+/// Whether every way back from `value` ends at `base`.
+fn is_based_on(function: &Function, value: Value, base: Value) -> bool {
+    let mut seen: SmallVec<[Value; 8]> = smallvec![base];
     let mut work: SmallVec<[Value; 8]> = smallvec![value];
     while let Some(value) = work.pop() {
         if seen.contains(&value) {
             continue;
         }
-        let earlier = sources(function, value);
-        if earlier.is_empty() || seen.len() > MAX_VISITS {
+        let sources = sources(function, value);
+        if sources.is_empty() || seen.len() > MAX_VISITS {
             return false;
         }
         seen.push(value);
-        work.extend_from_slice(earlier);
+        work.extend_from_slice(sources);
     }
     true
 }
