@@ -7,7 +7,8 @@
 //! each store of such a value would refuse correct functions that store the number. So these count as numbers:
 //!
 //! - A value that may be a number, and is scrambled or is stored as a type without pointers.
-//! - A value that may be a number or a `constant` variable's address, in a function that reads its own addresses back.
+//! - Bytes that are copied, and may be a number or a `constant` variable's address, in a function that reads its own
+//!   addresses back. A value that is stored as a pointer gets no such benefit of the doubt.
 
 use airlift_air::ir::AddressSpace;
 
@@ -22,7 +23,7 @@ use crate::resources::Objects;
 pub(super) struct Exports {
     /// Whether it may store a texture or a sampler.
     handle: bool,
-    /// Whether it may store a `constant` variable's address, in a value that is never a number.
+    /// Whether it may store a `constant` variable's address as a pointer, or in a value that is never a number.
     constant: bool,
     /// Whether it may store a value that is such an address or a number.
     constant_or_number: bool,
@@ -45,6 +46,11 @@ impl Exports {
         }
     }
 
+    /// Notes that a buffer is given this as a pointer, and not just as bytes.
+    pub fn note_pointer_store(&mut self, objects: &Objects, stored: &Targets) {
+        self.constant |= stored.objects().any(|object| is_constant_variable(objects, object));
+    }
+
     /// Notes an access through an unknown pointer.
     pub fn note_unknown_access(&mut self, objects: &Objects, candidates: &Candidates) {
         self.reads_constant_back |= candidates.objects().any(|object| is_constant_variable(objects, object));
@@ -61,6 +67,6 @@ impl Exports {
     }
 }
 
-fn is_constant_variable(objects: &Objects, object: ObjectId) -> bool {
+pub(super) fn is_constant_variable(objects: &Objects, object: ObjectId) -> bool {
     objects.table[object].space == AddressSpace::CONSTANT && !objects.is_buffer(object)
 }

@@ -7,7 +7,7 @@ use super::candidates::Candidates;
 use super::solver::{self, Subject};
 use super::targets::{NUMBER, Targets};
 use super::values::ValueFacts;
-use super::{constants, exposure};
+use super::{constants, exports, exposure};
 use crate::error::Result;
 use crate::lir::ObjectId;
 use crate::resources::Objects;
@@ -66,16 +66,7 @@ impl PointsTo {
         is_entry: bool,
         budget: usize,
     ) -> Result<Option<Self>> {
-        let subject = Subject {
-            module,
-            function,
-            objects,
-            allocas: &self.allocas,
-            constants: &self.constants,
-            in_reach: &self.escaped,
-            spaces_mix: self.spaces_mix,
-            is_entry,
-        };
+        let subject = self.subject(module, function, objects, is_entry);
         let Some(solution) = solver::solve(subject, budget)? else { return Ok(None) };
         Ok(Some(Self {
             allocas: self.allocas.clone(),
@@ -85,6 +76,33 @@ impl PointsTo {
             spaces_mix: self.spaces_mix,
             needs_addresses: solution.needs_addresses,
         }))
+    }
+
+    /// Whether only the analysis can show that the function stores no `constant` variable's address to a buffer.
+    ///
+    /// This is for the result of [`Self::unknown`].
+    pub fn may_export_constant(&self, module: &Module, function: &Function, objects: &Objects, is_entry: bool) -> bool {
+        self.escaped.iter().any(|&object| exports::is_constant_variable(objects, object))
+            && solver::may_store_addresses(self.subject(module, function, objects, is_entry))
+    }
+
+    fn subject<'a>(
+        &'a self,
+        module: &'a Module,
+        function: &'a Function,
+        objects: &'a Objects,
+        is_entry: bool,
+    ) -> Subject<'a> {
+        Subject {
+            module,
+            function,
+            objects,
+            allocas: &self.allocas,
+            constants: &self.constants,
+            in_reach: &self.escaped,
+            spaces_mix: self.spaces_mix,
+            is_entry,
+        }
     }
 
     /// Decides from the kinds of the function's instructions alone whether it needs device addresses.

@@ -47,10 +47,15 @@ impl Solver<'_> {
         for (index, &slot) in self.slots(ty).iter().enumerate() {
             let mut stored = facts.slot(index).clone();
             stored.resident &= can_hold_handle;
-            // A number may lie beside an address, or in a union with one. What is stored as an integer is the number.
-            let counts_as_number = stored.number && !holds_pointer(&self.module.types, ty);
-            if !counts_as_number {
-                self.note_exports(&to, &stored);
+            if self.may_export(&to, &stored) {
+                if holds_pointer(&self.module.types, ty) {
+                    self.exports.note_store(self.objects, &stored);
+                    self.exports.note_pointer_store(self.objects, &stored);
+                } else if !stored.number {
+                    // A number may lie beside an address, or in a union with one. What is stored as an integer is then
+                    // the number.
+                    self.exports.note_store(self.objects, &stored);
+                }
             }
             self.update_memory(&to, slot, &stored);
         }
@@ -72,16 +77,18 @@ impl Solver<'_> {
 
     /// Notes that the bytes at `slot` behind a pointer are given this.
     pub(super) fn write(&mut self, to: &Candidates, slot: Slot, targets: &Targets) {
-        if self.tracks_bytes {
-            self.note_exports(to, targets);
-            self.update_memory(to, slot, targets);
+        if !self.tracks_bytes {
+            return;
         }
-    }
-
-    fn note_exports(&mut self, to: &Candidates, targets: &Targets) {
-        if targets.has_address() && to.objects().any(|object| self.objects.is_buffer(object)) {
+        if self.may_export(to, targets) {
             self.exports.note_store(self.objects, targets);
         }
+        self.update_memory(to, slot, targets);
+    }
+
+    /// Whether writing this may put an address in a buffer.
+    fn may_export(&self, to: &Candidates, targets: &Targets) -> bool {
+        targets.has_address() && to.objects().any(|object| self.objects.is_buffer(object))
     }
 
     fn update_memory(&mut self, to: &Candidates, slot: Slot, targets: &Targets) {

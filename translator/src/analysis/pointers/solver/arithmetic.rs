@@ -94,7 +94,10 @@ impl Solver<'_> {
     pub(super) fn compare(&mut self, left_operand: Value, right_operand: Value) {
         let left = self.targets(left_operand);
         let right = self.targets(right_operand);
-        if is_test_for_null(&left, &right) || is_test_for_null(&right, &left) {
+        // A part of a real address can be zero or negative where that of the made-up one is not.
+        let (element, _) = self.module.types.elements(self.type_of(left_operand));
+        let is_whole = self.module.types.scalar_bits(element) == Some(64);
+        if is_whole && (is_test_for_null(&left, &right) || is_test_for_null(&right, &left)) {
             return;
         }
         let are_addresses = [&left, &right].iter().all(|side| side.has_address() && side.is_null_or_address());

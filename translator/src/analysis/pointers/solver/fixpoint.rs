@@ -3,7 +3,7 @@
 //! In most functions an address is only ever in a value of pointer type. Then just those values are tracked, and
 //! without a phi among them one round is enough. In any other function, every value and every variable is tracked.
 
-use airlift_air::ir::{CastOp, Inst, InstId, Module, Op, Type, TypeId};
+use airlift_air::ir::{CastOp, ConstId, Inst, InstId, Module, Op, Type, TypeId};
 use cranelift_entity::EntitySet;
 
 use super::state::{Solver, Subject};
@@ -11,7 +11,7 @@ use crate::analysis::pointers::exports::Exports;
 use crate::analysis::pointers::values::ValueFacts;
 use crate::error::Result;
 use crate::lir::ObjectId;
-use crate::simplify::address::is_offset_from_null;
+use crate::simplify::address::{has_address, is_offset_from_null};
 
 /// How much work the analysis may do for each instruction of the budget.
 const WORK_PER_INSTRUCTION: usize = 16;
@@ -50,6 +50,11 @@ pub(in crate::analysis::pointers) fn solve(subject: Subject, budget: usize) -> R
     }
     solver.exports.check()?;
     Ok(Some(Solution { values: solver.values, escaped: solver.escaped, needs_addresses: solver.needs_addresses }))
+}
+
+/// Whether a function could store an address at all, which takes no analysis to tell.
+pub(in crate::analysis::pointers) fn may_store_addresses(subject: Subject) -> bool {
+    addresses_leave_pointers(subject, &types_with_pointers(subject.module))
 }
 
 impl Solver<'_> {
@@ -101,8 +106,10 @@ fn types_with_pointers(module: &Module) -> EntitySet<TypeId> {
 
 /// Whether an address can get into memory, a number or an aggregate, or a pointer can come from one of those.
 fn addresses_leave_pointers(subject: Subject, with_pointers: &EntitySet<TypeId>) -> bool {
-    let Subject { module, function, objects, in_reach, .. } = subject;
+    let Subject { module, function, objects, constants, in_reach, .. } = subject;
+    let is_pointer = |id: ConstId| matches!(module.types[module.constants[id].ty], Type::Pointer(_));
     in_reach.iter().any(|&object| objects.starts_with_addresses(object))
+        || constants.iter().any(|&id| !is_pointer(id) && has_address(module, id))
         || function.instructions().any(|(_, inst)| match inst.op {
             Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr) => true,
             Op::Gep { .. } => is_offset_from_null(module, inst),

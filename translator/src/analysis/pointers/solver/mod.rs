@@ -18,5 +18,5 @@ mod instructions;
 mod members;
 mod state;
 
-pub(super) use fixpoint::solve;
+pub(super) use fixpoint::{may_store_addresses, solve};
 pub(super) use state::Subject;
