@@ -4,7 +4,7 @@ use airlift_abi::{Choice, Rejection};
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// The forced choice, or else the first of `choices` without an obstacle. The last of those must have none.
+/// The forced choice, or else the first of `choices` without an obstacle. The last of `choices` must never have one.
 pub(crate) fn choose<T: Copy + Into<Choice>>(
     choices: &[T],
     forced: Option<T>,

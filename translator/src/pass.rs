@@ -1,4 +1,4 @@
-//! The names of the passes. `pipeline.rs` runs them.
+//! The names of the passes. The pipeline runs them.
 
 use airlift_air::ir::Module;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};

@@ -73,10 +73,14 @@ pub(crate) fn pointers(
     rejections: &mut Vec<Rejection>,
 ) -> Result<(Pointers, Vec<PointsTo>)> {
     let is_entry = |id: FuncId| Some(&id) == functions.last();
-    let unknown = functions.iter().map(|&id| PointsTo::unknown(module, &module.functions[id], objects, is_entry(id)));
-    let unknown = unknown.collect::<Result<Vec<_>>>()?;
+    // At first nothing is known about any pointer. That is where the analysis starts, and what `dynamic` works with.
+    let mut unknown = Vec::new();
+    for &id in functions {
+        unknown.push(PointsTo::unknown(module, &module.functions[id], objects, is_entry(id))?);
+    }
 
-    // Only the analysis can show that no texture or sampler is stored to a buffer, which it refuses.
+    // A function that stores a texture or sampler to a buffer must be refused, and only the analysis can tell. So with
+    // such handles it runs even if `dynamic` is forced. It gives `None` if it exceeds the budget.
     let has_handles = objects.table.keys().any(|object| objects.is_handle(object));
     let analysed = if forced == Some(Pointers::Dynamic) && !has_handles {
         None
@@ -95,7 +99,7 @@ pub(crate) fn pointers(
         Pointers::Static | Pointers::Dynamic => None,
     };
     let choice = choose(Pointers::ALL, forced, obstacle, rejections)?;
-    if let (Pointers::Static, Some(analysed)) = (choice, analysed) {
+    if choice == Pointers::Static && let Some(analysed) = analysed {
         return Ok((choice, analysed));
     }
     let unanalysed = |(&id, unknown): (&FuncId, PointsTo)| unknown.without_analysis(module, &module.functions[id]);
@@ -108,7 +112,7 @@ pub(crate) fn pointers(
 pub(crate) fn memory(
     forced: Option<Memory>,
     pointers: Pointers,
-    points: &[PointsTo],
+    points_to: &[PointsTo],
     profile: &Profile,
     rejections: &mut Vec<Rejection>,
 ) -> Result<Option<Memory>> {
@@ -117,15 +121,14 @@ pub(crate) fn memory(
         // With addresses, one access serves every buffer.
         Some("without the analysis, a pointer may be in any buffer")
     } else {
-        points.iter().find_map(|points| points.needs_addresses)
+        points_to.iter().find_map(|points_to| points_to.needs_addresses)
     };
     let lack = || format!("`{}` has no device addresses", profile.name);
-    match why_addresses {
-        Some(reason) if !has_addresses => {
-            return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));
-        }
-        None if forced.is_none() => return Ok(None),
-        Some(_) | None => {}
+    if !has_addresses && let Some(reason) = why_addresses {
+        return Err(Error::new(ErrorKind::Unsupported, format_args!("{reason}, and {}", lack())));
+    }
+    if why_addresses.is_none() && forced.is_none() {
+        return Ok(None);
     }
     let obstacle = |choice| match choice {
         Memory::Typed | Memory::Raw | Memory::RawWorkgroup => why_addresses.map(str::to_owned),

@@ -108,7 +108,7 @@ fn texture(input: &Argument, index: u32, reflection: &Reflection) -> TextureArgu
     texture
 }
 
-/// `given` has the bytes of the constants that were folded, by Metal index.
+/// Lists the function constants. `given` has the bytes of the constants that were folded, by Metal index.
 pub(crate) fn function_constants(
     reflection: &mut Reflection,
     module: &Module,

@@ -73,12 +73,13 @@ impl<'a> Codegen<'a> {
         let mut function = take(&mut self.functions.borrow_mut()[id]);
         let mut body = take(&mut function.body);
         if let Body::Tree(tree) = &mut body {
-            (function, ()) = self.edit(function, || rewrite(&mut tree.stmts));
+            function = self.edit(function, || rewrite(&mut tree.stmts));
         }
         function.body = body;
         self.functions.borrow_mut()[id] = function;
     }
 
+    /// A call of a pure function is shared like any pure operation.
     pub fn call(&self, callee: FuncRef, args: &[Val]) -> Vals {
         let callee_function = &self.functions.borrow()[callee];
         let is_pure = callee_function.behaviour.effect == Effect::Pure;

@@ -53,9 +53,9 @@ impl FoldingBuilder {
     }
 
     /// Lets `edit` add nodes and variables to a structured function, with [`Self::append_to`].
-    pub(super) fn edit<T>(&self, function: Function, edit: impl FnOnce() -> T) -> (Function, T) {
-        let (builder, result) = self.within(function, edit);
-        (builder.function, result)
+    pub(super) fn edit(&self, function: Function, edit: impl FnOnce()) -> Function {
+        let (builder, ()) = self.within(function, edit);
+        builder.function
     }
 
     /// Appends the nodes that `build` makes to the statements of a structured function. It must not branch.
@@ -74,7 +74,8 @@ impl FoldingBuilder {
         self.placed(op.placement(), Node::new(op, ty, args))
     }
 
-    pub(super) fn placed(&self, placement: Placement, node: Node) -> Val {
+    /// Adds a node, unless its placement lets an earlier one stand for it.
+    fn placed(&self, placement: Placement, node: Node) -> Val {
         let Draft { builder, numbering, known } = &mut *self.draft.borrow_mut();
         let value = if placement == Placement::Fixed {
             builder.add(node)
@@ -89,7 +90,7 @@ impl FoldingBuilder {
         value
     }
 
-    /// A node with any number of results.
+    /// A node with any number of results. Several come as a tuple, from which this extracts each.
     pub fn op_with_results(&self, op: Op, results: &[Ty], args: &[Val]) -> Vals {
         self.placed_with_results(op.placement(), op, results, args)
     }

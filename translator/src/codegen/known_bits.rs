@@ -41,12 +41,13 @@ impl KnownBits {
     /// Derives the facts of the newest node from those of its operands.
     pub fn add(&mut self, nodes: &PrimaryMap<Val, Node>, value: Val) {
         let may_be_set = self.of_node(nodes, &nodes[value]);
+        // The nodes that the function had before this builder get no facts.
         self.0.resize(value.index(), NOTHING);
         self.0.push(Facts { may_be_set, low_word: None });
     }
 
     fn of_node(&self, nodes: &PrimaryMap<Val, Node>, node: &Node) -> u64 {
-        // An operand with all of these bits set is also the largest that it can be.
+        // The bits that an operand may have set. Read as a number, they are also an upper bound on it.
         let arg = |position: usize| self.may_be_set(nodes, node.args[position]);
         let shift_amount = || match nodes[node.args[1]].op {
             Op::Const(amount) if amount < node.ty.bits().into() => Some(amount as u32),

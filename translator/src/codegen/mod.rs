@@ -20,4 +20,4 @@ pub(crate) use bits::Piece;
 pub(crate) use context::Codegen;
 pub(crate) use folding::FoldingBuilder;
 pub(crate) use ops::Operand;
-pub(crate) use threads::Threads;
+pub(crate) use threads::{QUAD_LANES, Threads};

@@ -13,6 +13,7 @@ pub(super) struct Numbering {
     nodes: FxHashMap<Node, (Val, BlockId)>,
     /// The dominators of the current block, which is the last.
     path: Vec<BlockId>,
+    /// For each block, whether `path` has it.
     on_path: Vec<bool>,
 }
 

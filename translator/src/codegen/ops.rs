@@ -227,7 +227,7 @@ impl FoldingBuilder {
 
     /// The lowest `bits` bits of an integer.
     pub fn mask(&self, x: Val, bits: u32) -> Val {
-        let ones = u64::MAX.checked_shr(64 - bits.min(64)).unwrap_or(0);
+        let ones = if bits >= 64 { u64::MAX } else { (1 << bits) - 1 };
         self.and(x, self.constant(self.ty(x), ones))
     }
 

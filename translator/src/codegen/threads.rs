@@ -7,10 +7,10 @@ use airlift_abi::binding::{PushConstant, SpecConstant};
 use airlift_air::entry::Builtin;
 
 use super::folding::FoldingBuilder;
-use crate::lir::{Op, ThreadInput, ThreadModel, Ty, Val};
+use crate::lir::{Length, Op, ThreadInput, ThreadModel, Ty, Val};
 
 /// The lanes of a quad.
-const QUAD: u32 = 4;
+pub(crate) const QUAD_LANES: u32 = 4;
 
 /// Builds the code that gives each number.
 #[derive(Clone, Copy)]
@@ -46,9 +46,10 @@ impl Threads<'_> {
         self.volume(|axis| self.size(axis))
     }
 
-    /// The words in one plane of the exchange area: the threads of this threadgroup, rounded up to a multiple of 32.
+    /// The words in one plane of the exchange area: the threads of this threadgroup, rounded up.
     pub fn plane_words(self) -> Val {
-        self.b.and(self.b.add(self.count(), 31), !31)
+        let low_bits = Length::THREAD_MULTIPLE - 1;
+        self.b.and(self.b.add(self.count(), low_bits), !low_bits)
     }
 
     /// The size of this threadgroup, which is smaller at the edge of a grid.
@@ -70,7 +71,8 @@ impl Threads<'_> {
             return if_whole;
         }
         let is_whole = b.eq(b.spec(SpecConstant::PartialGrid), 0);
-        let pushed = b.op(Op::Push(3 * constant as u32 + axis), Ty::U32, &[]);
+        // Each of these constants is a vector of three words.
+        let pushed = b.op(Op::PushConstant(3 * constant as u32 + axis), Ty::U32, &[]);
         b.select(is_whole, if_whole, pushed)
     }
 
@@ -86,7 +88,7 @@ impl Threads<'_> {
         self.b.add(in_dispatch, origin)
     }
 
-    /// The thread's position in its threadgroup: one digit of its index.
+    /// The thread's position in its threadgroup, from `index = x + width * (y + height * z)`.
     fn position(self, axis: u32) -> Val {
         let b = self.b;
         let size = self.size(axis);
@@ -94,8 +96,8 @@ impl Threads<'_> {
         let later_axes = (axis + 1..3).fold(b.u32(1), |product, later| b.mul(product, self.size(later)));
         // The driver decides both tests, and so drops the divisions that a flat threadgroup does not need.
         let is_flat = b.eq(size, 1);
-        let digit = b.select(b.eq(later_axes, 1), quotient, b.urem(quotient, size));
-        b.select(is_flat, 0, digit)
+        let position = b.select(b.eq(later_axes, 1), quotient, b.urem(quotient, size));
+        b.select(is_flat, 0, position)
     }
 
     /// One component of one of Metal's built-in inputs.
@@ -122,10 +124,10 @@ impl Threads<'_> {
             SimdgroupsPerThreadgroup => groups_of(self.count(), width),
             DispatchSimdgroupsPerThreadgroup => groups_of(full_count(), width),
             ThreadsPerSimdgroup | ThreadExecutionWidth => b.u32(width),
-            ThreadIndexInQuadgroup => b.and(self.index(), QUAD - 1),
-            QuadgroupIndexInThreadgroup => b.udiv(self.index(), QUAD),
-            QuadgroupsPerThreadgroup => groups_of(self.count(), QUAD),
-            DispatchQuadgroupsPerThreadgroup => groups_of(full_count(), QUAD),
+            ThreadIndexInQuadgroup => b.and(self.index(), QUAD_LANES - 1),
+            QuadgroupIndexInThreadgroup => b.udiv(self.index(), QUAD_LANES),
+            QuadgroupsPerThreadgroup => groups_of(self.count(), QUAD_LANES),
+            DispatchQuadgroupsPerThreadgroup => groups_of(full_count(), QUAD_LANES),
         }
     }
 }

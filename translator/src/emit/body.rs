@@ -83,11 +83,11 @@ impl<'e, 'a> Body<'e, 'a> {
     pub fn finish(mut self) {
         let results: Ids = self.function.result_vars().iter().map(|&var| self.get(var)).collect();
         match results[..] {
-            [] => self.act(Op::Return, &[]),
-            [only] => self.act(Op::ReturnValue, &[only]),
+            [] => self.void_op(Op::Return, &[]),
+            [only] => self.void_op(Op::ReturnValue, &[only]),
             _ => {
                 let all = self.op(Op::CompositeConstruct, self.result_type, &results);
-                self.act(Op::ReturnValue, &[all]);
+                self.void_op(Op::ReturnValue, &[all]);
             }
         }
         self.code.put(Op::FunctionEnd, &[], &[]);
@@ -122,7 +122,7 @@ impl<'e, 'a> Body<'e, 'a> {
     }
 
     /// An instruction without a result.
-    pub fn act(&mut self, op: Op, operands: &[Word]) {
+    pub fn void_op(&mut self, op: Op, operands: &[Word]) {
         self.block().put(op, &[], operands);
     }
 
@@ -160,7 +160,7 @@ impl<'e, 'a> Body<'e, 'a> {
 
     pub fn set(&mut self, var: Var, value: Word) {
         let variable = self.var(var);
-        self.act(Op::Store, &[variable, value]);
+        self.void_op(Op::Store, &[variable, value]);
     }
 
     fn carrier(&mut self, value: Val) -> Word {
@@ -176,7 +176,7 @@ impl<'e, 'a> Body<'e, 'a> {
         self.visible.push(value);
         if self.escaping.contains(value) {
             let carrier = self.carrier(value);
-            self.act(Op::Store, &[carrier, id]);
+            self.void_op(Op::Store, &[carrier, id]);
         }
     }
 

@@ -11,6 +11,7 @@ use crate::lir::{FuncRef, Loop, LoopKind, Stmt, Val};
 
 pub(super) fn write_function(emitter: &mut Emitter, id: FuncRef) -> Result<()> {
     let mut body = Body::begin(emitter, id)?;
+    // Outside any construct there is no block to go to afterwards.
     body.scope(body.function.stmts(), NO_ID, NO_ID)?;
     body.finish();
     Ok(())
@@ -45,12 +46,12 @@ impl Body<'_, '_> {
         let merge = self.module().new_id();
         // An empty arm needs no block.
         let labels = arms.each_ref().map(|arm| if arm.is_empty() { merge } else { self.module().new_id() });
-        self.act(Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
-        self.act(Op::BranchConditional, &[condition, labels[0], labels[1]]);
+        self.void_op(Op::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
+        self.void_op(Op::BranchConditional, &[condition, labels[0], labels[1]]);
         for (arm, label) in arms.iter().zip(labels).filter(|(arm, _)| !arm.is_empty()) {
             self.open_block(label);
             let target = self.scope(arm, merge, loop_exit)?;
-            self.act(Op::Branch, &[target]);
+            self.void_op(Op::Branch, &[target]);
         }
         self.open_block(merge);
         Ok(())
@@ -59,24 +60,24 @@ impl Body<'_, '_> {
     fn repetition(&mut self, inner: &Loop) -> Result<()> {
         let [header, first, latch, exit] = [(); 4].map(|()| self.module().new_id());
         let is_spare = self.is_spare_beside_one_thread();
-        self.act(Op::Branch, &[header]);
+        self.void_op(Op::Branch, &[header]);
 
         self.open_block(header);
-        let is_idle = self.idle_exit(header, is_spare);
-        self.act(Op::LoopMerge, &[exit, latch, self.loop_control(inner).bits()]);
-        match is_idle {
-            Some(is_idle) => self.act(Op::BranchConditional, &[is_idle, exit, first]),
-            None => self.act(Op::Branch, &[first]),
+        let leaves = self.spare_lane_exit(header, is_spare);
+        self.void_op(Op::LoopMerge, &[exit, latch, self.loop_control(inner).bits()]);
+        match leaves {
+            Some(leaves) => self.void_op(Op::BranchConditional, &[leaves, exit, first]),
+            None => self.void_op(Op::Branch, &[first]),
         }
 
         self.open_block(first);
         let target = self.scope(&inner.body, latch, exit)?;
-        self.act(Op::Branch, &[target]);
+        self.void_op(Op::Branch, &[target]);
 
         self.open_block(latch);
         match inner.repeat.map(|var| self.get(var)) {
-            Some(again) => self.act(Op::BranchConditional, &[again, header, exit]),
-            None => self.act(Op::Branch, &[header]),
+            Some(again) => self.void_op(Op::BranchConditional, &[again, header, exit]),
+            None => self.void_op(Op::Branch, &[header]),
         }
         self.open_block(exit);
         Ok(())

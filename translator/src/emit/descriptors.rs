@@ -70,10 +70,12 @@ impl Descriptors {
             self.images.iter().all(|it| it.described.binding != *binding)
                 && self.samplers.iter().all(|it| it.described.binding != *binding)
         };
-        fixed.filter(is_free).unwrap_or_else(|| {
-            self.extra += 1;
-            binding::FIRST_EXTRA + self.extra - 1
-        })
+        if let Some(fixed) = fixed.filter(is_free) {
+            return fixed;
+        }
+        let next = binding::FIRST_EXTRA + self.extra;
+        self.extra += 1;
+        next
     }
 
     /// The descriptors by rising binding, as the reflection lists them.

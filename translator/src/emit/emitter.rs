@@ -75,7 +75,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The first question for a function's id also orders its body.
+    /// The id of a function. The first call also puts the function among the pending ones.
     pub fn function_id(&mut self, function: FuncRef) -> Word {
         if self.function_ids[function] == NO_ID {
             self.function_ids[function] = self.module.new_id();

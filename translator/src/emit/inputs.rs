@@ -7,25 +7,32 @@ use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 use super::body::Body;
 use super::emitter::Emitter;
 use super::module::Type;
-use crate::lir::{ThreadInput, Ty};
+use crate::lir::{Length, ThreadInput, Ty};
 
 impl Emitter<'_> {
     pub(super) fn spec(&mut self, constant: SpecConstant) -> Word {
         if let Some(&id) = self.specs.get(&constant) {
             return id;
         }
-        let default = match constant {
-            SpecConstant::WorkgroupSize(axis) => self.target.workgroup_size[axis as usize],
-            SpecConstant::ThreadgroupSize(axis) => self.target.threadgroup_size[axis as usize],
-            SpecConstant::ThreadgroupLength(_) => (self.target.layout.argument_bytes / 16).max(1),
-            // The others are defined so that 0 describes the plainest launch.
-            _ => 0,
-        };
+        let default = self.default_of(constant);
         let word = self.module.scalar(Ty::U32);
         let id = self.module.constant_of(Op::SpecConstant, word, &[default]);
         self.module.decorate(id, Decoration::SpecId, &[constant.id()]);
         self.specs.insert(constant, id);
         id
+    }
+
+    /// The value that a specialization constant has if the host gives none.
+    fn default_of(&self, constant: SpecConstant) -> u32 {
+        use SpecConstant::*;
+        match constant {
+            WorkgroupSize(axis) => self.target.workgroup_size[axis as usize],
+            ThreadgroupSize(axis) => self.target.threadgroup_size[axis as usize],
+            ThreadgroupLength(_) => (self.target.layout.argument_bytes / Length::ARGUMENT_UNIT_BYTES).max(1),
+            // These are defined so that 0 describes the plainest launch.
+            PartialGrid | NegateY | BufferLeftover(_) | BufferUnbound(_) | SamplerPixels(_) => 0,
+            TextureUnbound(_) | TextureOpaque(_) | TextureLastLevel(_) | ConstantDefined(_) | ConstantWord { .. } => 0,
+        }
     }
 
     /// An integer operation that the driver does when it specializes the module.
@@ -46,7 +53,9 @@ impl Emitter<'_> {
         for member in 0..members.len() as u32 {
             module.decorate_member(block, member, Decoration::Offset, &[4 * member]);
         }
-        *self.push_constants.insert(module.variable(StorageClass::PushConstant, block, None))
+        let variable = module.variable(StorageClass::PushConstant, block, None);
+        self.push_constants = Some(variable);
+        variable
     }
 }
 

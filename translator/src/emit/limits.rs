@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 const HEADER_WORDS: usize = 5;
 /// The most words in an instruction, since its count has 16 bits.
 const MAX_WORDS: usize = 65_535;
+/// What a block costs, in instructions of the budget. The time that spirv-tools takes grows with the square of the
+/// blocks, and so does that of many drivers.
+const BUDGET_PER_BLOCK: usize = 32;
 
 /// The most that a module may have of something.
 #[derive(Clone, Copy)]
@@ -60,8 +63,7 @@ impl Limit {
     }
 }
 
-/// Refuses a module that exceeds a limit, or has more than one block for every 32 instructions of the budget.
-/// The time that spirv-tools takes grows with the square of the blocks, and so does that of many drivers.
+/// Refuses a module that exceeds a limit, or has more blocks than the budget pays for.
 pub(super) fn check(words: &[Word], budget: usize) -> Result<()> {
     let cut_off = || Error::internal("the output is cut off");
     let (&[_, _, _, bound, _], mut rest) = words.split_first_chunk::<HEADER_WORDS>().ok_or_else(cut_off)?;
@@ -78,7 +80,7 @@ pub(super) fn check(words: &[Word], budget: usize) -> Result<()> {
         }
         rest = after;
     }
-    let most = budget / 32;
+    let most = budget / BUDGET_PER_BLOCK;
     if counts.blocks > most {
         return Err(Error::limit(format_args!("the output has more than {most} blocks, by the budget")));
     }

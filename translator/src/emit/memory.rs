@@ -87,7 +87,7 @@ impl Body<'_, '_> {
         let words = self.compose(Type::Int(32), words);
         let value = self.convert(element, words, element_type);
         let operands = self.with_memory_operands(view, Direction::Write, &[pointer, value]);
-        self.act(Op::Store, &operands);
+        self.void_op(Op::Store, &operands);
     }
 
     pub(super) fn atomic(&mut self, view: ViewId, kind: AtomicKind, ty: Ty, index: Word, values: &[Word]) -> Word {
@@ -116,7 +116,7 @@ impl Body<'_, '_> {
         operands.extend_from_slice(values);
         if kind.op == AtomicOp::Store {
             // In the low IR a store gives a value like any other, which means nothing.
-            self.act(op, &operands);
+            self.void_op(op, &operands);
             return self.module().constant(ty, 0);
         }
         let ty = self.module().scalar(ty);
@@ -141,8 +141,8 @@ impl Body<'_, '_> {
         });
         let semantics = self.module().u32(semantics.bits());
         match barrier {
-            Barrier::Workgroup | Barrier::Subgroup => self.act(Op::ControlBarrier, &[scope, scope, semantics]),
-            Barrier::Fence => self.act(Op::MemoryBarrier, &[scope, semantics]),
+            Barrier::Workgroup | Barrier::Subgroup => self.void_op(Op::ControlBarrier, &[scope, scope, semantics]),
+            Barrier::Fence => self.void_op(Op::MemoryBarrier, &[scope, semantics]),
         }
     }
 }

@@ -6,6 +6,7 @@
 //! An [`Emitter`] holds what belongs to the whole module, and a [`Body`](body::Body) what belongs to one function. Each
 //! of the other files adds the methods for one group of instructions to those two.
 
+mod arithmetic;
 mod body;
 mod control;
 mod descriptors;
@@ -19,6 +20,7 @@ mod memory_model;
 mod module;
 mod nodes;
 mod stage;
+mod subgroups;
 mod textures;
 mod variables;
 mod words;

@@ -118,8 +118,9 @@ impl Module {
     }
 
     pub fn new_id(&mut self) -> Word {
+        let id = self.next_id;
         self.next_id += 1;
-        self.next_id - 1
+        id
     }
 
     /// Declares a capability that every device has.
@@ -151,7 +152,8 @@ impl Module {
     /// The id of the instruction set `GLSL.std.450`.
     pub fn glsl(&mut self) -> Word {
         let id = self.glsl.unwrap_or_else(|| self.new_id());
-        *self.glsl.insert(id)
+        self.glsl = Some(id);
+        id
     }
 
     pub fn mode(&mut self, entry: Word, mode: ExecutionMode, operands: &[Word]) {
@@ -214,6 +216,7 @@ impl Module {
             Type::Struct(members) => self.distinct_type(Op::TypeStruct, members),
             Type::Pointer(class, pointee) => self.distinct_type(Op::TypePointer, &[*class as Word, *pointee]),
             &Type::Image(ImageType { component, dim, depth, arrayed, multisampled, storage, format }) => {
+                // SPIR-V's numbers for an image that is used without a sampler, and with one.
                 let sampled = if storage { 2 } else { 1 };
                 let operands = [
                     component,
@@ -284,7 +287,8 @@ impl Module {
             let half = self.ty(Type::Float(16));
             self.constant_of(Op::Constant, half, &[0])
         });
-        *self.half_zero.insert(id)
+        self.half_zero = Some(id);
+        id
     }
 
     /// The words, and the features that they take.

@@ -7,7 +7,7 @@ use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 use super::body::Body;
 use super::emitter::{Emitter, PortVariable};
 use super::module::{ImageType, NO_ID, Type};
-use super::textures::Options;
+use super::textures::ImageOptions;
 use crate::lir::{Axis, StageOp, Ty};
 use crate::stages::{Form, form_of, system_value};
 
@@ -154,6 +154,7 @@ impl Body<'_, '_> {
                 self.stage_output(&interface.outputs[slot.index as usize], args);
                 NO_ID
             }
+            // It is the z of the fragment's position.
             StageOp::OwnDepth => {
                 let position = StageVariable::new(Port::System(SystemValue::Position), Component::Float, 4);
                 let position = self.stage_input(&position);
@@ -171,7 +172,7 @@ impl Body<'_, '_> {
                 let module = self.module();
                 module.extension("SPV_EXT_demote_to_helper_invocation", Feature::ShaderDemoteToHelperInvocation);
                 module.capability(Capability::DemoteToHelperInvocation);
-                self.act(Op::DemoteToHelperInvocation, &[]);
+                self.void_op(Op::DemoteToHelperInvocation, &[]);
                 NO_ID
             }
         }
@@ -202,7 +203,7 @@ impl Body<'_, '_> {
         let zero = module.u32(0);
         // The coordinate counts from this fragment's own position.
         let here = module.constant_of(Op::ConstantComposite, pair, &[zero, zero]);
-        let texel = self.texel(Op::ImageRead, input.component, &[attachment, here], Options::none());
+        let texel = self.texel(Op::ImageRead, input.component, &[attachment, here], ImageOptions::none());
         let component = self.module().ty(Type::held(input.component));
         if input.components == 1 { self.extract(component, texel, 0) } else { texel }
     }
@@ -215,6 +216,6 @@ impl Body<'_, '_> {
             let value = self.compose(Type::held(output.component), components);
             self.cast_if_signed(value, output.component, output.components, Type::Signed)
         };
-        self.act(Op::Store, &[variable.id, value]);
+        self.void_op(Op::Store, &[variable.id, value]);
     }
 }

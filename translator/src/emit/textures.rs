@@ -10,12 +10,12 @@ use crate::error::{Error, Result};
 use crate::lir::{self, Filtering, Image, Mode, Node, Sampler, TextureOp, Ty};
 
 /// The optional operands of an image instruction. They must be added in the order of their bits.
-pub(super) struct Options {
+pub(super) struct ImageOptions {
     mask: ImageOperands,
     ids: Ids,
 }
 
-impl Options {
+impl ImageOptions {
     pub fn none() -> Self {
         Self { mask: ImageOperands::NONE, ids: Ids::new() }
     }
@@ -66,7 +66,7 @@ impl Body<'_, '_> {
     }
 
     /// An instruction that gives four components.
-    pub(super) fn texel(&mut self, op: Op, component: Component, operands: &[Word], options: Options) -> Word {
+    pub(super) fn texel(&mut self, op: Op, component: Component, operands: &[Word], options: ImageOptions) -> Word {
         let ty = self.module().vector(Type::declared(component), 4);
         let texel = self.op(op, ty, &options.after(operands));
         self.cast_if_signed(texel, component, 4, Type::Int(32))
@@ -78,7 +78,7 @@ impl Body<'_, '_> {
     }
 
     /// Adds what the memory model needs for reads of a storage image to see its writes.
-    fn add_coherence(&mut self, options: &mut Options, image: Image, direction: Direction) {
+    fn add_coherence(&mut self, options: &mut ImageOptions, image: Image, direction: Direction) {
         let is_coherent = self.emitter.descriptors.is_read_back(image);
         if let Some(scope) = self.emitter.target.memory_model.texel_scope(is_coherent) {
             options.add(direction.image_operands(), &[self.module().scope(scope)]);
@@ -88,7 +88,7 @@ impl Body<'_, '_> {
     fn fetch(&mut self, image: Image, args: &[Word]) -> Word {
         let (coordinate, level_or_sample) = args.split_at(image.ty().coordinates());
         let operands = [self.load_image(image), self.compose(Type::Int(32), coordinate)];
-        let mut options = Options::none();
+        let mut options = ImageOptions::none();
         if image.view.is_multisample() {
             options.add(ImageOperands::SAMPLE, level_or_sample);
         } else if image.ty().has_levels() {
@@ -105,9 +105,9 @@ impl Body<'_, '_> {
         let texel = self.compose(Type::held(image.component), texel);
         let loaded = self.load_image(image);
         let texel = self.cast_if_signed(texel, image.component, 4, Type::Signed);
-        let mut options = Options::none();
+        let mut options = ImageOptions::none();
         self.add_coherence(&mut options, image, Direction::Write);
-        self.act(Op::ImageWrite, &options.after(&[loaded, coordinate, texel]));
+        self.void_op(Op::ImageWrite, &options.after(&[loaded, coordinate, texel]));
     }
 
     /// A query that gives `count` numbers.
@@ -133,12 +133,12 @@ impl Body<'_, '_> {
 
     fn filter(&mut self, image: Image, sampler: Sampler, filtering: Filtering, float: Word, args: &[Word]) -> Word {
         let (coordinate, rest) = args.split_at(filtering.coordinates(image.ty()));
-        let (reference, of_mode) = rest.split_at(usize::from(filtering.has_reference()));
+        let (reference, of_mode) = rest.split_at(filtering.references());
         let mut operands = vec![self.sampled_image(image, sampler, filtering.compare)];
         operands.push(self.compose(Type::Float(32), coordinate));
         operands.extend(reference);
 
-        let mut options = Options::none();
+        let mut options = ImageOptions::none();
         let (plain_op, comparing_op) = match filtering.mode {
             Mode::Biased => {
                 if of_mode != [self.module().constant(Ty::F32, 0)] {

@@ -125,7 +125,7 @@ impl Emitter<'_> {
             Length::Fixed(length) => return self.module.u32(length),
             Length::PerThread(per_thread) if self.target.has_fixed_size => {
                 let threads: u32 = self.target.threadgroup_size.iter().product();
-                return self.module.u32(threads.next_multiple_of(32) * per_thread);
+                return self.module.u32(threads.next_multiple_of(Length::THREAD_MULTIPLE) * per_thread);
             }
             Length::PerThread(per_thread) => (self.threads_rounded_up(), per_thread),
             Length::Argument { index, per_unit } => (self.spec(SpecConstant::ThreadgroupLength(index)), per_unit),
@@ -134,11 +134,11 @@ impl Emitter<'_> {
         self.spec_op(Op::IMul, units, per_unit)
     }
 
-    /// The threads of a threadgroup, rounded up to a multiple of 32.
+    /// The threads of a threadgroup, rounded up to a multiple of [`Length::THREAD_MULTIPLE`].
     fn threads_rounded_up(&mut self) -> Word {
         let [x, y, z] = [0, 1, 2].map(|axis| self.spec(SpecConstant::ThreadgroupSize(axis)));
-        let low_bits = self.module.u32(31);
-        let high_bits = self.module.u32(!31);
+        let low_bits = self.module.u32(Length::THREAD_MULTIPLE - 1);
+        let high_bits = self.module.u32(!(Length::THREAD_MULTIPLE - 1));
         let area = self.spec_op(Op::IMul, x, y);
         let threads = self.spec_op(Op::IMul, area, z);
         let beyond = self.spec_op(Op::IAdd, threads, low_bits);

@@ -1,4 +1,6 @@
-//! A run of SPIR-V instructions, kept as words: a tree of them takes a sixth of a translation to build and drop.
+//! A run of SPIR-V instructions.
+//!
+//! They are written straight to words. Building and dropping a struct for each would take a sixth of a translation's time.
 
 use spirv::{Op, Word};
 

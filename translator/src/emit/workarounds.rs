@@ -1,4 +1,6 @@
 //! Code that keeps a driver away from its own bugs. A profile says which it needs, and `docs/drivers.md` describes them.
+//!
+//! A *spare lane* is a lane of a subgroup that holds no thread. lavapipe runs those too, and only masks their effects.
 
 use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Feature, Memory, Workaround};
@@ -16,18 +18,18 @@ fn is_float_arithmetic(op: lir::Op) -> bool {
 }
 
 impl Body<'_, '_> {
-    /// Each of these relies on the built-in inputs of a workgroup.
+    /// Only a kernel gets these workarounds, since each relies on the built-in inputs of a workgroup.
     fn needs(&self, workaround: Workaround) -> bool {
         let target = &self.emitter.target;
         target.stage.has_threadgroups && target.profile.workarounds.contains(&workaround)
     }
 
-    /// A condition on which a loop is left before its body. It holds only in the driver's spare lanes, which
-    /// lie beyond the workgroup on its first axis.
+    /// A condition on which the loop with the header `label` is left before its body. It holds only in spare lanes,
+    /// which lie beyond the workgroup on its first axis.
     ///
     /// With that way out, nothing in the body dominates what follows the loop. So each value leaves through
     /// a phi, which the driver writes only for the lanes that are still inside.
-    pub(super) fn idle_exit(&mut self, label: Word, is_spare: Option<Word>) -> Option<Word> {
+    pub(super) fn spare_lane_exit(&mut self, label: Word, is_spare: Option<Word>) -> Option<Word> {
         if !self.needs(Workaround::LoopMasks) {
             return None;
         }
@@ -126,6 +128,7 @@ impl Body<'_, '_> {
         let groups = self.thread_input(ThreadInput::NumWorkgroups, 2);
         let top_bit = self.module().u32(31);
         let zero = self.op(Op::ShiftRightLogical, word, &[groups, top_bit]);
-        *self.opaque_zero.insert(zero)
+        self.opaque_zero = Some(zero);
+        zero
     }
 }

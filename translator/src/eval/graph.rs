@@ -46,7 +46,8 @@ fn order_within(graph: &Graph, forest: &LoopForest, owner: Option<usize>) -> Vec
         Some(id) => (&forest.loops[id].blocks, &forest.loops[id].headers[..]),
         None => (&graph.order, &[][..]),
     };
-    // The function's entry is in no loop, so it can serve as the root of any body.
+    // The function's entry is in no loop, so it can stand before the headers as the root of a loop's body. It is taken
+    // out again at the end.
     let mut successors = vec![Edges::new(); graph.len()];
     successors[0] = headers.into();
     for &from in blocks {

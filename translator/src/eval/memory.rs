@@ -6,11 +6,9 @@ use airlift_abi::BufferRange;
 use airlift_abi::binding::{self, SpecConstant};
 use rustc_hash::FxHashMap;
 
+use super::constants::Constants;
 use super::outcome::Halt;
 use crate::lir::{Access, Length, ObjectId, ObjectKind, Program, Storage, VariableId, ViewId};
-
-/// What a threadgroup argument has, in units of 16 bytes, if the launch does not say.
-const DEFAULT_ARGUMENT_UNITS: u32 = 2048;
 
 /// All the buffers of a launch, as one run of bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,32 +24,6 @@ impl DeviceMemory {
     pub const ADDRESS: u64 = 0x7f_0000_0000;
 }
 
-/// The specialization constants of a pipeline, by id.
-#[derive(Clone, Default)]
-pub(super) struct Constants(FxHashMap<u32, u32>);
-
-impl Constants {
-    pub fn new(given: &[(u32, u32)], default_size: [u32; 3]) -> Self {
-        let defaults = (0..).zip(default_size).map(|(axis, size)| (SpecConstant::ThreadgroupSize(axis).id(), size));
-        Self(defaults.chain(given.iter().copied()).collect())
-    }
-
-    pub fn get(&self, constant: SpecConstant) -> u32 {
-        let default = if matches!(constant, SpecConstant::ThreadgroupLength(_)) { DEFAULT_ARGUMENT_UNITS } else { 0 };
-        self.0.get(&constant.id()).copied().unwrap_or(default)
-    }
-
-    fn argument_bytes(&self, index: u32) -> usize {
-        16 * self.get(SpecConstant::ThreadgroupLength(index)) as usize
-    }
-
-    /// The words of one plane of the exchange area.
-    fn plane_words(&self) -> usize {
-        let threads: u32 = (0..3).map(|axis| self.get(SpecConstant::ThreadgroupSize(axis))).product();
-        threads.next_multiple_of(32) as usize
-    }
-}
-
 /// A run of bytes that accesses have offsets into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Area {
@@ -62,7 +34,7 @@ enum Area {
     AddressTable,
     Tables,
     Scratch,
-    /// An object that lasts for one workgroup. If it is private, then the copy of this thread.
+    /// An object that lasts for one workgroup. The number is the thread whose copy it is, or 0 if it is shared.
     Object(ObjectId, usize),
     /// Likewise a variable.
     Variable(VariableId, usize),
@@ -113,13 +85,14 @@ impl<'a> Memory<'a> {
         let bytes = u32::from(access.bytes);
         // An access promises to be aligned, and a layout relies on that. So one that is not gets the wrong bytes here too.
         let offset = offset & !u64::from(bytes - 1);
-        let object = &self.program.memory.objects[access.object];
-        let area = match object.kind {
+        let area = match self.program.memory.objects[access.object].kind {
             ObjectKind::Addresses => return Span::at_address(offset, bytes),
             ObjectKind::AddressTable => Area::AddressTable,
             ObjectKind::Buffer { index, .. } => Area::Buffer(index),
-            _ if object.is_private() => Area::Object(access.object, thread),
-            _ => Area::Object(access.object, 0),
+            ObjectKind::Private(_) => Area::Object(access.object, thread),
+            ObjectKind::Shared | ObjectKind::SharedArgument(_) | ObjectKind::Exchange => Area::Object(access.object, 0),
+            // The verifier allows no access to these.
+            ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_) => Area::Object(access.object, 0),
         };
         Span { area, offset, bytes }
     }
@@ -157,6 +130,7 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
+    /// `None` if the span is out of bounds.
     fn bytes(&mut self, span: Span) -> Option<&mut [u8]> {
         let area = match span.area {
             Area::Buffer(index) => {
@@ -194,7 +168,7 @@ fn new_object(program: &Program, constants: &Constants, id: ObjectId) -> Vec<u8>
     let object = &program.memory.objects[id];
     match &object.kind {
         ObjectKind::Private(Some(contents)) => contents.to_vec(),
-        ObjectKind::SharedArgument(index) => vec![0; constants.argument_bytes(*index)],
+        ObjectKind::SharedArgument(index) => vec![0; constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize],
         ObjectKind::Exchange => vec![0; 4 * constants.plane_words() * program.exchange_planes as usize],
         _ => vec![0; object.bytes as usize],
     }
@@ -208,7 +182,7 @@ fn new_variable(program: &Program, constants: &Constants, id: VariableId) -> Vec
     let length = match variable.storage {
         Storage::Private(length) | Storage::Workgroup(Length::Fixed(length)) => length as usize,
         Storage::Workgroup(Length::Argument { index, per_unit }) => {
-            constants.argument_bytes(index) / 16 * per_unit as usize
+            constants.argument_units(index) * per_unit as usize
         }
         Storage::Workgroup(Length::PerThread(per_thread)) => constants.plane_words() * per_thread as usize,
         Storage::Buffer { .. } | Storage::Physical { .. } => 0,

@@ -8,6 +8,7 @@
 //! folding builder, whose work it has to check.
 
 mod arithmetic;
+mod constants;
 mod graph;
 mod machine;
 mod memory;
@@ -20,13 +21,13 @@ mod tree;
 pub use memory::DeviceMemory;
 pub use outcome::{Evaluation, Halt};
 
-use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Plan, Reflection};
 
 use crate::lir::Program;
 use crate::stages::rules_of;
+use constants::Constants;
 use machine::{Machine, Workgroup};
-use memory::{Constants, Memory};
+use memory::Memory;
 use stand_ins::StandIns;
 
 /// A vertex or fragment function runs this many times, each with other stand-ins as its inputs.
@@ -45,14 +46,13 @@ pub(crate) fn evaluate(
     for dispatch in &plan.dispatches {
         let constants = Constants::new(&plan.pipelines[dispatch.pipeline], reflection.threadgroup_size);
         let threads = if rules_of(reflection.stage).has_threadgroups {
-            (0..3).map(|axis| constants.get(SpecConstant::ThreadgroupSize(axis)) as usize).product()
+            constants.threads()
         } else {
             DRAWN_THREADS
         };
         let invocations = threads.next_multiple_of(program.threads.subgroup_size.unwrap_or(1) as usize);
 
-        let [columns, rows, layers] = dispatch.groups;
-        for id in (0..layers).flat_map(|z| (0..rows).flat_map(move |y| (0..columns).map(move |x| [x, y, z]))) {
+        for id in workgroup_ids(dispatch.groups) {
             machine.memory.begin_workgroup(constants.clone());
             machine.workgroup =
                 Workgroup { id, count: dispatch.groups, push_constants: dispatch.push_constants, threads, invocations };
@@ -64,4 +64,11 @@ pub(crate) fn evaluate(
         read_out_of_bounds: machine.memory.read_out_of_bounds,
         steps: fuel - machine.fuel,
     })
+}
+
+/// The position of each workgroup of a dispatch, with x counting fastest.
+fn workgroup_ids([columns, rows, layers]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    let row = move |y, z| (0..columns).map(move |x| [x, y, z]);
+    let layer = move |z| (0..rows).flat_map(move |y| row(y, z));
+    (0..layers).flat_map(layer)
 }

@@ -7,7 +7,7 @@ use super::arithmetic::{apply, in_order};
 use super::machine::{Column, Frame, Machine, Thread};
 use super::memory::Span;
 use super::outcome::Halt;
-use super::subgroup::{self, Offered};
+use super::subgroup::{self, ActiveLane};
 use crate::lir::{AtomicKind, Effect, FuncRef, Node, Op, Prim, StageOp, SubgroupOp, TextureOp, ThreadInput, Ty, Val};
 
 /// The bits of a node's operands, or of its results.
@@ -71,8 +71,8 @@ impl Machine<'_> {
         let size = self.subgroup_size();
         let result_count = self.program.code.types.results(&node.ty).len();
         for members in threads.chunk_by(|a, b| a / size == b / size) {
-            let offered = |&thread: &Thread| (thread % size, self.operand(frame, node.args[0], thread));
-            let active: Vec<Offered> = members.iter().map(offered).collect();
+            let lane_of = |&thread: &Thread| ActiveLane { index: thread % size, value: self.operand(frame, node.args[0], thread) };
+            let active: Vec<ActiveLane> = members.iter().map(lane_of).collect();
             for &thread in members {
                 let source = node.args.get(1).map_or(0, |&lane| self.operand(frame, lane, thread));
                 let results = subgroup::results(op, node.ty, &active, thread % size, source);
@@ -97,7 +97,7 @@ impl Machine<'_> {
                 Scalars::new()
             }
             Op::ThreadInput(input, axis) => smallvec![self.thread_input(input, axis as usize, thread)],
-            Op::Push(position) => smallvec![self.workgroup.push_constants[position as usize].into()],
+            Op::PushConstant(position) => smallvec![self.workgroup.push_constants[position as usize].into()],
 
             Op::Load(access) => self.load(self.memory.of_access(access, arg(0), thread)),
             Op::Read(view) => self.load(self.memory.of_view(view, arg(0), thread)),
@@ -173,6 +173,7 @@ impl Machine<'_> {
         for (position, &ty) in self.program.code.types.results(&node.ty).iter().enumerate() {
             results.push(match node.op {
                 Op::Texture(TextureOp::Size | TextureOp::Levels | TextureOp::Samples) => self.stand_ins.size(),
+                // An input has no operands to tell the threads apart.
                 Op::Stage(StageOp::Input(_) | StageOp::OwnDepth) => {
                     self.stand_ins.read((&operation, position, thread), ty)
                 }

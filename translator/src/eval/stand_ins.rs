@@ -22,7 +22,8 @@ pub(super) struct StandIns {
 }
 
 impl StandIns {
-    /// A value that depends only on `source`. It is small, so that it may index a buffer or count a loop.
+    /// A value that depends only on `source`. It is small, so that it may index a buffer or count a loop: an integer
+    /// below 4, or a number of sixteenths from -1 up to 3.
     pub fn read(&mut self, source: impl Hash, ty: Ty) -> u64 {
         self.is_used = true;
         let hash = FxBuildHasher.hash_one(source) >> 32;

@@ -5,26 +5,30 @@ use airlift_air::intrinsic::Reduction;
 use super::arithmetic::{apply, in_order};
 use crate::lir::{Combine, Prim, SubgroupOp, Ty};
 
-/// An active lane: its index in the subgroup, and its first operand.
-pub(super) type Offered = (usize, u64);
+pub(super) struct ActiveLane {
+    /// Its index in the subgroup.
+    pub index: usize,
+    /// Its first operand.
+    pub value: u64,
+}
 
 /// The results of the lane `own`, whose second operand is `source`. `ty` is the type of the first.
-pub(super) fn results(op: SubgroupOp, ty: Ty, active: &[Offered], own: usize, source: u64) -> [u64; 4] {
+pub(super) fn results(op: SubgroupOp, ty: Ty, active: &[ActiveLane], own: usize, source: u64) -> [u64; 4] {
     let combined = |how: Combine, covers: &dyn Fn(usize) -> bool| {
-        let values = active.iter().filter(|(lane, _)| covers(*lane)).map(|&(_, value)| value);
+        let values = active.iter().filter(|lane| covers(lane.index)).map(|lane| lane.value);
         values.reduce(|total, value| combine(how, ty, total, value)).unwrap_or_else(|| identity(how, ty))
     };
     let value = match op {
         SubgroupOp::Ballot => {
             let mut words = [0; 4];
-            for &(lane, holds) in active {
-                words[lane / 32 % 4] |= holds << (lane % 32);
+            for lane in active {
+                words[lane.index / 32 % 4] |= lane.value << (lane.index % 32);
             }
             return words;
         }
         // Reading an inactive lane is undefined.
-        SubgroupOp::Shuffle => active.iter().find(|(lane, _)| *lane as u64 == source).map_or(0, |&(_, value)| value),
-        SubgroupOp::Any => active.iter().any(|&(_, holds)| holds != 0).into(),
+        SubgroupOp::Shuffle => active.iter().find(|lane| lane.index as u64 == source).map_or(0, |lane| lane.value),
+        SubgroupOp::Any => active.iter().any(|lane| lane.value != 0).into(),
         SubgroupOp::Reduce(how) => combined(how, &|_| true),
         SubgroupOp::ClusteredReduce(how, size) => {
             let cluster = |lane: usize| lane.checked_div(size as usize);

@@ -94,12 +94,12 @@ impl ImageType {
 
     /// The components of a coordinate, with any layer.
     pub fn coordinates(self) -> usize {
-        self.axes() + usize::from(self.view.is_array())
+        if self.view.is_array() { self.axes() + 1 } else { self.axes() }
     }
 
     /// The numbers that [`TextureOp::Size`] gives.
     pub fn sizes(self) -> usize {
-        self.view.axes() + usize::from(self.view.is_array())
+        if self.view.is_array() { self.view.axes() + 1 } else { self.view.axes() }
     }
 
     /// Whether a fetch names a level.
@@ -146,9 +146,9 @@ impl Filtering {
         if self.mode == Mode::ImpliedLevel { image.axes() } else { image.coordinates() }
     }
 
-    /// Whether a reference follows the coordinate.
-    pub fn has_reference(self) -> bool {
-        self.compare && self.mode != Mode::ImpliedLevel
+    /// The operands of its reference, which follows the coordinate: one or none.
+    pub fn references(self) -> usize {
+        if self.compare && self.mode != Mode::ImpliedLevel { 1 } else { 0 }
     }
 
     /// Whether it gives one float, as opposed to four components.

@@ -40,7 +40,7 @@ pub(crate) enum ObjectKind {
     },
     /// A threadgroup global.
     Shared,
-    /// A threadgroup argument, by Metal index.
+    /// A threadgroup argument, by Metal index. The launch gives its size.
     SharedArgument(u32),
     /// An alloca, or a global that each thread has for itself, with its first contents.
     Private(Option<Arc<[u8]>>),
@@ -100,6 +100,7 @@ pub(crate) struct Place {
 impl Place {
     pub const ANYWHERE: Self = Self { step: 1, phase: 0 };
 
+    /// What does not fit the fields, such as an exact offset that is negative, counts as anywhere.
     fn new(step: u64, phase: i64) -> Self {
         match (u32::try_from(step), u32::try_from(phase)) {
             (Ok(0), Ok(phase)) => Self { step: 0, phase },

@@ -14,6 +14,7 @@ pub(crate) enum Op {
     Const(u64),
     /// Any value. It lets passes leave out the code for what nobody reads, and becomes zero in SPIR-V.
     Undef,
+    /// A specialization constant.
     Spec(SpecConstant),
     /// The function's parameter at this position.
     Param(u32),
@@ -24,6 +25,7 @@ pub(crate) enum Op {
     Phi,
     /// Stands where a pass replaced a node, so that the users of that need no change.
     Copy,
+    /// Reads a variable, which `Set` writes.
     Get(Var),
     Set(Var),
     /// The member of a tuple at this position.
@@ -34,7 +36,7 @@ pub(crate) enum Op {
     /// A component of one of Vulkan's built-in inputs.
     ThreadInput(ThreadInput, u32),
     /// A word of the push constants.
-    Push(u32),
+    PushConstant(u32),
 
     /// Takes a byte offset, and gives words.
     Load(Access),

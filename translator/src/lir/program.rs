@@ -13,7 +13,7 @@ use super::variables::{Variable, View};
 pub(crate) struct Program {
     pub phase: Phase,
     pub threads: ThreadModel,
-    /// The size of the exchange area, in words for each thread.
+    /// The size of the exchange area, in *planes*. A plane has one word for each thread.
     pub exchange_planes: u32,
     pub memory: Memory,
     pub code: Code,

@@ -36,7 +36,7 @@ pub(crate) fn escaping_values(function: &Function) -> Result<EntitySet<Val>, Use
     }
 }
 
-/// The home of the values that the walk has not come to.
+/// The home of the values that the walk has not come to. It counts as a scope that is never open.
 const NOWHERE: u32 = 0;
 
 struct Walk<'a> {

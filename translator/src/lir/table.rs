@@ -186,7 +186,7 @@ impl Op {
             Self::Call(_) => row("call", ByAttribute).writes().converges(Convergence::Workgroup),
 
             Self::ThreadInput(..) => row("thread_input", plain(&[], &[U32])).reads_invariant(),
-            Self::Push(_) => row("push_constant", plain(&[], &[U32])),
+            Self::PushConstant(_) => row("push_constant", plain(&[], &[U32])),
 
             Self::Load(_) => row("load", ByAttribute).reads().until(Phase::Predicated),
             Self::Store(_) => row("store", ByAttribute).writes().until(Phase::Predicated),

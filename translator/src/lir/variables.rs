@@ -42,13 +42,20 @@ pub(crate) enum Storage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Length {
     Fixed(u32),
-    /// This many for each 16 bytes of the threadgroup argument at a Metal index.
+    /// This many for each [unit](Self::ARGUMENT_UNIT_BYTES) of the threadgroup argument at a Metal index.
     Argument {
         index: u32,
         per_unit: u32,
     },
-    /// This many for each thread, with the threads rounded up to a multiple of 32.
+    /// This many for each thread, with the threads [rounded up](Self::THREAD_MULTIPLE).
     PerThread(u32),
+}
+
+impl Length {
+    /// The launch gives the length of a threadgroup argument in units of this many bytes.
+    pub const ARGUMENT_UNIT_BYTES: u32 = 16;
+    /// Threads are rounded up to a multiple of this, so that every lane of the last simdgroup has its elements.
+    pub const THREAD_MULTIPLE: u32 = 32;
 }
 
 /// What an array is made of.
@@ -90,6 +97,7 @@ pub(crate) struct Member {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Element {
     pub scalar: Scalar,
+    /// The components of the vector, or 1.
     pub lanes: u32,
 }
 

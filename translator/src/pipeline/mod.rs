@@ -31,7 +31,7 @@ const MAX_THREADS: u32 = 1024;
 /// The threadgroup size that specialization constants default to.
 const DEFAULT_THREADS: u32 = 64;
 
-/// Translates with the choices in `forced`, and not with those in `options`. It does not validate the SPIR-V.
+/// Translates, without validating the SPIR-V. `forced` takes the place of `options.tier`, since escalation adds to that.
 pub(crate) fn run(
     mut module: Module,
     entry: &Entry,
@@ -53,10 +53,10 @@ pub(crate) fn run(
 
     runner.begin(Pass::Pointers);
     let mut objects = Objects::new(module, entry, &air.indices)?;
-    let (pointers, points) =
+    let (pointers, points_to) =
         plan::pointers(forced.pointers, module, &air.functions, &mut objects, options.budget, &mut rejections)?;
-    runner.end_analysis(|| Prediction::new(module, &objects, &air.functions, &points));
-    let memory = plan::memory(forced.memory, pointers, &points, profile, &mut rejections)?;
+    runner.end_analysis(|| Prediction::new(module, &objects, &air.functions, &points_to));
+    let memory = plan::memory(forced.memory, pointers, &points_to, profile, &mut rejections)?;
 
     let threads = ThreadModel {
         fixed_size: options.threadgroup_size,
@@ -71,12 +71,12 @@ pub(crate) fn run(
         entry,
         stage,
         functions: &air.functions,
-        points: &points,
+        points_to: &points_to,
         objects: &objects,
         handles: &handles,
         interface: &air.interface,
         threads,
-        addresses: memory == Some(Memory::Bda),
+        device_addresses: memory == Some(Memory::Bda),
         profile,
         budget: options.budget,
     })?;
@@ -126,6 +126,7 @@ pub(crate) fn run(
     Ok(Shader { spirv: emitted.words, reflection, escalations: Vec::new() })
 }
 
+/// The most threads in a threadgroup: exactly those of a fixed size, and otherwise all that the entry point allows.
 fn max_threads(entry: &Entry, options: &Options) -> Result<u32> {
     let most = entry.max_threads.unwrap_or(MAX_THREADS).clamp(1, MAX_THREADS);
     match options.threadgroup_size.map(|size| size.into_iter().fold(1, u32::saturating_mul)) {

@@ -39,29 +39,35 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(module: &Module, objects: &Objects, functions: &[FuncId], points: &[PointsTo]) -> Self {
+    pub(super) fn new(module: &Module, objects: &Objects, functions: &[FuncId], points_to: &[PointsTo]) -> Self {
         let mut accesses = BTreeMap::new();
-        for (&id, points) in functions.iter().zip(points) {
+        for (&id, points_to) in functions.iter().zip(points_to) {
             let function = &module.functions[id];
             let globals = module.globals.keys().map(|global| (objects.of_global(global), Reach::Global(global)));
-            let allocas = points.allocas.iter().filter_map(|(inst, &object)| Some((object?, Reach::Alloca(inst))));
+            let allocas = points_to.allocas.iter().filter_map(|(inst, &object)| Some((object?, Reach::Alloca(inst))));
             let variables: BTreeMap<ObjectId, Reach> = globals.chain(allocas).collect();
             let reach = |object: ObjectId| match objects.table[object].kind {
                 ObjectKind::Buffer { index, .. } => Reach::Buffer(index),
                 ObjectKind::Addresses => Reach::DeviceMemory,
                 ObjectKind::SharedArgument(index) => Reach::Threadgroup(index),
-                _ => variables.get(&object).copied().unwrap_or(Reach::Handles),
+                // One of these that is neither a global nor an alloca is the array of an argument's handles.
+                ObjectKind::Shared | ObjectKind::Private(_) | ObjectKind::Constant(_) => {
+                    variables.get(&object).copied().unwrap_or(Reach::Handles)
+                }
+                ObjectKind::Texture(_) | ObjectKind::Sampler(_) => Reach::Handles,
+                // These are the translator's own, so no pointer of the AIR is in them.
+                ObjectKind::AddressTable | ObjectKind::Exchange => Reach::Handles,
             };
             for (inst_id, inst) in function.instructions() {
                 for &position in accessed_operands(module, inst) {
                     let pointer = inst.args[position];
                     let Type::Pointer(space) = module.types[module.type_of(function, pointer)] else { continue };
-                    let candidates = points.candidates(objects, pointer, space);
+                    let candidates = points_to.candidates(objects, pointer, space);
                     accesses.insert((id, inst_id, position), candidates.objects().map(reach).collect());
                 }
             }
         }
-        let needs_addresses = points.iter().find_map(|points| points.needs_addresses);
+        let needs_addresses = points_to.iter().find_map(|points_to| points_to.needs_addresses);
         Self { module: module.clone(), accesses, needs_addresses }
     }
 }

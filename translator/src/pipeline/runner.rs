@@ -14,6 +14,7 @@ use crate::pass::{AirPass, AirRunner, Pass};
 pub(crate) struct Runner<'t> {
     verifies: bool,
     trace: Option<&'t mut Trace>,
+    /// The pass that is running.
     current: Pass,
     /// When that began. Only a trace needs the clock.
     start: Option<Instant>,
@@ -46,7 +47,7 @@ impl<'t> Runner<'t> {
         self.record(|| Some(Output::Spirv(words.to_vec())));
     }
 
-    /// It comes before the verifier, so that a malformed program can be printed.
+    /// Adds the current pass to any trace. Callers do that before they verify, so that a malformed program can be printed.
     fn record(&mut self, output: impl FnOnce() -> Option<Output>) {
         if let (Some(trace), Some(start)) = (&mut self.trace, self.start) {
             let time = start.elapsed();

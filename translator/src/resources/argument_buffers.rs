@@ -15,12 +15,19 @@ use crate::error::{Error, Result};
 use crate::simplify::address::{Displacement, signed_constant};
 
 /// The handles of textures, or of samplers, that get descriptors; or why they cannot all have one.
-pub(crate) type Served = Result<Range<u32>>;
+///
+/// The error waits until lowering finds a use of such a handle.
+pub(crate) type ResidentRange = Result<Range<u32>>;
 
-/// The handles of textures and of samplers. The entry point has its helpers inlined. The device has room for
-/// `spare_images`.
-pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents, spare_images: u32) -> (Served, Served) {
+pub(super) struct ResidentRanges {
+    pub textures: ResidentRange,
+    pub samplers: ResidentRange,
+}
+
+/// The entry point must have its helpers inlined. The device has room for `spare_images`.
+pub(super) fn resident_ranges(module: &Module, entry: &Entry, residents: &Residents, spare_images: u32) -> ResidentRanges {
     let function = &module.functions[entry.function];
+    // The handles that texture calls are given.
     let mut textures = Vec::new();
     let mut samplers = Vec::new();
     if !residents.members.is_empty() {
@@ -32,21 +39,25 @@ pub(super) fn served(module: &Module, entry: &Entry, residents: &Residents, spar
         }
     }
     let tracer = Tracer { module, entry, function };
-    (
-        serve(HandleRange::TEXTURES, &residents.textures, tracer.may_index_table(textures), spare_images, "textures"),
-        serve(HandleRange::SAMPLERS, &residents.samplers, tracer.may_index_table(samplers), u32::MAX, "samplers"),
-    )
+    let indexes_textures = tracer.may_index_table(textures);
+    let indexes_samplers = tracer.may_index_table(samplers);
+    ResidentRanges {
+        textures: range(HandleRange::TEXTURES, &residents.textures, indexes_textures, spare_images, "textures"),
+        // A sampler does not count against the device's resources.
+        samplers: range(HandleRange::SAMPLERS, &residents.samplers, indexes_samplers, u32::MAX, "samplers"),
+    }
 }
 
-fn serve(handles: HandleRange, count: &ResidentCount, indexes_table: bool, room: u32, what: &str) -> Served {
+/// The handles that `count` reserves. A function that indexes a table gets more, up to `room` in all.
+fn range(handles: HandleRange, count: &ResidentCount, indexes_table: bool, room: u32, what: &str) -> ResidentRange {
+    let all = handles.all();
+    let most = all.len();
     let declared = count.declared();
-    let most = handles.all().len();
     if declared as usize > most {
-        let feature = format_args!("an array of {declared} {what} in argument buffers, which have handles for {most},");
-        return Err(Error::unsupported(feature));
+        let array = format_args!("an array of {declared} {what} in argument buffers, which have handles for {most},");
+        return Err(Error::unsupported(array));
     }
     let reserved = handles.reserved(count.with_structs_per_pointer(STRUCTS_PER_POINTER));
-    let all = handles.all();
     if !indexes_table || declared == 0 {
         return Ok(reserved);
     }
@@ -94,6 +105,7 @@ impl Tracer<'_> {
         }
         let Value::Param(position) = *base else { return false };
         match &self.entry.inputs[position as usize].role {
+            // A pointer has no size, as a reference does. Only its first few structs are counted.
             Role::Buffer(buffer) if buffer.size.is_none() => {
                 let counted = i64::from(buffer.element_size.unwrap_or(0)) * i64::from(STRUCTS_PER_POINTER);
                 let offset = Displacement::of(self.module, *source, indices).constant();

@@ -5,7 +5,7 @@ use airlift_air::entry::{Access, Entry, Residents, Role, TextureType, constant_s
 use airlift_air::ir::Module;
 use rustc_hash::FxHashMap;
 
-use super::argument_buffers::{self, Served};
+use super::argument_buffers::{self, ResidentRange};
 use super::limits::spare_resources;
 use super::objects::Objects;
 use crate::error::{Error, Result};
@@ -19,25 +19,25 @@ pub(crate) struct Handles {
     pub constants: FxHashMap<ObjectId, Sampler>,
     /// The states that [`Sampler::Constant`] counts.
     pub states: Vec<SamplerState>,
+    /// The *resident* textures and samplers: those that the types of argument buffers list.
     pub residents: Residents,
     /// The handles that textures in argument buffers may have.
-    pub resident_textures: Served,
+    pub resident_textures: ResidentRange,
     /// The handles that samplers in argument buffers may have.
-    pub resident_samplers: Served,
+    pub resident_samplers: ResidentRange,
 }
 
 impl Handles {
     pub fn new(module: &Module, entry: &Entry, objects: &Objects, profile: &Profile) -> Result<Self> {
         let residents = Residents::of(entry);
-        let (resident_textures, resident_samplers) =
-            argument_buffers::served(module, entry, &residents, spare_resources(entry, profile));
+        let ranges = argument_buffers::resident_ranges(module, entry, &residents, spare_resources(entry, profile));
         let mut handles = Self {
             textures: FxHashMap::default(),
             constants: FxHashMap::default(),
             states: Vec::new(),
             residents,
-            resident_textures,
-            resident_samplers,
+            resident_textures: ranges.textures,
+            resident_samplers: ranges.samplers,
         };
         for (position, input) in entry.inputs.iter().enumerate() {
             let Role::Texture(resource) = input.role else { continue };
@@ -46,10 +46,10 @@ impl Handles {
         }
         for (global, state) in constant_samplers(module)? {
             // Samplers with one state share a descriptor.
-            let position = handles.states.iter().position(|other| *other == state).unwrap_or_else(|| {
+            let position = handles.states.iter().position(|other| *other == state).unwrap_or(handles.states.len());
+            if position == handles.states.len() {
                 handles.states.push(state);
-                handles.states.len() - 1
-            });
+            }
             let position =
                 position.try_into().map_err(|_| Error::limit("there are more than 256 constexpr samplers"))?;
             handles.constants.insert(objects.of_global(global), Sampler::Constant(position));

@@ -50,7 +50,7 @@ pub(crate) struct Objects {
     /// The globals that stand for `constexpr` samplers.
     constant_samplers: EntitySet<ObjectId>,
     /// Why a global cannot be used. That refuses only the functions that use it.
-    faults: SecondaryMap<GlobalId, Option<Error>>,
+    refusals: SecondaryMap<GlobalId, Option<Error>>,
 }
 
 impl Objects {
@@ -66,7 +66,7 @@ impl Objects {
             with_addresses: EntitySet::new(),
             read_only: EntitySet::new(),
             constant_samplers: EntitySet::new(),
-            faults: SecondaryMap::new(),
+            refusals: SecondaryMap::new(),
         };
         let params = &module.functions[entry.function].params;
         for (position, (input, param)) in entry.inputs.iter().zip(params).enumerate() {
@@ -82,17 +82,20 @@ impl Objects {
     }
 
     fn add(&mut self, object: Object, align: u32) -> Result<ObjectId> {
+        use ObjectKind::*;
         let base = match object.kind {
-            ObjectKind::Buffer { index, .. } => bases::of_buffer(index),
-            ObjectKind::SharedArgument(_) => self.variables.place(THREADGROUP_ARGUMENT_BYTES, align)?,
-            _ => self.variables.place(object.bytes, align)?,
+            Buffer { index, .. } => bases::of_buffer(index),
+            SharedArgument(_) => self.variables.place(THREADGROUP_ARGUMENT_BYTES, align)?,
+            Shared | Private(_) | Constant(_) | Texture(_) | Sampler(_) | Addresses | AddressTable | Exchange => {
+                self.variables.place(object.bytes, align)?
+            }
         };
         let id = self.table.push(object);
         self.bases[id] = base;
         Ok(id)
     }
 
-    /// Gives what the parameter points to.
+    /// Adds the resources of a parameter, from the Metal index `first` on. Gives the object that it points to.
     fn add_argument(
         &mut self,
         parameter: Parameter,
@@ -119,6 +122,7 @@ impl Objects {
         }
     }
 
+    /// Adds the resource at one Metal index. It may share the object of an earlier argument with that index.
     fn add_resource(&mut self, parameter: Parameter, kind: ResourceKind, index: u32) -> Result<ObjectId> {
         let row = kind.row();
         if index >= row.indices {
@@ -165,7 +169,7 @@ impl Objects {
             let object = self.of_global(id);
             match self.kind_of_global(module, entry, id) {
                 Ok(kind) => self.table[object].kind = kind,
-                Err(error) => self.faults[id] = Some(error),
+                Err(error) => self.refusals[id] = Some(error),
             }
             if global.init.is_some_and(|init| has_address(module, init)) {
                 self.with_addresses.insert(object);
@@ -180,6 +184,7 @@ impl Objects {
         Ok(())
     }
 
+    /// The kind of a global's object, with any first contents; or why the global cannot be used.
     fn kind_of_global(&self, module: &Module, entry: &Entry, id: GlobalId) -> Result<ObjectKind> {
         let global = &module.globals[id];
         let unsupported = |what: &str| Error::unsupported(format_args!("{what} (`{}`)", global.name));
@@ -236,7 +241,7 @@ impl Objects {
 
     /// Refuses a global that cannot be used.
     pub fn check_global(&self, global: GlobalId) -> Result<()> {
-        self.faults[global].clone().map_or(Ok(()), Err)
+        self.refusals[global].clone().map_or(Ok(()), Err)
     }
 
     pub fn starts_with_addresses(&self, object: ObjectId) -> bool {

@@ -22,6 +22,7 @@ pub(crate) struct Interface {
     pub outputs: Vec<StageVariable>,
     /// What the outputs promise, such as a depth that only grows.
     pub promises: Vec<Promise>,
+    /// Whether depth and stencil are tested before the function runs.
     pub early_tests: bool,
 }
 
@@ -49,6 +50,7 @@ impl Interface {
     }
 }
 
+/// Turns the arguments that the metadata lists into the reflection's variables.
 struct Describer<'a> {
     module: &'a Module,
     budget: usize,
@@ -60,6 +62,7 @@ impl Describer<'_> {
         let mut variables: Vec<StageVariable> = Vec::new();
         for (position, (argument, &ty)) in (0..).zip(arguments.iter().zip(types)) {
             let Role::Stage(role) = &argument.role else { continue };
+            // A gate is the global that says whether function constants leave the argument on.
             let optional = match argument.gate {
                 None => false,
                 Some(gate) => match initial_value(self.module.clone(), gate, self.budget)? {
@@ -105,7 +108,7 @@ impl Describer<'_> {
         Ok(variable)
     }
 
-    /// A varying has no location yet.
+    /// A varying gets its location later, from [`assign_locations`].
     fn port(&self, argument: &Argument, role: &StageRole, is_float: bool) -> Result<Port> {
         let index_below = |location, what: &str, count| {
             let index = index_of(self.module, location, &argument.name, self.budget)?;

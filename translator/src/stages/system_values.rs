@@ -3,6 +3,7 @@
 use airlift_abi::{Feature, Port, SystemValue};
 use spirv::{BuiltIn, Capability, StorageClass};
 
+/// All that the translator knows about one system value.
 pub(crate) struct Row {
     as_input: BuiltIn,
     as_output: BuiltIn,

@@ -87,6 +87,7 @@ impl<'a> Parser<'a> {
 
 impl Visitor for Parser<'_> {
     fn positional(&mut self, value: &mut impl Word) {
+        // Any word will do, so this takes the first.
         let text = self.take(Some);
         self.assign(value, text);
     }

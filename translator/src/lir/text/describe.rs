@@ -35,7 +35,7 @@ impl Described for Op {
             Self::Extract(0),
             Self::Call(FuncRef::new(0)),
             Self::ThreadInput(ThreadInput::WorkgroupId, 0),
-            Self::Push(0),
+            Self::PushConstant(0),
             Self::Load(access),
             Self::Store(access),
             Self::Update(access, atomic),
@@ -64,7 +64,7 @@ impl Described for Op {
             Self::Undef | Self::Phi | Self::Copy | Self::Prim(_) | Self::Barrier(_) => {}
             Self::Const(bits) => v.positional(bits),
             Self::Spec(constant) => v.positional(constant),
-            Self::Param(position) | Self::Extract(position) | Self::Push(position) => v.positional(position),
+            Self::Param(position) | Self::Extract(position) | Self::PushConstant(position) => v.positional(position),
             Self::Image(image) => visit_image(image, v),
             Self::Sampler(sampler) => v.positional(sampler),
             Self::Get(var) | Self::Set(var) => v.positional(var),

@@ -132,6 +132,7 @@ fn function(heading: &str, lines: &mut Lines<'_>, phase: Phase, code: &mut Code)
         ..Function::default()
     };
     // Constants and nodes without a result have no name, so they get the numbers after the highest that is named.
+    // The search for that stops at the next heading, which is the only kind of line with a quotation mark.
     let body_lines = lines.rest.iter().map(|&(_, line)| line).take_while(|line| !line.contains('"'));
     if let Some(highest) = body_lines.filter_map(|line| Val::parse(line.split_once(':')?.0)).max() {
         put(&mut function.nodes, highest, unlisted_node(), unlisted_node());

@@ -48,6 +48,7 @@ pub(super) fn check(program: &Program, function: &Function, id: Val) -> Result<(
     if fits { Ok(()) } else { Err(Fault::Types(id, row.name)) }
 }
 
+/// Whether `types` are those of `slots`, with `t` for each `T`.
 fn fills(slots: &[Slot], t: Ty, types: &[Ty]) -> bool {
     let expected = slots.iter().map(|slot| match *slot {
         Slot::Is(ty) => ty,
@@ -131,6 +132,7 @@ impl Site<'_> {
     }
 }
 
+/// The type of an offset or an index into an object.
 fn position_type(object: ObjectId) -> Ty {
     if object == ObjectId::ADDRESSES { Ty::U64 } else { Ty::U32 }
 }
@@ -153,14 +155,14 @@ fn texture(op: TextureOp, image: ImageType) -> Option<Shape> {
                 Mode::Gradients => 2 * image.axes(),
                 Mode::Gather(_) | Mode::ImpliedLevel => 0,
             };
-            let floats = filtering.coordinates(image) + usize::from(filtering.has_reference()) + of_mode;
+            let floats = filtering.coordinates(image) + filtering.references() + of_mode;
             let operands = [Ty::SAMPLER].into_iter().chain(repeat_n(Ty::F32, floats));
             let results: Tys = if filtering.gives_one_float() { smallvec![Ty::F32] } else { texel.collect() };
             shape(operands, results)
         }
         TextureOp::Fetch => {
-            let has_level_or_sample = image.has_levels() || image.view.is_multisample();
-            shape(integers(image.coordinates() + usize::from(has_level_or_sample)), texel)
+            let level_or_sample = if image.has_levels() || image.view.is_multisample() { 1 } else { 0 };
+            shape(integers(image.coordinates() + level_or_sample), texel)
         }
         TextureOp::Store if !image.storage => return None,
         TextureOp::Store => shape(integers(image.coordinates()).chain(texel), []),

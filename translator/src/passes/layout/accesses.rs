@@ -107,6 +107,7 @@ impl Legaliser<'_> {
             }
             pieces.extend(words.into_iter().zip(of_unit.widths()));
         }
+        // An access that is narrower than its element wants the bits at its own offset.
         if unit.bytes > bytes {
             let (word, _) = &mut pieces[0];
             *word = b.shr(*word, self.bit_position(offset, unit));
@@ -143,17 +144,17 @@ impl Legaliser<'_> {
         let Some(at) = self.locate(access, unit.element, offset) else { return };
         let bits = 8 * u32::from(access.bytes);
         let in_position = |field| b.shl(b.mask(field, bits), self.bit_position(offset, unit));
-        let zeros = in_position(b.xor(value, (1 << bits) - 1));
-        let ones = in_position(value);
+        let to_clear = in_position(b.xor(value, (1 << bits) - 1));
+        let to_set = in_position(value);
 
         if self.memory.objects[access.object].is_private() {
             let old = b.op(Op::Read(at.view), Ty::U32, &[at.index]);
-            let rest = b.and(old, b.xor(b.or(zeros, ones), u32::MAX));
-            b.op(Op::Write(at.view), Ty::VOID, &at.operands(&[b.or(rest, ones)]));
+            let rest = b.and(old, b.xor(b.or(to_clear, to_set), u32::MAX));
+            b.op(Op::Write(at.view), Ty::VOID, &at.operands(&[b.or(rest, to_set)]));
             return;
         }
         // Neither step disturbs a bit that is right already, so several threads may store the same value.
-        for (op, operand) in [(AtomicOp::And, b.xor(zeros, u32::MAX)), (AtomicOp::Or, ones)] {
+        for (op, operand) in [(AtomicOp::And, b.xor(to_clear, u32::MAX)), (AtomicOp::Or, to_set)] {
             b.op(Op::Atomic(at.view, AtomicKind::unsigned(op)), Ty::U32, &at.operands(&[operand]));
         }
     }
@@ -190,6 +191,7 @@ impl Legaliser<'_> {
         Some(Location { view, index })
     }
 
+    /// The index of the element at an offset, where each has `stride` of the object's bytes.
     fn index(&self, access: Access, offset: Val, stride: u32) -> Option<Val> {
         let b = self.b;
         let object = &self.memory.objects[access.object];
@@ -201,7 +203,9 @@ impl Legaliser<'_> {
             ObjectKind::Private(_) | ObjectKind::Shared | ObjectKind::SharedArgument(_) => {
                 return self.small_index(offset, stride, object.bytes);
             }
-            _ => b.udiv(offset, stride),
+            ObjectKind::Buffer { .. } | ObjectKind::AddressTable | ObjectKind::Exchange => b.udiv(offset, stride),
+            // These are never accessed, as `choose` has checked.
+            ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_) => b.udiv(offset, stride),
         })
     }
 
@@ -213,7 +217,8 @@ impl Legaliser<'_> {
         match base {
             // SPIR-V does not allow a constant index beyond the end, even in code that never runs.
             None if size > 0 && constant >= size.into() => None,
-            // Dividing the base by itself lets neighbours share that. It may be negative, so the shift is signed.
+            // With the base divided apart from the constant, neighbours share that division. The base may be negative,
+            // so the shift is signed.
             Some(base) if distance.unsigned_abs() < MAX_SMALL_DISTANCE && (distance as u32).is_multiple_of(stride) => {
                 Some(b.add(b.sar(base, stride.ilog2()), (distance >> stride.ilog2()) as u32))
             }

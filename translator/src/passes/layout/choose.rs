@@ -9,7 +9,7 @@ use super::tables;
 use super::usage::{Survey, Usage};
 use crate::choose::choose;
 use crate::error::{Error, Result};
-use crate::lir::{Declared, Element, Member, Object, ObjectId, ObjectKind, Program};
+use crate::lir::{Declared, Element, Length, Member, Object, ObjectId, ObjectKind, Program};
 
 /// The most threadgroup memory that a launch can have on Metal.
 const METAL_THREADGROUP_MEMORY: u32 = 32 << 10;
@@ -48,7 +48,8 @@ pub(super) fn choose_layout(
     let argument_bytes = limit.min(METAL_THREADGROUP_MEMORY).saturating_sub(threadgroup_memory) / arguments.max(1);
 
     let exchange_planes = if survey.usage[ObjectId::EXCHANGE].is_used() { program.exchange_planes } else { 0 };
-    let exchange_bytes = 4 * u64::from(exchange_planes) * u64::from(program.threads.max_threads).next_multiple_of(32);
+    let plane_words = u64::from(program.threads.max_threads).next_multiple_of(Length::THREAD_MULTIPLE.into());
+    let exchange_bytes = 4 * plane_words * u64::from(exchange_planes);
     // A launch may give its threadgroup arguments all the memory that the globals leave.
     let spare_bytes = if arguments > 0 { 0 } else { limit - threadgroup_memory };
     let exchange_in_scratch = exchange_bytes > spare_bytes.into();
@@ -88,7 +89,7 @@ fn obstacle(choice: Memory, used: &[Used], profile: &Profile) -> Option<String> 
 }
 
 fn shape(Used { object, usage, .. }: Used, memory: Memory, profile: &Profile) -> Result<Shape> {
-    if usage.atomic_sizes.contains(8) && !object.is_buffer() {
+    if usage.has_long_atomics() && !object.is_buffer() {
         return Err(Error::unsupported("a 64-bit atomic operation outside device memory"));
     }
     let unit = match &object.kind {
@@ -130,10 +131,10 @@ fn why_threadgroup_needs_words(usage: &Usage, profile: &Profile) -> Option<&'sta
     }
 }
 
-/// The element of a written buffer, on a device that may reorder accesses through different views.
+/// The one element of a written buffer, on a device that may reorder accesses through different views.
 fn one_view(usage: &Usage, profile: &Profile) -> Result<Unit> {
     let narrowest = usage.sizes.narrowest();
-    if !usage.atomic_sizes.contains(8) {
+    if !usage.has_long_atomics() {
         let is_exact = !usage.has_atomics() && can_access_buffers_by(profile, narrowest);
         Ok(if is_exact { Unit::integers(narrowest) } else { Unit::WORD })
     } else if narrowest == 8 {
@@ -151,15 +152,15 @@ fn typed_shape(declared: Declared, usage: &Usage, profile: &Profile) -> std::res
     if usage.has_float_atomics {
         return Err("is accessed as floats and as their bits");
     }
-    let has_long_atomics = usage.atomic_sizes.contains(8);
-    match (usage.sizes.only(), declared.struct_size) {
+    let has_long_atomics = usage.has_long_atomics();
+    let shape = match (usage.sizes.only(), declared.struct_size) {
         (Some(_), _) if has_long_atomics => Some(Shape::Array(Unit::LONG)),
         (Some(bytes @ 4..), _) if declared.floats && !usage.has_atomics() => Some(Shape::Array(Unit::floats(bytes))),
         (Some(bytes), _) => Some(Shape::Array(Unit::integers(bytes))),
         (None, Some(stride)) if !has_long_atomics => struct_shape(stride, usage),
         (None, _) => None,
-    }
-    .ok_or("is accessed in several widths")
+    };
+    shape.ok_or("is accessed in several widths")
 }
 
 /// A struct of `stride` bytes with the members that are accessed, if each access lands on one and none overlap.

@@ -26,7 +26,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// What the leftover of a buffer's binding offset must be a multiple of.
+    /// What a buffer's *leftover*, the bytes between its descriptor's start and its own, must be a multiple of.
     pub fn offset_multiple(&self, object: ObjectId) -> u32 {
         match self.shapes[object] {
             Shape::Struct { stride, .. } => stride,

@@ -44,7 +44,8 @@ pub(super) fn move_out(
 
     let mut tables = Tables::default();
     let is_slow = profile.workarounds.contains(&Workaround::LargeTables);
-    if elements <= if is_slow { MAX_KEPT_ELEMENTS_ON_LAVAPIPE } else { MAX_KEPT_ELEMENTS } {
+    let most = if is_slow { MAX_KEPT_ELEMENTS_ON_LAVAPIPE } else { MAX_KEPT_ELEMENTS };
+    if elements <= most {
         return tables;
     }
     for (id, bytes) in read_only {

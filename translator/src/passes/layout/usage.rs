@@ -40,11 +40,12 @@ impl Sizes {
     }
 }
 
+/// What all the accesses to one object come to.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Usage {
     pub(super) sizes: Sizes,
     /// Those of the atomic accesses alone.
-    pub(super) atomic_sizes: Sizes,
+    atomic_sizes: Sizes,
     pub(super) has_float_atomics: bool,
     pub(super) read: bool,
     pub written: bool,
@@ -63,6 +64,11 @@ impl Usage {
 
     pub(super) fn has_atomics(&self) -> bool {
         !self.atomic_sizes.is_empty()
+    }
+
+    /// Whether any atomic access has 64 bits.
+    pub(super) fn has_long_atomics(&self) -> bool {
+        self.atomic_sizes.contains(8)
     }
 
     fn add_read(&mut self, access: Access) {

@@ -37,6 +37,7 @@ impl Chain {
 pub(super) fn pick(b: &FoldingBuilder, objects: &ObjectTable, mut group: Group) -> Vec<Chain> {
     let key = group.key;
     group.members.sort_by_key(|member| (member.start, member.position));
+    // Of the loads from one offset only the first can be in a chain. The others stay as they are.
     group.members.dedup_by_key(|member| member.start);
     // Threads read their parameters from one place, and a device fetches that once however it is cut.
     let base_varies = key.base.is_some_and(|base| !matches!(b.op_of(base), Op::Spec(_)));
@@ -66,6 +67,7 @@ impl Picker<'_> {
         self.pays(members, size).then(|| Chain { key: self.key, members: members.to_vec(), size })
     }
 
+    /// Whether merging these members into accesses of `size` bytes is faster than leaving them.
     fn pays(&self, members: &[Member], size: u32) -> bool {
         let first = members[0].access;
         if u32::from(first.align) >= size {

@@ -101,6 +101,7 @@ impl Groups<'_> {
         self.closed.append(&mut self.open);
     }
 
+    /// Closes the groups that cannot grow past an access, and then adds that to its own.
     fn add(&mut self, key: Key, member: Member) {
         self.closed.extend(self.open.extract_if(.., |group| !group.stays_open(self.objects, key, member)));
         if member.start.unsigned_abs() >= MAX_DISTANCE {

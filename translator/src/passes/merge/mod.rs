@@ -47,7 +47,8 @@ fn merge_run(b: &Codegen, objects: &ObjectTable, run: Vec<Val>, replacements: &m
     }
     chains.sort_unstable_by_key(Chain::anchor);
 
-    // The words that each merged access gives. Those of a load are known by the time that the copy below comes to it.
+    // The words that replace each member. A store has none. Those of a load are filled in at its chain's anchor, which
+    // is the first member, so before the copying comes to any of them.
     let members = chains.iter().flat_map(|chain| &chain.members);
     let mut results: FxHashMap<Val, Vals> = members.map(|member| (member.node, Vals::new())).collect();
     let mut copy = |nodes: &[Val], results: &mut FxHashMap<Val, Vals>, out: &mut Vec<Stmt>| {
@@ -61,6 +62,7 @@ fn merge_run(b: &Codegen, objects: &ObjectTable, run: Vec<Val>, replacements: &m
         });
     };
 
+    // Copies the run to `out` without the members, and builds each chain on the way.
     let mut copied = 0;
     for chain in &chains {
         copy(&run[copied..chain.anchor()], &mut results, out);

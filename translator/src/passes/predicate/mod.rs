@@ -44,17 +44,18 @@ pub(crate) fn predicate(program: &mut Program, profile: &Profile) -> Result<()> 
     }
 
     let functions = &mut program.code.functions;
+    // A vote is a new routine, which has missed the earlier passes.
     for routine in functions.keys().skip(earlier_functions) {
         structure_routine(functions, routine)?;
         prune_function(functions, routine);
     }
-    // Padding threads find out that they are by reading their position.
+    // The test for padding reads the thread's index, which the entry point may not have done before.
     functions[program.entry].behaviour = functions.behaviour_of_body(&functions[program.entry]);
     program.phase = Phase::Predicated;
     Ok(())
 }
 
-/// Says whether the result takes a vote of the workgroup. There is no `divergence` for a body without a barrier.
+/// Predicates a body, and says whether it now takes a vote of the workgroup. There is no `divergence` for a body without a barrier.
 fn predicate_body(votes: Votes, divergence: Option<Divergence>, stmts: &mut Vec<Stmt>) -> bool {
     let b = votes.b;
     let body = take(stmts);
@@ -79,15 +80,15 @@ enum Active {
     All,
     /// All but the padding.
     Real(Val),
-    /// Any of them.
-    Some(Val),
+    /// Those in which this flag is set, which may differ from thread to thread.
+    Subset(Val),
 }
 
 impl Active {
     fn flag(self) -> Option<Val> {
         match self {
             Self::All => None,
-            Self::Real(flag) | Self::Some(flag) => Some(flag),
+            Self::Real(flag) | Self::Subset(flag) => Some(flag),
         }
     }
 
@@ -159,11 +160,11 @@ impl Predicator<'_> {
 
     fn predicate_branch(&mut self, condition: Val, arms: [Vec<Stmt>; 2], active: Active, out: &mut Vec<Stmt>) {
         let b = self.b;
-        if matches!(active, Active::Some(_)) || self.divergence.values.contains(condition) {
+        if matches!(active, Active::Subset(_)) || self.divergence.values.contains(condition) {
             // Threads may disagree, so all walk both arms.
             let flags = b.append_to(out, || [condition, b.not(condition)].map(|side| self.and_active(active, side)));
             for (arm, flag) in arms.into_iter().zip(flags) {
-                self.predicate_stmts(arm, Active::Some(flag), out);
+                self.predicate_stmts(arm, Active::Subset(flag), out);
             }
         } else {
             let condition = b.append_to(out, || self.for_padding_too(active, condition));
@@ -181,11 +182,11 @@ impl Predicator<'_> {
         // Unlike `repeat`, this is the same in every thread.
         let all_repeat = b.new_var(Ty::BOOL);
         let mut predicated = Vec::new();
-        if matches!(active, Active::Some(_)) || self.divergence.vars.contains(repeat) {
+        if matches!(active, Active::Subset(_)) || self.divergence.vars.contains(repeat) {
             // `repeat` doubles as the active flag. The body clears it first, so in a thread that has left it stays clear.
             b.append_to(out, || b.set(repeat, self.and_active(active, b.bool(true))));
             let flag = b.append_to(&mut predicated, || b.get(repeat));
-            self.predicate_stmts(body, Active::Some(flag), &mut predicated);
+            self.predicate_stmts(body, Active::Subset(flag), &mut predicated);
             b.append_to(&mut predicated, || b.set(all_repeat, self.votes.any(b.get(repeat))));
             self.takes_votes = true;
         } else {
@@ -204,7 +205,7 @@ impl Predicator<'_> {
     fn for_padding_too(&self, active: Active, condition: Val) -> Val {
         match active {
             Active::All => condition,
-            Active::Real(_) | Active::Some(_) => self.votes.share(self.and_active(active, condition)),
+            Active::Real(_) | Active::Subset(_) => self.votes.share(self.and_active(active, condition)),
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// The nodes of a block. If it returns, its results are assigned too.
-    pub fn code(&mut self, block: BlockId, out: &mut Vec<Stmt>) {
+    pub fn append_block(&mut self, block: BlockId, out: &mut Vec<Stmt>) {
         for &node in &self.list[block].nodes {
             append(out, node);
         }

@@ -91,7 +91,9 @@ struct LoopPlan {
     exits: Vec<BlockId>,
     /// If there is one, the loop is left by falling out of its body, and not by `break`. Predication needs that form.
     repeat: Option<Var>,
+    /// The one of `headers` at which the next iteration starts.
     header_label: Var,
+    /// The one of `exits` that control has left for.
     exit_label: Var,
 }
 
@@ -162,6 +164,7 @@ impl Nester<'_, '_> {
         let mut ids = FxHashMap::default();
         let mut ways_in = vec![0];
         let mut successors = Vec::new();
+        // `items` is the queue too: the next to visit is the first that has no successors yet.
         while let Some(&item) = items.get(successors.len()) {
             let targets = match item {
                 Item::Start => self.first_blocks(owner),
@@ -171,8 +174,10 @@ impl Nester<'_, '_> {
             let mut edges = cfg::Edges::new();
             for &to in targets {
                 // An edge back to a header ends the iteration, and an edge out of the loop ends the region too.
-                let is_back_edge = item != Item::Start && self.is_header(owner, to);
-                let (false, Some(target)) = (is_back_edge, self.item_of(owner, to)) else { continue };
+                if item != Item::Start && self.is_header(owner, to) {
+                    continue;
+                }
+                let Some(target) = self.item_of(owner, to) else { continue };
                 let id = *ids.entry(target).or_insert_with(|| {
                     items.push(target);
                     ways_in.push(0);
@@ -203,13 +208,14 @@ impl Nester<'_, '_> {
         // The items that come next in this sequence, the first on top.
         let mut stack = vec![root];
         while let Some(item) = stack.pop() {
+            // A join needs no test of its flag if every path that comes here is bound for it.
             let is_sure = pending[..] == [item] && (item == root || !self.flags_everywhere);
-            if let (false, Some(flag)) = (is_sure, region.flags[item]) {
+            if !is_sure && let Some(flag) = region.flags[item] {
                 self.obstacle.get_or_insert("arms share a block");
                 let is_reached = self.blocks.get(flag, out);
                 let mut guarded = Vec::new();
                 pending.retain(|other| *other != item);
-                merge(&mut pending, self.nest_subtree(region, item, &mut guarded)?);
+                add_pending(&mut pending, self.nest_subtree(region, item, &mut guarded)?);
                 out.push(Stmt::If(is_reached, [guarded, Vec::new()]));
                 continue;
             }
@@ -239,7 +245,7 @@ impl Nester<'_, '_> {
             }
             Item::Loop(id) => self.nest_loop(region, id, out),
             Item::Block(block) => {
-                self.blocks.code(block, out);
+                self.blocks.append_block(block, out);
                 match self.blocks.list[block].exit {
                     Exit::Return(_) => Ok(smallvec![END]),
                     Exit::Jump(to) => Ok(self.take_edge(region, block, to, out)),
@@ -293,13 +299,14 @@ impl Nester<'_, '_> {
             }
             (true, true) | (false, false) => {
                 let mut pending = self.continue_arm(region, after_then, &mut then)?;
-                merge(&mut pending, self.continue_arm(region, after_otherwise, &mut otherwise)?);
+                add_pending(&mut pending, self.continue_arm(region, after_otherwise, &mut otherwise)?);
                 out.push(Stmt::If(condition, [then, otherwise]));
                 Ok(pending)
             }
         }
     }
 
+    /// Nests in an arm the item that only this arm leads to, if there is one.
     fn continue_arm(&mut self, region: &Region, pending: Pending, arm: &mut Vec<Stmt>) -> Result<Pending> {
         match pending[..] {
             [item] if region.follows_directly(item) => self.nest_subtree(region, item, arm),
@@ -330,7 +337,8 @@ impl Nester<'_, '_> {
         }
     }
 
-    /// An edge of the graph. It assigns phis, and tells each loop that it leaves or starts an iteration of where it leads.
+    /// Follows an edge of the graph. It assigns the phis of `to`, the exit label of each loop that it leaves, and the
+    /// header label if `to` is a header.
     fn take_edge(&mut self, region: &Region, from: BlockId, to: BlockId, out: &mut Vec<Stmt>) -> Pending {
         self.blocks.cross_edge(from, to, out);
         for left in self.forest.around(from).take_while(|&id| !self.forest.contains(id, to)) {
@@ -371,7 +379,7 @@ impl Nester<'_, '_> {
     }
 }
 
-fn merge(pending: &mut Pending, more: Pending) {
+fn add_pending(pending: &mut Pending, more: Pending) {
     pending.extend(more);
     pending.sort_unstable();
     pending.dedup();

@@ -34,7 +34,7 @@ fn dispatch(blocks: &mut Blocks, label: Var, candidates: &[BlockId]) -> Vec<Stmt
 /// Runs a block, and sets the label to the next.
 fn run_block(blocks: &mut Blocks, label: Var, block: BlockId) -> Vec<Stmt> {
     let mut out = Vec::new();
-    blocks.code(block, &mut out);
+    blocks.append_block(block, &mut out);
     let exit = blocks.list[block].exit.clone();
     let mut go_to = |target: BlockId| {
         let mut edge = Vec::new();
