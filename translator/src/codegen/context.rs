@@ -119,7 +119,7 @@ impl<'a> Codegen<'a> {
     }
 
     /// [`Self::routine`] for a fixed number of arguments, one result and no variants.
-    pub fn formula<const N: usize>(
+    pub fn simple_routine<const N: usize>(
         &self,
         name: &'static str,
         args: [Val; N],

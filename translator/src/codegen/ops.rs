@@ -206,12 +206,29 @@ impl FoldingBuilder {
         if signed { self.slt(x, y) } else { self.ult(x, y) }
     }
 
+    /// A comparison and a select, as are the other minima and maxima. None is a [`Prim::UMin`].
     pub fn min(&self, x: impl Operand, y: impl Operand, signed: bool) -> Val {
         self.select(self.less(x, y, signed), x, y)
     }
 
     pub fn max(&self, x: impl Operand, y: impl Operand, signed: bool) -> Val {
         self.select(self.less(x, y, signed), y, x)
+    }
+
+    pub fn min_signed(&self, x: impl Operand, y: impl Operand) -> Val {
+        self.min(x, y, true)
+    }
+
+    pub fn min_unsigned(&self, x: impl Operand, y: impl Operand) -> Val {
+        self.min(x, y, false)
+    }
+
+    pub fn max_signed(&self, x: impl Operand, y: impl Operand) -> Val {
+        self.max(x, y, true)
+    }
+
+    pub fn max_unsigned(&self, x: impl Operand, y: impl Operand) -> Val {
+        self.max(x, y, false)
     }
 
     pub fn select(&self, condition: Val, then: impl Operand, otherwise: impl Operand) -> Val {
@@ -221,8 +238,15 @@ impl FoldingBuilder {
 
     /// A `U32` as a `U64`.
     pub fn widen(&self, x: Val, signed: bool) -> Val {
-        let high = if signed { self.sar(x, 31) } else { self.u32(0) };
-        self.pack(x, high)
+        if signed { self.widen_signed(x) } else { self.widen_unsigned(x) }
+    }
+
+    pub fn widen_signed(&self, x: Val) -> Val {
+        self.pack(x, self.sar(x, 31))
+    }
+
+    pub fn widen_unsigned(&self, x: Val) -> Val {
+        self.pack(x, self.u32(0))
     }
 
     /// The lowest `bits` bits of an integer.

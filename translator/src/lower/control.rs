@@ -50,7 +50,8 @@ impl Lowerer<'_> {
         let mut blocks = Blocks { b, starts, current: BlockId::new(0), origins: FxHashMap::default() };
         b.exit(Exit::Jump(blocks.starts[0]));
 
-        // Where the last instruction of each block of AIR has ended. That dominates all that the block does.
+        // For each block of AIR, the block in which its last instruction has ended. That one dominates all the blocks that
+        // the block of AIR dominates.
         let mut ends = vec![prologue; graph.len()];
         let mut phis = Vec::new();
         let mut moved_scalars = 0;
@@ -77,6 +78,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
+    /// The scalars of an instruction's operands and of its result.
     fn scalars_moved_by(&self, id: InstId, inst: &Inst) -> usize {
         let scalars_in = |&arg: &Value| self.type_parts[self.type_of(arg)].as_ref().map_or(1, |parts| parts.len());
         self.insts[id].len() + inst.args.iter().map(scalars_in).sum::<usize>()

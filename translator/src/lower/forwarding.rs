@@ -23,7 +23,7 @@ const WORD_BYTES: u8 = 4;
 /// The known words of one object, by their offset in bytes.
 type Words = FxHashMap<u64, Val>;
 
-/// It serves one function.
+/// Builds the loads and stores of private memory. Each function has its own.
 #[derive(Default)]
 pub(crate) struct Forwarding(RefCell<Known>);
 

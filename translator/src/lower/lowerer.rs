@@ -21,7 +21,7 @@ pub(crate) struct Lowerer<'a> {
     pub cx: Context<'a>,
     pub function: &'a Function,
     pub is_entry: bool,
-    pub points: &'a PointsTo,
+    pub points_to: &'a PointsTo,
     pub helpers: &'a Helpers,
 
     /// The scalars of each parameter.
@@ -43,14 +43,14 @@ pub(crate) struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn new(cx: Context<'a>, id: FuncId, points: &'a PointsTo, helpers: &'a Helpers) -> Self {
+    pub fn new(cx: Context<'a>, id: FuncId, points_to: &'a PointsTo, helpers: &'a Helpers) -> Self {
         let function = &cx.module.functions[id];
         Self {
             b: cx.b,
             cx,
             function,
             is_entry: id == cx.entry.function,
-            points,
+            points_to,
             helpers,
             params: Vec::new(),
             insts: SecondaryMap::with_capacity(function.insts.len()),

@@ -24,13 +24,13 @@ pub(crate) struct Input<'a> {
     /// The functions to lower, callees first. The last is the entry point.
     pub functions: &'a [FuncId],
     /// What is known about the pointers of each of them.
-    pub points: &'a [PointsTo],
+    pub points_to: &'a [PointsTo],
     pub objects: &'a Objects,
     pub handles: &'a Handles,
     pub interface: &'a Interface,
     pub threads: ThreadModel,
     /// Whether pointers into buffers are device addresses.
-    pub addresses: bool,
+    pub device_addresses: bool,
     pub profile: &'a Profile,
     pub budget: usize,
 }
@@ -40,7 +40,7 @@ pub(crate) fn lower(input: Input) -> Result<Program> {
     let mut helpers = Helpers::new();
     let mut exchange_planes = 0;
     Codegen::extend(&mut code, input.profile, |b| -> Result<()> {
-        for (&id, points) in input.functions.iter().zip(input.points) {
+        for (&id, points_to) in input.functions.iter().zip(input.points_to) {
             // Both remember values by the number of their block, which means nothing in another function.
             let lanes = Lanes::new(b, Threads { b, model: input.threads });
             let forwarding = Forwarding::default();
@@ -54,10 +54,10 @@ pub(crate) fn lower(input: Input) -> Result<Program> {
                 interface: input.interface,
                 lanes: &lanes,
                 forwarding: &forwarding,
-                device_addresses: input.addresses,
+                device_addresses: input.device_addresses,
                 budget: input.budget,
             };
-            let function = Lowerer::new(cx, id, points, &helpers).lower_function()?;
+            let function = Lowerer::new(cx, id, points_to, &helpers).lower_function()?;
             helpers[id] = Some(b.define(function));
             exchange_planes = exchange_planes.max(lanes.planes());
         }

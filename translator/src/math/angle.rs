@@ -80,7 +80,7 @@ fn reduce_large(b: &Codegen, x: Val) -> ReducedAngle {
     let quarter_pi = b.u32(QUARTER_PI);
     let of_high_word = widening_mul(b, b.high(magnitude), quarter_pi);
     let of_low_word = widening_mul(b, b.low(magnitude), quarter_pi);
-    let fixed_point = b.add(of_high_word, b.widen(b.high(of_low_word), false));
+    let fixed_point = b.add(of_high_word, b.widen_unsigned(b.high(of_low_word)));
     let radians = xor_sign(b, b.fmul(u64_to_f32(b, fixed_point), two_to(-63)), sign);
     let radians = b.select(b.flt(x, f32::INFINITY), radians, f32::NAN);
 

@@ -21,9 +21,9 @@ pub(super) fn lowest_bit(b: &Codegen, x: Val) -> Val {
         return b.apply(Prim::FindLsb, &[x]);
     }
     let in_low = lowest_bit(b, b.low(x));
-    // This adds 32 to a position and leaves -1 as it is, which loses the unsigned minimum against any position.
+    // This adds 32 to a position, and leaves -1 as it is. Unsigned, -1 is above any position, so the minimum skips it.
     let in_high = b.or(lowest_bit(b, b.high(x)), 32);
-    b.min(in_low, in_high, false)
+    b.min_unsigned(in_low, in_high)
 }
 
 /// Shifts right, and sets the lowest bit, the *sticky bit*, if any set bit is lost. That is also called rounding to odd.
@@ -45,5 +45,5 @@ pub(super) fn shift_right_rounded(b: &Codegen, x: Val, amount: u32) -> Val {
 
 /// The whole 64-bit product of two `U32`.
 pub(super) fn widening_mul(b: &Codegen, x: Val, y: Val) -> Val {
-    b.mul(b.widen(x, false), b.widen(y, false))
+    b.mul(b.widen_unsigned(x), b.widen_unsigned(y))
 }

@@ -91,7 +91,7 @@ pub(super) fn u64_to_f32(b: &Codegen, x: Val) -> Val {
 
 /// Converts the leading `count` bits of an unsigned integer, of which the last is sticky, and scales them back.
 fn leading_bits_to_float(b: &Codegen, x: Val, count: u32) -> Val {
-    let dropped = b.max(b.sub(highest_bit(b, x), count - 1), 0, true);
+    let dropped = b.max_signed(b.sub(highest_bit(b, x), count - 1), 0);
     let leading = b.low_word(shift_right_sticky(b, x, dropped));
     b.fmul(b.u32_to_f32(leading), power_of_two(b, dropped))
 }

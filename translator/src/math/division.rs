@@ -40,7 +40,7 @@ pub(super) fn quotient(b: &Codegen, fast: bool, format: FloatFormat, x: Val, y: 
 
 /// The device's quotient. Its bound holds for divisors from 2^-126 to 2^126, so others are scaled into that range.
 fn estimated_quotient(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("estimated quotient", [x, y], |[x, y]| {
+    b.simple_routine("estimated quotient", [x, y], |[x, y]| {
         let magnitude = abs(b, y);
         let is_too_small = b.flt(magnitude, two_to(-126));
         let is_too_large = b.flt(two_to(126), magnitude);
@@ -51,7 +51,7 @@ fn estimated_quotient(b: &Codegen, x: Val, y: Val) -> Val {
 
 /// `x * (1 / y)`, with one step of Newton's method on the reciprocal. That step needs a fused multiply-add.
 fn times_refined_reciprocal(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("refined quotient", [x, y], |[x, y]| {
+    b.simple_routine("refined quotient", [x, y], |[x, y]| {
         let estimate = estimated_quotient(b, b.f32(1.0), y);
         let error = b.mul_add(b.fneg(y), estimate, 1.0);
         let refined = b.mul_add(error, estimate, estimate);
@@ -67,7 +67,7 @@ fn times_refined_reciprocal(b: &Codegen, x: Val, y: Val) -> Val {
 ///
 /// That is enough, since a quotient of halves is on a rounding boundary or at least one float ulp from it.
 fn divide_halves(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("half quotient", [x, y], |[x, y]| {
+    b.simple_routine("half quotient", [x, y], |[x, y]| {
         let reciprocal = b.fdiv(1.0, y);
         // With 12 bits here and 11 in `y`, their product is exact.
         let estimate = high_part(b, b.fmul(x, reciprocal));
@@ -85,7 +85,7 @@ fn divide_halves(b: &Codegen, x: Val, y: Val) -> Val {
 /// The exception is a denormal, which can be right on one. So a tiny estimate is rounded to a multiple of 16 ulp,
 /// which puts it back on the boundary.
 fn divide_bfloats(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("bfloat quotient", [x, y], |[x, y]| {
+    b.simple_routine("bfloat quotient", [x, y], |[x, y]| {
         const GRID: u32 = 16;
         let estimate = estimated_quotient(b, x, y);
         let on_grid = b.float(b.and(b.add(b.bits(estimate), GRID / 2), !(GRID - 1)));
@@ -104,7 +104,7 @@ fn divide_bfloats(b: &Codegen, x: Val, y: Val) -> Val {
 ///
 /// Step 2 may be one off where the true result is all but an integer. Step 3 then still finds that integer.
 pub(super) fn divide(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("divide", [x, y], |[x, y]| {
+    b.simple_routine("divide", [x, y], |[x, y]| {
         let are_normal = b.and(is_normal(b, x), is_normal(b, y));
         let [x, y] = unpack_both(b, are_normal, x, y);
         let sign = sign_of_product(b, x.normalised, y.normalised);

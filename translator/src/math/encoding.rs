@@ -35,11 +35,11 @@ pub(super) fn sign(b: &Codegen, format: FloatFormat, x: Val) -> Val {
 
 /// `x * 2^amount`, which rounds only if it is denormal. Zero, infinity and NaN stay.
 pub(super) fn ldexp(b: &Codegen, x: Val, amount: Val) -> Val {
-    b.formula("ldexp", [x, amount], |[x, amount]| {
+    b.simple_routine("ldexp", [x, amount], |[x, amount]| {
         // This is more than the distance between any two floats' exponents. Stopping here keeps the sum from wrapping.
         const MAX_AMOUNT: u32 = 512;
         let x = Unpacked::of(b, x);
-        let amount = b.max(b.min(amount, MAX_AMOUNT, true), MAX_AMOUNT.wrapping_neg(), true);
+        let amount = b.max_signed(b.min_signed(amount, MAX_AMOUNT), MAX_AMOUNT.wrapping_neg());
         let exponent = b.add(x.exponent, amount);
         let magnitude = compose(b, exponent, b.shl(x.significand(b), GUARD_BITS), Rounding::NearestEven);
 

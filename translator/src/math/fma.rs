@@ -51,7 +51,7 @@ pub(super) fn fma(b: &Codegen, rounding: Rounding, x: Val, y: Val, z: Val) -> Va
 }
 
 fn exact_product(b: &Codegen, x: Unpacked, y: Unpacked) -> Term {
-    let factor = |value: Unpacked| b.widen(b.shl(value.significand(b), UNIT_BIT / 2 - FRACTION_BITS), false);
+    let factor = |value: Unpacked| b.widen_unsigned(b.shl(value.significand(b), UNIT_BIT / 2 - FRACTION_BITS));
     Term {
         significand: b.mul(factor(x), factor(y)),
         exponent: b.sub(b.add(x.exponent, y.exponent), EXPONENT_BIAS),
@@ -78,7 +78,7 @@ fn add(b: &Codegen, x: Term, y: Term) -> Term {
     let trailing = b.select(y_leads, x.significand, y.significand);
     let exponent = b.select(y_leads, y.exponent, x.exponent);
     let lower_exponent = b.select(y_leads, x.exponent, y.exponent);
-    let distance = b.min(b.sub(exponent, lower_exponent), 63, false);
+    let distance = b.min_unsigned(b.sub(exponent, lower_exponent), 63);
     let aligned = shift_right_sticky(b, trailing, distance);
 
     let have_one_sign = b.eq(x.sign, y.sign);
@@ -103,7 +103,7 @@ fn round(b: &Codegen, term: Term, rounding: Rounding) -> Val {
 
 /// `x * y + z` rounded to odd, for factors so short that their float product is exact, as that of halves is.
 pub(super) fn short_fma(b: &Codegen, x: Val, y: Val, z: Val) -> Val {
-    b.formula("short fma", [x, y, z], |[x, y, z]| {
+    b.simple_routine("short fma", [x, y, z], |[x, y, z]| {
         let product = b.fmul(x, y);
         let sum = b.fadd(product, z);
 

@@ -97,7 +97,7 @@ fn device_converts_halves(b: &Codegen) -> bool {
 
 /// Moves the fields into their places in a float. A NaN keeps its payload, and becomes quiet.
 fn half_to_float(b: &Codegen, x: Val) -> Val {
-    b.formula("half to float", [x], |[x]| {
+    b.simple_routine("half to float", [x], |[x]| {
         let magnitude = b.and(x, magnitude_mask(FloatFormat::Half));
 
         // Infinity and NaN go from the half's largest exponent to the float's.
@@ -118,10 +118,10 @@ fn half_to_float(b: &Codegen, x: Val) -> Val {
 
 /// Rounds the encoding as an integer. A carry out of the fraction raises the exponent, as it should.
 fn float_to_half(b: &Codegen, x: Val) -> Val {
-    b.formula("float to half", [x], |[x]| {
+    b.simple_routine("float to half", [x], |[x]| {
         let magnitude = abs(b, x);
         let rebiased = b.sub(b.bits(magnitude), BIAS_DIFFERENCE);
-        let if_normal = b.min(shift_right_rounded(b, rebiased, EXTRA_FRACTION_BITS), HALF_INFINITY, false);
+        let if_normal = b.min_unsigned(shift_right_rounded(b, rebiased, EXTRA_FRACTION_BITS), HALF_INFINITY);
 
         // Floats above 0.5 are as far apart as denormal halves, so adding 0.5 does the rounding.
         let if_denormal = b.sub(b.bits(b.fadd(magnitude, 0.5)), 0.5f32.to_bits());
@@ -136,5 +136,5 @@ fn float_to_half(b: &Codegen, x: Val) -> Val {
 
 /// Rounds off the lower 16 bits. That is right for all but NaN, which it could turn into infinity or zero.
 fn float_to_bfloat(b: &Codegen, x: Val) -> Val {
-    b.formula("float to bfloat", [x], |[x]| b.select(b.is_nan(x), BFLOAT_NAN, shift_right_rounded(b, b.bits(x), 16)))
+    b.simple_routine("float to bfloat", [x], |[x]| b.select(b.is_nan(x), BFLOAT_NAN, shift_right_rounded(b, b.bits(x), 16)))
 }

@@ -20,7 +20,7 @@ const TANH: [f32; 6] =
 
 /// A routine for an odd function, of which `of_magnitude` gives the values from zero upwards.
 fn odd_function(b: &Codegen, name: &'static str, x: Val, of_magnitude: impl FnOnce(Val) -> Val) -> Val {
-    b.formula(name, [x], |[x]| xor_sign(b, of_magnitude(abs(b, x)), sign_of(b, x)))
+    b.simple_routine(name, [x], |[x]| xor_sign(b, of_magnitude(abs(b, x)), sign_of(b, x)))
 }
 
 /// `e^x / 2` and `e^-x / 2`, for a positive `x`.
@@ -43,7 +43,7 @@ pub(super) fn sinh(b: &Codegen, x: Val) -> Val {
 
 /// `(e^x + e^-x) / 2`.
 pub(super) fn cosh(b: &Codegen, x: Val) -> Val {
-    b.formula("cosh", [x], |[x]| {
+    b.simple_routine("cosh", [x], |[x]| {
         let magnitude = abs(b, x);
         let [rising, falling] = half_exponentials(b, magnitude);
         // Near zero, the estimated quotient could put the sum below 1. There `1 + x^2 / 2` is all that a float shows.
@@ -87,7 +87,7 @@ pub(super) fn asinh(b: &Codegen, x: Val) -> Val {
 
 /// `ln(x + sqrt(x^2 - 1))`, as `log1p(t + sqrt(t^2 + 2t))` with `t = x - 1`. It is NaN below 1.
 pub(super) fn acosh(b: &Codegen, x: Val) -> Val {
-    b.formula("acosh", [x], |[x]| {
+    b.simple_routine("acosh", [x], |[x]| {
         let t = b.fsub(x, 1.0);
         let root = sqrt(b, b.mul_add(t, t, b.fadd(t, t)));
         let excess = b.fadd(t, root);

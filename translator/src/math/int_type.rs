@@ -49,7 +49,7 @@ impl IntType {
 
     /// A `U32` in this type's word.
     pub fn in_word(self, b: &Codegen, x: Val) -> Val {
-        if self.is_long() { b.widen(x, false) } else { x }
+        if self.is_long() { b.widen_unsigned(x) } else { x }
     }
 
     /// It tests the type's sign bit alone, so `x` need not be wrapped. For an unsigned type it folds to false.

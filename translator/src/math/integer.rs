@@ -70,7 +70,7 @@ fn apply(b: &Codegen, op: IntOp, ty: IntType, args: &[Val]) -> Val {
 
         // For zero, the scans give -1, and both of these the width of the type.
         Clz => ty.in_word(b, b.sub(ty.bits - 1, highest_bit(b, x))),
-        Ctz => ty.in_word(b, b.min(lowest_bit(b, x), ty.bits, false)),
+        Ctz => ty.in_word(b, b.min_unsigned(lowest_bit(b, x), ty.bits)),
         Popcount if ty.is_long() => {
             let in_low = b.bit_count(b.low(x));
             let in_high = b.bit_count(b.high(x));
@@ -156,7 +156,7 @@ fn high_product(b: &Codegen, ty: IntType, x: Val, y: Val) -> Val {
 
 /// The upper 64 bits of the product of two `U64`, by long multiplication with digits of 32 bits.
 fn unsigned_high_product_64(b: &Codegen, x: Val, y: Val) -> Val {
-    let digits = |value| [b.low(value), b.high(value)].map(|digit| b.widen(digit, false));
+    let digits = |value| [b.low(value), b.high(value)].map(|digit| b.widen_unsigned(digit));
     let [x_low, x_high] = digits(x);
     let [y_low, y_high] = digits(y);
 

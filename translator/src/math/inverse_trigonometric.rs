@@ -55,7 +55,7 @@ fn asin_or_acos(b: &Codegen, magnitude: Val) -> AsinOrAcos {
 
 /// It is NaN outside [-1, 1].
 pub(super) fn asin(b: &Codegen, x: Val) -> Val {
-    b.formula("asin", [x], |[x]| {
+    b.simple_routine("asin", [x], |[x]| {
         let AsinOrAcos { is_asin, angle } = asin_or_acos(b, abs(b, x));
         let magnitude = b.select(is_asin, angle, complement(b, angle));
         xor_sign(b, magnitude, sign_of(b, x))
@@ -64,7 +64,7 @@ pub(super) fn asin(b: &Codegen, x: Val) -> Val {
 
 /// It is NaN outside [-1, 1].
 pub(super) fn acos(b: &Codegen, x: Val) -> Val {
-    b.formula("acos", [x], |[x]| {
+    b.simple_routine("acos", [x], |[x]| {
         let AsinOrAcos { is_asin, angle } = asin_or_acos(b, abs(b, x));
         // acos(-x) = pi - acos(x).
         let from_acos = b.select(b.flt(x, 0.0), supplement(b, angle), angle);
@@ -81,7 +81,7 @@ fn first_quadrant_atan(b: &Codegen, is_steep: Val, ratio: Val) -> Val {
 
 /// An infinity gives pi / 2 with its sign.
 pub(super) fn atan(b: &Codegen, x: Val) -> Val {
-    b.formula("atan", [x], |[x]| {
+    b.simple_routine("atan", [x], |[x]| {
         let magnitude = abs(b, x);
         let is_steep = b.flt(1.0, magnitude);
         // The limit keeps the divisor in the device's domain. The result is pi / 2 long before it.
@@ -93,7 +93,7 @@ pub(super) fn atan(b: &Codegen, x: Val) -> Val {
 
 /// The angle of the point `(x, y)`, in [-pi, pi], with C's special cases.
 pub(super) fn atan2(b: &Codegen, y: Val, x: Val) -> Val {
-    b.formula("atan2", [y, x], |[y, x]| {
+    b.simple_routine("atan2", [y, x], |[y, x]| {
         let rise = abs(b, y);
         let run = abs(b, x);
         let is_steep = b.flt(run, rise);

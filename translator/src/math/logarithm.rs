@@ -93,21 +93,21 @@ pub(super) fn log(b: &Codegen, base: Base, x: Val) -> Val {
 
 /// The device's natural logarithm. Its `Log2` is looser than Metal's fast form, so that has no counterpart.
 pub(super) fn fast_log(b: &Codegen, x: Val) -> Val {
-    b.formula("fast log", [x], |[x]| with_special_cases(b, x, b.apply(Prim::Log, &[x])))
+    b.simple_routine("fast log", [x], |[x]| with_special_cases(b, x, b.apply(Prim::Log, &[x])))
 }
 
 /// `ln((1 + x) * 2^shift)`, which stays accurate for a tiny `x`. `shift` is an integer.
 ///
 /// `x` must not be in [-1, 0). Below that, the result is NaN.
 pub(super) fn log1p(b: &Codegen, x: Val, shift: Val) -> Val {
-    b.formula("log1p", [x, shift], |[x, shift]| {
+    b.simple_routine("log1p", [x, shift], |[x, shift]| {
         let sum = b.fadd(x, 1.0);
         let Reduced { f, k } = Reduced::of(b, Unpacked::of_normal(b, sum));
 
         // What the sum rounded off goes back into `f`, scaled by 2^-k. The limit on `k` keeps that factor a normal
         // float, and the error is zero long before it.
         let rounding_error = b.fsub(x, b.fsub(sum, 1.0));
-        let scale = power_of_two(b, b.sub(0, b.min(k, 64, false)));
+        let scale = power_of_two(b, b.sub(0, b.min_unsigned(k, 64)));
         let corrected = Reduced { f: b.mul_add(rounding_error, scale, f), k: b.add(k, shift) };
         with_special_cases(b, sum, corrected.log(b, Base::E))
     })

@@ -10,6 +10,7 @@ use super::division::quotient;
 use super::format::{narrow, widen};
 use super::remainder::fmod;
 use crate::codegen::Codegen;
+use crate::error::{Error, Result};
 use crate::lir::Val;
 
 pub(crate) fn negate(b: &Codegen, format: FloatFormat, x: Val) -> Val {
@@ -19,24 +20,24 @@ pub(crate) fn negate(b: &Codegen, format: FloatFormat, x: Val) -> Val {
     }
 }
 
-/// `op` must be one of the five float operations.
-pub(crate) fn binary(b: &Codegen, op: BinaryOp, flags: FastMath, format: FloatFormat, x: Val, y: Val) -> Val {
+pub(crate) fn binary(b: &Codegen, op: BinaryOp, flags: FastMath, format: FloatFormat, x: Val, y: Val) -> Result<Val> {
+    use BinaryOp::*;
     let x = widen(b, format, x);
     let y = widen(b, format, y);
     let result = match op {
-        BinaryOp::FAdd => b.fadd(x, y),
-        BinaryOp::FSub => b.fsub(x, y),
-        BinaryOp::FMul => b.fmul(x, y),
-        BinaryOp::FDiv => {
+        FAdd => b.fadd(x, y),
+        FSub => b.fsub(x, y),
+        FMul => b.fmul(x, y),
+        FDiv => {
             let fast = flags.contains(FastMath::ARCP) || flags.contains(FastMath::AFN);
             quotient(b, fast, format, x, y)
         }
-        _ => {
-            debug_assert_eq!(op, BinaryOp::FRem, "the verifier allows no integer operation on floats");
-            fmod(b, x, y)
+        FRem => fmod(b, x, y),
+        Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor => {
+            return Err(Error::invalid("an integer operation has a float operand"));
         }
     };
-    narrow(b, format, result)
+    Ok(narrow(b, format, result))
 }
 
 pub(crate) fn compare(b: &Codegen, predicate: FloatPredicate, format: FloatFormat, x: Val, y: Val) -> Val {

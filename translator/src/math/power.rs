@@ -32,7 +32,7 @@ struct Extended {
 
 /// `e^(y ln x)`, with the special cases that this formula gives: a negative `x`, `0^0`, `inf^0` and `1^inf` are NaN.
 pub(super) fn powr(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("powr", [x, y], |[x, y]| {
+    b.simple_routine("powr", [x, y], |[x, y]| {
         let x = Unpacked::of(b, x);
         let log = extended_log(b, Reduced::of(b, x));
 
@@ -100,7 +100,7 @@ fn extended_log(b: &Codegen, Reduced { f, k }: Reduced) -> Extended {
 /// - An odd `y` keeps the sign of `x`.
 /// - A finite negative `x` gives NaN unless `y` is an integer.
 pub(super) fn pow(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("pow", [x, y], |[x, y]| {
+    b.simple_routine("pow", [x, y], |[x, y]| {
         let x_magnitude = abs(b, x);
 
         // Every float from 2^24 on is even, and infinity counts as even too.

@@ -13,7 +13,7 @@ const BITS_PER_STEP: u32 = 8;
 ///
 /// It is NaN if `x` is infinite, `y` is zero or either is NaN. Otherwise an infinite `y` gives `x`.
 pub(super) fn fmod(b: &Codegen, x: Val, y: Val) -> Val {
-    b.formula("fmod", [x, y], |[x, y]| {
+    b.simple_routine("fmod", [x, y], |[x, y]| {
         let dividend = Unpacked::of(b, x);
         let divisor = Unpacked::of(b, y);
         let distance = b.sub(dividend.exponent, divisor.exponent);
@@ -23,7 +23,7 @@ pub(super) fn fmod(b: &Codegen, x: Val, y: Val) -> Val {
         let by_division = || {
             // In units of the divisor's last bit, the dividend is its significand followed by `distance` zeros.
             let [remainder, _] = b.repeat([dividend.significand(b), distance], |[remainder, zeros]| {
-                let step = b.min(zeros, BITS_PER_STEP, false);
+                let step = b.min_unsigned(zeros, BITS_PER_STEP);
                 let zeros = b.sub(zeros, step);
                 let remainder = b.urem(b.shl(remainder, step), divisor.significand(b));
                 ([remainder, zeros], b.ne(zeros, 0))

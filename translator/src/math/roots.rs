@@ -34,7 +34,7 @@ impl Radicand {
 }
 
 pub(super) fn sqrt(b: &Codegen, x: Val) -> Val {
-    b.formula("sqrt", [x], |[x]| {
+    b.simple_routine("sqrt", [x], |[x]| {
         let x = Unpacked::of(b, x);
         let Radicand { reduced, fixed_point, half_exponent } = Radicand::of(b, x);
 
@@ -59,16 +59,16 @@ pub(super) fn sqrt(b: &Codegen, x: Val) -> Val {
 }
 
 pub(super) fn rsqrt(b: &Codegen, x: Val) -> Val {
-    b.formula("rsqrt", [x], |[x]| {
+    b.simple_routine("rsqrt", [x], |[x]| {
         let x = Unpacked::of(b, x);
         let Radicand { reduced, fixed_point, half_exponent } = Radicand::of(b, x);
 
         // The significand of the result is `r = 2^24 / sqrt(reduced)`, for which `r^2 * fixed_point` is 2^71. That is 0
         // in 64 bits. So for an `r` that is a little off, the high word is the signed excess in units of 2^32.
         let excess = |root| {
-            let root = b.widen(root, false);
+            let root = b.widen_unsigned(root);
             let square = b.mul(root, root);
-            b.high(b.mul(square, b.widen(fixed_point, false)))
+            b.high(b.mul(square, b.widen_unsigned(fixed_point)))
         };
         let inverse_root = b.apply(Prim::InverseSqrt, &[reduced]);
         let estimate = b.f32_to_i32(b.fmul(inverse_root, two_to(24)));
@@ -90,7 +90,7 @@ pub(super) fn rsqrt(b: &Codegen, x: Val) -> Val {
 
 /// `x * rsqrt(x)`, with the device's estimate.
 pub(super) fn fast_sqrt(b: &Codegen, x: Val) -> Val {
-    b.formula("fast sqrt", [x], |[x]| {
+    b.simple_routine("fast sqrt", [x], |[x]| {
         let root = b.fmul(x, b.apply(Prim::InverseSqrt, &[x]));
         b.select(is_positive_normal(b, x), root, special_sqrt(b, flush_denormal(b, x)))
     })
@@ -98,7 +98,7 @@ pub(super) fn fast_sqrt(b: &Codegen, x: Val) -> Val {
 
 /// The device's estimate.
 pub(super) fn fast_rsqrt(b: &Codegen, x: Val) -> Val {
-    b.formula("fast rsqrt", [x], |[x]| {
+    b.simple_routine("fast rsqrt", [x], |[x]| {
         let is_in_domain = is_positive_normal(b, x);
         let estimate = b.apply(Prim::InverseSqrt, &[x]);
         b.select(is_in_domain, estimate, special_rsqrt(b, flush_denormal(b, x)))

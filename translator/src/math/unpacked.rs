@@ -72,9 +72,9 @@ pub(super) fn compose(b: &Codegen, exponent: Val, significand: Val, rounding: Ro
         let significand = args[1];
 
         // A denormal has the exponent 1, and loses a bit for each step by which the true exponent is lower.
-        let clamped_exponent = b.max(exponent, 1, true);
+        let clamped_exponent = b.max_signed(exponent, 1);
         let underflow = b.sub(clamped_exponent, exponent);
-        let shift = b.min(b.add(underflow, GUARD_BITS), 31, false);
+        let shift = b.min_unsigned(b.add(underflow, GUARD_BITS), 31);
         let rounded = match rounding {
             Rounding::Odd => shift_right_sticky(b, significand, shift),
             Rounding::NearestEven => {
@@ -87,8 +87,8 @@ pub(super) fn compose(b: &Codegen, exponent: Val, significand: Val, rounding: Ro
         };
 
         // The hidden bit adds 1 to the exponent field, and a carry from rounding adds another.
-        let field = b.sub(b.min(clamped_exponent, SPECIAL_EXPONENT, false), 1);
+        let field = b.sub(b.min_unsigned(clamped_exponent, SPECIAL_EXPONENT), 1);
         let encoding = b.add(b.shl(field, FRACTION_BITS), rounded);
-        [b.min(encoding, INFINITY_BITS, false)]
+        [b.min_unsigned(encoding, INFINITY_BITS)]
     })[0]
 }

@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         let b = self.b;
         let class = self.class(inst.ty)?;
         self.pairwise(&inst.args, class.ty(), |x, y| match class {
-            Class::Float(format) => Ok(math::binary(b, op, inst.fast, format, x, y)),
+            Class::Float(format) => math::binary(b, op, inst.fast, format, x, y),
             Class::Int(bits) => integers::binary(b, op, bits, x, y),
         })
     }

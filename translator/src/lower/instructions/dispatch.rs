@@ -32,7 +32,7 @@ impl Lowerer<'_> {
             Op::Phi(_) => self.empty_phis(inst.ty),
 
             Op::Alloca { .. } => {
-                let object = self.points.allocas[id].ok_or_else(|| Error::internal("an alloca has no object"))?;
+                let object = self.points_to.allocas[id].ok_or_else(|| Error::internal("an alloca has no object"))?;
                 Ok(Vals::from_slice(&self.cx.start_of(object)))
             }
             Op::DynamicAlloca { .. } => Err(Error::unsupported("an alloca of variable size (for tensor operations)")),

@@ -125,8 +125,7 @@ impl Tile {
 
 /// The nearest to a signed `coordinate` from 0 to `size - 1`.
 fn clamp_below(b: &Codegen, coordinate: Val, size: Val) -> Val {
-    let signed = true;
-    b.max(b.min(coordinate, b.sub(size, 1), signed), 0, signed)
+    b.max_signed(b.min_signed(coordinate, b.sub(size, 1)), 0)
 }
 
 /// Runs `body` for each index below `count`. Of three active lanes, the second takes 1, 4, 7 and so on.

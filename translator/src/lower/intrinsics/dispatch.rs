@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::lir::Vals;
 use crate::lower::lowerer::Lowerer;
 
-/// Refuses a call of what airlift does not know. That is a better reason than any that its arguments lead to.
+/// Refuses a call of what airlift does not know. This runs before lowering, which might first refuse one of the call's
+/// arguments, and so give a less helpful reason.
 pub(crate) fn check_callees(module: &Module, function: &Function) -> Result<()> {
     for (_, inst) in function.instructions() {
         let Op::Call(callee) = inst.op else { continue };
@@ -95,7 +96,7 @@ impl Lowerer<'_> {
             Intrinsic::Hint | Intrinsic::Trap => Ok(Vals::new()),
             // Each is a null pointer. Nothing looks at an event, or at the sampler of a read.
             Intrinsic::NullTexture | Intrinsic::NullEvent | Intrinsic::ReadSampler => self.zeros(inst.ty),
-            // Its answer only feeds an assumption, or else it would be a rare one.
+            // The answer only feeds an assumption. A call that has any other use counts as a rare intrinsic.
             Intrinsic::IsUniform => Ok(smallvec![self.b.bool(true)]),
             Intrinsic::Rare(_) => Err(Error::internal("a rare intrinsic was not expanded")),
         }

@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 let (global, _) = constant_address(self.cx.module, id)?;
                 Some(self.cx.objects.of_global(global))
             }
-            Value::Inst(_) | Value::Param(_) => self.points.only(address),
+            Value::Inst(_) | Value::Param(_) => self.points_to.only(address),
         }
     }
 

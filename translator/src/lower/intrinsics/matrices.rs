@@ -101,10 +101,9 @@ impl Lowerer<'_> {
             let column = b.add(first_column, cell);
             let position = [b.select(is_transposed, row, column), b.select(is_transposed, column, row)];
             // The product of a coordinate and a stride may not fit in 32 bits.
-            let signed = true;
             let [along_x, along_y] = [0, 1].map(|axis| {
                 let coordinate = b.add(position[axis], origin[axis]);
-                b.mul(b.widen(coordinate, signed), b.widen(strides[axis], signed))
+                b.mul(b.widen_signed(coordinate), b.widen_signed(strides[axis]))
             });
             base.indexed(b, b.add(along_x, along_y), class.bytes().into())
         }))

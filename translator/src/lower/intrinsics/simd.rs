@@ -9,15 +9,13 @@ use airlift_air::intrinsic::{Reduction, SimdOp};
 use airlift_air::ir::{Inst, Value};
 use smallvec::smallvec;
 
-use crate::codegen::Codegen;
+use crate::codegen::{Codegen, QUAD_LANES};
 use crate::error::{Error, Result};
 use crate::lir::{Combine, Prim, Ty, Val, Vals};
 use crate::lower::class::Class;
 use crate::lower::lowerer::Lowerer;
 use crate::lower::simdgroup::{GroupOperation, Lanes, identity};
 use crate::math;
-
-const QUAD_LANES: u32 = 4;
 
 /// The group that this thread is in.
 #[derive(Clone, Copy)]
@@ -146,15 +144,15 @@ impl Lowerer<'_> {
         let b = self.b;
         let lanes = self.cx.lanes;
         let class = self.class_of(value)?;
-        let (wide, skips_nans) = match (class, how.op) {
-            (Class::Int(..=32), _) => (Class::WORD, false),
-            (Class::Int(33..), _) => (Class::LONG, false),
-            (Class::Float(_), Reduction::Sum | Reduction::Product) => (Class::FLOAT, false),
-            (Class::Float(_), Reduction::Min | Reduction::Max) => (Class::FLOAT, true),
+        let wide = match (class, how.op) {
+            (Class::Int(..=32), _) => Class::WORD,
+            (Class::Int(33..), _) => Class::LONG,
+            (Class::Float(_), Reduction::Sum | Reduction::Product | Reduction::Min | Reduction::Max) => Class::FLOAT,
             (Class::Float(_), Reduction::And | Reduction::Or | Reduction::Xor) => {
                 return Err(Error::invalid("a bitwise simd operation has a float operand"));
             }
         };
+        let skips_nans = wide == Class::FLOAT && matches!(how.op, Reduction::Min | Reduction::Max);
         let mut results = Vals::new();
         for element in self.value(value)? {
             let x = math::convert(b, class.number(how.signed), wide.number(how.signed), element);

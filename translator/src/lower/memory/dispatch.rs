@@ -39,6 +39,7 @@ impl Pointer {
         let b = cx.b;
         let Choices { variables, mut buffers } = self.choices(cx, operands);
         let Position::Address([low, high]) = self.position else {
+            // A pointer with an offset has just one candidate.
             let only = variables.first().or(buffers.first())?;
             return Some(access(*only));
         };

@@ -116,6 +116,8 @@ impl Location {
         chunks
     }
 
+    /// Loads the words of one chunk.
+    ///
     /// Metal's compiler may move a load from a disabled buffer out of the branch that guards it. Its result is then
     /// unused, but it must not fault.
     fn load(self, cx: Context, access: Access, offset: Val) -> Vals {

@@ -22,7 +22,7 @@ impl Lowerer<'_> {
 
     /// The objects that a pointer may be in, textures and samplers among them.
     pub fn candidates(&self, pointer: Value) -> Result<Candidates> {
-        Ok(self.points.candidates(self.cx.objects, pointer, self.address_space(pointer)?))
+        Ok(self.points_to.candidates(self.cx.objects, pointer, self.address_space(pointer)?))
     }
 
     pub fn address(&mut self, pointer: Value) -> Result<[Val; 2]> {
@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         if !self.is_pointer(self.type_of(value)) {
             return None;
         }
-        self.points.only(value).filter(|&object| !self.cx.has_device_address(object))
+        self.points_to.only(value).filter(|&object| !self.cx.has_device_address(object))
     }
 
     /// The offset of a pointer that has one, or that is in no object.

@@ -30,8 +30,7 @@ impl Position {
                 Self::Offset(b.add(offset, bytes))
             }
             Self::Address(address) => {
-                let signed = true;
-                let index = if b.ty(index) == Ty::U64 { index } else { b.widen(index, signed) };
+                let index = if b.ty(index) == Ty::U64 { index } else { b.widen_signed(index) };
                 let bytes = b.mul(index, b.u64(stride));
                 Self::Address(add_to_address(b, address, bytes))
             }

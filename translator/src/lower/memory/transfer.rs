@@ -80,8 +80,7 @@ impl Transfer<'_> {
         b.for_each(count, |step| {
             let from_end = b.sub(b.sub(count, 1), step);
             // A pointer takes a 32-bit index to be signed.
-            let signed = false;
-            let index = b.widen(b.select(backwards, from_end, step), signed);
+            let index = b.widen_unsigned(b.select(backwards, from_end, step));
             let value = match self.source {
                 Source::Byte(byte) => splat(b, byte, unit),
                 Source::Memory { from, .. } => from.indexed(b, index, stride).read(cx, unit, operands),

@@ -34,7 +34,7 @@ const MAX_SHUFFLED_WORDS: usize = 2;
 /// Vulkan's ballot has 128 bits.
 const BALLOT_WORDS: u32 = 4;
 
-/// It serves one function.
+/// Builds the code by which the lanes of a simdgroup reach each other. Each function has its own.
 pub(crate) struct Lanes<'a> {
     pub b: &'a Codegen<'a>,
     pub threads: Threads<'a>,

@@ -70,8 +70,7 @@ impl Lanes<'_> {
         // Even in a scan every lane goes to the end of the group, since a shuffle cannot read one that has left.
         let mut end = b.add(first, size);
         if self.is_emulated() {
-            let signed = false;
-            end = b.min(end, self.remaining_threads(), signed);
+            end = b.min_unsigned(end, self.remaining_threads());
         }
 
         let exchange = self.exchange(words, identity);

@@ -46,7 +46,7 @@ impl Votes<'_> {
     /// Whether `condition` holds for any thread of the workgroup.
     pub fn any(self, condition: Val) -> Val {
         let b = self.b;
-        b.formula("vote", [condition], |[condition]| {
+        b.simple_routine("vote", [condition], |[condition]| {
             let counter = Access::new(ObjectId::COUNTERS, 4);
             let turn = b.u32(TURN);
             let slot = b.load(counter, turn)[0];

@@ -46,10 +46,11 @@ impl Lowerer<'_> {
         let handle = self.handle(operand)?;
         let mut images = self.argument_images(call, &handle)?;
 
-        // An argument seems to come from a buffer if a store to an array beside it cannot be told from one to it. That
-        // is no reason to refuse a function whose buffers hold no such texture.
+        // The analysis may mix up the handle of an argument with other numbers in the same private object, and then has
+        // device addresses among its candidates. If none of those numbers can be a resident handle, and no argument buffer
+        // lists a texture for this call, it is just the argument's. Asking for a declaration would refuse the function.
         let is_argument =
-            !self.points.may_be_resident(operand) && !images.is_empty() && self.resident_declaration(call).is_err();
+            !self.points_to.may_be_resident(operand) && !images.is_empty() && self.resident_declaration(call).is_err();
         if !is_argument && handle.candidates.objects().any(|object| object == ObjectId::ADDRESSES) {
             let declaration = self.resident_declaration(call)?;
             for number in self.cx.handles.resident_textures.clone()? {
@@ -203,13 +204,17 @@ fn is_writable(access: Access) -> bool {
 fn view_for(call: TextureCall, index: u32, Declaration { component, access }: Declaration) -> Result<Image> {
     use TextureOp::*;
     let is_storage = is_writable(access);
+    let is_possible = match call.op {
+        Sample | Gather => !is_storage,
+        Write => is_storage,
+        Read | Size(_) | Layers | Levels | Samples | Fence => true,
+    };
     // Vulkan cannot fetch from a cube, so one that is read or written by face is seen as an array. A query takes the
     // view that the texture has anyway.
-    let (is_possible, is_by_face) = match call.op {
-        Sample | Gather => (!is_storage, false),
-        Read => (true, true),
-        Write => (is_storage, true),
-        Size(_) | Layers | Levels | Samples | Fence => (true, access != Access::Sample),
+    let is_by_face = match call.op {
+        Sample | Gather => false,
+        Read | Write => true,
+        Size(_) | Layers | Levels | Samples | Fence => access != Access::Sample,
     };
     if !is_possible {
         return Err(Error::unsupported(format_args!("a use of texture {index} that its access does not allow")));

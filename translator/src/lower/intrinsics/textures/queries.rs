@@ -19,8 +19,7 @@ pub(super) fn sizes(b: &Codegen, image: Image) -> Vals {
 pub(super) fn size_of_level(b: &Codegen, first_size: Val, level: Val) -> Val {
     // The mask keeps the shift defined for a level that no texture has.
     let halved = b.shr(first_size, b.and(level, 31));
-    let signed = false;
-    b.max(halved, 1, signed)
+    b.max_unsigned(halved, 1)
 }
 
 pub(super) fn layers(b: &Codegen, image: Image) -> Val {

@@ -84,6 +84,7 @@ fn locate(b: &Codegen, operands: &Operands, view: Image, level: Val) -> Texel {
     for (&axis, &size) in coordinate.iter().zip(&sizes) {
         bounds.push((axis, queries::size_of_level(b, size, level_in_view)));
     }
+    // The last of the sizes counts the layers, if the view has any.
     let layers_of_view = sizes[sizes.len() - 1];
     if let Some(face) = operands.scalar(at.face) {
         let cube = operands.integer_or_zero(b, at.layer);
