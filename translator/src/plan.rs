@@ -99,7 +99,9 @@ pub(crate) fn pointers(
         Pointers::Static | Pointers::Dynamic => None,
     };
     let choice = choose(Pointers::ALL, forced, obstacle, rejections)?;
-    if choice == Pointers::Static && let Some(analysed) = analysed {
+    if choice == Pointers::Static
+        && let Some(analysed) = analysed
+    {
         return Ok((choice, analysed));
     }
     let unanalysed = |(&id, unknown): (&FuncId, PointsTo)| unknown.without_analysis(module, &module.functions[id]);

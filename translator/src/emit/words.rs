@@ -1,6 +1,6 @@
 //! A run of SPIR-V instructions.
 //!
-//! They are written straight to words. Building and dropping a struct for each would take a sixth of a translation's time.
+//! They are written straight to words. To build and drop a tree of them would take a sixth of a translation's time.
 
 use spirv::{Op, Word};
 

@@ -1,6 +1,6 @@
 //! Code that keeps a driver away from its own bugs. A profile says which it needs, and `docs/drivers.md` describes them.
 //!
-//! A *spare lane* is a lane of a subgroup that holds no thread. lavapipe runs those too, and only masks their effects.
+//! A *spare lane* is a lane of a subgroup that holds no thread. On lavapipe, those too can keep a loop going.
 
 use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Feature, Memory, Workaround};

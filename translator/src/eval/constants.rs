@@ -38,4 +38,3 @@ impl Constants {
         self.threads().next_multiple_of(Length::THREAD_MULTIPLE as usize)
     }
 }
-

@@ -168,7 +168,9 @@ fn new_object(program: &Program, constants: &Constants, id: ObjectId) -> Vec<u8>
     let object = &program.memory.objects[id];
     match &object.kind {
         ObjectKind::Private(Some(contents)) => contents.to_vec(),
-        ObjectKind::SharedArgument(index) => vec![0; constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize],
+        ObjectKind::SharedArgument(index) => {
+            vec![0; constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize]
+        }
         ObjectKind::Exchange => vec![0; 4 * constants.plane_words() * program.exchange_planes as usize],
         _ => vec![0; object.bytes as usize],
     }
@@ -181,9 +183,7 @@ fn new_variable(program: &Program, constants: &Constants, id: VariableId) -> Vec
     }
     let length = match variable.storage {
         Storage::Private(length) | Storage::Workgroup(Length::Fixed(length)) => length as usize,
-        Storage::Workgroup(Length::Argument { index, per_unit }) => {
-            constants.argument_units(index) * per_unit as usize
-        }
+        Storage::Workgroup(Length::Argument { index, per_unit }) => constants.argument_units(index) * per_unit as usize,
         Storage::Workgroup(Length::PerThread(per_thread)) => constants.plane_words() * per_thread as usize,
         Storage::Buffer { .. } | Storage::Physical { .. } => 0,
     };

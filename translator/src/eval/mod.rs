@@ -45,11 +45,7 @@ pub(crate) fn evaluate(
         Machine { program, memory, stand_ins: StandIns::default(), workgroup: Workgroup::default(), fuel };
     for dispatch in &plan.dispatches {
         let constants = Constants::new(&plan.pipelines[dispatch.pipeline], reflection.threadgroup_size);
-        let threads = if rules_of(reflection.stage).has_threadgroups {
-            constants.threads()
-        } else {
-            DRAWN_THREADS
-        };
+        let threads = if rules_of(reflection.stage).has_threadgroups { constants.threads() } else { DRAWN_THREADS };
         let invocations = threads.next_multiple_of(program.threads.subgroup_size.unwrap_or(1) as usize);
 
         for id in workgroup_ids(dispatch.groups) {

@@ -71,7 +71,10 @@ impl Machine<'_> {
         let size = self.subgroup_size();
         let result_count = self.program.code.types.results(&node.ty).len();
         for members in threads.chunk_by(|a, b| a / size == b / size) {
-            let lane_of = |&thread: &Thread| ActiveLane { index: thread % size, value: self.operand(frame, node.args[0], thread) };
+            let lane_of = |&thread: &Thread| ActiveLane {
+                index: thread % size,
+                value: self.operand(frame, node.args[0], thread),
+            };
             let active: Vec<ActiveLane> = members.iter().map(lane_of).collect();
             for &thread in members {
                 let source = node.args.get(1).map_or(0, |&lane| self.operand(frame, lane, thread));

@@ -50,8 +50,8 @@ impl Lowerer<'_> {
         let mut blocks = Blocks { b, starts, current: BlockId::new(0), origins: FxHashMap::default() };
         b.exit(Exit::Jump(blocks.starts[0]));
 
-        // For each block of AIR, the block in which its last instruction has ended. That one dominates all the blocks that
-        // the block of AIR dominates.
+        // For each block of AIR, the block in which its last instruction has ended. That one dominates all that the
+        // block of AIR dominates.
         let mut ends = vec![prologue; graph.len()];
         let mut phis = Vec::new();
         let mut moved_scalars = 0;

@@ -102,7 +102,8 @@ fn half_to_float(b: &Codegen, x: Val) -> Val {
 
         // Infinity and NaN go from the half's largest exponent to the float's.
         let is_finite = b.ult(magnitude, HALF_INFINITY);
-        let exponent_step = b.select(is_finite, BIAS_DIFFERENCE, INFINITY_BITS - (HALF_INFINITY << EXTRA_FRACTION_BITS));
+        let exponent_step =
+            b.select(is_finite, BIAS_DIFFERENCE, INFINITY_BITS - (HALF_INFINITY << EXTRA_FRACTION_BITS));
         let is_nan = b.ult(HALF_INFINITY, magnitude);
         let quieted = b.select(is_nan, b.or(magnitude, HALF_NAN), magnitude);
         let if_normal = b.add(b.shl(quieted, EXTRA_FRACTION_BITS), exponent_step);
@@ -136,5 +137,7 @@ fn float_to_half(b: &Codegen, x: Val) -> Val {
 
 /// Rounds off the lower 16 bits. That is right for all but NaN, which it could turn into infinity or zero.
 fn float_to_bfloat(b: &Codegen, x: Val) -> Val {
-    b.simple_routine("float to bfloat", [x], |[x]| b.select(b.is_nan(x), BFLOAT_NAN, shift_right_rounded(b, b.bits(x), 16)))
+    b.simple_routine("float to bfloat", [x], |[x]| {
+        b.select(b.is_nan(x), BFLOAT_NAN, shift_right_rounded(b, b.bits(x), 16))
+    })
 }

@@ -31,7 +31,9 @@ const MAX_THREADS: u32 = 1024;
 /// The threadgroup size that specialization constants default to.
 const DEFAULT_THREADS: u32 = 64;
 
-/// Translates, without validating the SPIR-V. `forced` takes the place of `options.tier`, since escalation adds to that.
+/// Translates, without validating the SPIR-V.
+///
+/// `forced` takes the place of `options.tier`, since escalation adds to that.
 pub(crate) fn run(
     mut module: Module,
     entry: &Entry,

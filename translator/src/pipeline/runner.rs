@@ -47,7 +47,7 @@ impl<'t> Runner<'t> {
         self.record(|| Some(Output::Spirv(words.to_vec())));
     }
 
-    /// Adds the current pass to any trace. Callers do that before they verify, so that a malformed program can be printed.
+    /// Adds the current pass to any trace. That comes before verifying, so that a malformed program can be printed.
     fn record(&mut self, output: impl FnOnce() -> Option<Output>) {
         if let (Some(trace), Some(start)) = (&mut self.trace, self.start) {
             let time = start.elapsed();

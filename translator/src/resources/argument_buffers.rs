@@ -25,7 +25,12 @@ pub(super) struct ResidentRanges {
 }
 
 /// The entry point must have its helpers inlined. The device has room for `spare_images`.
-pub(super) fn resident_ranges(module: &Module, entry: &Entry, residents: &Residents, spare_images: u32) -> ResidentRanges {
+pub(super) fn resident_ranges(
+    module: &Module,
+    entry: &Entry,
+    residents: &Residents,
+    spare_images: u32,
+) -> ResidentRanges {
     let function = &module.functions[entry.function];
     // The handles that texture calls are given.
     let mut textures = Vec::new();

@@ -60,7 +60,9 @@ fn storage(objects: &ObjectTable, layout: &Layout, id: ObjectId, stride: u32) ->
         }
         ObjectKind::Exchange => Storage::Workgroup(Length::PerThread(layout.exchange_planes)),
         ObjectKind::Shared => Storage::Workgroup(Length::Fixed(length)),
-        ObjectKind::SharedArgument(index) => Storage::Workgroup(Length::Argument { index, per_unit: Length::ARGUMENT_UNIT_BYTES / stride }),
+        ObjectKind::SharedArgument(index) => {
+            Storage::Workgroup(Length::Argument { index, per_unit: Length::ARGUMENT_UNIT_BYTES / stride })
+        }
         ObjectKind::Private(_) if layout.tables.starts[id].is_some() => read_only_buffer(binding::TABLES),
         // Of these only the first can be accessed, as `choose` has checked.
         ObjectKind::Private(_) | ObjectKind::Constant(_) | ObjectKind::Texture(_) | ObjectKind::Sampler(_) => {

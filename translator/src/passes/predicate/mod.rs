@@ -55,7 +55,9 @@ pub(crate) fn predicate(program: &mut Program, profile: &Profile) -> Result<()> 
     Ok(())
 }
 
-/// Predicates a body, and says whether it now takes a vote of the workgroup. There is no `divergence` for a body without a barrier.
+/// Predicates a body, and says whether it now takes a vote of the workgroup.
+///
+/// There is no `divergence` for a body without a barrier.
 fn predicate_body(votes: Votes, divergence: Option<Divergence>, stmts: &mut Vec<Stmt>) -> bool {
     let b = votes.b;
     let body = take(stmts);

@@ -47,8 +47,8 @@ impl Lowerer<'_> {
         let mut images = self.argument_images(call, &handle)?;
 
         // The analysis may mix up the handle of an argument with other numbers in the same private object, and then has
-        // device addresses among its candidates. If none of those numbers can be a resident handle, and no argument buffer
-        // lists a texture for this call, it is just the argument's. Asking for a declaration would refuse the function.
+        // device addresses among its candidates. If none of those numbers can be a resident handle, and no argument
+        // buffer lists a texture for this call, the handle is just the argument's, and no reason to refuse.
         let is_argument =
             !self.points_to.may_be_resident(operand) && !images.is_empty() && self.resident_declaration(call).is_err();
         if !is_argument && handle.candidates.objects().any(|object| object == ObjectId::ADDRESSES) {
