@@ -87,7 +87,7 @@ pub enum SpecConstant {
 impl SpecConstant {
     /// The `constantID`. An index beyond Metal's limits has none of its own.
     pub fn id(self) -> u32 {
-        // Each kind has a range of ids, and each function constant ten within its range: its words, then its flag.
+        // Each kind has a range of ids. A function constant has ten slots: its words from 0, and its flag in the last.
         let nth = |first: u32, index: u32| first.saturating_add(index);
         let of_constant = |index: u32, slot: u32| nth(1000, index.saturating_mul(10).saturating_add(slot));
         match self {

@@ -10,8 +10,8 @@ pub const RESIDENT_TEXTURES: u32 = 128;
 /// The first handle of a sampler in an argument buffer. Metal's own indices end here.
 pub const RESIDENT_SAMPLERS: u32 = 16;
 
-/// A pointer may lead to an array of its struct, whose length nothing states. The members of this many structs get
-/// handles in any case.
+/// A pointer may lead to an array of its struct, and nothing states the length. At least this many structs of such an
+/// array get handles for their members.
 pub const STRUCTS_PER_POINTER: u32 = 4;
 
 /// The handles of one kind of resource.

@@ -91,7 +91,7 @@ pub enum Workaround {
     FoldedZeros,
     /// A fence waits like a barrier, so threads that pass more fences than others never finish.
     WaitingFences,
-    /// A condition within 80 others is taken as true, also if they are in its callers.
+    /// The condition of a branch that is nested in 80 others is taken as true. Those in calling functions count too.
     DeepNesting,
     /// A constant table of a few thousand elements takes minutes to compile. With this, the host must bind
     /// [`Reflection::tables`](crate::Reflection::tables).

@@ -150,7 +150,7 @@ pub struct BufferArgument {
     pub access: Access,
     /// Whether a function constant decides if it exists.
     pub optional: bool,
-    /// The leftover of its binding offset must be a multiple of this.
+    /// The distance from the start of its descriptor to the start of the buffer must be a multiple of this.
     pub offset_multiple: u32,
 }
 

@@ -102,8 +102,8 @@ pub enum Component {
 pub struct ImageBinding {
     /// The binding.
     pub binding: u32,
-    /// The Metal index of the texture, or from [`RESIDENT_TEXTURES`](crate::handles::RESIDENT_TEXTURES)
-    /// on the handle that argument buffers hold for it.
+    /// The Metal index of the texture. A number of at least
+    /// [`RESIDENT_TEXTURES`](crate::handles::RESIDENT_TEXTURES) is the handle that argument buffers hold for it.
     pub index: u32,
     /// The kind of that texture.
     pub kind: TextureKind,
@@ -138,8 +138,8 @@ pub struct SamplerBinding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SamplerSource {
-    /// The host binds it at this Metal index, or from
-    /// [`RESIDENT_SAMPLERS`](crate::handles::RESIDENT_SAMPLERS) on puts this handle in an argument buffer.
+    /// The host binds it at this Metal index. A number of at least
+    /// [`RESIDENT_SAMPLERS`](crate::handles::RESIDENT_SAMPLERS) is the handle that the host puts in an argument buffer.
     Index(u32),
     /// It is a `constexpr sampler`.
     Constant(SamplerState),

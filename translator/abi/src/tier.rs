@@ -2,7 +2,7 @@
 //!
 //! Each axis has an enum of its own, such as [`Memory`], and a field in [`Tier`] and in [`TierChoice`]. Code that treats
 //! all axes alike uses [`Axis`] and [`Choice`] instead. All of these come from the one list in `axes!`, so a new axis or
-//! choice is added there and nowhere else.
+//! choice needs no other change in this crate.
 
 use std::fmt;
 use std::str::FromStr;

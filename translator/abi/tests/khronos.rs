@@ -10,7 +10,8 @@ fn the_report_of_lavapipe_has_all_that_the_built_in_profile_promises() {
     let read = Profile::from_khronos_json(LAVAPIPE, None).unwrap();
     let built_in = Profile::named("lavapipe").unwrap();
     assert_eq!(read.name, "llvmpipe (LLVM 15.0.6, 256 bits)");
-    assert_eq!(built_in.features.difference(&read.features).collect::<Vec<_>>(), [&Feature::ShaderInt8; 0]);
+    let missing: Vec<_> = built_in.features.difference(&read.features).collect();
+    assert!(missing.is_empty(), "{missing:?}");
     assert!(!read.has(Feature::SubgroupClustered) && !read.has(Feature::ExactFloat16));
     let mut expected = built_in.limits;
     expected.workgroup_size = [1024; 3];

@@ -9,6 +9,9 @@ use crate::ir::{FUNCTION_CONSTANT_SECTION, STATIC_INIT_SECTION};
 /// The string that marks a buffer which no other argument overlaps.
 pub(crate) const BUFFER_NO_ALIAS: &str = "air-buffer-no-alias";
 
+/// What stands between the name and the index in the symbol of a function constant.
+pub(crate) const FUNCTION_CONSTANT_INFIX: &str = ".MTL_FC_INIT_";
+
 /// The keyword of each attribute, in the order of their numbers in bitcode, from 1.
 const KEYWORDS: &str = "align alwaysinline byval inlinehint inreg minsize naked nest noalias nobuiltin nocapture \
     noduplicate noimplicitfloat noinline nonlazybind noredzone noreturn nounwind optsize readnone readonly returned \
@@ -35,7 +38,8 @@ pub(crate) fn check_keyword(word: &str) -> Result<()> {
 /// Accepts an attribute that is modelled or ignored, by its number in bitcode.
 pub(crate) fn check_numbered(number: u64) -> Result<()> {
     static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
-    match usize::try_from(number.wrapping_sub(1)).ok().and_then(|index| WORDS.get(index)) {
+    let index = number.checked_sub(1).and_then(|index| usize::try_from(index).ok());
+    match index.and_then(|index| WORDS.get(index)) {
         Some(word) => check_keyword(word),
         None => Err(Error::unsupported(format_args!("the attribute with number {number}"))),
     }
@@ -69,7 +73,7 @@ pub(crate) fn check_bundle(callee: &[u8]) -> Result<()> {
 
 /// Only a function constant gets its first value from outside the module. Old AIR marks one by its name alone.
 pub(crate) fn check_externally_initialised(name: &str, section: Option<&str>) -> Result<()> {
-    if section == Some(FUNCTION_CONSTANT_SECTION) || name.contains(".MTL_FC_INIT_") {
+    if section == Some(FUNCTION_CONSTANT_SECTION) || name.contains(FUNCTION_CONSTANT_INFIX) {
         return Ok(());
     }
     Err(Error::unsupported(format_args!(

@@ -7,7 +7,8 @@ use crate::{bitcode, build, limits, mark, text, verify};
 /// Reads one module, bitcode or LLVM text, and verifies it.
 pub fn read(bytes: &[u8]) -> Result<Module, Error> {
     limits::MODULE_BYTES.check(bytes.len())?;
-    let mut module = if bitcode::is_bitcode(bytes) { bitcode::parse(bytes)?.whole()? } else { text::parse(bytes)? };
+    let mut module =
+        if bitcode::is_bitcode(bytes) { bitcode::parse(bytes)?.into_complete()? } else { text::parse(bytes)? };
     build::finish_pointer_alignment(&mut module);
     verify::module(&module)?;
     mark::constructors(&mut module);

@@ -12,8 +12,10 @@ use crate::{BufferArgument, Limits, Reflection, SamplerSource};
 
 /// Descriptors start at a multiple of this, so that offsets keep the low bits of addresses.
 pub(super) const DESCRIPTOR_ALIGNMENT: u64 = 256;
-/// Offsets are 32 bits wide, and stored modules may keep the top of that range for comparisons.
+/// Offsets are 32 bits wide. A module that an earlier release translated may reserve the last 32 MiB of them for
+/// comparing pointers, and such modules must still run.
 const MAX_RANGE: u64 = (1 << 32) - (1 << 25);
+const WORD_BYTES: u64 = 4;
 
 /// A storage buffer descriptor to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +47,8 @@ fn descriptor_range(buffer: &BufferArgument, bound: BufferRange, limits: &Limits
     let stride = buffer.offset_multiple.max(1);
     let alignment = DESCRIPTOR_ALIGNMENT.max(limits.buffer_offset_alignment.into());
 
-    // The leftover must be a whole number of structs. Its remainders repeat after `stride` steps back at the latest.
+    // The leftover must be a whole number of structs, so this tries aligned starts from the nearest one backwards. The
+    // leftover modulo `stride` repeats within `stride` tries, so more would not help.
     let starts = (0..=bound.offset / alignment).rev().map(|steps| steps * alignment);
     let offset = starts
         .take(stride as usize)
@@ -54,7 +57,7 @@ fn descriptor_range(buffer: &BufferArgument, bound: BufferRange, limits: &Limits
 
     // A descriptor cannot be empty, and the module may access the last bytes as part of a word.
     let needed = (bound.offset - offset).saturating_add(bound.length).max(1);
-    let length = needed.saturating_add(3) & !3;
+    let length = needed.saturating_add(WORD_BYTES - 1) / WORD_BYTES * WORD_BYTES;
     let limit = MAX_RANGE.min(limits.buffer_range.into());
     if length > limit {
         return Err(PlanError::BufferTooLarge { index, length, limit });

@@ -74,6 +74,7 @@ impl Reflection {
         // Each threadgroup of a dispatch has its own part of the scratch buffer, which limits how many there may be.
         let scratch_per_group = if self.exchange_in_scratch { self.exchange_bytes(invocations) } else { 0 };
         let max_scratch = MAX_SCRATCH_BYTES.min(limits.buffer_range.into());
+        // Without scratch memory, the division by zero stands for no limit.
         let max_groups = max_scratch.checked_div(scratch_per_group).unwrap_or(u64::MAX);
 
         let threads = grid::threads(launch)?;

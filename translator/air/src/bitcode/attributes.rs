@@ -97,7 +97,8 @@ impl Attributes {
         const LIST_OVERHEAD: usize = 4;
         let mut cursor = stream.enter(block);
         while let Some(code) = stream.next_record(&mut cursor)? {
-            // A parameter takes one or two operands, so this bound refuses no valid record.
+            // This only bounds the work. A parameter takes at most two operands, and the function and its result have
+            // theirs too, so dividing by four refuses no list that is within the limit.
             limits::PARAMETERS.check(cursor.operands.len() / 4)?;
             self.list_operands += cursor.operands.len() + LIST_OVERHEAD;
             limits::RECORD_OPERANDS.check(self.list_operands)?;

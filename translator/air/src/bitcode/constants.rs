@@ -1,7 +1,7 @@
 //! Blocks of constants. One may refer to later ones, so those with operands wait until the block ends.
 
 use super::codes::cst_code as code;
-use super::opcodes;
+use super::opcodes::{self, GEP_INBOUNDS};
 use super::reader::{Reader, Slot, TypedValue};
 use super::record::{Operands, decode_signed, lookup};
 use super::stream::BlockRef;
@@ -67,7 +67,8 @@ impl Reader<'_> {
             code::NULL => self.builder.module.zero(ty),
             code::UNDEF => self.builder.constant(ty, ConstantKind::Undef)?,
             code::POISON => self.builder.constant(ty, ConstantKind::Poison)?,
-            // In these two, the module is refused for the type, so the constant is only ever printed.
+            // An integer of more than 64 bits, and a float that the IR has no type for. The module is refused for the
+            // type, so the constant is only ever printed.
             code::WIDE_INTEGER if is_int(ty) && operands.rest.iter().skip(1).all(|&word| word == 0) => {
                 self.builder.scalar(ty, decode_signed(operands.take()?))?
             }
@@ -84,7 +85,7 @@ impl Reader<'_> {
             }
             code::STRING | code::CSTRING | code::DATA => {
                 let element = match types.member(ty, 0) {
-                    Some((element, _)) if is_int(element) || types.is_float(element) => element,
+                    Some((element, _)) if types.is_number(element) => element,
                     _ => return Err(Error::invalid("a list of numbers does not fit its type")),
                 };
                 let mut members = Vec::with_capacity(operands.rest.len());
@@ -167,9 +168,9 @@ impl Reader<'_> {
 
     /// `[source type?, flags?, (type, value)...]`
     fn constant_gep(&mut self, pending: &[Pending], record: &Pending, depth: u32) -> Result<ConstId> {
-        const GEP_INBOUNDS: u64 = 1 << 0;
         let mut operands = Operands::new(&record.operands);
         let has_flags = matches!(record.code, code::CE_GEP_WITH_INRANGE_INDEX_OLD | code::CE_GEP);
+        // Everything else comes in pairs, so an odd count shows a source type.
         let has_source = has_flags || operands.rest.len() % 2 == 1;
         let source = if has_source { Some(operands.take()?) } else { None };
         let inbounds =

@@ -24,7 +24,7 @@ pub(crate) struct Parsed {
 
 impl Parsed {
     /// The module, if nothing is missing from it.
-    pub fn whole(self) -> Result<Module> {
+    pub fn into_complete(self) -> Result<Module> {
         match self.refusal {
             Some(refusal) => Err(refusal),
             None => Ok(self.module),

@@ -78,6 +78,7 @@ impl Body<'_, '_> {
                 Terminator::Branch(self.value(operands)?, targets)
             }
             code::INST_SWITCH => self.switch(operands)?,
+            // `INST_UNREACHABLE`, the last of the codes that the caller passes.
             _ => Terminator::Unreachable,
         })
     }

@@ -7,8 +7,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::body::Body;
 use super::codes::func_code as code;
-use super::opcodes;
-use super::reader::{Reader, Slot};
+use super::opcodes::{self, GEP_INBOUNDS};
+use super::reader::{Reader, Slot, TypedValue};
 use super::record::{Operands, decode_alignment, decode_signed};
 use super::types::TableType;
 use crate::attributes::{check_bundle, check_keyword};
@@ -174,7 +174,7 @@ impl Body<'_, '_> {
         let ty = self.reader.ty(object)?;
         let count = self.numbered(count as u32)?.value;
         // The three flags lie between the two parts of the alignment.
-        let align = decode_alignment(flags & ALIGN_LOWER | (flags & ALIGN_UPPER) >> 3);
+        let align = decode_alignment((flags & ALIGN_LOWER) | ((flags & ALIGN_UPPER) >> 3));
         let alloca = self.reader.builder.alloca(ty, Some(count), align)?;
         self.push(alloca, TableType::pointer_to(object));
         Ok(())
@@ -195,13 +195,13 @@ impl Body<'_, '_> {
     /// `[typed pointer, typed value, alignment, volatile]`. In the old record the pointer gives the value's type.
     fn store(&mut self, code: u64, operands: &mut Operands<'_>) -> Result<()> {
         let pointer = self.typed(operands)?;
-        let mut stored;
-        if code == code::INST_STORE {
-            stored = self.typed(operands)?;
+        let stored = if code == code::INST_STORE {
+            self.typed(operands)?
         } else {
-            stored = self.untyped(operands)?;
-            stored.ty = self.reader.ty(self.reader.types.pointee(pointer.table_type)?)?;
-        }
+            let stored = self.untyped(operands)?;
+            let pointee = self.reader.types.pointee(pointer.table_type)?;
+            TypedValue { ty: self.reader.ty(pointee)?, ..stored }
+        };
         let align = self.reader.alignment(operands.take()?, stored.ty)?;
         let volatile = operands.take()? != 0;
         let args = smallvec![stored.value, pointer.value];
@@ -211,8 +211,8 @@ impl Body<'_, '_> {
 
     /// `[flags, source type, typed pointer, typed index...]`. The old records lack the first two.
     fn gep(&mut self, code: u64, operands: &mut Operands<'_>) -> Result<()> {
-        const GEP_INBOUNDS: u64 = 1 << 0;
-        // A level of nesting takes one or two operands, so this bound refuses no valid record.
+        // This only bounds the work. An index takes at most two operands, and a few others come first, so dividing
+        // by four refuses no record that is within the limit.
         limits::NESTING.check(operands.rest.len() / 4)?;
         let mut inbounds = code == code::INST_INBOUNDS_GEP_OLD;
         let mut source = None;
@@ -308,6 +308,7 @@ impl Body<'_, '_> {
         let fast = if flags & CALL_FMF != 0 { opcodes::fast_math(operands.take()?) } else { FastMath::NONE };
         let signature = if flags & CALL_EXPLICIT_TYPE != 0 { Some(operands.take()?) } else { None };
 
+        // The call of an annotation is dropped. It has no result, so no value number is lost.
         let callee_number = self.value_number(operands.peek()?);
         if let Some(Slot::Annotation) = self.reader.values.get(callee_number as usize) {
             return Ok(());

@@ -9,6 +9,8 @@ const OBO_NO_UNSIGNED_WRAP: u64 = 1 << 0;
 const OBO_NO_SIGNED_WRAP: u64 = 1 << 1;
 /// The flag of a division or a right shift.
 const PEO_EXACT: u64 = 1 << 0;
+/// The flag of a `getelementptr`.
+pub(super) const GEP_INBOUNDS: u64 = 1 << 0;
 
 const UNOP_FNEG: u64 = 0;
 /// The predicates of `fcmp` are numbered from 0, and those of `icmp` from here.

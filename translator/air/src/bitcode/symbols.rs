@@ -236,7 +236,9 @@ fn parameters(reader: &mut Reader<'_>, types: &[u64], attributes: u64) -> Result
         params.push(if reader.types.is_metadata(ty) { None } else { Some(Param::new(reader.ty(ty)?)) });
     }
     for group in reader.attributes.groups_of(attributes) {
-        let index = usize::try_from(group.position.wrapping_sub(1)).unwrap_or(usize::MAX);
+        // Position 0 is the result, and the function itself has a position beyond every parameter.
+        let Ok(position @ 1..) = usize::try_from(group.position) else { continue };
+        let index = position - 1;
         let Some(Some(param)) = params.get_mut(index) else { continue };
         param.no_alias |= group.no_alias;
         if group.by_value {

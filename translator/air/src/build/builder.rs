@@ -138,14 +138,9 @@ impl Builder {
     pub fn aggregate(&mut self, ty: TypeId, members: Vec<ConstId>) -> Result<ConstId> {
         self.count_operands(members.len())?;
         let Module { types, constants, .. } = &self.module;
-        let is_aggregate = matches!(types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. });
-        let fits = |(index, &member)| {
-            types.member(ty, index as u64).is_some_and(|(expected, _)| constants[member].ty == expected)
-        };
-        ensure!(
-            is_aggregate && types.member_count(ty) == members.len() as u64 && members.iter().enumerate().all(fits),
-            "the members of a constant do not fit its type"
-        );
+        let member_types = members.iter().map(|&member| constants[member].ty);
+        ensure!(types.has_members(ty, member_types), "the members of a constant do not fit its type");
+
         let all = |kind: ConstantKind| members.iter().all(|&member| constants[member].kind == kind);
         let kind = if members.iter().all(|&member| self.is_zero(member)) {
             ConstantKind::Zero
@@ -173,7 +168,8 @@ impl Builder {
         }
     }
 
-    /// A constant expression, or its operand if it does nothing but change the pointee type.
+    /// A constant expression, or its operand if it does nothing but change the pointee type: a bitcast to the same
+    /// type, or a `getelementptr` whose indices are all zero.
     pub fn expression(&mut self, op: Op, ty: TypeId, operands: Vec<ConstId>) -> Result<ConstId> {
         if let [first, rest @ ..] = &operands[..]
             && self.module.constants[*first].ty == ty

@@ -34,24 +34,24 @@ impl<'a> File<'a> {
     }
 
     /// The bytes of a module, if they are within the limit.
-    pub fn read_module(self, place: Place) -> Result<Vec<u8>> {
-        limits::MODULE_BYTES.check(place.size)?;
-        self.read(place.offset, place.size)
+    pub fn read_module(self, extent: Extent) -> Result<Vec<u8>> {
+        limits::MODULE_BYTES.check(extent.size)?;
+        self.read(extent.offset, extent.size)
     }
 
-    pub fn whole(self) -> Place {
-        Place { offset: 0, size: self.size }
+    pub fn whole(self) -> Extent {
+        Extent { offset: 0, size: self.size }
     }
 }
 
 /// Where something lies in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Extent {
     pub offset: u64,
     pub size: u64,
 }
 
-impl Place {
+impl Extent {
     pub fn end(self) -> u64 {
         self.offset + self.size
     }

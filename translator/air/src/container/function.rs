@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::file::Place;
+use super::file::Extent;
 use crate::entry::FunctionKind;
 
 /// A function of a [`Library`](super::Library).
@@ -16,12 +16,12 @@ pub struct Function {
     pub(super) library: u32,
     pub(super) hash: Option<[u8; 32]>,
     /// Where its module lies; `None` if the list does not say, or the file is a single module.
-    pub(super) place: Option<Place>,
+    pub(super) extent: Option<Extent>,
 }
 
 impl Function {
     pub(super) fn new(symbol: String, kind: Option<FunctionKind>) -> Self {
-        Self { symbol_length: symbol.len(), name: symbol, kind, version: None, library: 0, hash: None, place: None }
+        Self { symbol_length: symbol.len(), name: symbol, kind, version: None, library: 0, hash: None, extent: None }
     }
 
     /// A name that no other function of the file has. It is the symbol, with `#2`, `#3` and so on

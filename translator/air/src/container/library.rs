@@ -73,12 +73,12 @@ impl<S: Source> Library<S> {
     /// The stored module of one of this library's functions, with its hash checked; the whole file,
     /// if that is a single module.
     pub fn bytes(&self, function: &Function) -> Result<Vec<u8>> {
-        let place = match function.place {
-            Some(place) => place,
+        let extent = match function.extent {
+            Some(extent) => extent,
             None if self.is_single_module() => self.file().whole(),
             None => return Err(Error::invalid("the library is damaged: it does not say where the module is")),
         };
-        let bytes = self.file().read_module(place)?;
+        let bytes = self.file().read_module(extent)?;
         let intact = function.hash.is_none_or(|hash| hash[..] == Sha256::digest(&bytes)[..]);
         ensure!(intact, "the library is damaged: the module does not have the SHA-256 that is listed for it");
         Ok(bytes)

@@ -14,7 +14,7 @@
 use airlift_abi::Stage;
 use memchr::memmem::Finder;
 
-use super::file::{File, Place};
+use super::file::{Extent, File};
 use super::function::Function;
 use crate::entry::FunctionKind;
 use crate::error::{Error, Result, ensure};
@@ -45,8 +45,8 @@ fn u64_at(bytes: &[u8], offset: usize) -> Option<u64> {
 
 /// A library's header, with offsets from the start of the file.
 struct Header {
-    list: Place,
-    bitcode: Place,
+    list: Extent,
+    bitcode: Extent,
     end: u64,
 }
 
@@ -62,7 +62,7 @@ impl Header {
             let offset = u64_at(bytes, at)?;
             let size = u64_at(bytes, at + size_of::<u64>())?;
             let is_inside = offset >= HEADER_BYTES && offset.checked_add(size)? <= library_size;
-            is_inside.then(|| Place { offset: start + offset, size })
+            is_inside.then(|| Extent { offset: start + offset, size })
         };
         let mut list = section(LIST_SECTION_AT)?;
         // The stated size leaves out the count.
@@ -160,7 +160,7 @@ fn take_record<'a>(records: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
 }
 
 /// Only a missing name fails the whole list. With a name, a damaged function can fail by itself when it is loaded.
-fn read_entry(mut records: &[u8], bitcode: Place) -> Option<Function> {
+fn read_entry(mut records: &[u8], bitcode: Extent) -> Option<Function> {
     // `OFFT` has an offset into each section of metadata, and then the one into the bitcode.
     const BITCODE_OFFSET_AT: usize = 16;
     let mut name = None;
@@ -186,23 +186,23 @@ fn read_entry(mut records: &[u8], bitcode: Place) -> Option<Function> {
     if let Some(offset) = offset
         && offset.checked_add(size).is_some_and(|end| end <= bitcode.size)
     {
-        function.place = Some(Place { offset: bitcode.offset + offset, size });
+        function.extent = Some(Extent { offset: bitcode.offset + offset, size });
     }
     Some(function)
 }
 
 /// Without `MDSZ`, a module ends where the next begins, or with the section.
 fn infer_sizes(functions: &mut [Function], bitcode_end: u64) {
-    let mut places: Vec<&mut Place> = functions.iter_mut().filter_map(|function| function.place.as_mut()).collect();
-    if places.iter().all(|place| place.size > 0) {
+    let mut extents: Vec<&mut Extent> = functions.iter_mut().filter_map(|function| function.extent.as_mut()).collect();
+    if extents.iter().all(|extent| extent.size > 0) {
         return;
     }
-    let mut starts: Vec<u64> = places.iter().map(|place| place.offset).collect();
+    let mut starts: Vec<u64> = extents.iter().map(|extent| extent.offset).collect();
     starts.sort_unstable();
-    for place in places.iter_mut().filter(|place| place.size == 0) {
-        let next = starts.partition_point(|&start| start <= place.offset);
+    for extent in extents.iter_mut().filter(|extent| extent.size == 0) {
+        let next = starts.partition_point(|&start| start <= extent.offset);
         let end = starts.get(next).copied().unwrap_or(bitcode_end);
-        place.size = end - place.offset;
+        extent.size = end - extent.offset;
     }
 }
 

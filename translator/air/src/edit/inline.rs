@@ -175,7 +175,8 @@ impl Inliner<'_> {
     /// `call` is the copy of the call's instruction, if it has one.
     fn call(&mut self, callee: FuncId, args: &[Value], block: BlockId, call: Option<InstId>) -> BlockId {
         let params = &self.module.functions[callee].params;
-        let args: Vec<Value> = args.iter().zip(params).map(|(&arg, param)| self.pass(arg, param, block)).collect();
+        let args: Vec<Value> =
+            args.iter().zip(params).map(|(&arg, param)| self.pass_argument(arg, param, block)).collect();
         let returns = self.copy_body(callee, &args, block);
         let after = self.out.blocks.push(Block::default());
         for exit in &returns {
@@ -193,7 +194,7 @@ impl Inliner<'_> {
     }
 
     /// What the callee sees of an argument: the argument itself, or for `byval` a copy made at the end of `block`.
-    fn pass(&mut self, arg: Value, param: &Param, block: BlockId) -> Value {
+    fn pass_argument(&mut self, arg: Value, param: &Param, block: BlockId) -> Value {
         let Some(ty) = param.by_value else { return arg };
         let natural_align = self.module.types.layout(ty).align.min(MAX_NATURAL_ALIGN) as u32;
         let align = param.by_value_align.max(natural_align);

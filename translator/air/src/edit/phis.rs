@@ -36,8 +36,15 @@ pub fn prune_phis(function: &mut Function) -> Graph {
             for &from in predecessors {
                 wanted_by[from] = Some(id);
             }
-            let inputs = blocks.iter().copied().zip(args.iter().copied());
-            (*blocks, *args) = inputs.filter(|(from, _)| wanted_by[from.index()].take() == Some(id)).unzip();
+            let old_blocks = std::mem::take(blocks);
+            let old_args = std::mem::take(args);
+            for (from, value) in old_blocks.into_iter().zip(old_args) {
+                // Taking the mark also drops a second entry for the same predecessor.
+                if wanted_by[from.index()].take() == Some(id) {
+                    blocks.push(from);
+                    args.push(value);
+                }
+            }
         }
     }
     graph

@@ -17,7 +17,24 @@ pub fn has_effect(module: &Module, inst: &Inst) -> bool {
     match inst.op {
         Op::Store { .. } => true,
         Op::Call(callee) => module.functions[callee].intrinsic.is_none_or(|intrinsic| intrinsic.has_effect()),
-        _ => false,
+        // Even a volatile load has none: a shader has no memory that reading changes.
+        Op::Load { .. } => false,
+        Op::Binary(..)
+        | Op::FNeg
+        | Op::ICmp(_)
+        | Op::FCmp(_)
+        | Op::Cast(_)
+        | Op::Select
+        | Op::Freeze
+        | Op::Phi(_)
+        | Op::Alloca { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Gep { .. }
+        | Op::ExtractElement
+        | Op::InsertElement
+        | Op::ShuffleVector(_)
+        | Op::ExtractValue(_)
+        | Op::InsertValue(_) => false,
     }
 }
 
@@ -62,7 +79,7 @@ pub fn remove_dead_code(function: &mut Function, is_root: impl Fn(&Inst) -> bool
     }
 }
 
-/// Keeps the reachable blocks, and appends each whose only way in is a jump to the block that jumps.
+/// Keeps the reachable blocks. A block whose only way in is a jump is appended to the block that jumps there.
 /// Returns the new block for each old one. Terminators and phis still name the old ones.
 fn merge_chains(function: &mut Function, graph: &Graph, replacements: &mut Replacements) -> Vec<BlockId> {
     let mut new_blocks = vec![BlockId::ENTRY; graph.len()];

@@ -58,7 +58,8 @@ impl<'a> Decoder<'a> {
         } else if let Some(role) = stage_role::decode(role_name, values, &mut keys, &name)? {
             Role::Stage(role)
         } else {
-            // Such an argument is refused by its role, and so is every use of such a member. So its keys may stay.
+            // An argument with an unknown role is refused later, as is every use of a member with one. So its keys
+            // need no check.
             let role = Role::Other(self.text(Some(role_name))?);
             return Ok(Argument { name, type_name, role, gate });
         };
@@ -67,8 +68,8 @@ impl<'a> Decoder<'a> {
             // A buffer has taken its sizes.
             Role::Buffer(_) | Role::Threadgroup(_) => {}
             Role::Texture(_) | Role::Sampler(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => {
-                keys.size("air.arg_type_size")?;
-                keys.size("air.arg_type_align_size")?;
+                keys.ignore_number("air.arg_type_size")?;
+                keys.ignore_number("air.arg_type_align_size")?;
             }
         }
         texture::check_type_name(&role, &type_name)?;
@@ -109,7 +110,7 @@ impl<'a> Decoder<'a> {
                 let (element, count) = types.elements(ty);
                 matches!(element, TypeId::I16 | TypeId::I32) && count <= builtin.dimensions()
             }
-            // The first is checked once the stage is known, and the second is refused whatever its type.
+            // A stage's role is checked once the stage is known, and an unknown role is refused whatever its type.
             Role::Stage(_) | Role::Other(_) => true,
         }
     }
@@ -190,7 +191,8 @@ fn buffer_access(keys: &mut Keys<'_>) -> Result<Access> {
     })
 }
 
-/// Sampling includes reading. No texture is both sampled and written, so such a key stays, and is refused.
+/// Sampling includes reading. No texture is both sampled and written, so a key that writes is left for
+/// [`Keys::finish`] to refuse.
 fn texture_access(keys: &mut Keys<'_>) -> Result<Access> {
     if keys.flag("air.sample")? {
         keys.ignore_flags(&["air.read"])?;

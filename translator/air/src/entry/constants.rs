@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::node::Node;
+use crate::attributes::FUNCTION_CONSTANT_INFIX;
 use crate::error::{Error, Result};
-use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module, Type};
+use crate::ir::{FUNCTION_CONSTANT_SECTION, GlobalId, Module};
 use crate::limits;
 
 /// A value that is given when a pipeline is made.
@@ -51,8 +52,7 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
     for constant in &constants {
         limits::CONSTANT_INDICES.check(u64::from(constant.index) + 1)?;
         let (element, count) = module.types.elements(module.globals[constant.global].ty);
-        let is_number = matches!(module.types[element], Type::Int(_)) || module.types.is_float(element);
-        if !is_number || count > 4 {
+        if !module.types.is_number(element) || count > 4 {
             let index = constant.index;
             return Err(Error::unsupported(format_args!("function constant {index}, not a scalar or a short vector,")));
         }
@@ -63,7 +63,7 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
 
 /// The symbol is `<name>.MTL_FC_INIT_<index>_<type>`, with name and type mangled as in C++.
 fn from_symbol(global: GlobalId, symbol: &str) -> Option<FunctionConstant> {
-    let (name, rest) = symbol.rsplit_once(".MTL_FC_INIT_")?;
+    let (name, rest) = symbol.rsplit_once(FUNCTION_CONSTANT_INFIX)?;
     let (index, ty) = rest.split_once('_').unwrap_or((rest, ""));
     let name = demangle_name(name).unwrap_or(name).to_owned();
     Some(FunctionConstant {

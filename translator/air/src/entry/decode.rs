@@ -6,11 +6,11 @@ use airlift_abi::Stage;
 
 use super::argument::Decoder;
 use super::entry_point::Entry;
-use super::keys::{ANNOTATION, Keys};
+use super::keys::{ANNOTATION, Keys, annotation_values};
 use super::kind::FunctionKind;
 use super::node::Node;
 use super::role::Argument;
-use super::{code, constants, stage, surroundings};
+use super::{code_checks, constants, module_checks, stage};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, MdOperand, Module, TypeId};
 use crate::{limits, suggest};
@@ -66,8 +66,8 @@ impl Entry {
         let entry = Self { function, stage, inputs, outputs, constants, max_threads, early_tests };
 
         stage::check(module, &entry)?;
-        surroundings::check(module, function)?;
-        code::check(module, function)?;
+        module_checks::check(module, function)?;
+        code_checks::check(module, function)?;
         Ok(entry)
     }
 }
@@ -139,17 +139,17 @@ fn outputs<'a>(decoder: &mut Decoder<'a>, nodes: Vec<Node<'a>>) -> Result<Vec<Ar
 fn attribute_keys(mut rest: Node<'_>) -> Result<Keys<'_>> {
     let mut keys = Keys::default();
     while let Some(first) = rest.operands.first() {
-        let values = match rest.string(0) {
-            Some(ANNOTATION) => usize::from(rest.string(1).is_some()),
+        let value_count = match rest.string(0) {
+            Some(ANNOTATION) => annotation_values(rest.skip(1)),
             Some(_) => rest.skip(1).leading_constants(),
             None => 0,
         };
         if let Some(node) = rest.node(0) {
             keys.add(node)?;
         } else if *first != MdOperand::Null {
-            keys.add(rest.first(1 + values))?;
+            keys.add(rest.first(1 + value_count))?;
         }
-        rest = rest.skip(1 + values);
+        rest = rest.skip(1 + value_count);
     }
     Ok(keys)
 }
@@ -161,7 +161,7 @@ fn early_tests(stage: Stage, attributes: &mut Keys<'_>) -> Result<bool> {
             let prefixed = attributes.flag("air.early_fragment_tests")?;
             Ok(bare || prefixed)
         }
-        // The key stays, and is refused.
+        // The key is left for `Keys::finish` to refuse.
         Stage::Kernel | Stage::Vertex => Ok(false),
     }
 }

@@ -6,7 +6,7 @@
 //! !{!"air.buffer", !"air.location_index", i32 5, i32 1, !"air.arg_name", !"out"}
 //! ```
 //!
-//! A decoder takes the keys that it models, and [`Keys::finish`] refuses the others, so none can be overlooked.
+//! A decoder takes the keys that it models, and [`Keys::finish`] refuses those that stay, so none can be overlooked.
 
 use super::node::Node;
 use crate::error::{Error, Result};
@@ -101,6 +101,12 @@ impl<'a> Keys<'a> {
         }
     }
 
+    /// Takes a key like [`Self::size`], where its number means nothing for the role at hand.
+    pub fn ignore_number(&mut self, name: &str) -> Result<()> {
+        self.size(name)?;
+        Ok(())
+    }
+
     pub fn number(&mut self, name: &str) -> Result<Option<u32>> {
         self.value(name, |values| values.number(0))
     }
@@ -112,11 +118,11 @@ impl<'a> Keys<'a> {
     /// The one value of a key. `null` counts as none, and anything else that `read` does not take is refused.
     fn value<T>(&mut self, name: &str, read: impl FnOnce(Node<'a>) -> Option<T>) -> Result<Option<T>> {
         let Some(values) = self.take(name, 1)? else { return Ok(None) };
-        let value = read(values);
-        if value.is_none() && values.operands != [MdOperand::Null] {
-            values.at_most(0, name)?;
+        match (read(values), values.operands) {
+            (Some(value), _) => Ok(Some(value)),
+            (None, [] | [MdOperand::Null]) => Ok(None),
+            (None, [other, ..]) => Err(values.unexpected(other, name)),
         }
-        Ok(value)
     }
 
     /// Refuses any key that is left, unless it is ignored and has only its own values after it.
@@ -136,10 +142,15 @@ pub(super) fn values_of_ignored(key: &str, following: Node<'_>) -> Option<usize>
     }
     Some(match key {
         "air.arg_unused" => 0,
-        ANNOTATION => usize::from(following.string(0).is_some()),
+        ANNOTATION => annotation_values(following),
         // The others have at most a number for each dimension.
         _ => following.leading_constants().min(3),
     })
+}
+
+/// How many of the operands after an [`ANNOTATION`] are its values: only its text, if it has one.
+pub(super) fn annotation_values(following: Node<'_>) -> usize {
+    if following.string(0).is_some() { 1 } else { 0 }
 }
 
 /// The error for a key that nothing models.

@@ -3,13 +3,15 @@
 //! Decoding one also refuses whatever else in its module is neither modelled nor [ignored](crate::ignored).
 
 mod argument;
-mod code;
+mod code_checks;
 mod constants;
 mod decode;
 mod entry_point;
 mod keys;
 mod kind;
+mod loop_allocas;
 mod members;
+mod module_checks;
 mod node;
 mod operands;
 mod reach;
@@ -18,7 +20,6 @@ mod role;
 mod sampler;
 mod stage;
 mod stage_role;
-mod surroundings;
 mod texture;
 
 pub use constants::FunctionConstant;

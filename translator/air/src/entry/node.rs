@@ -82,20 +82,27 @@ impl<'a> Node<'a> {
     /// The first value of a key that gives a size or a bound, on which no result depends. So `null`, or a constant
     /// that is no number, counts as none. A string or a node might be a qualifier, and is refused.
     pub fn size(self, key: &str) -> Result<Option<u32>> {
-        if self.string(0).is_some() || self.node(0).is_some() {
-            self.at_most(0, key)?;
+        match self.operands.first() {
+            Some(operand @ (MdOperand::String(_) | MdOperand::Node(_))) => Err(self.unexpected(operand, key)),
+            Some(MdOperand::Const(_) | MdOperand::Null) | None => Ok(self.number(0)),
         }
-        Ok(self.number(0))
     }
 
     /// Refuses any operand after the first `count`. They follow `key`.
     pub fn at_most(self, count: usize, key: &str) -> Result<Self> {
-        let surplus = match self.operands.get(count) {
-            None => return Ok(self),
-            Some(MdOperand::String(text)) => format!("`{}`", text.escape_debug()),
-            Some(&MdOperand::Const(id)) => format!("`{}`", print::constant(self.module, id)),
-            Some(MdOperand::Node(_) | MdOperand::Null) => "one more operand".to_owned(),
+        match self.operands.get(count) {
+            Some(surplus) => Err(self.unexpected(surplus, key)),
+            None => Ok(self),
+        }
+    }
+
+    /// The refusal of an operand that does not belong after `key`.
+    pub fn unexpected(self, operand: &MdOperand, key: &str) -> Error {
+        let operand = match operand {
+            MdOperand::String(text) => format!("`{}`", text.escape_debug()),
+            &MdOperand::Const(id) => format!("`{}`", print::constant(self.module, id)),
+            MdOperand::Node(_) | MdOperand::Null => "one more operand".to_owned(),
         };
-        Err(Error::unsupported(format_args!("{surplus} after `{key}`")))
+        Error::unsupported(format_args!("{operand} after `{key}`"))
     }
 }

@@ -71,7 +71,8 @@ pub struct Resource {
 }
 
 impl Resource {
-    /// Whether a texture or sampler parameter of this type is the address of an array of handles.
+    /// Whether a texture or sampler parameter of this type is the address of an array of handles, and no handle
+    /// itself. A handle is a pointer too, but never one into thread memory.
     pub fn is_behind(self, ty: &Type) -> bool {
         matches!(ty, Type::Pointer(space) if self.count > 1 || *space == AddressSpace::THREAD)
     }

@@ -120,8 +120,9 @@ impl Fields {
             1 => Ok(AddressMode::ClampToEdge),
             2 => Ok(AddressMode::Repeat),
             3 => Ok(AddressMode::MirroredRepeat),
-            // Apple writes no 4, but stored cases have it for the border colour. In those, a 0 on another axis stands
-            // for `clamp_to_zero` whatever the colour, so the two together are refused.
+            // Apple writes no 4, but the test cases that users have stored with airdiff have it for the border colour.
+            // In those, a 0 on another axis stands for `clamp_to_zero` whatever the colour, so the two together are
+            // refused.
             4 if !numbers.contains(&0) => Ok(AddressMode::ClampToBorder),
             _ => Err(refusal(format_args!("address mode {number}"))),
         };

@@ -88,7 +88,8 @@ fn varying(name: &str, values: Node<'_>, keys: &mut Keys<'_>, source_name: &str)
 
 /// `air.render_target, index, blend source`
 fn colour(name: &str, values: Node<'_>, keys: &mut Keys<'_>) -> Result<StageRole> {
-    keys.size("air.raster_order_group")?;
+    // Fragments reach an attachment in primitive order, whatever its group.
+    keys.ignore_number("air.raster_order_group")?;
     let has_source = without_link(values).at_most(2, name)?.operands.len() == 2;
     let source = if has_source {
         values.number(1).ok_or_else(|| Error::unsupported("a blend source that is not a literal"))?
@@ -143,9 +144,7 @@ fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
                 return Ok(promise);
             }
         }
-        SystemValue::ClipDistance => {
-            keys.size("air.clip_distance_array_size")?;
-        }
+        SystemValue::ClipDistance => keys.ignore_number("air.clip_distance_array_size")?,
         SystemValue::RenderTargetArrayIndex
         | SystemValue::ViewportArrayIndex
         | SystemValue::PrimitiveId

@@ -105,69 +105,70 @@ impl TextureName {
         let kind = self.kind;
         // A cube is sampled in a direction.
         let axes = if kind.is_cube() { 3 } else { kind.axes() };
-        let mut at = TextureOperands { sampler: Some(params.pointer()?), ..TextureOperands::default() };
+        let mut positions = TextureOperands { sampler: Some(params.pointer()?), ..TextureOperands::default() };
         if self.depth {
-            at.depth_format = Some(params.integers(1)?);
+            positions.depth_format = Some(params.integers(1)?);
         }
-        at.coordinate = Some(params.floats(axes)?);
+        positions.coordinate = Some(params.floats(axes)?);
         if kind.is_array() {
-            at.layer = Some(params.integers(1)?);
+            positions.layer = Some(params.integers(1)?);
         }
         if self.compares {
-            at.reference = Some(params.floats(1)?);
+            positions.reference = Some(params.floats(1)?);
         }
         if self.has_gradients {
-            at.gradients = Some(params.floats(axes)?);
+            positions.gradients = Some(params.floats(axes)?);
             params.floats(axes)?;
-            at.min_level = params.floats(1);
+            positions.min_level = params.floats(1);
         }
         if !kind.is_cube() {
-            at.use_offset = Some(params.flag()?);
-            at.offset = Some(params.integers(axes)?);
+            positions.use_offset = Some(params.flag()?);
+            positions.offset = Some(params.integers(axes)?);
         }
         if self.op == TextureOp::Gather && !self.depth {
-            at.channel = Some(params.integers(1)?);
+            positions.channel = Some(params.integers(1)?);
         } else if self.op == TextureOp::Sample && !self.has_gradients {
-            at.explicit = Some(params.flag()?);
-            at.level = Some(params.floats(1)?);
-            at.min_level = params.floats(1);
+            positions.explicit = Some(params.flag()?);
+            positions.level = Some(params.floats(1)?);
+            positions.min_level = params.floats(1);
         }
-        Some(at)
+        Some(positions)
     }
 
     /// The operands of a read or a write.
     fn texel_operands(&self, params: &mut Params<'_>) -> Option<TextureOperands> {
         let kind = self.kind;
-        let mut at = TextureOperands::default();
+        let mut positions = TextureOperands::default();
         if self.op == TextureOp::Read {
-            at.read_sampler = params.pointer();
+            positions.read_sampler = params.pointer();
         }
         if self.depth {
-            at.depth_format = params.integers(1);
+            positions.depth_format = params.integers(1);
         }
-        at.coordinate = Some(params.integers(kind.axes())?);
+        positions.coordinate = Some(params.integers(kind.axes())?);
         if kind.is_cube() {
-            at.face = Some(params.integers(1)?);
+            positions.face = Some(params.integers(1)?);
         }
         if kind.is_array() {
-            at.layer = Some(params.integers(1)?);
+            positions.layer = Some(params.integers(1)?);
         }
         let has_level = kind != TextureKind::Buffer;
+        // A read that has a sampler ends with its level or sample, if any, and its access. An offset may come first.
+        let closing_operands = if has_level { 2 } else { 1 };
         if self.op == TextureOp::Write {
             let count = if self.depth { 1 } else { 4 };
             let component = self.component?;
-            at.texel = Some(params.take(count, |element| is_component(element, component))?);
-        } else if at.read_sampler.is_some() && params.left() > 1 + usize::from(has_level) {
-            // More is left than the level and the access.
-            at.offset = Some(params.integers(kind.axes())?);
+            positions.texel = Some(params.take(count, |element| is_component(element, component))?);
+        } else if positions.read_sampler.is_some() && params.left() > closing_operands {
+            positions.offset = Some(params.integers(kind.axes())?);
         }
         if kind.is_multisample() {
-            at.sample = Some(params.integers(1)?);
+            positions.sample = Some(params.integers(1)?);
         } else if has_level && (kind.axes() > 1 || params.left() > 1) {
             // In one dimension the level may be absent, and then the last integer is the access.
-            at.level = Some(params.integers(1)?);
+            positions.level = Some(params.integers(1)?);
         }
-        Some(at)
+        Some(positions)
     }
 }
 

@@ -118,14 +118,14 @@ keywords! {
 }
 
 keywords! {
-    /// A comparison of integers or pointers.
+    /// A comparison of integers or pointers. The order is that of bitcode, whose reader relies on it.
     IntPredicate {
         Eq "eq", Ne "ne", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule", Sgt "sgt", Sge "sge", Slt "slt", Sle "sle",
     }
 }
 
 keywords! {
-    /// A comparison of floats.
+    /// A comparison of floats. The order is that of bitcode, whose reader relies on it.
     FloatPredicate {
         False "false", Oeq "oeq", Ogt "ogt", Oge "oge", Olt "olt", Ole "ole", One "one", Ord "ord",
         Uno "uno", Ueq "ueq", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule", Une "une", True "true",
@@ -133,7 +133,7 @@ keywords! {
 }
 
 keywords! {
-    /// A conversion to the instruction's type.
+    /// A conversion to the instruction's type. The order is that of bitcode, whose reader relies on it.
     CastOp {
         Trunc "trunc", ZExt "zext", SExt "sext", FpToUi "fptoui", FpToSi "fptosi", UiToFp "uitofp",
         SiToFp "sitofp", FpTrunc "fptrunc", FpExt "fpext", PtrToInt "ptrtoint", IntToPtr "inttoptr",
@@ -182,7 +182,7 @@ flags! {
 }
 
 flags! {
-    /// What a float operation may do beyond IEEE 754.
+    /// What a float operation may do beyond IEEE 754. Bits 1 to 6 are those of bitcode, whose reader relies on that.
     FastMath {
         REASSOC 0 "reassoc", NNAN 1 "nnan", NINF 2 "ninf", NSZ 3 "nsz",
         ARCP 4 "arcp", CONTRACT 5 "contract", AFN 6 "afn",

@@ -92,7 +92,8 @@ impl<'a> Parser<'a> {
         let start = self.lexer;
         let is_pointer = matches!(self.builder.module.types[ty], Type::Pointer(_));
         match self.lexer.advance() {
-            Token::Word(word @ ("true" | "false")) => self.builder.scalar(TypeId::I1, u64::from(word == "true")),
+            Token::Word("true") => self.builder.scalar(TypeId::I1, 1),
+            Token::Word("false") => self.builder.scalar(TypeId::I1, 0),
             Token::Word("null") if is_pointer => Ok(self.builder.module.zero(ty)),
             Token::Word("zeroinitializer") => Ok(self.builder.module.zero(ty)),
             Token::Word("undef") => self.builder.constant(ty, ConstantKind::Undef),

@@ -145,8 +145,9 @@ impl<'a> Parser<'a> {
 
     /// Runs a parser that may call itself, and bounds the stack that it takes.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        // A named type takes two levels for each level of the type.
         self.depth += 1;
+        // A named type takes two calls for each of its levels: one for the name, and one for the body. Two more are
+        // left for what stands around a type, and for the scalar inside it.
         limits::NESTING.check(self.depth.saturating_sub(2) / 2)?;
         let result = parse(self);
         self.depth -= 1;

@@ -46,7 +46,8 @@ impl<'a> Parser<'a> {
 
     /// A base type, and then any number of parameter lists and of `addrspace(N)*`.
     fn written_type(&mut self) -> Result<Written> {
-        // A struct may point to itself, so inside a definition a pointee must not be resolved.
+        // A struct may point to itself, so inside a definition a pointee must not be resolved. `void` stands in for
+        // it, until the loop below replaces it by the pointer.
         let mut ty =
             if self.in_type_definition && self.skip_pointee()? { TypeId::VOID } else { self.nested(Self::base_type)? };
         let mut is_function = false;

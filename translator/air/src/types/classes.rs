@@ -36,7 +36,7 @@ impl Classes<'_> {
     }
 
     pub fn numbers(self, ty: TypeId) -> bool {
-        self.ints(ty) || self.floats(ty)
+        self.0.is_number(self.element(ty))
     }
 
     /// The width of a scalar or of a vector's element.

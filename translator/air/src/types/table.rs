@@ -173,6 +173,19 @@ impl Types {
         matches!(self[id], Type::Half | Type::BFloat | Type::Float | Type::Double)
     }
 
+    /// Whether this is a scalar integer or float.
+    pub fn is_number(&self, id: TypeId) -> bool {
+        matches!(self[id], Type::Int(_)) || self.is_float(id)
+    }
+
+    /// Whether this is a vector, array or struct with members of just these types.
+    pub(crate) fn has_members(&self, id: TypeId, members: impl ExactSizeIterator<Item = TypeId>) -> bool {
+        let is_aggregate = matches!(self[id], Type::Vector(..) | Type::Array(..) | Type::Struct { .. });
+        is_aggregate
+            && self.member_count(id) == members.len() as u64
+            && members.zip(0..).all(|(ty, index)| self.member(id, index).is_some_and(|(expected, _)| expected == ty))
+    }
+
     /// How many members a vector, array or struct has; 0 for any other type.
     pub fn member_count(&self, id: TypeId) -> u64 {
         match &self[id] {

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use super::operations;
 use super::types::{fits_width, value_type};
 use crate::error::{Result, ensure};
-use crate::ir::{ConstId, Constant, ConstantKind, Module, Op, Type, TypeId, Value};
+use crate::ir::{ConstId, Constant, ConstantKind, Module, Op, Type, Value};
 use crate::{limits, print};
 
 /// The size of a constant with each shared operand written out.
@@ -49,13 +49,15 @@ pub(super) fn check_all(module: &Module) -> Result<()> {
 
 fn check(module: &Module, &Constant { ty, ref kind }: &Constant) -> Result<()> {
     let types = &module.types;
-    let is_number = matches!(types[ty], Type::Int(_)) || types.is_float(ty);
+    let is_number = types.is_number(ty);
     let fits = match kind {
         ConstantKind::Bits(bits) => is_number && types.scalar_bits(ty).is_some_and(|width| fits_width(*bits, width)),
         // The zero of a number is `Bits(0)`, so that each constant has one spelling.
         ConstantKind::Zero => !is_number,
         ConstantKind::Undef | ConstantKind::Poison => true,
-        ConstantKind::Aggregate(members) => members_fit(module, ty, members),
+        ConstantKind::Aggregate(members) => {
+            types.has_members(ty, members.iter().map(|&member| module.constants[member].ty))
+        }
         ConstantKind::Global(id) => {
             module.globals.get(*id).is_some_and(|global| types[ty] == Type::Pointer(global.space))
         }
@@ -72,15 +74,6 @@ fn check(module: &Module, &Constant { ty, ref kind }: &Constant) -> Result<()> {
     };
     ensure!(fits, "it does not fit its type");
     Ok(())
-}
-
-fn members_fit(module: &Module, ty: TypeId, members: &[ConstId]) -> bool {
-    let types = &module.types;
-    let fits = |(index, &member)| {
-        types.member(ty, index as u64).is_some_and(|(expected, _)| module.constants[member].ty == expected)
-    };
-    let is_scalar = types.scalar_bits(ty).is_some();
-    !is_scalar && types.member_count(ty) == members.len() as u64 && members.iter().enumerate().all(fits)
 }
 
 /// Whether an operation depends on control flow or on memory, so that no constant can have it.

@@ -75,6 +75,7 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         }
         (&Op::Gep { source, .. }, &[pointer, ref indices @ ..]) => {
             sized_type(module, source)?;
+            // The pointer and the first index, which steps over whole objects, are no part of the path.
             gep_path(module, source, args.get(2..).unwrap_or_default())?;
             pointer == ty && is.pointer(ty) && indices.iter().all(|&index| is.int(index))
         }
@@ -84,7 +85,8 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         }
         (Op::ShuffleVector(mask), &[a, b]) => {
             // The lanes of the second vector are numbered after those of the first.
-            let in_range = mask.iter().flatten().all(|&lane| lane / 2 < is.lanes(a));
+            let lanes_of_both = 2 * u64::from(is.lanes(a));
+            let in_range = mask.iter().flatten().all(|&lane| u64::from(lane) < lanes_of_both);
             a == b && is.vector(a) && in_range && module.types[ty] == Type::Vector(is.element(a), mask.len() as u32)
         }
         (Op::ExtractValue(path), &[aggregate]) => is.member(aggregate, path) == Some(ty),

@@ -1,36 +1,21 @@
-//! Refuses what the code of an entry point says that the IR holds, but that nothing after the reader models.
+//! Finds an `alloca` in a loop whose address may outlive its iteration.
+//!
+//! In LLVM each run of an `alloca` gives new memory, but after the reader each `alloca` is one object. The difference
+//! shows only if the address from one iteration is still at hand in a later one, which takes a phi or memory:
+//!
+//! ```text
+//! loop:
+//!   %cell = alloca i32
+//!   %previous = load ptr, ptr %slot   ; should differ from %cell
+//!   store ptr %cell, ptr %slot
+//! ```
+//!
+//! So this follows each such address. A use counts as keeping it, unless that use is known not to.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::operands;
-use crate::error::{Error, Result};
 use crate::intrinsic::{Intrinsic, RareOp};
-use crate::ir::{BlockId, CastOp, FuncId, Function, InstId, Module, Op, Value};
-
-/// Checks each function that the entry point or a static initialiser can reach.
-pub(super) fn check(module: &Module, entry: FuncId) -> Result<()> {
-    let mut work: Vec<FuncId> = module.static_initialisers().chain([entry]).collect();
-    let mut seen = EntitySet::new();
-    while let Some(id) = work.pop() {
-        if !seen.insert(id) {
-            continue;
-        }
-        let function = &module.functions[id];
-        for (_, inst) in function.instructions() {
-            let Op::Call(callee) = inst.op else { continue };
-            if module.functions[callee].is_defined() {
-                work.push(callee);
-            } else {
-                operands::check(module, function, &module.functions[callee], inst)?;
-            }
-        }
-        if has_alloca_that_outlives_a_round(module, function) {
-            let name = &function.name;
-            return Err(Error::unsupported(format_args!("an alloca in a loop whose address is kept (in `{name}`)")));
-        }
-    }
-    Ok(())
-}
+use crate::ir::{BlockId, CastOp, Function, InstId, Module, Op, Value};
 
 /// A use of the result of an instruction.
 #[derive(Clone, Copy)]
@@ -40,18 +25,7 @@ struct Use {
     position: usize,
 }
 
-/// In LLVM each run of an `alloca` gives new memory, but after the reader each `alloca` is one object. The difference
-/// shows only if the address from one round of a loop is still at hand in a later one, which takes a phi or memory:
-///
-/// ```text
-/// loop:
-///   %cell = alloca i32
-///   %previous = load ptr, ptr %slot   ; should differ from %cell
-///   store ptr %cell, ptr %slot
-/// ```
-///
-/// So this follows each such address, and takes any use that is not known to forget it for one that keeps it.
-fn has_alloca_that_outlives_a_round(module: &Module, function: &Function) -> bool {
+pub(super) fn may_outlive_an_iteration(module: &Module, function: &Function) -> bool {
     const STORE_POINTER: usize = 1;
     let is_alloca = |id: &InstId| matches!(function.insts[*id].op, Op::Alloca { .. });
     // Nearly every function has its allocas in the entry block, which is in no loop.
