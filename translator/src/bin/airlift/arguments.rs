@@ -166,6 +166,7 @@ impl PrintAfter {
     /// It lists the names in the help, and in the error for any other.
     fn parser() -> impl TypedValueParser<Value = Self> {
         let names = Pass::ALL.iter().map(|pass| pass.name()).chain(["all"]);
+        // `all` is the one name that gets here and is no pass.
         PossibleValuesParser::new(names).map(|name| name.parse().map_or(Self::All, Self::Pass))
     }
 }

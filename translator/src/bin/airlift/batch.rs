@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -16,7 +15,7 @@ use crate::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::output::{self, Pending};
 use crate::translate::{Translated, Translator};
-use crate::{input, names};
+use crate::{input, names, terminal};
 
 /// How many functions are translated before their lines are written, which bounds the memory for them.
 const FUNCTIONS_PER_ROUND: usize = 2048;
@@ -73,11 +72,11 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let mut report = Report::create(summary_path, arguments.emit_meta.as_deref())?;
     let count = jobs.len();
     for round in jobs.chunks(FUNCTIONS_PER_ROUND) {
-        show_progress(&format!("{} of {count}", report.done));
+        terminal::show_progress(&format!("{} of {count}", report.done));
         // Functions differ widely in cost, so each is a task that any thread may take.
         let outcomes: Result<Vec<_>> = threads
             .install(|| round.par_iter().with_max_len(1).map(|job| translate(&translator, job, folder)).collect());
-        show_progress("");
+        terminal::show_progress("");
         for outcome in outcomes? {
             report.add(&outcome)?;
         }
@@ -86,15 +85,15 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
 
     let seconds = start.elapsed().as_secs_f32();
     let verdict = translator.pass_message();
-    output::say(format_args!("wrote {count} of {count} to {} in {seconds:.1} s; {verdict}", folder.display()));
+    terminal::say(format_args!("wrote {count} of {count} to {} in {seconds:.1} s; {verdict}", folder.display()));
     Ok(())
 }
 
 /// Names a file for every function of the library, so that a function's file does not depend on what is selected.
 fn file_names<'a>(library: &'a Library<'a>) -> HashMap<&'a str, String> {
     let functions: Vec<&str> = library.functions().map(|function| function.name()).collect();
-    let files = names::file_names(functions.iter().copied());
-    functions.into_iter().zip(files).collect()
+    let stems = names::file_stems(functions.iter().copied());
+    functions.into_iter().zip(stems).map(|(function, stem)| (function, format!("{stem}.spv"))).collect()
 }
 
 /// Translates a function into its file. A refusal is an outcome; only a failure to write ends the run.
@@ -164,7 +163,7 @@ impl Report {
         if let Some(reason) = &line.reason {
             self.failed += 1;
             if self.failed <= MAX_PRINTED_FAILURES {
-                output::note(format_args!("{}: {reason}", line.entry));
+                terminal::note(format_args!("{}: {reason}", line.entry));
             }
         }
         Ok(())
@@ -177,19 +176,14 @@ impl Report {
             meta.finish()?;
         }
         if self.escalated > 0 {
-            output::note(format_args!("warning: a bug in airlift made {} functions take another tier", self.escalated));
+            terminal::note(format_args!(
+                "warning: a bug in airlift made {} functions take another tier",
+                self.escalated
+            ));
         }
         if self.failed > 0 {
             return Err(Error::Batch { failed: self.failed, count: self.done, summary: self.summary_path });
         }
         Ok(())
-    }
-}
-
-/// Replaces the last line of a terminal.
-fn show_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        const CLEAR_LINE: &str = "\r\x1b[K";
-        let _ = write!(io::stderr(), "{CLEAR_LINE}{text}");
     }
 }

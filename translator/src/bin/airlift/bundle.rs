@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::translate::{Translated, Translator};
-use crate::{input, names, output};
+use crate::{input, names, terminal};
 
 /// Writes nothing unless every function translates.
 pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
@@ -20,9 +20,8 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let source = fs::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
     let library = Library::open(&source).map_err(|source| Error::Library { path: path.into(), source })?;
     let functions = input::select(&library, arguments)?;
-    let files = names::file_names(functions.iter().map(|function| function.name()));
-    let stems: Vec<&str> = files.iter().map(|file| file.trim_end_matches(".spv")).collect();
-    Bundle::claim(folder, stems.iter().copied())?;
+    let stems = names::file_stems(functions.iter().map(|function| function.name()));
+    Bundle::claim(folder, stems.iter().map(String::as_str))?;
 
     let translate = |&function| translator.translate(function).map_err(|why| input::refused(arguments, function, why));
     let results: Vec<_> = arguments.thread_pool()?.install(|| functions.par_iter().map(translate).collect());
@@ -30,10 +29,10 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let translations = results.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut bundle = Bundle::create(folder, &source, translator.profile(), airlift::VERSION)?;
-    for ((function, stem), Translated { shader, .. }) in functions.iter().zip(stems).zip(translations) {
+    for ((function, stem), Translated { shader, .. }) in functions.iter().zip(&stems).zip(translations) {
         bundle.add(function.name(), stem, &shader.spirv, &shader.reflection)?;
     }
     bundle.finish()?;
-    output::say(format_args!("bundled {} in {}; {}", functions.len(), folder.display(), translator.pass_message()));
+    terminal::say(format_args!("bundled {} in {}; {}", functions.len(), folder.display(), translator.pass_message()));
     Ok(())
 }

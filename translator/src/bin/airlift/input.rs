@@ -9,7 +9,7 @@ use airlift::{Function, Library};
 
 use crate::arguments::{Arguments, StageOption};
 use crate::error::{Error, Refusal, Result};
-use crate::output;
+use crate::terminal;
 
 /// A pipe cannot be read in parts, so all of it is held in memory.
 const MAX_PIPE_BYTES: u64 = 1 << 30;
@@ -93,7 +93,7 @@ pub fn select_one<'a>(library: &'a Library<'a>, arguments: &Arguments) -> Result
     }
     let first_of = |stage| functions.iter().copied().find(|function| function.stage() == Some(stage));
     let chosen = [Stage::Vertex, Stage::Fragment, Stage::Kernel].into_iter().find_map(first_of).unwrap_or(first);
-    output::note(format_args!("warning: taking {}, one of {count} functions; --entry names another", chosen.name()));
+    terminal::note(format_args!("warning: taking {}, one of {count} functions; --entry names another", chosen.name()));
     Ok(chosen)
 }
 

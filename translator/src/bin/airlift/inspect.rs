@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::input;
-use crate::output::printable;
+use crate::terminal::printable;
 
 pub fn list(arguments: &Arguments) -> Result<()> {
     let library = input::open(arguments.input())?;

@@ -14,6 +14,7 @@ mod passthrough;
 mod print_after;
 mod repro;
 mod single;
+mod terminal;
 mod translate;
 
 use std::io::{self, Write};
@@ -53,7 +54,8 @@ fn run(arguments: &Arguments) -> Result<()> {
         inspect::print(arguments)
     } else if let Some(passes) = arguments.print_after {
         print_after::run(arguments, passes)?;
-        if arguments.output.is_some() || arguments.emit_meta.is_some() { single::run(arguments) } else { Ok(()) }
+        let names_a_file = arguments.output.is_some() || arguments.emit_meta.is_some();
+        if names_a_file { single::run(arguments) } else { Ok(()) }
     } else if let Some(folder) = &arguments.bundle {
         bundle::run(arguments, folder)
     } else if let Some(folder) = &arguments.out_dir {
@@ -65,6 +67,6 @@ fn run(arguments: &Arguments) -> Result<()> {
 
 /// Reports a failure with the word and the exit status that scripts written for metal2vulkan look for.
 fn fall_back(reason: &str) -> ExitCode {
-    output::note(format_args!("FALLBACK ({reason})"));
+    terminal::note(format_args!("FALLBACK ({reason})"));
     ExitCode::from(2)
 }

@@ -5,22 +5,22 @@ use std::collections::HashMap;
 /// Leaves room for a number and the extension within the 255 bytes of common file systems.
 const LONGEST_STEM: usize = 200;
 
-/// A file name for each function. None leaves its folder, is hidden or means a device on Windows,
+/// The stem of a file name for each function. None leaves its folder, is hidden or means a device on Windows,
 /// and no two differ in case alone.
-pub fn file_names<'a>(functions: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+pub fn file_stems<'a>(functions: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut uses: HashMap<String, u32> = HashMap::new();
-    let mut files = Vec::new();
+    let mut stems = Vec::new();
     for function in functions {
-        let stem = stem(function);
+        let stem = portable_stem(function);
         let number = uses.entry(stem.to_ascii_lowercase()).or_default();
         *number += 1;
-        // A stem has no dot, so a numbered name is no other function's plain one.
-        files.push(if *number == 1 { format!("{stem}.spv") } else { format!("{stem}.{number}.spv") });
+        // A portable stem has no dot, so a numbered one is no other function's plain one.
+        stems.push(if *number == 1 { stem } else { format!("{stem}.{number}") });
     }
-    files
+    stems
 }
 
-fn stem(function: &str) -> String {
+fn portable_stem(function: &str) -> String {
     let portable = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let stem: String = function.chars().take(LONGEST_STEM).map(portable).collect();
     let looks_like_option = stem.starts_with('-');
@@ -40,15 +40,15 @@ mod tests {
 
     #[test]
     fn names_stay_apart_and_inside() {
-        let names = file_names(["blur", "Blur", "blur.2", "BLUR", "../up", "", "NUL", "-rf", "é"]);
+        let names = file_stems(["blur", "Blur", "blur.2", "BLUR", "../up", "", "NUL", "-rf", "é"]);
         let expected = ["blur", "Blur.2", "blur_2", "BLUR.3", "___up", "_", "_NUL", "_-rf", "_.2"];
-        assert_eq!(names, expected.map(|stem| format!("{stem}.spv")));
+        assert_eq!(names, expected);
     }
 
     #[test]
     fn long_names_are_cut_and_stay_apart() {
         let long = "x".repeat(300);
-        let names = file_names([&format!("{long}a")[..], &format!("{long}b")]);
-        assert!(names[0] != names[1] && names.iter().all(|name| name.len() < 255));
+        let names = file_stems([&format!("{long}a")[..], &format!("{long}b")]);
+        assert!(names[0] != names[1] && names.iter().all(|name| name.len() + ".reflection.json".len() <= 255));
     }
 }

@@ -1,9 +1,7 @@
-//! Files that are written whole or not at all, and lines for the terminal.
+//! The command's files: each is claimed before any work is done, and written whole or not at all.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use airlift_files::{Resolver, SPIRV, Signature, claim, resolve};
@@ -83,27 +81,4 @@ fn check_distinct(paths: &[&Path]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Text from an input, on one line and without the codes that steer a terminal.
-pub fn printable(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
-}
-
-/// A line on standard output. The work is done by then, so a closed pipe is no failure.
-pub fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "airlift: {}", printable(&line.to_string()));
-}
-
-/// A line on standard error.
-pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "airlift: {}", printable(&line.to_string()));
 }

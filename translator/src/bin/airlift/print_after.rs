@@ -18,21 +18,25 @@ pub fn run(arguments: &Arguments, passes: PrintAfter) -> Result<()> {
     let outcome = Translator::new(arguments)?.trace(function, &mut trace);
 
     let mut out = BufWriter::new(io::stdout().lock());
-    let has_all_that_was_asked_for = print(&mut out, &trace, passes).map_err(Error::Print)?;
+    print(&mut out, &trace, passes).map_err(Error::Print)?;
     out.flush().map_err(Error::Print)?;
-    match outcome {
-        Err(refusal) if !has_all_that_was_asked_for => Err(input::refused(arguments, function, refusal)),
-        Ok(_) | Err(_) => Ok(()),
+
+    match passes {
+        // Whoever asks for one pass has what they asked for, whatever becomes of the later ones.
+        PrintAfter::Pass(pass) if trace.after(pass).is_some() => Ok(()),
+        PrintAfter::Pass(_) | PrintAfter::All => {
+            outcome.map_err(|refusal| input::refused(arguments, function, refusal))?;
+            Ok(())
+        }
     }
 }
 
-/// Says whether it is done whatever became of the rest of the translation.
-fn print(out: &mut impl Write, trace: &Trace, passes: PrintAfter) -> io::Result<bool> {
+fn print(out: &mut impl Write, trace: &Trace, passes: PrintAfter) -> io::Result<()> {
     match passes {
         PrintAfter::Pass(pass) => {
-            let Some(output) = trace.after(pass) else { return Ok(false) };
-            writeln!(out, "; after {pass}\n{}", text(output)?)?;
-            Ok(true)
+            if let Some(output) = trace.after(pass) {
+                writeln!(out, "; after {pass}\n{}", text(output)?)?;
+            }
         }
         PrintAfter::All => {
             for step in trace.steps() {
@@ -41,9 +45,9 @@ fn print(out: &mut impl Write, trace: &Trace, passes: PrintAfter) -> io::Result<
                     None => writeln!(out, "; after {}: no change\n", step.pass)?,
                 }
             }
-            Ok(false)
         }
     }
+    Ok(())
 }
 
 fn text(output: &Output) -> io::Result<String> {

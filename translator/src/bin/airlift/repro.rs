@@ -46,6 +46,7 @@ fn input_words(bundle: &Path, arguments: &Arguments, function: Option<Function<'
     if let Some(function) = function
         && let Ok(module) = function.bytes()
     {
+        // The name only tells the user what it is, since airlift goes by the contents.
         let is_bitcode = module.contains(&0);
         let name = if is_bitcode { "input.air" } else { "input.ll" };
         fs::write(bundle.join(name), module)?;

@@ -9,7 +9,7 @@ use crate::arguments::Arguments;
 use crate::error::{Error, Result};
 use crate::output::Pending;
 use crate::translate::{Translated, Translator};
-use crate::{input, output, repro};
+use crate::{input, output, repro, terminal};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let out = output_path(arguments)?;
@@ -24,8 +24,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn leave_repro(arguments: &Arguments, function: Option<Function<'_>>, error: &Error, out: &Path) {
     output::remove_stale_spirv(out);
     match repro::write(arguments, function, error) {
-        Ok(bundle) => output::note(format_args!("wrote repro {}", bundle.display())),
-        Err(error) => output::note(format_args!("no repro bundle: {error}")),
+        Ok(bundle) => terminal::note(format_args!("wrote repro {}", bundle.display())),
+        Err(error) => terminal::note(format_args!("no repro bundle: {error}")),
     }
 }
 
@@ -43,11 +43,11 @@ fn translate(arguments: &Arguments, function: Function<'_>, out: &Path) -> Resul
         translator.translate(function).map_err(|refusal| input::refused(arguments, function, refusal))?;
     for given in &arguments.constants {
         if !shader.reflection.function_constants.iter().any(|declared| declared.index == given.index) {
-            output::note(format_args!("warning: {} has no function constant {}", function.name(), given.index));
+            terminal::note(format_args!("warning: {} has no function constant {}", function.name(), given.index));
         }
     }
     for complaint in &shader.escalations {
-        output::note(format_args!("warning: a bug in airlift made it take another tier: {complaint}"));
+        terminal::note(format_args!("warning: a bug in airlift made it take another tier: {complaint}"));
     }
     // Started first, so that a bad path for the reflection leaves no SPIR-V without it.
     let meta_file = arguments.emit_meta.as_deref().map(Pending::create).transpose()?;
@@ -55,8 +55,8 @@ fn translate(arguments: &Arguments, function: Function<'_>, out: &Path) -> Resul
     if let (Some(path), Some(mut file), Some(meta)) = (&arguments.emit_meta, meta_file, meta) {
         file.write(format!("{:#}\n", meta.json()).as_bytes())?;
         file.finish()?;
-        output::say(format_args!("wrote reflection {}", path.display()));
+        terminal::say(format_args!("wrote reflection {}", path.display()));
     }
-    output::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.pass_message()));
+    terminal::say(format_args!("wrote {} ({}); {}", out.display(), shader.reflection.tier, translator.pass_message()));
     Ok(())
 }

@@ -78,12 +78,18 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// The function itself, or for `--stage passthrough` the vertex function that feeds it.
+    fn load(&self, function: Function<'_>) -> std::result::Result<(Module, Entry), airlift::Error> {
+        let (module, entry) = function.load()?;
+        if self.arguments.stage == StageOption::Passthrough {
+            return passthrough::vertex_function(&module, &entry);
+        }
+        Ok((module, entry))
+    }
+
     /// What to translate for a function, and the options with its constants.
     fn prepare(&self, function: Function<'_>) -> std::result::Result<(Module, Entry, Options), Refusal> {
-        let (mut module, mut entry) = function.load()?;
-        if self.arguments.stage == StageOption::Passthrough {
-            (module, entry) = passthrough::vertex_function(&module, &entry)?;
-        }
+        let (module, entry) = self.load(function)?;
         let mut options = self.options.clone();
         for given in &self.arguments.constants {
             if let Some(declared) = entry.constants.iter().find(|declared| declared.index == given.index) {

@@ -38,6 +38,15 @@ impl Declared {
     }
 }
 
+/// metal2vulkan's spelling of a stage.
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Kernel => "Kernel",
+        Stage::Vertex => "Vertex",
+        Stage::Fragment => "Fragment",
+    }
+}
+
 /// The JSON object for one function.
 pub struct Meta(Value);
 
@@ -57,7 +66,7 @@ impl Meta {
         });
         let mut meta = json!({
             "reflection_version": REFLECTION_VERSION,
-            "stage": format!("{:?}", reflection.stage),
+            "stage": stage_name(reflection.stage),
             "entry_point": reflection.function,
             "bindings": bindings,
             "local_size": local_size,
