@@ -12,6 +12,10 @@ pub enum Error {
     Library { path: PathBuf, source: airlift_air::Error },
     #[error("{}: {source}", path.display())]
     Translator { path: PathBuf, source: airlift::Error },
+    #[error("there is no function to check")]
+    NoFunctions,
+    #[error("there is no profile `{0}`")]
+    NoProfile(&'static str),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -1,9 +1,10 @@
-//! The libraries that a check is given, and a seeded sample of their functions.
+//! What a check works on: the libraries that it is given, a seeded sample of their functions, and profiles.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
 
+use airlift::abi::Profile;
 use airlift_air::{Library, LibraryFunction};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -22,7 +23,16 @@ pub fn open(paths: &[PathBuf]) -> Result<Vec<Input>> {
         let library = Library::open(file).map_err(|source| Error::Library { path: path.clone(), source })?;
         Ok(Input { path: path.clone(), library })
     };
-    paths.iter().map(open).collect()
+    let inputs: Vec<Input> = paths.iter().map(open).collect::<Result<_>>()?;
+    if inputs.iter().all(|input| input.library.functions().is_empty()) {
+        return Err(Error::NoFunctions);
+    }
+    Ok(inputs)
+}
+
+/// A built-in profile.
+pub fn profile(name: &'static str) -> Result<Profile> {
+    Profile::named(name).ok_or(Error::NoProfile(name))
 }
 
 /// Up to `count` functions. Each AIR version of each library takes its turn, so rare ones are not missed.

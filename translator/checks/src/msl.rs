@@ -4,7 +4,6 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
 
-use airlift::abi::Profile;
 use airlift::{ErrorKind, Function, Library, Options};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,6 +11,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::inputs;
 use crate::program::{self, Outcome};
 
 /// Translates functions for the moltenvk profile, and has SPIRV-Cross turn each into Metal source.
@@ -42,6 +42,9 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
     let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
     let library = Library::from_file(file).map_err(|source| Error::Translator { path: path.clone(), source })?;
     let mut functions: Vec<_> = library.functions().collect();
+    if functions.is_empty() {
+        return Err(Error::NoFunctions);
+    }
     if let Some(count) = arguments.sample {
         functions.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(arguments.seed));
         functions.truncate(count);
@@ -66,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
 
 fn convert(arguments: &Arguments, function: Function<'_>) -> Result<Verdict> {
     let mut options = Options::default();
-    options.profile = Profile::named("moltenvk").unwrap_or_default();
+    options.profile = inputs::profile("moltenvk")?;
     let spirv: Vec<u8> = match function.translate(&options) {
         Ok(shader) => shader.spirv.iter().flat_map(|word| word.to_le_bytes()).collect(),
         Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => return Ok(Verdict::Refused),

@@ -31,6 +31,7 @@ pub fn bytes(mut bytes: Vec<u8>, span: usize, rng: &mut impl Rng) -> Vec<u8> {
         }
         let start = rng.random_range(..span.min(bytes.len()));
         let run = start..bytes.len().min(start + rng.random_range(1..=LONGEST_RUN));
+        // The share of the range that an arm has is its weight. A flipped bit is the most likely to get far.
         match rng.random_range(0..16) {
             0..=8 => bytes[start] ^= 1 << rng.random_range(0..8),
             9 => bytes[start] = rng.random(),
@@ -71,6 +72,7 @@ pub fn text(text: &str, rng: &mut impl Rng) -> String {
                 let copy = lines[rng.random_range(..lines.len())].clone();
                 lines.insert(at, copy);
             }
+            // A number becomes a small one, such as a width or an index, or one at the end of some range.
             3..=6 => {
                 let number = match rng.random_range(0..3) {
                     0 => rng.random_range(0..70).to_string(),
@@ -79,6 +81,7 @@ pub fn text(text: &str, rng: &mut impl Rng) -> String {
                 };
                 lines[at] = replace_word(&lines[at], &number, rng);
             }
+            // A word becomes one from a neighbouring line.
             _ => {
                 let word = words(&lines[neighbour]).choose(rng).map_or("undef", |word| word.text);
                 lines[at] = replace_word(&lines[at], word, rng);

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::damage;
 use crate::error::{Error, Result};
-use crate::inputs::Input;
+use crate::inputs::{self, Input};
 
 /// The stack that Rust gives a new thread, and so what a host is likely to have.
 const STACK_BYTES: usize = 2 << 20;
@@ -26,7 +26,7 @@ struct Trial {
     bytes: Vec<u8>,
     /// Which function, modulo their number.
     function: usize,
-    profile: &'static str,
+    profile: Profile,
 }
 
 impl Trial {
@@ -41,6 +41,7 @@ impl Trial {
             // The library is empty, and this gives the reader's own words for that.
             None => library.find(None).map_err(damaged)?,
         };
+        // One input in five is a whole library, if that is small. Two or three are a stored module, and two its text.
         let bytes = match rng.random_range(0..5) {
             0 if fs::metadata(path).map_err(unreadable)?.len() <= WHOLE_LIBRARY_BYTES => {
                 let span = LIBRARY_SPANS[rng.random_range(..LIBRARY_SPANS.len())];
@@ -49,7 +50,7 @@ impl Trial {
             0..=2 => damage::bytes(library.bytes(function).map_err(damaged)?, usize::MAX, rng),
             _ => damage::text(&library.module(function).map_err(damaged)?.to_string(), rng).into_bytes(),
         };
-        let profile = Profile::BUILT_IN[rng.random_range(..Profile::BUILT_IN.len())];
+        let profile = inputs::profile(Profile::BUILT_IN[rng.random_range(..Profile::BUILT_IN.len())])?;
         Ok(Self { bytes, function: index, profile })
     }
 
@@ -61,7 +62,7 @@ impl Trial {
             None => library.only_function()?,
         };
         let mut options = Options::default();
-        options.profile = Profile::named(self.profile).unwrap_or_default();
+        options.profile = self.profile.clone();
         function.translate(&options)
     }
 }
@@ -69,7 +70,7 @@ impl Trial {
 /// Writes the input of one seed to a file, so that a fault can be replayed.
 pub fn save(inputs: &[Input], seed: u64, path: &Path) -> Result<()> {
     let trial = Trial::new(inputs, seed)?;
-    println!("profile {}, function {} modulo their number", trial.profile, trial.function);
+    println!("profile {}, function {} modulo their number", trial.profile.name, trial.function);
     fs::write(path, trial.bytes).map_err(|source| Error::Io { path: path.into(), source })
 }
 
