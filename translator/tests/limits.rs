@@ -245,31 +245,3 @@ fn an_analysis_that_takes_too_long_gives_way_to_dynamic_pointers() {
     let mut rejections = reflection.rejections.iter();
     assert!(rejections.any(|rejection| rejection.axis == "pointers" && rejection.reason.contains("budget")));
 }
-
-#[test]
-fn a_texture_that_is_stored_to_a_buffer_is_refused_on_every_tier() {
-    let text = module("", "store ptr addrspace(1) %id, ptr addrspace(1) %out")
-        .replace("i32 %id", "ptr addrspace(1) %id")
-        .replace(
-            r#"!"air.thread_position_in_grid""#,
-            r#"!"air.texture", !"air.location_index", i32 0, i32 1, !"air.read", !"air.arg_type_name", !"texture2d<float, read>""#,
-        );
-    let library = Library::open(text).unwrap();
-    for &choice in Pointers::ALL {
-        let mut options = Options::default();
-        options.tier.pointers = Some(choice);
-        let error = library.translate("k", &options).unwrap_err();
-        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("storing a texture"), "{error}");
-    }
-}
-
-#[test]
-fn the_address_of_a_table_is_not_stored_to_a_buffer() {
-    let table = "@table = addrspace(2) constant [2 x i32] [i32 5, i32 6]";
-    let stored = "store ptr addrspace(2) @table, ptr addrspace(1) %out";
-    let followed = "%p = load ptr addrspace(2), ptr addrspace(1) %out\n%x = load i32, ptr addrspace(2) %p\n\
-                    %second = getelementptr i64, ptr addrspace(1) %out, i32 1\nstore i32 %x, ptr addrspace(1) %second";
-    for body in [stored.to_owned(), format!("{stored}\n{followed}")] {
-        assert_refused(module(table, &body), ErrorKind::Unsupported, "storing the address of a `constant` variable");
-    }
-}

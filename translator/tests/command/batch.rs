@@ -64,6 +64,7 @@ fn names_neither_escape_nor_collide() {
 #[test]
 fn processes_and_threads_give_identical_bytes() {
     let cases = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")).unwrap();
+    // A folder without a module is a group of further cases. The count below shows if the others go missing.
     let modules = cases.filter_map(|case| fs::read_to_string(case.unwrap().path().join("module.ll")).ok());
     let kernels = modules.filter(|module| module.contains("!air.kernel"));
     let functions: Vec<_> = kernels.map(|module| ("k", module)).collect();

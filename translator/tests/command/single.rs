@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use airlift::abi::Reflection;
+use airlift::abi::{Axis, Profile, Reflection};
 use airlift::{Library, Options};
 
 use crate::folder::{Folder, airlift};
@@ -26,7 +26,7 @@ fn the_command_writes_what_the_library_returns() {
     options.threadgroup_size = Some([8, 4, 1]);
     options.constants.insert(3, vec![7, 0, 0, 0, 0, 1, 0, 0]);
     options.tier = "memory=raw".parse().unwrap();
-    options.profile = airlift::abi::Profile::named("minimal").unwrap();
+    options.profile = Profile::named("minimal").unwrap();
     let shader = Library::open(folder.read("lib")).unwrap().translate("blur", &options).unwrap();
     assert_eq!(folder.read("out.spv"), shader.spirv.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
     assert_eq!(reflection(&folder, "out.json"), shader.reflection);
@@ -105,6 +105,20 @@ fn help_version_and_completions_need_no_input() {
     assert!(folder.succeeds(&["--help"]).contains("Examples:\n  airlift "));
     assert_eq!(folder.succeeds(&["--version"]), format!("airlift {}\n", env!("CARGO_PKG_VERSION")));
     assert!(folder.succeeds(&["--completions", "bash"]).contains("--out-dir"));
+}
+
+/// The help spells these out, so nothing else would show a missing one.
+#[test]
+fn the_help_names_every_profile_and_every_choice_of_tier() {
+    let help = two_kernels().succeeds(&["--help"]);
+    for profile in Profile::BUILT_IN {
+        assert!(help.contains(profile), "{profile}");
+    }
+    for axis in Axis::ALL {
+        let choices: Vec<&str> = axis.choices().iter().map(|choice| choice.name()).collect();
+        let listed = format!("{axis}={}", choices.join("|"));
+        assert!(help.contains(&listed), "{listed}");
+    }
 }
 
 #[test]

@@ -29,6 +29,7 @@ const UNSUPPORTED: &[(&str, &str, &str, &str)] = &[
         "on vectors",
         "getelementptr",
     ),
+    // The text reader calls it `asm`, and the bitcode reader inline assembly.
     ("", "call void asm \"nop\", \"\"()", "as", "unsupported.call"),
 ];
 
