@@ -78,4 +78,47 @@ impl FloatFormat {
             Self::Float => value.to_bits(),
         }
     }
+
+    /// The same for a double, which is rounded only once. The conversions of the `half` crate go through a float on
+    /// some machines, and so round twice.
+    pub fn encode_double(self, value: f64) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => self.encode(round_to_odd(value)),
+            Self::Float => self.encode(value as f32),
+        }
+    }
+}
+
+/// Cuts a double to a float, and sets the last bit if anything was lost. That bit keeps a value beside a tie of a
+/// narrower format from becoming the tie, so rounding the float gives what rounding the double would.
+fn round_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    if value.is_nan() || f64::from(nearest) == value {
+        return nearest;
+    }
+    let was_rounded_outwards = f64::from(nearest).abs() > value.abs();
+    let towards_zero = if was_rounded_outwards { nearest.to_bits() - 1 } else { nearest.to_bits() };
+    f32::from_bits(towards_zero | 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FloatFormat;
+
+    #[test]
+    fn a_double_beside_a_tie_is_rounded_to_its_own_side() {
+        for format in [FloatFormat::Half, FloatFormat::BFloat] {
+            let largest_finite = format.encode(f32::INFINITY) - 1;
+            for below in 0..largest_finite {
+                let above = below + 1;
+                let tie = f64::from(format.decode(below)).midpoint(format.decode(above).into());
+                assert_eq!(format.encode_double(tie.next_down()), below);
+                assert_eq!(format.encode_double(tie), below.next_multiple_of(2));
+                assert_eq!(format.encode_double(tie.next_up()), above);
+                assert_eq!(format.encode_double(-tie.next_up()), above | format.sign_bit());
+            }
+            assert_eq!(format.encode_double(f64::MAX), largest_finite + 1);
+            assert_eq!(format.encode_double(f64::MIN_POSITIVE), 0);
+        }
+    }
 }

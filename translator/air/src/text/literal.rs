@@ -1,7 +1,5 @@
 //! The notations of integers and floats.
 
-use half::{bf16, f16};
-
 use crate::FloatFormat;
 use crate::ir::Type;
 
@@ -53,14 +51,7 @@ fn double(text: &str) -> Option<f64> {
 
 /// Rounds once, straight from the double.
 fn narrow(value: f64, format: FloatFormat) -> u64 {
-    if value.is_nan() {
-        return narrow_nan(value, format);
-    }
-    match format {
-        FloatFormat::Half => f16::from_f64(value).to_bits().into(),
-        FloatFormat::BFloat => bf16::from_f64(value).to_bits().into(),
-        FloatFormat::Float => (value as f32).to_bits().into(),
-    }
+    if value.is_nan() { narrow_nan(value, format) } else { format.encode_double(value).into() }
 }
 
 /// A NaN keeps its sign and the top of its payload, and stays signalling, which a conversion would not promise.

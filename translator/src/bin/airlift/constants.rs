@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use airlift_air::FloatFormat;
 use airlift_air::entry::FunctionConstant;
 use airlift_air::ir::{Module, Type};
-use half::{bf16, f16};
 
 use crate::error::Refusal;
 
@@ -58,25 +58,23 @@ impl Constant {
 
 /// The bits of one element, if the text is a value of its type. `type_name` is Metal's, such as `uint2`.
 fn scalar(text: &str, ty: &Type, type_name: &str) -> Option<u64> {
-    let (bits, is_infinite) = match *ty {
-        Type::Int(width) => return integer(text, width, type_name),
-        Type::Half => {
-            let value = f16::from_f64(text.parse().ok()?);
-            (value.to_bits().into(), value.is_infinite())
-        }
-        Type::BFloat => {
-            let value = bf16::from_f64(text.parse().ok()?);
-            (value.to_bits().into(), value.is_infinite())
-        }
-        Type::Float => {
-            let value: f32 = text.parse().ok()?;
-            (value.to_bits().into(), value.is_infinite())
-        }
-        _ => return None,
+    match *ty {
+        Type::Int(width) => integer(text, width, type_name),
+        Type::Half => float(text, FloatFormat::Half),
+        Type::BFloat => float(text, FloatFormat::BFloat),
+        Type::Float => float(text, FloatFormat::Float),
+        _ => None,
+    }
+}
+
+fn float(text: &str, format: FloatFormat) -> Option<u64> {
+    let bits = match format {
+        FloatFormat::Half | FloatFormat::BFloat => format.encode_double(text.parse().ok()?),
+        FloatFormat::Float => format.encode(text.parse().ok()?),
     };
-    // A number that is too large for its type parses as an infinity, which has to be asked for by name.
-    let overflowed = is_infinite && !text.to_lowercase().contains("inf");
-    (!overflowed).then_some(bits)
+    // A number that is too large for its type becomes an infinity, which has to be asked for by name.
+    let overflowed = format.decode(bits).is_infinite() && !text.to_lowercase().contains("inf");
+    (!overflowed).then_some(bits.into())
 }
 
 /// Hexadecimal gives the bits. A decimal number has to be in the range of its type, where that is known.
@@ -116,6 +114,7 @@ mod tests {
         assert_eq!(integer("-1", 32, "uint"), None);
         assert_eq!(integer("18446744073709551615", 64, "ulong"), Some(u64::MAX));
         assert_eq!(scalar("1.5", &Type::Half, "half"), Some(0x3e00));
+        assert_eq!(scalar("1.00048829", &Type::Half, "half"), Some(0x3c01));
         assert_eq!(scalar("70000", &Type::Half, "half"), None);
         assert_eq!(scalar("-inf", &Type::Float, "float"), Some(0xff80_0000));
     }
