@@ -93,6 +93,22 @@ fn a_fragment_function_is_described_and_passthrough_feeds_it() {
 }
 
 #[test]
+fn a_texture_has_its_shape_however_its_type_is_spelled() {
+    for (type_name, dimension, component) in [
+        ("texture2d<unsigned int, sample>", "D2", "Uint"),
+        ("texture2d<ulong, sample>", "D2", "Uint"),
+        ("array<texture3d<int, sample>, 1>", "D3", "Sint"),
+    ] {
+        let folder = Folder::with("f.ll", FRAGMENT.replace("texture2d_array<uint, sample>", type_name));
+        folder.succeeds(&["f.ll", "--emit-meta", "f.json"]);
+        let meta = folder.json("f.json").remove(0);
+        let shape = &meta["bindings"][1]["texture_shape"];
+        assert_eq!(shape["dimension"], dimension, "{type_name}");
+        assert_eq!(shape["component"], component, "{type_name}");
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn failure_leaves_no_output_and_a_bundle_that_fails_alike() {
     let name = "it's $(odd)";

@@ -59,8 +59,8 @@ pub(super) fn check_type_name(role: &Role, type_name: &str) -> Result<()> {
 /// The class of Metal's scalar or vector type with this name.
 pub fn component_of(type_name: &str) -> Component {
     match type_name.trim_start_matches("packed_").trim_end_matches(char::is_numeric) {
-        "uint" | "ushort" | "uchar" | "unsigned" | "bool" => Component::Uint,
-        "int" | "short" | "char" => Component::Sint,
+        "ulong" | "uint" | "ushort" | "uchar" | "unsigned" | "bool" => Component::Uint,
+        "long" | "int" | "short" | "char" => Component::Sint,
         _ => Component::Float,
     }
 }

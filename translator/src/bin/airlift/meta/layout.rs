@@ -1,6 +1,7 @@
 //! metal2vulkan's descriptions of struct layouts and texture shapes, both made from Metal's type names.
 
-use airlift_air::entry::{Access, Member};
+use airlift::abi::{Component, TextureKind};
+use airlift_air::entry::{Access, Member, TextureType};
 use serde_json::{Value, json};
 
 /// The `type_layout` of a struct; null for a type without members.
@@ -60,36 +61,31 @@ fn numeric(type_name: &str) -> Option<Value> {
     })
 }
 
-/// The `texture_shape` of a type such as `texture2d_array<half, write>`.
+/// The `texture_shape` of a type such as `texture2d_array<half, write>`. An array is described by its element.
 pub fn texture(type_name: &str, access: Access, count: u32) -> Value {
-    // An array of textures is described by its element: `array<texture2d<float>, 4>`.
-    let element = match type_name.split_once("array<") {
-        Some((_, element)) if count > 1 => element,
-        _ => type_name,
+    // The format has no way to say that a name cannot be read, so such a texture is the most common kind.
+    let TextureType { kind, component, .. } = TextureType::parse(type_name).unwrap_or(TextureType {
+        kind: TextureKind::D2,
+        depth: false,
+        component: Component::Float,
+    });
+    let dimension = match kind {
+        TextureKind::D1 | TextureKind::D1Array => "D1",
+        TextureKind::D2 | TextureKind::D2Array | TextureKind::D2Multisample | TextureKind::D2MultisampleArray => "D2",
+        TextureKind::D3 => "D3",
+        TextureKind::Cube | TextureKind::CubeArray => "Cube",
+        TextureKind::Buffer => "Buffer",
     };
-    let (shape, parameters) = element.split_once('<').unwrap_or((element, ""));
-    let dimension = if shape.contains("1d") {
-        "D1"
-    } else if shape.contains("3d") {
-        "D3"
-    } else if shape.contains("cube") {
-        "Cube"
-    } else if shape.contains("buffer") {
-        "Buffer"
-    } else {
-        "D2"
-    };
-    let first_parameter = parameters.split([',', '>']).next().unwrap_or_default();
-    let component = match first_parameter.trim() {
-        "int" | "short" => "Sint",
-        "uint" | "ushort" | "ulong" => "Uint",
-        _ => "Float",
+    let component = match component {
+        Component::Float => "Float",
+        Component::Sint => "Sint",
+        Component::Uint => "Uint",
     };
     // airlift declares storage images without a format, so that a view of any format fits.
     json!({
         "dimension": dimension,
-        "arrayed": shape.contains("_array"),
-        "multisampled": shape.contains("_ms"),
+        "arrayed": kind.is_array(),
+        "multisampled": kind.is_multisample(),
         "component": component,
         "writable": matches!(access, Access::Write | Access::ReadWrite),
         "array_ref": count > 1,
