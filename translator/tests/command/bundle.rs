@@ -4,7 +4,7 @@ use std::fs;
 
 use airlift::abi::{Bundle, BundleError, LinkError, Port, Reflection, link};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, airlift};
 use crate::kernels::{kernel, untranslatable};
 
 /// A type, by its names in LLVM and in Metal.
@@ -58,6 +58,16 @@ fn a_bundle_holds_what_a_single_translation_gives() {
     bundle.check_source(source.as_bytes()).unwrap();
     assert!(matches!(bundle.check_source(b"another"), Err(BundleError::Source)));
     assert!(matches!(bundle.load("absent"), Err(BundleError::NoFunction(_))));
+}
+
+#[test]
+fn standard_input_gives_the_same_bundle() {
+    let (folder, _) = bundled(&kernel("k"));
+    let mut piped = airlift();
+    piped.args(["-", "--bundle", "piped", "--profile", "lavapipe"]);
+    piped.stdin(fs::File::open(folder.path("in.ll")).unwrap());
+    assert_eq!(folder.run(&mut piped).status, Some(0));
+    assert_eq!(folder.read("piped/manifest.json"), folder.read("out/manifest.json"));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `--bundle`: translates functions ahead of time, into a folder that a host loads without the translator.
 
-use std::fs;
 use std::path::Path;
 
 use airlift::Library;
@@ -17,7 +16,7 @@ pub fn run(arguments: &Arguments, folder: &Path) -> Result<()> {
     let translator = Translator::new(arguments)?;
     let path = arguments.input();
     // The manifest has the hash of the very bytes that were translated.
-    let source = fs::read(path).map_err(|source| Error::Read { path: path.into(), source })?;
+    let source = input::read(path)?;
     let library = Library::open(&source).map_err(|source| Error::Library { path: path.into(), source })?;
     let functions = input::select(&library, arguments)?;
     let stems = names::file_stems(functions.iter().map(|function| function.name()));

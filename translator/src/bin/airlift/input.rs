@@ -1,6 +1,6 @@
 //! Opens IN, and selects the functions that the arguments ask for.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -31,6 +31,12 @@ pub fn open(path: &Path) -> Result<Library<'static>> {
         }
     };
     library.map_err(|source| Error::Library { path: path.into(), source })
+}
+
+/// All the bytes of IN.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = if is_standard_input(path) { read_pipe(io::stdin()) } else { fs::read(path) };
+    bytes.map_err(|source| Error::Read { path: path.into(), source })
 }
 
 fn read_pipe(pipe: impl Read) -> io::Result<Vec<u8>> {
