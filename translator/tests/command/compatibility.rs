@@ -109,6 +109,30 @@ fn a_texture_has_its_shape_however_its_type_is_spelled() {
 }
 
 #[test]
+fn a_computed_index_is_never_that_of_another_argument() {
+    let module = r#"
+@three = addrspace(2) global i32 3
+@seven = addrspace(2) global i32 7
+define void @k(ptr addrspace(1) %first, ptr addrspace(1) %second) {
+  store i32 1, ptr addrspace(1) %first
+  store i32 2, ptr addrspace(1) %second
+  ret void
+}
+!air.kernel = !{!0}
+!0 = !{ptr @k, !{}, !{!1, !2}}
+!1 = !{i32 0, !"air.buffer", !"air.location_index", ptr addrspace(2) @three, i32 1, !"air.arg_name", !"a"}
+!2 = !{i32 1, !"air.buffer", !"air.location_index", ptr addrspace(2) @seven, i32 1, !"air.arg_name", !"b"}
+"#;
+    let second_index = |module: &str| {
+        let folder = Folder::with("k.ll", module);
+        folder.succeeds(&["k.ll", "--emit-meta", "k.json"]);
+        folder.json("k.json")[0]["bindings"][1]["metal_index"].clone()
+    };
+    assert_eq!(second_index(module), 7);
+    assert!(second_index(&module.replace(r#"!"b""#, r#"!"a""#)).is_null());
+}
+
+#[test]
 #[cfg(unix)]
 fn failure_leaves_no_output_and_a_bundle_that_fails_alike() {
     let name = "it's $(odd)";

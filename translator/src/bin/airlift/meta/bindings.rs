@@ -37,13 +37,14 @@ impl Descriptor {
     }
 }
 
-/// Describes the parameter at `position`, if it is a resource. `space` is its address space, if it is a pointer.
+/// Describes the input at `position`, if it is a resource. `space` is its address space, if it is a pointer.
 pub fn describe<'a>(
-    input: &'a Argument,
+    inputs: &'a [Argument],
     position: usize,
     space: Option<AddressSpace>,
     reflection: &Reflection,
 ) -> Option<Binding<'a>> {
+    let input = &inputs[position];
     let mut item = Binding { param_index: position, ..Binding::default() };
     if !input.type_name.is_empty() {
         item.type_name = Some(&input.type_name);
@@ -51,26 +52,26 @@ pub fn describe<'a>(
     match &input.role {
         Role::Buffer(buffer) => {
             item.kind = "Buffer";
-            item.metal_index = metal_index(buffer.resource, input, reflection);
+            item.metal_index = metal_index(buffer.resource, input, inputs, reflection);
             item.descriptor = item.metal_index.map(Descriptor::at);
             item.describe_contents(buffer, space);
         }
         Role::Threadgroup(buffer) => {
             item.kind = "ThreadgroupBuffer";
-            item.metal_index = metal_index(buffer.resource, input, reflection);
+            item.metal_index = metal_index(buffer.resource, input, inputs, reflection);
             item.describe_contents(buffer, space);
         }
         Role::Texture(texture) => {
             let is_writable = matches!(texture.access, Access::Write | Access::ReadWrite);
             item.kind = if is_writable { "StorageImage" } else { "Texture" };
             item.access = Some(if is_writable { "Storage" } else { "Sampled" });
-            item.metal_index = metal_index(*texture, input, reflection);
+            item.metal_index = metal_index(*texture, input, inputs, reflection);
             item.descriptor = item.metal_index.map(binding::texture).map(Descriptor::at);
             item.texture_shape = layout::texture(&input.type_name, texture.access, texture.count);
         }
         Role::Sampler(sampler) => {
             item.kind = "Sampler";
-            item.metal_index = metal_index(*sampler, input, reflection);
+            item.metal_index = metal_index(*sampler, input, inputs, reflection);
             item.descriptor = item.metal_index.map(binding::sampler).map(Descriptor::at);
         }
         Role::Stage(StageRole::Colour { index, .. }) => {
@@ -94,19 +95,24 @@ impl Binding<'_> {
     }
 }
 
-/// Where function constants decide an index, the reflection has the value that the translator worked out.
-fn metal_index(resource: Resource, input: &Argument, reflection: &Reflection) -> Option<u32> {
+/// Where function constants decide an index, the reflection has the value that the translator worked out. It knows an
+/// argument only by its name, so one that shares its name gets no index. Nor does a sampler, which has no name there.
+fn metal_index(resource: Resource, input: &Argument, inputs: &[Argument], reflection: &Reflection) -> Option<u32> {
     if let Location::Fixed(index) = resource.location {
         return Some(index);
     }
-    if let Some(buffer) = reflection.buffers.iter().find(|buffer| buffer.name == input.name) {
-        return Some(buffer.index);
+    let name = &input.name;
+    if inputs.iter().filter(|other| other.name == *name).count() > 1 {
+        return None;
     }
-    if let Some(memory) = reflection.threadgroup_arguments.iter().find(|memory| memory.name == input.name) {
-        return Some(memory.index);
+    match input.role {
+        Role::Buffer(_) => Some(reflection.buffers.iter().find(|buffer| buffer.name == *name)?.index),
+        Role::Threadgroup(_) => {
+            Some(reflection.threadgroup_arguments.iter().find(|memory| memory.name == *name)?.index)
+        }
+        Role::Texture(_) => Some(reflection.textures.iter().find(|texture| texture.name == *name)?.index),
+        Role::Sampler(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => None,
     }
-    let texture = reflection.textures.iter().find(|texture| texture.name == input.name)?;
-    Some(texture.index)
 }
 
 /// The attachment that a `[[color(n)]]` input reads.

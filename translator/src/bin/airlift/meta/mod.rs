@@ -53,8 +53,8 @@ pub struct Meta(Value);
 impl Meta {
     pub fn new(declared: Declared, entry: &Entry, reflection: &Reflection) -> Self {
         let mut bindings = Vec::new();
-        for (position, (input, space)) in entry.inputs.iter().zip(declared.spaces).enumerate() {
-            bindings.extend(bindings::describe(input, position, space, reflection));
+        for (position, space) in declared.spaces.into_iter().enumerate() {
+            bindings.extend(bindings::describe(&entry.inputs, position, space, reflection));
         }
         let local_size = match reflection.stage {
             Stage::Kernel => Some(reflection.threadgroup_size),
