@@ -126,6 +126,7 @@ fn refused() -> Vec<(String, &'static str)> {
         (with("GROUP", "naked"), "naked"),
         (with("CALL", "strictfp"), "strictfp"),
         (with("PARAMETER", "inalloca(i32)"), "inalloca"),
+        (with("PARAMETER", "byval(i32)"), "`byval` outside thread memory"),
         (with("PARAMETER", "\"air-novel\""), "air-novel"),
         (with("GROUP", "\"novel\"=\"1\""), "novel"),
         (after("constant i32 7", " #1\nattributes #1 = { \"novel\" }"), "novel"),
