@@ -38,6 +38,11 @@ pub enum ModuleSource {
     Text(String),
 }
 
+impl ModuleSource {
+    /// What the name of a module starts with, in a case or on a command line, if it is a corpus and not a file.
+    pub const CORPUS_PREFIX: &str = "corpus:";
+}
+
 /// Where the expected bytes of a case came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -87,6 +92,8 @@ impl Case {
     pub const FORMAT: u32 = 1;
     /// The name of a case's file in its folder.
     pub const FILE_NAME: &str = "case.json";
+    /// The name of the file beside it that holds a [`ModuleSource::Text`].
+    pub const MODULE_FILE_NAME: &str = "module.ll";
 
     /// How many copies of its data a check holds at once: the case, three in the interpreter, two on the device
     /// and the two that pass to and from it.
@@ -119,12 +126,20 @@ impl Case {
         if found.is_empty() { Err(Problem::NoCases).at(path) } else { Ok(found) }
     }
 
+    /// Whether an Apple GPU computed its expected bytes.
+    pub fn is_from_apple(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple)
+    }
+
+    /// The SHA-256 of the module that its expected bytes were recorded from, if it says.
+    pub fn recorded_sha256(&self) -> Option<&str> {
+        self.source.as_ref()?.module_sha256.as_deref()
+    }
+
     /// Fails if the case was recorded from another module than this one. A text module whose line ends or
     /// encoding alone have changed, as in a Windows checkout, is the same module.
     pub fn check_fresh(&self, module: &[u8]) -> Result<(), Problem> {
-        let Some(recorded) = self.source.as_ref().and_then(|source| source.module_sha256.as_ref()) else {
-            return Ok(());
-        };
+        let Some(recorded) = self.recorded_sha256() else { return Ok(()) };
         let found = sha256(module);
         if recorded.eq_ignore_ascii_case(&found) {
             return Ok(());
@@ -133,6 +148,6 @@ impl Case {
         if !is_binary && recorded.eq_ignore_ascii_case(&sha256(text.replace("\r\n", "\n").as_bytes())) {
             return Ok(());
         }
-        Err(Problem::Stale { recorded: recorded.clone(), found })
+        Err(Problem::Stale { recorded: recorded.to_owned(), found })
     }
 }

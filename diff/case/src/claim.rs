@@ -1,4 +1,6 @@
 //! Tells the cases and runs that airdiff wrote from other files of the same names.
+//!
+//! To *claim* a path is to check, before any work, that it is free or holds earlier output: see [`airlift_files`].
 
 use std::path::{Path, PathBuf};
 
@@ -21,11 +23,11 @@ impl Case {
         path.is_file() && read_text(&path).is_ok_and(|text| write::has_own_layout(&text))
     }
 
-    /// Claims each file that [`Case::write`] may replace in a folder. Data can hold anything, and the module any AIR,
-    /// so the caller says whether the case that is there is its own.
+    /// Claims each file that [`Case::write`] may replace in a folder. The contents of a data file or a module do not
+    /// show who wrote it, so the caller says whether the case that is there is its own earlier output.
     pub fn claim(folder: &Path, is_own: bool) -> Result<(), Refusal> {
         for path in Self::files_in(folder)? {
-            let is_module = path.ends_with(write::MODULE);
+            let is_module = path.ends_with(Self::MODULE_FILE_NAME);
             claim_if(&path, || is_own && (!is_module || is_air(&path)))?;
         }
         Ok(())
@@ -33,7 +35,7 @@ impl Case {
 
     /// What a folder has under the names that [`Case::write`] uses, with `case.json` first.
     pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
-        let is_ours = |name: &str| name == Self::FILE_NAME || name == write::MODULE || is_data_name(name);
+        let is_ours = |name: &str| name == Self::FILE_NAME || name == Self::MODULE_FILE_NAME || is_data_name(name);
         let mut files = existing(folder, is_ours)?;
         files.sort_by_key(|path| !path.ends_with(Self::FILE_NAME));
         Ok(files)

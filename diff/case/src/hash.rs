@@ -39,6 +39,9 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
 pub(crate) fn unhex(text: &str) -> Option<Vec<u8>> {
     let digits = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16));
     let digits: Vec<u32> = digits.collect::<Option<_>>()?;
-    let (pairs, []) = digits.as_chunks() else { return None };
+    let (pairs, odd_digit) = digits.as_chunks();
+    if !odd_digit.is_empty() {
+        return None;
+    }
     Some(pairs.iter().map(|[high, low]| (16 * high + low) as u8).collect())
 }

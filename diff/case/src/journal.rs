@@ -48,11 +48,6 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Whether an item's rows are in the file.
-    pub fn is_finished(&self, item: u64) -> bool {
-        self.finished.contains(&item)
-    }
-
     /// The items whose rows are in the file.
     pub fn finished(&self) -> impl Iterator<Item = u64> {
         self.finished.iter().copied()
@@ -98,7 +93,8 @@ impl Journal {
         let mut rows_seen = 0;
         scan(&self.path, |line| {
             // A line without its newline was cut off, even if what is there parses.
-            let (Some(row), true) = (line.row, line.has_newline) else {
+            let whole_row = if line.has_newline { line.row } else { None };
+            let Some(row) = whole_row else {
                 open_item = None;
                 return;
             };

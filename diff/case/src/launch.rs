@@ -71,6 +71,11 @@ pub struct BufferPointer {
     pub offset: u64,
 }
 
+impl BufferPointer {
+    /// The bytes of an address.
+    pub const BYTES: u64 = 8;
+}
+
 impl Launch {
     /// A launch with nothing bound.
     pub fn new(grid: Grid, threads_per_threadgroup: [u32; 3]) -> Self {
@@ -87,7 +92,7 @@ impl Launch {
         }
     }
 
-    /// A draw with nothing bound.
+    /// A draw with nothing bound. Its grid is a placeholder of one thread.
     pub fn drawing(draw: Draw) -> Self {
         Self { draw: Some(draw), ..Self::new(Grid::Threadgroups([1; 3]), [1; 3]) }
     }
@@ -115,15 +120,23 @@ impl Launch {
 
     /// What a surface holds before the launch. A vertex function's outputs hold nothing.
     pub fn initial(&self, surface: Surface) -> Option<Cow<'_, [u8]>> {
-        Some(match (surface, &self.draw) {
-            (Surface::Buffer(index), _) => Cow::Borrowed(&self.buffers.get(&index)?.bytes),
-            (Surface::Texture(index), _) => self.textures.get(&index)?.levels.concat().into(),
-            (Surface::Target(index), Some(Draw::Fragments(draw))) => Cow::Borrowed(&draw.targets.get(&index)?.bytes),
-            (Surface::Depth, Some(Draw::Fragments(draw))) if draw.depth => {
-                1f32.to_le_bytes().repeat(draw.area()).into()
+        let fragments = match &self.draw {
+            Some(Draw::Fragments(fragments)) => Some(fragments),
+            Some(Draw::Vertices(_)) | None => None,
+        };
+        match surface {
+            Surface::Buffer(index) => Some(Cow::Borrowed(&self.buffers.get(&index)?.bytes)),
+            Surface::Texture(index) => Some(self.textures.get(&index)?.levels.concat().into()),
+            Surface::Target(index) => Some(Cow::Borrowed(&fragments?.targets.get(&index)?.bytes)),
+            Surface::Depth => {
+                let draw = fragments.filter(|draw| draw.depth)?;
+                Some(1f32.to_le_bytes().repeat(draw.area()).into())
             }
-            (Surface::Stencil, Some(Draw::Fragments(draw))) if draw.stencil => vec![0; draw.area()].into(),
-            _ => return None,
-        })
+            Surface::Stencil => {
+                let draw = fragments.filter(|draw| draw.stencil)?;
+                Some(vec![0; draw.area()].into())
+            }
+            Surface::Output(_) => None,
+        }
     }
 }

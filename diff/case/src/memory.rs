@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// Any machine has this many bytes to spare.
+/// Any machine has this many bytes to spare, so a case that needs no more is not checked against its memory.
 pub const SMALL_BYTES: u64 = 1 << 28;
 
 /// More bytes than this machine has.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Difference;
 
 /// Defines an enum whose variants each have one name, for files and for the command line alike.
-macro_rules! words {
+macro_rules! named_enum {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident $word:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ macro_rules! words {
     };
 }
 
-words! {
+named_enum! {
     /// What runs a launch.
     Backend {
         /// The reference interpreter.
@@ -46,7 +46,7 @@ words! {
     }
 }
 
-words! {
+named_enum! {
     /// How a launch on one backend turned out.
     Verdict {
         /// The bytes are equal, or within the case's own tolerance.
@@ -94,7 +94,7 @@ pub struct Row {
     pub tier: BTreeMap<String, String>,
     /// How it turned out.
     pub verdict: Verdict,
-    /// Whether this backend gave the expected bytes, so that its `match` says only that they can be checked.
+    /// Whether this backend was the source of the expected bytes. Its `match` is then no evidence of anything.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reference: bool,
     /// The position of its function or case in the whole run, of which a shard takes a part.
@@ -139,8 +139,8 @@ pub struct Row {
     /// The first bytes that are wrong.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
-    /// The backend that disagrees with an Apple GPU while the other agrees, or `metal` if the interpreter
-    /// and Vulkan agree with each other alone.
+    /// Which of the interpreter, Vulkan and Metal disagrees with the other two, where an Apple GPU gave the expected
+    /// bytes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alone: Option<Backend>,
     /// The largest distance of an inexact float from the interpreter's value, in units in the last place.

@@ -28,10 +28,9 @@ impl Run {
 
     /// Reads a run, given its folder or its results file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (folder, file) = match path.parent() {
-            Some(folder) if !fs::metadata(path).at(path)?.is_dir() => (folder, path.to_owned()),
-            _ => (path, path.join(Self::FILE_NAME)),
-        };
+        let is_folder = fs::metadata(path).at(path)?.is_dir();
+        let file = if is_folder { path.join(Self::FILE_NAME) } else { path.to_owned() };
+        let folder = if is_folder { path } else { path.parent().unwrap_or(Path::new("")) };
         let mut run = Self { folder: folder.to_owned(), manifest: Manifest::read(folder)?, ..Self::default() };
         scan(&file, |line| match line.row {
             Some(row) => run.rows.push(row),

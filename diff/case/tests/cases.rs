@@ -18,6 +18,14 @@ fn read_edited(edit: impl Fn(String) -> Vec<u8>) -> Result<Case, Problem> {
     Case::read(&path).map_err(|error| error.problem)
 }
 
+/// Reads the sample with the first `from` in it replaced. There must be one, or a test would pass on the plain sample.
+fn read_replaced(from: &str, to: &str) -> Result<Case, Problem> {
+    read_edited(|text| {
+        assert!(text.contains(from), "the sample has no {from}");
+        text.replacen(from, to, 1).into_bytes()
+    })
+}
+
 #[test]
 fn the_sample_of_format_1_reads() {
     let case = Case::read(&sample().join("case.json")).unwrap();
@@ -97,7 +105,7 @@ fn other_spellings_of_a_value_give_the_same_case() {
         ("\"repeat\"", "[\"repeat\", \"repeat\", \"repeat\"]"),
     ];
     for (from, to) in spellings {
-        let case = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap();
+        let case = read_replaced(from, to).unwrap();
         assert_eq!(case.launch, plain.launch, "{to}");
     }
 }
@@ -117,7 +125,7 @@ fn a_value_of_the_wrong_type_is_named_with_what_belongs_there() {
         ("\"type\": \"f32\", ", "", "the key `expect[1].tolerance.type` is missing"),
     ];
     for (from, to, message) in mistakes {
-        let problem = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap_err();
+        let problem = read_replaced(from, to).unwrap_err();
         assert_eq!(problem.to_string(), message);
     }
 }
@@ -147,7 +155,7 @@ fn each_mistake_is_named() {
         ("\"rel\": 0.01", "\"rel\": \"inf\"", "expected a finite number"),
     ];
     for (from, to, message) in mistakes {
-        let problem = read_edited(|text| text.replacen(from, to, 1).into_bytes()).unwrap_err().to_string();
+        let problem = read_replaced(from, to).unwrap_err().to_string();
         assert!(problem.contains(message), "{to}: {problem}");
     }
 }

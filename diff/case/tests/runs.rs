@@ -17,8 +17,9 @@ fn manifest(shard: &str) -> Manifest {
 /// Does whatever work of a shard is not yet in the folder.
 fn finish(folder: &Path, manifest: &Manifest) -> Run {
     let mut journal = Journal::resume(folder, manifest).unwrap();
+    let finished: Vec<u64> = journal.finished().collect();
     for item in (0..ITEMS).filter(|&item| manifest.shard.contains(item)) {
-        if !journal.is_finished(item) {
+        if !finished.contains(&item) {
             let row = |&backend| Row::new(format!("é{item}"), backend, Verdict::Match);
             journal.append(item, &mut Backend::ALL.iter().map(row).collect::<Vec<_>>()).unwrap();
         }

@@ -9,9 +9,6 @@ use crate::json::Key;
 use crate::schema::{self, ByIndex, HasData};
 use crate::{Binding, Buffer, BufferPointer, Draw, Launch, Surface};
 
-/// The bytes of an address.
-const POINTER_BYTES: u64 = 8;
-
 /// Adds the buffers and their aliases to a launch.
 pub(super) fn bind(object: &ByIndex<schema::Buffer>, launch: &mut Launch, folder: &Path) -> Result<(), Problem> {
     let key = Key::top("buffers");
@@ -70,7 +67,7 @@ fn pointer(stored: &schema::Pointer, key: &Key, owner: u32, launch: &Launch) -> 
     let &schema::Pointer { at, buffer, offset } = stored;
     let buffer = locate(Surface::Buffer(buffer), offset, key, launch)?;
     let room = launch.buffers.get(&owner).map_or(0, |owner| owner.bytes.len() as u64);
-    if at.saturating_add(POINTER_BYTES) > room {
+    if at.saturating_add(BufferPointer::BYTES) > room {
         return Err(key.invalid(format_args!("the eight bytes at {at} lie beyond the end of buffer {owner}")));
     }
     Ok(BufferPointer { at, buffer, offset })
@@ -86,7 +83,10 @@ pub(super) fn locate(mut surface: Surface, end: u64, key: &Key, launch: &Launch)
     let size = match (surface, &launch.draw) {
         // Only the module knows the size of an output.
         (Surface::Output(_), Some(Draw::Vertices(_))) => u64::MAX,
-        _ => launch.initial(surface).ok_or_else(|| key.invalid(format_args!("there is no {surface}")))?.len() as u64,
+        _ => match launch.initial(surface) {
+            Some(bytes) => bytes.len() as u64,
+            None => return Err(key.invalid(format_args!("there is no {surface}"))),
+        },
     };
     if end > size {
         return Err(key.invalid(format_args!("it reaches byte {end} of {surface}, which has {size}")));

@@ -1,4 +1,4 @@
-//! Loads the bytes that DATA stands for.
+//! Loads the bytes that an object such as `{"zeros": 16}` stands for. `docs/formats.md` calls such an object DATA.
 
 use std::fs;
 use std::path::Path;
@@ -14,9 +14,11 @@ const MAX_BYTES: u64 = 1 << 33;
 
 /// The bytes of DATA whose files are relative to `folder`.
 pub(super) fn load(stored: &impl HasData, key: &Key, folder: &Path) -> Result<Vec<u8>, Problem> {
-    let Ok([(name, form)]) = <[_; 1]>::try_from(stored.forms()) else {
+    let mut forms = stored.forms();
+    if forms.len() != 1 {
         return Err(key.invalid(format_args!("give exactly one of {}", FORMS.join(", "))));
-    };
+    }
+    let (name, form) = forms.remove(0);
     let key = key.member(name);
     match form {
         Form::File(path) => load_file(&folder.join(path), &key),

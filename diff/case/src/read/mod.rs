@@ -14,7 +14,7 @@ use self::indexed::indexed;
 use crate::error::{At, Error, Problem};
 use crate::files::read_text;
 use crate::json::{self, Key};
-use crate::schema::{self, CORPUS_PREFIX, Document, Extent};
+use crate::schema::{self, Document, Extent};
 use crate::{Case, Grid, Launch, ModuleSource, Replay, Source, SourceKind, check_memory};
 
 impl Case {
@@ -35,7 +35,7 @@ fn parse(text: &str, folder: &Path) -> Result<Case, Problem> {
         return Err(Problem::TooLarge { entry: document.entry, error });
     }
 
-    let module = match document.module.strip_prefix(CORPUS_PREFIX) {
+    let module = match document.module.strip_prefix(ModuleSource::CORPUS_PREFIX) {
         Some(name) => ModuleSource::Corpus(name.to_owned()),
         None => ModuleSource::File(folder.join(&document.module)),
     };

@@ -1,4 +1,5 @@
-//! DATA, the ways to spell bytes in a case, and the objects that are DATA with further keys.
+//! The ways to spell bytes in a case, such as `{"zeros": 16}` or `{"f32": [1, 2]}`. `docs/formats.md` calls such an
+//! object DATA. A buffer and a target are DATA with further keys.
 
 use std::collections::BTreeMap;
 

@@ -9,9 +9,6 @@ use super::graphics::{Fragments, Sampler, Texture, Vertices};
 use super::words::FloatName;
 use crate::SourceKind;
 
-/// What `module` starts with if it names a corpus and not a file.
-pub(crate) const CORPUS_PREFIX: &str = "corpus:";
-
 /// A whole case file. It has exactly one of `threads`, `threadgroups`, `vertices` and `fragments`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -9,6 +9,6 @@ mod graphics;
 mod words;
 
 pub(crate) use data::{Buffer, ByIndex, FORMS, Form, HasData, Pointer, Target};
-pub(crate) use document::{CORPUS_PREFIX, Document, Expect, Extent, Replay, Source, Tolerance};
+pub(crate) use document::{Document, Expect, Extent, Replay, Source, Tolerance};
 pub(crate) use graphics::{Fragments, Sampler, Texture, Vertices};
 pub(crate) use words::{Attachment, FormatName, MipFilter};

@@ -1,4 +1,4 @@
-//! The strings that stand for values whose own types have no name in JSON, or another one.
+//! The names that a case file has for formats, filters and attachments, where those differ from what serde derives.
 
 use airlift_abi::Filter;
 use airlift_air::FloatFormat;

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::ModuleSource;
+use crate::{Case, ModuleSource};
 use crate::error::{At, Error};
 use crate::hash::sha256;
-use crate::schema::{ByIndex, CORPUS_PREFIX, Form, HasData};
+use crate::schema::{ByIndex, Form, HasData};
 
-/// The file of a [`ModuleSource::Text`].
-pub(crate) const MODULE: &str = "module.ll";
 /// Data up to this size stands in `case.json` itself.
 const INLINE_BYTES: usize = 64;
 
@@ -30,10 +28,10 @@ impl Destination<'_> {
     pub(super) fn module(&self, module: &ModuleSource) -> Result<String, Error> {
         let Self::Folder { folder, store } = self else { return Ok(String::new()) };
         match module {
-            ModuleSource::Corpus(name) => Ok(format!("{CORPUS_PREFIX}{name}")),
+            ModuleSource::Corpus(name) => Ok(format!("{}{name}", ModuleSource::CORPUS_PREFIX)),
             ModuleSource::Text(text) => {
-                store(&folder.join(MODULE), text.as_bytes())?;
-                Ok(MODULE.to_owned())
+                store(&folder.join(Case::MODULE_FILE_NAME), text.as_bytes())?;
+                Ok(Case::MODULE_FILE_NAME.to_owned())
             }
             ModuleSource::File(file) => Ok(path_from(folder, file)?.to_string_lossy().into_owned()),
         }

@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-pub(crate) use self::destination::MODULE;
 use self::destination::{Destination, Store};
 pub(crate) use self::layout::has_own_layout;
 use self::layout::{lay_out, to_json};
