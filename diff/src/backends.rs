@@ -78,7 +78,10 @@ impl Backends {
         let row_of = |backend| match (backend, &self.vulkan) {
             (Backend::Vulkan, Some(runner)) => trial.unlaunched_on_vulkan(runner.description(), &why.reason),
             (Backend::Interp, _) => trial.failed(backend, why.clone()),
-            _ => trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason)),
+            // The interpreter's refusal or crash is not the fault of another backend.
+            (Backend::Metal | Backend::Host, _) | (Backend::Vulkan, None) => {
+                trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason))
+            }
         };
         self.list().into_iter().map(|backend| with_finding(trial, row_of(backend))).collect()
     }

@@ -1,8 +1,8 @@
 //! Checks translated Metal AIR by running it.
 //!
 //! A [`Loader`] finds the [`Subject`] of a case, a [`Trial`] runs one launch of it and judges the bytes, and a
-//! [`batch`] does so for many. This library serves the `airdiff` command and the fuzz targets. The command line
-//! and the file formats are the stable interface, and this is not.
+//! [`batch`] does so for many. This library serves the `airdiff` command and its tests. The command line and the
+//! file formats are the stable interface, and this is not.
 
 mod backends;
 pub mod batch;
@@ -10,6 +10,7 @@ mod error;
 mod features;
 mod library;
 mod loader;
+mod metadata;
 pub mod mutation;
 mod random;
 pub mod reduce;
@@ -21,10 +22,10 @@ mod trial;
 
 pub use backends::Backends;
 pub use error::{Error, Failure};
-pub use library::Opened;
+pub use library::OpenLibrary;
 pub use loader::{Loader, module_source};
 pub use random::sample;
 pub use revision::REVISION;
-pub use settings::{Settings, Tiers};
+pub use settings::{METAL_SIMD_WIDTH, Settings, Tiers};
 pub use subject::Subject;
 pub use trial::{Judgement, Translated, Trial};

@@ -18,8 +18,8 @@ const HASH_CHUNK_BYTES: usize = 1 << 16;
 
 type Bytes = Arc<dyn Source + Send + Sync>;
 
-/// A file of functions.
-pub struct Opened {
+/// A metallib or a single module, ready for its functions to be read.
+pub struct OpenLibrary {
     source: ModuleSource,
     /// What to call it in a message.
     name: String,
@@ -28,17 +28,17 @@ pub struct Opened {
     sha256: OnceLock<String>,
 }
 
-impl fmt::Debug for Opened {
+impl fmt::Debug for OpenLibrary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Opened").field(&self.name).finish()
+        f.debug_tuple("OpenLibrary").field(&self.name).finish()
     }
 }
 
-impl Opened {
+impl OpenLibrary {
     pub(crate) fn new(source: &ModuleSource) -> Result<Self, Error> {
         let name = match source {
             ModuleSource::File(path) => path.display().to_string(),
-            ModuleSource::Corpus(name) => format!("corpus:{name}"),
+            ModuleSource::Corpus(name) => format!("{}{name}", ModuleSource::CORPUS_PREFIX),
             ModuleSource::Text(_) => "the module".to_owned(),
         };
         let bytes = match source {
@@ -64,6 +64,7 @@ impl Opened {
         Ok(self.sha256.get_or_init(|| hash).clone())
     }
 
+    /// Whether it is one module of bitcode or text, and not a metallib.
     pub(crate) fn is_single_module(&self) -> bool {
         self.library.is_single_module()
     }
@@ -83,9 +84,7 @@ impl Opened {
 
     /// Fails if the case was recorded from another file.
     pub(crate) fn check_fresh(&self, case: &Case) -> Result<(), Error> {
-        let Some(recorded) = case.source.as_ref().and_then(|source| source.module_sha256.clone()) else {
-            return Ok(());
-        };
+        let Some(recorded) = case.recorded_sha256() else { return Ok(()) };
         let found = self.sha256()?;
         if recorded.eq_ignore_ascii_case(&found) {
             return Ok(());
@@ -94,7 +93,7 @@ impl Opened {
         if self.single_module().is_some_and(|bytes| case.check_fresh(&bytes).is_ok()) {
             return Ok(());
         }
-        Err(Problem::Stale { recorded, found }.into())
+        Err(Problem::Stale { recorded: recorded.to_owned(), found }.into())
     }
 
     /// What a case should name as its module. Text is copied, so that it travels with the case.

@@ -8,10 +8,12 @@ use std::time::Duration;
 use std::{env, fmt};
 
 use airdiff::batch::LaunchCache;
+use airdiff::triage::Devices;
 use airdiff::{Backends, Settings, Tiers};
 use airdiff_case::Backend;
 use airdiff_corpora::Cache;
-use airdiff_vulkan::{Config, Error, Workers};
+use airdiff_reports::Known;
+use airdiff_vulkan::{Config, Error, Runner, Workers};
 use airlift_abi::Profile;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -138,6 +140,43 @@ impl SearchOptions {
     pub fn cache(&self) -> LaunchCache {
         let usual = || Some(Cache::from_environment().ok()?.folder().join("launches"));
         LaunchCache { folder: self.launch_cache.clone().or_else(usual), wanted: self.launches.get() }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct OtherDevices {
+    /// Also run on this device, to tell a driver's fault from the translator's; may be repeated
+    #[arg(long = "other-device", value_name = "N|NAME")]
+    others: Vec<String>,
+}
+
+impl OtherDevices {
+    /// Opens the main device and the others for some work.
+    pub fn with<T>(&self, main: &DeviceOptions, work: impl FnOnce(Devices<'_>) -> T) -> anyhow::Result<T> {
+        let start = |name: &String| DeviceOptions { device: Some(name.clone()), ..main.clone() }.start();
+        let others = self.others.iter().map(start).collect::<Result<Vec<_>, _>>()?;
+        let others: Vec<&dyn Runner> = others.iter().map(|it| it as &dyn Runner).collect();
+        Ok(work(Devices { main: &main.start()?, others: &others }))
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct KnownOption {
+    /// A list of known findings
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
+}
+
+impl KnownOption {
+    pub fn is_given(&self) -> bool {
+        self.known.is_some()
+    }
+
+    pub fn read(&self) -> anyhow::Result<Known> {
+        match &self.known {
+            Some(path) => Ok(Known::read(path)?),
+            None => Ok(Known::default()),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use airlift_abi::{Profile, TierChoice, TierError};
 use crate::Error;
 
 /// The lanes of Metal's simdgroups.
-pub(crate) const METAL_SIMD_WIDTH: u32 = 32;
+pub const METAL_SIMD_WIDTH: u32 = 32;
 
 /// The tiers to run, spelled `all` or `AXIS=CHOICE,...`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// These settings, with what they leave open taken from the case's `replay`.
+    /// These settings, with what they leave open taken from the case's `replay`. Fails if that names a tier, a profile
+    /// or a simdgroup width that does not exist.
     pub fn or_replay(&self, case: &Case) -> Result<Self, Error> {
         let replay = &case.replay;
         let mut settings = self.clone();
@@ -102,6 +103,11 @@ impl Settings {
     /// The lanes of a simdgroup.
     pub fn lanes(&self) -> u32 {
         self.simd_width.unwrap_or(METAL_SIMD_WIDTH)
+    }
+
+    /// What a launch is interpreted with.
+    pub(crate) fn for_interpreter(&self) -> airdiff_interp::Settings {
+        airdiff_interp::Settings { allow_races: self.allow_races, simd_width: self.lanes(), ..Default::default() }
     }
 
     /// What a launch is first translated with.

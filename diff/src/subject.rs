@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use airdiff_case::{ModuleSource, sha256};
-use airlift_air::entry::{Entry, Location, Role};
+use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
-use crate::{Error, Opened, features};
+use crate::metadata::is_buffer_at;
+use crate::{Error, OpenLibrary, features};
 
 /// An entry point and its module, as read and before any pass.
 #[derive(Clone, Debug)]
@@ -18,10 +19,11 @@ pub struct Subject {
     /// Its name in its library.
     pub name: String,
     /// That library, unless the module was made in memory.
-    pub(crate) library: Option<Arc<Opened>>,
+    pub(crate) library: Option<Arc<OpenLibrary>>,
 }
 
-impl Opened {
+// This is here and not in `library`, since a subject keeps its library and the two files would import each other.
+impl OpenLibrary {
     /// Reads one of its functions.
     pub fn subject(self: &Arc<Self>, name: &str) -> Result<Subject, Error> {
         let (module, entry) = self.load(name)?;
@@ -72,9 +74,7 @@ impl Subject {
 
     /// Metal's name for the element type of the buffer at an index.
     pub(crate) fn buffer_type(&self, index: u32) -> Option<String> {
-        let location = Location::Fixed(index);
-        let is_at_index = |role: &Role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == location);
-        let input = self.entry.inputs.iter().find(|input| is_at_index(&input.role))?;
+        let input = self.entry.inputs.iter().find(|input| is_buffer_at(&input.role, index))?;
         if input.type_name.is_empty() { None } else { Some(input.type_name.clone()) }
     }
 }

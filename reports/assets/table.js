@@ -5,7 +5,9 @@
 
 (() => {
   const PAGE = 100;
+  // The order in which `site/table.rs` writes the cells of a row.
   const COLUMNS = ["entry", "verdict", "corpus", "device", "tier", "feature", "reason", "gist", "change", "group"];
+  // The columns whose text is a list with commas, any item of which a filter may match.
   const LISTS = ["tier", "feature"];
 
   /** @type {{ texts: string[], cells: string }} */
@@ -23,8 +25,10 @@
   const cell = (row, column) => texts[cells[row * COLUMNS.length + COLUMNS.indexOf(column)]];
   /** @type {(column: string, text: string) => string[]} */
   const valuesIn = (column, text) => (LISTS.includes(column) ? text.split(",") : [text]);
+  /** @type {(count: number) => string} */
+  const grouped = (count) => count.toLocaleString("en");
 
-  // Findings come first.
+  // Findings come first. They are the rows that have a group.
   const order = Array.from({ length: total }, (_, row) => row);
   const sorted = order.filter((row) => cell(row, "group")).concat(order.filter((row) => !cell(row, "group")));
   let matches = sorted;
@@ -53,7 +57,7 @@
   }
 
   /** @type {(row: number) => HTMLTableRowElement} */
-  function line(row) {
+  function tableRow(row) {
     const line = document.createElement("tr");
     for (const column of ["entry", "verdict", "corpus", "device", "tier", "reason"]) {
       const text = cell(row, column);
@@ -61,6 +65,7 @@
       const content = document.createElement(isLink ? "a" : "span");
       if (isLink) content.setAttribute("href", `pages/finding-${row}.html`);
       if (column === "verdict") content.className = `verdict ${text}`;
+      // A tier shows its choices without the names of their axes.
       content.textContent = column === "tier" ? text.replace(/[^,=]*=/g, "").replaceAll(",", " · ") : text;
       content.title = text;
       line.insertCell().append(content);
@@ -72,10 +77,10 @@
   function show(first) {
     start = first;
     const rows = matches.slice(start, start + PAGE);
-    const [from, to, of, all] = [start + 1, start + rows.length, matches.length, total].map((n) => n.toLocaleString("en"));
-    const whole = matches.length < total ? ` (${all} in all)` : "";
-    byId("count").textContent = rows.length ? `${from} to ${to} of ${of}${whole}` : `No results match${whole}`;
-    byId("results").querySelector("tbody")?.replaceChildren(...rows.map(line));
+    const shown = `${grouped(start + 1)} to ${grouped(start + rows.length)} of ${grouped(matches.length)}`;
+    const whole = matches.length < total ? ` (${grouped(total)} in all)` : "";
+    byId("count").textContent = rows.length ? `${shown}${whole}` : `No results match${whole}`;
+    byId("results").querySelector("tbody")?.replaceChildren(...rows.map(tableRow));
     byId("previous").toggleAttribute("disabled", start === 0);
     byId("next").toggleAttribute("disabled", start + PAGE >= matches.length);
   }

@@ -83,7 +83,11 @@ impl Batch {
             *path = run.folder.join(&*path).to_string_lossy().into_owned();
         }
         // The rows take nearly all of a report's memory, so those of a lone run are not copied.
-        if self.rows.is_empty() { self.rows = run.rows } else { self.rows.append(&mut run.rows) }
+        if self.rows.is_empty() {
+            self.rows = run.rows;
+        } else {
+            self.rows.append(&mut run.rows);
+        }
     }
 }
 

@@ -56,8 +56,8 @@ impl FailingChoices {
 }
 
 impl Cause {
-    /// Whether the two may be one fault. Which choices of an axis apply differs from function to function, and for some
-    /// functions none that works does.
+    /// Whether the two may be one fault. Not every choice applies to every function, so one choice in common is enough.
+    /// A cause names no choices at all if none that works applied, and then it may be any fault of its pass.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Tier(ours), Self::Tier(theirs)) => ours.overlap(theirs),

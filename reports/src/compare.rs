@@ -41,7 +41,7 @@ pub(crate) enum Change {
     NewButKnown,
     /// It is a finding, and was one.
     StillFailing,
-    /// It was a finding, and now agrees. One that is now refused has only another verdict.
+    /// It was a finding, and now agrees. A finding that is now refused is not fixed, but an `OtherVerdict`.
     Fixed,
     /// It agreed, and is now refused or inconclusive.
     NoLongerChecked,
@@ -218,7 +218,9 @@ impl Comparison<'_> {
     fn write_measure(&self, f: &mut fmt::Formatter<'_>, name: &str, measure: fn(&Row) -> Option<u64>) -> fmt::Result {
         let mut ratios = Vec::new();
         for (old, new) in self.common() {
-            if let (Some(before @ 1..), Some(after)) = (measure(old), measure(new)) {
+            if let (Some(before), Some(after)) = (measure(old), measure(new))
+                && before > 0
+            {
                 ratios.push((after as f64 / before as f64, new));
             }
         }

@@ -1,16 +1,16 @@
 //! Sorts findings into groups, one for each fault.
 //!
-//! Two findings are one fault if they fail in the same way, have the same cause, and what is left of one after
-//! reduction is also left of the other. Reduction does not always reach the same minimum, so the smallest
-//! remainder founds a group, and each that contains it joins: `{ashr}` takes in `{ashr, xor}`, but not `{udiv}`.
+//! A finding's *remainder* is the set of operations that are left in it after reduction. Two findings are one fault if
+//! they fail in the same way, have the same cause, and the remainder of one contains that of the other. Equality would
+//! ask too much, since reduction does not always reach the same minimum. So the smallest remainder founds a group, and
+//! each that contains it joins: `{ashr}` takes in `{ashr, xor}`, but not `{udiv}`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use airdiff_case::{Row, Verdict};
 
-use crate::row::finding_folder;
-use crate::text::gist;
+use crate::row::{common_message, finding_folder};
 use crate::{Batch, Cause, Triage};
 
 /// The findings of a batch, by fault, with the largest group first.
@@ -117,7 +117,7 @@ impl Group {
         Some(triage.reduction?.to)
     }
 
-    /// Whether none of those that were run again failed every time.
+    /// Whether some of its findings were run again, and each of those sometimes passed.
     pub fn is_flaky(&self) -> bool {
         let mut triages = self.members.iter().filter_map(|member| member.triage.as_ref()).peekable();
         triages.peek().is_some() && triages.all(|triage| triage.reruns.is_flaky())
@@ -133,10 +133,7 @@ impl Group {
 
     /// The group that a finding would start, as yet without members.
     fn founded_by(row: &Row, triage: Option<&Triage>) -> Self {
-        let message = match &row.reason {
-            Some(reason) if row.verdict != Verdict::Mismatch => gist(reason),
-            _ => String::new(),
-        };
+        let message = common_message(row);
         let operations = match triage {
             Some(triage) if triage.reduction.is_some() => triage.operations.clone(),
             _ => BTreeSet::new(),
@@ -161,7 +158,7 @@ impl Group {
         let has_same_cause = match (&self.cause, &other.cause) {
             (Some(ours), Some(theirs)) => ours.overlaps(theirs),
             (None, None) => true,
-            // A message names its fault well enough; a mismatch alone does not.
+            // Only one of the two has been triaged. A message names its fault well enough; a mismatch alone does not.
             _ => !self.message.is_empty(),
         };
         let has_our_remainder = if self.operations.is_empty() {

@@ -27,5 +27,6 @@ pub use compare::Comparison;
 pub use error::Error;
 pub use group::{Group, Groups, Member};
 pub use known::{Known, KnownCheck};
+pub use row::common_message;
 pub use site::{claim_site, write_site, write_site_with};
-pub use triage::{Reduction, Reruns, Triage, Trial};
+pub use triage::{Reduction, Reruns, Triage, TrialResult};

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use airdiff_case::Row;
+use airdiff_case::{Row, Verdict};
+
+use crate::text::gist;
 
 /// What the rows of one function have in common. Each case counts as a function of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,6 +31,15 @@ pub(crate) struct LaunchKey<'a> {
 impl<'a> LaunchKey<'a> {
     pub(crate) fn of(row: &'a Row) -> Self {
         Self { function: FunctionKey::of(row), launch: row.launch }
+    }
+}
+
+/// What a row's message has in common with those of other findings of the same fault.
+pub fn common_message(row: &Row) -> String {
+    match &row.reason {
+        // The reason for a mismatch only says which bytes are wrong, and that differs from case to case.
+        Some(reason) if row.verdict != Verdict::Mismatch => gist(reason),
+        _ => String::new(),
     }
 }
 

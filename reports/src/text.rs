@@ -72,7 +72,7 @@ pub fn shell_path(path: &Path) -> String {
 
 /// The first line of a message with `N` for each number that stands alone, which is what the messages of one
 /// fault have in common. A number within a name, as in `i64`, stays.
-pub fn gist(message: &str) -> String {
+pub(crate) fn gist(message: &str) -> String {
     let line = message.trim().lines().next().unwrap_or_default();
     let mut out = String::new();
     let ends_word = |c: char| !c.is_alphanumeric() && c != '_';

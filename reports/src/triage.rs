@@ -21,7 +21,7 @@ pub struct Triage {
     /// Whose fault it is.
     pub cause: Cause,
     /// The tiers and devices that were tried.
-    pub trials: Vec<Trial>,
+    pub trials: Vec<TrialResult>,
     /// The operations that may matter to the failure: those of the reduced module, or else of the whole one.
     pub operations: BTreeSet<String>,
     /// What reduction achieved, if there was time for it.
@@ -39,7 +39,7 @@ pub struct Reruns {
 
 /// One run of a finding under other settings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct TrialResult {
     /// The device.
     pub device: String,
     /// The choice on each axis.

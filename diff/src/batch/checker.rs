@@ -5,13 +5,14 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Mutex;
 
-use airdiff_case::{Case, Coverage, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
+use airdiff_case::{Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
 use airdiff_gen::Generated;
 use airlift_air::entry::Entry;
 
 use super::work::Item;
 use super::{LaunchCache, Work};
 use crate::backends::Checked;
+use crate::trial::count_blocks;
 use crate::{Backends, Error, Failure, REVISION, Settings, Subject, Trial, random};
 
 /// The `corpus` of a generated kernel's rows.
@@ -81,6 +82,7 @@ impl Checker<'_> {
         manifest.options.contains_key(LAUNCHES)
     }
 
+    /// The results of the item at a position. What goes wrong with it becomes its verdict, and stops no other item.
     pub(super) fn check(&self, position: u64) -> Vec<Checked> {
         match self.work.item(position) {
             Item::Case(path) => match self.check_case(&path) {
@@ -106,7 +108,7 @@ impl Checker<'_> {
         static LARGE: Mutex<()> = Mutex::new(());
         let bytes: usize = case.launch.buffers.values().map(|buffer| buffer.bytes.len()).sum();
         let is_large = Case::COPIES * bytes as u64 > SMALL_BYTES;
-        let _turn = is_large.then(|| LARGE.lock());
+        let _guard = is_large.then(|| LARGE.lock());
 
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
@@ -149,8 +151,7 @@ impl Checker<'_> {
         }
 
         // Each row has the coverage of all the launches together.
-        let coverage =
-            (reached.blocks() > 0).then(|| Coverage { run: reached.run() as u64, blocks: reached.blocks() as u64 });
+        let coverage = (reached.blocks() > 0).then(|| count_blocks(&reached));
         for checked in &mut results {
             checked.row.coverage = coverage;
         }

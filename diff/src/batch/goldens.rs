@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, ModuleSource, Replay, SourceKind, Verdict};
+use airdiff_case::{Case, ModuleSource, Replay, Verdict};
 use airdiff_metal::Gpu;
 use airlift_files::claim_if;
 
@@ -18,20 +18,20 @@ impl Goldens {
     /// The folder for the golden of a case.
     pub fn folder(&self, case: &Case) -> PathBuf {
         // The name must be the same before and after recording, so it leaves out what recording changes.
-        let mut launch = case.clone();
-        launch.expect.clear();
-        launch.source = None;
-        launch.replay = Replay::default();
-        self.0.join(format!("{}-{:.16}", file_name(&case.entry), launch.fingerprint()))
+        let mut unrecorded = case.clone();
+        unrecorded.expect.clear();
+        unrecorded.source = None;
+        unrecorded.replay = Replay::default();
+        self.0.join(format!("{}-{:.16}", file_name(&case.entry), unrecorded.fingerprint()))
     }
 
     /// Claims the files that [`record`] writes for a case.
     pub fn claim(&self, case: &Case) -> Result<(), Error> {
         let folder = self.folder(case);
-        let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| is_apple(&golden));
+        let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| golden.is_from_apple());
         Case::claim(&folder, Case::is_written_in(&folder) && is_golden())?;
         // A golden has the hash of the module that was copied beside it.
-        let module = folder.join("module.ll");
+        let module = folder.join(Case::MODULE_FILE_NAME);
         let is_recorded = || {
             let golden = Case::read(&folder.join(Case::FILE_NAME))?;
             Loader::default().open(&ModuleSource::File(module.clone()))?.check_fresh(&golden)
@@ -47,7 +47,8 @@ impl Goldens {
             return Err(Error::NoGolden(path));
         }
         let golden = Case::read(&path)?;
-        if !is_apple(&golden) || golden.expect.is_empty() || self.folder(&golden) != folder {
+        let is_of_same_launch = self.folder(&golden) == folder;
+        if !golden.is_from_apple() || golden.expect.is_empty() || !is_of_same_launch {
             return Err(Error::NotAGolden(path));
         }
         case.expect = golden.expect;
@@ -66,7 +67,7 @@ pub fn record(
     goldens: Option<&Goldens>,
 ) -> Result<Result<PathBuf, Failure>, Error> {
     let case = Case::read(path)?;
-    if goldens.is_none() && !case.expect.is_empty() && !is_apple(&case) {
+    if goldens.is_none() && !case.expect.is_empty() && !case.is_from_apple() {
         return Ok(Err(Failure::new(Verdict::Refused, "its own `expect` would be lost; record it with --out")));
     }
     // Recording anew is the cure for a stale case, so this does not check that it is fresh.
@@ -85,8 +86,4 @@ pub fn record(
             Ok(Ok(path.to_owned()))
         }
     }
-}
-
-fn is_apple(case: &Case) -> bool {
-    case.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple)
 }

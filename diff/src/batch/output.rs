@@ -35,8 +35,8 @@ impl Output {
     pub fn new(folder: &Path, journal: Journal) -> Result<Self, Error> {
         let mut ledger = Ledger::read(folder)?;
         if !ledger.exists() {
-            // The claim knew these findings by the rows that name them. Those rows may be about to go, so the ledger
-            // takes over.
+            // Without a ledger, `claim` has recognised these findings by the rows that name them. A restart discards
+            // those rows, so the ledger starts with the findings' files.
             let mut files = Vec::new();
             for finding in Self::findings(folder)? {
                 files.extend(Case::files_in(&finding)?.into_iter().filter(|path| path.is_file()));

@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::Goldens;
 use crate::random::{nth_seed, spread};
-use crate::{Error, Loader, Opened, Settings, module_source, sample};
+use crate::{Error, Loader, OpenLibrary, Settings, module_source, sample};
 
 /// How much of a file is read to tell a case from a module.
 const SNIFFED_BYTES: u64 = 1024;
@@ -48,7 +48,7 @@ pub(super) enum Item {
     },
     /// A function of a library, whose launches the search has to find.
     Function {
-        library: Arc<Opened>,
+        library: Arc<OpenLibrary>,
         corpus: Arc<str>,
         name: String,
     },
@@ -97,7 +97,7 @@ impl Work {
         &self.inputs
     }
 
-    /// What is wrong with each case that no machine could use.
+    /// What is wrong with each case that cannot be used. One that is only too large for this machine is left out.
     pub fn bad_cases(&self) -> impl Iterator<Item = &Error> {
         self.listed.iter().filter_map(|item| match item {
             Item::Bad { error, .. } if entry_if_too_large(error).is_none() => Some(&**error),
@@ -130,7 +130,7 @@ impl Work {
         let library = self.loader.open(source)?;
         let corpus: Arc<str> = match source {
             ModuleSource::Corpus(name) => name.as_str().into(),
-            _ => argument.display().to_string().into(),
+            ModuleSource::File(_) | ModuleSource::Text(_) => argument.display().to_string().into(),
         };
         for function in library.functions() {
             if self.selects(function.name()) {
@@ -171,7 +171,7 @@ impl Work {
 
     /// The hashes of a case and of its module, if they fit together.
     fn fingerprint(&self, case: &Case) -> Result<String, Error> {
-        // This checks the case's `replay`.
+        // The settings are not needed yet, but a bad `replay` must show before the run starts.
         Settings::default().or_replay(case)?;
         let library = self.loader.open(&case.module)?;
         library.check_fresh(case)?;

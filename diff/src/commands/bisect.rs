@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, process};
 
-use airdiff_case::{Backend, Case, Run, Verdict};
+use airdiff_case::{Backend, Case, Row, Run, Verdict};
 use airdiff_reports::text::plain;
 use airlift_files::{Refusal, Signature, claim, claim_if, existing};
 use anyhow::{Context, bail, ensure};
@@ -130,9 +130,10 @@ fn bisect(tree: &Path, test: &Test, good: &str, bad: &str) -> anyhow::Result<Str
 fn claim_target(target: &Path) -> Result<(), Refusal> {
     let [lock, tree, test, driver] = [LOCK, TREE, TEST, DRIVER].map(|name| target.join(name));
     let test_keys = Signature::Keys(&["case", "options", "target", "failure"]);
-    // The lock is always empty.
+    // The lock is always empty, and an empty file is never in the way.
     claim_if(&lock, || false)?;
     claim(&test, test_keys)?;
+    // The copy of this program is known by the test beside it.
     claim_if(&driver, || test_keys.matches(&test))?;
     let is_left_over = lock.exists() && Signature::Text("/worktrees/bisect-tree").matches(&tree.join(".git"));
     if is_left_over || existing(&tree, |_| true)?.is_empty() { Ok(()) } else { Err(Refusal::Foreign(tree)) }
@@ -179,9 +180,10 @@ impl Test {
         let out = tempfile::tempdir()?;
         let ran = run.arg("run").arg(&self.case).args(&self.options).arg("--out").arg(out.path()).output()?;
         let rows = Run::read(out.path()).map(|run| run.rows).unwrap_or_default();
-        let verdicts =
-            rows.iter().filter(|row| row.backend == Backend::Vulkan || row.verdict.is_finding()).map(|row| row.verdict);
-        let verdict = match verdicts.max_by_key(|verdict| (verdict.is_finding(), !verdict.agrees())) {
+        let counts = |row: &&Row| row.backend == Backend::Vulkan || row.verdict.is_finding();
+        // A finding is worse than a result that was not checked, and that is worse than an agreement.
+        let severity = |verdict: &Verdict| (verdict.is_finding(), !verdict.agrees());
+        let verdict = match rows.iter().filter(counts).map(|row| row.verdict).max_by_key(severity) {
             Some(verdict) => verdict,
             // A signal ended it before it had written a row.
             None if ran.status.code().is_none() => Verdict::Crash,
@@ -215,6 +217,7 @@ impl<'a> Worktree<'a> {
         Ok(tree)
     }
 
+    /// Either step fails if there is nothing to remove, which is no error.
     fn remove(&self) {
         let _ = Command::new("git")
             .args(["worktree", "remove", "--force"])

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use airdiff_case::Run;
 use airdiff_reports::{Batch, Comparison};
 
-use super::report::KnownOption;
+use crate::options::KnownOption;
 use crate::status::Status;
 
 /// List what changed between two runs, and fail on a regression

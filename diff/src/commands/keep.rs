@@ -55,7 +55,7 @@ pub fn run(Arguments { case, name, note, into }: Arguments) -> anyhow::Result<St
     );
 
     // A recording is bound to its module's file, so that stays where it is.
-    let is_recorded = case.source.as_ref().is_some_and(|source| source.module_sha256.is_some());
+    let is_recorded = case.recorded_sha256().is_some();
     if !is_recorded && !matches!(case.module, ModuleSource::Corpus(_)) {
         let note = note.map(|note| format!("; {}\n", plain(&note))).unwrap_or_default();
         case.module = ModuleSource::Text(format!("{note}{}", subject.module));

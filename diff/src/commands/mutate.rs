@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use airdiff::mutation::{FAULTS, Mutant, Original};
-use airdiff::{Loader, Settings, Subject, module_source, sample};
+use airdiff::{Loader, METAL_SIMD_WIDTH, Settings, Subject, module_source, sample};
 use airdiff_case::{Case, Launch, Verdict};
 use airdiff_gen::{Config, Generated};
 use airdiff_vulkan::Runner;
@@ -53,7 +53,7 @@ pub struct Arguments {
     jobs: Jobs,
 }
 
-/// What became of the mutants of one kind.
+/// What became of the mutants of one kind. Those in none of the last three counts were missed.
 #[derive(Clone, Copy, Default)]
 struct Count {
     planted: u32,
@@ -68,13 +68,17 @@ struct Count {
 impl Count {
     fn add(&mut self, &Mutant { verdict, harmless, .. }: &Mutant) {
         self.planted += 1;
-        self.harmless += u32::from(harmless && verdict.agrees());
-        self.caught += u32::from(verdict == Verdict::Mismatch);
-        self.unjudged += u32::from(verdict != Verdict::Mismatch && !verdict.agrees());
+        if verdict == Verdict::Mismatch {
+            self.caught += 1;
+        } else if !verdict.agrees() {
+            self.unjudged += 1;
+        } else if harmless {
+            self.harmless += 1;
+        }
     }
 }
 
-/// Says so if a mutant shows that the proof of its harmlessness, or the driver, is wrong.
+/// Whether a mutant was proved harmless and still caught, which it also prints. The proof or the driver is then wrong.
 fn refutes_proof(function: &str, mutant: &Mutant) -> bool {
     let refutes = mutant.harmless && mutant.verdict == Verdict::Mismatch;
     if refutes {
@@ -96,27 +100,27 @@ fn cases(subject: &Subject, launches: Vec<Launch>) -> Vec<Case> {
     launches.into_iter().map(|launch| Case::new(source.clone(), &subject.name, launch)).collect()
 }
 
-/// The search for a generated kernel in which one kind of fault is caught.
+/// How long it took the generated kernels to catch one kind of fault.
 #[derive(Clone, Copy, Default)]
-struct Hunt {
+struct Detection {
     planted: u32,
-    /// The first such kernel, counted from 1.
+    /// The first kernel that caught it, counted from 1.
     caught_by: Option<u64>,
 }
 
 /// Plants each kind of fault in one generated kernel after another, until it is caught.
 fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<Status> {
-    let mut hunts = vec![Hunt::default(); FAULTS.len()];
+    let mut detections = vec![Detection::default(); FAULTS.len()];
     let mut refuted = false;
-    let narrowest = runner.description().profile.limits.min_subgroup_size.clamp(4, 32);
+    let narrowest = runner.description().profile.limits.min_subgroup_size.clamp(4, METAL_SIMD_WIDTH);
     for number in 0..arguments.cases {
-        let uncaught: Vec<usize> = (0..FAULTS.len()).filter(|&kind| hunts[kind].caught_by.is_none()).collect();
+        let uncaught: Vec<usize> = (0..FAULTS.len()).filter(|&kind| detections[kind].caught_by.is_none()).collect();
         if uncaught.is_empty() {
             break;
         }
         // Every other kernel has simdgroups as narrow as the device's subgroups, so that it uses those.
         let mut config = Config::default();
-        config.simd_width = if number % 2 == 0 { 32 } else { narrowest };
+        config.simd_width = if number % 2 == 0 { METAL_SIMD_WIDTH } else { narrowest };
         let mut settings = Settings::default();
         settings.simd_width = Some(config.simd_width);
 
@@ -131,20 +135,20 @@ fn in_generated(runner: &dyn Runner, arguments: &Arguments) -> anyhow::Result<St
         let mutants: Vec<_> = uncaught.into_par_iter().filter_map(|kind| original.mutate(Some(kind), seed)).collect();
         for mutant in mutants {
             refuted |= refutes_proof(&format!("kernel {}", number + 1), &mutant);
-            let hunt = &mut hunts[mutant.kind];
-            hunt.planted += 1;
+            let detection = &mut detections[mutant.kind];
+            detection.planted += 1;
             if mutant.verdict == Verdict::Mismatch {
-                hunt.caught_by = Some(number + 1);
+                detection.caught_by = Some(number + 1);
             }
         }
     }
 
     say!("{:<40}{:>8}{:>20}", "Fault", "Planted", "Caught by kernel");
-    for (fault, hunt) in FAULTS.iter().zip(&hunts) {
-        let kernel = hunt.caught_by.map_or("none".to_owned(), |number| number.to_string());
-        say!("{:<40}{:>8}{kernel:>20}", fault.name, hunt.planted);
+    for (fault, detection) in FAULTS.iter().zip(&detections) {
+        let kernel = detection.caught_by.map_or("none".to_owned(), |number| number.to_string());
+        say!("{:<40}{:>8}{kernel:>20}", fault.name, detection.planted);
     }
-    let caught = hunts.iter().filter(|hunt| hunt.caught_by.is_some()).count();
+    let caught = detections.iter().filter(|detection| detection.caught_by.is_some()).count();
     say!("{caught} of {} kinds are caught within {} kernels", FAULTS.len(), arguments.cases);
     Ok(Status::findings_if(refuted || caught < FAULTS.len()))
 }
@@ -166,7 +170,7 @@ fn in_library(runner: &dyn Runner, input: &Path, arguments: &Arguments) -> anyho
 
     let search = arguments.search.cache();
     let mut settings = Settings::default();
-    // The launches of a function then share one module.
+    // With its constants left to specialization, a function has one module for all launches, and so one mutant.
     settings.specialize = true;
     let mutate = |position: usize| {
         let subject = library.subject(name_at(position)).ok()?;

@@ -12,8 +12,7 @@ use airlift_files::resolve;
 use anyhow::ensure;
 
 use super::paths::one_case;
-use super::triage::OtherDevices;
-use crate::options::{CheckOptions, seconds};
+use crate::options::{CheckOptions, OtherDevices, seconds};
 use crate::status::Status;
 
 /// The longest time that the clock can surely add.
@@ -52,7 +51,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let is_own = resolve(&out) == resolve(&folder.join("."));
     ensure!(!is_own, "--out is the case's own folder, and the reduced case would replace {}", path.display());
     if let ModuleSource::File(module) = &case.module {
-        let is_replaced = resolve(module) == resolve(&out.join("module.ll"));
+        let is_replaced = resolve(module) == resolve(&out.join(Case::MODULE_FILE_NAME));
         ensure!(!is_replaced, "{} is the case's module, and the reduced one would replace it", module.display());
     }
     let triage_folder = arguments.out.as_ref().unwrap_or(&folder);

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use airdiff_case::Run;
-use airdiff_reports::{Batch, Known};
+use airdiff_reports::Batch;
 
+use crate::options::KnownOption;
 use crate::status::Status;
 
 /// Write a report on a run, with what changed since the runs before it
@@ -24,26 +25,6 @@ pub struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     known: KnownOption,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct KnownOption {
-    /// A list of known findings
-    #[arg(long, value_name = "FILE")]
-    known: Option<PathBuf>,
-}
-
-impl KnownOption {
-    pub fn is_given(&self) -> bool {
-        self.known.is_some()
-    }
-
-    pub fn read(&self) -> anyhow::Result<Known> {
-        match &self.known {
-            Some(path) => Ok(Known::read(path)?),
-            None => Ok(Known::default()),
-        }
-    }
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {

@@ -8,10 +8,8 @@ use airdiff::triage::{Devices, claim_finding, triage_run};
 use airdiff_case::Run;
 use airdiff_reports::text::{counted, plain};
 use airdiff_reports::{Batch, Groups};
-use airdiff_vulkan::Runner;
 
-use super::report::KnownOption;
-use crate::options::{DeviceOptions, Jobs, seconds};
+use crate::options::{DeviceOptions, Jobs, KnownOption, OtherDevices, seconds};
 use crate::status::Status;
 
 /// Run the findings of a run again, blame and reduce them, and group them by cause
@@ -41,23 +39,6 @@ pub struct Arguments {
     known: KnownOption,
     #[command(flatten)]
     jobs: Jobs,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct OtherDevices {
-    /// Also run on this device, to tell a driver's fault from the translator's; may be repeated
-    #[arg(long = "other-device", value_name = "N|NAME")]
-    others: Vec<String>,
-}
-
-impl OtherDevices {
-    /// Opens the main device and the others for some work.
-    pub fn with<T>(&self, main: &DeviceOptions, work: impl FnOnce(Devices<'_>) -> T) -> anyhow::Result<T> {
-        let start = |name: &String| DeviceOptions { device: Some(name.clone()), ..main.clone() }.start();
-        let others = self.others.iter().map(start).collect::<Result<Vec<_>, _>>()?;
-        let others: Vec<&dyn Runner> = others.iter().map(|it| it as &dyn Runner).collect();
-        Ok(work(Devices { main: &main.start()?, others: &others }))
-    }
 }
 
 pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {

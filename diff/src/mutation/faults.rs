@@ -22,10 +22,12 @@ enum Change {
     Extended(&'static [(Glsl, Glsl)]),
     /// Two operands change places.
     Swap(&'static [Op], usize, usize),
+    /// The instruction is removed.
     Drop(&'static [Op]),
-    /// The lowest bit of the last operand flips, if that is a 32-bit integer which is, or is not, a constant.
+    /// The lowest bit of the last operand flips, if that is a 32-bit integer.
     FlipOperand {
         ops: &'static [Op],
+        /// Whether only a constant operand flips, or only a computed one.
         constant: bool,
     },
     /// The lowest bit of a 32-bit result flips.
@@ -196,7 +198,13 @@ impl Fault {
         match self.change {
             Change::Opcode(pairs) => other_opcode(pairs, inst).map_or(Edit::Other, Edit::Opcode),
             Change::FlipOperand { .. } => Edit::FlipOperand,
-            _ => Edit::Other,
+            Change::Extended(_)
+            | Change::Swap(..)
+            | Change::Drop(_)
+            | Change::FlipResult(_)
+            | Change::Component
+            | Change::Scan
+            | Change::PhiInputs => Edit::Other,
         }
     }
 

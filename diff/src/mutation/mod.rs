@@ -42,14 +42,14 @@ pub struct Mutant {
 /// A translation that agrees with the oracle on some launches, and the places for faults in code that those run.
 pub struct Original<'a> {
     runner: &'a dyn Runner,
-    launches: Vec<Launch<'a>>,
+    launches: Vec<AgreeingLaunch<'a>>,
     editor: Editor,
     prover: Prover,
     candidates: Vec<Candidate>,
 }
 
 /// A launch on which the original agrees.
-struct Launch<'a> {
+struct AgreeingLaunch<'a> {
     trial: Trial<'a>,
     translated: Translated,
 }
@@ -69,20 +69,21 @@ impl<'a> Original<'a> {
         cases: &'a [Case],
         settings: &'a Settings,
     ) -> Option<Self> {
-        let mut launches = Vec::<Launch<'a>>::new();
+        let mut launches = Vec::<AgreeingLaunch<'a>>::new();
         for case in cases {
             let trial = Trial::new(subject, case, settings);
             if let Ok(translated) = trial.translate(runner.description(), TierChoice::default())
                 && launches.first().is_none_or(|first| first.translated.shader.spirv == translated.shader.spirv)
                 && trial.run(runner, &translated).verdict.agrees()
             {
-                launches.push(Launch { trial, translated });
+                launches.push(AgreeingLaunch { trial, translated });
             }
         }
         let editor = Editor::new(&launches.first()?.translated.shader.spirv)?;
 
         // No oracle can catch a fault in code that never runs, so such a fault would measure nothing.
-        let blocks_run = |launch: &Launch<'_>| reach::blocks_run(runner, &launch.translated, launch.trial.launch());
+        let blocks_run =
+            |launch: &AgreeingLaunch<'_>| reach::blocks_run(runner, &launch.translated, launch.trial.launch());
         let reached: Vec<_> = launches.iter().filter_map(blocks_run).collect();
         let definitions = editor.definitions();
         let mut candidates = Vec::new();
@@ -114,9 +115,10 @@ impl<'a> Original<'a> {
         None
     }
 
+    /// The verdict of a mutant over all launches.
     fn run(&self, spirv: &[u32]) -> Verdict {
         let mut worst = Verdict::Match;
-        for Launch { trial, translated } in &self.launches {
+        for AgreeingLaunch { trial, translated } in &self.launches {
             let mut mutant = translated.clone();
             mutant.shader.spirv = spirv.into();
             match trial.run(self.runner, &mutant).verdict {

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use airdiff_case::{Case, Grid, Launch};
+use airdiff_case::{Case, Launch};
 use airdiff_interp::{Outcome, Program};
 use airlift_air::entry::Entry;
 use airlift_air::intrinsic::Intrinsic;
@@ -72,8 +72,8 @@ impl Candidate {
         weight
     }
 
-    /// Whether it has a part of a buffer zeroed, which is the one gain that the weight leaves out.
-    pub fn is_zeroed_from(&self, other: &Self) -> bool {
+    /// Whether some buffer has more zeros than in `other`. That is the one gain that the weight does not show.
+    pub fn has_more_zeros_than(&self, other: &Self) -> bool {
         let ours = &self.case.launch.buffers;
         let theirs = &other.case.launch.buffers;
         let zeros = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == 0).count();
@@ -150,12 +150,7 @@ pub(super) fn may_have_effect(module: &Module, inst: &Inst) -> bool {
     }
 }
 
-/// The threads of a launch along each axis.
+/// The threads of a launch along each axis, as [`Grid::Threads`](airdiff_case::Grid::Threads) counts them.
 pub(super) fn threads(launch: &Launch) -> [u32; 3] {
-    match launch.grid {
-        Grid::Threads(threads) => threads,
-        Grid::Threadgroups(groups) => {
-            std::array::from_fn(|axis| groups[axis].saturating_mul(launch.threads_per_threadgroup[axis]))
-        }
-    }
+    launch.threads().map(|count| u32::try_from(count).unwrap_or(u32::MAX))
 }

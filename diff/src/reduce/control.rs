@@ -28,7 +28,7 @@ pub(super) fn branches(candidate: &Candidate, side: usize) -> Vec<Edge> {
 }
 
 /// For each branch or switch with only one target that ran in the interpreter, the edge to that target.
-pub(super) fn cold_branches(candidate: &Candidate, outcome: Option<&Outcome>) -> Vec<Edge> {
+pub(super) fn one_way_branches(candidate: &Candidate, outcome: Option<&Outcome>) -> Vec<Edge> {
     let mut edges = Vec::new();
     let Some(outcome) = outcome else { return edges };
     for (from, block) in places::blocks(&candidate.subject.module) {
@@ -99,7 +99,7 @@ pub(super) struct Call {
 }
 
 /// The calls of the helpers that are called once. Inlining one saves the call, and lets other edits reach across it.
-pub(super) fn only_calls(candidate: &Candidate) -> Vec<Call> {
+pub(super) fn sole_calls(candidate: &Candidate) -> Vec<Call> {
     let functions = &candidate.subject.module.functions;
     let mut calls = Vec::new();
     let mut counts: HashMap<FuncId, usize> = HashMap::new();

@@ -2,9 +2,10 @@
 
 use std::array;
 
-use airdiff_case::{Buffer, Grid, Launch};
+use airdiff_case::{Buffer, BufferPointer, Grid, Launch};
 
 use super::candidate::{Candidate, threads};
+use crate::METAL_SIMD_WIDTH;
 
 /// Buffers are cut to multiples of this many bytes.
 const BUFFER_GRANULE: usize = 4;
@@ -12,8 +13,6 @@ const BUFFER_GRANULE: usize = 4;
 const THREADGROUP_GRANULE: u32 = 16;
 /// The parts of a buffer that are zeroed one by one.
 const PARTS: usize = 4;
-const POINTER_BYTES: u64 = 8;
-const SIMDGROUP_LANES: u32 = 32;
 
 /// A smaller grid.
 pub(super) enum SmallerGrid {
@@ -24,7 +23,7 @@ pub(super) enum SmallerGrid {
     UpperHalf,
 }
 
-/// The boldest is last, since that is tried first.
+/// The smaller grids to try. The smallest is last, since the reducer starts from the end.
 pub(super) fn grids(candidate: &Candidate) -> Vec<SmallerGrid> {
     let launch = &candidate.case.launch;
     let size = threads(launch);
@@ -36,8 +35,8 @@ pub(super) fn grids(candidate: &Candidate) -> Vec<SmallerGrid> {
             grids.push(SmallerGrid::Within(half));
         }
     }
-    let bold = [launch.threads_per_threadgroup, [SIMDGROUP_LANES, 1, 1], [2, 1, 1], [1, 1, 1]];
-    grids.extend(bold.map(SmallerGrid::Within));
+    let small = [launch.threads_per_threadgroup, [METAL_SIMD_WIDTH, 1, 1], [2, 1, 1], [1, 1, 1]];
+    grids.extend(small.map(SmallerGrid::Within));
     grids
 }
 
@@ -47,7 +46,10 @@ pub(super) fn set_grid(candidate: &mut Candidate, grid: &SmallerGrid) -> Option<
     let size = match *grid {
         SmallerGrid::Within(limit) => array::from_fn(|axis| old[axis].min(limit[axis])),
         SmallerGrid::UpperHalf => {
-            let [count @ (2..), 1, 1] = old else { return None };
+            let [count, 1, 1] = old else { return None };
+            if count < 2 {
+                return None;
+            }
             drop_lower_half(launch, count as usize);
             [count.div_ceil(2), 1, 1]
         }
@@ -157,7 +159,7 @@ fn offsets_fit(launch: &Launch) -> bool {
     let bindings_fit = launch.bindings().all(|(_, binding)| fits(binding.buffer, binding.offset));
     let pointers_fit = launch.buffers.iter().all(|(&index, buffer)| {
         let mut pointers = buffer.pointers.iter();
-        pointers.all(|pointer| fits(index, pointer.at + POINTER_BYTES) && fits(pointer.buffer, pointer.offset))
+        pointers.all(|pointer| fits(index, pointer.at + BufferPointer::BYTES) && fits(pointer.buffer, pointer.offset))
     });
     bindings_fit && pointers_fit
 }

@@ -14,7 +14,7 @@
 use airdiff_case::Buffer;
 use airdiff_interp::Settings;
 use airlift_abi::Stage;
-use airlift_air::entry::{Builtin, Location, Role};
+use airlift_air::entry::{Builtin, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{
     AddressSpace, BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, IntFlags, Module, Op, Type, TypeId, Value,
@@ -23,14 +23,14 @@ use airlift_air::ir::{
 use super::candidate::{Candidate, DeadCode, threads};
 use super::cursor::Cursor;
 use super::places::{self, InstRef};
-use super::signature::{add_parameter, number, text};
+use super::signature::add_parameter;
 use super::values::{self, Substitute};
 use crate::Subject;
+use crate::metadata::{free_buffer_indices, number, text};
 
 /// The most values that are stored at once.
 pub(super) const MOST_OBSERVED: usize = 48;
-/// How many buffer indices Metal has.
-const BUFFER_INDICES: u32 = 31;
+/// A larger grid is not probed, since each value takes an element for every thread.
 const MOST_THREADS: u64 = 1 << 16;
 /// What an output holds at first, so that storing a zero changes it.
 const UNWRITTEN: u8 = 0xa5;
@@ -48,7 +48,7 @@ pub(super) fn observable(Candidate { subject, .. }: &Candidate) -> Vec<InstRef> 
     storable.map(|(inst, _)| InstRef { function, inst }).collect()
 }
 
-/// Those of them that are computed from something.
+/// The observable values that have operands, and so may be the end of a chain.
 pub(super) fn computed(candidate: &Candidate) -> Vec<InstRef> {
     let mut places = observable(candidate);
     places.retain(|place| !place.get(&candidate.subject.module).args.is_empty());
@@ -195,11 +195,7 @@ struct ProbeBuffer {
 }
 
 fn add_buffer(Candidate { subject, case }: &mut Candidate, element: TypeId, bytes: Vec<u8>) -> Option<ProbeBuffer> {
-    let has_parameter = |index: u32| {
-        let mut roles = subject.entry.inputs.iter().map(|input| &input.role);
-        roles.any(|role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == Location::Fixed(index)))
-    };
-    let index = (0..BUFFER_INDICES).find(|&index| case.launch.binding(index).is_none() && !has_parameter(index))?;
+    let index = free_buffer_indices(&subject.entry, &case.launch).next()?;
     case.launch.buffers.insert(index, Buffer { bytes, ..Buffer::default() });
 
     let module = &mut subject.module;

@@ -1,8 +1,9 @@
 //! The search for a smaller case.
 //!
 //! An edit need not keep the meaning of the program, or even leave a valid one: the verifier and the test decide.
-//! It must lower the [`Weight`](super::candidate::Weight), so reduction ends. Each kind of edit is tried on many places
-//! at once and then on ever fewer, as in delta debugging, with the kinds that remove most for one test first.
+//! It must lower the [`Weight`](super::candidate::Weight), or zero more of a buffer at the same weight, so reduction
+//! ends. Each kind of edit is tried on many places at once and then on ever fewer, as in delta debugging. The kinds
+//! that remove most for one test come first.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -49,11 +50,7 @@ pub fn reduce(
         Candidate { subject: Subject::new(subject.module.clone(), subject.entry.clone()), case: case.clone() };
     best.case.expect.clear();
     best.case.source = None;
-    let mut interp = airdiff_interp::Settings {
-        allow_races: settings.allow_races,
-        simd_width: settings.lanes(),
-        ..Default::default()
-    };
+    let mut interp = settings.for_interpreter();
     let outcome = best.interpret(&interp);
     let work = outcome.as_ref().map_or(0, |outcome| outcome.usage().instructions);
     interp.fuel = work.saturating_mul(FUEL_FACTOR).max(LEAST_FUEL);
@@ -96,7 +93,7 @@ struct Reducer<'a> {
     attempts: u64,
 }
 
-/// A candidate may take the place of the best one.
+/// What is known of a candidate that may take the place of the best one.
 struct Accepted {
     /// The interpreter's outcome for it, unless the case was never defined.
     outcome: Option<Outcome>,
@@ -104,6 +101,7 @@ struct Accepted {
 
 impl Reducer<'_> {
     fn run(&mut self) {
+        // If the failure goes away with the dead code, then some of that code is what fails.
         let survives_tidying = match self.best.clone().finish(DeadCode::Remove) {
             Some(tidied) => tidied.weight() == self.best.weight() || self.adopt(tidied),
             None => false,
@@ -114,10 +112,10 @@ impl Reducer<'_> {
         while self.coarse_round() || self.fine_round() {}
     }
 
-    /// The edits that remove much at once. Returns whether they gained enough to be tried again straight away.
+    /// The edits that remove much at once. Returns whether they removed a quarter, and so are worth another round.
     fn coarse_round(&mut self) -> bool {
         let before = self.best.weight();
-        self.shrink(|this| control::cold_branches(&this.best, this.outcome.as_ref()), control::take_edges);
+        self.shrink(|this| control::one_way_branches(&this.best, this.outcome.as_ref()), control::take_edges);
         self.shrink_singly(launch::grids, |candidate, grid, _| launch::set_grid(candidate, grid));
         self.shrink(
             |this| values::effects(&this.best),
@@ -127,7 +125,7 @@ impl Reducer<'_> {
             self.shrink(|this| control::branches(&this.best, side), control::take_edges);
         }
         self.shrink(|this| signature::listed_metadata(&this.best), signature::drop_metadata);
-        self.shrink(|this| control::only_calls(&this.best), control::inline);
+        self.shrink(|this| control::sole_calls(&this.best), control::inline);
         self.shrink(|this| signature::unused_parameters(&this.best), signature::drop_parameters);
         self.best.weight().instructions < before.instructions * 3 / 4
     }
@@ -153,6 +151,7 @@ impl Reducer<'_> {
                 return true;
             }
         }
+        // The remaining edits are for when all the others have stalled.
         if self.best.weight() == before {
             // In a loop, the first wrong value in the text may be a phi that only carries a later one round.
             self.shrink_singly(probe::observable, |candidate, &place, _| probe::observe(candidate, &[place]));
@@ -254,7 +253,7 @@ impl Reducer<'_> {
     fn adopt(&mut self, candidate: Candidate) -> bool {
         let is_worth_trying = match candidate.weight().cmp(&self.best.weight()) {
             Ordering::Less => self.tried.insert(candidate.fingerprint()),
-            Ordering::Equal => candidate.is_zeroed_from(&self.best),
+            Ordering::Equal => candidate.has_more_zeros_than(&self.best),
             Ordering::Greater => false,
         };
         if !is_worth_trying {
@@ -275,7 +274,7 @@ impl Reducer<'_> {
         let mut outcome = None;
         if let Some(best) = &self.outcome {
             match candidate.interpret(&self.interp) {
-                Some(new) if is_as_telling(&new, best) => outcome = Some(new),
+                Some(new) if keeps_evidence(&new, best) => outcome = Some(new),
                 _ => return None,
             }
         }
@@ -288,7 +287,7 @@ impl Reducer<'_> {
 }
 
 /// Whether a launch has no more loads out of bounds than the best, and is conclusive if that is.
-fn is_as_telling(outcome: &Outcome, best: &Outcome) -> bool {
+fn keeps_evidence(outcome: &Outcome, best: &Outcome) -> bool {
     let is_conclusive = |outcome: &Outcome| outcome.evidence().verdict().is_ok();
     outcome.usage().stray_loads <= best.usage().stray_loads && (is_conclusive(outcome) || !is_conclusive(best))
 }

@@ -1,46 +1,22 @@
 //! Edits of the entry point's parameters and of the metadata.
-//!
-//! AIR describes an entry point as `!{function, outputs, inputs, ...}`. `inputs` lists a node for each parameter, and
-//! that node starts with the parameter's position.
 
 use std::collections::HashSet;
 
 use airdiff_case::Launch;
 use airlift_air::edit;
 use airlift_air::entry::{Location, Role};
-use airlift_air::ir::{ConstantKind, MdId, MdOperand, Module, Param, TypeId, Value};
+use airlift_air::ir::{MdId, MdOperand, Param, TypeId, Value};
 
 use super::candidate::Candidate;
 use crate::Subject;
+use crate::metadata::{INPUTS_OPERAND, input_list, number};
 
-/// The position of `inputs` in the node of an entry point.
-const INPUTS: usize = 2;
 /// After the position of an optional argument come this key and the global that says whether the argument exists.
 const CONDITION_KEY: &str = "air.function_constant";
 
-/// The node that lists the entry point's inputs.
-fn input_list(Subject { module, entry, .. }: &Subject) -> Option<MdId> {
-    for &node in module.metadata.list(&format!("air.{}", entry.stage.keyword())) {
-        if let [MdOperand::Const(function), _, MdOperand::Node(inputs), ..] = module.metadata.nodes[node][..]
-            && module.constants[function].kind == ConstantKind::Function(entry.function)
-        {
-            return Some(inputs);
-        }
-    }
-    None
-}
-
-pub(super) fn number(module: &mut Module, value: u32) -> MdOperand {
-    MdOperand::Const(module.scalar(TypeId::I32, value.into()))
-}
-
-pub(super) fn text(text: &str) -> MdOperand {
-    MdOperand::String(text.into())
-}
-
 /// Adds a parameter. `description` is what follows the position in its node.
 pub(super) fn add_parameter(subject: &mut Subject, ty: TypeId, description: Vec<MdOperand>) -> Option<Value> {
-    let list = input_list(subject)?;
+    let list = input_list(&subject.module, &subject.entry)?;
     let module = &mut subject.module;
     let params = &mut module.functions[subject.entry.function].params;
     // An empty list may be the same node as the outputs, so a kernel without inputs gets none.
@@ -65,7 +41,7 @@ pub(super) fn unused_parameters(Candidate { subject, .. }: &Candidate) -> Vec<u3
 
 /// Removes the parameters at these positions, and what the launch binds to them.
 pub(super) fn drop_parameters(Candidate { subject, case }: &mut Candidate, dropped: &[u32]) {
-    let Some(list) = input_list(subject) else { return };
+    let Some(list) = input_list(&subject.module, &subject.entry) else { return };
     let module = &mut subject.module;
     let new_position = |position: u32| position - dropped.iter().filter(|&&other| other < position).count() as u32;
 
@@ -126,11 +102,11 @@ pub(super) struct ListedNode {
     node: MdId,
 }
 
-/// Each of them but the entry point and the version.
+/// The nodes of the named lists, apart from the entry point and the version.
 pub(super) fn listed_metadata(Candidate { subject, .. }: &Candidate) -> Vec<ListedNode> {
     let metadata = &subject.module.metadata;
-    let inputs = input_list(subject).map(MdOperand::Node);
-    let is_entry_point = |node: MdId| metadata.nodes[node].get(INPUTS) == inputs.as_ref();
+    let inputs = input_list(&subject.module, &subject.entry).map(MdOperand::Node);
+    let is_entry_point = |node: MdId| metadata.nodes[node].get(INPUTS_OPERAND) == inputs.as_ref();
     let mut found = Vec::new();
     for (list, (name, nodes)) in metadata.named.iter().enumerate() {
         if name != "air.version" {

@@ -2,7 +2,7 @@
 
 use airdiff_case::{Case, Row, Verdict};
 use airdiff_passes::{Audit, Blame};
-use airdiff_reports::{Cause, FailingChoices};
+use airdiff_reports::{Cause, FailingChoices, TrialResult};
 use airlift::ErrorKind;
 use airlift::inspect::{self, Pass, Trace};
 use airlift_abi::{Axis, Choice};
@@ -11,14 +11,27 @@ use super::reproducer::Reproducer;
 use super::symptom::Symptom;
 use crate::{Failure, Subject, Trial};
 
-/// Whether a pass runs alike on every tier, as far as a fault in it is concerned.
-pub(super) fn is_pass_on_air(name: &str) -> bool {
-    name.parse().is_ok_and(|pass: Pass| pass < Pass::Pointers)
+/// Whether a pass works on AIR, before any analysis. A fault in one shows alike on every tier.
+fn is_on_air(pass: Pass) -> bool {
+    pass < Pass::Pointers
+}
+
+/// The pass that a cause names. A stored cause may name one that this version does not have.
+pub(super) fn blamed_pass(cause: &Cause) -> Option<Pass> {
+    match cause {
+        Cause::Pass { name, .. } => name.parse().ok(),
+        Cause::Tier(_) | Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => None,
+    }
+}
+
+/// Whether a cause is a pass whose faults show alike on every tier.
+pub(super) fn is_pass_on_air(cause: &Cause) -> bool {
+    blamed_pass(cause).is_some_and(is_on_air)
 }
 
 impl Reproducer<'_> {
     /// The cause of the failure, and the results on other tiers and devices.
-    pub(super) fn blame(&self, subject: &Subject, case: &Case) -> (Cause, Vec<airdiff_reports::Trial>) {
+    pub(super) fn blame(&self, subject: &Subject, case: &Case) -> (Cause, Vec<TrialResult>) {
         let trial = Trial::new(subject, case, &self.settings);
         let failing = self.run(&trial);
         let blame = self.blame_passes(&trial, subject, case);
@@ -26,12 +39,12 @@ impl Reproducer<'_> {
         let on_other_devices: Vec<Row> =
             self.devices.others.iter().map(|&device| trial.on_vulkan(device, self.forced)).collect();
         let works_elsewhere = on_other_devices.iter().any(|row| row.verdict.agrees() && row.tier == failing.tier);
-        let is_settled = match blame {
-            Blame::Pass(pass) => is_pass_on_air(pass.name()),
+        let is_independent_of_tier = match blame {
+            Blame::Pass(pass) => is_on_air(pass),
             Blame::Emission | Blame::Unknown => works_elsewhere,
         };
         // A hang costs the whole deadline on each tier.
-        let tries_tiers = !is_settled && failing.verdict != Verdict::Timeout;
+        let tries_tiers = !is_independent_of_tier && failing.verdict != Verdict::Timeout;
         let on_other_tiers = if tries_tiers { self.on_other_tiers(&trial, &failing) } else { Vec::new() };
 
         let cause = match (blame, self.failing_choices(&failing, &on_other_tiers)) {
@@ -42,11 +55,8 @@ impl Reproducer<'_> {
             (Blame::Unknown, None) => Cause::Lowering,
         };
         let rows = [failing].into_iter().chain(on_other_devices).chain(on_other_tiers);
-        let listed = |row: Row| airdiff_reports::Trial {
-            device: row.device.unwrap_or_default(),
-            tier: row.tier,
-            verdict: row.verdict,
-        };
+        let listed =
+            |row: Row| TrialResult { device: row.device.unwrap_or_default(), tier: row.tier, verdict: row.verdict };
         (cause, rows.map(listed).collect())
     }
 
@@ -67,7 +77,7 @@ impl Reproducer<'_> {
             Ok(Err(error)) => (None, error.kind() == ErrorKind::Internal),
             Err(_panic) => (None, true),
         };
-        if let (true, Some(pass)) = (is_bug, trace.last_begun()) {
+        if is_bug && let Some(pass) = trace.last_begun() {
             return Blame::Pass(pass);
         }
         if self.symptom.verdict == Verdict::Invalid {
@@ -115,12 +125,15 @@ impl Reproducer<'_> {
         // Forcing the pointers or the calls changes the other choices too, so those two are asked last.
         let mut axes = Axis::ALL.to_vec();
         axes.sort_by_key(|axis| matches!(axis, Axis::Calls | Axis::Pointers));
-        axes.into_iter().find_map(|axis| {
-            let (failing, rest): (Vec<Choice>, Vec<Choice>) = axis.choices().iter().partition(|&&choice| fails(choice));
-            let separates = !failing.is_empty() && !failing.iter().copied().any(works) && rest.into_iter().any(works);
-            let choices = failing.iter().map(|choice| choice.name().to_owned()).collect();
-            separates.then(|| FailingChoices { axis: axis.name().to_owned(), choices })
-        })
+        for axis in axes {
+            let (bad, rest): (Vec<Choice>, Vec<Choice>) = axis.choices().iter().partition(|&&choice| fails(choice));
+            let always_fail = !bad.is_empty() && !bad.iter().copied().any(works);
+            if always_fail && rest.into_iter().any(works) {
+                let choices = bad.iter().map(|choice| choice.name().to_owned()).collect();
+                return Some(FailingChoices { axis: axis.name().to_owned(), choices });
+            }
+        }
+        None
     }
 }
 

@@ -19,7 +19,7 @@ pub fn claim_triage(folder: &Path) -> Result<(), Refusal> {
 /// Claims the files that [`Finding::reduce`](super::Finding::reduce) writes into a folder.
 pub fn claim_reduced(folder: &Path) -> Result<(), Refusal> {
     Case::claim(folder, Case::is_written_in(folder) && is_reduced(folder))?;
-    claim(&folder.join("module.ll"), MODULE)?;
+    claim(&folder.join(Case::MODULE_FILE_NAME), MODULE)?;
     claim(&folder.join(Triage::SPIRV), LISTING)
 }
 

@@ -11,7 +11,7 @@ use airdiff_reports::{Cause, Reruns, Triage};
 use airlift::inspect::Pass;
 use rspirv::binary::Disassemble;
 
-use super::blame::is_pass_on_air;
+use super::blame::{blamed_pass, is_pass_on_air};
 use super::reproducer::{Devices, Reproducer};
 use super::symptom::Symptom;
 use super::{Error, operations};
@@ -132,7 +132,7 @@ impl<'a> Finding<'a> {
         let is_interesting =
             |subject: &Subject, case: &Case| (0..chances).any(|_| self.fails_for_same_cause(subject, case));
 
-        // Expected bytes hold for the whole case alone, so the interpreter has to judge the smaller ones.
+        // Expected bytes hold only for the original case, so the interpreter has to judge the smaller ones.
         let mut case = self.case.clone();
         case.expect.clear();
         if !self.case.expect.is_empty() && !is_interesting(&self.subject, &case) {
@@ -146,15 +146,15 @@ impl<'a> Finding<'a> {
     fn fails_for_same_cause(&self, subject: &Subject, case: &Case) -> bool {
         let reproducer = &self.reproducer;
         let trial = Trial::new(subject, case, &reproducer.settings);
-        let blamed_pass = || match reproducer.blame_passes(&trial, subject, case) {
+        let wrong_pass = || match reproducer.blame_passes(&trial, subject, case) {
             Blame::Pass(pass) => Some(pass),
             Blame::Emission => Some(Pass::Emit),
             Blame::Unknown => None,
         };
-        let has_no_earlier_cause = || matches!(blamed_pass(), None | Some(Pass::Emit));
+        let has_no_earlier_cause = || matches!(wrong_pass(), None | Some(Pass::Emit));
         match &self.triage.cause {
-            Cause::Pass { name, .. } => {
-                blamed_pass().is_some_and(|pass| pass.name() == name) && reproducer.fails(&trial)
+            cause @ Cause::Pass { .. } => {
+                wrong_pass().is_some_and(|pass| Some(pass) == blamed_pass(cause)) && reproducer.fails(&trial)
             }
             Cause::Tier(choices) => {
                 // The planner may make another choice for a smaller case. A translation that fails has none.
@@ -172,7 +172,7 @@ impl<'a> Finding<'a> {
     fn refine_cause(&mut self, reduced: &Reduced) {
         let triage = &mut self.triage;
         let depends_on_tiers = match &triage.cause {
-            Cause::Pass { name, .. } => !is_pass_on_air(name),
+            cause @ Cause::Pass { .. } => !is_pass_on_air(cause),
             Cause::Tier(_) | Cause::Lowering => true,
             Cause::Device { .. } | Cause::Oracle | Cause::Unknown => false,
         };
@@ -180,6 +180,7 @@ impl<'a> Finding<'a> {
             return;
         }
         let (cause, trials) = self.reproducer.blame(&reduced.subject, &reduced.case);
+        // The new cause replaces the old one, unless it says less about the tier.
         let names_choices = |cause: &Cause| matches!(cause, Cause::Tier(_) | Cause::Pass { tier: Some(_), .. });
         if names_choices(&cause) || !names_choices(&triage.cause) {
             triage.cause = cause;

@@ -9,6 +9,8 @@ use airlift_abi::Axis;
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{AddressSpace, CastOp, Function, Inst, Module, Op, Terminator, Type, Value};
 
+use super::blame::blamed_pass;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Computation,
@@ -52,7 +54,7 @@ pub(super) fn relevant(module: &Module, cause: &Cause) -> BTreeSet<String> {
 /// The axis that is about the same operations as the cause, if one is.
 fn axis_of(cause: &Cause) -> Option<Axis> {
     match cause {
-        Cause::Pass { name, .. } => match name.parse().ok()? {
+        Cause::Pass { .. } => match blamed_pass(cause)? {
             Pass::Structure | Pass::Predicate => Some(Axis::Flow),
             Pass::Pointers => Some(Axis::Pointers),
             Pass::Merge | Pass::Legalise => Some(Axis::Memory),
@@ -115,6 +117,7 @@ fn of_call(callee: &Function) -> Operation {
     match intrinsic {
         Intrinsic::Math { op, .. } => Operation::new(Kind::Computation, op.keyword()),
         Intrinsic::Int { op, .. } => Operation::new(Kind::Computation, op.keyword()),
+        // These names are stored in `triage.json`, so renaming a variant would split the groups of stored findings.
         Intrinsic::Simd { op, .. } => Operation::new(Kind::Simd, format!("simd {op:?}").to_lowercase()),
         Intrinsic::Matrix(_) | Intrinsic::ThreadgroupBarrier | Intrinsic::SimdgroupBarrier => by_name(Kind::Simd),
         Intrinsic::Atomic { .. } | Intrinsic::Memcpy | Intrinsic::Memmove | Intrinsic::Memset => by_name(Kind::Memory),

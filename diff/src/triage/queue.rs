@@ -35,7 +35,7 @@ struct BucketKey {
 
 #[derive(Default)]
 struct Bucket {
-    /// The items of the run that have had a turn.
+    /// The items of the run that have had their turn at being reduced.
     items: BTreeSet<u64>,
     /// The operations that each reduced finding was left with.
     remainders: Vec<BTreeSet<String>>,

@@ -20,7 +20,7 @@ use super::{Devices, Error, Finding};
 use crate::{Loader, Settings};
 
 /// The most time for reducing one finding.
-const TURN: Duration = Duration::from_secs(120);
+const MOST_REDUCTION_TIME: Duration = Duration::from_secs(120);
 
 /// Writes `triage.json` and `reduced/` beside each finding that there is time for, and keeps what an earlier call
 /// wrote. It gives the error of each finding that it could not handle.
@@ -128,10 +128,10 @@ impl<'a> Triager<'a> {
     fn reduce(&self, job: &Job<'_>) -> Result<Triage, Error> {
         let mut finding = self.examine(job.row, &job.path)?;
         let folder = folder_of(&job.path);
-        let turn = TURN.min(self.time.saturating_sub(self.start.elapsed()));
-        let reduced = finding.reduce(Instant::now() + turn, &folder.join(Triage::REDUCED))?;
+        let allowed = MOST_REDUCTION_TIME.min(self.time.saturating_sub(self.start.elapsed()));
+        let reduced = finding.reduce(Instant::now() + allowed, &folder.join(Triage::REDUCED))?;
         // A reduction that the end of the whole time cuts short would start a group of its own in the report.
-        if reduced.reduction.finished || turn == TURN {
+        if reduced.reduction.finished || allowed == MOST_REDUCTION_TIME {
             finding.triage.write(&folder)?;
         }
         Ok(finding.triage)
@@ -152,12 +152,8 @@ fn also_holds_for(triage: &Triage, row: &Row) -> bool {
     if triage.reruns.is_flaky() {
         return false;
     }
-    match &triage.cause {
-        // These come before any tier is chosen.
-        Cause::Pass { name, .. } if is_pass_on_air(name) => true,
-        Cause::Oracle => true,
-        _ => triage.trials.iter().any(|trial| trial.tier == row.tier && trial.verdict == row.verdict),
-    }
+    let holds_on_every_tier = is_pass_on_air(&triage.cause) || triage.cause == Cause::Oracle;
+    holds_on_every_tier || triage.trials.iter().any(|trial| trial.tier == row.tier && trial.verdict == row.verdict)
 }
 
 /// Writes a triage beside its case.

@@ -10,22 +10,18 @@
 //! ```
 
 use airdiff_case::{Buffer, Launch, Surface, Vertices};
-use airlift_abi::binding::BUFFER_COUNT;
 use airlift_abi::{Component, SystemValue};
-use airlift_air::entry::{Entry, Location, Role, StageRole, component_of, stage_elements};
+use airlift_air::entry::{Entry, Role, StageRole, component_of, stage_elements};
 use airlift_air::ir::{
-    AddressSpace, BinaryOp, BlockId, CastOp, ConstantKind, FuncId, Inst, IntFlags, MdId, MdOperand, Module, Op, Param,
-    Terminator, Type, TypeId, Value,
+    AddressSpace, BinaryOp, BlockId, CastOp, FuncId, Inst, IntFlags, MdId, MdOperand, Module, Op, Param, Terminator,
+    Type, TypeId, Value,
 };
 
 use super::compare::Buffers;
+use crate::metadata::{INPUTS_OPERAND, OUTPUTS_OPERAND, entry_node, free_buffer_indices, input_list, number, text};
 
 /// Each component of a surface is widened to this many bytes.
 const COMPONENT_BYTES: u32 = 4;
-/// Where an entry point's metadata node has its list of outputs. The function comes before it.
-const OUTPUTS_OPERAND: usize = 1;
-/// Where it has its list of inputs.
-const INPUTS_OPERAND: usize = 2;
 
 /// A vertex function that stores its outputs, and its launch.
 pub(super) struct Capture {
@@ -46,13 +42,12 @@ impl Capture {
     /// `None` if too few buffer indices are free.
     pub fn new(original: &Module, entry: &Entry, launch: &Launch, draw: &Vertices) -> Option<Self> {
         let types = entry.output_types(original);
-        let free = (0..BUFFER_COUNT).filter(|&index| !is_taken(index, entry, launch));
-        let indices: Vec<u32> = free.take(entry.outputs.len()).collect();
+        let indices: Vec<u32> = free_buffer_indices(entry, launch).take(entry.outputs.len()).collect();
         if indices.len() != types.len() {
             return None;
         }
         let node = entry_node(original, entry)?;
-        let &MdOperand::Node(inputs) = original.metadata.nodes[node].get(INPUTS_OPERAND)? else { return None };
+        let inputs = input_list(original, entry)?;
 
         let mut module = original.clone();
         let mut launch = launch.clone();
@@ -99,21 +94,6 @@ impl Capture {
     }
 }
 
-/// Whether the launch binds a buffer at an index, or the function takes one there.
-fn is_taken(index: u32, entry: &Entry, launch: &Launch) -> bool {
-    let is_at_index =
-        |role: &Role| matches!(role, Role::Buffer(buffer) if buffer.resource.location == Location::Fixed(index));
-    launch.binding(index).is_some() || entry.inputs.iter().any(|input| is_at_index(&input.role))
-}
-
-/// The metadata node that describes a vertex function.
-fn entry_node(module: &Module, entry: &Entry) -> Option<MdId> {
-    module.metadata.list("air.vertex").iter().copied().find(|&node| match module.metadata.nodes[node].first() {
-        Some(&MdOperand::Const(id)) => module.constants[id].kind == ConstantKind::Function(entry.function),
-        _ => false,
-    })
-}
-
 /// Adds parameters to an entry point, each with its metadata.
 struct Signature<'a> {
     module: &'a mut Module,
@@ -128,18 +108,18 @@ impl Signature<'_> {
         let is_wanted = |role: &Role| matches!(role, Role::Stage(StageRole::System(value, _)) if *value == wanted);
         match self.entry.inputs.iter().position(|input| is_wanted(&input.role)) {
             Some(position) => Value::Param(position as u32),
-            None => self.add(TypeId::I32, vec![string(key)]),
+            None => self.add(TypeId::I32, vec![text(key)]),
         }
     }
 
     /// Adds a writable device buffer.
     fn buffer(&mut self, index: u32) -> Value {
         let pointer = self.module.types.intern(Type::Pointer(AddressSpace::DEVICE));
-        let index = self.number(index);
-        let array_length = self.number(1);
+        let index = number(self.module, index);
+        let array_length = number(self.module, 1);
         self.add(
             pointer,
-            vec![string("air.buffer"), string("air.location_index"), index, array_length, string("air.read_write")],
+            vec![text("air.buffer"), text("air.location_index"), index, array_length, text("air.read_write")],
         )
     }
 
@@ -148,15 +128,11 @@ impl Signature<'_> {
         let position = params.len() as u32;
         params.push(Param::new(ty));
 
-        let mut operands = vec![self.number(position)];
+        let mut operands = vec![number(self.module, position)];
         operands.extend(role);
-        operands.extend(["air.arg_type_name", "uint", "air.arg_name", &format!("captured{position}")].map(string));
+        operands.extend(["air.arg_type_name", "uint", "air.arg_name", &format!("captured{position}")].map(text));
         self.inputs.push(MdOperand::Node(self.module.metadata.nodes.push(operands)));
         Value::Param(position)
-    }
-
-    fn number(&mut self, value: u32) -> MdOperand {
-        MdOperand::Const(self.module.scalar(TypeId::I32, value.into()))
     }
 
     /// Gives the entry point's node the new inputs, and no outputs.
@@ -165,10 +141,6 @@ impl Signature<'_> {
         nodes[node][OUTPUTS_OPERAND] = MdOperand::Node(nodes.push(Vec::new()));
         nodes[node][INPUTS_OPERAND] = MdOperand::Node(nodes.push(self.inputs));
     }
-}
-
-fn string(text: &str) -> MdOperand {
-    MdOperand::String(text.into())
 }
 
 /// Appends instructions to a block.

@@ -31,6 +31,7 @@ struct Miss<'a> {
 struct Latitude {
     /// The bytes of the whole value.
     range: Range<usize>,
+    /// With a doubt, the verdict is at best inconclusive.
     doubt: Option<Doubt>,
 }
 
@@ -92,6 +93,7 @@ impl Trial<'_> {
         if stage::has_no_threads(&self.case.launch) {
             return first_mismatch().excused("the launch has no threads");
         }
+        // Without the interpreter no latitude is known. `excuse_undecided` steps in if the launch is undefined.
         let Ok(outcome) = outcome else { return first_mismatch() };
 
         // Each miss must be of a value in which Metal leaves some latitude.

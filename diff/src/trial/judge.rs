@@ -15,10 +15,12 @@ impl Trial<'_> {
         self.excuse_undecided(self.confirm(|trial| trial.compare_with_both(buffers)))
     }
 
-    /// Compares, and does so again under many more schedules if a mismatch rests on a sample of them.
+    /// Compares, and makes sure of a mismatch. Where threads contend, the interpreter has tried only a sample of their
+    /// schedules, and the device may have taken another. The comparison is then repeated under many more.
     pub(super) fn confirm(&self, compare: impl Fn(&Trial<'_>) -> Judgement) -> Judgement {
         let judgement = compare(self);
-        if judgement.verdict != Verdict::Mismatch || !self.outcome().is_ok_and(|outcome| outcome.schedules() > 0) {
+        let has_sampled_schedules = || self.outcome().is_ok_and(|outcome| outcome.schedules() > 0);
+        if judgement.verdict != Verdict::Mismatch || !has_sampled_schedules() {
             return judgement;
         }
         let thorough = self.thorough();
@@ -35,6 +37,7 @@ impl Trial<'_> {
         judgement
     }
 
+    /// The verdict is that of `expect`, unless the interpreter finds a wrong byte among the others.
     fn compare_with_both(&self, buffers: &Buffers) -> Judgement {
         if self.case.expect.is_empty() {
             return self.compare_with_interp(buffers);

@@ -28,7 +28,7 @@ impl Judgement {
         Self::plain(Verdict::Inconclusive).excused(reason)
     }
 
-    /// Keeps the difference, but makes it inconclusive for this reason.
+    /// Makes the verdict inconclusive for this reason, and keeps the bytes that differ.
     pub(super) fn excused(self, reason: impl fmt::Display) -> Self {
         Self { verdict: Verdict::Inconclusive, reason: Some(reason.to_string()), ..self }
     }

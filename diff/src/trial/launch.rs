@@ -89,8 +89,7 @@ impl<'a> Trial<'a> {
         row.instructions = Some(self.subject.instructions());
         // Coverage alone is not worth a run of the interpreter.
         if let Some(Reference { result: Interpreted::Finished(outcome), .. }) = self.reference.get() {
-            let coverage = outcome.coverage();
-            row.coverage = Some(Coverage { run: coverage.run() as u64, blocks: coverage.blocks() as u64 });
+            row.coverage = Some(count_blocks(outcome.coverage()));
         }
         row
     }
@@ -149,12 +148,7 @@ impl<'a> Trial<'a> {
     }
 
     fn interpreter_settings(&self) -> airdiff_interp::Settings {
-        airdiff_interp::Settings {
-            allow_races: self.settings.allow_races,
-            simd_width: self.settings.lanes(),
-            schedules: self.schedules,
-            ..Default::default()
-        }
+        airdiff_interp::Settings { schedules: self.schedules, ..self.settings.for_interpreter() }
     }
 
     fn interpret(&self, settings: &airdiff_interp::Settings) -> Interpreted {
@@ -165,4 +159,9 @@ impl<'a> Trial<'a> {
             Err(panic) => Interpreted::Panicked(panic),
         }
     }
+}
+
+/// The counts that a row keeps of the interpreter's coverage.
+pub(crate) fn count_blocks(coverage: &airdiff_interp::Coverage) -> Coverage {
+    Coverage { run: coverage.run() as u64, blocks: coverage.blocks() as u64 }
 }

@@ -9,8 +9,7 @@ use super::capture::Capture;
 use super::stage::{self, refused_by_metal};
 use super::timing::timed;
 use super::{Judgement, Trial};
-use crate::settings::METAL_SIMD_WIDTH;
-use crate::{Failure, Subject};
+use crate::{Failure, METAL_SIMD_WIDTH, Subject};
 
 impl Trial<'_> {
     /// The case with what the GPU computes as its `expect`. Only a launch that the interpreter finds defined is
@@ -43,12 +42,13 @@ impl Trial<'_> {
         (row, golden)
     }
 
+    /// A recording runs the launch several times, and the worst of those runs counts.
     fn judge_worst_run(&self, gpu: &dyn Gpu) -> Result<Judgement, Failure> {
         let severity = |judgement: &Judgement| match judgement.verdict {
             Verdict::Match => 0,
             Verdict::Close => 1,
+            Verdict::Refused | Verdict::Invalid | Verdict::Crash | Verdict::Timeout | Verdict::Inconclusive => 2,
             Verdict::Mismatch => 3,
-            _ => 2,
         };
         let recording = self.recording(gpu)?;
         let worst = recording.runs().iter().map(|run| self.judge(run)).max_by_key(severity);

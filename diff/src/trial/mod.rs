@@ -4,7 +4,8 @@
 //!
 //! 1. `launch` holds the trial, and runs the interpreter for its reference outcome.
 //! 2. `compare` compares bytes with that outcome or with the case's `expect`, and `judge` makes a verdict of both.
-//! 3. `interp`, `host`, `metal` and `vulkan` each run one backend and give its row of results.
+//! 3. `interp` gives the interpreter's own row of results, and `translate` makes the SPIR-V and its dispatch plan.
+//! 4. `host`, `metal` and `vulkan` each run one backend and give its row.
 //!
 //! Whatever depends on the stage is in `stage`.
 
@@ -24,4 +25,5 @@ mod vulkan;
 
 pub use self::judgement::Judgement;
 pub use self::launch::Trial;
+pub(crate) use self::launch::count_blocks;
 pub use self::translate::Translated;

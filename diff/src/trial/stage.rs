@@ -50,6 +50,7 @@ pub(super) fn describe_to_metal(
             StageRole::Varying { link, .. } => {
                 function.varyings.push(Varying { link: link.clone(), type_name: type_name.to_owned() });
             }
+            // Source 1 is the second colour of dual-source blending.
             StageRole::Colour { source, .. } => function.dual_source |= *source == 1,
             StageRole::System(value, _) if is_per_primitive(*value) => {
                 return Err(refused_by_metal("fragment function that asks for its layer, viewport or primitive"));

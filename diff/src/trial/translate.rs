@@ -3,10 +3,10 @@
 //! A module is made without knowing its launch, so a plan may find that it needs another one. This does what any
 //! host should do then: it translates again with what the plan asks for.
 
-use airdiff_case::Verdict;
-use airdiff_vulkan::Description;
+use airdiff_case::{Launch, Verdict};
+use airdiff_vulkan::{Description, Job};
 use airlift::{ErrorKind, Options, Shader};
-use airlift_abi::{Memory, Plan, PlanError, Rejection, TierChoice};
+use airlift_abi::{Axis, Memory, Plan, PlanError, Rejection, TierChoice};
 
 use super::Trial;
 use super::timing::timed;
@@ -27,8 +27,15 @@ pub struct Translated {
     pub(super) micros: u64,
 }
 
+impl Translated {
+    /// What a device needs in order to run the launch that it was planned for.
+    pub fn job<'a>(&'a self, launch: &'a Launch) -> Job<'a> {
+        Job::of(&self.shader.spirv, &self.shader.reflection, &self.plan, launch)
+    }
+}
+
 /// Why one attempt gave no [`Translated`].
-enum Setback {
+enum AttemptError {
     /// There is no module.
     Translation(Failure),
     /// There is a module, with this choice of memory, but it cannot run the launch.
@@ -40,9 +47,10 @@ impl Trial<'_> {
     pub fn translate(&self, device: &Description, forced: TierChoice) -> Result<Translated, Failure> {
         let (error, planned) = match self.attempt(device, forced) {
             Ok(translated) => return Ok(translated),
-            Err(Setback::Translation(failure)) => return Err(failure),
-            Err(Setback::Plan { error, memory }) => (error, memory),
+            Err(AttemptError::Translation(failure)) => return Err(failure),
+            Err(AttemptError::Plan { error, memory }) => (error, memory),
         };
+        // The memory choices that can serve such a launch, cheapest first.
         let remedies: &[Memory] = match error {
             PlanError::BufferOffset { .. } => &[Memory::Raw, Memory::RawWorkgroup, Memory::Bda],
             PlanError::BufferTooLarge { .. } => &[Memory::Bda],
@@ -59,29 +67,29 @@ impl Trial<'_> {
                 Ok(mut translated) => {
                     // The remedy was not the caller's choice, so it is reported as the planner's would be.
                     translated.forced = forced;
-                    let rejection = Rejection::new("memory", planned.name(), error.to_string());
+                    let rejection = Rejection::new(Axis::Memory.name(), planned.name(), error.to_string());
                     translated.shader.reflection.rejections.push(rejection);
                     return Ok(translated);
                 }
-                Err(Setback::Translation(failure)) if failure.verdict.is_finding() => return Err(failure),
+                Err(AttemptError::Translation(failure)) if failure.verdict.is_finding() => return Err(failure),
                 Err(_) => {}
             }
         }
         Err(Failure::new(Verdict::Refused, error))
     }
 
-    fn attempt(&self, device: &Description, forced: TierChoice) -> Result<Translated, Setback> {
+    fn attempt(&self, device: &Description, forced: TierChoice) -> Result<Translated, AttemptError> {
         let options = self.settings.options(device, &self.case.launch, forced);
         let (shader, micros) = timed(|| self.shader(&options));
-        let shader = shader.map_err(Setback::Translation)?;
+        let shader = shader.map_err(AttemptError::Translation)?;
         match airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits) {
             Ok(plan) => Ok(Translated { shader, plan, options, forced, micros }),
-            Err(error) => Err(Setback::Plan { error, memory: shader.reflection.tier.memory }),
+            Err(error) => Err(AttemptError::Plan { error, memory: shader.reflection.tier.memory }),
         }
     }
 
-    /// Translates the function. It shows a bug if the translator had to fall back on another tier to get a valid
-    /// module, or made one that the device could not load.
+    /// Translates the function. The verdict is `invalid` even for a module that validates, if the translator had to
+    /// fall back on another tier to get it, or if it needs a feature that the profile lacks.
     pub(crate) fn shader(&self, options: &Options) -> Result<Shader, Failure> {
         let translate = || airlift::translate_module(self.subject.module.clone(), &self.subject.entry, options);
         let shader = Failure::catch("the translator", translate)?.map_err(|error| {

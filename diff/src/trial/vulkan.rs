@@ -1,7 +1,7 @@
 //! Runs a trial on a Vulkan device.
 
-use airdiff_case::{Backend, Rejection, Row, SourceKind, Verdict};
-use airdiff_vulkan::{Description, Error, Job, Runner};
+use airdiff_case::{Backend, Rejection, Row, Verdict};
+use airdiff_vulkan::{Description, Error, Runner};
 use airlift::Shader;
 use airlift_abi::{Access, Flow, Simd, TierChoice};
 use airlift_air::intrinsic::Intrinsic;
@@ -24,7 +24,7 @@ impl Trial<'_> {
         self.run_if_translated(runner, forced, self.translate(runner.description(), forced))
     }
 
-    /// Runs each tier that the settings ask for.
+    /// Runs each tier that the settings ask for. With [`Tiers::All`], a tier that does not apply gets no row.
     pub fn on_vulkan_tiers(&self, runner: &dyn Runner) -> Vec<Row> {
         if let Tiers::One(forced) = self.settings.tiers {
             return vec![self.on_vulkan(runner, forced)];
@@ -48,7 +48,7 @@ impl Trial<'_> {
 
     /// Runs a translation and judges it. A launch that nothing can judge is not run, since it may be undefined.
     pub fn run(&self, runner: &dyn Runner, translated: &Translated) -> Row {
-        let Translated { shader, plan, .. } = translated;
+        let shader = &translated.shader;
         let device = runner.description();
         let row_of = |judgement| {
             let mut row = self.vulkan_row(device, translated.forced, Some(shader), judgement);
@@ -61,7 +61,7 @@ impl Trial<'_> {
             return row_of(failure.into());
         }
 
-        let job = Job::of(&shader.spirv, &shader.reflection, plan, &self.case.launch);
+        let job = translated.job(&self.case.launch);
         let (result, micros) = timed(|| runner.run(&job));
         let mut judgement = match &result {
             Ok(output) => self.judge(&output.buffers),
@@ -109,6 +109,7 @@ impl Trial<'_> {
 
     fn device_failure(&self, error: &Error) -> Judgement {
         let verdict = match error {
+            // The launch wrote outside its buffers.
             Error::Overrun { .. } => Verdict::Mismatch,
             Error::Validation(_) | Error::MissingFeature(_) => Verdict::Invalid,
             Error::Lacks(_) | Error::OutOfMemory(_) | Error::BadJob(_) => Verdict::Refused,
@@ -120,8 +121,9 @@ impl Trial<'_> {
 
     /// Which of Apple, the interpreter and Vulkan disagrees with the other two, if an Apple GPU gave the `expect`.
     fn odd_one_out(&self, vulkan: Verdict, buffers: &Buffers) -> Option<Backend> {
-        let is_apple = self.case.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple);
-        if !is_apple || self.case.expect.is_empty() || (vulkan.agrees() && self.settings.trust_expect) {
+        let is_golden = self.case.is_from_apple() && !self.case.expect.is_empty();
+        let skips_interpreter = vulkan.agrees() && self.settings.trust_expect;
+        if !is_golden || skips_interpreter {
             return None;
         }
         match (self.on_interp().verdict, vulkan) {

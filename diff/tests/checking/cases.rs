@@ -12,9 +12,13 @@ fn every_tier_agrees(lanes: u32) {
     let rows = all_agree(&cases(), lanes, "--tier all");
     let ran: BTreeSet<&str> =
         rows.iter().filter(|row| row.verdict.agrees()).flat_map(|row| row.tier.values()).map(String::as_str).collect();
-    for choice in
-        "keep inline typed raw raw-workgroup bda direct restructure relooper emulated static dynamic".split(' ')
-    {
+    let calls = ["keep", "inline"];
+    let memory = ["typed", "raw", "raw-workgroup", "bda"];
+    let flow = ["direct", "restructure", "relooper"];
+    // The other choices need subgroups of 32 lanes, which lavapipe does not have.
+    let simd = ["emulated"];
+    let pointers = ["static", "dynamic"];
+    for choice in [&calls[..], &memory, &flow, &simd, &pointers].concat() {
         assert!(ran.contains(choice), "no case ran on {choice}");
     }
 }

@@ -16,6 +16,11 @@ fn judge(case: &Case, words: &[u32]) -> [Verdict; 2] {
     [trial.on_interp().verdict, trial.judge(&[(0, bytes(words))].into()).verdict]
 }
 
+/// A case of `corpora/oracle/agree`.
+fn agreeing_case(name: &str) -> Case {
+    Case::read(&cases().join("../oracle/agree").join(name).join(Case::FILE_NAME)).unwrap()
+}
+
 /// Runs a folder of `corpora/oracle` on every tier, and finds no other verdict than these.
 #[track_caller]
 fn assert_verdicts_among(folder: &str, admitted: &[Verdict]) {
@@ -58,7 +63,7 @@ fn a_placeholder_that_is_as_expected_is_no_match() {
 
 #[test]
 fn expected_values_are_held_to_a_known_permutation() {
-    let mut case = Case::read(&cases().join("../oracle/agree/slots_from_a_counter/case.json")).unwrap();
+    let mut case = agreeing_case("slots_from_a_counter");
     case.launch.grid = Grid::Threads([6, 1, 1]);
     case.launch.buffers.get_mut(&1).unwrap().bytes.truncate(12);
     let subject = Loader::default().subject(&case).unwrap();
@@ -83,7 +88,7 @@ fn expected_values_are_held_to_a_known_permutation() {
 
 #[test]
 fn the_residency_byte_is_known_only_in_its_lowest_bit() {
-    let mut case = Case::read(&cases().join("../oracle/agree/texture_passed_through_barrier/case.json")).unwrap();
+    let mut case = agreeing_case("texture_passed_through_barrier");
     let ModuleSource::File(file) = &case.module else { panic!("{:?}", case.module) };
     let module = fs::read_to_string(file).unwrap();
     case.expect = vec![Expect::exactly(case.expect[0].buffer, 0, bytes(&[0]))];
@@ -99,7 +104,7 @@ fn the_residency_byte_is_known_only_in_its_lowest_bit() {
 
 #[test]
 fn an_unknown_byte_hides_no_wrong_one() {
-    let body = "%q = getelementptr i32, ptr addrspace(1) %p, i32 1\n%first = icmp eq i32 %t, 0\n\
+    let body = "%first = icmp eq i32 %t, 0\n\
         %y = select i1 %first, i32 undef, i32 5\nstore i32 %y, ptr addrspace(1) %p";
     assert_eq!(judge(&case(body, &[1, 1], &[7]), &[8, 5])[1], Inconclusive);
     assert_eq!(judge(&case(body, &[1, 1], &[7]), &[8, 6])[1], Mismatch);
@@ -107,7 +112,7 @@ fn an_unknown_byte_hides_no_wrong_one() {
 }
 
 #[test]
-fn a_launch_without_threads_or_with_an_open_branch_is_no_mismatch() {
+fn a_launch_without_threads_or_with_a_branch_on_an_address_is_no_mismatch() {
     let mut empty = squares();
     empty.launch.grid = Grid::Threads([0, 1, 1]);
     assert_eq!(judge(&empty, &[3, 4, 5]), [Inconclusive; 2]);
@@ -120,7 +125,7 @@ fn a_launch_without_threads_or_with_an_open_branch_is_no_mismatch() {
 
 #[test]
 fn a_wrong_result_of_contending_threads_is_a_mismatch() {
-    let mut case = Case::read(&cases().join("../oracle/agree/float_max_by_compare_exchange/case.json")).unwrap();
+    let mut case = agreeing_case("float_max_by_compare_exchange");
     case.expect[0].data = 42.25f32.to_le_bytes().into();
     let subject = Loader::default().subject(&case).unwrap();
     assert_eq!(Trial::new(&subject, &case, &Settings::default()).on_interp().verdict, Mismatch);
@@ -128,7 +133,7 @@ fn a_wrong_result_of_contending_threads_is_a_mismatch() {
 
 #[test]
 fn a_barrier_orders_a_texture_only_with_its_flag() {
-    let mut case = Case::read(&cases().join("../oracle/agree/texture_passed_through_barrier/case.json")).unwrap();
+    let mut case = agreeing_case("texture_passed_through_barrier");
     let ModuleSource::File(file) = &case.module else { panic!("{:?}", case.module) };
     case.module = ModuleSource::Text(fs::read_to_string(file).unwrap().replace("barrier(i32 4,", "barrier(i32 3,"));
     let subject = Loader::default().subject(&case).unwrap();

@@ -13,6 +13,9 @@ enum Interpreter {
     Runs,
 }
 
+/// The case that is refused for a limit which only lavapipe has.
+const TOO_DEEP_FOR_LAVAPIPE: &str = "eighty_early_returns_then_sample";
+
 /// Each case of `corpora/refused`, and the words of its refusal.
 const REFUSED: &[(&str, &str, Interpreter)] = &[
     ("alloca_in_loop", "an alloca in a loop", Interpreter::Refuses),
@@ -21,7 +24,7 @@ const REFUSED: &[(&str, &str, Interpreter)] = &[
     ("barycentric_coordinates", "air.barycentric_coord", Interpreter::Refuses),
     ("constexpr_sampler_bicubic", "a bicubic filter", Interpreter::Refuses),
     ("constexpr_sampler_minimum_reduction", "reduction", Interpreter::Refuses),
-    ("eighty_early_returns_then_sample", "nests more than", Interpreter::Runs),
+    (TOO_DEEP_FOR_LAVAPIPE, "nests more than", Interpreter::Runs),
     ("interpolant_at_centre", "an interpolant", Interpreter::Refuses),
     ("kernel_stage_in", "air.stage_in", Interpreter::Refuses),
     ("level_of_detail_query", "a level of detail query", Interpreter::Refuses),
@@ -66,8 +69,9 @@ fn each_refused_case_is_refused_for_its_own_feature() {
         let is_refused = row.verdict == Verdict::Refused && row.reason.iter().any(|reason| reason.contains(words));
         match row.backend {
             Backend::Interp if interpreter == Interpreter::Runs => assert_eq!(row.verdict, Verdict::Match, "{row:?}"),
-            // Only lavapipe has this limit.
-            _ if words == "nests more than" && !cfg!(target_os = "linux") => assert!(row.verdict.agrees(), "{row:?}"),
+            _ if name == TOO_DEEP_FOR_LAVAPIPE && !cfg!(target_os = "linux") => {
+                assert!(row.verdict.agrees(), "{row:?}")
+            }
             _ => assert!(is_refused, "{row:?}"),
         }
     }

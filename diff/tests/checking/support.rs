@@ -18,7 +18,7 @@ pub fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/cases")
 }
 
-/// The command with these arguments, split at spaces, working in a folder.
+/// The command with these arguments, split at spaces, working in a folder. `run` and `sweep` get lavapipe.
 pub fn airdiff(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(AIRDIFF);
     command.args(arguments.split(' ')).current_dir(folder);

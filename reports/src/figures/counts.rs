@@ -66,7 +66,9 @@ pub(super) fn rates(rows: &[Row], labels: impl Fn(&Row) -> Vec<String>) -> BTree
         for label in labels(row) {
             let rate = rates.entry(label).or_default();
             rate.compared += 1;
-            rate.mismatches += u64::from(is_mismatch);
+            if is_mismatch {
+                rate.mismatches += 1;
+            }
         }
     }
     rates

@@ -40,7 +40,8 @@ pub(crate) struct Figures<'a> {
     pub groups: Vec<GroupFigures<'a>>,
     /// The planned choices, by axis.
     pub adoption: BTreeMap<&'a str, Adoption<'a>>,
-    /// Why the planner passed over cheaper choices.
+    /// Why the planner passed over cheaper choices. Despite the stored name, these are not the switches of tier that
+    /// follow invalid SPIR-V.
     pub escalations: Vec<Blocker>,
     pub refusals: Vec<Blocker>,
     pub inconclusive: Vec<Blocker>,
@@ -96,7 +97,7 @@ impl<'a> Figures<'a> {
             change: previous.map(|(previous, comparison)| ChangeCounts::new(previous, comparison)),
             groups: findings::describe(groups, rows, previous, known),
             adoption: counts::adoption(rows),
-            escalations: reasons::escalations(rows),
+            escalations: reasons::rejections(rows),
             refusals: reasons::of_verdict(rows, Verdict::Refused),
             inconclusive: reasons::of_verdict(rows, Verdict::Inconclusive),
             mismatches_by_tier: counts::rates(rows, |row| {

@@ -47,7 +47,7 @@ pub(super) fn of_verdict(rows: &[Row], verdict: Verdict) -> Vec<Blocker> {
 }
 
 /// Why the planner passed over cheaper choices.
-pub(super) fn escalations(rows: &[Row]) -> Vec<Blocker> {
+pub(super) fn rejections(rows: &[Row]) -> Vec<Blocker> {
     let mut tally = Tally::default();
     for row in rows.iter().filter(|row| row.forced.is_none()) {
         for rejection in &row.rejections {

@@ -62,7 +62,7 @@ pub(super) fn write_pages(writer: &Writer<'_>, batch: &Batch, groups: &Groups, k
                 reduction => Value::from(Serde(triage.and_then(|triage| triage.reduction))),
                 values => Value::from(Serde(row.difference.as_ref().map(values::decode))),
                 outcomes => Value::from(Serde(outcomes(&by_launch[&LaunchKey::of(row)], triage))),
-                air => reduced_listing("module.ll"),
+                air => reduced_listing(Case::MODULE_FILE_NAME),
                 spirv => reduced_listing(Triage::SPIRV).map(functions_first),
                 commands => Value::from(Serde(commands(row, reduced.as_deref()))),
             );

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{Case, ModuleSource};
 use crate::error::{At, Error};
 use crate::hash::sha256;
 use crate::schema::{ByIndex, Form, HasData};
+use crate::{Case, ModuleSource};
 
 /// Data up to this size stands in `case.json` itself.
 const INLINE_BYTES: usize = 64;

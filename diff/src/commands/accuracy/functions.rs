@@ -52,6 +52,7 @@ pub struct Function {
 }
 
 impl Function {
+    /// For halves, Metal admits one ulp in every function that is not correctly rounded.
     pub fn bound(&self, format: FloatFormat) -> Bound {
         match (format, self.float_bound) {
             (FloatFormat::Half, Bound::Ulp(_)) => Bound::Ulp(1.0),
@@ -87,6 +88,7 @@ pub const FUNCTIONS: &[Function] = {
         operator("divide", Instruction("fdiv"), Two, |[x, y, _], _| x / y),
         operator("reciprocal", Reciprocal, One(-4.0, 4.0), |[x, ..], _| 1.0 / x),
         call("fma", Three, Rounded, fma),
+        // Beyond 400 every float overflows or vanishes all the same, and `two_to` needs a normal double.
         call("ldexp", Scaled, Rounded, |[x, n, _], _| x * two_to(n.clamp(-400.0, 400.0) as i32)),
         call("fract", One(-4.0, 4.0), Rounded, fract),
         call("floor", One(-64.0, 64.0), Rounded, |[x, ..], _| x.floor()),
@@ -120,6 +122,7 @@ pub const FUNCTIONS: &[Function] = {
         call("tanh", One(-10.0, 10.0), Ulp(5.0), |[x, ..], _| x.tanh()),
         call("asinh", One(-4.0, 4.0), Ulp(4.0), |[x, ..], _| x.asinh()),
         call("acosh", One(1.0, 4.0), Ulp(4.0), |[x, ..], _| x.acosh()),
+        // The library's formula loses digits near -1, and keeps them near 1.
         call("atanh", One(-1.0, 1.0), Ulp(5.0), |[x, ..], _| x.abs().atanh().copysign(x)),
     ]
 };
@@ -152,8 +155,10 @@ fn fract([x, ..]: [f64; 3], format: FloatFormat) -> f64 {
 /// The reduction to a quarter turn is exact. A whole number gives a zero of its own sign, as in IEEE 754.
 fn sin_pi(x: f64) -> f64 {
     let turn = x.abs() % 2.0;
-    let size = (PI * (turn % 1.0).min(1.0 - turn % 1.0)).sin();
-    (if turn > 1.0 { -size } else { size }) * x.signum()
+    let fraction = turn % 1.0;
+    let magnitude = (PI * fraction.min(1.0 - fraction)).sin();
+    let of_positive = if turn > 1.0 { -magnitude } else { magnitude };
+    of_positive * x.signum()
 }
 
 fn cos_pi(x: f64) -> f64 {

@@ -24,21 +24,21 @@ pub type Tuple = [u32; 3];
 /// The operands for one function: every half, or `floats` tuples of floats.
 pub fn operands(function: &Function, format: FloatFormat, floats: usize, seed: u64) -> Vec<Tuple> {
     let is_half = format == FloatFormat::Half;
-    let mut draws = Draws { format, generator: Xoshiro256PlusPlus::seed_from_u64(seed), edges: edges(format) };
+    let mut source = OperandSource { format, generator: Xoshiro256PlusPlus::seed_from_u64(seed), edges: edges(format) };
     let mut tuples = match function.operands {
         Operands::One(..) if is_half => return EVERY_HALF.map(|x| [x, 0, 0]).collect(),
-        Operands::One(..) => draws.edges.iter().copied().chain(landmarks()).map(|x| [x, 0, 0]).collect(),
-        operands => combinations(&draws.edges, operands),
+        Operands::One(..) => source.edges.iter().copied().chain(landmarks()).map(|x| [x, 0, 0]).collect(),
+        operands => combinations(&source.edges, operands),
     };
     if is_half {
         for _ in 0..PARTNERS {
-            tuples.extend(EVERY_HALF.map(|x| draws.with_partners(function.operands, x)));
+            tuples.extend(EVERY_HALF.map(|x| source.with_partners(function.operands, x)));
         }
         return tuples;
     }
     while tuples.len() < floats {
-        let x = draws.first(function.operands);
-        tuples.push(draws.with_partners(function.operands, x));
+        let x = source.first(function.operands);
+        tuples.push(source.with_partners(function.operands, x));
     }
     tuples.truncate(floats);
     tuples
@@ -98,13 +98,14 @@ fn combinations(edges: &[u32], operands: Operands) -> Vec<Tuple> {
     tuples
 }
 
-struct Draws {
+/// Draws random operands. Each method that chooses among several kinds of value does so by `below`.
+struct OperandSource {
     format: FloatFormat,
     generator: Xoshiro256PlusPlus,
     edges: Vec<u32>,
 }
 
-impl Draws {
+impl OperandSource {
     fn below(&mut self, count: u32) -> u32 {
         self.generator.random_range(0..count)
     }
@@ -127,6 +128,7 @@ impl Draws {
         self.edges[self.generator.random_range(0..self.edges.len())]
     }
 
+    /// The first operand.
     fn first(&mut self, operands: Operands) -> u32 {
         let value = match (self.below(4), operands) {
             (0, _) => return self.any_bits(),
@@ -150,6 +152,7 @@ impl Draws {
         [x, y, z]
     }
 
+    /// The second operand, which may depend on the value of the first.
     fn second(&mut self, operands: Operands, first: f64) -> u32 {
         let format = self.format;
         // Exponents of this size reach past both overflow and the least denormal.

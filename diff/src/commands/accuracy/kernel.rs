@@ -2,7 +2,7 @@
 
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::{Buffer, Case, Grid, Launch, ModuleSource};
-use airdiff_vulkan::{Job, Runner};
+use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
 use airlift_air::FloatFormat;
 use anyhow::Context;
@@ -37,9 +37,10 @@ pub fn evaluate(
 
     let case = Case::new(ModuleSource::Text(module(function, format)), "evaluate", launch);
     let subject = Loader::default().subject(&case)?;
-    let made = Trial::new(&subject, &case, settings).translate(runner.description(), TierChoice::default())?;
-    let output = runner.run(&Job::of(&made.shader.spirv, &made.shader.reflection, &made.plan, &case.launch))?;
-    let (words, _) = output.buffers.get(&RESULTS).map(Vec::as_slice).unwrap_or_default().as_chunks();
+    let translated = Trial::new(&subject, &case, settings).translate(runner.description(), TierChoice::default())?;
+    let output = runner.run(&translated.job(&case.launch))?;
+    let bytes = output.buffers.get(&RESULTS).map(Vec::as_slice).unwrap_or_default();
+    let (words, _) = bytes.as_chunks();
     let words = words.get(..tuples.len()).context("the device returned too few results")?;
     Ok(words.iter().copied().map(u32::from_le_bytes).collect())
 }

@@ -6,10 +6,10 @@ use super::format::{decode, least_normal, overflow, round, ulp};
 use super::functions::{Bound, Function, Operands};
 use super::inputs::Tuple;
 
-/// The error of one result. A result that is admitted orders before one that is not.
+/// The error of one result. In the derived order, one that Metal admits is less than any that it does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-struct Error {
-    misses: bool,
+struct Deviation {
+    is_miss: bool,
     ulp: f64,
 }
 
@@ -42,9 +42,11 @@ impl Errors {
             }
             let error = least_error(function, format, operands, got);
             errors.worst = errors.worst.max(error.ulp);
-            errors.misses += usize::from(error.misses);
-            if error.misses && errors.largest_miss.is_none_or(|miss| error.ulp > miss.ulp) {
-                errors.largest_miss = Some(Miss { ulp: error.ulp, operands, got });
+            if error.is_miss {
+                errors.misses += 1;
+                if errors.largest_miss.is_none_or(|miss| error.ulp > miss.ulp) {
+                    errors.largest_miss = Some(Miss { ulp: error.ulp, operands, got });
+                }
             }
         }
         errors
@@ -60,15 +62,16 @@ impl Errors {
     }
 }
 
-/// Metal may read a denormal float as zero, and may give zero for one. Halves keep theirs.
-fn least_error(function: &Function, format: FloatFormat, operands: [f64; 3], got: f64) -> Error {
+/// The smaller of the errors with and without flushing. Metal may read a denormal float as zero, and may give zero for
+/// one. Halves keep theirs.
+fn least_error(function: &Function, format: FloatFormat, operands: [f64; 3], got: f64) -> Deviation {
     let bound = function.bound(format);
     let flushes = format == FloatFormat::Float;
     let is_denormal = |x: f64| x != 0.0 && x.abs() < least_normal(format);
     let against = |operands| {
         let want = (function.reference)(operands, format);
         if flushes && got == 0.0 && is_denormal(want) && got.is_sign_negative() == want.is_sign_negative() {
-            return Error::default();
+            return Deviation::default();
         }
         error(format, bound, want, got)
     };
@@ -80,7 +83,7 @@ fn least_error(function: &Function, format: FloatFormat, operands: [f64; 3], got
     if flushed < kept { flushed } else { kept }
 }
 
-fn error(format: FloatFormat, bound: Bound, want: f64, got: f64) -> Error {
+fn error(format: FloatFormat, bound: Bound, want: f64, got: f64) -> Deviation {
     let rounded = round(format, want);
     let is_nearest = got.to_bits() == rounded.to_bits() || (got.is_nan() && want.is_nan());
     let ulp = if is_nearest && (!rounded.is_finite() || want == 0.0) {
@@ -93,11 +96,11 @@ fn error(format: FloatFormat, bound: Bound, want: f64, got: f64) -> Error {
         // A zero, an infinity or a NaN is either right or wrong.
         f64::INFINITY
     };
-    let misses = match bound {
+    let is_miss = match bound {
         Bound::Rounded => !is_nearest,
         Bound::Ulp(most) => ulp > most,
     };
-    Error { misses, ulp }
+    Deviation { is_miss, ulp }
 }
 
 #[cfg(test)]

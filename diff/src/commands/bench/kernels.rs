@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use airdiff::{Loader, Settings, Trial};
 use airdiff_case::{Case, Expect};
-use airdiff_vulkan::{Job, Output, Runner};
+use airdiff_vulkan::{Output, Runner};
 use airlift_abi::TierChoice;
 use anyhow::{Context, bail, ensure};
 
@@ -44,16 +44,15 @@ impl Timer<'_> {
         let settings = Settings::default().or_replay(case)?;
         let device = self.runner.description();
         let translated = Trial::new(&subject, case, &settings).translate(device, self.forced)?;
-        let shader = &translated.shader;
 
-        let mut job = Job::of(&shader.spirv, &shader.reflection, &translated.plan, &case.launch);
+        let mut job = translated.job(&case.launch);
         job.timed_repeats = self.repeats;
         let output = self.runner.run(&job)?;
         for expect in &case.expect {
             check(expect, &output)?;
         }
         let micros = median(output.nanos.iter().map(|&nanos| nanos as f64 / 1e3).collect());
-        Ok((micros, format!("{} on {}", shader.reflection.tier, device.listing.name)))
+        Ok((micros, format!("{} on {}", translated.shader.reflection.tier, device.listing.name)))
     }
 }
 

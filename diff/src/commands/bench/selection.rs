@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use airdiff::Opened;
+use airdiff::OpenLibrary;
 
 /// Some functions of a library.
 pub struct Selection {
-    pub library: Arc<Opened>,
+    pub library: Arc<OpenLibrary>,
     pub names: Vec<String>,
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use airdiff::{Settings, Trial};
 use airdiff_case::Case;
 use airdiff_interp::Program;
-use airdiff_vulkan::{Job, Runner};
+use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
 use anyhow::ensure;
 
@@ -26,7 +26,7 @@ struct Times {
 }
 
 /// Does some work, and adds its time to a total.
-fn add<T>(total: &mut f64, work: impl FnOnce() -> T) -> T {
+fn time_into<T>(total: &mut f64, work: impl FnOnce() -> T) -> T {
     let (result, millis) = timed(work);
     *total += millis;
     result
@@ -40,27 +40,29 @@ pub fn run(selection: &Selection, workers: &dyn Runner, seed: u64, figures: &Fig
     let mut launches = 0;
     let mut instructions = 0;
     for name in &selection.names {
-        let Ok(subject) = add(&mut times.read, || selection.library.subject(name)) else { continue };
-        let Ok(program) = add(&mut times.read, || Program::new(&subject.module, &subject.entry)) else { continue };
-        let found =
-            add(&mut times.search, || airdiff_search::search(&subject.module, &subject.entry, &program, &search));
-        for found in found.unwrap_or_default() {
-            let outcome = add(&mut times.interpret, || program.run(&found.launch, &Default::default()))?;
+        let Ok(subject) = time_into(&mut times.read, || selection.library.subject(name)) else { continue };
+        let Ok(program) = time_into(&mut times.read, || Program::new(&subject.module, &subject.entry)) else {
+            continue;
+        };
+        let searched =
+            time_into(&mut times.search, || airdiff_search::search(&subject.module, &subject.entry, &program, &search));
+        for found in searched.unwrap_or_default() {
+            let outcome = time_into(&mut times.interpret, || program.run(&found.launch, &Default::default()))?;
             launches += 1;
             instructions += outcome.usage().instructions;
 
             let case = Case::new(subject.source(), name, found.launch);
             let trial = Trial::new(&subject, &case, &settings);
             let translate = || trial.translate(workers.description(), TierChoice::default());
-            let Ok(made) = add(&mut times.translate, translate) else { continue };
+            let Ok(translated) = time_into(&mut times.translate, translate) else { continue };
 
             // The driver works in another process, whose CPU time this thread's clock does not see.
             let start = Instant::now();
-            let output = workers.run(&Job::of(&made.shader.spirv, &made.shader.reflection, &made.plan, &case.launch));
+            let output = workers.run(&translated.job(&case.launch));
             times.device += millis(start.elapsed());
             match output {
                 Ok(output) => {
-                    black_box(add(&mut times.compare, || outcome.compare(&output.buffers)));
+                    black_box(time_into(&mut times.compare, || outcome.compare(&output.buffers)));
                 }
                 Err(error) => eprintln!("{name}: {error}"),
             }

@@ -26,7 +26,7 @@ impl Validation {
     }
 }
 
-/// Reads and translates each function. One that is refused counts in no time.
+/// Reads and translates each function. One that is refused is left out of every figure.
 pub fn whole(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
     for (validation, mode) in [(Validation::Without, "without validation"), (Validation::With, "with validation")] {
         reset_peak_memory();
@@ -38,7 +38,8 @@ pub fn whole(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
                 let subject = selection.library.subject(name).ok()?;
                 airlift::translate_module(subject.module, &subject.entry, &options).ok()
             };
-            if let (Some(_), millis) = timed(translate) {
+            let (shader, millis) = timed(translate);
+            if shader.is_some() {
                 names.push(name);
                 times.push(millis);
             }
@@ -60,13 +61,15 @@ pub fn whole(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Times each pass by the record of a translation. Validation is what a whole translation takes longer with it.
+/// Times each pass by the trace of a translation. Validation is no pass, so its time is the difference between a
+/// translation with it and one without.
 pub fn by_pass(selection: &Selection, figures: &Figures) -> anyhow::Result<()> {
     let mut passes: BTreeMap<Pass, f64> = BTreeMap::new();
     let mut validation = 0.0;
     let mut count = 0.0;
     for name in &selection.names {
-        let (Ok(subject), reading) = timed(|| selection.library.subject(name)) else { continue };
+        let (subject, reading) = timed(|| selection.library.subject(name));
+        let Ok(subject) = subject else { continue };
         let Some(validated) = time_translation(&subject, Validation::With) else { continue };
         let Some(unvalidated) = time_translation(&subject, Validation::Without) else { continue };
         let mut trace = Trace::default();

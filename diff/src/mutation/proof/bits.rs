@@ -35,11 +35,11 @@ impl Bits {
     }
 
     /// What holds for a number that is one or the other.
-    pub fn or_else(self, other: Self) -> Self {
+    pub fn join(self, other: Self) -> Self {
         Self { may: self.may | other.may, must: self.must & other.must }
     }
 
-    /// The bits that may be either.
+    /// The bits that may be set or clear.
     pub fn unknown(self) -> u64 {
         self.may & !self.must
     }
@@ -62,8 +62,9 @@ impl Bits {
             (Op::BitwiseAnd, &[x, y]) => Self { may: x.may & y.may, must: x.must & y.must },
             (Op::BitwiseOr, &[x, y]) => Self { may: x.may | y.may, must: x.must | y.must },
             (Op::BitwiseXor, &[x, y]) => Self::exactly(x.must ^ y.must).forget(x.unknown() | y.unknown()),
+            // A pair of words counts as one 64-bit number, with the first as its low half.
             (Op::CompositeConstruct, &[x, y]) => Self { may: x.may | y.may << 32, must: x.must | y.must << 32 },
-            (Op::Select, &[_, x, y]) => x.or_else(y),
+            (Op::Select, &[_, x, y]) => x.join(y),
             // Without a bit in common, nothing carries.
             (Op::IAdd, &[x, y]) if x.may & y.may == 0 => Self::after(Op::BitwiseOr, operands, mask),
             // The sum is known below the lowest unknown bit, and above the largest sum unless that overflows.
@@ -147,7 +148,7 @@ mod tests {
             for (op, operation) in operations {
                 let Some(result) = operation(x, y) else { continue };
                 let claimed = Bits::after(op, &[x_bits, y_bits], 0xff);
-                assert_eq!(claimed.or_else(Bits::exactly(result.into())), claimed, "{op:?} of {x:?} and {y:?}");
+                assert_eq!(claimed.join(Bits::exactly(result.into())), claimed, "{op:?} of {x:?} and {y:?}");
             }
         }
     }

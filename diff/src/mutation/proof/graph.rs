@@ -1,8 +1,8 @@
 //! The values of a module, where each goes, and its bits that are the same in every launch.
 //!
 //! This is a known-bits analysis that ignores control flow: a local or a parameter has whatever holds for every value
-//! that is ever passed to it. What is known of a value only ever shrinks, and [`Graph::solve`] ends when no instruction
-//! can shrink it further. So each claim holds for every value that the id takes in any launch.
+//! that is ever passed to it. The set of values that an id may take only ever grows, and [`Graph::solve`] ends when no
+//! instruction can add to it. So each claim holds for every value that the id takes in any launch.
 
 use std::collections::{HashMap, HashSet};
 
@@ -75,6 +75,7 @@ impl Graph {
         };
         let computed = graph.connect(module);
 
+        // The analysis starts from the constants and variables.
         let mut work = Vec::new();
         for inst in &module.types_global_values {
             work.extend(inst.result_id.map(|id| (id, bits_of_global(module, inst, premises))));
@@ -85,7 +86,7 @@ impl Graph {
         }
         graph.solve(work);
 
-        // What is still waiting takes a local that nothing else has set.
+        // A result that no value has reached depends on a local that is never stored to, and so may be anything.
         let waiting = computed.iter().filter_map(|inst| inst.result_id).filter(|id| !graph.known.contains_key(id));
         graph.solve(waiting.map(|id| (id, Bits::ANY)).collect());
         graph
@@ -131,11 +132,11 @@ impl Graph {
         })
     }
 
-    /// Takes in the bits that some values may have, and widens what is known until it holds around every loop.
+    /// Takes in the bits that some values may have, and joins them with those before until nothing changes.
     fn solve(&mut self, mut work: Vec<(Word, Bits)>) {
         while let Some((id, bits)) = work.pop() {
             let bits = bits.within(self.mask(id));
-            let widened = self.known.get(&id).map_or(bits, |old| old.or_else(bits));
+            let widened = self.known.get(&id).map_or(bits, |old| old.join(bits));
             if self.known.insert(id, widened) == Some(widened) {
                 continue;
             }
@@ -154,11 +155,12 @@ impl Graph {
     /// to reach another operand whose bits matter.
     fn evaluate(&self, inst: &Instruction, changed: Word, bits: Bits) -> Option<Bits> {
         let op = inst.class.opcode;
+        // What is known of an input variable holds for each number in it.
         if matches!(op, Op::Load | Op::CompositeExtract) && self.is_input(changed) {
             return Some(bits);
         }
-        if let Some(half) = self.half(inst) {
-            return Some(Bits { may: half(bits.may), must: half(bits.must) });
+        if let Some(extract) = self.word_extraction(inst) {
+            return Some(Bits { may: extract(bits.may), must: extract(bits.must) });
         }
         // These also name an instruction set or blocks, which no value ever reaches.
         if matches!(op, Op::ExtInst | Op::Phi) {
@@ -184,7 +186,8 @@ impl Graph {
         self.width(id).map_or(Bits::ANY, |_| Bits::after(op, operands, self.mask(id)))
     }
 
-    /// The bits of a value, if it is a number, a truth value, or two words on their way to or from a long number.
+    /// How many bits a value has, if it is a number, a truth value, or a pair of words that is cast to or from a
+    /// 64-bit number.
     pub fn width(&self, id: Word) -> Option<u32> {
         let inst = self.definition(id)?;
         self.type_width(inst.result_type?, matches!(inst.class.opcode, Op::CompositeConstruct | Op::Bitcast))
@@ -202,14 +205,14 @@ impl Graph {
         }
     }
 
-    /// The half of its operand's bits that an instruction extracts, if that is a pair of words.
-    pub fn half(&self, inst: &Instruction) -> Option<impl Fn(u64) -> u64> {
-        let (Op::CompositeExtract, &[Operand::IdRef(pair), Operand::LiteralBit32(half @ 0..2)]) =
+    /// What an instruction does to a set of bits, if it extracts one of a pair of words.
+    pub fn word_extraction(&self, inst: &Instruction) -> Option<impl Fn(u64) -> u64> {
+        let (Op::CompositeExtract, &[Operand::IdRef(pair), Operand::LiteralBit32(word @ 0..2)]) =
             (inst.class.opcode, &inst.operands[..])
         else {
             return None;
         };
-        self.width(pair).map(|_| move |bits: u64| bits >> (32 * half) & u64::from(u32::MAX))
+        self.width(pair).map(|_| move |bits: u64| (bits >> (32 * word)) & u64::from(u32::MAX))
     }
 
     /// Every bit that a value has.

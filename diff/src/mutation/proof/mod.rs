@@ -42,7 +42,7 @@ pub(super) enum Edit {
 
 pub(super) struct Prover {
     graph: Graph,
-    /// The most bytes that an index can lie in.
+    /// The most bytes in a buffer, which bound any index into one.
     buffer_range: u32,
 }
 
@@ -59,11 +59,11 @@ impl Prover {
         let mut differences = HashMap::<Word, u64>::new();
         let mut work = vec![(site, self.changed_bits(inst, site, edit))];
         while let Some((id, bits)) = work.pop() {
-            let known = differences.entry(id).or_default();
-            if bits & !*known == 0 {
+            let so_far = differences.entry(id).or_default();
+            if bits & !*so_far == 0 {
                 continue;
             }
-            *known |= bits;
+            *so_far |= bits;
             work.extend(self.graph.copies(id).iter().map(|&to| (to, bits)));
             for user in self.graph.users(id) {
                 match pure_result(user) {
@@ -119,7 +119,7 @@ impl Prover {
         let is_non_negative = |id| graph.known(id).may & sign(graph.mask(id)) == 0;
         match (inst.class.opcode, other, known) {
             (ShiftRightLogical | ShiftRightArithmetic, ShiftRightLogical | ShiftRightArithmetic, &[_, count]) => {
-                if operands(inst).next().is_some_and(is_non_negative) || self.is_index(id, count) {
+                if operands(inst).next().is_some_and(is_non_negative) || self.sign_would_overrun(id, count) {
                     return 0;
                 }
                 // The two shifts differ in the bits that they fill.
@@ -146,12 +146,14 @@ impl Prover {
         }
     }
 
-    /// Whether a right shift gives an index, which would be out of bounds if its operand had the sign bit.
-    fn is_index(&self, id: Word, count: Bits) -> bool {
-        let least = shift(Op::ShiftRightLogical, count, self.graph.mask(id)).map(|moved| moved(1 << 31));
-        self.graph.width(id) == Some(32)
-            && least.is_some_and(|least| least >= self.buffer_range.into())
-            && self.graph.is_index(id)
+    /// Whether the operand of a right shift cannot have its sign bit in a defined launch. That is so if the result
+    /// indexes memory, and the sign bit alone would put that index beyond the largest buffer.
+    fn sign_would_overrun(&self, id: Word, count: Bits) -> bool {
+        if self.graph.width(id) != Some(32) || !self.graph.is_index(id) {
+            return false;
+        }
+        let mask = self.graph.mask(id);
+        shift(Op::ShiftRightLogical, count, mask).is_some_and(|shifted| shifted(sign(mask)) >= self.buffer_range.into())
     }
 
     /// The bits in which an instruction's result may differ, given those of its operands.
@@ -162,6 +164,7 @@ impl Prover {
         let differ: Vec<_> = operands(inst).map(|id| differences.get(&id).copied().unwrap_or(0)).collect();
         let either: Vec<_> = operands(inst).zip(&differ).map(|(id, &bits)| graph.known(id).forget(bits)).collect();
         let any = differ.iter().fold(0, |any, bits| any | bits);
+        // `x` and `y` are what is known of the operands, and `dx` and `dy` are the bits in which they may differ.
         let bound = match (op, &either[..], &differ[..]) {
             // What is known of a quotient holds only for a divisor other than zero, which the change may make it.
             (Op::UDiv | Op::SDiv | Op::UMod | Op::SRem, &[_, y], &[_, dy]) if dy != 0 && y.must == 0 => {
@@ -169,9 +172,9 @@ impl Prover {
             }
             (Op::Bitcast | Op::UConvert | Op::BitwiseXor, ..) | (Op::Select, _, &[0, _, _]) => any,
             (Op::CompositeConstruct, _, &[dx, dy]) => dx | dy << 32,
-            _ if let Some(half) = graph.half(inst) => half(any),
-            (Op::BitwiseAnd, &[x, y], &[dx, dy]) => dx & y.may | dy & x.may,
-            (Op::BitwiseOr, &[x, y], &[dx, dy]) => dx & !y.must | dy & !x.must,
+            _ if let Some(extract) = graph.word_extraction(inst) => extract(any),
+            (Op::BitwiseAnd, &[x, y], &[dx, dy]) => (dx & y.may) | (dy & x.may),
+            (Op::BitwiseOr, &[x, y], &[dx, dy]) => (dx & !y.must) | (dy & !x.must),
             // No carry arises in the bits that differ, or below them.
             (Op::IAdd, &[x, y], _) if x.may & y.may & downwards(any) == 0 => any,
             (Op::IAdd | Op::ISub, ..) => upwards(any),
@@ -189,10 +192,10 @@ impl Prover {
         self.narrow(id, bound, result, result)
     }
 
-    /// Leaves out of `bound` the bits that are known and equal in both. In a vector, any may be anywhere.
+    /// Leaves out of `bound` the bits that are known and equal in both. A vector is not followed bit by bit.
     fn narrow(&self, id: Word, bound: u64, original: Bits, mutant: Bits) -> u64 {
         match self.graph.width(id) {
-            Some(_) => bound & original.or_else(mutant).unknown() & self.graph.mask(id),
+            Some(_) => bound & original.join(mutant).unknown() & self.graph.mask(id),
             None => EVERY_BIT,
         }
     }
