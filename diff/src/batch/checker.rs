@@ -54,8 +54,8 @@ impl Checker<'_> {
     fn options(&self) -> BTreeMap<String, String> {
         let selection = &self.work.selection;
         let settings = self.settings;
-        // Release 0.1.0 drew other items from the same seed, and a build outside git has no commit to tell it by. Naming
-        // the generator keeps one run from being resumed or merged with the items of another.
+        // Release 0.1.0 drew other items from the same seed, and a build outside git has no commit to tell it by.
+        // Naming the generator keeps one run from being resumed or merged with the items of another.
         let draws_items = selection.sample.is_some() || selection.generate > 0;
         let flag = |set: bool| set.then(|| "true".to_owned());
         let backends: Vec<&str> = self.backends.list().into_iter().map(|backend| backend.name()).collect();

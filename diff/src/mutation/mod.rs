@@ -33,7 +33,8 @@ pub struct Mutant {
     pub kind: usize,
     /// The instruction as it was, in SPIR-V assembly.
     pub instruction: String,
-    /// The first `mismatch` or `timeout` among the launches; otherwise the first verdict that is no agreement, or `match`.
+    /// The first `mismatch` or `timeout` among the launches. Without either, it is the first verdict that is no
+    /// agreement, or else `match`.
     pub verdict: Verdict,
     /// Whether it is proved to compute the same as the original in every launch. It is run all the same.
     pub harmless: bool,

@@ -1,8 +1,9 @@
 //! Cuts a computation at one value, through a buffer with an element for each thread.
 //!
 //! Deleting instructions seldom shortens a long chain: each link changes the values that the fault needs. So
-//! [`observe`] stores a value in place of the kernel's results, which frees all that follows it. [`replace_by_constant`]
-//! and [`replace_by_load`] put in what the interpreter computed for a value, which frees all that precedes it.
+//! [`observe`] stores a value in place of the kernel's results, which makes all that follows it dead code.
+//! [`replace_by_constant`] and [`replace_by_load`] put in what the interpreter computed for a value, which does the
+//! same to all that precedes it.
 //!
 //! ```text
 //!     a = f(input)        observe c         a = f(input)       replace b       b = probe2[thread]

@@ -83,7 +83,8 @@ macro_rules! with_data {
             u32: Option<Vec<u32>>,
             i64: Option<Vec<i64>>,
             u64: Option<Vec<u64>>,
-            // The narrow floats are read as doubles, so that no float lies between their text and their rounding.
+            // `half` drops the last digits of a double before it rounds, so a value very near a tie may round as the
+            // tie does. These bytes go into fingerprints, so that must stay.
             f16: Option<Vec<f64>>,
             bf16: Option<Vec<f64>>,
             f32: Option<Vec<f32>>,

@@ -1,7 +1,7 @@
 //! Writes a case as a folder: converts it to the types of [`schema`](crate::schema), and lays those out as text.
 //!
-//! The folder of a golden is named after a hash of that text. Any change to the text of a case that can be written today
-//! would therefore lose the goldens that users have recorded.
+//! The folder of a golden is named after a hash of that text. Any change to the text of a case that can be written
+//! today would therefore lose the goldens that users have recorded.
 
 mod destination;
 mod document;

@@ -151,8 +151,8 @@ impl Graph {
         }
     }
 
-    /// The bits of an instruction's result, now that its operand `changed` has `bits`. `None` while it waits for a value
-    /// to reach another operand whose bits matter.
+    /// The bits of an instruction's result, now that its operand `changed` has `bits`. `None` while it waits for a
+    /// value to reach another operand whose bits matter.
     fn evaluate(&self, inst: &Instruction, changed: Word, bits: Bits) -> Option<Bits> {
         let op = inst.class.opcode;
         // What is known of an input variable holds for each number in it.
