@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Start, Tally, Work};
 use airdiff_case::{Journal, Manifest, Row, Run};
+use airdiff_reports::text::plain;
 use anyhow::bail;
 
 use crate::options::{CheckOptions, Jobs};
@@ -75,10 +76,10 @@ pub(super) fn describe(row: &Row) -> String {
         if row.verdict.agrees() { None } else { row.case.clone() },
     ];
     for note in notes.into_iter().flatten() {
-        text += &format!("  {note}");
+        text += &format!("  {}", plain(&note));
     }
     for line in row.reason.as_deref().unwrap_or_default().lines() {
-        text += &format!("\n    {line}");
+        text += &format!("\n    {}", plain(line));
     }
     text
 }

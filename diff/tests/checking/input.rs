@@ -101,3 +101,12 @@ fn a_name_never_leads_a_finding_out_of_the_folder() {
     assert_eq!(rows(&folder.path().join("out"))[0].entry, case.entry);
     assert_eq!(airdiff_case::Case::find(&folder.path().join("out/findings")).unwrap().len(), 1);
 }
+
+#[test]
+fn a_name_in_a_reason_does_not_act_on_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::support::refused().write(folder.path()).unwrap();
+    replace(&folder.path().join("module.ll"), "@air.no_such_thing", r#"@"air.\1B[31mred""#);
+    let printed = exits(1, &mut airdiff(folder.path(), "run case.json --on interp"));
+    assert!(printed.contains(r"air.\u{1b}[31mred") && !printed.contains('\x1b'), "{printed:?}");
+}
