@@ -204,6 +204,12 @@ impl Row {
         }
     }
 
+    /// Whether it only gave the expected bytes, and so counts towards no verdict. A reference that was refused, was
+    /// inconclusive or crashed gave none, and counts like any other row.
+    pub fn is_only_reference(&self) -> bool {
+        self.reference && self.verdict.agrees()
+    }
+
     /// The tier as `AXIS=CHOICE,...`.
     pub fn tier_text(&self) -> String {
         self.tier.iter().map(|(axis, choice)| format!("{axis}={choice}")).collect::<Vec<_>>().join(",")

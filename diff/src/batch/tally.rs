@@ -18,7 +18,7 @@ impl Tally {
     pub fn add(&mut self, rows: &[Row]) {
         for row in rows {
             let verdicts = self.verdicts.entry(row.backend).or_default();
-            if row.reference && row.verdict.agrees() {
+            if row.is_only_reference() {
                 *self.references.entry(row.backend).or_default() += 1;
             } else {
                 *verdicts.entry(row.verdict).or_default() += 1;

@@ -22,7 +22,7 @@ pub(crate) struct Rate {
 
 pub(super) fn totals<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Totals {
     let mut totals: Totals = Verdict::ALL.iter().map(|&verdict| (verdict, 0)).collect();
-    for row in rows.into_iter().filter(|row| !row.reference) {
+    for row in rows.into_iter().filter(|row| !row.is_only_reference()) {
         *totals.entry(row.verdict).or_default() += 1;
     }
     totals
@@ -59,7 +59,7 @@ pub(super) fn rates(rows: &[Row], labels: impl Fn(&Row) -> Vec<String>) -> BTree
     let mut rates: BTreeMap<String, Rate> = BTreeMap::new();
     for row in rows {
         let is_mismatch = row.verdict == Verdict::Mismatch;
-        let was_compared = !row.reference && (row.verdict.agrees() || is_mismatch);
+        let was_compared = !row.is_only_reference() && (row.verdict.agrees() || is_mismatch);
         if !was_compared {
             continue;
         }

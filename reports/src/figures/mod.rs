@@ -91,7 +91,7 @@ impl<'a> Figures<'a> {
             warnings: [batch.warnings(), known.check(rows).stale()].concat(),
             results: rows.len(),
             functions: rows.iter().map(FunctionKey::of).collect::<HashSet<_>>().len(),
-            references: rows.iter().filter(|row| row.reference).count(),
+            references: rows.iter().filter(|row| row.is_only_reference()).count(),
             verdicts: counts::totals(rows),
             verdicts_by_corpus: counts::totals_by_corpus(rows),
             change: previous.map(|(previous, comparison)| ChangeCounts::new(previous, comparison)),

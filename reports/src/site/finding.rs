@@ -95,7 +95,7 @@ fn outcomes<'a>(rows: &[&'a Row], triage: Option<&'a Triage>) -> Vec<Outcome<'a>
             outcomes.push(outcome);
         }
     };
-    for row in rows.iter().filter(|row| !row.reference).take(LAUNCH_ROWS) {
+    for row in rows.iter().filter(|row| !row.is_only_reference()).take(LAUNCH_ROWS) {
         add(Outcome { device: runner(row), tier: short_tier(&row.tier), verdict: row.verdict });
     }
     for trial in triage.iter().flat_map(|triage| &triage.trials) {

@@ -21,7 +21,7 @@ pub(super) fn script(batch: &Batch, groups: &Groups, comparison: Option<&Compari
     let mut cells = String::new();
     for (index, row) in batch.rows.iter().enumerate() {
         let reason = row.reason.as_deref().unwrap_or_default();
-        let verdict = if row.reference { "reference" } else { row.verdict.name() };
+        let verdict = if row.is_only_reference() { "reference" } else { row.verdict.name() };
         let change = comparison.map_or("", |comparison| filter_value(comparison.pairs[index].change));
         let columns = [
             row.entry.clone(),

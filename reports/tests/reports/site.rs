@@ -37,6 +37,19 @@ fn an_empty_run_and_a_cut_one_say_so() {
 }
 
 #[test]
+fn a_reference_counts_only_if_it_gave_no_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let rows = [Match, Refused, Crash].map(|verdict| with(row("f", verdict), |it| it.reference = true));
+    let figures = report(&[write(at, "r", rows.into())], at);
+    assert_eq!(figures["references"], 1);
+    assert_eq!(figures["verdicts"]["match"], 0);
+    assert_eq!(figures["verdicts"]["refused"], 1);
+    assert_eq!(figures["verdicts"]["crash"], 1);
+    assert!(read(at, "index.html").contains("1 finding in 1 group"));
+}
+
+#[test]
 fn a_planners_reason_is_one_row_whichever_helper_it_names() {
     let folder = tempfile::tempdir().unwrap();
     let rows = ["f", "g"].map(|name| {
