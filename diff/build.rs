@@ -8,7 +8,9 @@ use std::process::Command;
 const SOURCES: &[&str] = &[
     "src",
     "case/src",
+    "host/src",
     "interp/src",
+    "metal/src",
     "search/src",
     "vulkan/src",
     "../fuzz/gen/src",

@@ -20,6 +20,8 @@ pub struct Backends {
     pub interp: bool,
     /// The Vulkan device.
     pub vulkan: Option<Box<dyn Runner>>,
+    /// Whether that device runs under the validation layer, whose errors change verdicts.
+    pub validation_layer: bool,
     /// The Apple GPU.
     pub metal: Option<Box<dyn Gpu>>,
     /// The C compiler that checks the interpreter.

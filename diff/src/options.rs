@@ -120,6 +120,7 @@ impl CheckOptions {
         }
         if self.on.contains(&Backend::Vulkan) {
             backends.vulkan = Some(Box::new(self.device.start()?));
+            backends.validation_layer = self.device.validation_layer;
         }
         Ok(backends)
     }

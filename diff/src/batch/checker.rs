@@ -66,6 +66,7 @@ impl Checker<'_> {
             ("simd-width", settings.simd_width.map(|lanes| lanes.to_string())),
             ("specialize", flag(settings.specialize)),
             ("vulkan-memory-model", flag(settings.vulkan_memory_model)),
+            ("validation-layer", flag(self.backends.validation_layer)),
             ("allow-races", flag(settings.allow_races)),
             ("match", selection.pattern.as_ref().map(ToString::to_string)),
             ("sample", selection.sample.map(|count| count.to_string())),

@@ -60,7 +60,7 @@ fn the_verdict_says_who_stands_alone() {
     // The interpreter computes 9, and the other two give what they are told to.
     let check = |metal: u32, vulkan: u8| {
         let vulkan = Some(Box::new(Faulty { workers: workers(), error: vulkan - 9 }) as _);
-        let backends = Backends { interp: true, host: None, vulkan, metal: Some(Box::new(gpu(&[metal]))) };
+        let backends = Backends { interp: true, vulkan, metal: Some(Box::new(gpu(&[metal]))), ..Backends::default() };
         let rows = backends.check(&Trial::new(&subject, &case, &settings));
         assert_eq!(
             rows.iter().map(|row| (row.backend, row.reference)).collect::<Vec<_>>(),

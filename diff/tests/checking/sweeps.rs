@@ -135,6 +135,14 @@ fn a_sweep_out_of_time_goes_on_later_and_another_sweep_leaves_it_alone() {
 }
 
 #[test]
+fn results_from_without_the_validation_layer_do_not_pass_for_validated_ones() {
+    let folder = inputs();
+    exits(0, &mut airdiff(folder.path(), "sweep case --out out"));
+    let printed = exits(2, &mut airdiff(folder.path(), "sweep case --out out --validation-layer"));
+    assert!(printed.contains("set of options differs"), "{printed}");
+}
+
+#[test]
 fn found_launches_serve_another_machine_without_a_search() {
     let folder = inputs();
     let run = |out: &str| {
