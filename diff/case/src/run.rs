@@ -1,6 +1,6 @@
 //! Reads and merges the folders that runs write.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -75,10 +75,16 @@ impl Run {
         Ok(merged)
     }
 
-    /// How many of the items that the manifest promises have no result.
+    /// How many of the items that the manifest promises lack some or all of their rows.
     pub fn unfinished(&self) -> u64 {
         let promised = self.manifest.as_ref().map_or(0, |manifest| manifest.shard.share_of(manifest.items));
-        promised.saturating_sub(self.items().len() as u64)
+        let mut rows_missing: BTreeMap<u64, u32> = BTreeMap::new();
+        for row in &self.rows {
+            let missing = rows_missing.entry(row.item).or_insert(row.item_rows);
+            *missing = missing.saturating_sub(1);
+        }
+        let finished = rows_missing.values().filter(|&&missing| missing == 0).count();
+        promised.saturating_sub(finished as u64)
     }
 
     fn items(&self) -> BTreeSet<u64> {

@@ -59,6 +59,15 @@ fn a_file_cut_at_any_byte_reads_and_resumes_to_the_whole() {
 }
 
 #[test]
+fn an_item_that_lacks_its_last_row_is_unfinished() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut run = finish(folder.path(), &manifest("1/1"));
+    assert_eq!(run.unfinished(), 0);
+    run.rows.pop();
+    assert_eq!(run.unfinished(), 1);
+}
+
+#[test]
 fn the_results_of_another_run_are_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let before = finish(folder.path(), &manifest("1/1"));
