@@ -33,6 +33,7 @@ pub(crate) fn candidates(kernel: &Kernel<'_>, parent: &Candidate, outcome: &Outc
     // A store through one argument is likeliest to matter if the other is read, so those pairs come first.
     aliases.sort_by_key(|alias| !kernel.uses.is_read[alias.owner]);
 
+    // Each offset counts from the start of the shared buffer, so the two coincide only if both are zero.
     let mut coinciding = Vec::new();
     let mut shifted = Vec::new();
     for alias in aliases {

@@ -14,7 +14,7 @@ pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Distribution {
-    /// Quarters up to 2, whose sums and products are exact; integers up to 8.
+    /// Quarters up to 2, whose sums and products are exact; integers of four bits.
     Coarse,
     /// Floats up to 2 with every digit in use; integers as large as a product of two allows.
     Fine,
@@ -24,11 +24,11 @@ pub(crate) enum Distribution {
     Positive,
     /// Magnitudes over many octaves.
     Wide,
-    /// Factors whose long products keep every digit: floats near 1 or -1, and odd integers up to 8.
+    /// Factors whose long products keep every digit: floats near 1 or -1, and odd integers of four bits.
     Factors,
-    /// `Coarse`, in one place of a few, and zero in the others, so that `any` of several can go either way.
+    /// Mostly zeros, with a few `Coarse` values among them, so that `any` of several can go either way.
     Sparse,
-    /// `Factors`, with a zero in one place of a few, which does the same for `all`.
+    /// `Factors`, with a few zeros among them, which does the same for `all`.
     Gaps,
     /// 0 to 9.
     Whole,
@@ -36,7 +36,7 @@ pub(crate) enum Distribution {
     Index,
     /// Each element's position, so that scattered stores stay apart.
     Ascending,
-    /// `Wide`, with an edge value in every third place, and any bits in every sixth.
+    /// `Wide`, with one element in three an edge value, and one float in six of any bits.
     Edges,
     /// `Coarse`, with so few edge values that most long sums have none.
     RareEdges,
@@ -137,6 +137,7 @@ fn float(distribution: Distribution, index: u64, rng: &mut Xoshiro256PlusPlus) -
         Distribution::Fine => sign * 2.0 * fraction,
         Distribution::Unit => fraction,
         Distribution::Positive => 1.0 + 7.0 * fraction,
+        // From 2^-7 to 2^6.
         Distribution::Wide | Distribution::Edges => {
             sign * (1.0 + fraction) * (1 << rng.random_range(0..13)) as f32 / 128.0
         }
@@ -174,6 +175,7 @@ fn float_edge(format: FloatFormat, rng: &mut Xoshiro256PlusPlus) -> u32 {
     let least_denormal = 1;
     let least_normal = 1 << (format.precision() - 1);
     let [one, infinity] = [1.0, f32::INFINITY].map(|value| format.encode(value));
+    // The rows only group the values. One that is listed twice is twice as likely.
     let magnitudes = [
         [0, 0, 0, least_denormal],
         [least_normal, infinity - 1, infinity, infinity],

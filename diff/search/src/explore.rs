@@ -144,24 +144,25 @@ fn vary_one(mutator: &mut Mutator<'_>, candidate: &mut Candidate, inputs: InputS
     let small = integers.iter().filter(|&id| (0..4).contains(&candidate.values[id])).choose(rng);
     let deciding = (integers & kernel.inputs_where(|uses| uses.decides)).iter().choose(rng);
     let buffer = rng.weighted(0..kernel.bindings().len(), |binding| data_weight(kernel, binding, launch));
-    match (rng.random_range(0..7), small, deciding, buffer) {
+    match rng.random_range(0..7) {
         // A position that is always zero hides whatever it is multiplied by.
-        (0, ..) if candidate.geometry.count[axis] == 1 => {
+        0 if candidate.geometry.count[axis] == 1 => {
             mutator.geometries.change_count(&mut candidate.geometry, axis, rng);
         }
-        (1, Some(small), ..) => {
+        // Zero and one hide much of a product too, so a small parameter grows.
+        1 if let Some(small) = small => {
             let value = candidate.values[small] + rng.random_range(1..=3);
             mutator.set(candidate, small, value);
         }
-        // Far enough for a loop over tiles to come round again, and to end in a part of one.
-        (2, _, Some(deciding), _) => {
+        // A limit grows far enough for a loop over tiles to come round again, and to end in a part of one.
+        2 if let Some(deciding) = deciding => {
             let old = candidate.values[deciding].clamp(0, 1 << 12);
             let value = old * rng.pick([1, 2, 3, 5, 9]) + rng.random_range(1..=7);
             mutator.set(candidate, deciding, value);
         }
-        (3, .., Some(buffer)) => candidate.distributions[buffer] = rng.pick(Distribution::ALL),
-        // These keep the result of a reduction telling.
-        (4, .., Some(buffer)) => {
+        3 if let Some(buffer) = buffer => candidate.distributions[buffer] = rng.pick(Distribution::ALL),
+        // With these distributions, the result of a long reduction still depends on each of its operands.
+        4 if let Some(buffer) = buffer => {
             use Distribution::*;
             candidate.distributions[buffer] = rng.pick([Sparse, Gaps, Factors, Fine]);
         }
@@ -181,17 +182,4 @@ fn data_weight(kernel: &Kernel<'_>, binding: usize, launch: &Launch) -> usize {
         }
         _ => 0,
     }
-}
-
-/// The parent with a distribution of edge values in each buffer that no address depends on.
-pub(crate) fn with_edges(mutator: &mut Mutator<'_>, parent: &Candidate, edges: Distribution) -> Candidate {
-    let mut candidate = parent.clone();
-    let addressing = mutator.kernel.inputs_where(|uses| uses.moves_access);
-    for (binding, distribution) in mutator.kernel.bindings().iter().zip(&mut candidate.distributions) {
-        if !binding.data.intersects(addressing) {
-            *distribution = edges;
-        }
-    }
-    candidate.seed = mutator.rng.random();
-    candidate
 }

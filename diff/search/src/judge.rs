@@ -21,7 +21,8 @@ pub(crate) enum Failure {
     WritesNothing,
     /// The results are undefined or loosely bounded, for this reason if one is known.
     Vague(Option<Cause>),
-    TooLong,
+    /// It takes too many instructions or loop iterations, or too much memory.
+    TooCostly,
 }
 
 impl Failure {
@@ -31,7 +32,7 @@ impl Failure {
             Self::StrayLoad(_) => NoLaunch::Stray { trials },
             Self::WritesNothing => NoLaunch::WritesNothing { trials },
             Self::Vague(_) => NoLaunch::Vague { trials },
-            Self::TooLong => NoLaunch::TooLong { trials },
+            Self::TooCostly => NoLaunch::TooLong { trials },
         }
     }
 }
@@ -43,7 +44,8 @@ pub(crate) struct Strength {
     pub strong: bool,
     /// The logarithm of the number of different results.
     pub variety: u32,
-    /// The logarithm of the number of changed bytes that are not the commonest. An `all` that is always true has none.
+    /// The logarithm of the number of changed bytes that differ from the commonest value. It is 0 if all results are
+    /// alike, as those of an `all` that is always true.
     pub information: u32,
 }
 
@@ -54,18 +56,19 @@ impl Strength {
     }
 }
 
+/// The outcome of a trial and its strength, or why it is of no use.
 pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Result<(Outcome, Strength), Failure> {
     let usage = trial.usage;
     let outcome = match trial.result {
         Err(stop @ Stop::Unsupported(_)) => return Err(Failure::Stopped(stop)),
         // A stray load comes before whatever its undefined value leads to, so it is the thing to repair.
         _ if usage.stray_loads > 0 => return Err(Failure::StrayLoad(trial.stray)),
-        Err(Stop::OutOfFuel) => return Err(Failure::TooLong),
+        Err(Stop::OutOfFuel) => return Err(Failure::TooCostly),
         Err(stop) => return Err(Failure::Stopped(stop)),
         Ok(outcome) => outcome,
     };
     if usage.loop_iterations.saturating_add(usage.exchanges) > settings.loop_cap {
-        return Err(Failure::TooLong);
+        return Err(Failure::TooCostly);
     }
 
     let evidence = outcome.evidence();
@@ -100,7 +103,7 @@ pub(crate) fn first_unknown(outcome: &Outcome) -> Option<Cause> {
     None
 }
 
-/// What a kernel left in memory where there was something else.
+/// The bytes that a kernel changed.
 struct Changes {
     /// The changed bytes of each word, as one number. No more than [`ENOUGH_DISTINCT_WORDS`] are kept.
     words: FxHashSet<u32>,

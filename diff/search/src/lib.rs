@@ -5,10 +5,11 @@
 //!
 //! 1. `analysis` follows each input to its uses.
 //! 2. `mutator` makes a `candidate`, which has a value for each input that suits those uses.
-//! 3. The candidate becomes a `recipe` and then a launch. The interpreter tries it, and `judge` rates the result.
+//! 3. The candidate becomes a `recipe` and then a launch. `trials` runs it, and `judge` rates the result.
 //! 4. Where it fails, `repair` changes an input that the failing instruction depends on.
 //! 5. Where it works, `selection` may keep it. `explore` then changes an input that decides a branch not yet taken, and
 //!    later any input, for as long as instructions give new kinds of value.
+//! 6. `special` adds the launches that often show a fault though they reach nothing new.
 //!
 //! `search` is the loop around these. `docs/search.md` has the method, and `docs/results.md` its figures.
 
@@ -30,6 +31,8 @@ mod scalar;
 mod search;
 mod selection;
 mod settings;
+mod special;
+mod trials;
 
 pub use recipe::{Recipe, VERSION};
 pub use result::{Found, NoLaunch};

@@ -15,7 +15,8 @@ use crate::random::Choose;
 use crate::scalar::Scalar;
 use crate::settings::Settings;
 
-/// No parameter is larger, whatever doubles it.
+/// A change leaves no parameter larger than this, however often it is doubled. Only a first value that is a case of a
+/// switch can be.
 const LARGEST: i64 = 1 << 16;
 
 /// Makes and changes candidates for one kernel.
@@ -74,7 +75,7 @@ impl<'a> Mutator<'a> {
         }
         match uses {
             Use { shift: true, .. } => rng.pick([0, 0, 1, if cooperates { 0 } else { 2 }]),
-            // The divisor of a division by multiplication: a large one makes the remainder negative.
+            // The `d` of `x - q * d`, where other parameters stand for the division. A large one makes that negative.
             Use { stride: true, subtracted: true, bounds: false, divisor: false, .. } if !cooperates => {
                 rng.pick([1, 1, 2])
             }
@@ -127,6 +128,7 @@ impl<'a> Mutator<'a> {
         let rng = &mut self.rng;
         let binding = &self.kernel.bindings()[binding];
         let is_float = binding.scalar().is_float();
+        // `data` has one input at most.
         match binding.data.iter().next().map(|id| &self.kernel.uses.of[id]) {
             // Indices that scatter stores must differ, or the stores race.
             Some(Use { moves_store: true, .. }) if !is_float => rng.pick([Ascending, Ascending, Index]),
@@ -142,6 +144,7 @@ impl<'a> Mutator<'a> {
     /// Sets an integer, rounded up so that the accesses that it moves stay aligned.
     pub fn set(&self, candidate: &mut Candidate, id: InputId, value: i64) {
         let uses = &self.kernel.uses.of[id];
+        // A limit or a subtracted term has to take exact values, which rounding would skip.
         let unit = if uses.decides || uses.subtracted { 1 } else { uses.unit.max(1) };
         candidate.values[id] = (value.clamp(-LARGEST, LARGEST) + unit - 1).div_euclid(unit) * unit;
     }
@@ -163,7 +166,7 @@ impl<'a> Mutator<'a> {
             Input::Data { binding } => candidate.distributions[binding] = self.rng.pick(Distribution::ALL),
             Input::Constant { scalar, .. } | Input::Parameter { scalar, .. } => {
                 if scalar == Scalar::Bool {
-                    candidate.values[id] = i64::from(candidate.values[id] == 0);
+                    candidate.values[id] = if candidate.values[id] == 0 { 1 } else { 0 };
                 } else if let Some(format) = scalar.float_format() {
                     let value = self.rng.pick([0.0, 1.0, -1.0, 2.0, 3.0, 0.5, -0.75, 1e-3, 20.0, f32::INFINITY]);
                     candidate.values[id] = format.encode(value).into();

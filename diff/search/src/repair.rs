@@ -33,7 +33,8 @@ impl Mutator<'_> {
                 self.repair_unknown(candidate, cause.unwrap_or(Cause::Rounding), used);
                 used
             }
-            Failure::TooLong | Failure::Stopped(_) => {
+            // A smaller launch may also avoid the path that the interpreter does not support.
+            Failure::TooCostly | Failure::Stopped(_) => {
                 self.shorten(candidate);
                 self.deciding()
             }
@@ -105,6 +106,7 @@ impl Mutator<'_> {
     fn fit_threadgroup_memory(&mut self, candidate: &mut Candidate, suspects: InputSet) {
         let threads = candidate.geometry.threads();
         let has_parameters = !self.kernel.integers(suspects).is_empty();
+        // Only if a parameter bears on the address can the last arm be chosen.
         let remedies = if has_parameters { 8 } else { 5 };
         match self.rng.random_range(0..remedies) {
             0..3 if threads > SIMDGROUP => self.geometries.resize(&mut candidate.geometry, threads / 2, &mut self.rng),
@@ -156,6 +158,7 @@ impl Mutator<'_> {
             }
             // A lower limit lets fewer threads through to the store.
             8 => self.lessen(candidate, kernel.inputs_where(|uses| uses.decides && !uses.moves_store)),
+            // One of the suspects will change at random.
             _ => {}
         }
     }
@@ -164,6 +167,7 @@ impl Mutator<'_> {
     fn lessen(&mut self, candidate: &mut Candidate, suspects: InputSet) {
         let kernel = self.kernel;
         let integers = kernel.integers(suspects);
+        // Data of integers is likelier than floats to hold an index that is too large.
         let weight = |id| match kernel.inputs()[id] {
             Input::Data { binding } if candidate.distributions[binding] != Distribution::Index => {
                 if kernel.bindings()[binding].scalar().is_float() { 1 } else { 6 }

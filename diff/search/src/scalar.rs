@@ -61,7 +61,7 @@ impl Scalar {
         })
     }
 
-    /// What the metadata declares at an offset into a type with this name and these members.
+    /// The scalar that the metadata declares at an offset into a type with this name and these members.
     pub fn declared(name: &str, members: &[Member], offset: u64) -> Option<Self> {
         let Some(member) = members.iter().rfind(|member| u64::from(member.offset) <= offset) else {
             return Self::named(name);

@@ -11,9 +11,10 @@ use crate::candidate::Candidate;
 use crate::judge::Strength;
 use crate::result::Found;
 
-/// How many pipelines the launches may need between them, at least. A device spends its time on compiling those.
+/// The launches may always need this many pipelines between them. Few are allowed, since a device spends its time on
+/// compiling them.
 const LEAST_PIPELINES: usize = 3;
-/// How many facts about values it is worth that a result holds twice as much. A value must reach the result to show.
+/// A result that holds twice as much is worth this many kinds of value, since a wrong value shows only in the result.
 const RESULT_WEIGHT: usize = 12;
 
 /// A candidate whose trial worked.
@@ -21,7 +22,7 @@ pub(crate) struct Success {
     pub candidate: Candidate,
     pub found: Found,
     pub strength: Strength,
-    /// The facts about the values that its instructions gave.
+    /// The kinds of value that its instructions gave.
     pub values: Values,
 }
 
@@ -59,7 +60,7 @@ struct Score {
     pipelines: Reverse<usize>,
     /// The most axes along which a threadgroup has several threads.
     axes: usize,
-    /// A fact counts twice if a strong launch has it.
+    /// The kinds of value, which count twice if a strong launch has them, and the worth of the results.
     values: usize,
     launches: Reverse<usize>,
     variety: u32,
@@ -77,7 +78,7 @@ impl Score {
             axes: launches.iter().map(axes).max().unwrap_or(0),
             values: match goal {
                 Goal::Blocks => 0,
-                Goal::BlocksAndValues => facts(launches) + facts(&strong) + results(launches),
+                Goal::BlocksAndValues => value_kinds(launches) + value_kinds(&strong) + result_worth(launches),
             },
             launches: Reverse(launches.len()),
             variety: launches.iter().map(|launch| launch.strength.variety).sum(),
@@ -100,8 +101,8 @@ fn coverage<'a>(launches: impl IntoIterator<Item = &'a Success>) -> Coverage {
     coverage
 }
 
-/// How many facts about values the launches have between them.
-fn facts(launches: &[&Success]) -> usize {
+/// How many kinds of value the launches have between them.
+fn value_kinds(launches: &[&Success]) -> usize {
     let mut values = Values::default();
     for launch in launches {
         values.merge(&launch.values);
@@ -109,8 +110,8 @@ fn facts(launches: &[&Success]) -> usize {
     values.count()
 }
 
-/// What the launches' results are worth, in facts.
-fn results(launches: &[&Success]) -> usize {
+/// What the launches' results are worth, in kinds of value.
+fn result_worth(launches: &[&Success]) -> usize {
     let mut worth = 0;
     for (at, launch) in launches.iter().enumerate() {
         // A launch with as many instructions as another likely takes the same path, and shows little more.
@@ -157,6 +158,7 @@ impl Selection {
 
     /// Whether strong launches run every block.
     pub fn is_complete(&self) -> bool {
+        // The score counts such a block twice.
         self.launches.first().is_some_and(|launch| self.score().blocks == 2 * launch.coverage().blocks())
     }
 

@@ -90,7 +90,7 @@ impl Fact {
         Self::pointer(Target::start_of(object))
     }
 
-    /// Admits what `other` does too, and says whether that is more than before.
+    /// Adds what `other` says, and tells whether that changed anything.
     pub fn join(&mut self, other: &Self) -> bool {
         let mut grew = false;
         for (set, more) in [
@@ -110,7 +110,7 @@ impl Fact {
         grew
     }
 
-    /// Admits a target, and says whether that is more than before.
+    /// Adds a target, and tells whether that changed anything.
     fn add_target(&mut self, new: Target) -> bool {
         if let Some(old) = self.targets.iter_mut().find(|old| old.object == new.object) {
             // The largest step that reaches the places of both.

@@ -55,7 +55,8 @@ impl Inputs {
         &self.all
     }
 
-    /// The set of this input alone. Inputs beyond a set's capacity are not followed, and keep their buffer's data.
+    /// The set of this input alone. It is empty once a set has no room for more inputs: the search then does not follow
+    /// or choose this one, and a parameter gets its value from its buffer's data.
     pub fn intern(&mut self, input: Input) -> InputSet {
         if !self.ids.contains_key(&input) && self.all.len() < InputSet::CAPACITY {
             self.ids.insert(input, self.all.len());

@@ -17,7 +17,7 @@ const MAX_UNIT: u64 = 64;
 /// What the code does with one input.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Use {
-    /// Any instruction takes it.
+    /// Some instruction takes it.
     pub used: bool,
     /// Something is divided by it.
     pub divisor: bool,

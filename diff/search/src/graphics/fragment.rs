@@ -27,7 +27,8 @@ pub(super) struct FragmentInterface {
     interpolates_off_centre: bool,
     /// Whether it has outputs, even if function constants turn them all off.
     has_outputs: bool,
-    /// Some versions of lavapipe read no buffer outside a primitive, so such a function gets whole blocks of pixels.
+    /// Whether it takes buffers. In some versions of lavapipe the helper fragments outside a primitive cannot read
+    /// those, so the primitive of such a function covers whole blocks of pixels.
     has_buffers: bool,
 }
 
@@ -76,7 +77,8 @@ impl FragmentInterface {
             draw.corners = self.slanted_triangle(rng);
         }
 
-        // A depth is attached only if it is the result: it would make a launch whose colours say nothing agree.
+        // A depth is attached only if it is the result. Any draw writes it, so it would make a launch count as an
+        // agreement even where its colours show nothing.
         draw.depth = self.has(SystemValue::Depth) || !self.has_outputs;
         draw.stencil = self.has(SystemValue::Stencil);
         let tells_samples_apart =

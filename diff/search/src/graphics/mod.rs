@@ -111,13 +111,14 @@ impl GraphicsRecipe {
 
     /// Adds a texture or a sampler at a Metal index or handle.
     fn bind(&mut self, role: &Role, type_name: &str, index: u32) {
-        if let Role::Texture(resource) = role
-            && let Some(texture) = TextureArgument::new(type_name, resource.access)
-        {
-            self.textures.insert(index, texture);
-        }
-        if let Role::Sampler(_) = role {
-            self.samplers.push(index);
+        match role {
+            Role::Texture(resource) => {
+                if let Some(texture) = TextureArgument::new(type_name, resource.access) {
+                    self.textures.insert(index, texture);
+                }
+            }
+            Role::Sampler(_) => self.samplers.push(index),
+            Role::Buffer(_) | Role::Threadgroup(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => {}
         }
     }
 
@@ -173,7 +174,8 @@ fn find_residents<'a>(members: &'a [Member], buffer: u32, start: usize, found: &
                     found.push(Resident { buffer, offset, type_name: &member.type_name, role });
                 }
             } else if member.array_length <= 1 || start == 0 {
-                // Arrays further in are left out, since nested ones would multiply the work.
+                // An array of structs is followed only in a struct that starts the buffer, since following every
+                // nested one would multiply the work.
                 find_residents(&member.members, buffer, offset, found);
             }
         }

@@ -43,6 +43,7 @@ impl Flow<'_> {
 
         // Hosts put parameters in the `constant` address space: single numbers, and arrays of shapes and strides.
         let is_single = target.step == 0;
+        // An array of integers counts if all threads read one element, or if it lies in a struct.
         let is_parameter_array = !loaded.is_float() && (is_uniform || buffer.size > VECTOR_BYTES);
         if !buffer.constant || !(is_single || is_parameter_array) {
             return Fact::input(buffer.data);

@@ -56,6 +56,7 @@ impl Flow<'_> {
                 }
                 for copy in &contents.copies {
                     let within = target.offset.wrapping_sub(copy.offset);
+                    // As an unsigned number, an offset before the copy is too large as well.
                     if (within as u64) < copy.length {
                         sources.push(copy.source.moved(within, target.step));
                     }

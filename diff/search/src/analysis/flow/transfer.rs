@@ -103,7 +103,7 @@ impl Flow<'_> {
                 self.copy(&to, &from, length);
                 Fact::default()
             }
-            // This is true of every intrinsic, so a new one needs no arm of its own.
+            // Any intrinsic depends at most on its operands and on what they point to, so a new one needs no arm.
             _ => {
                 let any = operands.any();
                 Fact::derived(any.all | self.pointee_inputs(&any))

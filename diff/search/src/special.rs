@@ -1,0 +1,175 @@
+//! The last step of a search, which adds what often shows a fault and seldom reaches a new block or value: edge values,
+//! an awkward layout, aliased buffers, more threadgroups and contention.
+
+use airdiff_interp::Outcome;
+use rand::RngExt;
+
+use crate::analysis::Kernel;
+use crate::candidate::Candidate;
+use crate::data::Distribution;
+use crate::mutator::Mutator;
+use crate::selection::Selection;
+use crate::settings::Settings;
+use crate::trials::Trials;
+use crate::{aliasing, graphics, placement};
+
+/// The [information](crate::judge::Strength::information) at which a launch needs no more threadgroups.
+const ENOUGH_INFORMATION: u32 = 9;
+/// How many launches with a shared buffer are tried.
+const ALIAS_TRIALS: usize = 8;
+
+/// A way to make the layout of a launch awkward, besides a ragged grid.
+struct Layout {
+    second_layer: bool,
+    /// The share of the buffers, in percent.
+    barely_aligned: u32,
+}
+
+/// The most awkward comes first. Each of the others leaves out something that may make a launch undefined.
+const LAYOUTS: [Layout; 3] = [
+    Layout { second_layer: true, barely_aligned: 100 },
+    Layout { second_layer: false, barely_aligned: 100 },
+    Layout { second_layer: false, barely_aligned: 0 },
+];
+
+/// How many places the search leaves for special launches.
+pub(crate) fn reserved_places(kernel: &Kernel<'_>, settings: &Settings) -> usize {
+    // One is for edge values, one for the layout, and one for aliased buffers if there can be any.
+    let wanted = if aliasing::aliasable(kernel).len() > 1 { 3 } else { 2 };
+    wanted.min(settings.launches / 3)
+}
+
+/// Adds special launches to a selection.
+pub(crate) struct Special<'s, 'a> {
+    pub kernel: &'a Kernel<'a>,
+    pub settings: &'a Settings,
+    pub mutator: &'s mut Mutator<'a>,
+    pub trials: &'s mut Trials<'a>,
+    pub selection: &'s mut Selection,
+}
+
+impl Special<'_, '_> {
+    pub fn add_all(mut self) {
+        if let Some(richest) = self.selection.richest() {
+            let parent = richest.candidate.clone();
+            let outcome = richest.found.outcome.clone();
+            self.add_edges(&parent);
+            self.add_layout(&parent);
+            self.add_alias(&parent, &outcome);
+        }
+        // If schedules are allowed already, the threads contend in every launch that works.
+        if !self.trials.allows_schedules {
+            self.widen();
+            self.add_contention();
+        }
+    }
+
+    /// Gives more threadgroups to each launch that has few results. A minimum or an `any` hides a wrong operand most
+    /// of the time, so it takes many of them to show one.
+    fn widen(&mut self) {
+        // Each launch may grow until it costs its share of the effort.
+        let share = self.settings.effort / self.settings.launches.max(1) as u64;
+        self.trials.fuel = self.trials.fuel.max(2 * share);
+        for at in 0..self.selection.launches.len() {
+            let kept = &self.selection.launches[at];
+            if kept.strength.information >= ENOUGH_INFORMATION {
+                continue;
+            }
+            let factor = (share / kept.instructions().max(1)).try_into().unwrap_or(u32::MAX);
+            let narrow = kept.candidate.clone();
+            for geometry in self.mutator.geometries.widenings(narrow.geometry, factor) {
+                if let Ok(wide) = self.trials.attempt(&Candidate { geometry, ..narrow.clone() }, self.selection)
+                    && wide.surpasses(&self.selection.launches[at])
+                {
+                    self.selection.launches[at] = wide;
+                }
+            }
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.selection.launches.len() < self.settings.launches
+    }
+
+    /// Keeps a candidate in a reserved place if it works, whatever it adds to the score. Says whether it did.
+    fn keep_if_it_works(&mut self, candidate: &Candidate) -> bool {
+        let Ok(success) = self.trials.attempt(candidate, self.selection) else { return false };
+        self.selection.launches.push(success);
+        true
+    }
+
+    /// Keeps the first of some candidates that works, if there is room.
+    fn add_first(&mut self, candidates: &[Candidate]) {
+        for candidate in candidates {
+            if !self.has_room() || self.keep_if_it_works(candidate) {
+                break;
+            }
+        }
+    }
+
+    /// Adds the parent with edge values in its buffers.
+    fn add_edges(&mut self, parent: &Candidate) {
+        if !self.has_room() {
+            return;
+        }
+        // Threads that work together make long sums, which frequent edge values would all turn into NaN.
+        let distributions: &[_] = if self.kernel.uses.cooperates {
+            &[Distribution::RareEdges]
+        } else {
+            &[Distribution::Edges, Distribution::RareEdges]
+        };
+        for &distribution in distributions {
+            let candidate = with_edges(self.mutator, parent, distribution);
+            if self.keep_if_it_works(&candidate) {
+                break;
+            }
+        }
+    }
+
+    /// Adds the parent with a ragged grid and barely aligned buffers. A translation has code of its own for those, which
+    /// the AIR's blocks do not show. They need other pipelines, so a kernel that is costly to compile goes without.
+    fn add_layout(&mut self, parent: &Candidate) {
+        if !self.has_room() || self.kernel.is_costly() || !graphics::is_dispatched(self.kernel.entry.stage) {
+            return;
+        }
+        for layout in LAYOUTS {
+            let mut candidate = parent.clone();
+            self.mutator.geometries.make_ragged(&mut candidate.geometry);
+            if layout.second_layer {
+                self.mutator.geometries.add_layer(&mut candidate.geometry);
+            }
+            candidate.offsets = placement::offsets(self.kernel, layout.barely_aligned, &mut self.mutator.rng);
+            candidate.seed = self.mutator.rng.random();
+            if self.keep_if_it_works(&candidate) {
+                break;
+            }
+        }
+    }
+
+    /// Adds the parent with one buffer bound at two indices.
+    fn add_alias(&mut self, parent: &Candidate, outcome: &Outcome) {
+        let mut candidates = aliasing::candidates(self.kernel, parent, outcome);
+        candidates.truncate(ALIAS_TRIALS);
+        self.add_first(&candidates);
+    }
+
+    /// Adds a launch whose threads contend. Repairs keep threads off one another's atomics, so in the other launches
+    /// no compare-and-swap ever fails.
+    fn add_contention(&mut self) {
+        self.trials.allows_schedules = true;
+        self.add_first(&self.trials.contended.clone());
+    }
+}
+
+/// The parent with a distribution of edge values in each buffer that no address depends on.
+fn with_edges(mutator: &mut Mutator<'_>, parent: &Candidate, edges: Distribution) -> Candidate {
+    let mut candidate = parent.clone();
+    let addressing = mutator.kernel.inputs_where(|uses| uses.moves_access);
+    for (binding, distribution) in mutator.kernel.bindings().iter().zip(&mut candidate.distributions) {
+        if !binding.data.intersects(addressing) {
+            *distribution = edges;
+        }
+    }
+    candidate.seed = mutator.rng.random();
+    candidate
+}
