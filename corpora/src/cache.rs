@@ -100,7 +100,7 @@ impl Cache {
         Ok(file)
     }
 
-    /// The name has the package's hash in it, so a new pin never meets an old file.
+    /// Where a corpus is kept. The name has the package's hash in it, so a new pin never meets an old file.
     fn file(&self, corpus: &Corpus) -> PathBuf {
         self.folder.join(format!("{}-{:.12}.metallib", corpus.name, corpus.sha256))
     }
@@ -131,6 +131,7 @@ mod tests {
 
     /// A metallib of 100 bytes, whose last twelve are `fill`.
     fn library(fill: u8) -> Vec<u8> {
+        // Room for the magic and versions, the size, and the offset and length of each section.
         let header = [0, 0, 100, 88, 4, 92, 0, 92, 0, 92, 8].map(u64::to_le_bytes).concat();
         [b"MTLB", &header[4..], &[fill; 12]].concat()
     }

@@ -44,9 +44,11 @@ pub(crate) fn libraries(binary: &[u8]) -> Vec<&[u8]> {
     found
 }
 
-/// The magic also occurs by chance, so a metallib is known by a header whose sections all lie within its size.
+/// The metallib that `bytes` start with. The magic also occurs by chance, so a metallib is known by a header whose
+/// sections all lie within its size.
 fn library_at_start(bytes: &[u8]) -> Option<&[u8]> {
-    let ([_, _, size, sections @ ..], _) = bytes.get(..HEADER_BYTES)?.as_chunks() else { return None };
+    let (fields, _) = bytes.get(..HEADER_BYTES)?.as_chunks();
+    let [_magic, _versions, size, sections @ ..] = fields else { return None };
     let size = u64::from_le_bytes(*size);
     let (sections, _) = sections.as_chunks();
     for section in sections {

@@ -19,10 +19,12 @@ type Members = BTreeMap<String, Vec<u8>>;
 pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_path: &Path) -> Result<(), Error> {
     let mut members = members(corpus, package).at(package)?;
     for (path, bytes) in &mut members {
+        // A C header spells its libraries as arrays of bytes.
         if path.ends_with(".h") {
             *bytes = array_bytes(bytes);
         }
     }
+    // Each member that the pin names must hold a library.
     for &member in corpus.members {
         if !members.iter().any(|(path, bytes)| path.ends_with(member) && !libraries(bytes).is_empty()) {
             return Err(Error::NoLibrary { package: corpus.package(), member });
@@ -39,6 +41,7 @@ pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_
     Ok(())
 }
 
+/// Reads the files that the corpus names out of its package.
 fn members(corpus: &Corpus, package: &Path) -> io::Result<Members> {
     let file = BufReader::new(File::open(package)?);
     if corpus.registry == Registry::Crate {

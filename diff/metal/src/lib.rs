@@ -8,6 +8,7 @@ mod error;
 mod function;
 mod gpu;
 mod recording;
+mod relay;
 mod xcrun;
 
 use std::time::Duration;

@@ -49,11 +49,13 @@ impl Recording {
         }
         let mut golden = case.clone();
         golden.expect.clear();
-        let mut unsteady = 0;
+        let mut differing = 0;
         for (&buffer, bytes) in self.runs.first().into_iter().flatten() {
             for (offset, byte) in bytes.iter().enumerate().filter(|&(offset, _)| defined(buffer, offset)) {
-                if self.runs.iter().any(|run| run.get(&buffer).and_then(|other| other.get(offset)) != Some(byte)) {
-                    unsteady += 1;
+                let agrees =
+                    |run: &BTreeMap<u32, Vec<u8>>| run.get(&buffer).and_then(|it| it.get(offset)) == Some(byte);
+                if !self.runs.iter().all(agrees) {
+                    differing += 1;
                     continue;
                 }
                 // Neighbouring bytes share one `expect`.
@@ -66,7 +68,7 @@ impl Recording {
         let mut source = Source::default();
         source.kind = SourceKind::Apple;
         source.note =
-            Some(format!("Recorded in {RUNS} runs; {unsteady} bytes differed between them and are left out."));
+            Some(format!("Recorded in {RUNS} runs; {differing} bytes differed between them and are left out."));
         source.device = Some(device);
         source.os = Some(os);
         source.module_sha256 = Some(module_sha256.to_owned());

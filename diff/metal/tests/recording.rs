@@ -34,7 +34,7 @@ fn record(device: &str) -> Result<Case, Error> {
 }
 
 #[test]
-fn a_golden_leaves_out_unsteady_and_undefined_bytes() {
+fn a_golden_leaves_out_differing_and_undefined_bytes() {
     let golden = record("Apple Mock").unwrap();
     let parts = [(0, 0, vec![1, 2]), (0, 3, vec![4]), (0, 5, vec![6]), (1, 0, vec![7])];
     assert_eq!(golden.expect, parts.map(|(buffer, offset, data)| Expect::exactly(buffer, offset, data)));

@@ -9,19 +9,20 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::slice;
 
 use airlift_abi::{Feature, binding};
 use ash::vk;
 
 use crate::Job;
+use crate::allocation::Allocation;
 use crate::context::{Context, Residence};
 use crate::descriptors::{Binding, Descriptor};
-use crate::error::{Called, Error};
+use crate::error::Error;
 use crate::job::Surfaces;
 
 /// Buffers start at a multiple of this, which is also the most that Vulkan may ask of a descriptor's offset.
 const ALIGNMENT: u64 = 256;
+/// Where the parts of the arena start.
 const DUMMY: u64 = 0;
 const ADDRESS_TABLE: u64 = ALIGNMENT;
 const FIRST_BUFFER: u64 = 2 * ALIGNMENT;
@@ -37,48 +38,8 @@ struct StoredAddress {
     bytes: [u8; ADDRESS_BYTES],
 }
 
-/// A `VkBuffer` with memory of its own.
-struct Allocation<'a> {
-    context: &'a Context,
-    buffer: vk::Buffer,
-    memory: vk::DeviceMemory,
-}
-
-impl<'a> Allocation<'a> {
-    fn new(context: &'a Context, size: u64, usage: vk::BufferUsageFlags, residence: Residence) -> Result<Self, Error> {
-        let usage = usage | vk::BufferUsageFlags::TRANSFER_SRC | vk::BufferUsageFlags::TRANSFER_DST;
-        let mut flags = vk::MemoryAllocateFlagsInfo::default();
-        if usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
-            flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
-        }
-        let raw = &context.raw;
-        // SAFETY: the size is not zero, the memory suits the buffer, and `Drop` frees whatever was made.
-        unsafe {
-            let info = vk::BufferCreateInfo::default().size(size).usage(usage);
-            let buffer = raw.create_buffer(&info, None).map_err(|_| Error::OutOfMemory(size))?;
-            let mut allocation = Self { context, buffer, memory: vk::DeviceMemory::null() };
-            let needs = raw.get_buffer_memory_requirements(buffer);
-            let index = context.memory_type(needs, residence).ok_or(Error::OutOfMemory(size))?;
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
-            let memory = raw.allocate_memory(&info.push_next(&mut flags), None);
-            allocation.memory = memory.map_err(|_| Error::OutOfMemory(size))?;
-            raw.bind_buffer_memory(buffer, allocation.memory, 0).called("vkBindBufferMemory")?;
-            Ok(allocation)
-        }
-    }
-}
-
-impl Drop for Allocation<'_> {
-    fn drop(&mut self) {
-        // SAFETY: the job has waited for the queue, and a null handle may be freed.
-        unsafe {
-            self.context.raw.destroy_buffer(self.buffer, None);
-            self.context.raw.free_memory(self.memory, None);
-        }
-    }
-}
-
 pub(crate) struct Arena<'a> {
+    context: &'a Context,
     job: &'a Job<'a>,
     on_device: Allocation<'a>,
     on_host: Allocation<'a>,
@@ -96,7 +57,7 @@ impl<'a> Arena<'a> {
         let mut staged = FIRST_BUFFER;
         for (&index, buffer) in job.buffers {
             starts.insert(index, staged);
-            // The guard, and as much again for the skew below.
+            // One alignment is for the guard, and another leaves room for the skew below.
             staged += (buffer.bytes.len() as u64).next_multiple_of(ALIGNMENT) + 2 * ALIGNMENT;
         }
         let addressed = job.reflection.address_table;
@@ -112,12 +73,13 @@ impl<'a> Arena<'a> {
         let info = vk::BufferDeviceAddressInfo::default().buffer(on_device.buffer);
         // SAFETY: the feature is enabled, and the buffer is bound and has the usage.
         let address = addressed.then(|| unsafe { context.raw.get_buffer_device_address(&info) });
-        // A kernel can see the low bits of an address, so they must be those that a case promises.
+        // A kernel can see the low bits of an address, and a case promises that a buffer starts at an aligned one. So the
+        // buffers move up by as much as the arena falls short of that.
         let skew = address.unwrap_or(0).wrapping_neg() % ALIGNMENT;
         for start in starts.values_mut() {
             *start += skew;
         }
-        Ok(Self { job, on_device, on_host, staged, starts, address })
+        Ok(Self { context, job, on_device, on_host, staged, starts, address })
     }
 
     /// The buffer descriptors that the job needs.
@@ -155,7 +117,7 @@ impl<'a> Arena<'a> {
 
     /// Fills the staging buffer with the buffers, the addresses and the guards.
     pub(crate) fn store(&self) -> Result<(), Error> {
-        self.with_host(|host| {
+        self.on_host.with_bytes(|host| {
             host.fill(PATTERN);
             self.fill_address_table(&mut host[ADDRESS_TABLE as usize..FIRST_BUFFER as usize]);
             for (&index, buffer) in self.job.buffers {
@@ -169,7 +131,7 @@ impl<'a> Arena<'a> {
         })
     }
 
-    /// The table has the address of what is bound at each Metal index, or null.
+    /// Gives the table the address of what is bound at each Metal index, or null.
     fn fill_address_table(&self, table: &mut [u8]) {
         table.fill(0);
         let Some(base) = self.address else { return };
@@ -192,7 +154,7 @@ impl<'a> Arena<'a> {
 
     /// Reads the buffers from the staging buffer, and checks the guards.
     pub(crate) fn load(&self) -> Result<Surfaces, Error> {
-        self.with_host(|host| {
+        self.on_host.with_bytes(|host| {
             let mut buffers = Surfaces::new();
             // A guard reaches to the start of the next buffer.
             let guard_ends = self.starts.values().skip(1).chain([&self.staged]);
@@ -201,7 +163,7 @@ impl<'a> Arena<'a> {
                 if let Some(distance) = guard.iter().position(|&byte| byte != PATTERN) {
                     return Err(Error::Overrun { buffer: index, distance: distance as u64 });
                 }
-                // Addresses differ from run to run, so one that the kernel left alone gives way to the launch's bytes.
+                // Addresses differ from run to run, so one that the kernel left alone is replaced by the launch's bytes.
                 let mut bytes = bytes.to_vec();
                 for StoredAddress { place, bytes: address } in self.stored_addresses(index)? {
                     if bytes[place.clone()] == address {
@@ -219,7 +181,7 @@ impl<'a> Arena<'a> {
     /// # Safety
     /// `commands` must be recording.
     pub(crate) unsafe fn record_upload(&self, commands: vk::CommandBuffer) {
-        let raw = &self.on_device.context.raw;
+        let raw = &self.context.raw;
         let region = vk::BufferCopy::default().size(self.staged);
         // SAFETY: both buffers have the staged bytes, and the scratch buffer follows them.
         unsafe {
@@ -236,13 +198,13 @@ impl<'a> Arena<'a> {
     /// # Safety
     /// `commands` must be recording.
     pub(crate) unsafe fn record_download(&self, commands: vk::CommandBuffer) {
-        let raw = &self.on_device.context.raw;
+        let raw = &self.context.raw;
         let region = vk::BufferCopy::default().size(self.staged);
         // SAFETY: both buffers have the staged bytes.
         unsafe { raw.cmd_copy_buffer(commands, self.on_device.buffer, self.on_host.buffer, &[region]) }
     }
 
-    /// The addresses in a buffer. A module without the address table follows none.
+    /// The addresses to store in a buffer. A module without the address table follows no pointer, and so gets none.
     fn stored_addresses(&self, index: u32) -> Result<Vec<StoredAddress>, Error> {
         let Some(base) = self.address else { return Ok(Vec::new()) };
         let buffer = &self.job.buffers[&index];
@@ -261,18 +223,5 @@ impl<'a> Arena<'a> {
             addresses.push(StoredAddress { place: pointer.at as usize..end as usize, bytes: address.to_le_bytes() });
         }
         Ok(addresses)
-    }
-
-    fn with_host<T>(&self, visit: impl FnOnce(&mut [u8]) -> Result<T, Error>) -> Result<T, Error> {
-        let raw = &self.on_host.context.raw;
-        let memory = self.on_host.memory;
-        // SAFETY: the memory is host-visible, coherent and that long. The device is idle, and the slice does
-        // not outlive the mapping.
-        unsafe {
-            let start = raw.map_memory(memory, 0, self.staged, vk::MemoryMapFlags::empty()).called("vkMapMemory")?;
-            let result = visit(slice::from_raw_parts_mut(start.cast(), self.staged as usize));
-            raw.unmap_memory(memory);
-            result
-        }
     }
 }

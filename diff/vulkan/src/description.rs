@@ -46,11 +46,11 @@ impl Listing {
 pub struct Description {
     /// Which device it is.
     pub listing: Listing,
-    /// What it reports, less what a probe disproved and with what only a probe can show.
+    /// The features and limits that it reports, as the probes corrected them.
     pub profile: Profile,
     /// The iterations that all loops of an invocation share before they silently stop, if they do.
     pub loop_limit: Option<u32>,
-    /// Whether the fragments that only help a quad get wrong values from buffers.
+    /// Whether helper fragments, which run only for the derivatives of their quad, get wrong values from buffers.
     #[serde(default)]
     pub blind_helpers: bool,
     /// Each way in which the probes found it to differ from what it reports.

@@ -9,7 +9,7 @@ use crate::error::{Called, Error};
 use crate::objects::Objects;
 
 /// The layout of every image, at all times.
-pub(crate) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
+pub(crate) const IMAGE_LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
 /// One binding of a set.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(crate) enum Descriptor {
 
 impl Descriptor {
     pub(crate) fn image(ty: Type, view: vk::ImageView) -> Self {
-        Self::Image(ty, vk::DescriptorImageInfo::default().image_view(view).image_layout(LAYOUT))
+        Self::Image(ty, vk::DescriptorImageInfo::default().image_view(view).image_layout(IMAGE_LAYOUT))
     }
 
     pub(crate) fn at(self, number: u32) -> Binding {

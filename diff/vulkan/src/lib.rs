@@ -9,6 +9,7 @@
 
 #![allow(unsafe_code, reason = "this crate is the boundary with Vulkan")]
 
+mod allocation;
 mod arena;
 mod assembler;
 mod capabilities;
@@ -26,7 +27,6 @@ mod job;
 mod objects;
 mod probe;
 mod specialization;
-mod wire;
 mod worker;
 
 pub use description::{Description, DeviceKind, Listing};

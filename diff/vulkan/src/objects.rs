@@ -117,7 +117,7 @@ impl<'a> Objects<'a> {
     }
 
     pub(crate) fn read(&self, buffer: HostBuffer) -> Result<Vec<u8>, Error> {
-        // SAFETY: the mapping is that long, and `buffer` has filled it.
+        // SAFETY: the mapping is that long, and `Self::buffer` filled all of it.
         self.mapped(buffer, |from| unsafe { slice::from_raw_parts(from, buffer.length) }.to_vec())
     }
 

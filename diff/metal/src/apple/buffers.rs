@@ -22,7 +22,7 @@ struct StoredAddress {
 
 pub(super) struct Buffers<'a> {
     launch: &'a Launch,
-    /// One for each of the launch's.
+    /// Metal's buffer for each of the launch's.
     made: BTreeMap<u32, Object<dyn MTLBuffer>>,
     addresses: Vec<StoredAddress>,
 }
@@ -68,7 +68,7 @@ impl<'a> Buffers<'a> {
             let start = self.made[&index].contents().as_ptr().cast();
             // SAFETY: the buffer is shared and at least that long, and the GPU has finished with it.
             let mut bytes = unsafe { slice::from_raw_parts(start, before.bytes.len()) }.to_vec();
-            // Addresses differ from run to run, so one that the function left alone gives way to the launch's bytes.
+            // Addresses differ from run to run, so one that the function left alone gets the launch's bytes back.
             for address in self.addresses.iter().filter(|address| address.buffer == index) {
                 if bytes[address.place.clone()] == address.bytes {
                     bytes[address.place.clone()].copy_from_slice(&before.bytes[address.place.clone()]);

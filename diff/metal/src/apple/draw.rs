@@ -205,12 +205,13 @@ impl<'a> Drawing<'a> {
         let mut attached = Vec::new();
         let tests = MTLDepthStencilDescriptor::new();
         for (&index, target) in &draw.targets {
-            // SAFETY: a draw without a flaw has targets below 8.
+            // SAFETY: a draw without a flaw has only targets with an index below 8.
             let state = unsafe { self.pipeline.colorAttachments().objectAtIndexedSubscript(index as usize) };
             // SAFETY: likewise.
             let to = unsafe { self.pass.colorAttachments().objectAtIndexedSubscript(index as usize) };
             state.setPixelFormat(pixel_format(target.format));
             state.setBlendingEnabled(self.function.dual_source);
+            // A second source shows only through blending, so the target becomes `first + second * target`.
             if self.function.dual_source {
                 state.setDestinationRGBBlendFactor(MTLBlendFactor::Source1Color);
                 state.setDestinationAlphaBlendFactor(MTLBlendFactor::Source1Alpha);

@@ -74,6 +74,7 @@ fn texture_type(kind: TextureKind) -> Option<MTLTextureType> {
 }
 
 impl AppleGpu {
+    /// Makes the textures and samplers of a launch, and checks that each index is in Metal's tables.
     pub(super) fn bind_textures(&self, launch: &Launch) -> Result<Bound, Error> {
         let has_handles = launch.textures.keys().any(|&index| index >= RESIDENT_TEXTURES)
             || launch.samplers.keys().any(|&index| index >= RESIDENT_SAMPLERS);
@@ -136,7 +137,7 @@ impl AppleGpu {
         Ok(made)
     }
 
-    /// Copies every level to or from the texture that was made of `texture`, and gives the bytes.
+    /// Copies every level to or from `made`, which was made from `texture`. Gives the bytes that were copied.
     pub(super) fn blit(
         &self,
         made: &ProtocolObject<dyn MTLTexture>,

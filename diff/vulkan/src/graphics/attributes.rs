@@ -19,6 +19,7 @@ impl Attribute {
                 attributes.push(Self { location, component: input.component });
             }
         }
+        // The sort is stable and the first duplicate stays, which in this reversed list is the last argument.
         attributes.sort_by_key(|attribute| attribute.location);
         attributes.dedup_by_key(|attribute| attribute.location);
         attributes

@@ -52,8 +52,8 @@ pub(super) fn capturing(spirv: &[u32], outputs: &[StageVariable], draw: &Vertice
         b.store(point_size.id, one, None, [])?;
         b.function_call(void, None, old_main, [])?;
 
-        let vertex = load_minus(b, vertex, draw.base_vertex)?;
-        let instance = load_minus(b, instance, draw.base_instance)?;
+        let vertex = load_from_base(b, vertex, draw.base_vertex)?;
+        let instance = load_from_base(b, instance, draw.base_instance)?;
         let record = flat_index(b, instance, draw.count, vertex)?;
         let mut words = Vec::new();
         for output in outputs {
@@ -82,7 +82,7 @@ pub(super) fn capturing(spirv: &[u32], outputs: &[StageVariable], draw: &Vertice
 }
 
 /// An index, counted from the draw's base instead of from zero.
-fn load_minus(b: &mut Builder, index: Variable, base: u32) -> Result<Word, Error> {
+fn load_from_base(b: &mut Builder, index: Variable, base: u32) -> Result<Word, Error> {
     let uint = assembler::uint(b);
     let value = b.load(index.ty, None, index.id, None, [])?;
     let base = number(b, base);

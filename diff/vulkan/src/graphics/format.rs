@@ -6,6 +6,7 @@ use ash::vk::{self, Format};
 
 pub(super) fn format(format: PixelFormat) -> Format {
     use Encoding::{Float, Sint, Snorm, Srgb, Uint, Unorm};
+    // The arms name every valid format, so the last ones for each encoding take the width that is left.
     let [r, rg, rgba] = match (format.channels, format.width, format.encoding) {
         (Channels::Depth, 2, _) => return Format::D16_UNORM,
         (Channels::Depth, ..) => return Format::D32_SFLOAT,
@@ -43,7 +44,7 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
         AddressMode::MirroredRepeat => Mode::MIRRORED_REPEAT,
         AddressMode::ClampToZero | AddressMode::ClampToBorder => Mode::CLAMP_TO_BORDER,
     });
-    // `clamp_to_zero` is Vulkan's transparent border, whatever colour the state names.
+    // `clamp_to_zero` is Vulkan's transparent border, so the state's colour counts only if an axis clamps to that.
     let border =
         if state.address.contains(&AddressMode::ClampToBorder) { state.border } else { Border::TransparentBlack };
     let (float_border, integer_border) = match border {
@@ -53,7 +54,8 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
     };
     let mipmap_mode =
         if state.mip.is_some_and(linear) { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST };
-    // A greatest level of 0.25 keeps to level 0, and still tells minification from magnification.
+    // Vulkan has no mode without mipmaps. A greatest level of 0.25 keeps to level 0, and still tells minification
+    // from magnification.
     let [least, greatest] = state.lod_clamp().map(|lod| if state.mip.is_some() { lod } else { lod.min(0.25) });
     vk::SamplerCreateInfo::default()
         .min_filter(filter(state.min))

@@ -76,9 +76,11 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
+    /// The values that the fragment module needs from the vertex stage. The position comes first.
     fn columns(&self) -> Result<Vec<Column>, Error> {
         let mut positions = Vec::new();
         for &[x, y, z, w] in &self.draw.corners {
+            // A corner is given in pixels. Vulkan divides by w, so each coordinate is multiplied by it.
             let [x, y] = [x, y].map(|pixels| 2.0 * pixels / Fragments::VIEWPORT - 1.0);
             positions.extend([x * w, y * w, z * w, w].map(f32::to_le_bytes).as_flattened());
         }
@@ -231,6 +233,7 @@ impl Drawing<'_> {
         Ok(image)
     }
 
+    /// The bytes of the layer that was drawn to, in each attachment. A target that the module does not write is as it was.
     fn read_back(&self, attachments: &Attachments) -> Result<Surfaces, Error> {
         let Self { objects, draw, layer, .. } = *self;
         let download = |image, aspect, length| {

@@ -8,7 +8,7 @@ use ash::vk::{self, ImageAspectFlags as Aspect};
 
 use super::format;
 use crate::context::Residence;
-use crate::descriptors::LAYOUT;
+use crate::descriptors::IMAGE_LAYOUT;
 use crate::error::{Called, Error};
 use crate::objects::{HostBuffer, Objects};
 
@@ -125,7 +125,8 @@ impl Objects<'_> {
             Image { raw: image, shape }
         };
         let range = image.range(0..shape.levels, 0..shape.layers);
-        let change = [vk::ImageMemoryBarrier::default().image(image.raw).new_layout(LAYOUT).subresource_range(range)];
+        let change =
+            [vk::ImageMemoryBarrier::default().image(image.raw).new_layout(IMAGE_LAYOUT).subresource_range(range)];
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
         let none = vk::DependencyFlags::empty();
         // SAFETY: the command buffer is recording, and the image is bound.
@@ -165,7 +166,9 @@ impl Objects<'_> {
         let from = self.buffer(bytes, vk::BufferUsageFlags::empty())?.raw;
         let region = [image.region(part)];
         // SAFETY: the command buffer is recording, and the buffer holds the region.
-        self.submit(|raw, commands| unsafe { raw.cmd_copy_buffer_to_image(commands, from, image.raw, LAYOUT, &region) })
+        self.submit(|raw, commands| unsafe {
+            raw.cmd_copy_buffer_to_image(commands, from, image.raw, IMAGE_LAYOUT, &region)
+        })
     }
 
     /// The `length` bytes of a part of a single-sample image.
@@ -178,7 +181,7 @@ impl Objects<'_> {
         let region = [image.region(part)];
         // SAFETY: the command buffer is recording, and the buffer holds the region.
         self.submit(|raw, commands| unsafe {
-            raw.cmd_copy_image_to_buffer(commands, image.raw, LAYOUT, to.raw, &region)
+            raw.cmd_copy_image_to_buffer(commands, image.raw, IMAGE_LAYOUT, to.raw, &region)
         })?;
         self.read(to)
     }

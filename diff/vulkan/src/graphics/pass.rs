@@ -8,7 +8,7 @@ use ash::vk;
 
 use super::image::Image;
 use crate::Error;
-use crate::descriptors::LAYOUT;
+use crate::descriptors::IMAGE_LAYOUT;
 use crate::objects::Objects;
 
 /// The images that a pass draws to. It loads and stores each.
@@ -45,15 +45,19 @@ struct AttachmentList {
 }
 
 impl AttachmentList {
+    /// The reference to an image, which joins the list if it is new. Without an image, the attachment is unused.
     fn reference(&mut self, image: Option<&Image>) -> vk::AttachmentReference {
         let Some(image) = image else {
-            return vk::AttachmentReference { attachment: vk::ATTACHMENT_UNUSED, layout: LAYOUT };
+            return vk::AttachmentReference { attachment: vk::ATTACHMENT_UNUSED, layout: IMAGE_LAYOUT };
         };
-        let position = self.images.iter().position(|other| other.raw == image.raw).unwrap_or(self.images.len());
-        if position == self.images.len() {
-            self.images.push(*image);
-        }
-        vk::AttachmentReference { attachment: position as u32, layout: LAYOUT }
+        let position = match self.images.iter().position(|other| other.raw == image.raw) {
+            Some(known) => known,
+            None => {
+                self.images.push(*image);
+                self.images.len() - 1
+            }
+        };
+        vk::AttachmentReference { attachment: position as u32, layout: IMAGE_LAYOUT }
     }
 
     /// A reference for each index up to the last that has an image.
@@ -81,7 +85,8 @@ impl Objects<'_> {
         let mut views = Vec::new();
         for &image in &list.images {
             // The default operations are to load and to store.
-            let description = vk::AttachmentDescription::default().initial_layout(LAYOUT).final_layout(LAYOUT);
+            let description =
+                vk::AttachmentDescription::default().initial_layout(IMAGE_LAYOUT).final_layout(IMAGE_LAYOUT);
             descriptions.push(description.format(image.shape.format).samples(image.shape.samples()));
             views.push(self.view(image, TextureKind::D2Array, 0..1, attachments.layers.clone())?);
         }

@@ -24,7 +24,7 @@ enum Stored {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Contents {
     Uploaded,
-    /// Nothing that is defined may read it.
+    /// It is left unfilled, since no defined launch reads it.
     Undefined,
 }
 
@@ -36,8 +36,9 @@ pub(crate) struct Textures<'a> {
     pub(crate) descriptors: Vec<Binding>,
 }
 
-fn is_storage(binding: &&ImageBinding) -> bool {
-    binding.storage_level.is_some()
+/// Whether any of a texture's descriptors is a storage one, through which the module may write.
+fn has_storage(bindings: &[&ImageBinding]) -> bool {
+    bindings.iter().any(|binding| binding.storage_level.is_some())
 }
 
 /// Whether a descriptor can show a texture. A module may have several for one index, of which a launch uses some.
@@ -76,6 +77,7 @@ impl<'a> Textures<'a> {
             if bindings.is_empty() {
                 continue;
             }
+            // Such a descriptor declares a format of one 32-bit channel, which the texture must then have.
             let is_r32 = texture.format.channels == Channels::R && texture.format.width == 4;
             if !is_r32 && bindings.iter().any(|binding| binding.single_channel) {
                 return Err(Error::Lacks(format!("reads of {} storage images", texture.format)));
@@ -84,7 +86,7 @@ impl<'a> Textures<'a> {
                 return Err(Error::BadJob(flaw));
             }
             let stored = this.add(texture, &bindings, Contents::Uploaded)?;
-            if bindings.iter().any(is_storage) {
+            if has_storage(&bindings) {
                 this.written.insert(index, stored);
             }
         }
@@ -130,7 +132,7 @@ impl<'a> Textures<'a> {
     fn make_texel_buffer(&self, texture: &Texture, bindings: &[&ImageBinding]) -> Result<Stored, Error> {
         let mut needs = vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER;
         let mut usage = vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER;
-        if bindings.iter().any(is_storage) {
+        if has_storage(bindings) {
             needs |= vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER;
             usage |= vk::BufferUsageFlags::STORAGE_TEXEL_BUFFER;
         }
@@ -146,7 +148,7 @@ impl<'a> Textures<'a> {
     }
 
     fn make_image(&self, texture: &Texture, bindings: &[&ImageBinding], contents: Contents) -> Result<Image, Error> {
-        let usage = if bindings.iter().any(is_storage) { Usage::SAMPLED | Usage::STORAGE } else { Usage::SAMPLED };
+        let usage = if has_storage(bindings) { Usage::SAMPLED | Usage::STORAGE } else { Usage::SAMPLED };
         if contents == Contents::Undefined {
             return self.objects.image(Shape::of(texture), usage);
         }
@@ -172,7 +174,7 @@ impl<'a> Textures<'a> {
             let made = self.objects.context.raw.create_buffer_view(&info, None);
             self.objects.own("vkCreateBufferView", made, ash::Device::destroy_buffer_view)?
         };
-        let ty = if is_storage(&binding) { Type::STORAGE_TEXEL_BUFFER } else { Type::UNIFORM_TEXEL_BUFFER };
+        let ty = if binding.storage_level.is_some() { Type::STORAGE_TEXEL_BUFFER } else { Type::UNIFORM_TEXEL_BUFFER };
         Ok(Descriptor::Texels(ty, view))
     }
 

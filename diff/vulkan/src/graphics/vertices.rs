@@ -39,7 +39,8 @@ pub(crate) fn draw_vertices(
     bytes.extend(vertex_bytes(draw, &attributes));
     let vertices = objects.buffer(&bytes, vk::BufferUsageFlags::VERTEX_BUFFER)?;
 
-    // A host gets Metal's clip space by this constant or by a negative viewport. A scene tests the other way.
+    // A host gets Metal's clip space either by this constant or by a viewport of negative height. `scene` tests the
+    // viewport, so the constant is tested here, and `split_records` undoes it.
     let constants = [Shader::of(job).constants, &[(SpecConstant::NegateY.id(), 1)]].concat();
     let attachments = Attachments { size: [1, 1], layers: 0..1, ..Attachments::default() };
     let pass = objects.pass(&attachments)?;

@@ -22,15 +22,16 @@ pub(super) fn helpers_read_buffers(device: &dyn Runner) -> Result<bool, Error> {
     launch.buffers.insert(0, Buffer { bytes: one, ..Buffer::default() });
     let plan = plan(&reflection, &launch, &device.description().profile.limits);
     let plan = plan.map_err(|error| Error::BadJob(error.to_string()))?;
-    match device.run(&Job::of(&width_of_buffer()?, &reflection, &plan, &launch)) {
+    match device.run(&Job::of(&fwidth_of_buffer()?, &reflection, &plan, &launch)) {
         // A device that cannot draw has no helpers to be wary of.
         Err(Error::Lacks(_)) => Ok(true),
-        output => Ok(output?.buffers.get(&Surface::Target(0).number()).is_some_and(|bytes| *bytes == [0; 4])),
+        Err(error) => Err(error),
+        Ok(output) => Ok(output.buffers.get(&Surface::Target(0).number()).is_some_and(|bytes| *bytes == [0; 4])),
     }
 }
 
 /// A fragment module that outputs `fwidth` of the first float of buffer 0.
-fn width_of_buffer() -> Result<Vec<u32>, Error> {
+fn fwidth_of_buffer() -> Result<Vec<u32>, Error> {
     let mut b = assembler::module();
     let float = assembler::float(&mut b);
     let buffer = ArrayBuffer::new(&mut b, float, 4, 0);

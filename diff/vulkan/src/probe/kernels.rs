@@ -59,7 +59,7 @@ fn kernel(body: impl FnOnce(&mut Builder, Start) -> Result<Vec<Word>, Error>) ->
 }
 
 /// Word 0 becomes its sum over the subgroup.
-pub(super) fn lanes() -> Result<Vec<u32>, Error> {
+pub(super) fn subgroup_sum() -> Result<Vec<u32>, Error> {
     kernel(|b, Start { uint, words, .. }| {
         b.capability(Capability::GroupNonUniformArithmetic);
         let scope = b.constant_bit32(uint, Scope::Subgroup as u32);
@@ -117,7 +117,7 @@ pub(super) fn halves() -> Result<Vec<u32>, Error> {
 }
 
 /// Loops word 0 times, and leaves there how many times it did. Word 1 is mixed, so that the loop has no closed form.
-pub(super) fn count() -> Result<Vec<u32>, Error> {
+pub(super) fn counted_loop() -> Result<Vec<u32>, Error> {
     kernel(|b, Start { block, uint, words, .. }| {
         let boolean = b.type_bool();
         let zero = assembler::number(b, 0);

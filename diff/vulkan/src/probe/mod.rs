@@ -31,7 +31,7 @@ pub(crate) fn probe(device: &dyn Runner, broken_fragments: bool) -> Result<Descr
         description.profile.features.remove(&Feature::ExactFloat16);
         description.quirks.push("reports exact half arithmetic, but rounds otherwise or flushes denormals".to_owned());
     }
-    let counted = run(device, &kernels::count()?, None, |_| [ITERATIONS, 1, 0, 0])?;
+    let counted = run(device, &kernels::counted_loop()?, None, |_| [ITERATIONS, 1, 0, 0])?;
     description.loop_limit = counted.iter().map(|words| words[0]).min().filter(|&count| count < ITERATIONS);
     if let Some(limit) = description.loop_limit {
         description.quirks.push(format!("silently stops the loops of an invocation after {limit} iterations"));
@@ -49,7 +49,8 @@ pub(crate) fn probe(device: &dyn Runner, broken_fragments: bool) -> Result<Descr
     Ok(description)
 }
 
-/// A device whose subgroups are not the size that it says cannot be trusted with any subgroup operation.
+/// Counts the lanes of each subgroup size that the device reports. If one is wrong, the device cannot be trusted with
+/// any subgroup operation, and loses them all.
 fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> Result<(), Error> {
     let profile = &mut description.profile;
     let claimed = profile.limits.min_subgroup_size..=profile.limits.max_subgroup_size;
@@ -57,7 +58,7 @@ fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> R
         let mut subgroups = Subgroups::default();
         subgroups.size = size;
         subgroups.pinned = profile.has(Feature::SubgroupSizeControl);
-        let lanes = run(device, &kernels::lanes()?, Some(subgroups), |_| [1, 0, 0, 0])?;
+        let lanes = run(device, &kernels::subgroup_sum()?, Some(subgroups), |_| [1, 0, 0, 0])?;
         if let Some(&[real, ..]) = lanes.iter().find(|words| words[0] != size) {
             for feature in [Feature::SubgroupOperations, Feature::SubgroupClustered, Feature::SubgroupSizeControl] {
                 profile.features.remove(&feature);
@@ -71,7 +72,7 @@ fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> R
     Ok(())
 }
 
-/// Takes the rounded product from the exact one, which leaves nothing unless `Fma` rounds once.
+/// Whether `Fma` rounds once. Subtracting the rounded product from `a * b` then leaves its error, and otherwise zero.
 fn fma_is_fused(device: &dyn Runner) -> Result<bool, Error> {
     let operands = |thread: u32| {
         // The factors end in set bits at 2^-13 and 2^-12. So the product has one at 2^-25, which no float above 1 holds.
@@ -84,34 +85,44 @@ fn fma_is_fused(device: &dyn Runner) -> Result<bool, Error> {
         [a, b, c, 0]
     };
     let results = run(device, &kernels::fma()?, None, input)?;
-    Ok((0..).map(operands).zip(results).all(|([a, b, c], words)| words[..2] == [a.mul_add(b, c).to_bits(); 2]))
+    let is_fused = |(thread, [precise, plain, ..]): (u32, Words)| {
+        let [a, b, c] = operands(thread);
+        let fused = a.mul_add(b, c).to_bits();
+        precise == fused && plain == fused
+    };
+    Ok((0..).zip(results).all(is_fused))
 }
 
+/// Whether conversions, sums and products of halves round to nearest even, and keep denormals.
 fn halves_are_exact(device: &dyn Runner) -> Result<bool, Error> {
-    // Ties between neighbouring halves and values beside them, from the denormals up to overflow.
-    let input = |thread: u32| {
-        let low = match thread % 4 {
-            0 => thread / 4,
-            1 => u32::from(f16::MAX.to_bits()) - thread / 4,
-            // This stride takes the other threads across the whole range of finite halves.
-            _ => thread * 243,
-        } as u16;
-        let step = f16::from_bits(low | 1).to_f32() - f16::from_bits(low & !1).to_f32();
-        let tie = (f16::from_bits(low).to_f32() + step / 2.0).to_bits();
-        let below_at_or_above = tie + thread % 3 - 1;
-        // One half, a denormal, the half after 1, a tiny number and minus a third.
-        let other = [0x3800, 0x0003, 0x3c01, 0x1001, 0xb555][thread as usize % 5];
-        [below_at_or_above, u32::from(low) | other << 16, 0, 0]
-    };
-    let expected = |[float, pair, ..]: Words| {
-        let [a, b] = [pair, pair >> 16].map(|bits| f16::from_bits(bits as u16).to_f32());
-        // A float has more than twice the precision of a half, so rounding twice does no harm.
-        let [narrowed, sum, product] =
-            [f32::from_bits(float), a + b, a * b].map(|value| u32::from(f16::from_f32(value).to_bits()));
-        [narrowed | sum << 16, product | product << 16, a.to_bits(), 0]
-    };
-    let results = run(device, &kernels::halves()?, None, input)?;
-    Ok((0..THREADS).map(input).map(expected).eq(results))
+    let results = run(device, &kernels::halves()?, None, half_operands)?;
+    Ok((0..THREADS).map(half_operands).map(exact_half_results).eq(results))
+}
+
+/// A float at or beside the tie between two halves, and a pair of halves, from the denormals up to overflow.
+fn half_operands(thread: u32) -> Words {
+    let lower = match thread % 4 {
+        0 => thread / 4,
+        1 => u32::from(f16::MAX.to_bits()) - thread / 4,
+        // This stride takes the other threads across the whole range of finite halves.
+        _ => thread * 243,
+    } as u16;
+    // Two halves that differ in the last bit have the same exponent, and so are one unit in the last place apart.
+    let ulp = f16::from_bits(lower | 1).to_f32() - f16::from_bits(lower & !1).to_f32();
+    let tie = (f16::from_bits(lower).to_f32() + ulp / 2.0).to_bits();
+    let below_at_or_above = tie + thread % 3 - 1;
+    // 0.5, a denormal, the half after 1, a tiny number and minus a third.
+    let other = [0x3800, 0x0003, 0x3c01, 0x1001, 0xb555][thread as usize % 5];
+    [below_at_or_above, u32::from(lower) | (other << 16), 0, 0]
+}
+
+/// What [`kernels::halves`] must make of its operands.
+fn exact_half_results([float, pair, ..]: Words) -> Words {
+    let [a, b] = [pair, pair >> 16].map(|bits| f16::from_bits(bits as u16).to_f32());
+    // A float has more than twice the precision of a half, so rounding twice does no harm.
+    let [narrowed, sum, product] =
+        [f32::from_bits(float), a + b, a * b].map(|value| u32::from(f16::from_f32(value).to_bits()));
+    [narrowed | (sum << 16), product | (product << 16), a.to_bits(), 0]
 }
 
 /// Runs one workgroup of a kernel, and returns the words of each thread.

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Job, Output};
 
-pub(crate) fn send(stream: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(super) fn send(stream: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     send_bytes(stream, &serde_json::to_vec(value)?)
 }
 
-pub(crate) fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+pub(super) fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
     Ok(serde_json::from_slice(&receive_bytes(stream)?)?)
 }
 
@@ -60,13 +60,13 @@ struct Header<'a> {
 }
 
 /// A job as a worker holds it.
-pub(crate) struct Request {
+pub(super) struct Request {
     header: Header<'static>,
     buffers: BTreeMap<u32, Buffer>,
 }
 
 impl Request {
-    pub(crate) fn send(stream: &mut impl Write, job: &Job<'_>) -> io::Result<()> {
+    pub(super) fn send(stream: &mut impl Write, job: &Job<'_>) -> io::Result<()> {
         let layout = |buffer: &Buffer| Layout {
             offset: buffer.offset,
             pointers: buffer.pointers.iter().map(|pointer| (pointer.at, pointer.buffer, pointer.offset)).collect(),
@@ -89,7 +89,7 @@ impl Request {
         Ok(())
     }
 
-    pub(crate) fn receive(stream: &mut impl Read) -> io::Result<Self> {
+    pub(super) fn receive(stream: &mut impl Read) -> io::Result<Self> {
         let header: Header<'static> = receive(stream)?;
         let mut buffers = BTreeMap::new();
         for (&index, Layout { offset, pointers }) in &header.layouts {
@@ -99,7 +99,7 @@ impl Request {
         Ok(Self { header, buffers })
     }
 
-    pub(crate) fn job(&self) -> Job<'_> {
+    pub(super) fn job(&self) -> Job<'_> {
         let Header { spirv, reflection, plan, aliases, textures, samplers, draw, timed_repeats, .. } = &self.header;
         Job {
             spirv,
@@ -122,7 +122,7 @@ struct ReplyHeader {
     nanos: Vec<u64>,
 }
 
-pub(crate) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
+pub(super) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
     let header = |output: &Output| ReplyHeader {
         surfaces: output.buffers.keys().copied().collect(),
         nanos: output.nanos.clone(),
@@ -137,7 +137,7 @@ pub(crate) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>)
 }
 
 /// The outer error is the socket's, and the inner one the job's.
-pub(crate) fn receive_reply(stream: &mut impl Read) -> io::Result<Result<Output, Error>> {
+pub(super) fn receive_reply(stream: &mut impl Read) -> io::Result<Result<Output, Error>> {
     let ReplyHeader { surfaces, nanos } = match receive(stream)? {
         Ok(header) => header,
         Err(error) => return Ok(Err(error)),
