@@ -1,4 +1,4 @@
-//! A generated kernel translates to valid SPIR-V, under a drawn profile and tier.
+//! A generated kernel translates to valid SPIR-V, under a random profile and tier.
 
 #![no_main]
 

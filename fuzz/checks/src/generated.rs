@@ -12,8 +12,9 @@ use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 use crate::checked::Checked;
-use crate::draw::{Choices, Drawn, USUAL_SIMD_WIDTH};
+use crate::choices::Choices;
 use crate::finding::Finding;
+use crate::subject::{Subject, USUAL_SIMD_WIDTH};
 
 /// The function translates to valid SPIR-V.
 pub(crate) fn emit(input: &[u8]) -> Result<Checked, Finding> {
@@ -21,38 +22,40 @@ pub(crate) fn emit(input: &[u8]) -> Result<Checked, Finding> {
     let profile = choices.profile();
     // The generator of graphics functions uses features that `minimal` lacks.
     let is_graphics = choices.one_in(8) && profile.name != "minimal";
-    let mut drawn = if is_graphics {
-        Drawn::graphics(input, &mut choices, profile)?
+    let mut subject = if is_graphics {
+        Subject::graphics(input, &mut choices, profile)?
     } else {
-        Drawn::new(input, &mut choices, profile, USUAL_SIMD_WIDTH)?
+        Subject::kernel(input, &mut choices, profile, USUAL_SIMD_WIDTH)?
     };
-    drawn.options.tier = choices.tier();
-    drawn.options.memory_model = choices.memory_model(&drawn.options.profile);
+    subject.options.tier = choices.tier();
+    subject.options.memory_model = choices.memory_model(&subject.options.profile);
     if !is_graphics && choices.one_in(4) {
-        drawn.options.threadgroup_size = Some(drawn.generated.launch.threads_per_threadgroup);
+        subject.options.threadgroup_size = Some(subject.generated.launch.threads_per_threadgroup);
     }
 
-    let Some(shader) = drawn.attempt(|| drawn.translate())? else { return Ok(checked(&drawn, 0)) };
-    let mut checked = checked(&drawn, 1);
-    if !is_graphics && drawn.options.tier == TierChoice::default() {
-        checked.planned = Some((drawn.options.profile.name, shader.reflection.tier));
+    let Some(shader) = subject.attempt(|| subject.translate())? else { return Ok(checked(&subject, 0)) };
+    let mut checked = checked(&subject, 1);
+    if !is_graphics && subject.options.tier == TierChoice::default() {
+        checked.planned = Some((subject.options.profile.name, shader.reflection.tier));
     }
     Ok(checked)
 }
 
 /// The kernel's AIR and its low IR read back from their text.
 pub(crate) fn roundtrip(input: &[u8]) -> Result<Checked, Finding> {
-    let drawn = Drawn::new(input, &mut Choices::new(input), Profile::default(), USUAL_SIMD_WIDTH)?;
-    drawn.attempt(|| {
-        let text = drawn.generated.module.to_string();
+    let subject = Subject::kernel(input, &mut Choices::new(input), Profile::default(), USUAL_SIMD_WIDTH)?;
+    subject.attempt(|| {
+        let text = subject.generated.module.to_string();
         let copy = airlift_air::read(text.as_bytes()).map_err(unreadable)?;
         check_same_text(&text, &copy.to_string())?;
 
         let mut trace = Trace::default();
-        drawn.trace(&mut trace)?;
+        subject.trace(&mut trace)?;
         // Between them, these two have every operation and every form of control flow.
         for pass in [Pass::Lower, Pass::Legalise] {
-            let Some(Output::Low(program)) = trace.after(pass) else { continue };
+            let Some(Output::Low(program)) = trace.after(pass) else {
+                return Err(Finding::new(format_args!("the trace has no low IR after {pass:?}")));
+            };
             let text = program.to_string();
             let copy: LowProgram = text.parse().map_err(unreadable)?;
             check_same_text(&text, &copy.to_string())?;
@@ -60,8 +63,8 @@ pub(crate) fn roundtrip(input: &[u8]) -> Result<Checked, Finding> {
 
         // Equal text could have lost the same thing twice, so the copy must also compute the same.
         let entry = Entry::decode(&copy, None).map_err(Finding::new)?;
-        let comparison = reference(&drawn)?.compare_outcome(&interpret(&drawn, &copy, &entry)?);
-        Ok(checked(&drawn, agreements(comparison, "after printing")?))
+        let comparison = reference(&subject)?.compare_outcome(&interpret(&subject, &copy, &entry)?);
+        Ok(checked(&subject, agreements(comparison, "after printing")?))
     })
 }
 
@@ -82,22 +85,22 @@ fn check_same_text(printed: &str, reprinted: &str) -> Result<(), Finding> {
 pub(crate) fn passes(input: &[u8]) -> Result<Checked, Finding> {
     let mut choices = Choices::new(input);
     let profile = choices.profile();
-    let mut drawn = Drawn::new(input, &mut choices, profile, USUAL_SIMD_WIDTH)?;
-    drawn.options.tier = choices.tier();
-    drawn.attempt(|| {
+    let mut subject = Subject::kernel(input, &mut choices, profile, USUAL_SIMD_WIDTH)?;
+    subject.options.tier = choices.tier();
+    subject.attempt(|| {
         let mut trace = Trace::default();
-        let Some(shader) = drawn.trace(&mut trace)? else { return Ok(checked(&drawn, 0)) };
+        let Some(shader) = subject.trace(&mut trace)? else { return Ok(checked(&subject, 0)) };
         let audit = Audit {
             trace: &trace,
             reflection: Some(&shader.reflection),
-            options: &drawn.options,
-            entry: &drawn.entry,
-            launch: &drawn.generated.launch,
-            reference: Some(&reference(&drawn)?),
+            options: &subject.options,
+            entry: &subject.entry,
+            launch: &subject.generated.launch,
+            reference: Some(&reference(&subject)?),
             allow_races: false,
         };
         let right_passes = audit.check_all().map_err(Finding::new)?;
-        Ok(checked(&drawn, right_passes.len()))
+        Ok(checked(&subject, right_passes.len()))
     })
 }
 
@@ -119,26 +122,26 @@ pub(crate) fn differential(input: &[u8]) -> Result<Checked, Finding> {
         profile.features.retain(|&feature| lesser.has(feature));
         profile.name = lesser.name;
     }
-    let mut drawn = Drawn::new(input, &mut choices, profile, simd_width)?;
-    drawn.options.memory_model = choices.memory_model(&drawn.options.profile);
-    let expected = drawn.attempt(|| reference(&drawn))?;
+    let mut subject = Subject::kernel(input, &mut choices, profile, simd_width)?;
+    subject.options.memory_model = choices.memory_model(&subject.options.profile);
+    let expected = subject.attempt(|| reference(&subject))?;
 
-    let Some(planned) = drawn.attempt(|| drawn.translate())? else { return Ok(checked(&drawn, 0)) };
-    let mut count = drawn.attempt(|| run(device, &drawn, &planned, &expected))?;
+    let Some(planned) = subject.attempt(|| subject.translate())? else { return Ok(checked(&subject, 0)) };
+    let mut count = subject.attempt(|| run(device, &subject, &planned, &expected))?;
     for tier in planned.reflection.tier.neighbours() {
-        drawn.options.tier = tier;
-        if let Some(shader) = drawn.attempt(|| drawn.translate())? {
-            count += drawn.attempt(|| run(device, &drawn, &shader, &expected))?;
+        subject.options.tier = tier;
+        if let Some(shader) = subject.attempt(|| subject.translate())? {
+            count += subject.attempt(|| run(device, &subject, &shader, &expected))?;
         }
     }
-    Ok(checked(&drawn, count))
+    Ok(checked(&subject, count))
 }
 
 /// Runs the kernel's launch on a device, and counts its [`agreements`].
-fn run(device: &Device, drawn: &Drawn, shader: &Shader, expected: &Outcome) -> Result<usize, Finding> {
+fn run(device: &Device, subject: &Subject, shader: &Shader, expected: &Outcome) -> Result<usize, Finding> {
     let Shader { spirv, reflection, .. } = shader;
-    let launch = &drawn.generated.launch;
-    let plan = match airdiff_vulkan::plan(reflection, launch, &drawn.options.profile.limits) {
+    let launch = &subject.generated.launch;
+    let plan = match airdiff_vulkan::plan(reflection, launch, &subject.options.profile.limits) {
         // Such a launch needs one of the other memory tiers, which all run too.
         Err(PlanError::BufferOffset { .. }) if reflection.tier.memory == Memory::Typed => return Ok(0),
         plan => plan.map_err(Finding::new)?,
@@ -147,18 +150,20 @@ fn run(device: &Device, drawn: &Drawn, shader: &Shader, expected: &Outcome) -> R
     agreements(expected.compare(&output.buffers), &format!("on {}", reflection.tier))
 }
 
-fn checked(drawn: &Drawn, agreements: usize) -> Checked {
-    Checked { instructions: drawn.generated.size(), agreements, planned: None }
+/// The summary of a generated function that has no finding.
+fn checked(subject: &Subject, agreements: usize) -> Checked {
+    Checked { instructions: subject.generated.size(), agreements, planned: None }
 }
 
-/// A generated launch is defined by construction, so a stop is a fault of the generator or of the interpreter.
-fn reference(drawn: &Drawn) -> Result<Outcome, Finding> {
-    interpret(drawn, &drawn.generated.module, &drawn.entry)
+/// What the interpreter makes of the launch. That is defined by construction, so a stop is a fault of the generator or of
+/// the interpreter.
+fn reference(subject: &Subject) -> Result<Outcome, Finding> {
+    interpret(subject, &subject.generated.module, &subject.entry)
 }
 
-fn interpret(drawn: &Drawn, module: &Module, entry: &Entry) -> Result<Outcome, Finding> {
-    let settings = Settings { simd_width: drawn.options.simd_width, ..Settings::default() };
-    let outcome = Program::new(module, entry).map_err(Finding::new)?.run(&drawn.generated.launch, &settings);
+fn interpret(subject: &Subject, module: &Module, entry: &Entry) -> Result<Outcome, Finding> {
+    let settings = Settings { simd_width: subject.options.simd_width, ..Settings::default() };
+    let outcome = Program::new(module, entry).map_err(Finding::new)?.run(&subject.generated.launch, &settings);
     outcome.map_err(|stop| Finding::new(format_args!("the interpreter stopped: {stop}")))
 }
 

@@ -1,10 +1,11 @@
 //! What each fuzz target checks, apart from libFuzzer, so that tests and plain seeds run the same code.
 
 mod checked;
-mod draw;
+mod choices;
 mod finding;
 mod generated;
 mod parsers;
+mod subject;
 mod target;
 
 pub use checked::Checked;

@@ -9,8 +9,9 @@ use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 use crate::checked::Checked;
-use crate::draw::{Choices, check_shader};
+use crate::choices::Choices;
 use crate::finding::Finding;
+use crate::subject::check_shader;
 
 /// Keeps each translation short, whatever the input asks for.
 const BUDGET: usize = 1 << 14;
@@ -19,7 +20,8 @@ const MAX_FUNCTIONS: usize = 4;
 /// The module that every case is tried with, since the one that it names could be any file.
 const CASE_MODULE: &str = include_str!("../../../corpora/cases/unbound_buffer/module.ll");
 
-/// Translates under a profile that follows from the input's length. Only a refusal may stop it.
+/// Translates under a profile that follows from the input's length, since its first bytes are a magic number and no
+/// seed. `None` is a refusal, and an internal error is a finding.
 fn translate(module: Module, entry: &Entry, input: &[u8], mut options: Options) -> Result<Option<Shader>, Finding> {
     options.profile = Choices::new(&input.len().to_le_bytes()).profile();
     options.budget = BUDGET;
@@ -70,7 +72,7 @@ pub(crate) fn case(input: &[u8]) -> Result<Checked, Finding> {
     fs::write(path.with_file_name("data.bin"), [7; 64]).map_err(Finding::new)?;
     let Ok(mut case) = Case::read(&path) else { return Ok(Checked::default()) };
 
-    // The module that the input names could be any file. A corpus is only named.
+    // Writing a case copies its module, which could be any file. Of a corpus, only the name is written.
     case.module = ModuleSource::Corpus("mlx".to_owned());
     let copy_path = case.write(&folder.path().join("copy")).map_err(Finding::new)?;
     if Case::read(&copy_path).map_err(Finding::new)? != case {

@@ -11,7 +11,7 @@ use crate::{generated, parsers};
 
 /// A property, and the fuzz target of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each target's own file describes it")]
+#[allow(missing_docs, reason = "each target's file in `fuzz_targets` describes it")]
 pub enum Target {
     Emit,
     Passes,
@@ -37,8 +37,17 @@ impl Target {
     ];
 
     /// Its name for `cargo fuzz run`.
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Emit => "emit",
+            Self::Passes => "passes",
+            Self::Differential => "differential",
+            Self::Roundtrip => "roundtrip",
+            Self::Bitcode => "bitcode",
+            Self::Text => "text",
+            Self::Metallib => "metallib",
+            Self::Case => "case",
+        }
     }
 
     /// Checks one input. For the targets that generate a kernel, eight bytes are a whole input: a seed.

@@ -17,8 +17,9 @@ fn on_seeds(target: Target, count: u64) -> u64 {
 /// Checks each seed file of a target whole, and then cut short or with one byte changed.
 fn on_damaged_files(target: Target) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpora/seeds").join(target.name());
-    for file in fs::read_dir(folder).unwrap() {
-        let path = file.unwrap().path();
+    let paths: Vec<_> = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path()).collect();
+    assert!(!paths.is_empty(), "{} has no seeds", folder.display());
+    for path in paths {
         let whole = fs::read(&path).unwrap();
         assert!(target.check(&whole).unwrap().agreements > 0, "{} is refused", path.display());
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);

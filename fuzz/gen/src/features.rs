@@ -23,6 +23,7 @@ macro_rules! features {
     };
 }
 
+// The number after each name is its weight.
 features! {
     /// `i8` and `i16`.
     NarrowInts 4,
@@ -177,6 +178,7 @@ impl Features {
     /// modules are both common.
     pub(crate) fn random(rng: &FuzzRng<'_>, allowed: Self, required: Self) -> Self {
         let density = rng.pick(&[1, 2, 3, 4, 5, 6]);
+        // A feature is on `density * weight` times in 32.
         let chosen: Self = Self::ALL.iter().filter(|feature| rng.range(0..32) < density * feature.weight()).collect();
         Self((chosen.0 | required.0) & allowed.0)
     }

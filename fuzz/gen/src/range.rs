@@ -6,7 +6,7 @@
 
 use airlift_air::FloatFormat;
 
-/// How much of a float's value Metal fixes.
+/// How much of a float's value Metal fixes. A greater variant is less certain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
     /// It is finite, and each of its bits is fixed.

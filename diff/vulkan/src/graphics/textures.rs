@@ -77,7 +77,7 @@ impl<'a> Textures<'a> {
             if bindings.is_empty() {
                 continue;
             }
-            // Such a descriptor declares a format of one 32-bit channel, which the texture must then have.
+            // Some devices can read a storage image only if it has one 32-bit channel.
             let is_r32 = texture.format.channels == Channels::R && texture.format.width == 4;
             if !is_r32 && bindings.iter().any(|binding| binding.single_channel) {
                 return Err(Error::Lacks(format!("reads of {} storage images", texture.format)));

@@ -6,11 +6,15 @@ use crate::features::Feature;
 use crate::state::{Generator, Pointer, Region};
 
 impl Generator<'_> {
-    /// `value`, which points to one element of either source.
+    /// `value`, which points to one element of `source`.
+    pub fn element_of(&self, value: Value, source: Pointer) -> Pointer {
+        let element = source.region.element;
+        source.part(value, element, 1, self.size_of(element))
+    }
+
+    /// `value`, which points to one element of either source. They have the same region.
     pub fn element_of_either(&self, value: Value, [first, second]: [Pointer; 2]) -> Pointer {
-        let element = first.region.element;
-        let either = Pointer { align: first.align.min(second.align), ..first };
-        either.part(value, element, 1, self.size_of(element))
+        self.element_of(value, Pointer { align: first.align.min(second.align), ..first })
     }
 
     /// The element at a constant index.
@@ -33,7 +37,7 @@ impl Generator<'_> {
         } else {
             self.gep(element, pointer.value, &[index])
         };
-        pointer.part(value, element, 1, self.size_of(element))
+        self.element_of(value, pointer)
     }
 
     /// Any one element.
@@ -121,6 +125,11 @@ impl Generator<'_> {
     /// Reads or writes somewhere behind a pointer.
     pub fn read_or_write(&mut self, pointer: Pointer) {
         let cell = if self.rng.one_in(8) { self.any_element(pointer) } else { self.any_leaf(pointer) };
+        self.read_or_write_cell(cell);
+    }
+
+    /// Reads the first element or, half of the time if that is allowed, writes it.
+    pub fn read_or_write_cell(&mut self, cell: Pointer) {
         if cell.region.is_writable() && self.rng.one_in(2) { self.write(cell) } else { self.read(cell) }
     }
 

@@ -84,7 +84,7 @@ impl Generator<'_> {
         let range = if self.is_float(ty) { self.random_range(limit) } else { Range::BITS };
         let address = match self.interface.inputs.iter().find(|input| input.ty == ty && input.range == range) {
             Some(&known) => self.advance(ty, known.own, self.rng.range(0..=INPUT_SLACK)),
-            None if self.interface.has_room() && self.interface.inputs.len() < MAX_INPUTS => {
+            None if self.interface.has_room_for_buffers() && self.interface.inputs.len() < MAX_INPUTS => {
                 let input = self.add_stream(ty, self.interface.threads() + INPUT_SLACK, range, Access::Read);
                 self.interface.inputs.push(input);
                 input.own

@@ -35,8 +35,8 @@ impl Generator<'_> {
     /// A built-in as `i32`. `axis` is taken modulo the dimensions of those that have any.
     pub fn builtin(&mut self, builtin: Builtin, axis: u32) -> Value {
         let length = if has_axes(builtin) { self.interface.dimensions } else { 1 };
-        let is_it = |argument: &Argument| matches!(argument, Argument::Builtin(it) if *it == builtin);
-        let param = match self.interface.arguments.iter().position(is_it) {
+        let is_this_builtin = |argument: &Argument| matches!(argument, Argument::Builtin(it) if *it == builtin);
+        let param = match self.interface.arguments.iter().position(is_this_builtin) {
             Some(position) => Value::Param(position as u32),
             None => {
                 let narrow = self.has(Feature::NarrowInts) && self.rng.one_in(4);

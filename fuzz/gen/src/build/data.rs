@@ -66,6 +66,7 @@ impl Generator<'_> {
         }
     }
 
+    /// A float that is not negative. The less certain its range, the more of the rare kinds it may be.
     fn float_magnitude(&self, ty: TypeId, range: Range) -> f32 {
         let kind = self.rng.seeded_range(0..16);
         if range.certainty == Certainty::Bound && kind < 4 {

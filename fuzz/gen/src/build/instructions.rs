@@ -8,6 +8,7 @@ use airlift_air::ir::{
 use crate::state::{Generator, Sign};
 
 impl Generator<'_> {
+    /// Adds an instruction to the function being written.
     pub fn push(&mut self, inst: Inst) -> Value {
         self.instructions += 1;
         self.body.append(inst)
@@ -37,7 +38,7 @@ impl Generator<'_> {
     }
 
     pub fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        let ty = self.like(self.ty(left), TypeId::I1);
+        let ty = self.shaped_like(self.ty(left), TypeId::I1);
         self.emit(Op::ICmp(predicate), ty, &[left, right])
     }
 
@@ -48,7 +49,7 @@ impl Generator<'_> {
     }
 
     pub fn compare_floats(&mut self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
-        let ty = self.like(self.ty(left), TypeId::I1);
+        let ty = self.shaped_like(self.ty(left), TypeId::I1);
         self.emit(Op::FCmp(predicate), ty, &[left, right])
     }
 
@@ -71,7 +72,7 @@ impl Generator<'_> {
     pub fn as_ints(&mut self, value: Value) -> Value {
         let ty = self.ty(value);
         let element = self.int_type(self.bits(ty));
-        let ints = self.like(ty, element);
+        let ints = self.shaped_like(ty, element);
         self.cast(CastOp::Bitcast, value, ints)
     }
 
@@ -112,7 +113,8 @@ impl Generator<'_> {
             return address;
         }
         let index = self.long(step);
-        // A compiler folds such an address of a global into a constant expression. Half of them are folded here.
+        // A compiler folds such an address of a global into a constant expression. Those with an odd step are folded
+        // here, so that both forms occur.
         if let (Value::Const(base), Value::Const(index)) = (address, index)
             && step % 2 == 1
         {

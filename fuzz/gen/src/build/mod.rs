@@ -1,5 +1,4 @@
-//! The means by which statements add to the kernel. Each file gives [`Generator`](crate::state::Generator) one group of
-//! methods.
+//! What statements are built from. Each file gives [`Generator`](crate::state::Generator) one group of methods.
 
 mod accesses;
 mod arguments;

@@ -47,7 +47,7 @@ impl Generator<'_> {
         self.pointer(|_| true)
     }
 
-    /// A pointer to a like region, in another object where that is switched on.
+    /// A pointer with the same region. If the features allow, it is mostly into another object.
     pub fn sibling(&mut self, pointer: Pointer) -> Pointer {
         if !self.has(Feature::MultipleRoots) || self.rng.one_in(4) {
             return pointer;
@@ -74,6 +74,7 @@ impl Generator<'_> {
         Some(self.random_region_in(space, access))
     }
 
+    /// A region with a random type and length, in this address space.
     pub fn random_region_in(&mut self, space: AddressSpace, access: Access) -> Region {
         let is_plain_bytes = access == Access::ReadWrite && self.has(Feature::MixedViews) && !self.rng.one_in(3);
         let element = if is_plain_bytes { self.random_unpadded() } else { self.random_stored() };
@@ -83,6 +84,7 @@ impl Generator<'_> {
             Access::ReadWrite => (64 / self.size_of(element)).clamp(1, 8),
         };
         let count = self.rng.pick(&[1, 2, 3, 4, 4, 6, 8, 8, 16]).min(most);
+        // Only the kernel can output a float that is merely bounded, and such a float is never stored for later use.
         let limit = if self.in_kernel() && access == Access::Read { Range::ANY } else { Range::NUMBER };
         let floats = if is_plain_bytes { None } else { Some(self.random_range(limit)) };
         Region { space, element, count, access, floats }
@@ -122,7 +124,7 @@ impl Generator<'_> {
 
     /// A buffer that all threads read, or this thread's row of one that is written.
     fn add_buffer_object(&mut self, region: Region) -> Option<Pointer> {
-        if !self.interface.has_room() {
+        if !self.interface.has_room_for_buffers() {
             return None;
         }
         let Region { space, element, count, access, .. } = region;

@@ -83,7 +83,7 @@ impl Generator<'_> {
     }
 
     /// The scalar or vector type with the length of `model` and these elements.
-    pub fn like(&mut self, model: TypeId, element: TypeId) -> TypeId {
+    pub fn shaped_like(&mut self, model: TypeId, element: TypeId) -> TypeId {
         self.vector(element, self.length(model))
     }
 
@@ -155,7 +155,7 @@ impl Generator<'_> {
         self.maybe_vector(self.random_scalar())
     }
 
-    /// A scalar or vector without padding, which a vector of three has.
+    /// A scalar or vector without padding. A vector of three has some, so it becomes one of four.
     pub fn random_unpadded(&mut self) -> TypeId {
         let ty = self.random_number();
         if self.length(ty) == 3 { self.vector(self.element(ty), 4) } else { ty }
@@ -168,6 +168,7 @@ impl Generator<'_> {
 
     /// A struct with at most `depth` levels of structs inside it.
     pub fn random_struct(&mut self, depth: u32) -> TypeId {
+        // It keeps some of its fields, and most often all.
         let mut fields: Vec<_> = (0..2 + depth).map(|_| self.random_field(depth)).collect();
         fields.truncate(self.rng.range(1..=5) as usize);
         let packed = self.has(Feature::Unaligned) && self.rng.one_in(3);

@@ -40,8 +40,10 @@ impl Generator<'_> {
         }
         let limit = if self.is_float(ty) { limit } else { Range::BITS };
         if let Some(index) = self.recent_value(ty, limit) {
-            // Most operations lose bits, so some operands are also observed in their own right.
-            self.body.values[index].used |= !self.rng.one_in(4);
+            // Most operations lose bits, so one operand in four stays unused, and reaches the output by itself too.
+            if !self.rng.one_in(4) {
+                self.body.values[index].used = true;
+            }
             return self.body.values[index];
         }
         if let Some(variable) = self.any_variable(ty, limit)
@@ -134,7 +136,7 @@ impl Generator<'_> {
         // The bits include the sign, and are few enough for a `float` to be exact.
         let (range, bits) = if Range::DENSE.fits(limit) { (Range::DENSE, 25) } else { (Range::SMALL, 5) };
         let whole = self.binary_with(BinaryOp::AShr, words, (32 - bits) as u32);
-        let floats = self.like(ty, TypeId::FLOAT);
+        let floats = self.shaped_like(ty, TypeId::FLOAT);
         let whole = self.convert(whole, floats, Sign::Signed);
         let scale = self.float(floats, 2f32.powi(range.high + 1 - bits));
         let scaled = self.binary(BinaryOp::FMul, whole, scale);

@@ -14,6 +14,7 @@ const READ_ACCESS: u32 = 1;
 const WRITE_ACCESS: u32 = 2;
 
 impl Writer<'_> {
+    /// Makes one call on a new texture of a random type.
     pub(super) fn texture_call(&mut self) {
         use Component::*;
         let kind = any(&self.rng, TextureKind::NAMES);
@@ -42,8 +43,7 @@ impl Writer<'_> {
     pub(super) fn call_for_texel(&mut self, scalar: Scalar, name: &str, count: usize, args: &[Value]) {
         let ty = vector_type(scalar.llvm_name(), count);
         let name = format!("{name}.{}", scalar.suffix(count));
-        // Later versions also say whether the texel of a sparse texture is resident.
-        let value = if self.version > 21 {
+        let value = if self.version.gives_residency() {
             let with_status = self.call(&format!("{{ {ty}, i8 }}"), &name, args);
             self.instruction(&ty, format_args!("extractvalue {with_status}, 0"))
         } else {
@@ -77,8 +77,7 @@ impl Writer<'_> {
 
     fn read(&mut self, ty: TextureType) {
         let kind = ty.kind;
-        // The latest versions read through a sampler, and take an offset.
-        let has_sampler = self.version > 25;
+        let has_sampler = self.version.reads_through_sampler();
         let mut args = vec![self.texture(ty)];
         if has_sampler {
             args.push(self.call("ptr addrspace(2)", "get_read_sampler", &[]));
@@ -97,7 +96,7 @@ impl Writer<'_> {
         self.call_for_texel(ty.scalar, &format!("read_{}", ty.air_name()), count, &args);
     }
 
-    /// Each thread writes its own column, so that none meets another.
+    /// A write. Each thread has a column of its own, so that none races with another.
     fn write(&mut self, ty: TextureType) {
         let kind = ty.kind;
         let texture = self.texture(ty);

@@ -13,6 +13,7 @@ mod sampling;
 mod stages;
 mod text;
 mod texture;
+mod version;
 mod writer;
 
 use airdiff_case::Launch;

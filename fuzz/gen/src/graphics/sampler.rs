@@ -30,7 +30,7 @@ pub(super) fn random_state(rng: &FuzzRng<'_>, kind: TextureKind, filters: &[Filt
     state.mip = if rng.one_in(3) { None } else { Some(rng.pick(filters)) };
     state.address = std::array::from_fn(|_| any(rng, AddressMode::NAMES));
     state.compare = any(rng, Compare::NAMES);
-    // Vulkan has one border colour for all axes, and clamping to zero needs the first.
+    // Vulkan has one border colour for all axes, and clamping to zero needs the first, transparent black.
     let clamps_to_zero = state.address.contains(&AddressMode::ClampToZero);
     state.border = any(rng, if clamps_to_zero { &Border::NAMES[..1] } else { Border::NAMES });
     state.lod_bits = rng.pick(&[[0.0, 64.0], [0.0, 64.0], [0.0, 1.0], [1.0, 2.0]]).map(f32::to_bits);
@@ -61,21 +61,31 @@ fn encode(state: SamplerState) -> u64 {
         Compare::Always => 7,
         Compare::Never => 8,
     };
-    let mip = state.mip.map_or(0, |filter| filter as u64 + 1);
+    let filter = |filter| match filter {
+        Filter::Nearest => 0,
+        Filter::Linear => 1,
+    };
+    // 0 stands for no mipmapping.
+    let mip = state.mip.map_or(0, |mip| filter(mip) + 1);
+    let border = match state.border {
+        Border::TransparentBlack => 0,
+        Border::OpaqueBlack => 1,
+        Border::OpaqueWhite => 2,
+    };
     let [least_lod, greatest_lod] = state.lod_clamp().map(|lod| u64::from(FloatFormat::Half.encode(lod)));
-    // Each field, after its lowest bit.
+    // The position of each field's lowest bit, and its value.
     let fields = [
         (0, s),
         (3, t),
         (6, r),
-        (9, state.mag as u64),
-        (11, state.min as u64),
+        (9, filter(state.mag)),
+        (11, filter(state.min)),
         (13, mip),
         (15, u64::from(!state.normalized)),
         (16, compare),
         (24, least_lod),
         (40, greatest_lod),
-        (56, state.border as u64),
+        (56, border),
     ];
     fields.into_iter().map(|(shift, field)| field << shift).sum()
 }
@@ -95,9 +105,11 @@ impl Writer<'_> {
 
     fn constant_sampler(&mut self, state: SamplerState) -> Value {
         let word = encode(state);
-        // AIR 2.7 added a second word.
-        let contents =
-            if self.version >= 27 { format!("[2 x i64] [i64 {word}, i64 0]") } else { format!("i64 {word}") };
+        let contents = if self.version.has_wide_sampler_state() {
+            format!("[2 x i64] [i64 {word}, i64 0]")
+        } else {
+            format!("i64 {word}")
+        };
         let sampler = Value::new("ptr addrspace(2)", format!("@sampler{}", self.sampler_states.len()));
         self.symbols.insert(format!("{} = internal addrspace(2) constant {contents}, align 8", sampler.name));
         let node = self.node(format_args!(r#"!"air.sampler_state", {sampler}"#));

@@ -68,8 +68,7 @@ impl Writer<'_> {
         } else {
             self.constant_floats(1, &[0.0, 0.0, 0.0, 1.0, 2.0])
         };
-        // Early versions have no such operand.
-        let least_level = (self.version > 21).then_some(least_level);
+        let least_level = self.version.has_least_level().then_some(least_level);
         if has_gradients {
             for _ in 0..2 {
                 args.push(self.constant_floats(axes, &[0.0, 0.0, 0.01, -0.2, 0.45, 3.0]));
@@ -92,7 +91,7 @@ impl Writer<'_> {
                 args.extend(least_level);
             }
         }
-        if self.version >= 20 {
+        if self.version.samples_name_access() {
             args.push(Value::int(SAMPLE_ACCESS));
         }
 

@@ -7,6 +7,7 @@ use airdiff_case::{Grid, Launch};
 use airlift_abi::Stage;
 
 use super::text::{FLOATS, INTEGERS, Scalar, Value, vector_type};
+use super::version::Version;
 use crate::config::ENTRY;
 use crate::rng::FuzzRng;
 
@@ -49,8 +50,7 @@ pub(super) struct InputData {
 pub(super) struct Writer<'a> {
     pub rng: FuzzRng<'a>,
     pub stage: Stage,
-    /// The AIR version, times ten, which decides the signatures.
-    pub version: u32,
+    pub version: Version,
     pub launch: Launch,
     /// The lines of the function.
     pub body: Vec<String>,
@@ -69,7 +69,7 @@ pub(super) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(rng: FuzzRng<'a>, stage: Stage) -> Self {
         Self {
-            version: rng.pick(&[18, 21, 25, 28]),
+            version: rng.pick(Version::ALL),
             rng,
             stage,
             launch: Launch::new(Grid::Threads([THREADS, 1, 1]), [THREADS / 2, 1, 1]),
@@ -161,7 +161,7 @@ impl<'a> Writer<'a> {
         self.swizzle(Value::new(INTEGERS, "%n"), "i32", count)
     }
 
-    /// `count` consecutive components of a vector of four, from any on.
+    /// `count` consecutive components of a vector of four. They start at any, and wrap round.
     fn swizzle(&mut self, source: Value, element: &str, count: usize) -> Value {
         let first = self.rng.index(4);
         if count == 1 {

@@ -5,7 +5,8 @@ use airlift_air::ir::{Block, BlockId, Function, Inst, InstId, Value};
 use super::pointer::Pointer;
 use crate::range::Range;
 
-/// The widest set of threads that is known to take the same path, or to hold the same value.
+/// The widest set of threads that is known to take the same path, or to hold the same value. A greater variant is a
+/// wider set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Uniformity {
     /// Any two threads may differ.
@@ -21,7 +22,7 @@ pub(crate) struct Context {
     pub uniformity: Uniformity,
     /// Whether it is settled which lanes run together. It is not in a divergent irreducible loop.
     pub converges: bool,
-    /// How often a thread can get here.
+    /// How many times one thread can get here at most, which is the product of the enclosing loops' iterations.
     pub trips: u32,
     /// How many scopes lie around it.
     pub depth: u32,

@@ -10,10 +10,18 @@ use crate::config::{Config, ENTRY};
 use crate::features::{Feature, Features};
 use crate::rng::FuzzRng;
 
-/// How many simd operations and barrier pairs a module of scale 1 has at most. A device without
-/// 32 lanes spends a barrier on each, and lavapipe's compile time grows steeply with barriers.
+/// How many *exchanges*, which are simd operations and pairs of barriers, a module of scale 1 has at most. A device
+/// without 32 lanes spends a barrier on each, and lavapipe's compile time grows steeply with barriers.
 const EXCHANGES: u32 = 4;
 const MAX_SCALE: u32 = 1 << 12;
+
+/// The version of AIR, which decides some signatures.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Version {
+    Air26,
+    Air28,
+    Air29,
+}
 
 pub(crate) struct Generator<'a> {
     pub rng: FuzzRng<'a>,
@@ -23,8 +31,7 @@ pub(crate) struct Generator<'a> {
     pub compares_buffers: bool,
     /// See [`Config::scale`].
     pub scale: u32,
-    /// The minor version of AIR 2, which decides some signatures.
-    pub version: u32,
+    pub version: Version,
     pub module: Module,
     pub interface: Interface,
     /// The function being written.
@@ -35,7 +42,7 @@ pub(crate) struct Generator<'a> {
     pub declarations: FxHashMap<String, FuncId>,
     /// How many instructions have been made, in all functions.
     pub instructions: u32,
-    /// How many more simd operations and barrier pairs the module may have.
+    /// How many more [exchanges](EXCHANGES) the module may have.
     pub exchanges_left: u32,
 }
 
@@ -47,7 +54,7 @@ impl<'a> Generator<'a> {
         let module = Module::default();
         let scale = config.scale.clamp(1, MAX_SCALE);
         Self {
-            version: rng.pick(&[6, 6, 8, 9]),
+            version: rng.pick(&[Version::Air26, Version::Air26, Version::Air28, Version::Air29]),
             interface: Interface::new(&rng, features, simd_width),
             body: Body::new(Function::new(&module.types, ENTRY, Vec::new(), TypeId::VOID), None),
             rng,

@@ -7,12 +7,14 @@ use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::{AddressSpace, ConstId, TypeId, Value};
 
 use super::pointer::Access;
+use super::sign::Sign;
 use crate::features::{Feature, Features};
 use crate::range::Range;
 use crate::rng::FuzzRng;
 
 /// Optional buffers stop here, which leaves indices for those that a kernel cannot do without.
 const OPTIONAL_BUFFERS: u32 = 18;
+/// The threadgroup memory that a kernel takes at most. Every Vulkan device has 16 KiB.
 const THREADGROUP_BYTES: u32 = 12 << 10;
 
 /// What the metadata says about a parameter.
@@ -73,27 +75,6 @@ pub(crate) struct SharedCells {
     pub ty: TypeId,
     pub op: AtomicOp,
     pub sign: Sign,
-}
-
-/// How an intrinsic reads an integer.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sign {
-    Signed,
-    Unsigned,
-}
-
-impl Sign {
-    pub fn random(rng: &FuzzRng<'_>) -> Self {
-        if rng.one_in(2) { Self::Signed } else { Self::Unsigned }
-    }
-
-    /// How an intrinsic's name spells it.
-    pub fn letter(self) -> &'static str {
-        match self {
-            Self::Signed => "s",
-            Self::Unsigned => "u",
-        }
-    }
 }
 
 pub(crate) struct Interface {
@@ -174,8 +155,8 @@ impl Interface {
         self.group_size() * self.groups.iter().product::<u32>()
     }
 
-    /// Whether a statement may add up to three buffers.
-    pub fn has_room(&self) -> bool {
+    /// Whether a statement may add optional buffers. It may then add up to three.
+    pub fn has_room_for_buffers(&self) -> bool {
         self.buffers < OPTIONAL_BUFFERS
     }
 

@@ -5,9 +5,11 @@ mod generator;
 mod helper;
 mod interface;
 mod pointer;
+mod sign;
 
 pub(crate) use body::{Body, Inherited, Label, Operand, Target, Uniformity, Variable, VariableKind};
-pub(crate) use generator::Generator;
+pub(crate) use generator::{Generator, Version};
 pub(crate) use helper::{Helper, Passing, PointerParameter, Returned, Signature};
-pub(crate) use interface::{Argument, BufferArgument, FunctionConstant, Interface, SharedCells, Sign, Stream};
+pub(crate) use interface::{Argument, BufferArgument, FunctionConstant, Interface, SharedCells, Stream};
 pub(crate) use pointer::{Access, Pointer, Region};
+pub(crate) use sign::Sign;

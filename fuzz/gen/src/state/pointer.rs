@@ -52,7 +52,8 @@ pub(crate) struct Pointer {
     pub region: Region,
     /// The address is a multiple of this.
     pub align: u32,
-    /// For a thread's whole row of an array with a row for each thread, the start of that array.
+    /// Memory that threads write is an array with a *row* for each of them. If this covers a whole row, it is the start
+    /// of that array, from which another thread's row can be found.
     pub rows: Option<Value>,
 }
 

@@ -16,7 +16,7 @@ impl Generator<'_> {
         // The elements from one row to the next.
         let pitch = width + self.rng.range(0..2);
         let source_pitch = width + self.rng.range(0..3);
-        if !self.interface.has_room() {
+        if !self.interface.has_room_for_buffers() {
             return;
         }
         let Some(tile) = self.simdgroup_tile(AddressSpace::THREADGROUP, element, pitch * height) else { return };

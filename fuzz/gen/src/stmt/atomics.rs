@@ -45,7 +45,8 @@ impl Generator<'_> {
 
     /// Every thread updates one of a few cells of a buffer, and ignores the old value.
     pub(super) fn shared_atomic(&mut self) {
-        let cells = if self.interface.has_room() && (self.interface.cells.is_empty() || self.rng.one_in(2)) {
+        let cells = if self.interface.has_room_for_buffers() && (self.interface.cells.is_empty() || self.rng.one_in(2))
+        {
             Some(self.add_shared_cells())
         } else {
             self.rng.choose(self.interface.cells.iter().copied())

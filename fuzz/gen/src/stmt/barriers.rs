@@ -3,7 +3,7 @@
 use airlift_air::ir::{AddressSpace, BinaryOp, IntPredicate, TypeId, Value};
 
 use crate::features::Feature;
-use crate::state::{Access, Generator, Pointer, Uniformity};
+use crate::state::{Access, Generator, Pointer, Uniformity, Version};
 
 /// The bits of Metal's `mem_flags`.
 pub(super) const DEVICE_MEMORY: u32 = 1;
@@ -21,8 +21,8 @@ impl Generator<'_> {
         let is_threadgroup = among == Uniformity::Threadgroup;
         let name = if is_threadgroup { "air.wg.barrier" } else { "air.simdgroup.barrier" };
         // AIR 2.8 gave simdgroups a scope of their own, and AIR 2.9 gave barriers a memory order.
-        let scope = if is_threadgroup || self.version < 8 { THREADGROUP_SCOPE } else { SIMDGROUP_SCOPE };
-        let operands: &[u32] = if self.version < 9 { &[flags, scope] } else { &[flags, SEQ_CST, scope] };
+        let scope = if is_threadgroup || self.version < Version::Air28 { THREADGROUP_SCOPE } else { SIMDGROUP_SCOPE };
+        let operands: &[u32] = if self.version < Version::Air29 { &[flags, scope] } else { &[flags, SEQ_CST, scope] };
         let args: Vec<_> = operands.iter().map(|&operand| self.word(operand)).collect();
         self.call(name, TypeId::VOID, &args);
     }
@@ -48,6 +48,7 @@ impl Generator<'_> {
         let local = self.local_id();
         let mut other = self.other_thread(local, among);
         if in_device {
+            // The rows of a buffer are numbered across the grid, from those of this threadgroup's first thread on.
             let id = self.thread_id();
             let first = self.binary(BinaryOp::Sub, id, local);
             other = self.binary(BinaryOp::Add, first, other);

@@ -62,7 +62,7 @@ impl Generator<'_> {
 
     /// A buffer that a constant may switch off, and the host then leaves unbound.
     pub(super) fn optional_argument(&mut self) {
-        if !self.interface.has_room() {
+        if !self.interface.has_room_for_buffers() {
             return;
         }
         let enabled = self.rng.one_in(2);

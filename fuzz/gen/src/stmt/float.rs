@@ -26,7 +26,9 @@ impl Generator<'_> {
         // Metal's functions take neither `bfloat` nor long vectors, and what they make of a denormal is not fixed.
         let takes_functions =
             self.element(ty) != TypeId::BFLOAT && self.length(ty) <= 4 && left.range.fits(Range::NUMBER);
-        let exact = match self.rng.range(0..if takes_functions { 14 } else { 9 }) {
+        // The arms from 9 on are functions.
+        let arms = if takes_functions { 14 } else { 9 };
+        let exact = match self.rng.range(0..arms) {
             0 | 1 => self.sum(BinaryOp::FAdd, left),
             2 | 3 => self.sum(BinaryOp::FSub, left),
             4..=6 => self.product(left),
@@ -65,6 +67,7 @@ impl Generator<'_> {
         let ty = self.ty(left.value);
         // The sign of a zero divisor decides that of an infinity, so its bits must be fixed.
         let right = self.operand_or_constant(ty, Range::BITS);
+        // Only a quotient of `float`s is known to be correctly rounded.
         let range = if self.element(ty) == TypeId::FLOAT { left.range.quotient(right.range) } else { Range::ANY };
         Operand::new(self.binary(BinaryOp::FDiv, left.value, right.value), range)
     }
@@ -88,7 +91,7 @@ impl Generator<'_> {
         let factor = self.operand(ty, Range::NUMBER);
         let addend = self.operand(ty, Range::NUMBER);
         let exact = left.range.product(factor.range).sum(addend.range);
-        // One of halves may be done in float, and then it rounds twice.
+        // An `fma` of halves may be done in float, and then it rounds twice.
         let range = if self.element(ty) == TypeId::FLOAT { exact } else { Range::ANY };
         Operand::new(self.call_overload("air.fma", &[left.value, factor.value, addend.value]), range)
     }
@@ -126,7 +129,7 @@ impl Generator<'_> {
         let floats = self.maybe_vector(self.random_float());
         let sign = Sign::random(&self.rng);
         let int = if self.rng.one_in(8) { TypeId::I1 } else { self.random_int() };
-        let ints = self.like(floats, int);
+        let ints = self.shaped_like(floats, int);
         let spelling = if self.rng.one_in(3) { Spelling::Instruction } else { Spelling::Intrinsic };
         match self.rng.range(0..3) {
             0 => self.int_to_float(ints, floats, sign, spelling),
@@ -134,7 +137,7 @@ impl Generator<'_> {
             _ => {
                 // No cast goes between `half` and `bfloat`.
                 let other = if self.bits(floats) == 16 { TypeId::FLOAT } else { self.random_float() };
-                let other = self.like(floats, other);
+                let other = self.shaped_like(floats, other);
                 // There is no integer here, so the choice of a sign serves for the direction.
                 match sign {
                     Sign::Signed => self.float_to_float(floats, other, spelling),

@@ -125,7 +125,7 @@ impl Generator<'_> {
     }
 
     /// A `switch` whose cases may share an arm, fall through, or leave for an enclosing construct.
-    /// A few have dozens of further cases that only assign, as a table does.
+    /// A few have dozens of further cases that only assign, like the entries of a table.
     pub(super) fn switch(&mut self, budget: u32) {
         self.with_variables(|this| {
             let conditions = this.random_uniformity();
@@ -133,9 +133,9 @@ impl Generator<'_> {
             let arms: Vec<_> = (0..this.rng.range(1..=4)).map(|_| this.label()).collect();
             let join = this.label();
             let mut edges = this.switch_edges(&arms, &join, inside);
-            let row_count = if this.rng.one_in(20) { this.rng.range(10..=40) } else { 0 };
-            let rows: Vec<_> = (0..row_count).map(|_| this.label()).collect();
-            edges.extend_from_slice(&rows);
+            let entry_count = if this.rng.one_in(20) { this.rng.range(10..=40) } else { 0 };
+            let entries: Vec<_> = (0..entry_count).map(|_| this.label()).collect();
+            edges.extend_from_slice(&entries);
             let selector = this.bounded(edges.len() as u32, conditions);
             this.switch_on(selector, &Vec::from_iter(&edges));
 
@@ -148,8 +148,8 @@ impl Generator<'_> {
                 };
                 this.arm(arm, end, inside, |this| this.block(budget / (1 + arms.len() as u32)));
             }
-            for row in &rows {
-                this.arm(row, &join, inside, Self::assignment);
+            for entry in &entries {
+                this.arm(entry, &join, inside, Self::assignment);
             }
             this.body.targets.pop();
             this.enter(&join);

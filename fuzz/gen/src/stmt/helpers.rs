@@ -37,7 +37,8 @@ impl Generator<'_> {
             self.exchanges_left -= exchanges;
             self.call_helper(&helper, 1);
         }
-        // A helper with an exchange counts on how uniform this call is, and one with a pointer on its objects.
+        // Other code may call it only if it has no exchange, which relies on how uniform this call is, and no pointer,
+        // which must be into these objects.
         if exchanges == 0 && helper.signature.pointer.is_none() {
             self.helpers.push(helper);
         }
@@ -124,7 +125,7 @@ impl Generator<'_> {
                 self.structure(&[TypeId::I32, pointer])
             }
         };
-        // The count of instructions makes the name unique, once it has moved on.
+        // The count of instructions makes the name unique, since it grows here even if the helper starts with another.
         let name = format!("helper{}", self.instructions);
         self.instructions += 1;
         Function::new(&self.module.types, name, params, result)

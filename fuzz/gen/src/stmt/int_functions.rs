@@ -47,6 +47,7 @@ impl Generator<'_> {
     pub(super) fn int_function(&mut self) {
         let op = self.rng.pick(IntOp::ALL);
         let sign = Sign::random(&self.rng);
+        // The 24-bit products take only words, and a single byte has nothing to swap.
         let element = match (op, self.random_int()) {
             (Mul24 | Mad24, _) | (ByteSwap, TypeId::I8) => TypeId::I32,
             (_, element) => element,
@@ -56,7 +57,8 @@ impl Generator<'_> {
         let mut args = vec![self.int(ty)];
         args.extend((1..operands).map(|_| self.int_or_constant(ty)));
 
-        let is_llvm = (air.is_none() || self.rng.one_in(3)) && llvm.is_some();
+        let prefers_llvm = air.is_none() || self.rng.one_in(3);
+        let is_llvm = prefers_llvm && llvm.is_some();
         let Some(stem) = (if is_llvm { llvm } else { air }) else { return };
         // These take a flag that would make the result undefined for zero, or for the least integer.
         if op == Clz || op == Ctz || (op == Abs && is_llvm) {

@@ -132,7 +132,7 @@ impl Generator<'_> {
                 self.cast(CastOp::Bitcast, flags, mask)
             }
             3 => {
-                let wide = self.like(ty, self.random_int());
+                let wide = self.shaped_like(ty, self.random_int());
                 self.cast(self.rng.pick(&[CastOp::ZExt, CastOp::SExt]), flags, wide)
             }
             _ => flags,
@@ -144,7 +144,7 @@ impl Generator<'_> {
     pub(super) fn selection(&mut self) {
         let ty = self.maybe_long_vector(self.random_scalar());
         let condition = if self.length(ty) > 1 && self.rng.one_in(2) {
-            let ints = self.like(ty, TypeId::I32);
+            let ints = self.shaped_like(ty, TypeId::I32);
             self.compare_ints(ints)
         } else {
             self.condition(2, Uniformity::Divergent)
@@ -157,7 +157,7 @@ impl Generator<'_> {
 
     pub(super) fn int_cast(&mut self) {
         let from = self.maybe_long_vector(self.random_int());
-        let to = self.like(from, self.random_int());
+        let to = self.shaped_like(from, self.random_int());
         let value = self.int(from);
         let result = match self.rng.range(0..4) {
             0 if self.length(from) <= 4 => self.convert(value, to, Sign::random(&self.rng)),

@@ -100,7 +100,7 @@ impl Generator<'_> {
             };
             args.push(self.in_domain(ty, domain));
         }
-        let ints = self.like(ty, TypeId::I32);
+        let ints = self.shaped_like(ty, TypeId::I32);
         // The weight of `mix` must lie from 0 to 1.
         if op == Mix {
             args[2] = self.call_overload("air.fabs", &args[2..]);
@@ -129,7 +129,7 @@ impl Generator<'_> {
             _ if is_fast => "air.fast_",
             _ => "air.",
         };
-        // Some remainders are written as LLVM's instruction.
+        // Remainders of an odd length are written as LLVM's instruction, so that both forms occur.
         let value = if op == Fmod && self.length(ty) % 2 == 1 {
             self.binary(BinaryOp::FRem, args[0], args[1])
         } else {

@@ -5,7 +5,7 @@ use airlift_air::ir::{AddressSpace, TypeId, Value};
 
 use super::barriers::THREADGROUP_MEMORY;
 use crate::range::Range;
-use crate::state::{Access, Generator, Uniformity, VariableKind};
+use crate::state::{Access, Generator, Uniformity, VariableKind, Version};
 
 /// The rows and columns of a matrix. Its type is a vector of all elements, of which each lane holds the first two.
 const SIDE: u32 = 8;
@@ -27,7 +27,7 @@ impl Generator<'_> {
         let per_group = self.interface.group_size() / self.simd_width;
         let base = if space == AddressSpace::THREADGROUP {
             self.add_threadgroup_array(element, count * per_group)?
-        } else if self.interface.has_room() {
+        } else if self.interface.has_room_for_buffers() {
             let group = self.group_id();
             owner = self.linear(group, per_group, owner);
             let simdgroups = self.interface.threads() / self.simd_width;
@@ -43,7 +43,7 @@ impl Generator<'_> {
     fn addressing(&mut self, origin: Origin) -> [Value; 3] {
         let transpose = self.rng.one_in(3);
         let origin = self.pair(origin.x, origin.y);
-        if self.version < 8 {
+        if self.version < Version::Air28 {
             return [self.long(TILE), origin, self.flag(transpose)];
         }
         let strides = if transpose { self.pair(TILE, 1) } else { self.pair(1, TILE) };
@@ -79,7 +79,7 @@ impl Generator<'_> {
     fn matrix(&mut self, element: TypeId) -> Value {
         let ty = self.vector(element, SIDE * SIDE);
         match self.rng.range(0..6) {
-            0..=2 if self.interface.has_room() => {
+            0..=2 if self.interface.has_room_for_buffers() => {
                 let tile = self.add_buffer_in(AddressSpace::DEVICE, element, TILE * TILE, Range::SMALL, Access::Read);
                 self.load_matrix(ty, tile.base, self.random_origin())
             }
@@ -139,6 +139,7 @@ impl Generator<'_> {
     /// Stores a matrix in a buffer, or outputs each lane's elements, perhaps after a trip through threadgroup memory.
     fn output_matrix(&mut self, mut matrix: Value) {
         let ty = self.ty(matrix);
+        // With `THREAD`, the matrix goes through no memory.
         let space = self.rng.pick(&[AddressSpace::DEVICE, AddressSpace::THREADGROUP, AddressSpace::THREAD]);
         if space != AddressSpace::THREAD
             && let Some(tile) = self.simdgroup_tile(space, self.element(ty), TILE * TILE)

@@ -70,7 +70,7 @@ impl Generator<'_> {
         self.jump(&header);
         self.enter(&header);
         let current = self.body.variables[cursor].value;
-        self.scope(|this| this.read_or_write(this.element_of_either(current, [array; 2])));
+        self.scope(|this| this.read_or_write(this.element_of(current, array)));
         let next = self.advance(element, current, 1);
         self.body.variables[cursor].value = next;
         let more = self.compare(self.rng.pick(&[IntPredicate::Ne, IntPredicate::Ult]), next, end);
@@ -86,6 +86,7 @@ impl Generator<'_> {
         let ty = if is_struct { self.random_struct(0) } else { self.random_number() };
         let size = self.size_of(ty);
         let Some(spare) = bytes.region.count.checked_sub(size) else { return };
+        // Without that feature, the view starts where the object does, and only if that is aligned for its scalars.
         if self.has(Feature::Unaligned) {
             if spare > 0 && self.rng.one_in(2) {
                 let offset = self.index(spare + 1);
@@ -96,11 +97,7 @@ impl Generator<'_> {
         }
         let view = bytes.part(bytes.value, ty, bytes.region.count / size, 0);
         let cell = self.any_leaf(view);
-        if view.region.is_writable() && self.rng.one_in(2) {
-            self.write(cell);
-        } else {
-            self.read(cell);
-        }
+        self.read_or_write_cell(cell);
         // A whole store of a struct, or a copy of one, would leave its padding undefined.
         if !self.has_padding(ty) && !matches!(self.module.types[ty], Type::Struct { .. }) {
             self.body.pointers.push(view);

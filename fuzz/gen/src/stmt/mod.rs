@@ -63,6 +63,7 @@ impl<'a> Generator<'a> {
             let access = self.random_access();
             self.add_buffer_argument(BufferArgument::new(index, AddressSpace::DEVICE, element, access));
         }
+        // The generator always has a body, so an empty one takes the kernel's place.
         let no_function = Body::new(Function::new(&self.module.types, "", Vec::new(), TypeId::VOID), None);
         self.finish_function(no_function)
     }
@@ -100,6 +101,7 @@ impl<'a> Generator<'a> {
         let lanes = self.may_exchange();
         let simdgroup = lanes && context.uniformity >= Uniformity::Simdgroup;
         let threadgroup = lanes && context.uniformity == Uniformity::Threadgroup;
+        // The weight of each statement, whether it can stand here, and what writes it.
         let statements = [
             (8, true, Simple(Self::int_arithmetic)),
             (3, true, Simple(Self::int_comparison)),

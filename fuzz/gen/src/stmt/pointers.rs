@@ -86,7 +86,7 @@ impl Generator<'_> {
             let offset = self.binary_with(BinaryOp::Mul, index, self.size_of(element));
             let address = self.binary(BinaryOp::Add, start, offset);
             let value = self.cast(CastOp::IntToPtr, address, self.ty(whole.value));
-            return self.read_or_write(self.element_of_either(value, [whole; 2]));
+            return self.read_or_write(self.element_of(value, whole));
         }
         let cell = self.any_leaf(whole);
         let address = self.cast(CastOp::PtrToInt, cell.value, TypeId::I64);
@@ -111,7 +111,7 @@ impl Generator<'_> {
 
     /// An argument buffer with two pointers, to buffers that no argument names.
     pub(super) fn argument_buffer(&mut self) {
-        if !self.interface.has_room() {
+        if !self.interface.has_room_for_buffers() {
             return;
         }
         let region = self.random_region_in(AddressSpace::DEVICE, self.random_access());

@@ -135,7 +135,7 @@ impl Generator<'_> {
         Exchange { name: format!("{scan}{}", op.keyword()), args: vec![value], range: Range::ANY }
     }
 
-    /// A factor of which a long product still tells something: 1 or -1, or an odd integer.
+    /// A factor that keeps a long product exact and away from zero: 1 or -1, or an odd integer.
     fn factor(&mut self, ty: TypeId) -> Value {
         let value = self.operand(ty, Range::SMALL).value;
         if !self.is_float(ty) {

@@ -1,87 +1,30 @@
-//! Turns a fuzzer's input into a kernel and the options to translate it with.
+//! The generated function that a fuzzer's input stands for, and its translation.
 
 use airdiff_case::{Case, ModuleSource};
 use airdiff_gen::{Config, ENTRY, Feature, Generated};
 use airlift::inspect::{self, Trace};
 use airlift::{MemoryModel, Options, Shader};
-use airlift_abi::{self as abi, Calls, Flow, Memory, Pointers, Profile, Simd, TierChoice};
+use airlift_abi::{self as abi, Profile, TierChoice};
 use airlift_air::entry::Entry;
 use arbitrary::Unstructured;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
+use crate::choices::Choices;
 use crate::finding::{Finding, unless_it_panics};
 
 /// The width of Apple's simdgroups, which a case need not state.
 pub(crate) const USUAL_SIMD_WIDTH: u32 = 32;
 
-/// The decisions about options. They follow from the input's seed, so that its other bytes change the kernel alone.
-pub(crate) struct Choices(Xoshiro256PlusPlus);
-
-impl Choices {
-    pub fn new(input: &[u8]) -> Self {
-        let seed: u64 = Unstructured::new(input).arbitrary().unwrap_or(0);
-        // The generator starts from the seed itself, and the options must not mirror its first decisions.
-        Self(Xoshiro256PlusPlus::seed_from_u64(!seed))
-    }
-
-    /// One of `items`, of which there is at least one.
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.0.random_range(..items.len())]
-    }
-
-    /// True one time in `times`.
-    pub fn one_in(&mut self, times: u32) -> bool {
-        self.0.random_ratio(1, times)
-    }
-
-    /// One of `items`, one time in three.
-    fn sometimes<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        self.one_in(3).then(|| self.pick(items))
-    }
-
-    /// A built-in profile, or one with the features that only real devices report.
-    pub fn profile(&mut self) -> Profile {
-        use abi::Feature::{FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence};
-        let mut profile = Profile::named(self.pick(Profile::BUILT_IN)).unwrap_or_default();
-        if profile.name == "desktop" && self.0.random() {
-            profile.features.extend([FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence]);
-            profile.name = "desktop with fused fma, float atomics and maximal reconvergence".to_owned();
-        }
-        profile
-    }
-
-    /// Either memory model, if the profile has both.
-    pub fn memory_model(&mut self, profile: &Profile) -> MemoryModel {
-        let takes_vulkan = self.one_in(4) && profile.has(abi::Feature::VulkanMemoryModel);
-        if takes_vulkan { MemoryModel::Vulkan } else { MemoryModel::default() }
-    }
-
-    /// The choices to force. Half of the time the planner is left alone.
-    pub fn tier(&mut self) -> TierChoice {
-        let mut tier = TierChoice::default();
-        if self.0.random() {
-            tier.calls = self.sometimes(Calls::ALL);
-            tier.memory = self.sometimes(Memory::ALL);
-            tier.flow = self.sometimes(Flow::ALL);
-            tier.simd = self.sometimes(Simd::ALL);
-            tier.pointers = self.sometimes(Pointers::ALL);
-        }
-        tier
-    }
-}
-
 /// A generated function, and the options to translate it with. Its profile supports it, so any refusal but that of a
 /// forced tier is a finding.
-pub(crate) struct Drawn {
+pub(crate) struct Subject {
     pub generated: Generated,
     pub entry: Entry,
     pub options: Options,
 }
 
-impl Drawn {
+impl Subject {
     /// A kernel that uses only what `profile` has.
-    pub fn new(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
+    pub fn kernel(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
         let mut config = Config::default();
         config.simd_width = simd_width;
         config.compares_buffers = profile.has(abi::Feature::BufferDeviceAddress);
@@ -118,7 +61,7 @@ impl Drawn {
         options.simd_width = simd_width;
         options.verify_passes = true;
         // Half of the time the function constants are folded in, and else the launch gives them.
-        if choices.0.random() {
+        if choices.coin() {
             options.constants.clone_from(&generated.launch.constants);
         }
         Ok(Self { generated, entry, options })
@@ -166,7 +109,7 @@ impl Drawn {
     }
 }
 
-/// A module that the translator had to replace, or that asks for more than its profile has, shows a bug.
+/// Fails if the translator had to escalate to another tier, or if the module asks for more than its profile has.
 pub(crate) fn check_shader(shader: Shader, profile: &Profile) -> Result<Shader, Finding> {
     if let Some(complaint) = shader.escalations.first() {
         return Err(Finding::new(format_args!("escalation for {}: {complaint}", profile.name)));
