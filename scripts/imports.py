@@ -17,6 +17,7 @@ from pathlib import Path
 
 RustPath = tuple[str, ...]
 
+# A line comment, a raw string, a character or a string.
 COMMENT_OR_LITERAL = re.compile(r'//[^\n]*|r(#+)".*?"\1|\'(?:\\.|[^\\\'])\'|"(?:\\.|[^\\"])*"', re.DOTALL)
 INLINE_TESTS = re.compile(r"^#\[cfg\(test\)\]\nmod \w+ \{.*", re.DOTALL | re.MULTILINE)
 CHILD = re.compile(r"^(?:pub(?:\(\w+\))? )?mod (\w+);", re.MULTILINE)
@@ -36,6 +37,7 @@ class Module:
 
 def imported(tree: str) -> Iterator[tuple[str, RustPath]]:
     """Flattens `a::{b, c::d as e}` into each name and its path."""
+    # The path before each brace that is open.
     prefixes: list[RustPath] = [()]
     for text, end in re.findall(r"([^{},]*)([{},]|$)", tree):
         path, _, alias = text.strip().partition(" as ")
@@ -51,7 +53,8 @@ def imported(tree: str) -> Iterator[tuple[str, RustPath]]:
 def load(file: Path, name: RustPath, crate: dict[RustPath, Module]) -> None:
     """Adds a file to the crate, with all the modules that it declares."""
     code = COMMENT_OR_LITERAL.sub("", INLINE_TESTS.sub("", file.read_text()))
-    module = crate[name] = Module(file)
+    module = Module(file)
+    crate[name] = module
     for is_public, tree in USE.findall(code):
         for local, path in imported(tree):
             module.names[local] = path
@@ -80,15 +83,18 @@ def definer(crate: dict[RustPath, Module], start: RustPath, path: RustPath) -> R
             here = here[:-1]
         elif (*here, word) in crate:
             here = (*here, word)
-        elif crate[here].names.get(word, (word,))[0] != word:
-            return definer(crate, here, crate[here].names[word] + path[position + 1 :])
+        elif (origin := crate[here].names.get(word)) and origin[0] != word:
+            # The name is imported, so the search follows the import. One such as `use rand;` would lead to itself.
+            return definer(crate, here, origin + path[position + 1 :])
         else:
+            # A first word that is neither a module nor an import is another crate, or an item of the same file.
             return here if position > 0 else None
     return None
 
 
 def circles(crate: dict[RustPath, Module]) -> Iterator[str]:
     """Describes circles until none is left."""
+    # For each module, the modules that it needs, each with one example of why.
     needed: dict[RustPath, dict[RustPath, str]] = defaultdict(dict)
     for user, module in crate.items():
         for path in module.needs:
@@ -108,8 +114,10 @@ def circles(crate: dict[RustPath, Module]) -> Iterator[str]:
                 TopologicalSorter(graph).prepare()
                 break
             except CycleError as error:
+                # graphlib lists a circle against the direction of its edges.
                 circle = error.args[1][::-1]
                 yield "\n".join(needed[user][used] for user, used in zip(circle, circle[1:], strict=False))
+                # Without one of its edges, the next round finds another circle.
                 graph[circle[0]].discard(circle[1])
 
 

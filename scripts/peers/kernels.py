@@ -65,6 +65,7 @@ def time_vulkan(workload: Workload, library: Path, command: list[str]) -> tuple[
 
 def time_torch(operation: Callable[[], object], repeats: int) -> float:
     """The median microseconds of an operation that is run back to back."""
+    # The first runs compile kernels and fill caches.
     for _ in range(3):
         operation()
     if not torch.cuda.is_available():
@@ -86,14 +87,16 @@ def time_torch(operation: Callable[[], object], repeats: int) -> float:
 
 
 def rate(workload: Workload, micros: float) -> str:
+    """The arithmetic in a second, or else the bytes: those that the first launch reads and the last one writes."""
     if workload.flops:
         return f"{workload.flops / micros / 1e6:.1f} TFLOP/s"
-    first, last = workload.launches[0], workload.launches[-1]
-    moved = sum(it.nbytes for it in first.inputs.values() if isinstance(it, Tensor)) + last.expected.nbytes
-    return f"{moved / micros / 1e3:,.0f} GB/s"
+    read = sum(it.nbytes for it in workload.launches[0].inputs.values() if isinstance(it, Tensor))
+    written = workload.launches[-1].expected.nbytes
+    return f"{(read + written) / micros / 1e3:,.0f} GB/s"
 
 
 def pack(library: Path, folder: Path) -> None:
+    """Copies the kernels of all workloads to a folder. The small sizes use the same kernels, and are quick to make."""
     entries = sorted({launch.entry for make in WORKLOADS.values() for launch in make(True).launches})
     folder.mkdir(parents=True, exist_ok=True)
     for entry, module in zip(entries, metallib.bitcode(library, entries), strict=True):
@@ -134,13 +137,15 @@ def main() -> int:
             failed = True
             continue
         result = time_vulkan(workload, library, command)
-        cells = ["failed", f"{theirs:.1f}", "", rate(workload, theirs), "", ""]
-        if result:
+        if result is None:
+            failed = True
+            cells = ["failed", f"{theirs:.1f}", "", rate(workload, theirs), "", ""]
+        else:
             ours, tier = result
-            cells[0], cells[2], cells[4], cells[5] = f"{ours:.1f}", rate(workload, ours), f"{theirs / ours:.0%}", tier
-        failed |= result is None
+            share = f"{theirs / ours:.0%}"
+            cells = [f"{ours:.1f}", f"{theirs:.1f}", rate(workload, ours), rate(workload, theirs), share, tier]
         print("|", " | ".join([name, workload.size, *cells]), "|", flush=True)
-    return int(failed)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -48,6 +48,7 @@ def measure(command: list[str], folder: Path, cap: int) -> Timing:
     timer = threading.Timer(20 * cap, stop)
     timer.start()
     try:
+        # Unlike `process.wait`, this gives the CPU time.
         _, status, usage = os.wait4(process.pid, 0)
     except KeyboardInterrupt:
         stop()
@@ -69,7 +70,8 @@ def report(timings: dict[str, list[Timing]]) -> None:
     for tool, runs in timings.items():
         counts = " | ".join(str(sum(it.status == status for it in runs)) for status in ("ok", "failed", "timeout"))
         print(f"| {tool} | {counts} | {totals[tool]:.2f} | {1000 * medians[tool]:.1f} |")
-    in_all, at_median = (times["metal2vulkan"] / max(times["airlift"], 1e-9) for times in (totals, medians))
+    in_all = totals["metal2vulkan"] / max(totals["airlift"], 1e-9)
+    at_median = medians["metal2vulkan"] / max(medians["airlift"], 1e-9)
     print(f"\nmetal2vulkan takes {in_all:.1f} times the CPU time in all, and {at_median:.1f} times at the median.")
 
 
@@ -103,7 +105,8 @@ def main() -> None:
         if sys.stderr.isatty():
             print(f"{done} of {len(names)}", end="\r", file=sys.stderr)
         with tempfile.TemporaryDirectory() as name:
-            source, output = Path(name, "kernel.air"), Path(name, "kernel.spv")
+            source = Path(name, "kernel.air")
+            output = Path(name, "kernel.spv")
             source.write_bytes(module)
             for tool, program in tools.items():
                 timings[tool].append(measure([program, str(source), str(output)], Path(name), arguments.cap))
