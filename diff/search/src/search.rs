@@ -200,8 +200,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Moves each launch up to the first that has its function constants. Those have the same module, and a device keeps the
-/// pipelines only of its latest.
+/// Moves each launch up to the first that has its function constants. Those have the same module, and a device keeps
+/// the pipelines only of its latest.
 fn group_by_constants(found: &mut [Found]) {
     let order: Vec<_> = found.iter().map(|it| it.launch.constants.clone()).collect();
     found.sort_by_key(|it| order.iter().position(|constants| *constants == it.launch.constants));

@@ -126,8 +126,9 @@ impl Special<'_, '_> {
         }
     }
 
-    /// Adds the parent with a ragged grid and barely aligned buffers. A translation has code of its own for those, which
-    /// the AIR's blocks do not show. They need other pipelines, so a kernel that is costly to compile goes without.
+    /// Adds the parent with a ragged grid and barely aligned buffers. A translation has code of its own for those,
+    /// which the AIR's blocks do not show. They need other pipelines, so a kernel that is costly to compile goes
+    /// without.
     fn add_layout(&mut self, parent: &Candidate) {
         if !self.has_room() || self.kernel.is_costly() || !graphics::is_dispatched(self.kernel.entry.stage) {
             return;

@@ -4,8 +4,9 @@
 //! | dummy | address table | buffer 0 | guard | buffer 1 | guard | ... | scratch |
 //! ```
 //!
-//! Guards hold a pattern that shows a write past the end of a buffer. The dummy is bound where the launch has no buffer.
-//! Every device goes through the staging buffer, so the path that a discrete GPU needs is the one that lavapipe tests.
+//! Guards hold a pattern that shows a write past the end of a buffer. The dummy is bound where the launch has no
+//! buffer. Every device goes through the staging buffer, so the path that a discrete GPU needs is the one that lavapipe
+//! tests.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -73,8 +74,8 @@ impl<'a> Arena<'a> {
         let info = vk::BufferDeviceAddressInfo::default().buffer(on_device.buffer);
         // SAFETY: the feature is enabled, and the buffer is bound and has the usage.
         let address = addressed.then(|| unsafe { context.raw.get_buffer_device_address(&info) });
-        // A kernel can see the low bits of an address, and a case promises that a buffer starts at an aligned one. So the
-        // buffers move up by as much as the arena falls short of that.
+        // A kernel can see the low bits of an address, and a case promises that a buffer starts at an aligned one. So
+        // the buffers move up by as much as the arena falls short of that.
         let skew = address.unwrap_or(0).wrapping_neg() % ALIGNMENT;
         for start in starts.values_mut() {
             *start += skew;
@@ -163,7 +164,8 @@ impl<'a> Arena<'a> {
                 if let Some(distance) = guard.iter().position(|&byte| byte != PATTERN) {
                     return Err(Error::Overrun { buffer: index, distance: distance as u64 });
                 }
-                // Addresses differ from run to run, so one that the kernel left alone is replaced by the launch's bytes.
+                // Addresses differ from run to run, so one that the kernel left alone is replaced by the launch's
+                // bytes.
                 let mut bytes = bytes.to_vec();
                 for StoredAddress { place, bytes: address } in self.stored_addresses(index)? {
                     if bytes[place.clone()] == address {

@@ -155,8 +155,8 @@ fn checked(subject: &Subject, agreements: usize) -> Checked {
     Checked { instructions: subject.generated.size(), agreements, planned: None }
 }
 
-/// What the interpreter makes of the launch. That is defined by construction, so a stop is a fault of the generator or of
-/// the interpreter.
+/// What the interpreter makes of the launch. That is defined by construction, so a stop is a fault of the generator or
+/// of the interpreter.
 fn reference(subject: &Subject) -> Result<Outcome, Finding> {
     interpret(subject, &subject.generated.module, &subject.entry)
 }

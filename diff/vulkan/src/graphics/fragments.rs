@@ -233,7 +233,8 @@ impl Drawing<'_> {
         Ok(image)
     }
 
-    /// The bytes of the layer that was drawn to, in each attachment. A target that the module does not write is as it was.
+    /// The bytes of the layer that was drawn to, in each attachment. A target that the module does not write is as it
+    /// was.
     fn read_back(&self, attachments: &Attachments) -> Result<Surfaces, Error> {
         let Self { objects, draw, layer, .. } = *self;
         let download = |image, aspect, length| {

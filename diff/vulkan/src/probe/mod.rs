@@ -75,7 +75,8 @@ fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> R
 /// Whether `Fma` rounds once. Subtracting the rounded product from `a * b` then leaves its error, and otherwise zero.
 fn fma_is_fused(device: &dyn Runner) -> Result<bool, Error> {
     let operands = |thread: u32| {
-        // The factors end in set bits at 2^-13 and 2^-12. So the product has one at 2^-25, which no float above 1 holds.
+        // The factors end in set bits at 2^-13 and 2^-12. So the product has one at 2^-25, which no float above 1
+        // holds.
         let a = 1.0 + (2 * thread + 1) as f32 / 8192.0;
         let b = 1.0 + 3.0 / 4096.0_f32;
         [a, b, -(a * b)]

@@ -23,8 +23,8 @@ pub struct Workers {
 }
 
 impl Workers {
-    /// Starts the first worker. `command` makes a process that calls [`serve`](crate::serve), and `deadline` is the time
-    /// that each job may take.
+    /// Starts the first worker. `command` makes a process that calls [`serve`](crate::serve), and `deadline` is the
+    /// time that each job may take.
     pub fn start(
         command: impl Fn() -> Command + Send + Sync + 'static,
         config: &Config,
@@ -52,8 +52,8 @@ impl Workers {
         Self { memory_limit: bytes, ..self }
     }
 
-    /// Whether a worker may take a job. One that is over the memory limit may if it need compile nothing: a single large
-    /// pipeline can fill a worker, and a new worker would only compile it again.
+    /// Whether a worker may take a job. One that is over the memory limit may if it need compile nothing: a single
+    /// large pipeline can fill a worker, and a new worker would only compile it again.
     fn suits(&self, worker: &Worker, job: &Job<'_>) -> bool {
         worker.has_pipelines_for(job) || worker.resident_bytes().is_none_or(|bytes| bytes < self.memory_limit)
     }

@@ -1,4 +1,5 @@
-//! One call on a texture, in the signature of the module's AIR version: the choice of it, and reads, writes and queries.
+//! One call on a texture, in the signature of the module's AIR version: the choice of it, and reads, writes and
+//! queries.
 
 use airlift_abi::{Component, TextureKind};
 use airlift_air::entry::Access;
