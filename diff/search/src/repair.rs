@@ -130,7 +130,7 @@ impl Mutator<'_> {
             if self.rng.percent(80) {
                 // The code may scale the term down before it adds it.
                 let unit = i64::from(alignment).max(1) * self.rng.pick([1, 1, 8]);
-                self.set(candidate, id, (candidate.values[id] + unit - 1) / unit * unit);
+                self.set(candidate, id, candidate.values[id].saturating_add(unit - 1) / unit * unit);
             }
         }
     }
@@ -143,7 +143,7 @@ impl Mutator<'_> {
                 let strides = kernel.integers(address.linear & kernel.inputs_where(|uses| !uses.subtracted));
                 for id in strides.iter() {
                     if self.rng.percent(60) {
-                        let grown = candidate.values[id].max(1) * self.rng.random_range(2..=4);
+                        let grown = candidate.values[id].max(1).saturating_mul(self.rng.random_range(2..=4));
                         let value = if self.rng.percent(50) { grown } else { self.value(id, candidate.geometry) };
                         self.set(candidate, id, value);
                     }
@@ -153,7 +153,7 @@ impl Mutator<'_> {
             // A remainder by a larger divisor wraps round later.
             7 => {
                 for id in kernel.integers(address.all & kernel.inputs_where(|uses| uses.divisor)).iter() {
-                    self.set(candidate, id, candidate.values[id].max(1) * 2);
+                    self.set(candidate, id, candidate.values[id].max(1).saturating_mul(2));
                 }
             }
             // A lower limit lets fewer threads through to the store.

@@ -149,6 +149,25 @@ fn branches_on_function_constants_and_parameters_are_taken() {
 }
 
 #[test]
+fn a_repair_does_not_overflow_the_greatest_case_of_a_switch() {
+    // The parameter starts as the case, under which the stores race, and repairs then make it larger.
+    let body = "
+      %n = load i64, ptr addrspace(2) %p, align 8
+      switch i64 %n, label %apart [ i64 9223372036854775807, label %together ]
+    together:
+      %zero = sub i64 %n, 9223372036854775807
+      %first = getelementptr float, ptr addrspace(1) %out, i64 %zero
+      store float %x, ptr addrspace(1) %first, align 4
+      ret void
+    apart:
+      store float %x, ptr addrspace(1) %to, align 4
+      ret void";
+    for seed in 0..5 {
+        assert!(find(&flat(body), &seeded(seed)).is_ok(), "seed {seed}");
+    }
+}
+
+#[test]
 fn an_address_in_a_buffer_leads_to_another_buffer() {
     assert_covered(&flat(
         "%base = load ptr addrspace(1), ptr addrspace(2) %p, align 8
