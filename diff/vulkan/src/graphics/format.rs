@@ -4,6 +4,8 @@ use airdiff_case::{Channels, Encoding, PixelFormat};
 use airlift_abi::{AddressMode, Border, Compare, Filter, SamplerBinding, SamplerState};
 use ash::vk::{self, Format};
 
+use crate::Error;
+
 pub(super) fn format(format: PixelFormat) -> Format {
     use Encoding::{Float, Sint, Snorm, Srgb, Uint, Unorm};
     // The arms name every valid format, so the last ones for each encoding take the width that is left.
@@ -33,7 +35,20 @@ pub(super) fn format(format: PixelFormat) -> Format {
     }
 }
 
-pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::SamplerCreateInfo<'static> {
+/// The one border colour that a Vulkan sampler has for all axes. `clamp_to_zero` needs it to be transparent.
+fn border(state: &SamplerState) -> Result<Border, Error> {
+    if !state.address.contains(&AddressMode::ClampToBorder) {
+        return Ok(Border::TransparentBlack);
+    }
+    if state.address.contains(&AddressMode::ClampToZero) && state.border != Border::TransparentBlack {
+        return Err(Error::Lacks(
+            "a sampler with clamp_to_zero on one axis and a coloured border on another".to_owned(),
+        ));
+    }
+    Ok(state.border)
+}
+
+pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> Result<vk::SamplerCreateInfo<'static>, Error> {
     use vk::{BorderColor as Colour, CompareOp as Op, SamplerAddressMode as Mode};
     // Vulkan forbids linear filters on integer images.
     let linear = |filter| filter == Filter::Linear && !binding.integer;
@@ -44,10 +59,7 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
         AddressMode::MirroredRepeat => Mode::MIRRORED_REPEAT,
         AddressMode::ClampToZero | AddressMode::ClampToBorder => Mode::CLAMP_TO_BORDER,
     });
-    // `clamp_to_zero` is Vulkan's transparent border, so the state's colour counts only if an axis clamps to that.
-    let border =
-        if state.address.contains(&AddressMode::ClampToBorder) { state.border } else { Border::TransparentBlack };
-    let (float_border, integer_border) = match border {
+    let (float_border, integer_border) = match border(state)? {
         Border::OpaqueBlack => (Colour::FLOAT_OPAQUE_BLACK, Colour::INT_OPAQUE_BLACK),
         Border::OpaqueWhite => (Colour::FLOAT_OPAQUE_WHITE, Colour::INT_OPAQUE_WHITE),
         Border::TransparentBlack => (Colour::FLOAT_TRANSPARENT_BLACK, Colour::INT_TRANSPARENT_BLACK),
@@ -57,7 +69,7 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
     // Vulkan has no mode without mipmaps. A greatest level of 0.25 keeps to level 0, and still tells minification
     // from magnification.
     let [least, greatest] = state.lod_clamp().map(|lod| if state.mip.is_some() { lod } else { lod.min(0.25) });
-    vk::SamplerCreateInfo::default()
+    let info = vk::SamplerCreateInfo::default()
         .min_filter(filter(state.min))
         .mag_filter(filter(state.mag))
         .mipmap_mode(mipmap_mode)
@@ -77,5 +89,27 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> vk::Sam
             Compare::NotEqual => Op::NOT_EQUAL,
             Compare::GreaterEqual => Op::GREATER_OR_EQUAL,
             Compare::Always => Op::ALWAYS,
-        })
+        });
+    Ok(info)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sampler_that_needs_two_border_colours_is_refused() {
+        use AddressMode::{ClampToBorder, ClampToZero, Repeat};
+        let border_of = |address, colour| {
+            let mut state = SamplerState::default();
+            state.address = address;
+            state.border = colour;
+            border(&state)
+        };
+        let mixed = [ClampToZero, ClampToBorder, Repeat];
+        assert!(matches!(border_of(mixed, Border::OpaqueWhite), Err(Error::Lacks(_))));
+        assert_eq!(border_of(mixed, Border::TransparentBlack), Ok(Border::TransparentBlack));
+        assert_eq!(border_of([ClampToZero; 3], Border::OpaqueWhite), Ok(Border::TransparentBlack));
+        assert_eq!(border_of([ClampToBorder; 3], Border::OpaqueWhite), Ok(Border::OpaqueWhite));
+    }
 }

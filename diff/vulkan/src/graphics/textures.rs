@@ -101,9 +101,10 @@ impl<'a> Textures<'a> {
                 SamplerSource::Index(index) => samplers.get(&index).copied().unwrap_or_default(),
                 SamplerSource::Constant(state) => state,
             };
+            let info = format::sampler(&state, binding)?;
             // SAFETY: the state asks for no feature of the device.
             let sampler = unsafe {
-                let made = objects.context.raw.create_sampler(&format::sampler(&state, binding), None);
+                let made = objects.context.raw.create_sampler(&info, None);
                 objects.own("vkCreateSampler", made, ash::Device::destroy_sampler)?
             };
             let info = vk::DescriptorImageInfo::default().sampler(sampler);
