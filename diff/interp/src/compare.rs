@@ -81,14 +81,14 @@ struct Findings {
 }
 
 impl Findings {
-    /// Judges each item that holds a byte for which `differs` holds. `judge` says whether it is admitted.
+    /// Judges each item that holds a byte for which `differs` holds. `admits` says whether its bits may be so.
     fn examine(
         &mut self,
         buffer: u32,
         contents: &Contents,
         actual: &[u8],
         differs: impl Fn(usize) -> bool,
-        judge: impl Fn(&Item, u64) -> bool,
+        admits: impl Fn(&Item, u64) -> bool,
     ) {
         let mut next = 0;
         while let Some(offset) = (next..actual.len()).find(|&offset| differs(offset)) {
@@ -99,7 +99,7 @@ impl Findings {
             if item.is_undefined() {
                 continue;
             }
-            if judge(&item, bits) {
+            if admits(&item, bits) {
                 // No bits are expected of an address.
                 self.deviates |= item.piece != Piece::Unknown(Cause::Address);
                 self.ulp = self.ulp.max(item.ulp(bits));
@@ -131,8 +131,8 @@ impl Findings {
     }
 
     fn conclude(self, outcome: &Outcome) -> Comparison {
-        let weakness = self.missing.map(Inconclusive::MissingBuffer).or(outcome.evidence().verdict().err());
-        let agreement = match (self.first, weakness) {
+        let why_inconclusive = self.missing.map(Inconclusive::MissingBuffer).or(outcome.evidence().verdict().err());
+        let agreement = match (self.first, why_inconclusive) {
             (Some(difference), _) => Agreement::Mismatch(difference),
             (None, Some(reason)) => Agreement::Inconclusive(reason),
             (None, None) if self.deviates => Agreement::Close,
@@ -181,8 +181,8 @@ impl Outcome {
             }
             let differs =
                 |offset: usize| ours.bytes()[offset] != theirs.bytes()[offset] || theirs.item(offset).is_undefined();
-            let overlaps = |item: &Item, their_bits| overlaps(item, ours, theirs, their_bits);
-            findings.examine(index, ours, theirs.bytes(), differs, overlaps);
+            let admits = |item: &Item, their_bits| overlaps(item, ours, theirs, their_bits);
+            findings.examine(index, ours, theirs.bytes(), differs, admits);
         }
         findings.conclude(self)
     }

@@ -33,6 +33,14 @@ pub(crate) fn combine(a: Interval, b: Interval, op: impl Fn(f64, f64) -> f64) ->
     result
 }
 
+/// Clamps each value to the range from 0 to 1.
+pub(crate) fn saturated(interval: Interval) -> Interval {
+    let mut result = Interval::point(interval.value.clamp(0.0, 1.0));
+    result.admit(interval.lo.clamp(0.0, 1.0));
+    result.admit(interval.hi.clamp(0.0, 1.0));
+    result
+}
+
 /// A real interval as a float that is rounded either way.
 pub(crate) fn float_cell(interval: Interval, format: Format) -> Cell {
     if interval.is_nan() {

@@ -8,7 +8,7 @@ use airdiff_case::{Encoding, Texture};
 use airlift_abi::{AddressMode, Border, Compare, Filter, SamplerState};
 
 use super::cube;
-use super::estimate::{combine, is_finite, magnitude, widened};
+use super::estimate::{combine, is_finite, magnitude, saturated, widened};
 use super::texel::{ALPHA, Channel, Texel, blank};
 use crate::stop::Cause;
 use crate::value::interval::{EQUAL, GREATER, Interval, LESS, relation};
@@ -288,8 +288,11 @@ impl Lookup<'_> {
 
     /// A border has only the channels of the format.
     fn border(&self, border: Border) -> Texel {
-        let colour = f64::from(border == Border::OpaqueWhite);
-        let alpha = f64::from(border != Border::TransparentBlack);
+        let (colour, alpha) = match border {
+            Border::TransparentBlack => (0.0, 0.0),
+            Border::OpaqueBlack => (0.0, 1.0),
+            Border::OpaqueWhite => (1.0, 1.0),
+        };
         let mut texel = blank();
         for &channel in self.texture.format.order() {
             texel[channel] = Interval::point(if channel == ALPHA { alpha } else { colour });
@@ -301,8 +304,7 @@ impl Lookup<'_> {
     fn compared(&self, mut reference: Interval, depth: Interval) -> Interval {
         // A device may convert the reference to the format of the depth.
         if self.texture.format.encoding == Encoding::Unorm {
-            let clamped = combine(reference, reference, |x, _| x.clamp(0.0, 1.0));
-            reference = widened(clamped, Channel::of(self.texture.format, 0).step(1.0));
+            reference = widened(saturated(reference), Channel::of(self.texture.format, 0).step(1.0));
         }
         let accepted = match self.sampler.compare {
             Compare::Never => 0,

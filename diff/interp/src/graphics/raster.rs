@@ -34,7 +34,7 @@ pub(crate) struct Fragment {
 impl Fragment {
     /// The samples that it writes. With none it is a helper.
     pub fn samples(self) -> u32 {
-        self.sample.map_or(self.coverage, |sample| self.coverage & 1 << sample)
+        self.sample.map_or(self.coverage, |sample| self.coverage & (1 << sample))
     }
 
     /// A place within its pixel, on the screen.
@@ -59,6 +59,7 @@ impl<'a> Primitive<'a> {
         Self { draw, corners: draw.corners.iter().map(|corner| corner.map(f64::from)).collect() }
     }
 
+    /// A triangle does unless it runs anticlockwise, as in Metal's default winding. A point always does.
     pub fn faces_front(&self) -> bool {
         let [a, b, c] = &self.corners[..] else { return true };
         let is_anticlockwise = area(a, b, c) < 0.0;

@@ -4,8 +4,9 @@ use airdiff_case::{Encoding, PixelFormat};
 
 use super::estimate::{around, float_cell};
 use crate::stop::Cause;
+use crate::value::exact::limits;
 use crate::value::interval::Interval;
-use crate::value::{Cell, Format, Scalar, int, ones, sign_extend};
+use crate::value::{Cell, Format, Scalar, int, ones, sign_extend, smear, srgb};
 
 /// Red, green, blue and alpha. An integer channel is its value.
 pub(crate) type Texel = [Interval; 4];
@@ -31,14 +32,6 @@ pub(crate) fn blank() -> Texel {
     [0.0, 0.0, 0.0, 1.0].map(Interval::point)
 }
 
-fn to_linear(x: f64) -> f64 {
-    if x <= 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) }
-}
-
-fn to_srgb(x: f64) -> f64 {
-    if x <= 0.003_130_8 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 }
-}
-
 impl Channel {
     /// The channel for red, green, blue or alpha.
     pub fn of(format: PixelFormat, colour: usize) -> Self {
@@ -57,7 +50,8 @@ impl Channel {
 
     /// The greatest code of an integer channel.
     fn greatest(self) -> f64 {
-        ones(self.bits - u32::from(self.is_signed())) as f64
+        let (_, greatest) = limits(self.is_signed(), self.bits);
+        greatest as f64
     }
 
     /// What one step of filtering may be off by, among values of this magnitude.
@@ -65,7 +59,7 @@ impl Channel {
         match self.encoding {
             Encoding::Float if self.bits == 32 => magnitude * CONVERSION_ERROR,
             Encoding::Float => magnitude * HALF_ERROR,
-            _ => 1.0 / self.greatest(),
+            Encoding::Unorm | Encoding::Snorm | Encoding::Srgb | Encoding::Uint | Encoding::Sint => 1.0 / self.greatest(),
         }
     }
 
@@ -92,11 +86,12 @@ impl Channel {
             _ if ratio == 0.0 || ratio == 1.0 => Interval::point(ratio),
             Encoding::Srgb => {
                 let half_a_code = 0.5 / 255.0;
-                let lo = to_linear(ratio - half_a_code);
-                let hi = to_linear(ratio + half_a_code);
-                Interval { value: to_linear(ratio), lo, hi, nan: false }
+                let lo = srgb::to_linear(ratio - half_a_code);
+                let hi = srgb::to_linear(ratio + half_a_code);
+                Interval { value: srgb::to_linear(ratio), lo, hi, nan: false }
             }
-            _ => around(ratio, ratio.abs() * CONVERSION_ERROR),
+            // A float has no code, and `decode` takes it another way.
+            Encoding::Unorm | Encoding::Snorm | Encoding::Float => around(ratio, ratio.abs() * CONVERSION_ERROR),
         }
     }
 
@@ -112,7 +107,7 @@ impl Channel {
         let least = if self.is_signed() { -1.0 } else { 0.0 };
         let code = |x: f64| {
             let clamped = x.clamp(least, 1.0);
-            let encoded = if self.encoding == Encoding::Srgb { to_srgb(clamped) } else { clamped };
+            let encoded = if self.encoding == Encoding::Srgb { srgb::from_linear(clamped) } else { clamped };
             encoded * self.greatest()
         };
         // A device may round either way.
@@ -135,19 +130,18 @@ impl Channel {
 /// An interval of integers, as the bits that its members share.
 fn integer_cell(interval: Interval, width: u32) -> Cell {
     let [value, lo, hi] = [interval.value, interval.lo, interval.hi].map(|x| x as i64 as u64);
-    let varying = ones(64 - (lo ^ hi).leading_zeros());
-    Cell::partly_known(value & ones(width), varying & ones(width), Cause::Rounding)
+    Cell::partly_known(value & ones(width), smear(lo ^ hi) & ones(width), Cause::Rounding)
 }
 
 /// A channel's value as a shader's scalar.
 pub(crate) fn result(channel: Result<Interval, Cause>, scalar: Scalar, signed: bool) -> Cell {
     let width = scalar.bits();
-    let greatest = ones(width - u32::from(signed)) as f64;
-    let least = if signed { -greatest - 1.0 } else { 0.0 };
+    let (least, greatest) = limits(signed, width);
+    let fits = |interval: Interval| least as f64 <= interval.lo && interval.hi <= greatest as f64;
     match (channel, scalar) {
         (Err(cause), _) => Cell::unknown(cause, width),
         (Ok(interval), Scalar::Float(format)) => float_cell(interval, format),
-        (Ok(interval), _) if least <= interval.lo && interval.hi <= greatest => integer_cell(interval, width),
+        (Ok(interval), _) if fits(interval) => integer_cell(interval, width),
         _ => Cell::unknown(Cause::Operand, width),
     }
 }

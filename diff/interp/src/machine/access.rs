@@ -66,8 +66,7 @@ impl Machine<'_> {
             self.stray = Some(Fault { kind: *kind, place: group.place(self.program) });
         }
         match address::resolve(pointer) {
-            // Object 0 is null.
-            Some((0, _)) => Cause::NullLoad,
+            Some((address::NULL_OBJECT, _)) => Cause::NullLoad,
             Some(_) => Cause::StrayLoad,
             None => Cell::worst(&[pointer]),
         }

@@ -14,7 +14,7 @@ use crate::value::any_order::Terms;
 use crate::value::math::{FloatOp, Function};
 use crate::value::{Cell, Scalar, int, ones, select};
 
-/// Those of one lane.
+/// The operands of an atomic operation in one lane.
 #[derive(Clone, Copy)]
 struct Operands {
     pointer: Cell,
@@ -38,12 +38,13 @@ impl Machine<'_> {
             let lane = self.schedule.as_mut().map_or(lowest, |schedule| schedule.next_lane(left));
             left &= !(1 << lane);
             self.act_as(group, lane);
-            // An operand that the operation lacks is never looked at, so the last stands in for it.
-            let arg = |index: usize| group.registers.get(args[index.min(args.len() - 1)], lane);
-            let operands = Operands { pointer: arg(0), expected: arg(1), value: arg(2) };
+            // An operand that the operation lacks is never looked at.
+            let cell = |reg: Option<&Reg>| reg.map(|&reg| group.registers.get(reg, lane)).unwrap_or_default();
+            let operands =
+                Operands { pointer: cell(args.first()), expected: cell(args.get(1)), value: cell(args.last()) };
             let old = self.update(atomic, operands, result.is_some())?;
             if let Some(result) = result {
-                let is_known = !self.contended.contains(&atomic.site);
+                let is_known = !self.contended.contains(&atomic.id);
                 group.registers.set(result, lane, if is_known { old } else { unordered(old, atomic.scalar) });
             }
         }
@@ -52,7 +53,7 @@ impl Machine<'_> {
 
     /// Makes one lane's operation, and gives the old value.
     fn update(&mut self, atomic: Atomic, operands: Operands, is_used: bool) -> Result<Cell, Halt> {
-        let Atomic { op, scalar, site, ordering, .. } = atomic;
+        let Atomic { op, scalar, id, ordering, .. } = atomic;
         let size = scalar.size();
         let writes = op != AtomicOp::Load;
         let location = self.memory.locate_store(operands.pointer, size as u64, size.next_power_of_two() as u32)?;
@@ -77,7 +78,7 @@ impl Machine<'_> {
                 new = sum_in_any_order().unwrap_or(new);
             } else {
                 let sum = sum_in_any_order();
-                word.add(clock, shadow.need, effect, is_used.then_some(site));
+                word.add(clock, shadow.need, effect, is_used.then_some(id));
                 if let Some((effect, observers)) = word.unordered() {
                     self.contended.extend(observers);
                     new = if effect == Effect::Mixed { unordered(new, scalar) } else { sum.unwrap_or(new) };
@@ -101,12 +102,14 @@ impl Machine<'_> {
 /// The float additions to a word since it was last written in another way, once this operation is among them.
 fn sum_after(atomic: Atomic, before: Option<Terms>, old: Cell, value: Cell) -> Option<Terms> {
     use AtomicOp::*;
-    let Scalar::Float(format) = atomic.scalar else { return if atomic.op == Load { before } else { None } };
+    if atomic.op == Load {
+        return before;
+    }
+    let Scalar::Float(format) = atomic.scalar else { return None };
     let term = match atomic.op {
         Add => Terms::leaf(value, format),
         Sub => Terms::leaf(value, format).negate(),
-        Load => return before,
-        Store | Exchange | CompareExchange | Min | Max | And | Or | Xor => return None,
+        Load | Store | Exchange | CompareExchange | Min | Max | And | Or | Xor => return None,
     };
     Some(before.unwrap_or_else(|| Terms::leaf(old, format)).plus(&term))
 }

@@ -13,7 +13,7 @@ use crate::value::math::{FloatOp, Function, ordinary};
 use crate::value::{Cell, Format, Pure, address, convert, exact, int_function, interval, ones, sign_extend};
 
 pub(super) fn compute(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Mask) {
-    let left = quickly(registers, op, args, to, mask);
+    let left = quick_path(registers, op, args, to, mask);
     if left == 0 {
         return;
     }
@@ -34,20 +34,20 @@ pub(super) fn compute(registers: &mut Registers, op: &Pure, args: &[Reg], to: Re
 
 /// Computes the lanes that have a quick path, and gives the others.
 #[inline(always)]
-fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Mask) -> Mask {
+fn quick_path(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Mask) -> Mask {
     match (op, args) {
         (&Pure::Int(op, flags, width), &[a, b]) => integers(registers, op, flags, width, [a, b], to, mask),
-        (&Pure::Offset { stride, width }, &[a, b]) => registers.exactly(to, [a, b], mask, |[pointer, index]| {
+        (&Pure::Offset { stride, width }, &[a, b]) => registers.map_exact(to, [a, b], mask, |[pointer, index]| {
             address::advance(pointer, (sign_extend(index, width) as u64).wrapping_mul(stride))
         }),
         (&Pure::Compare(predicate, width), &[a, b]) => {
-            registers.exactly(to, [a, b], mask, |[a, b]| Some(u64::from(exact::compare(predicate, width, a, b))))
+            registers.map_exact(to, [a, b], mask, |[a, b]| Some(u64::from(exact::compare(predicate, width, a, b))))
         }
         (&Pure::Resize { from, to: width, .. }, &[a]) if width < from => {
-            registers.exactly(to, [a], mask, |[a]| Some(a & ones(width)))
+            registers.map_exact(to, [a], mask, |[a]| Some(a & ones(width)))
         }
         (&Pure::Resize { from, to: width, signed: true }, &[a]) => {
-            registers.exactly(to, [a], mask, |[a]| Some(sign_extend(a, from) as u64 & ones(width)))
+            registers.map_exact(to, [a], mask, |[a]| Some(sign_extend(a, from) as u64 & ones(width)))
         }
         (Pure::Select(_), &[condition, if_true, if_false]) => {
             let truths = registers.truths(condition);
@@ -57,24 +57,23 @@ fn quickly(registers: &mut Registers, op: &Pure, args: &[Reg], to: Reg, mask: Ma
             mask & !known
         }
         (&Pure::IntFunction { op, signed, width }, &[a, b]) => {
-            registers.exactly(to, [a, b], mask, |[a, b]| int_function::exact(op, signed, width, [a, b, 0, 0]))
+            registers.map_exact(to, [a, b], mask, |[a, b]| int_function::exact(op, signed, width, [a, b, 0, 0]))
         }
-        (&Pure::CompareFloats(predicate, format), &[a, b]) => registers.exactly(to, [a, b], mask, |[a, b]| {
-            Some(u64::from(
-                interval::relation(format.portable_value(a)?, format.portable_value(b)?) & predicate as u8 != 0,
-            ))
+        (&Pure::CompareFloats(predicate, format), &[a, b]) => registers.map_exact(to, [a, b], mask, |[a, b]| {
+            let relation = interval::relation(format.portable_value(a)?, format.portable_value(b)?);
+            Some(u64::from(relation & interval::accepted_by(predicate) != 0))
         }),
         (&Pure::FloatToFloat { from, to: format }, &[a]) => {
-            let left = registers.exactly(to, [a], mask, |[a]| format.portable_bits(from.portable_value(a)?));
+            let left = registers.map_exact(to, [a], mask, |[a]| format.portable_bits(from.portable_value(a)?));
             each_lane(registers, to, [a], left, |[a]| ordinary::convert(a, from, format))
         }
         (&Pure::IntToFloat { width, signed, to: format }, &[a]) => {
-            registers.exactly(to, [a], mask, |[a]| Some(format.encode(convert::int_value(a, width, signed))))
+            registers.map_exact(to, [a], mask, |[a]| Some(format.encode(convert::int_value(a, width, signed))))
         }
         (&Pure::Float(op), _) => match op.format {
             // With the format a constant, the compiler makes a copy of the code for floats alone.
             Format::F32 => floats(registers, FloatOp { format: Format::F32, ..op }, args, to, mask),
-            _ => narrow_floats(registers, op, args, to, mask),
+            Format::F16 | Format::BF16 => narrow_floats(registers, op, args, to, mask),
         },
         _ => mask,
     }
@@ -93,7 +92,7 @@ fn integers(
     // Each use of this is a loop of its own, in which the compiler knows the operation and often the flags.
     macro_rules! lane_loop {
         ($op:expr, $flags:expr) => {
-            registers.exactly(to, args, mask, |[a, b]| exact::binary($op, $flags, width, a, b).ok())
+            registers.map_exact(to, args, mask, |[a, b]| exact::binary($op, $flags, width, a, b).ok())
         };
     }
     match (op, flags) {

@@ -155,15 +155,16 @@ fn conversions_and_comparisons_admit_every_choice_of_operands() {
         let [Sample { cell: a, value: x }, Sample { cell: b, value: y }] = samples.floats(from);
         assert!(admits(run(&Pure::FloatToFloat { from, to }, &[a]), to, to.round(x)), "{x:e} {from:?} to {to:?}");
         let result = run(&Pure::CompareFloats(predicate, from), &[a, b]);
-        // No operand is a NaN, so the first letter of a predicate, for ordered or unordered, does not matter.
-        let host = match &predicate.keyword()[1..] {
-            "eq" => x == y,
-            "ne" => x != y,
-            "gt" => x > y,
-            "ge" => x >= y,
-            "lt" => x < y,
-            "le" => x <= y,
-            _ => matches!(predicate, FloatPredicate::True | FloatPredicate::Ord),
+        // No operand is a NaN, so an ordered predicate is the same as its unordered one.
+        let host = match predicate {
+            FloatPredicate::Oeq | FloatPredicate::Ueq => x == y,
+            FloatPredicate::One | FloatPredicate::Une => x != y,
+            FloatPredicate::Ogt | FloatPredicate::Ugt => x > y,
+            FloatPredicate::Oge | FloatPredicate::Uge => x >= y,
+            FloatPredicate::Olt | FloatPredicate::Ult => x < y,
+            FloatPredicate::Ole | FloatPredicate::Ule => x <= y,
+            FloatPredicate::True | FloatPredicate::Ord => true,
+            FloatPredicate::False | FloatPredicate::Uno => false,
         };
         assert!(!result.is_exact() || result.bits == u64::from(host), "{x:e} {predicate:?} {y:e}");
     }
@@ -189,7 +190,8 @@ fn a_reassociable_sum_admits_every_order() {
 
 #[test]
 fn known_bits_hold_for_every_choice_of_the_unknown_ones() {
-    let integer_ops: Vec<_> = BinaryOp::ALL.iter().copied().filter(|op| !op.keyword().starts_with('f')).collect();
+    let float_ops = [BinaryOp::FAdd, BinaryOp::FSub, BinaryOp::FMul, BinaryOp::FDiv, BinaryOp::FRem];
+    let integer_ops: Vec<_> = BinaryOp::ALL.iter().copied().filter(|op| !float_ops.contains(op)).collect();
     let mut samples = Samples::new(4);
     for _ in 0..100_000 {
         let width = samples.pick(&[1, 8, 13, 16, 32, 64]);

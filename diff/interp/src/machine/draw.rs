@@ -14,15 +14,20 @@ use crate::value::{Cell, Scalar, ones};
 pub(super) const COMPONENT_BYTES: usize = 4;
 
 /// A component of a vertex in the bytes of an attribute or a varying.
-pub(super) fn word(bytes: Option<&Vec<u8>>, vertex: usize, component: usize) -> Option<u32> {
+pub(super) fn read_component(bytes: Option<&Vec<u8>>, vertex: usize, component: usize) -> Option<u32> {
     let rest = bytes?.get(vertex * VERTEX_BYTES + component * COMPONENT_BYTES..)?;
     Some(u32::from_le_bytes(*rest.first_chunk()?))
 }
 
-/// A 32-bit component as a scalar of a parameter. Without one, the scalar is undefined.
+/// The undefined value of an input that the launch does not give, or of an output that the function does not.
+pub(super) fn missing(scalar: Scalar) -> Cell {
+    Cell::unknown(Cause::NullLoad, scalar.bits())
+}
+
+/// A 32-bit component, if there is one, as a scalar of a parameter.
 pub(super) fn narrowed(word: Option<u32>, scalar: Scalar) -> Cell {
     match (word, scalar) {
-        (None, _) => Cell::unknown(Cause::NullLoad, scalar.bits()),
+        (None, _) => missing(scalar),
         (Some(word), Scalar::Float(format)) => float_cell(Interval::point(f32::from_bits(word).into()), format),
         (Some(word), Scalar::Int(1)) => Cell::exact((word != 0).into()),
         (Some(word), _) => Cell::exact(u64::from(word) & ones(scalar.bits())),
@@ -57,7 +62,7 @@ impl Machine<'_> {
             let Some(port) = &program.graphics.inputs[position] else { continue };
             for lane in lanes(mask) {
                 let cell =
-                    if self.exists(port) { input(self, lane, port, component) } else { narrowed(None, port.scalar) };
+                    if self.exists(port) { input(self, lane, port, component) } else { missing(port.scalar) };
                 group.registers.set(reg, lane, cell);
             }
         }

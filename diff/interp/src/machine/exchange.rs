@@ -3,7 +3,7 @@
 use airlift_air::intrinsic::{IntOp, MathOp, Reduction, SimdOp};
 use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate};
 
-use super::registers::{Mask, QUAD_LANES, Registers, first_lanes, lanes};
+use super::registers::{Mask, QUAD_LANES, Registers, first_lanes, has_lane, lanes};
 use crate::program::{Exchange, Reg};
 use crate::stop::Cause;
 use crate::value::any_order::Terms;
@@ -22,7 +22,7 @@ struct Group {
 pub(super) fn exchange(registers: &mut Registers, how: Exchange, simd_width: u32, args: &[Reg], to: Reg, mask: Mask) {
     let width = if how.quad { QUAD_LANES } else { simd_width };
     for first in (0..simd_width as usize).step_by(width as usize) {
-        let active = mask & first_lanes(width) << first;
+        let active = mask & (first_lanes(width) << first);
         if active != 0 {
             Group { first, width: width as usize, active }.exchange(registers, how, args, to);
         }
@@ -170,7 +170,7 @@ impl Group {
 
     /// Another lane's value. That of an inactive lane reads as zero.
     fn read(self, registers: &Registers, reg: Reg, lane: usize) -> Cell {
-        if self.active >> lane & 1 == 1 { registers.get(reg, lane) } else { Cell::exact(0) }
+        if has_lane(self.active, lane) { registers.get(reg, lane) } else { Cell::exact(0) }
     }
 }
 
@@ -225,7 +225,7 @@ impl Total {
 
     /// The total so far. Only the first lane of an exclusive sum or product sees that of no values.
     fn cell(&self) -> Cell {
-        let identity = u8::from(self.reduction == Reduction::Product);
+        let identity: u8 = if self.reduction == Reduction::Product { 1 } else { 0 };
         match (self.scalar, self.terms) {
             (Scalar::Float(format), Some(terms)) => terms.cell(format),
             (Scalar::Float(format), None) if self.reduction == Reduction::Sum => empty_sum(format),

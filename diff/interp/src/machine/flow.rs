@@ -33,12 +33,12 @@ impl Machine<'_> {
                     && let Action::Pure(Pure::Compare(..) | Pure::CompareFloats(..)) = step.action
                 {
                     let tied = &mut toggles[index][position].tied;
-                    *tied = *tied || group.registers.meet(step.args[0], step.args[1], mask);
+                    *tied = *tied || group.registers.any_equal(step.args[0], step.args[1], mask);
                 }
                 group.frames[depth].begun = position + 1;
                 match step.action {
                     Action::Pure(ref op) => {
-                        let left = self.tell_apart(&mut group.registers, op, step, mask);
+                        let left = self.compare_distinct_objects(&mut group.registers, op, step, mask);
                         compute(&mut group.registers, op, &step.args, step.results[0], left);
                     }
                     Action::Call(callee) => {
@@ -63,7 +63,7 @@ impl Machine<'_> {
             // From here on, a fault names the terminator.
             group.frames[depth].begun += 1;
             leave_block(group, depth, routine, block, mask)?;
-            if !group.frames[depth].go_on(routine) {
+            if !group.frames[depth].next_block(routine) {
                 // Every lane has returned, so the call has its results.
                 group.frames.pop();
                 if let Some(caller) = group.frames.last() {
@@ -80,7 +80,9 @@ impl Machine<'_> {
         let active = u64::from(mask.count_ones());
         let instructions = u64::from(block.instructions);
         self.usage.instructions += active * instructions;
-        group.loop_iterations += u64::from(block.is_header);
+        if block.is_header {
+            group.loop_iterations += 1;
+        }
         // An instruction on a long vector is many steps, and one that only moves elements is none.
         let work = instructions.max(block.steps.len() as u64);
         Ok(self.spend(active.max(LEAST_LANES) * work)?)

@@ -4,10 +4,10 @@ use airdiff_case::{Encoding, Fragments, PixelFormat, Surface};
 use airlift_abi::{Component, Interpolation, SystemValue};
 use airlift_air::entry::StageRole;
 
-use super::draw::{Outputs, narrowed, word};
-use super::registers::{LANES, first_lanes, lanes_where};
+use super::draw::{Outputs, missing, narrowed, read_component};
+use super::registers::{LANES, first_lanes, has_lane, lanes_where};
 use super::state::Machine;
-use crate::graphics::estimate::{combine, float_cell, is_finite, magnitude, widened};
+use crate::graphics::estimate::{combine, float_cell, is_finite, magnitude, saturated, widened};
 use crate::graphics::raster::{Fragment, Primitive, Z};
 use crate::graphics::texel::{self, Channel};
 use crate::program::Port;
@@ -64,7 +64,7 @@ impl Machine<'_> {
             };
             for (lane, outputs) in self.run_lanes(batch.len(), pointers, input)?.iter().enumerate() {
                 // By now the helpers include the fragments that were discarded.
-                let is_helper = self.helpers >> lane & 1 == 1;
+                let is_helper = has_lane(self.helpers, lane);
                 let kept = if is_helper { 0 } else { batch[lane].samples() & self.sample_mask(outputs)? };
                 self.write_attachments(&primitive, batch[lane], outputs, kept)?;
             }
@@ -75,7 +75,7 @@ impl Machine<'_> {
     fn fragment_input(&self, primitive: &Primitive<'_>, fragment: Fragment, port: &Port, component: usize) -> Cell {
         match &port.role {
             StageRole::Varying { link, interpolation } => {
-                let at_corner = |corner| word(primitive.draw.varyings.get(link), corner, component);
+                let at_corner = |corner| read_component(primitive.draw.varyings.get(link), corner, component);
                 varying(primitive, fragment, port.scalar, *interpolation, at_corner)
             }
             StageRole::System(value, _) => system_value(primitive, fragment, port.scalar, *value, component),
@@ -134,7 +134,7 @@ impl Machine<'_> {
         if depth.nan {
             return Err(Cause::Unbounded);
         }
-        Ok(combine(depth, depth, |depth, _| depth.clamp(0.0, 1.0)).either_zero())
+        Ok(saturated(depth).either_zero())
     }
 
     /// `kept` are the samples that the fragment still has after its function.
@@ -221,7 +221,7 @@ impl Machine<'_> {
                 let blended = blend(output.float(colour), factor.float(colour), old.map(|old| old[colour]));
                 channel.encode(blended.unwrap_or_else(|cause| Cell::unknown(cause, 32)), Scalar::Float(Format::F32))
             } else {
-                channel.encode(cells.get(colour).copied().unwrap_or(narrowed(None, port.scalar)), port.scalar)
+                channel.encode(cells.get(colour).copied().unwrap_or(missing(port.scalar)), port.scalar)
             };
             self.memory.regions[object].overwrite(start + position * width, width, cell);
         }

@@ -54,6 +54,7 @@ impl Frame {
     pub fn progress(&self, program: &Program) -> impl Iterator<Item = (u32, u32)> {
         let turn = program.routines[self.routine].blocks[self.block].turn;
         let loops = self.repeats.iter().map(|repeats| (repeats.end, repeats.count));
+        // Within one turn, the number of steps that have begun decides.
         loops.chain([(turn, 0), (0, self.begun as u32)])
     }
 
@@ -78,7 +79,7 @@ impl Frame {
     }
 
     /// Goes to the block with the earliest turn. Says false if every lane has returned.
-    pub fn go_on(&mut self, routine: &Routine) -> bool {
+    pub fn next_block(&mut self, routine: &Routine) -> bool {
         let Some(next) = self.waiting.pop() else { return false };
         self.count_repeats(next, routine);
         // At the end of an iteration, the lanes for a loop's other headers start the next one too.

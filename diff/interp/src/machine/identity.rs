@@ -11,7 +11,7 @@ impl Machine<'_> {
     /// Gives a test for equality its result in the lanes that compare addresses which can never be equal. Returns the
     /// other lanes, and all lanes for any other operation.
     #[inline(always)]
-    pub(super) fn tell_apart(&self, registers: &mut Registers, op: &Pure, step: &Step, mask: Mask) -> Mask {
+    pub(super) fn compare_distinct_objects(&self, registers: &mut Registers, op: &Pure, step: &Step, mask: Mask) -> Mask {
         let (predicate, candidates) = match *op {
             Pure::ComparePointers(predicate) => (predicate, mask),
             // An exact integer is no address.
@@ -34,8 +34,7 @@ impl Machine<'_> {
     fn never_equal(&self, a: Cell, b: Cell) -> bool {
         let Some((a_object, a_offset)) = address::resolve(a) else { return false };
         let Some((b_object, b_offset)) = address::resolve(b) else { return false };
-        // Object 0 is null, which has no place.
-        if a_object == b_object || a_object == 0 || b_object == 0 {
+        if a_object == b_object || a_object == address::NULL_OBJECT || b_object == address::NULL_OBJECT {
             return false;
         }
         // Where an object lies as seen from the address. It takes up its first byte even if it has none to access.

@@ -8,14 +8,13 @@ use airlift_abi::Stage;
 use airlift_abi::handles::RESIDENT_TEXTURES;
 
 use crate::memory::{Bytes, Clock, Kind, Memory, Need, Region, Shadow};
-use crate::program::{FunctionConstant, Program, Residence, Static};
+use crate::program::{FunctionConstant, Program, Static};
 use crate::settings::{Settings, Supply};
 use crate::stop::{BadLaunch, Object, Stop, within};
 use crate::value::{Cell, address};
 
 pub(super) const BUFFER_ALIGN: u32 = 256;
 const MAX_BUFFERS: u64 = 1 << 16;
-const ADDRESS_BYTES: usize = 8;
 
 pub(super) fn lay_out<'a>(
     program: &Program,
@@ -84,14 +83,14 @@ impl Buffers {
         for (holder, (&index, buffer)) in launch.buffers.iter().enumerate() {
             for pointer in &buffer.pointers {
                 let bad = || BadLaunch::Pointer { buffer: index, at: pointer.at };
-                if pointer.at.saturating_add(ADDRESS_BYTES as u64) > buffer.bytes.len() as u64 {
+                if pointer.at.saturating_add(address::BYTES as u64) > buffer.bytes.len() as u64 {
                     return Err(bad());
                 }
                 let target = self.position(pointer.buffer).ok_or_else(bad)?;
                 let start = address::start_of(self.first_object + target, BUFFER_ALIGN);
                 let address = address::advance(start, pointer.offset).ok_or_else(bad)?;
                 let address = address::to_int(Cell::exact(address));
-                self.regions[holder].bytes.write(pointer.at as usize, ADDRESS_BYTES, address);
+                self.regions[holder].bytes.write(pointer.at as usize, address::BYTES, address);
                 self.regions[holder].addresses.push((pointer.at as usize, address));
                 // Through a stored address, a kernel may reach and write all of a buffer.
                 self.regions[target].start = 0;
@@ -108,14 +107,10 @@ pub(super) fn threadgroup_region(name: Object, size: usize, finds_races: bool) -
 }
 
 fn static_region(object: &Static, launch: &Launch, finds_races: bool) -> Result<Region, BadLaunch> {
-    let kind = match object.residence {
-        Residence::Threadgroup => return Ok(threadgroup_region(object.name.clone(), object.size, finds_races)),
-        Residence::Constant => Kind::Constant,
-        Residence::Derived => Kind::Derived,
-        Residence::Device => Kind::Device,
-        Residence::Thread => Kind::Thread,
-    };
-    let mut region = Region::new(object.name.clone(), kind, object.size, object.bytes.clone());
+    if object.kind == Kind::Threadgroup {
+        return Ok(threadgroup_region(object.name.clone(), object.size, finds_races));
+    }
+    let mut region = Region::new(object.name.clone(), object.kind, object.size, object.bytes.clone());
     if let Some(FunctionConstant { index, size: expected }) = object.constant
         && let Some(value) = launch.constants.get(&index)
     {

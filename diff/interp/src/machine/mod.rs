@@ -6,8 +6,10 @@
 //! |---|---|
 //! | `execute`, `aliases`, `queries` | Decide which runs a launch needs, and make one result of them |
 //! | `launch` | One run: the static initialisers, and then a grid or a draw |
-//! | `interleave`, `threadgroup`, `vertices`, `fragments` | Which simdgroup runs next |
-//! | `drift`, `flow` | Which lanes of a simdgroup run which block next |
+//! | `layout`, `bind` | Make the objects of a run, and point the parameters at them |
+//! | `threadgroup`, `interleave`, `schedule`, `grid` | Which simdgroup of a kernel runs next |
+//! | `vertices`, `fragments`, `draw` | The same for a draw |
+//! | `drift`, `flow`, `frame` | Which lanes of a simdgroup run which block next |
 //! | `step`, and a file for each kind of step | What a step does |
 //! | `state`, `simdgroup`, `registers` | What they all act on |
 

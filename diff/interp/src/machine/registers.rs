@@ -27,6 +27,12 @@ pub(crate) fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Whether a lane is in a set.
+#[inline(always)]
+pub(crate) fn has_lane(mask: Mask, lane: usize) -> bool {
+    (mask >> lane) & 1 == 1
+}
+
 /// The lanes of a set for which a condition holds.
 #[inline(always)]
 pub(crate) fn lanes_where(mask: Mask, holds: impl Fn(usize) -> bool) -> Mask {
@@ -90,11 +96,11 @@ impl Registers {
     /// The lanes whose lowest bit is set.
     #[inline(always)]
     pub fn truths(&self, reg: Reg) -> Mask {
-        self.bits(reg).iter().rev().fold(0, |mask, &bits| mask << 1 | bits as Mask & 1)
+        self.bits(reg).iter().rev().fold(0, |mask, &bits| (mask << 1) | (bits as Mask & 1))
     }
 
     /// Whether two registers are equal in any of these lanes.
-    pub fn meet(&self, x: Reg, y: Reg, mask: Mask) -> bool {
+    pub fn any_equal(&self, x: Reg, y: Reg, mask: Mask) -> bool {
         lanes(mask).any(|lane| self.bits(x)[lane] == self.bits(y)[lane])
     }
 
@@ -111,7 +117,7 @@ impl Registers {
     #[inline(always)]
     pub fn get(&self, reg: Reg, lane: usize) -> Cell {
         let at = reg.index() * LANES + lane;
-        if self.inexact(reg) >> lane & 1 == 0 {
+        if !has_lane(self.inexact(reg), lane) {
             return Cell::exact(self.bits[at]);
         }
         let [lo, hi, tags] = self.rest[at];
@@ -156,7 +162,7 @@ impl Registers {
 
     /// Computes the lanes whose operands are exact and for which `op` has a result. Gives the others.
     #[inline(always)]
-    pub fn exactly<const N: usize>(
+    pub fn map_exact<const N: usize>(
         &mut self,
         to: Reg,
         args: [Reg; N],

@@ -94,7 +94,7 @@ impl Simdgroup {
     pub fn split(&mut self, width: u32) {
         let Some(start) = self.frames.pop() else { return };
         for first in (0..Mask::BITS).step_by(width as usize) {
-            let lanes = start.mask & first_lanes(width) << first;
+            let lanes = start.mask & (first_lanes(width) << first);
             if lanes != 0 {
                 let frames = vec![Frame::new(start.routine, lanes)];
                 self.strands.ready.push(Strand { lanes, frames, loop_iterations: 0 });
@@ -110,7 +110,7 @@ impl Simdgroup {
     }
 
     /// Whether both are at the same step, through the same calls.
-    pub fn is_beside(&self, other: &Self) -> bool {
+    pub fn is_at_same_step(&self, other: &Self) -> bool {
         let position = |frame: &Frame| (frame.routine, frame.block, frame.begun);
         self.frames.iter().map(position).eq(other.frames.iter().map(position))
     }

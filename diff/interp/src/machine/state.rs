@@ -8,9 +8,9 @@ use super::layout;
 use super::registers::{LANES, Mask, Registers};
 use super::schedule::Schedule;
 use super::simdgroup::Simdgroup;
-use crate::memory::Memory;
+use crate::memory::{Kind, Memory};
 use crate::outcome::{Toggles, Usage};
-use crate::program::{Program, Residence, Routine, Slot};
+use crate::program::{Program, Routine, Slot};
 use crate::settings::{Settings, Supply};
 use crate::stop::{Fault, Object, Stop, within};
 use crate::touch::Touch;
@@ -37,7 +37,7 @@ pub(super) struct Machine<'a> {
     pub covered: Vec<Vec<bool>>,
     /// The first result of each step of each block of each routine, in a trial; otherwise empty.
     pub toggles: Vec<Vec<Vec<Toggles>>>,
-    /// The atomic steps whose results depend on the order of threads.
+    /// The ids of the atomic steps whose results depend on the order of threads.
     pub contended: FxHashSet<u32>,
     /// The state of simdgroups that have finished, for the next to use.
     pub idle: Vec<Simdgroup>,
@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
         let first_copy = self.simdgroups * LANES;
         self.simdgroups += 1;
 
-        let locals = statics.iter().filter(|object| object.residence == Residence::Thread);
+        let locals = statics.iter().filter(|object| object.kind == Kind::Thread);
         let local_bytes: usize = locals.map(|object| object.size).sum();
         // A byte of memory that is not exact takes one for each of the four fields of a cell.
         let lane_bytes = registers * size_of::<Cell>() + 4 * local_bytes;

@@ -37,7 +37,7 @@ impl Machine<'_> {
                     group.registers.set(results[0], lane, Cell::exact(value.into()));
                 }
             }
-            Action::IsGiven => {
+            Action::IsConstantDefined => {
                 let region = self.memory.regions.get(address::object(group.uniform(args[0], mask)?));
                 let first = region.map(|region| region.bytes.prefix(1));
                 let is_given = first.is_some_and(|byte| byte.cause() != Some(Cause::MissingConstant));
@@ -51,10 +51,14 @@ impl Machine<'_> {
                 group.exchanges += 1;
                 exchange::is_uniform(&mut group.registers, args, results[0], mask);
             }
-            Action::WholeSimdgroup if self.geometry.simd_width < Mask::BITS => {
-                return Err(Stop::from(Unsupported::NarrowMatrix).into());
+            Action::WholeSimdgroup => {
+                if self.geometry.simd_width < Mask::BITS {
+                    return Err(Stop::from(Unsupported::NarrowMatrix).into());
+                }
+                if mask != Mask::MAX {
+                    return Err(FaultKind::PartialSimdgroup.into());
+                }
             }
-            Action::WholeSimdgroup if mask != Mask::MAX => return Err(FaultKind::PartialSimdgroup.into()),
             Action::MatrixProduct(formats) => {
                 group.exchanges += 1;
                 self.spend(MATRIX_WORK)?;
@@ -80,7 +84,6 @@ impl Machine<'_> {
             Action::Derivative(which, format) => quad::derivative(&mut group.registers, which, format, step, mask),
             Action::Discard => self.helpers |= mask,
             Action::Trap => return Err(FaultKind::Unreachable.into()),
-            Action::WholeSimdgroup => {}
             // `run_blocks` takes these itself.
             Action::Pure(_) | Action::Call(_) | Action::ThreadgroupBarrier => {}
         }

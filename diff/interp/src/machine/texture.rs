@@ -11,7 +11,7 @@ use airlift_abi::{Component, SamplerState, Stage};
 use airlift_air::intrinsic::{TextureOp, TextureOperands};
 
 use super::quad::{Axis, difference};
-use super::registers::{Mask, Registers, lanes};
+use super::registers::{Mask, Registers, has_lane, lanes};
 use super::simdgroup::Simdgroup;
 use super::state::Machine;
 use crate::graphics::estimate::combine;
@@ -165,7 +165,8 @@ impl<'a> Machine<'a> {
                     let signed = how.call.component == Some(Component::Sint);
                     texel::result(texel.map(|texel| texel[position]), scalar, signed)
                 } else {
-                    // The residency byte. Apple's GPUs clear its lowest bit for a texture that is not sparse.
+                    // The residency byte follows the texel. Apple's GPUs clear its lowest bit for a texture that is
+                    // not sparse.
                     let unknown = if texel.is_ok() { 0xfe } else { 0xff };
                     Cell::partly_known(0, unknown, Cause::Undef)
                 };
@@ -182,8 +183,7 @@ impl<'a> Machine<'a> {
             // A thread always sees its own writes here.
             (TextureOp::Fence, _) => return Ok(None),
             (TextureOp::Write, bound) => {
-                let is_helper = self.helpers >> operands.lane & 1 == 1;
-                if !is_helper {
+                if !has_lane(self.helpers, operands.lane) {
                     self.write_texel(operands, bound.map_err(|cause| Halt::deciding(cause, FaultKind::Address))?)?;
                 }
                 return Ok(None);

@@ -73,7 +73,7 @@ impl Machine<'_> {
     /// Lets the simdgroups that wait pass their barrier, once all others have finished.
     pub(super) fn open_barrier(&mut self, waiting: &mut Vec<AtBarrier>) -> Result<Vec<Simdgroup>, Stop> {
         let Some(first) = waiting.first() else { return Ok(Vec::new()) };
-        if let Some(other) = waiting.iter().find(|other| !other.group.is_beside(&first.group)) {
+        if let Some(other) = waiting.iter().find(|other| !other.group.is_at_same_step(&first.group)) {
             return Err(Halt::from(FaultKind::BarrierMismatch).at(other.group.place(self.program)));
         }
         self.memory.clock.pass_threadgroup_barrier(self.geometry.count(), first.flags);

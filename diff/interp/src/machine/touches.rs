@@ -13,14 +13,19 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn note_touches(&mut self, group: &Simdgroup, step: &Step, mask: Mask) {
         let Some(site) = step.site else { return };
-        // Each is an operand of the step, and the operand of the instruction that it derives from. A stored value
-        // may be a pointer too, and stands before the address.
+        // Each pair is the position of a pointer among the step's operands, and among its instruction's. A stored
+        // value may be a pointer too, and stands before the address in the instruction.
         let pointers: &[(usize, u16)] = match step.action {
             Action::Load(_) | Action::Store(_) => &[(0, site.last)],
             Action::Atomic(_) | Action::Fill(_) => &[(0, site.first)],
             Action::Copy(_) => &[(0, site.first), (1, site.last)],
             Action::TileCopy => &[(tile::DESTINATION, site.first), (tile::SOURCE, site.last)],
-            _ => return,
+            // Texels are no objects that a pointer leads to.
+            Action::Texture(_) => return,
+            Action::Pure(_) | Action::Allocate(_) | Action::Call(_) | Action::TooDeep | Action::Trap => return,
+            Action::Builtin(..) | Action::IsConstantDefined | Action::Derivative(..) | Action::Discard => return,
+            Action::Exchange(_) | Action::IsUniform | Action::WholeSimdgroup | Action::MatrixProduct(_) => return,
+            Action::SimdgroupBarrier | Action::ThreadgroupBarrier | Action::Fence(..) => return,
         };
         let function = self.program.routines[group.routine()].source;
         let has_length = matches!(step.action, Action::Copy(_) | Action::Fill(_));
@@ -45,6 +50,7 @@ impl Machine<'_> {
         if !pointer.is_exact() || !(region.start..region.end).contains(&offset) {
             return None;
         }
+        // The statics are numbered from 1. Binding adds the only other objects without an index: arrays of handles.
         Some(match (self.program.statics.get(object.checked_sub(1)?), &region.name) {
             (Some(declared), _) => declared.target,
             (None, &Object::Buffer(index)) => Target::Buffer(index),

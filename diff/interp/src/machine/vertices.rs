@@ -4,7 +4,7 @@ use airdiff_case::{Surface, Vertices};
 use airlift_abi::{Component, SystemValue};
 use airlift_air::entry::StageRole;
 
-use super::draw::{COMPONENT_BYTES, narrowed, word};
+use super::draw::{COMPONENT_BYTES, narrowed, read_component};
 use super::layout::surface_region;
 use super::registers::LANES;
 use super::state::Machine;
@@ -56,7 +56,7 @@ impl Machine<'_> {
         match port.role {
             StageRole::Attribute(_) | StageRole::Colour { .. } => {
                 let index = self.index_of(port.slot?)?;
-                word(draw.attributes.get(&index), vertex as usize, component)
+                read_component(draw.attributes.get(&index), vertex as usize, component)
             }
             StageRole::Varying { .. } => None,
             StageRole::System(value, _) => match value {

@@ -32,7 +32,7 @@ pub(crate) struct Ordering {
     pub acquires: bool,
     pub releases: bool,
     /// Whether its scope is the device, rather than the threadgroup.
-    pub is_wide: bool,
+    pub spans_device: bool,
 }
 
 /// A thread of the grid: the number of its threadgroup, then its index in that.
@@ -140,8 +140,9 @@ enum Owner {
 #[derive(Debug)]
 struct Domain {
     need: Need,
-    /// A wide domain ignores narrow fences. A narrow one orders only the threads of one threadgroup.
-    is_wide: bool,
+    /// A domain that spans the device ignores fences whose scope is a threadgroup. The other kind orders only the
+    /// threads of one threadgroup.
+    spans_device: bool,
     threads: FxHashMap<Thread, Views>,
     logs: Vec<Log>,
     owners: FxHashMap<Owner, usize>,
@@ -150,8 +151,8 @@ struct Domain {
 }
 
 impl Domain {
-    fn new(need: Need, is_wide: bool) -> Self {
-        Self { need, is_wide, threads: FxHashMap::default(), logs: Vec::new(), owners: FxHashMap::default(), work: 0 }
+    fn new(need: Need, spans_device: bool) -> Self {
+        Self { need, spans_device, threads: FxHashMap::default(), logs: Vec::new(), owners: FxHashMap::default(), work: 0 }
     }
 
     fn log_of(&mut self, owner: Owner) -> usize {
@@ -257,10 +258,9 @@ impl Causality {
 
     /// The simdgroup and the threadgroup of a thread.
     fn groups_of(&self, thread: Thread) -> [Source; 2] {
-        [
-            Source::Simdgroup(thread - thread % self.simd_width),
-            Source::Threadgroup(thread >> THREAD_BITS << THREAD_BITS),
-        ]
+        let first_of_simdgroup = thread - thread % self.simd_width;
+        let first_of_threadgroup = thread - thread % (1 << THREAD_BITS);
+        [Source::Simdgroup(first_of_simdgroup), Source::Threadgroup(first_of_threadgroup)]
     }
 
     fn last_barrier(&self, group: Source, need: Need) -> u64 {
@@ -298,8 +298,8 @@ impl Causality {
         self.now += 1;
         let thread = self.thread(index);
         for at in 0..self.domains.len() {
-            let Domain { need, is_wide, .. } = self.domains[at];
-            if flags & need.flag() == 0 || (is_wide && !ordering.is_wide) {
+            let Domain { need, spans_device, .. } = self.domains[at];
+            if flags & need.flag() == 0 || (spans_device && !ordering.spans_device) {
                 continue;
             }
             // A release covers the thread's own accesses, and those of its groups up to their last barriers.
@@ -347,7 +347,7 @@ impl Causality {
         };
         let in_one_threadgroup = thread >> THREAD_BITS == other >> THREAD_BITS;
         let mut domains =
-            self.domains.iter().filter(|domain| domain.need == need && (domain.is_wide || in_one_threadgroup));
+            self.domains.iter().filter(|domain| domain.need == need && (domain.spans_device || in_one_threadgroup));
         domains.any(|domain| domain.has_acquired(thread, sources, time))
     }
 }

@@ -41,10 +41,10 @@ impl Tally {
             (a, b) if a == b => a,
             _ => Effect::Mixed,
         };
-        if let Some(site) = observer
-            && !self.observers.contains(&site)
+        if let Some(step) = observer
+            && !self.observers.contains(&step)
         {
-            self.observers.push(site);
+            self.observers.push(step);
         }
     }
 }

@@ -59,7 +59,7 @@ struct Record {
 }
 
 #[derive(Debug, Default)]
-struct Word {
+struct WordHistory {
     /// The accesses that may still race, by [kind](Use::list).
     lists: [Vec<Record>; 4],
     /// The step that last stored to each byte, or 0.
@@ -68,7 +68,7 @@ struct Word {
 
 #[derive(Debug, Default)]
 pub(crate) struct History {
-    words: FxHashMap<usize, Word>,
+    words: FxHashMap<usize, WordHistory>,
 }
 
 impl History {

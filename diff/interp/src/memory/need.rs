@@ -21,6 +21,7 @@ impl Need {
     pub fn flag(self) -> u64 {
         match self {
             Self::Device => 1,
+            // Only a fence asks for this one, since a barrier orders threadgroup memory whatever its flags.
             Self::Execution => 2,
             Self::Texture => 4,
         }

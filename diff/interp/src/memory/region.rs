@@ -12,7 +12,8 @@ pub(crate) enum Kind {
     /// Object 0, which has no bytes.
     Null,
     Constant,
-    /// Written by static initialisers, and never checked for races.
+    /// A value that a static initialiser derives. Once that is inlined, every thread stores the same, so it is never
+    /// checked for races.
     Derived,
     Device,
     Threadgroup,

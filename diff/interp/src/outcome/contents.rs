@@ -42,7 +42,7 @@ impl Contents {
         self.is_written
     }
 
-    /// What is known about the byte at `offset`.
+    /// What is known about the byte at `offset`. One beyond the end is undefined, as a load from there would be.
     pub fn knowledge(&self, offset: usize) -> Knowledge {
         if offset < self.bytes().len() { self.item(offset).knowledge() } else { Knowledge::Unknown(Cause::StrayLoad) }
     }

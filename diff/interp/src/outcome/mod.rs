@@ -19,6 +19,7 @@ pub use self::item::Knowledge;
 pub(crate) use self::values::Toggles;
 pub use self::values::Values;
 use crate::stop::{Fault, Object, Stop};
+use crate::value::address;
 
 /// Every result that Metal admits for a launch.
 #[derive(Clone, Debug)]
@@ -82,9 +83,9 @@ impl Outcome {
         let Agreed { regions, mut permuted, runs: schedules } = memory;
         for (object, mut region) in regions.into_iter().enumerate() {
             // As on every backend, an address that is still in its place gives way to the launch's own bytes.
-            for &(at, address) in &region.addresses {
-                if region.bytes.read(at, 8) == address {
-                    region.bytes.write_exact(at, &region.initial[at..at + 8]);
+            for &(at, stored) in &region.addresses {
+                if region.bytes.read(at, address::BYTES) == stored {
+                    region.bytes.write_exact(at, &region.initial[at..at + address::BYTES]);
                 }
             }
             if let Object::Buffer(index) = region.name {

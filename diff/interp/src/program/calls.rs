@@ -72,7 +72,8 @@ impl Calls {
         if self.recurses.get(&callee) != Some(&true) {
             return Some(Instance { function: callee, depth: 0 });
         }
-        let depth = caller.depth + u32::from(self.recursive.contains(&(caller.function, callee)));
+        let closes_a_cycle = self.recursive.contains(&(caller.function, callee));
+        let depth = if closes_a_cycle { caller.depth + 1 } else { caller.depth };
         (depth <= MAX_RECURSION).then_some(Instance { function: callee, depth })
     }
 

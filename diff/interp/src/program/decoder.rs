@@ -38,7 +38,7 @@ pub(super) struct Decoder<'m> {
     /// For each register, its value if that is constant.
     pub known: Vec<Option<Cell>>,
     /// How many atomic steps there are.
-    pub atomic_sites: u32,
+    pub atomic_steps: u32,
     /// These two count against limits.
     scalars: u64,
     pub static_bytes: u64,
@@ -73,7 +73,7 @@ impl<'m> Decoder<'m> {
             globals: FxHashMap::default(),
             unfilled: Vec::new(),
             known: Vec::new(),
-            atomic_sites: 0,
+            atomic_steps: 0,
             scalars: 0,
             static_bytes: 0,
             body: Body::default(),
@@ -177,12 +177,12 @@ impl<'m> Decoder<'m> {
 
     pub fn fresh_value(&mut self, ty: TypeId) -> Result<Regs> {
         let count = self.parts(ty)?.len();
-        self.spend(count)?;
+        self.count_scalars(count)?;
         Ok((0..count).map(|_| self.fresh()).collect())
     }
 
     /// Counts scalars against the limit on the size of a program.
-    pub fn spend(&mut self, scalars: usize) -> Result<()> {
+    pub fn count_scalars(&mut self, scalars: usize) -> Result<()> {
         self.scalars += scalars as u64;
         within(self.scalars.max(self.known.len() as u64), MAX_SCALARS, "scalars in the values of a program")
     }

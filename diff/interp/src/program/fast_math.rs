@@ -60,7 +60,7 @@ impl Decoder<'_> {
         let result = if leaves.len() < 3 {
             written.regs.clone()
         } else {
-            self.spend(leaves.len() * written.regs.len())?;
+            self.count_scalars(leaves.len() * written.regs.len())?;
             let tokens = tokens.as_slice().into();
             let any_order = AnyOrder { tokens, format, has_written_order: true, either_zero: op.either_zero };
             let operands = [std::slice::from_ref(&written), &leaves].concat();

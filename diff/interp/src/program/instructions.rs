@@ -24,7 +24,7 @@ impl Decoder<'_> {
             (Value::Inst(id), Some(function)) => (function.insts[id].ty, self.body.values[id].clone()),
             (_, None) => return Err(self.malformed()),
         };
-        self.spend(regs.len())?;
+        self.count_scalars(regs.len())?;
         Ok(Operand { ty, regs })
     }
 
@@ -34,7 +34,7 @@ impl Decoder<'_> {
         }
         let constant = &self.module.constants[id];
         let parts = self.parts(constant.ty)?;
-        self.spend(parts.len())?;
+        self.count_scalars(parts.len())?;
         let regs = match &constant.kind {
             ConstantKind::Bits(bits) => smallvec![self.number(*bits)],
             ConstantKind::Zero => smallvec![self.number(0); parts.len()],
@@ -82,6 +82,7 @@ impl Decoder<'_> {
         }
         match (&inst.op, &args[..]) {
             (Op::Cast(op), [value]) => self.cast(*op, ty, value),
+            // Each device may freeze an undefined value to other bits, so it stays undefined.
             (Op::Freeze, [value]) => Ok(value.regs.clone()),
             (Op::Select, [condition, if_true, if_false]) => self.select(condition, if_true, if_false),
             (Op::DynamicAlloca { .. }, _) => Err(self.refuse("an alloca whose size is not constant")),
@@ -107,8 +108,10 @@ impl Decoder<'_> {
             }
             (Op::Call(callee), _) => {
                 let function = &self.module.functions[*callee];
+                if function.is_defined() {
+                    return self.call(*callee, ty, &flatten(&args));
+                }
                 match function.intrinsic {
-                    _ if function.is_defined() => self.call(*callee, ty, &flatten(&args)),
                     Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
                     None => Err(Unsupported::Call(describe_missing(&function.name))),
                 }

@@ -23,7 +23,7 @@ const DEVICE_SCOPE: u64 = 2;
 impl Decoder<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: &Inst, args: &[Operand]) -> Result<Regs> {
         let ty = inst.ty;
-        let aligns = inst.pointer_align.map(|shift| 1 << shift);
+        let aligns = inst.pointer_align.map(|exponent| 1 << exponent);
         match intrinsic {
             Intrinsic::Math { op, fast } => {
                 let [x] = self.first(args)?;
@@ -62,6 +62,7 @@ impl Decoder<'_> {
             Intrinsic::SimdgroupBarrier => self.effect::<1>(Action::SimdgroupBarrier, args),
             Intrinsic::Fence => {
                 let [flags, order, scope] = self.first(args)?;
+                // Flags that are not constant order nothing, so what relies on them is a race.
                 let flags = self.constant_of(flags).unwrap_or(0);
                 self.effect::<0>(Action::Fence(flags, self.ordering(Some(order), Some(scope))), args)
             }
@@ -79,7 +80,7 @@ impl Decoder<'_> {
             Intrinsic::Memset => self.effect::<3>(Action::Fill(aligns[0]), args),
             Intrinsic::Trap => self.effect::<0>(Action::Trap, args),
             Intrinsic::Hint => Ok(Regs::new()),
-            // Only assumptions use it. Should anything else, no verdict may rest on the answer.
+            // Only assumptions use this answer: where anything else does, the reader has made it `RareOp::IsUniform`.
             Intrinsic::IsUniform => Ok(smallvec![self.undefined(Cause::Undef, self.scalar(ty)?)]),
 
             Intrinsic::Builtin(builtin) => {
@@ -97,7 +98,7 @@ impl Decoder<'_> {
             }
             Intrinsic::IsConstantDefined => {
                 let global = self.single(self.only(args)?)?;
-                Ok(smallvec![self.emit(Action::IsGiven, &[global])])
+                Ok(smallvec![self.emit(Action::IsConstantDefined, &[global])])
             }
 
             Intrinsic::NullTexture | Intrinsic::ReadSampler | Intrinsic::NullEvent => Ok(smallvec![self.number(0)]),
@@ -142,7 +143,7 @@ impl Decoder<'_> {
         Ordering {
             acquires: has_scope && matches!(order, Some(ACQUIRE | ACQUIRE_RELEASE | SEQUENTIAL)),
             releases: has_scope && matches!(order, Some(RELEASE | ACQUIRE_RELEASE | SEQUENTIAL)),
-            is_wide: scope == Some(DEVICE_SCOPE),
+            spans_device: scope == Some(DEVICE_SCOPE),
         }
     }
 
@@ -154,7 +155,7 @@ impl Decoder<'_> {
             // The form without a memory order has the strongest.
             _ => Ordering { acquires: true, releases: true, ..self.ordering(None, args.last()) },
         };
-        if ordering.is_wide
+        if ordering.spans_device
             && let Some(flags) = self.constant_of(self.only(args)?)
         {
             self.push(Action::Fence(flags, ordering), &[], &[]);
@@ -177,12 +178,12 @@ impl Decoder<'_> {
             }
             (AtomicOp::CompareExchange, _) | (_, []) => return Err(self.malformed()),
         };
-        self.atomic_sites += 1;
+        self.atomic_steps += 1;
         // The order follows the values. A compare-exchange has a second one, for when it fails, before the scope.
         let orders = &rest[args.len() - 1..];
         let scope = if op == AtomicOp::CompareExchange { orders.get(2) } else { orders.get(1) };
         let ordering = self.ordering(orders.first(), scope);
-        let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, ordering, site: self.atomic_sites };
+        let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, ordering, id: self.atomic_steps };
         let old = Operand { ty: value_type, regs: smallvec![self.emit(Action::Atomic(atomic), &args)] };
         if op == AtomicOp::CompareExchange {
             self.store(&old, self.single(&rest[0])?, 1)?;

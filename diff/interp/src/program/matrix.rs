@@ -159,9 +159,16 @@ impl Decoder<'_> {
         let mut regs = self.widened(args)?;
         // The form with one dimension copies a tile of one row.
         if let [size, align, to, from, count] = regs[..] {
-            regs = smallvec![size, align, to, count, one, count, one, from, count, one, count, one, zero, zero, zero];
+            let one_row = |pointer| [pointer, count, one, count, one];
+            let without_offset_or_clamp = [zero; 3];
+            regs = smallvec![size, align];
+            regs.extend(one_row(to));
+            regs.extend(one_row(from));
+            regs.extend(without_offset_or_clamp);
         }
-        self.first::<{ tile::OPERANDS }, _>(&regs)?;
+        if regs.len() < tile::OPERANDS {
+            return Err(self.malformed());
+        }
         self.push(Action::TileCopy, &regs, &[]);
         Ok(smallvec![zero])
     }

@@ -31,10 +31,11 @@ pub(crate) use self::calls::MAX_RECURSION;
 use self::decoder::Decoder;
 pub(crate) use self::inputs::{HandleKind, Handles, Input, Slot};
 pub(crate) use self::stage::{Binding, Graphics, Port};
-pub(crate) use self::statics::{FunctionConstant, Residence, Static};
+pub(crate) use self::statics::{FunctionConstant, Static};
 pub(crate) use self::step::{
     Access, Action, Atomic, Block, Edge, Exchange, Exit, MatrixFormats, Part, Reg, Routine, Step, TextureStep, tile,
 };
+use crate::memory::Kind;
 use crate::stop::{Place, Unsupported};
 use crate::value::Cell;
 
@@ -94,15 +95,10 @@ impl Program {
         Place { function: self.routines[self.entry].name.clone(), block: 0, instruction: 0 }
     }
 
-    /// Whether any step does such a thing.
-    fn has(&self, wanted: impl Fn(&Action) -> bool) -> bool {
-        let blocks = self.routines.iter().flat_map(|routine| &routine.blocks);
-        blocks.flat_map(|block| &block.steps).any(|step| wanted(&step.action))
-    }
-
     /// Whether a fence or an atomic operation releases, so that threadgroups may synchronise.
     pub fn has_release(&self) -> bool {
-        self.has(|action| match action {
+        let blocks = self.routines.iter().flat_map(|routine| &routine.blocks);
+        blocks.flat_map(|block| &block.steps).any(|step| match step.action {
             Action::Fence(_, ordering) | Action::Atomic(Atomic { ordering, .. }) => ordering.releases,
             _ => false,
         })
@@ -110,7 +106,7 @@ impl Program {
 
     /// The bytes of the threadgroup variables that it uses, without those of its arguments.
     pub fn threadgroup_bytes(&self) -> u64 {
-        let shared = self.statics.iter().filter(|object| object.residence == Residence::Threadgroup);
+        let shared = self.statics.iter().filter(|object| object.kind == Kind::Threadgroup);
         shared.map(|object| object.size as u64).sum()
     }
 }

@@ -4,9 +4,9 @@ use airlift_air::entry::Entry;
 use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, GlobalId, TypeId};
 
 use super::decoder::{Decoder, Result};
-use super::statics::{FunctionConstant, Residence, Static};
+use super::statics::{FunctionConstant, Static};
 use super::step::{Action, Part, Reg};
-use crate::memory::Bytes;
+use crate::memory::{Bytes, Kind};
 use crate::stop::{Cause, Object, within};
 use crate::touch::Target;
 use crate::value::{Scalar, address};
@@ -16,7 +16,7 @@ const MAX_BYTES: u64 = 1 << 26;
 
 impl Decoder<'_> {
     /// Gives the number of the new object. Number 0 is null, so it is one more than the position in `statics`.
-    fn add_static(&mut self, name: Object, target: Target, residence: Residence, ty: TypeId) -> Result<usize> {
+    fn add_static(&mut self, name: Object, target: Target, kind: Kind, ty: TypeId) -> Result<usize> {
         let size = self.module.types.layout(ty).size;
         self.static_bytes = self.static_bytes.saturating_add(size);
         within(self.static_bytes, MAX_BYTES, "bytes of globals and local variables")?;
@@ -25,7 +25,7 @@ impl Decoder<'_> {
         self.statics.push(Static {
             name,
             target,
-            residence,
+            kind,
             size: size as usize,
             bytes: Bytes::default(),
             constant: None,
@@ -35,7 +35,7 @@ impl Decoder<'_> {
 
     /// The address of a new local variable. It is the same for every thread, and means that thread's copy.
     pub(super) fn local(&mut self, target: Target, ty: TypeId, align: u32) -> Result<Reg> {
-        let object = self.add_static(Object::Local, target, Residence::Thread, ty)?;
+        let object = self.add_static(Object::Local, target, Kind::Thread, ty)?;
         self.push(Action::Allocate(object), &[], &[]);
         Ok(self.number(address::start_of(object, align)))
     }
@@ -45,16 +45,16 @@ impl Decoder<'_> {
             return Ok(object);
         }
         let global = &self.module.globals[id];
-        let residence = match global.space {
-            AddressSpace::THREADGROUP => Residence::Threadgroup,
-            _ if global.constant => Residence::Constant,
-            AddressSpace::CONSTANT => Residence::Derived,
-            AddressSpace::DEVICE => Residence::Device,
+        let kind = match global.space {
+            AddressSpace::THREADGROUP => Kind::Threadgroup,
+            _ if global.constant => Kind::Constant,
+            AddressSpace::CONSTANT => Kind::Derived,
+            AddressSpace::DEVICE => Kind::Device,
             _ => return Err(self.refuse("a variable global outside device, constant and threadgroup memory")),
         };
-        let object = self.add_static(Object::Global(global.name.clone()), Target::Global(id), residence, global.ty)?;
+        let object = self.add_static(Object::Global(global.name.clone()), Target::Global(id), kind, global.ty)?;
         self.globals.insert(id, object);
-        if residence != Residence::Threadgroup {
+        if kind != Kind::Threadgroup {
             self.unfilled.push(id);
         }
         Ok(object)

@@ -8,8 +8,9 @@ use super::decoder::{Decoder, Result};
 use super::operand::Operand;
 use super::step::Regs;
 use crate::value::convert::{OutOfRange, ToInt};
+use crate::value::exact::limits;
 use crate::value::math::{FloatOp, Function};
-use crate::value::{Format, Pure, Scalar, ones};
+use crate::value::{Format, Pure, Scalar};
 
 const F32: Format = Format::F32;
 
@@ -46,7 +47,8 @@ impl Field {
 
     /// The code of 1.
     fn most(&self) -> u32 {
-        ones(self.width - u32::from(self.signed)) as u32
+        let (_, most) = limits(self.signed, self.width);
+        most as u32
     }
 }
 

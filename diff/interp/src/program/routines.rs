@@ -122,7 +122,7 @@ impl Decoder<'_> {
         if regs.len() != self.parts(inst.ty)?.len() {
             return Err(self.malformed());
         }
-        self.spend(regs.len())?;
+        self.count_scalars(regs.len())?;
         self.body.values[id] = regs;
         Ok(())
     }

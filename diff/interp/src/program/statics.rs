@@ -1,25 +1,14 @@
 //! The objects that a module declares: globals and local variables.
 
-use crate::memory::Bytes;
+use crate::memory::{Bytes, Kind};
 use crate::stop::Object;
 use crate::touch::Target;
-
-/// Who shares an object, and who may write it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Residence {
-    Constant,
-    /// A value that a static initialiser derives. Once that is inlined, every thread stores the same.
-    Derived,
-    Device,
-    Threadgroup,
-    Thread,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Static {
     pub name: Object,
     pub target: Target,
-    pub residence: Residence,
+    pub kind: Kind,
     pub size: usize,
     /// The first contents, unless it belongs to a thread or a threadgroup.
     pub bytes: Bytes,

@@ -66,7 +66,7 @@ pub(crate) enum Action {
     /// One component of a built-in, as 32 bits.
     Builtin(Builtin, usize),
     /// The address of a function constant. It gives whether the launch has a value for it.
-    IsGiven,
+    IsConstantDefined,
     Exchange(Exchange),
     /// The scalars of a value. It gives whether all active lanes hold the same bits in each.
     IsUniform,
@@ -100,7 +100,7 @@ impl Action {
             }
             Self::SimdgroupBarrier | Self::ThreadgroupBarrier | Self::Derivative(..) => true,
             Self::Pure(_) | Self::Load(_) | Self::Store(_) | Self::Allocate(_) | Self::Copy(_) | Self::Fill(_) => false,
-            Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsGiven => false,
+            Self::Call(_) | Self::TooDeep | Self::Builtin(..) | Self::IsConstantDefined => false,
             Self::Fence(..) | Self::Atomic(_) | Self::Trap | Self::Texture(_) | Self::Discard => false,
         }
     }
@@ -136,6 +136,10 @@ pub(crate) struct MatrixFormats {
 }
 
 /// The operands of [`Action::TileCopy`].
+///
+/// First come the size and the alignment of an element. The destination and then the source each have five: a pointer,
+/// the distances between rows and between columns, a width and a height. Last come the column and the row in the source
+/// at which the copy starts, and whether it clamps to the source's edges.
 pub(crate) mod tile {
     pub const OPERANDS: usize = 15;
     /// The positions of the two pointers.
@@ -175,7 +179,7 @@ pub(crate) struct Atomic {
     pub scalar: Scalar,
     pub ordering: Ordering,
     /// Tells it from the program's other atomic steps.
-    pub site: u32,
+    pub id: u32,
 }
 
 #[derive(Clone, Debug)]

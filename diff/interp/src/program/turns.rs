@@ -133,7 +133,8 @@ impl Search {
             let mut next = 0;
             while let Some(&block) = component.get(next) {
                 for &source in &self.predecessors[block] {
-                    if std::mem::take(&mut self.open[source]) {
+                    if self.open[source] {
+                        self.open[source] = false;
                         component.push(source);
                     }
                 }

@@ -36,6 +36,10 @@ const BASE_LIMIT: i128 = 1 << 48;
 /// The greatest offset that a register can hold. No base on a device is nearer to zero.
 const NEAR: i128 = 1 << (OFFSET_BITS - 1);
 
+/// The size of an address in memory.
+pub(crate) const BYTES: usize = 8;
+/// The index of the object that null points into, which has no bytes.
+pub(crate) const NULL_OBJECT: usize = 0;
 /// How many objects pointers can tell apart.
 pub(crate) const MAX_OBJECTS: u64 = (1 << INDEX_BITS) - 1;
 

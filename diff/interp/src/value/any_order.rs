@@ -85,7 +85,7 @@ pub(crate) struct Terms {
     /// Whether it has a sum, if only of zeros.
     summed: bool,
     /// Why nothing is known, if so.
-    lost: Option<Cause>,
+    unknown: Option<Cause>,
 }
 
 /// The exponent of the lowest set bit of a finite number.
@@ -114,14 +114,14 @@ impl Terms {
 
     /// An operand that is inexact, subnormal, infinite or a NaN.
     fn unusual_leaf(cell: Cell, format: Format) -> Self {
-        let (interval, lost) = match Interval::operand(cell, format) {
+        let (interval, unknown) = match Interval::operand(cell, format) {
             Ok(interval) => (interval, None),
             Err(cause) => (Interval::point(0.0), Some(cause)),
         };
         let finite = interval.lo.is_finite() && interval.hi.is_finite() && !interval.nan;
         // A certain infinity or NaN can be followed through the sum, but not one that is only possible.
         let is_unbounded = !finite && !interval.is_point() && !interval.is_nan();
-        let lost = lost.or(is_unbounded.then_some(Cause::Unbounded));
+        let unknown = unknown.or(is_unbounded.then_some(Cause::Unbounded));
         let sizes = if finite { interval.abs() } else { Interval::point(0.0) };
         let quantum = if sizes.is_point() && (interval.lo == interval.hi || !finite) {
             quantum(sizes.hi)
@@ -129,11 +129,11 @@ impl Terms {
             // Every value of the interval is a multiple of the ulp of the least.
             exponent_of(format.ulp(sizes.lo))
         };
-        Self::single(interval, sizes.hi, quantum, lost)
+        Self::single(interval, sizes.hi, quantum, unknown)
     }
 
     #[inline(always)]
-    fn single(interval: Interval, magnitude: f64, quantum: i32, lost: Option<Cause>) -> Self {
+    fn single(interval: Interval, magnitude: f64, quantum: i32, unknown: Option<Cause>) -> Self {
         Self {
             value: interval.value,
             lo: interval.lo,
@@ -145,7 +145,7 @@ impl Terms {
             additions: 0,
             multiplications: 0,
             summed: false,
-            lost,
+            unknown,
         }
     }
 
@@ -156,7 +156,7 @@ impl Terms {
     #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         // Adding zero is exact.
-        let rounds = self.magnitude != 0.0 && other.magnitude != 0.0;
+        let new_additions = if self.magnitude == 0.0 || other.magnitude == 0.0 { 0 } else { 1 };
         Self {
             value: self.value + other.value,
             lo: self.lo + other.lo,
@@ -165,10 +165,10 @@ impl Terms {
             gain: self.gain + other.gain,
             quantum: self.quantum.min(other.quantum),
             finest: self.finest.min(other.finest),
-            additions: self.additions.saturating_add(other.additions).saturating_add(u32::from(rounds)),
+            additions: self.additions.saturating_add(other.additions).saturating_add(new_additions),
             multiplications: self.multiplications.max(other.multiplications),
             summed: true,
-            lost: self.lost.max(other.lost),
+            unknown: self.unknown.max(other.unknown),
         }
     }
 
@@ -198,12 +198,12 @@ impl Terms {
     pub fn times(&self, other: &Self) -> Self {
         let value = self.value * other.value;
         let are_points = self.lo.to_bits() == self.hi.to_bits() && other.lo.to_bits() == other.hi.to_bits();
-        let mut lost = self.lost.max(other.lost);
+        let mut unknown = self.unknown.max(other.unknown);
         let (lo, hi) = if are_points && value.is_finite() {
             (self.lo * other.lo, self.lo * other.lo)
         } else {
             if self.is_unstable_times(other) || other.is_unstable_times(self) {
-                lost = lost.max(Some(Cause::Unbounded));
+                unknown = unknown.max(Some(Cause::Unbounded));
             }
             self.product_range(other)
         };
@@ -220,13 +220,13 @@ impl Terms {
             additions: terms - 1,
             multiplications: self.multiplications + other.multiplications + 1,
             summed: self.summed || other.summed,
-            lost,
+            unknown,
         }
     }
 
     /// Every result that an evaluation in `format` can have.
     pub fn interval(&self, format: Format) -> Result<Interval, Cause> {
-        if let Some(cause) = self.lost {
+        if let Some(cause) = self.unknown {
             return Err(cause);
         }
         let mut interval = Interval::point(format.round(self.value));
@@ -236,6 +236,7 @@ impl Terms {
         let roundings = self.additions.saturating_add(self.multiplications);
         let underflows = self.finest < format.safe_exponent();
         let half_ulp = power_of_two(-format.precision());
+        // The limit only keeps the exponent within an `i32`.
         let growth = ((1.0 + half_ulp).powi(roundings.min(1 << 30) as i32) - 1.0) * SAFETY_FACTOR;
         // Where a product feeds something else, an intermediate result may be far larger or smaller than any term.
         let chained = self.multiplications > 1 || (self.multiplications == 1 && self.summed);

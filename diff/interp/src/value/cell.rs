@@ -84,7 +84,7 @@ pub(crate) fn byte_mask(word: u64) -> u64 {
 }
 
 /// Every bit up to the highest that is set.
-pub(super) fn smear(word: u64) -> u64 {
+pub(crate) fn smear(word: u64) -> u64 {
     ones(64 - word.leading_zeros())
 }
 
@@ -156,11 +156,12 @@ impl Cell {
         match tag {
             0 => None,
             1..FLOAT_TAG => Some(Cause::Address),
+            // A tag that is no cause is that of a float.
             _ => Some(Cause::from_tag(tag).unwrap_or(Cause::Rounding)),
         }
     }
 
-    /// The greatest cause why one of `cells` is not exact.
+    /// The greatest cause why one of `cells` is not exact. If all are exact it is the least, which any other outranks.
     pub fn worst(cells: &[Self]) -> Cause {
         cells.iter().filter_map(Self::cause).max().unwrap_or(Cause::Rounding)
     }
@@ -212,13 +213,15 @@ impl Cell {
         let mut at = 0;
         while at < 64 {
             let rest = self.map(|word| word >> at);
-            let tag = rest.tags as u8;
-            match rest.first_piece() {
-                Piece::Float { format, .. } => at += format.bits() - 8,
-                Piece::Unknown(cause) if tag & FLOAT_TAG != 0 => {
-                    result = result.splice(Self::partly_known(self.bits, 0xff << at, cause), 0xff << at);
-                }
-                _ => {}
+            let piece = rest.first_piece();
+            if let Piece::Float { format, .. } = piece {
+                at += format.bits();
+                continue;
+            }
+            let was_in_a_float = rest.tags as u8 & FLOAT_TAG != 0;
+            if was_in_a_float && let Piece::Unknown(cause) = piece {
+                let byte = 0xff << at;
+                result = result.splice(Self::partly_known(self.bits, byte, cause), byte);
             }
             at += 8;
         }

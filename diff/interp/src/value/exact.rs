@@ -47,6 +47,7 @@ pub(crate) fn binary(op: BinaryOp, flags: IntFlags, width: u32, a: u64, b: u64) 
         BinaryOp::SDiv => dividing((signed_a / signed_b) as u64, signed_a % signed_b != 0),
         BinaryOp::SRem => Ok((signed_a % signed_b) as u64 & all),
 
+        // Decoding makes float operations of these, so they never come here.
         BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => Err(Cause::Operand),
     }
 }
@@ -79,6 +80,6 @@ pub(super) fn number(bits: u64, signed: bool, width: u32) -> i128 {
 
 /// The least and the greatest number of a type.
 #[inline(always)]
-pub(super) fn limits(signed: bool, width: u32) -> (i128, i128) {
+pub(crate) fn limits(signed: bool, width: u32) -> (i128, i128) {
     if signed { (-1 << (width - 1), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) }
 }

@@ -192,6 +192,12 @@ pub(crate) fn relation(a: f64, b: f64) -> u8 {
     }
 }
 
+/// The relations for which a predicate holds. The predicates are declared in LLVM's order.
+#[inline(always)]
+pub(crate) fn accepted_by(predicate: FloatPredicate) -> u8 {
+    predicate as u8
+}
+
 /// The result is known if the predicate accepts all relations that are possible, or none of them.
 pub(crate) fn compare(predicate: FloatPredicate, format: Format, a: Cell, b: Cell) -> Cell {
     let (Ok(x), Ok(y)) = (Interval::operand(a, format), Interval::operand(b, format)) else {
@@ -214,8 +220,7 @@ pub(crate) fn compare(predicate: FloatPredicate, format: Format, a: Cell, b: Cel
     if x.nan || y.nan {
         possible |= UNORDERED;
     }
-    // The predicates are declared in LLVM's order.
-    let accepted = predicate as u8;
+    let accepted = accepted_by(predicate);
     let expected = relation(x.value, y.value) & accepted != 0;
     let varies = possible & accepted != 0 && possible & !accepted != 0;
     Cell::partly_known(expected.into(), varies.into(), Cause::Rounding)

@@ -13,9 +13,10 @@ pub(crate) mod math;
 mod pure;
 mod rare;
 mod scalar;
+pub(crate) mod srgb;
 mod traced;
 
-pub(crate) use cell::{Cell, Piece, byte_mask, little_endian, ones, sign_extend};
+pub(crate) use cell::{Cell, Piece, byte_mask, little_endian, ones, sign_extend, smear};
 pub use format::Format;
 pub(crate) use pure::{Pure, select};
 pub use scalar::Scalar;

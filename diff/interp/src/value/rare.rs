@@ -110,6 +110,7 @@ pub(super) fn is_class(format: Format, x: Cell, mask: Cell) -> Cell {
     if !interval.is_nan() {
         let lowest = Class::of(format.encode(interval.lo), format);
         let highest = Class::of(format.encode(interval.hi), format);
+        // This sets the bit of each class from the lowest to the highest.
         possible |= 2 * highest.bit() - lowest.bit();
     }
     let varies = possible & mask.bits != 0 && possible & !mask.bits != 0;

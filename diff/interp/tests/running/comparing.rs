@@ -17,7 +17,8 @@ fn stores(value: &str) -> Kernel {
 
 #[test]
 fn equal_bytes_match_and_bounded_ones_are_close() {
-    let (outcome, e) = (Kernel::new(2, EXP).floats(&[1.0; 2]).run().unwrap(), std::f32::consts::E.to_bits());
+    let outcome = Kernel::new(2, EXP).floats(&[1.0; 2]).run().unwrap();
+    let e = std::f32::consts::E.to_bits();
     let compare = |words: [u32; 2]| outcome.compare(&BTreeMap::from([(1, bytes(&words))]));
     assert_eq!(compare([e, e]).agreement, Agreement::Match);
     let close = compare([e - 1, e + 2]);

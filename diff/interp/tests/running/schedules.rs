@@ -178,7 +178,7 @@ fn the_lanes_of_a_simdgroup_need_not_keep_step() {
     assert_eq!(words(&kernel(4, 4, &body), 1), [None; 4]);
 }
 
-/// Each thread stores a word, one takes a ticket for its threadgroup, and the last group reads the mirrored words.
+/// Each thread stores a word, one takes a ticket for its threadgroup, and the last group adds up two of the words.
 fn last_group_reads(release: &str, acquire: &str) -> Kernel {
     let body = format!(
         "store i32 %id, ptr addrspace(1) %to

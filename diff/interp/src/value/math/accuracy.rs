@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use airlift_air::intrinsic::MathOp;
 
 use super::operation::{FloatOp, Function};
-use crate::value::Format;
 use crate::value::format::{exponent_of, power_of_two};
 use crate::value::interval::{Interval, before};
+use crate::value::{Format, srgb};
 
 /// What is admitted at one point.
 #[derive(Clone, Copy, Debug)]
@@ -100,17 +100,6 @@ fn half_turns(x: f64) -> (f64, f64) {
     (sine, cosine + 0.0)
 }
 
-/// From linear light to a code from 0 to 255.
-fn to_srgb(x: f64) -> f64 {
-    let encoded = if x <= 0.003_130_8 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };
-    255.0 * encoded
-}
-
-fn from_srgb(code: f64) -> f64 {
-    let x = code / 255.0;
-    if x <= 0.040_45 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) }
-}
-
 #[inline]
 pub(super) fn at_point(op: FloatOp, x: f64, y: f64, z: f64) -> Admitted {
     let format = op.format;
@@ -132,10 +121,13 @@ pub(super) fn at_point(op: FloatOp, x: f64, y: f64, z: f64) -> Admitted {
             let ratio = (x / f64::from(most)).max(-1.0);
             Admitted::Within(ratio, if ratio.fract() == 0.0 { 0.0 } else { 1.5 * format.ulp(ratio) })
         }
-        Function::ToSrgb => Admitted::Within(to_srgb(x), 0.1),
+        Function::ToSrgb => Admitted::Within(255.0 * srgb::from_linear(x), 0.1),
         Function::FromSrgb if x == 0.0 || x == 255.0 => Admitted::Rounded(x / 255.0),
-        // The error is half a code.
-        Function::FromSrgb => Admitted::Within(from_srgb(x), from_srgb(x) - from_srgb(x - 0.5)),
+        Function::FromSrgb => {
+            let light = |code: f64| srgb::to_linear(code / 255.0);
+            // The error is half a code.
+            Admitted::Within(light(x), light(x) - light(x - 0.5))
+        }
         Function::Metal(function) => metal(function, op, x, y, z),
     }
 }
@@ -149,8 +141,8 @@ fn metal(function: MathOp, op: FloatOp, x: f64, y: f64, z: f64) -> Admitted {
     let approximate = |value, precise_ulps| approximate(function, op, x, value, precise_ulps);
     match function {
         // Between two zeros a device may return either. Apple's treat -0 as the lesser.
-        Min if x == 0.0 && y == 0.0 => Among([-(-x - y), x, y]),
-        Max if x == 0.0 && y == 0.0 => Among([x + y, x, y]),
+        Min if x == 0.0 && y == 0.0 => Among([if before(y, x) { y } else { x }, x, y]),
+        Max if x == 0.0 && y == 0.0 => Among([if before(x, y) { y } else { x }, x, y]),
         Min => Rounded(x.min(y)),
         Max => Rounded(x.max(y)),
         Fma => Rounded(fused(x, y, z)),
@@ -222,7 +214,7 @@ fn metal(function: MathOp, op: FloatOp, x: f64, y: f64, z: f64) -> Admitted {
         Acosh => approximate(x.acosh(), 4.0),
         Atanh => approximate(x.atanh(), 5.0),
 
-        // The first two only change a sign, and decoding builds the others from other operations.
+        // These never come here: `on_sign` takes the first two, and decoding builds the rest from other operations.
         Abs | CopySign | Min3 | Max3 | Median3 | Clamp | Saturate | Mix | Dot | Frexp | Ilogb | SinCos => {
             Unbounded(f64::NAN)
         }
@@ -268,7 +260,8 @@ fn approximate(function: MathOp, op: FloatOp, x: f64, value: f64, precise_ulps: 
         MathOp::Sin | MathOp::Cos if x.abs() <= f64::from(std::f32::consts::PI) => power_of_two(-13),
         MathOp::SinPi | MathOp::CosPi if x.abs() <= 1.0 => power_of_two(-13),
         MathOp::Sin | MathOp::Cos | MathOp::SinPi | MathOp::CosPi => return Admitted::Unbounded(value),
-        // These are the inverse trigonometric functions. A function that has a formula is bounded by that instead.
+        // This is the error of the inverse trigonometric functions, and of the operands that the guards above exclude.
+        // A function that has a formula is bounded by that instead.
         _ => 5.0 * ulp,
     };
     Admitted::Within(value, error)
