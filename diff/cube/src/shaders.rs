@@ -41,6 +41,7 @@ impl Shaders {
     /// The modules that glslang made, and their interfaces as the GLSL declares them.
     pub(crate) fn reference() -> Self {
         let mut vertex = Shader::from_glslang(Stage::Vertex, include_bytes!("../shaders/reference.vert.spv"));
+        // The uniforms and the texture both have Metal index 0, which is the default.
         vertex.reflection.buffers.push(BufferArgument::default());
         for index in 0..3 {
             vertex.reflection.inputs.push(StageVariable::new(Port::Attribute(index), Component::Float, 4));

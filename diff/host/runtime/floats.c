@@ -25,7 +25,8 @@ static double power_of_positive(double x, double y) {
     return undefined ? NAN : pow(fabs(x), y);
 }
 
-// One element of a function whose operands and result are all floats. The caller rounds it.
+// One element of a function whose operands and result are all floats. The caller rounds it, and stores the second
+// result of `sincos` and `modf`.
 static long double real_function(const char *stem, char kind, double x, double y, double z) {
     static const struct {
         const char *stem;
@@ -46,7 +47,8 @@ static long double real_function(const char *stem, char kind, double x, double y
         if (IS(plain[index].stem)) return plain[index].function(x);
     }
     if (IS("copysign")) return copysign(x, y);
-    if (IS("sign")) return isnan(x) ? 0 : x == 0 ? x : copysign(1, x);
+    if (IS("sign") && isnan(x)) return 0;
+    if (IS("sign")) return x == 0 ? x : copysign(1, x);
     if (IS("fmin3")) return fmin(fmin(x, y), z);
     if (IS("fmax3")) return fmax(fmax(x, y), z);
     if (IS("fmedian3")) return fmax(fmin(x, y), fmin(fmax(x, y), z));
@@ -55,7 +57,8 @@ static long double real_function(const char *stem, char kind, double x, double y
     if (IS("fdim")) return fdim(x, y);
     if (IS("mix")) return x + rounded(kind, rounded(kind, y - x) * z);
     if (IS("fract")) return isnan(x) || isinf(x) ? NAN : fmin(x - floor(x), next_after(kind, 1, 0));
-    if (IS("modf")) return modf(x, &y);
+    double whole_part;
+    if (IS("modf")) return modf(x, &whole_part);
     if (IS("divide")) return x / y;
     if (IS("fmod")) return fmod(x, y);
     if (IS("rsqrt")) return 1 / sqrt(x);
@@ -146,7 +149,7 @@ static Channel channel_of(const Intrinsic *call, unsigned index, unsigned count)
     if (strstr(call->name, "565")) channel.bits = index == 1 ? 6 : 5;
     // Alpha is always linear.
     channel.is_srgb = strstr(call->name, "srgb") && index < 3;
-    channel.scale = ones(channel.bits - channel.is_signed);
+    channel.scale = ones(channel.is_signed ? channel.bits - 1 : channel.bits);
     return channel;
 }
 

@@ -34,7 +34,7 @@ static uint64_t integer_function(const Intrinsic *call, const Slot *slots, unsig
     __int128 y = INTEGER(2, index);
     __int128 z = INTEGER(3, index);
     // The ends of the type.
-    __int128 high = ones(width - call->is_signed);
+    __int128 high = ones(call->is_signed ? width - 1 : width);
     __int128 low = call->is_signed ? -high - 1 : 0;
     // This is unsigned because the product of two `ulong` needs all 128 bits.
     unsigned __int128 product = (unsigned __int128)x * y;
@@ -49,9 +49,12 @@ static uint64_t integer_function(const Intrinsic *call, const Slot *slots, unsig
     if (IS("clamp")) return least(greatest(x, y), z);
     if (IS("add_sat")) return least(greatest(x + y, low), high);
     if (IS("sub_sat")) return least(greatest(x - y, low), high);
-    if (IS("hadd") || IS("rhadd")) return (x + y + IS("rhadd")) >> 1;
-    if (IS("mul_hi") || IS("mad_hi")) return (product >> width) + z;
-    if (IS("mul24") || IS("mad24")) return product + z;
+    if (IS("hadd")) return (x + y) >> 1;
+    if (IS("rhadd")) return (x + y + 1) >> 1;
+    if (IS("mul_hi")) return product >> width;
+    if (IS("mad_hi")) return (product >> width) + z;
+    if (IS("mul24")) return product;
+    if (IS("mad24")) return product + z;
     if (IS("mad_sat") && call->is_signed) return least(greatest(x * y + z, low), high);
     if (IS("mad_sat")) return product + z > (unsigned __int128)high ? high : product + z;
     if (IS("popcount")) return __builtin_popcountll(bits);

@@ -6,9 +6,10 @@ static const void *const *given_constants;
 void host_give_constants(const void *const *list) { given_constants = list; }
 
 // The intrinsics that need only a line or two, and the float and integer functions.
-static void other(const Intrinsic *call, Slot *slots) {
+static void simple_intrinsic(const Intrinsic *call, Slot *slots) {
     const char *stem = call->stem;
     if (IS("wg") || IS("simdgroup") || IS("wait_simdgroup_events")) {
+        // These are the barriers. Only `air.wg.barrier` waits for other simdgroups.
         at_barrier = IS("wg");
         yield();
     } else if (IS("all") || IS("any")) {
@@ -54,7 +55,7 @@ static Implementation *implementation_of(const char *name, const char *stem) {
     if (IS("unpack")) return unpack;
     if (IS("pack")) return pack;
     if (IS("atomic") && !after(name, "atomic.fence")) return atomic;
-    return other;
+    return simple_intrinsic;
 }
 
 // `signature` is the name, and then `KIND BITS LENGTH` for the result and for each operand.

@@ -48,6 +48,7 @@ static void shuffle(const Intrinsic *call, Slot *slots, const char *stem, unsign
         lane = (IS("shuffle_rotate_up") ? self - amount : self + amount) % width;
     } else if (IS("shuffle_and_fill_up") || IS("shuffle_and_fill_down")) {
         int delta = BITS(3, 0);
+        // The modulo is optional, and reads as 0 without it.
         int modulo = BITS(4, 0) ? BITS(4, 0) : width;
         int place = (int)self % modulo + (IS("shuffle_and_fill_up") ? -delta : delta);
         operand = place < 0 || place >= modulo ? 2 : 1;
@@ -169,6 +170,7 @@ static void matrix(const Intrinsic *call, Slot *slots) {
         } else if (IS("store")) {
             put(call->shapes[1], element_address(call, slots, call->shapes[1], row, column), 0, BITS(1, index));
         } else if (IS("multiply") || IS("multiply_accumulate")) {
+            // `multiply` has no addend, which then reads as 0.
             double sum = REAL(3, index);
             for (unsigned k = 0; k < 8; k++) sum += element(call, 1, row, k) * element(call, 2, k, column);
             RETURN_REAL(index, sum);

@@ -96,7 +96,7 @@ static uint64_t read_count(uint64_t most, const char *what) {
 static char *allocate(size_t length) {
     char *bytes = calloc(length + 2 * MARGIN + BUFFER_ALIGN, 1);
     if (!bytes) abort();
-    size_t padding = -(uintptr_t)bytes % BUFFER_ALIGN;
+    size_t padding = (BUFFER_ALIGN - (uintptr_t)bytes % BUFFER_ALIGN) % BUFFER_ALIGN;
     return bytes + MARGIN + padding;
 }
 

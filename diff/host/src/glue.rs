@@ -60,6 +60,7 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
         } else if starts_with_any(function, &OPTIMISER_ONLY) {
             writer.finish(id, Some(Value::Param(0)));
         } else if function.name.starts_with("llvm.") {
+            // Clang knows it by its name, which must therefore stay.
             continue;
         } else {
             intrinsics::define(&mut writer, id, host_call)?;

@@ -115,7 +115,8 @@ fn find_clang() -> Result<OsString, Error> {
         names.push("clang".into());
         names.extend((OLDEST_CLANG..=NEWEST_CLANG).rev().map(|version| format!("clang-{version}").into()));
     }
-    names.into_iter().find(|name| major_version(name) >= Some(OLDEST_CLANG)).ok_or(Error::NoClang)
+    let is_new_enough = |name: &OsString| major_version(name).is_some_and(|version| version >= OLDEST_CLANG);
+    names.into_iter().find(is_new_enough).ok_or(Error::NoClang)
 }
 
 fn major_version(clang: &OsString) -> Option<u32> {

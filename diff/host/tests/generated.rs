@@ -15,7 +15,9 @@ fn setting(name: &str, usual: u64) -> u64 {
 fn the_interpreter_agrees() {
     let host = Host::new().unwrap();
     let mut failures = Vec::new();
-    for seed in setting("AIRDIFF_FIRST_SEED", 0)..setting("AIRDIFF_SEEDS", 20) {
+    let seeds = setting("AIRDIFF_FIRST_SEED", 0)..setting("AIRDIFF_SEEDS", 20);
+    assert!(!seeds.is_empty(), "AIRDIFF_SEEDS is where the seeds end, so it must exceed AIRDIFF_FIRST_SEED");
+    for seed in seeds {
         let Generated { module, launch, .. } = Generated::from_seed(seed, &Config::default());
         let entry = Entry::decode(&module, None).unwrap();
         let outcome = Program::new(&module, &entry).unwrap().run(&launch, &Settings::default()).unwrap();

@@ -78,10 +78,10 @@ impl Audit<'_> {
         let is_right = |steps: &[(Pass, &Output)]| {
             steps.last().is_some_and(|&(pass, output)| matches!(checker.check(pass, output), Soundness::Right))
         };
-        let (on_air, after_air) =
-            checker.steps.split_at(checker.steps.partition_point(|&(pass, _)| pass < Pass::Pointers));
+        let passes_on_air = checker.steps.partition_point(|&(pass, _)| pass < Pass::Pointers);
+        let (on_air, after_air) = checker.steps.split_at(passes_on_air);
         let ends_in_low_ir = matches!(after_air.last(), Some((_, Output::Low(_))));
-        if ends_in_low_ir && checker.has_true_results() && is_right(after_air) {
+        if ends_in_low_ir && checker.comparable_reference().is_some() && is_right(after_air) {
             return Blame::Emission;
         }
         let suspects = if is_right(on_air) { after_air } else { &checker.steps };
@@ -94,7 +94,7 @@ struct Checker<'a> {
     audit: &'a Audit<'a>,
     /// The steps that changed something, and that there is a check for.
     steps: Vec<(Pass, &'a Output)>,
-    /// The evaluation right after `lower`.
+    /// The evaluation right after `lower`. It is `None` if there is no such step, or the launch does not fit it.
     lowered: OnceCell<Option<Result<Evaluated, Halt>>>,
 }
 
@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
             },
             // The launch was defined, and ended, before the passes.
             Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => {
-                Soundness::Wrong(Fault::Stopped(stop.to_string().into()))
+                Soundness::Wrong(Fault::Stopped(stop))
             }
             Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
         }
@@ -170,24 +170,22 @@ impl<'a> Checker<'a> {
         self.lowered.get_or_init(evaluate).as_ref()
     }
 
-    /// Whether the evaluator's results can be compared with the interpreter's.
-    fn has_true_results(&self) -> bool {
+    /// The interpreter's outcome, if the evaluator's results can be compared with it. They cannot once the evaluator
+    /// has made up *stand-ins* for what it lacks, such as texels.
+    fn comparable_reference(&self) -> Option<&'a Outcome> {
         let launch = self.audit.launch;
         let takes_only_buffers = launch.draw.is_none() && launch.textures.is_empty();
         let used_stand_ins = matches!(self.lowered(), Some(Ok(it)) if it.evaluation.stand_in_digest.is_some());
-        self.audit.reference.is_some() && takes_only_buffers && !used_stand_ins
+        if takes_only_buffers && !used_stand_ins { self.audit.reference } else { None }
     }
 
     fn check_lowered(&self) -> Soundness {
-        let (true, Some(reference), Some(lowered)) = (self.has_true_results(), self.audit.reference, self.lowered())
-        else {
-            return Soundness::Unknown;
-        };
+        let Some(reference) = self.comparable_reference() else { return Soundness::Unknown };
+        let Some(lowered) = self.lowered() else { return Soundness::Unknown };
+        let got_less_than_its_fuel = self.fuel(MAX_GROWTH_BY_LOWERING).is_some_and(|fuel| fuel > self.affordable_fuel());
         match lowered {
             Ok(evaluated) => reference.compare(&evaluated.buffers).agreement.into(),
-            Err(Halt::OutOfFuel) if self.fuel(MAX_GROWTH_BY_LOWERING) > Some(self.affordable_fuel()) => {
-                Soundness::Unknown
-            }
+            Err(Halt::OutOfFuel) if got_less_than_its_fuel => Soundness::Unknown,
             Err(Halt::TooDeep) => Soundness::Unknown,
             Err(halt) => Soundness::Wrong((*halt).into()),
         }
@@ -195,13 +193,13 @@ impl<'a> Checker<'a> {
 
     fn check_after_lowering(&self, program: &LowProgram) -> Soundness {
         let Some(Ok(lowered)) = self.lowered() else { return Soundness::Unknown };
-        let true_reference = if self.has_true_results() { self.audit.reference } else { None };
+        let reference = self.comparable_reference();
         // Stand-ins may have led the program astray, and what lies out of bounds differs between the phases.
-        if true_reference.is_none() && lowered.evaluation.read_out_of_bounds {
+        if reference.is_none() && lowered.evaluation.read_out_of_bounds {
             return Soundness::Unknown;
         }
         let fuel = lowered.evaluation.steps.saturating_mul(MAX_GROWTH_AFTER_LOWERING).saturating_add(SPARE_FUEL);
-        match (self.evaluate(program, fuel), true_reference) {
+        match (self.evaluate(program, fuel), reference) {
             (None, _) => Soundness::Unknown,
             (Some(Err(halt)), _) => Soundness::Wrong(halt.into()),
             (Some(Ok(evaluated)), Some(reference)) => reference.compare(&evaluated.buffers).agreement.into(),

@@ -1,6 +1,6 @@
 //! What shows that a pass is wrong.
 
-use airdiff_interp::{Difference, Target};
+use airdiff_interp::{Agreement, Difference, Stop, Target};
 use airlift::inspect::{Halt, Pass, Reach};
 
 /// A pass whose result fails its check.
@@ -20,7 +20,7 @@ pub enum Fault {
     #[error("mismatch: {0}")]
     Mismatch(Box<Difference>),
     #[error("the interpreter stopped: {0}")]
-    Stopped(Box<str>),
+    Stopped(Stop),
     #[error("{access} touches {target:?}, and the pointer analysis predicts {candidates:?}")]
     Unpredicted { access: String, target: Target, candidates: Vec<Reach> },
     #[error(transparent)]
@@ -36,13 +36,12 @@ pub(crate) enum Soundness {
     Unknown,
 }
 
-impl From<airdiff_interp::Agreement> for Soundness {
-    fn from(agreement: airdiff_interp::Agreement) -> Self {
-        use airdiff_interp::Agreement::*;
+impl From<Agreement> for Soundness {
+    fn from(agreement: Agreement) -> Self {
         match agreement {
-            Match | Close => Self::Right,
-            Mismatch(difference) => Self::Wrong(Fault::Mismatch(difference.into())),
-            Inconclusive(_) => Self::Unknown,
+            Agreement::Match | Agreement::Close => Self::Right,
+            Agreement::Mismatch(difference) => Self::Wrong(Fault::Mismatch(difference.into())),
+            Agreement::Inconclusive(_) => Self::Unknown,
         }
     }
 }

@@ -8,6 +8,7 @@ use airlift_abi::{BufferRange, Limits, Reflection};
 
 /// A case promises that each buffer starts at a multiple of this.
 const ALIGNMENT: usize = 256;
+const ADDRESS_BYTES: usize = 8;
 
 /// What an evaluation leaves.
 pub(crate) struct Evaluated {
@@ -66,7 +67,7 @@ impl Arena {
         Some(arena)
     }
 
-    fn address(&self, pointer: &BufferPointer) -> Option<[u8; 8]> {
+    fn address(&self, pointer: &BufferPointer) -> Option<[u8; ADDRESS_BYTES]> {
         let start = DeviceMemory::ADDRESS + *self.starts.get(&pointer.buffer)? as u64;
         Some(start.wrapping_add(pointer.offset).to_le_bytes())
     }
@@ -77,7 +78,7 @@ impl Arena {
         for (&index, buffer) in &launch.buffers {
             let mut bytes = self.memory.bytes[self.starts[&index]..][..buffer.bytes.len()].to_vec();
             for pointer in &buffer.pointers {
-                let place = pointer.at as usize..pointer.at as usize + 8;
+                let place = pointer.at as usize..pointer.at as usize + ADDRESS_BYTES;
                 if self.address(pointer).is_some_and(|address| bytes[place.clone()] == address) {
                     bytes[place.clone()].copy_from_slice(&buffer.bytes[place]);
                 }

@@ -43,7 +43,7 @@ fn trace(module: &Module, entry: &Entry, options: &Options) -> Option<(Trace, Re
     }
 }
 
-/// Audits each case of a folder, and gives the number of cases in which each pass was shown to be right.
+/// Audits each case of a folder, and gives the number of cases, and in how many each pass was shown to be right.
 fn audit(folder: &str) -> (usize, BTreeMap<Pass, usize>) {
     let cases = cases(folder);
     let mut shown = BTreeMap::new();
@@ -52,12 +52,11 @@ fn audit(folder: &str) -> (usize, BTreeMap<Pass, usize>) {
         let reference = Program::new(module, entry).ok().and_then(|it| it.run(launch, &Settings::default()).ok());
         let planned = options("desktop", TierChoice::default());
         let (_, reflection) = trace(module, entry, &planned).unwrap();
-        let others = reflection.tier.neighbours().into_iter().map(|tier| options("desktop", tier));
+        let mut variants = vec![planned, options("minimal", TierChoice::default())];
+        variants.extend(reflection.tier.neighbours().into_iter().map(|tier| options("desktop", tier)));
 
         let mut right = Vec::new();
-        for options in
-            &[planned, options("minimal", TierChoice::default())].into_iter().chain(others).collect::<Vec<_>>()
-        {
+        for options in &variants {
             let Some((trace, reflection)) = &trace(module, entry, options) else { continue };
             let reflection = Some(reflection);
             let audit =
