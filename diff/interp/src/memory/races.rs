@@ -12,6 +12,8 @@ use super::order::{Clock, Stamp};
 
 /// The size of the largest granule, and of the largest atomic word.
 const LARGEST: usize = 8;
+/// The size of the smallest atomic word. Each lies at a multiple of its size.
+const SMALLEST_ATOMIC: usize = 4;
 /// The shadow grows by this many granules at a time.
 const GROWTH: usize = 128;
 
@@ -157,7 +159,7 @@ impl Shadow {
 
     /// Whether a plain read or write is free of races with atomic operations. A write ends their record.
     fn follows_atomics(&mut self, clock: &Clock, how: Use, at: usize, size: usize) -> bool {
-        for start in (at - at % LARGEST..at + size).step_by(2) {
+        for start in (at - at % LARGEST..at + size).step_by(SMALLEST_ATOMIC) {
             let Some(word) = self.atomics.get(&start).filter(|word| start + word.size > at) else { continue };
             let conflicts = how == Use::Write || word.was_written();
             let is_race = conflicts && !clock.follows(word.stamp, self.need);
