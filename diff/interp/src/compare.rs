@@ -183,6 +183,10 @@ impl Outcome {
                 |offset: usize| ours.bytes()[offset] != theirs.bytes()[offset] || theirs.item(offset).is_undefined();
             let admits = |item: &Item, their_bits| overlaps(item, ours, theirs, their_bits);
             findings.examine(index, ours, theirs.bytes(), differs, admits);
+            // For values in any order too, it is enough that either admits what the other expects.
+            if theirs.permutation().first_surplus(ours.bytes(), |_| false).is_some() {
+                findings.examine_permuted(index, ours, theirs.bytes(), |_| false);
+            }
         }
         findings.conclude(self)
     }

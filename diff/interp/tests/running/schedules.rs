@@ -104,6 +104,15 @@ fn slots_from_a_counter_hold_their_values_in_any_order() {
 }
 
 #[test]
+fn another_outcome_must_hold_the_same_values_in_its_slots() {
+    let list = |value: &str| append(3, value).run().unwrap();
+    let ours = list("%value = add i32 %id, 10");
+    let verdict = |value: &str| ours.compare_outcome(&list(value)).agreement;
+    assert!(matches!(verdict("%value = sub i32 12, %id"), Agreement::Match | Agreement::Close));
+    assert!(matches!(verdict("%value = add i32 %id, 20"), Agreement::Mismatch(_)));
+}
+
+#[test]
 fn slots_hold_inexact_floats_in_any_order() {
     // The exponentials of 0, 2^-23 and 2^-22 have bounds that overlap. The fourth value is exact.
     let value = "%n = uitofp i32 %id to float
