@@ -137,9 +137,7 @@ impl<'a> Checker<'a> {
                 agreement => agreement.into(),
             },
             // The launch was defined, and ended, before the passes.
-            Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => {
-                Soundness::Wrong(Fault::Stopped(stop))
-            }
+            Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => Soundness::Wrong(Fault::Stopped(stop)),
             Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
         }
     }
@@ -182,7 +180,8 @@ impl<'a> Checker<'a> {
     fn check_lowered(&self) -> Soundness {
         let Some(reference) = self.comparable_reference() else { return Soundness::Unknown };
         let Some(lowered) = self.lowered() else { return Soundness::Unknown };
-        let got_less_than_its_fuel = self.fuel(MAX_GROWTH_BY_LOWERING).is_some_and(|fuel| fuel > self.affordable_fuel());
+        let got_less_than_its_fuel =
+            self.fuel(MAX_GROWTH_BY_LOWERING).is_some_and(|fuel| fuel > self.affordable_fuel());
         match lowered {
             Ok(evaluated) => reference.compare(&evaluated.buffers).agreement.into(),
             Err(Halt::OutOfFuel) if got_less_than_its_fuel => Soundness::Unknown,

@@ -59,7 +59,9 @@ impl Channel {
         match self.encoding {
             Encoding::Float if self.bits == 32 => magnitude * CONVERSION_ERROR,
             Encoding::Float => magnitude * HALF_ERROR,
-            Encoding::Unorm | Encoding::Snorm | Encoding::Srgb | Encoding::Uint | Encoding::Sint => 1.0 / self.greatest(),
+            Encoding::Unorm | Encoding::Snorm | Encoding::Srgb | Encoding::Uint | Encoding::Sint => {
+                1.0 / self.greatest()
+            }
         }
     }
 

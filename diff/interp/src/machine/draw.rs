@@ -61,8 +61,7 @@ impl Machine<'_> {
             let Input::Stage { position, component } = *source else { continue };
             let Some(port) = &program.graphics.inputs[position] else { continue };
             for lane in lanes(mask) {
-                let cell =
-                    if self.exists(port) { input(self, lane, port, component) } else { missing(port.scalar) };
+                let cell = if self.exists(port) { input(self, lane, port, component) } else { missing(port.scalar) };
                 group.registers.set(reg, lane, cell);
             }
         }

@@ -11,7 +11,13 @@ impl Machine<'_> {
     /// Gives a test for equality its result in the lanes that compare addresses which can never be equal. Returns the
     /// other lanes, and all lanes for any other operation.
     #[inline(always)]
-    pub(super) fn compare_distinct_objects(&self, registers: &mut Registers, op: &Pure, step: &Step, mask: Mask) -> Mask {
+    pub(super) fn compare_distinct_objects(
+        &self,
+        registers: &mut Registers,
+        op: &Pure,
+        step: &Step,
+        mask: Mask,
+    ) -> Mask {
         let (predicate, candidates) = match *op {
             Pure::ComparePointers(predicate) => (predicate, mask),
             // An exact integer is no address.

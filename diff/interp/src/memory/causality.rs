@@ -152,7 +152,14 @@ struct Domain {
 
 impl Domain {
     fn new(need: Need, spans_device: bool) -> Self {
-        Self { need, spans_device, threads: FxHashMap::default(), logs: Vec::new(), owners: FxHashMap::default(), work: 0 }
+        Self {
+            need,
+            spans_device,
+            threads: FxHashMap::default(),
+            logs: Vec::new(),
+            owners: FxHashMap::default(),
+            work: 0,
+        }
     }
 
     fn log_of(&mut self, owner: Owner) -> usize {

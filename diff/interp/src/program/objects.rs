@@ -22,14 +22,7 @@ impl Decoder<'_> {
         within(self.static_bytes, MAX_BYTES, "bytes of globals and local variables")?;
         // The other half is for the launch's buffers and textures.
         within(self.statics.len() as u64, address::MAX_OBJECTS / 2, "globals and local variables")?;
-        self.statics.push(Static {
-            name,
-            target,
-            kind,
-            size: size as usize,
-            bytes: Bytes::default(),
-            constant: None,
-        });
+        self.statics.push(Static { name, target, kind, size: size as usize, bytes: Bytes::default(), constant: None });
         Ok(self.statics.len())
     }
 
