@@ -107,7 +107,9 @@ impl Lookup<'_> {
     /// Samples at any level of detail in `level`.
     pub fn sample(&self, level: Interval) -> Result<Texel> {
         let [least, greatest] = self.sampler.lod_clamp().map(f64::from);
-        let [value, lo, hi] = [level.value, level.lo, level.hi].map(|it| it.min(greatest).max(least).min(MAX_LEVEL));
+        // Every level up to 0 gives the same, and a `constexpr` sampler's own clamp may reach down to any.
+        let clamped = |level: f64| level.min(greatest).max(least).clamp(0.0, MAX_LEVEL);
+        let [value, lo, hi] = [level.value, level.lo, level.hi].map(clamped);
         // Every level beyond the last gives the same.
         let hi = hi.min(self.texture.levels.len() as f64).max(lo);
         let mut levels = knots(Interval { value, lo, hi, nan: false });
@@ -323,5 +325,32 @@ impl Lookup<'_> {
             result.admit(passes(EQUAL));
         }
         result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use airdiff_case::{Channels, PixelFormat};
+    use airlift_abi::TextureKind;
+
+    use super::*;
+
+    #[test]
+    fn a_level_far_below_zero_samples_the_first() {
+        let format = PixelFormat { channels: Channels::Rgba, width: 1, encoding: Encoding::Unorm };
+        let texture = Texture { kind: TextureKind::D2, format, size: [1; 3], levels: vec![vec![0; 4]] };
+        let mut sampler = SamplerState::default();
+        sampler.lod_bits = [f32::NEG_INFINITY, f32::MAX].map(f32::to_bits);
+        let lookup = Lookup {
+            texture: &texture,
+            fetch: &|_, _| Ok([Interval::point(0.25); 4]),
+            sampler,
+            coordinate: &[Interval::point(0.5); 2],
+            offset: [0; 3],
+            layer: 0,
+            reference: None,
+        };
+        let [red, ..] = lookup.sample(Interval { value: 0.0, lo: -1e12, hi: 0.0, nan: false }).unwrap();
+        assert_eq!([red.lo, red.hi], [0.25; 2]);
     }
 }
