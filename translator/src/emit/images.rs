@@ -43,13 +43,21 @@ impl Emitter<'_> {
         declared
     }
 
+    /// Whether an access to a storage image must come after the writes before it, those of other threads included.
+    pub(super) fn is_coherent(&self, image: Image) -> bool {
+        self.descriptors.is_read_back(image)
+            || (self.descriptors.is_written(image) && self.target.layout.orders_texture_writes)
+    }
+
     fn declare_storage_access(&mut self, DeclaredImage { image, described, variable, .. }: DeclaredImage) {
         let is_read = self.descriptors.is_read_back(image);
         let is_written = self.descriptors.is_written(image);
+        let is_coherent = self.is_coherent(image);
         let module = &mut self.module;
         if !is_read {
             module.decorate(variable, Decoration::NonReadable, &[]);
-        } else if self.target.memory_model.has_coherent_decoration() {
+        }
+        if is_coherent && self.target.memory_model.has_coherent_decoration() {
             module.decorate(variable, Decoration::Coherent, &[]);
         }
         // Without this, a vertex or fragment function that only reads would need the device's feature for stores.

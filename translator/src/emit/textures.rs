@@ -77,9 +77,9 @@ impl Body<'_, '_> {
         self.op(Op::Load, declared.ty, &[declared.variable])
     }
 
-    /// Adds what the memory model needs for reads of a storage image to see its writes.
+    /// Adds what the memory model needs to order the accesses to a storage image.
     fn add_coherence(&mut self, options: &mut ImageOptions, image: Image, direction: Direction) {
-        let is_coherent = self.emitter.descriptors.is_read_back(image);
+        let is_coherent = self.emitter.is_coherent(image);
         if let Some(scope) = self.emitter.target.memory_model.texel_scope(is_coherent) {
             options.add(direction.image_operands(), &[self.module().scope(scope)]);
         }

@@ -4,12 +4,13 @@ use airlift_abi::{Feature, Memory, Profile, Rejection};
 use cranelift_entity::SecondaryMap;
 
 use super::decisions::Layout;
+use super::overwrites::may_overwrite_across_barrier;
 use super::shape::{Shape, Unit, can_access_buffers_by};
 use super::tables;
 use super::usage::{Survey, Usage};
 use crate::choose::choose;
 use crate::error::{Error, Result};
-use crate::lir::{Declared, Element, Length, Member, Object, ObjectId, ObjectKind, Program};
+use crate::lir::{Declared, Element, Length, Member, Object, ObjectId, ObjectKind, Op, Program, TextureOp};
 
 /// The most threadgroup memory that a launch can have on Metal.
 const METAL_THREADGROUP_MEMORY: u32 = 32 << 10;
@@ -54,7 +55,16 @@ pub(super) fn choose_layout(
     let spare_bytes = if arguments > 0 { 0 } else { limit - threadgroup_memory };
     let exchange_in_scratch = exchange_bytes > spare_bytes.into();
 
-    let shares_buffers = survey.has_fences || (survey.has_barriers && may_read_own_writes(&used));
+    let overwrites = |is_write: &dyn Fn(Op) -> bool| may_overwrite_across_barrier(&program.code.functions, is_write);
+    let writes_buffer = |op: Op| match op {
+        Op::Store(access) | Op::Update(access, _) => objects[access.object].is_buffer(),
+        _ => false,
+    };
+    let writes_texture = |op: Op| op == Op::Texture(TextureOp::Store);
+    let shares_buffers =
+        survey.has_fences || (survey.has_barriers && (may_read_own_writes(&used) || overwrites(&writes_buffer)));
+    let orders_texture_writes =
+        survey.writes_textures && (survey.has_fences || (survey.has_barriers && overwrites(&writes_texture)));
     Ok(Layout {
         memory,
         usage: survey.usage,
@@ -65,6 +75,7 @@ pub(super) fn choose_layout(
         exchange_planes,
         exchange_in_scratch,
         shares_buffers,
+        orders_texture_writes,
     })
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Layout {
     pub exchange_in_scratch: bool,
     /// Whether threads may communicate through buffers, so that barriers must order those too.
     pub shares_buffers: bool,
+    /// Whether one thread may write a texel after another, so that barriers must order the two.
+    pub orders_texture_writes: bool,
 }
 
 impl Layout {

@@ -7,6 +7,7 @@
 mod accesses;
 mod choose;
 mod decisions;
+mod overwrites;
 mod shape;
 mod tables;
 mod usage;

@@ -3,7 +3,7 @@
 use airlift_air::intrinsic::AtomicOp;
 use cranelift_entity::SecondaryMap;
 
-use crate::lir::{Access, Barrier, BufferSet, Functions, Node, ObjectId, Op, Place, Ty};
+use crate::lir::{Access, Barrier, BufferSet, Functions, Node, ObjectId, Op, Place, TextureOp, Ty};
 
 /// More distinct accesses than this are not told apart.
 const MAX_PLACES: usize = 256;
@@ -100,6 +100,7 @@ pub(super) struct Survey {
     pub has_barriers: bool,
     /// Fences also stand around each atomic operation that acquires or releases.
     pub has_fences: bool,
+    pub writes_textures: bool,
 }
 
 impl Survey {
@@ -126,6 +127,7 @@ impl Survey {
             }
             Op::Barrier(Barrier::Workgroup | Barrier::Subgroup) => self.has_barriers = true,
             Op::Barrier(Barrier::Fence) => self.has_fences = true,
+            Op::Texture(TextureOp::Store) => self.writes_textures = true,
             _ => {}
         }
     }
