@@ -532,6 +532,16 @@ def chosen_zeros() -> Json:
 
 
 @model
+def extended_undefined() -> Json:
+    """Byte 4 is undefined, so the expected ranges avoid it."""
+    expect = [
+        {"buffer": 0, "offset": 0, "data": {"u32": [7]}},
+        {"buffer": 0, "offset": 5, "data": {"u8": [0, 0, 0]}},
+    ]
+    return launch(1, 1, {0: {"u8": [255] * 8}}, {}) | {"expect": expect}
+
+
+@model
 def division_by_zero() -> Json:
     """What a division by zero gives is not stated, so each expected range avoids it."""
     dividends = [200, 99, 57, 31]

@@ -58,6 +58,11 @@ impl Class {
         }
     }
 
+    /// Whether the type that holds it is wider than it is.
+    pub fn has_spare_bits(self) -> bool {
+        !matches!(self.bits(), 1 | 32 | 64)
+    }
+
     /// How many bytes a load or a store of it touches.
     pub fn bytes(self) -> u32 {
         self.bits().div_ceil(8)

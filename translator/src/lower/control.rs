@@ -9,7 +9,6 @@ use airlift_air::ir::{BlockId, Inst, InstId, Op, Terminator, Value};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::class::Class;
 use super::lowerer::Lowerer;
 use crate::codegen::Codegen;
 use crate::error::{Error, Result};
@@ -172,9 +171,9 @@ impl Lowerer<'_> {
             }
             let scalars = self.value(operand)?;
             for ((&scalar_phi, scalar), part) in self.insts[phi.id].iter().zip(scalars).zip(parts.iter()) {
-                // Even an undefined integer must have no bits above its width.
-                let is_narrow = matches!(part.class, Class::Int(2..32));
-                b.add_incoming(scalar_phi, if is_narrow && b.is_undef(scalar) { b.u32(0) } else { scalar });
+                // An undefined operand leaves any bits in the phi, and even then none may be set above its width.
+                let must_be_zero = part.class.has_spare_bits() && b.is_undef(scalar);
+                b.add_incoming(scalar_phi, if must_be_zero { b.constant(part.class.ty(), 0) } else { scalar });
             }
         }
         Ok(())

@@ -9,14 +9,19 @@ use crate::lir::Vals;
 use crate::lower::class::Class;
 use crate::lower::lowerer::Lowerer;
 
+/// AIR types an 8x8 matrix as a vector of this many floats.
+const MATRIX_ELEMENTS: usize = 64;
+
 impl Lowerer<'_> {
-    /// Gives each undefined integer one value. Floats stay undefined, as most elements of a matrix are.
+    /// Gives each undefined scalar one value, except in a matrix, most of whose elements mean nothing.
     pub(super) fn freeze(&mut self, value: Value) -> Result<Vals> {
         let b = self.b;
         let parts = self.parts(self.type_of(value))?;
         let mut scalars = self.value(value)?;
+        let has_matrix_length = parts.len() == MATRIX_ELEMENTS;
         for (scalar, part) in scalars.iter_mut().zip(parts.iter()) {
-            if matches!(part.class, Class::Int(_)) && b.is_undef(*scalar) {
+            let is_in_matrix = has_matrix_length && matches!(part.class, Class::Float(_));
+            if !is_in_matrix && b.is_undef(*scalar) {
                 *scalar = b.constant(part.class.ty(), 0);
             }
         }

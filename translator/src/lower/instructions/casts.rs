@@ -36,7 +36,10 @@ impl Lowerer<'_> {
     /// Converts each element to a class, which is `signed` or not if it is an integer.
     pub fn convert_elements(&mut self, value: Value, from: Number, to: Class, signed: bool) -> Result<Vals> {
         let b = self.b;
+        let extends = matches!(from, Number::Int { bits, .. } if bits < to.bits());
         let convert = |x| match to {
+            // The new bits are defined, so the result must not pass for undefined, whose stores are dropped.
+            Class::Int(_) if extends && b.is_undef(x) => b.constant(to.ty(), 0),
             // Matrices leave most elements undefined, and those stay so.
             Class::Float(_) if b.is_undef(x) => b.undef(to.ty()),
             Class::Float(_) | Class::Int(_) => math::convert(b, from, to.number(signed), x),
