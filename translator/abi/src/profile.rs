@@ -74,7 +74,7 @@ pub enum Feature {
     ShaderDemoteToHelperInvocation,
     /// `VK_EXT_shader_stencil_export`.
     ShaderStencilExport,
-    /// `vulkanMemoryModel`.
+    /// `vulkanMemoryModel`. A host that enables it must enable `vulkanMemoryModelDeviceScope` too.
     VulkanMemoryModel,
 }
 

@@ -5,7 +5,7 @@ use airlift_air::intrinsic::AtomicOp;
 use spirv::{Capability, MemoryAccess, MemorySemantics, Op, Scope, Word};
 
 use super::body::{Body, Ids};
-use super::memory_model::Direction;
+use super::memory_model::{Direction, Sharing};
 use super::module::Type;
 use super::variables::storage_class;
 use crate::lir::{AtomicKind, Barrier, Element, Scalar, Storage, Ty, View, ViewId};
@@ -44,9 +44,13 @@ impl Body<'_, '_> {
             mask |= MemoryAccess::ALIGNED;
             further.push(view.element.bytes());
         }
-        if let Some(scope) = self.emitter.target.memory_model.access_scope(storage) {
-            mask |= direction.memory_access();
-            further.push(self.module().scope(scope));
+        match self.emitter.target.memory_model.sharing(storage) {
+            Sharing::Nothing => {}
+            Sharing::AtBarriers => mask |= MemoryAccess::NON_PRIVATE_POINTER,
+            Sharing::Coherent(scope) => {
+                mask |= direction.memory_access();
+                further.push(self.module().scope(scope));
+            }
         }
         let mut all = Ids::from_slice(operands);
         if !mask.is_empty() {

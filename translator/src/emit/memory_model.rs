@@ -1,8 +1,8 @@
 //! What differs between SPIR-V's two memory models.
 //!
 //! Under GLSL 4.50's, a variable is decorated `Coherent`, and every access to it is then seen by other threads. Under
-//! Vulkan's there is no such decoration: each write says to which scope it makes its value available, and each read from
-//! which scope values must be visible.
+//! Vulkan's there is no such decoration: each access says whether barriers apply to it, and may also name a scope to
+//! which it makes its value available, or from which values must be visible.
 
 use spirv::{ImageOperands, MemoryAccess, MemorySemantics, Scope};
 
@@ -24,6 +24,15 @@ pub(super) enum Direction {
     Write,
 }
 
+/// What a load or a store says about other threads.
+pub(super) enum Sharing {
+    Nothing,
+    /// Barriers make it available or visible.
+    AtBarriers,
+    /// It does so itself, in this scope.
+    Coherent(Scope),
+}
+
 impl MemoryModel {
     pub(super) fn has_coherent_decoration(self) -> bool {
         self == Self::Glsl450
@@ -37,21 +46,23 @@ impl MemoryModel {
         }
     }
 
-    /// The scope that each access to a variable has to name, if it has to name one.
-    pub(super) fn access_scope(self, storage: Storage) -> Option<Scope> {
+    /// What each access to a variable has to say about other threads.
+    pub(super) fn sharing(self, storage: Storage) -> Sharing {
         if self == Self::Glsl450 {
-            return None;
+            return Sharing::Nothing;
         }
         match storage {
             // Even one thread's accesses through two descriptors are not ordered by themselves.
-            Storage::Buffer { coherent, aliased, .. } => (coherent || aliased).then(|| self.whole_dispatch()),
-            Storage::Physical { coherent } => coherent.then(|| self.whole_dispatch()),
-            Storage::Workgroup(_) => Some(Scope::Workgroup),
-            Storage::Private(_) => None,
+            Storage::Buffer { coherent: true, .. }
+            | Storage::Buffer { aliased: true, .. }
+            | Storage::Physical { coherent: true } => Sharing::Coherent(self.whole_dispatch()),
+            // Naming a scope would put a fence beside each access, and some drivers wait at each fence.
+            Storage::Workgroup(_) => Sharing::AtBarriers,
+            Storage::Buffer { .. } | Storage::Physical { .. } | Storage::Private(_) => Sharing::Nothing,
         }
     }
 
-    /// Likewise for a storage image.
+    /// The scope that each access to a storage image has to name, if it has to name one.
     pub(super) fn texel_scope(self, coherent: bool) -> Option<Scope> {
         (self == Self::Vulkan && coherent).then(|| self.whole_dispatch())
     }

@@ -38,7 +38,7 @@ impl Features {
     }
 
     /// Each Vulkan feature, with the profile's feature that needs it.
-    pub fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 28] {
+    pub fn flags(&mut self) -> [(Feature, &mut vk::Bool32); 29] {
         [
             (Feature::ShaderInt8, &mut self.v12.shader_int8),
             (Feature::ShaderInt16, &mut self.core.shader_int16),
@@ -54,6 +54,8 @@ impl Features {
             (Feature::SubgroupSizeControl, &mut self.size_control.compute_full_subgroups),
             (Feature::ShaderMaximalReconvergence, &mut self.reconvergence.shader_maximal_reconvergence),
             (Feature::VulkanMemoryModel, &mut self.v12.vulkan_memory_model),
+            // Once that is enabled, modules of the other model need this too, for their `Device` scope.
+            (Feature::VulkanMemoryModel, &mut self.v12.vulkan_memory_model_device_scope),
             (Feature::ImageCubeArray, &mut self.core.image_cube_array),
             (Feature::ShaderStorageImageReadWithoutFormat, &mut self.core.shader_storage_image_read_without_format),
             (Feature::ShaderStorageImageWriteWithoutFormat, &mut self.core.shader_storage_image_write_without_format),
