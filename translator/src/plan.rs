@@ -79,10 +79,15 @@ pub(crate) fn pointers(
         unknown.push(PointsTo::unknown(module, &module.functions[id], objects, is_entry(id))?);
     }
 
-    // A function that stores a texture or sampler to a buffer must be refused, and only the analysis can tell. So with
-    // such handles it runs even if `dynamic` is forced. It gives `None` if it exceeds the budget.
+    // A function that stores a handle or a `constant` variable's address to a buffer must be refused, and only the
+    // analysis can tell. So where that is possible it runs even if `dynamic` is forced.
     let has_handles = objects.table.keys().any(|object| objects.is_handle(object));
-    let analysed = if forced == Some(Pointers::Dynamic) && !has_handles {
+    let may_export_constant = || {
+        let mut each = functions.iter().zip(&unknown);
+        each.any(|(&id, unknown)| unknown.may_export_constant(module, &module.functions[id], objects, is_entry(id)))
+    };
+    // This is `None` also if the analysis exceeds the budget.
+    let analysed = if forced == Some(Pointers::Dynamic) && !has_handles && !may_export_constant() {
         None
     } else {
         let analyse = |(&id, unknown): (&FuncId, &PointsTo)| {
@@ -92,6 +97,9 @@ pub(crate) fn pointers(
     };
     if has_handles && analysed.is_none() {
         return Err(Error::limit("following its textures and samplers through memory exceeds the budget"));
+    }
+    if analysed.is_none() && may_export_constant() {
+        return Err(Error::limit("following the addresses of its `constant` variables exceeds the budget"));
     }
 
     let obstacle = |choice| match choice {
