@@ -23,6 +23,8 @@ pub(crate) enum Failure {
     Vague(Option<Cause>),
     /// It takes too many instructions or loop iterations, or too much memory.
     TooCostly,
+    /// The function constants turn on two outputs that take the same place, so Metal would make no pipeline.
+    OutputsClash,
 }
 
 impl Failure {
@@ -33,6 +35,7 @@ impl Failure {
             Self::WritesNothing => NoLaunch::WritesNothing { trials },
             Self::Vague(_) => NoLaunch::Vague { trials },
             Self::TooCostly => NoLaunch::TooLong { trials },
+            Self::OutputsClash => NoLaunch::OutputsClash { trials },
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::{Binding, Buffer, BufferPointer, Launch};
-use airdiff_interp::{Program, Supply};
+use airdiff_interp::Supply;
 use airlift_air::entry::Entry;
 use serde::{Deserialize, Serialize};
 
@@ -121,8 +121,8 @@ impl Recipe {
     }
 
     /// Adds the textures, the samplers and the draw that the function needs under the recipe's constants.
-    pub(crate) fn add_graphics(&mut self, entry: &Entry, program: &Program, seed: u32) {
-        let indices = program.indices(&self.constants);
+    /// `indices` is what those make of its arguments: see [`GraphicsRecipe::new`].
+    pub(crate) fn add_graphics(&mut self, entry: &Entry, indices: Vec<Option<u32>>, seed: u32) {
         let bound = self.buffers.keys().copied().collect();
         let (graphics, handles) = GraphicsRecipe::new(entry, indices, &bound, seed);
         for handle in handles {

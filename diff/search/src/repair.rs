@@ -39,6 +39,7 @@ impl Mutator<'_> {
                 self.deciding()
             }
             Failure::WritesNothing => used,
+            Failure::OutputsClash => kernel.function_constants(),
         };
         if *candidate == before {
             self.change(candidate, suspects, &[]);

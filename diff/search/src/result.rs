@@ -35,4 +35,6 @@ pub enum NoLaunch {
     Vague { trials: u32 },
     #[error("no launch in {trials} trials: they take too long or too much memory")]
     TooLong { trials: u32 },
+    #[error("no launch in {trials} trials: two outputs take the same place")]
+    OutputsClash { trials: u32 },
 }

@@ -73,7 +73,11 @@ impl<'a> Trials<'a> {
         self.spent += TRIAL_COST;
         let mut recipe = candidate.recipe(self.kernel);
         if self.has_graphics {
-            recipe.add_graphics(self.kernel.entry, self.program, candidate.seed);
+            let indices = self.program.indices(&recipe.constants);
+            if graphics::outputs_clash(self.kernel.entry, &indices) {
+                return Err(Failed { failure: Failure::OutputsClash, reached: Coverage::default() });
+            }
+            recipe.add_graphics(self.kernel.entry, indices, candidate.seed);
         }
         let Some(mut launch) = recipe.launch() else {
             return Err(Failed { failure: Failure::TooCostly, reached: Coverage::default() });

@@ -43,6 +43,10 @@ impl<'a> Kernel<'a> {
         (0..self.inputs().len()).filter(|&id| test(&self.uses.of[id])).collect()
     }
 
+    pub fn function_constants(&self) -> InputSet {
+        (0..self.inputs().len()).filter(|&id| matches!(self.inputs()[id], Input::Constant { .. })).collect()
+    }
+
     /// The members of `set` that are integers.
     pub fn integers(&self, set: InputSet) -> InputSet {
         let is_integer = |scalar: Scalar| !scalar.is_float() && scalar != Scalar::Bool;

@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use airdiff_case::Launch;
 use airlift_abi::handles::{HandleRange, STRUCTS_PER_POINTER};
-use airlift_air::entry::{Argument, Entry, Member, Residents, Role, component_of};
+use airlift_air::entry::{Argument, Entry, Member, Residents, Role, StageRole, component_of};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,31 @@ pub(crate) fn is_needed(entry: &Entry) -> bool {
     !is_dispatched(entry.stage)
         || entry.inputs.iter().any(|input| resource_count(&input.role).is_some())
         || !Residents::of(entry).members.is_empty()
+}
+
+/// Whether two of the outputs that are turned on take the same place. `indices` is as in [`GraphicsRecipe::new`].
+pub(crate) fn outputs_clash(entry: &Entry, indices: &[Option<u32>]) -> bool {
+    let mut seen: Vec<(&StageRole, u32)> = Vec::new();
+    for (output, &index) in entry.outputs.iter().zip(indices.iter().skip(entry.inputs.len())) {
+        let (Role::Stage(role), Some(index)) = (&output.role, index) else { continue };
+        if seen.iter().any(|&other| take_same_place((role, index), other)) {
+            return true;
+        }
+        seen.push((role, index));
+    }
+    false
+}
+
+fn take_same_place((role, index): (&StageRole, u32), (other, other_index): (&StageRole, u32)) -> bool {
+    use StageRole::*;
+    match role {
+        Attribute(_) => matches!(other, Attribute(_)) && index == other_index,
+        Varying { link, .. } => matches!(other, Varying { link: other, .. } if link == other),
+        Colour { source, .. } => {
+            matches!(other, Colour { source: other, .. } if source == other) && index == other_index
+        }
+        System(value, _) => matches!(other, System(other, _) if value == other),
+    }
 }
 
 impl GraphicsRecipe {
