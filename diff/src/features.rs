@@ -34,7 +34,7 @@ pub(crate) fn of(module: &Module, entry: &Entry) -> BTreeSet<&'static str> {
 
 fn of_role(role: &Role) -> Option<&'static str> {
     match role {
-        Role::Buffer(buffer) if buffer.indirect => Some("argument-buffers"),
+        Role::Buffer(buffer) if buffer.is_argument_buffer => Some("argument-buffers"),
         Role::Threadgroup(_) => Some("threadgroup-memory"),
         Role::Texture(_) => Some("textures"),
         Role::Buffer(_) | Role::Sampler(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => None,

@@ -38,6 +38,7 @@ mod pass;
 mod passes;
 mod pipeline;
 mod plan;
+mod query;
 mod reflect;
 mod resources;
 mod shader;

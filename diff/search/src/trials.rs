@@ -73,7 +73,8 @@ impl<'a> Trials<'a> {
         self.spent += TRIAL_COST;
         let mut recipe = candidate.recipe(self.kernel);
         if self.has_graphics {
-            let indices = self.program.indices(&recipe.constants);
+            // Without indices nothing is bound, and the trial says what is wrong with the constants.
+            let indices = self.program.indices(&recipe.constants).unwrap_or_default();
             if graphics::outputs_clash(self.kernel.entry, &indices) {
                 return Err(Failed { failure: Failure::OutputsClash, reached: Coverage::default() });
             }

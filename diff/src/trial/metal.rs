@@ -83,7 +83,9 @@ impl Trial<'_> {
 
         // Function constants decide which arguments exist, and at which index.
         let program = Program::new(module, entry).map_err(|error| Failure::new(Verdict::Refused, error))?;
-        let indices = program.indices(&self.case.launch.constants);
+        let Some(indices) = program.indices(&self.case.launch.constants) else {
+            return Err(Failure::new(Verdict::Refused, "the function constants cannot be applied"));
+        };
         for (argument, index) in entry.inputs.iter().chain(&entry.outputs).zip(indices) {
             if let Role::Stage(role) = &argument.role
                 && let Some(index) = index

@@ -1,7 +1,7 @@
 //! The interface variables and execution modes of a stage, and the operations that only some stages have.
 
 use airlift_abi::{Component, Feature, Interpolation, Port, StageVariable, SystemValue, binding};
-use airlift_air::entry::Promise;
+use airlift_air::entry::Qualifier;
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 
 use super::body::Body;
@@ -113,7 +113,7 @@ impl Emitter<'_> {
                         module.extension(extension, needs.feature);
                     }
                 }
-                if value == SystemValue::Position && self.target.interface.promises.contains(&Promise::Invariant) {
+                if value == SystemValue::Position && self.target.interface.qualifiers.contains(&Qualifier::Invariant) {
                     module.decorate(id, Decoration::Invariant, &[]);
                 }
                 // Vulkan wants every integer input of a fragment to be flat, even a built-in one.

@@ -88,45 +88,45 @@ impl Object {
     }
 }
 
-/// What is known about an offset: it is `phase` plus a multiple of `step`, so exact if `step` is 0.
+/// What is known about an offset: it is `residue` plus a multiple of `step`, so exact if `step` is 0.
 ///
-/// The second float of any element of a `float4` array is at step 16 and phase 4.
+/// The second float of any element of a `float4` array is at step 16 and residue 4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub step: u32,
-    pub phase: u32,
+    pub residue: u32,
 }
 
 impl Place {
-    pub const ANYWHERE: Self = Self { step: 1, phase: 0 };
+    pub const ANYWHERE: Self = Self { step: 1, residue: 0 };
 
     /// What does not fit the fields, such as an exact offset that is negative, counts as anywhere.
-    fn new(step: u64, phase: i64) -> Self {
-        match (u32::try_from(step), u32::try_from(phase)) {
-            (Ok(0), Ok(phase)) => Self { step: 0, phase },
-            (Ok(step @ 1..), _) => Self { step, phase: phase.rem_euclid(step.into()) as u32 },
+    fn new(step: u64, residue: i64) -> Self {
+        match (u32::try_from(step), u32::try_from(residue)) {
+            (Ok(0), Ok(residue)) => Self { step: 0, residue },
+            (Ok(step @ 1..), _) => Self { step, residue: residue.rem_euclid(step.into()) as u32 },
             _ => Self::ANYWHERE,
         }
     }
 
     /// The place `bytes` and some multiple of `stride` further on.
     pub fn advanced(self, bytes: i64, stride: u64) -> Self {
-        Self::new(gcd(self.step.into(), stride), i64::from(self.phase).saturating_add(bytes))
+        Self::new(gcd(self.step.into(), stride), i64::from(self.residue).saturating_add(bytes))
     }
 
     /// The largest power of two, up to 16, that divides the offset.
     pub fn alignment(self) -> u32 {
-        1 << (self.step | self.phase | 16).trailing_zeros()
+        1 << (self.step | self.residue | 16).trailing_zeros()
     }
 
     /// What holds for an offset that is at either place.
     pub fn join(self, other: Self) -> Self {
-        self.advanced(0, gcd(other.step.into(), self.phase.abs_diff(other.phase).into()))
+        self.advanced(0, gcd(other.step.into(), self.residue.abs_diff(other.residue).into()))
     }
 
     /// Whether `length` bytes here may share one with `other_length` bytes at `other`.
     pub fn may_overlap(self, length: u64, other: Self, other_length: u64) -> bool {
-        let distance = i64::from(other.phase) - i64::from(self.phase);
+        let distance = i64::from(other.residue) - i64::from(self.residue);
         match gcd(self.step.into(), other.step.into()) {
             0 if distance >= 0 => distance.unsigned_abs() < length,
             0 => distance.unsigned_abs() < other_length,

@@ -14,8 +14,8 @@ use super::class::{Class, Part};
 use super::lowerer::Lowerer;
 use crate::error::{Error, Result};
 use crate::lir::{Val, Vals};
-use crate::simplify::address::constant_address;
-use crate::simplify::image::has_whole_bytes;
+use crate::query::address::constant_address;
+use crate::query::image::has_whole_bytes;
 
 /// The most scalars and aggregates in one value.
 const MAX_PARTS: u64 = 1 << 14;

@@ -12,7 +12,7 @@ use airlift_air::ir::{CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
-use crate::simplify::address::{Displacement, signed_constant};
+use crate::query::address::{Displacement, signed_constant};
 
 /// The handles of textures, or of samplers, that get descriptors; or why they cannot all have one.
 ///
@@ -116,7 +116,13 @@ impl Tracer<'_> {
                 let offset = Displacement::of(self.module, *source, indices).constant();
                 offset.is_some_and(|offset| (0..counted).contains(&offset))
             }
-            _ => true,
+            Role::Buffer(_)
+            | Role::Threadgroup(_)
+            | Role::Texture(_)
+            | Role::Sampler(_)
+            | Role::Builtin(_)
+            | Role::Stage(_)
+            | Role::Other(_) => true,
         }
     }
 }

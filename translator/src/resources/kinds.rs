@@ -99,7 +99,13 @@ impl ResourceKind {
 fn buffer_object(index: u32, argument: &Argument, param: &Param) -> ObjectKind {
     let struct_size = match &argument.role {
         Role::Buffer(buffer) if !buffer.members.is_empty() => buffer.element_size.filter(|&size| size > 0),
-        _ => None,
+        Role::Buffer(_)
+        | Role::Threadgroup(_)
+        | Role::Texture(_)
+        | Role::Sampler(_)
+        | Role::Builtin(_)
+        | Role::Stage(_)
+        | Role::Other(_) => None,
     };
     // With opaque pointers, only the metadata's name for the type is left.
     let floats = argument.type_name.trim_start_matches("packed_").starts_with("float");

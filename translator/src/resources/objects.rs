@@ -10,8 +10,8 @@ use super::bases;
 use super::kinds::ResourceKind;
 use crate::error::{Error, Result};
 use crate::lir::{Object, ObjectId, ObjectKind, ObjectTable};
-use crate::simplify::address::has_address;
-use crate::simplify::image;
+use crate::query::address::has_address;
+use crate::query::image;
 
 /// The largest alloca or global.
 const MAX_OBJECT_BYTES: u64 = 1 << 20;
@@ -110,7 +110,7 @@ impl Objects {
         let handles = indices.map(|index| self.add_resource(parameter, kind, index)).collect::<Result<Vec<_>>>()?;
         match *parameter.ty {
             // The parameter points to an array of the handles, which is then an object of its own.
-            Type::Pointer(space) if resource.is_behind(parameter.ty) => {
+            Type::Pointer(space) if resource.is_address_of_array(parameter.ty) => {
                 let contents: Vec<u8> = handles.iter().flat_map(|&handle| self.base(handle).to_le_bytes()).collect();
                 let array =
                     Object { bytes: contents.len() as u32, kind: ObjectKind::Private(Some(contents.into())), space };

@@ -7,8 +7,8 @@ use airlift_air::ir::{
 };
 use cranelift_entity::SecondaryMap;
 
-use super::address::{each_address, has_address, holds_pointer, is_offset_from_null};
 use crate::error::{Error, Result};
+use crate::query::address::{each_address, has_address, holds_pointer, is_offset_from_null};
 
 /// The most scalars that go into and out of a function that is kept.
 const MAX_SCALARS: u64 = 128;

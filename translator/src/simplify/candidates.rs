@@ -14,7 +14,7 @@ use airlift_air::ir::{
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::address::{Displacement, each_address};
+use crate::query::address::{Displacement, each_address};
 
 /// The longest copy or fill, and the largest aggregate, that is cut into pieces.
 pub(super) const MAX_BYTES: u64 = 8192;
@@ -176,7 +176,41 @@ fn accessed_bytes(module: &Module, function: &Function, inst: &Inst, position: u
             Intrinsic::Memcpy | Intrinsic::Memmove if !module.is_volatile_copy(inst) => constant(2),
             Intrinsic::Memset if constant(1).is_some() => constant(2),
             // Leaving an object in memory is always right.
-            _ => None,
+            Intrinsic::Math { .. }
+            | Intrinsic::Int { .. }
+            | Intrinsic::Convert { .. }
+            | Intrinsic::Pack(_)
+            | Intrinsic::Unpack(_)
+            | Intrinsic::All
+            | Intrinsic::Any
+            | Intrinsic::Simd { .. }
+            | Intrinsic::Matrix(_)
+            | Intrinsic::AsyncCopy1d
+            | Intrinsic::AsyncCopy2d
+            | Intrinsic::WaitEvents
+            | Intrinsic::NullEvent
+            | Intrinsic::ThreadgroupBarrier
+            | Intrinsic::SimdgroupBarrier
+            | Intrinsic::Fence
+            | Intrinsic::Atomic { .. }
+            | Intrinsic::CoherentLoad
+            | Intrinsic::CoherentStore
+            | Intrinsic::Memcpy
+            | Intrinsic::Memmove
+            | Intrinsic::Memset
+            | Intrinsic::Hint
+            | Intrinsic::Trap
+            | Intrinsic::Builtin(_)
+            | Intrinsic::IsUniform
+            | Intrinsic::NormalizePredicate
+            | Intrinsic::IsConstantDefined
+            | Intrinsic::NullTexture
+            | Intrinsic::IsNullTexture
+            | Intrinsic::Texture(_)
+            | Intrinsic::ReadSampler
+            | Intrinsic::Derivative(_)
+            | Intrinsic::Discard
+            | Intrinsic::Rare(_) => None,
         },
         _ => None,
     }

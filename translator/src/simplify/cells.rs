@@ -20,7 +20,7 @@ use airlift_air::ir::{ConstId, Function, InstId, Module, Op, Type, TypeId, Types
 use cranelift_entity::SecondaryMap;
 
 use super::candidates::{Candidate, Candidates};
-use super::image;
+use crate::query::image;
 
 /// The most elements of a cell.
 const MAX_UNITS: u64 = 256;

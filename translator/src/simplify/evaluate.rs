@@ -5,9 +5,9 @@ use airlift_air::ir::{
     BinaryOp, CastOp, ConstId, ConstantKind, Function, Inst, InstId, IntPredicate, Module, Op, Type, TypeId, Value,
 };
 
-use super::address::{Displacement, constant_address};
-use super::bits::{bit_mask, sign_extend};
-use super::image;
+use crate::query::address::{Displacement, constant_address};
+use crate::query::bits::{bit_mask, sign_extend};
+use crate::query::image;
 
 /// How long a chain of insertions is searched for a member. It is enough for the 64 elements of a matrix.
 const MAX_INSERTIONS: usize = 80;
@@ -74,7 +74,40 @@ pub(crate) fn integer(
                 Some(if op == IntOp::Min { least } else { greatest })
             }
             // Leaving a call as it is, is always right.
-            _ => None,
+            Intrinsic::Math { .. }
+            | Intrinsic::Int { .. }
+            | Intrinsic::Convert { .. }
+            | Intrinsic::Pack(_)
+            | Intrinsic::Unpack(_)
+            | Intrinsic::All
+            | Intrinsic::Any
+            | Intrinsic::Simd { .. }
+            | Intrinsic::Matrix(_)
+            | Intrinsic::AsyncCopy1d
+            | Intrinsic::AsyncCopy2d
+            | Intrinsic::WaitEvents
+            | Intrinsic::NullEvent
+            | Intrinsic::ThreadgroupBarrier
+            | Intrinsic::SimdgroupBarrier
+            | Intrinsic::Fence
+            | Intrinsic::Atomic { .. }
+            | Intrinsic::CoherentLoad
+            | Intrinsic::CoherentStore
+            | Intrinsic::Memcpy
+            | Intrinsic::Memmove
+            | Intrinsic::Memset
+            | Intrinsic::Hint
+            | Intrinsic::Trap
+            | Intrinsic::Builtin(_)
+            | Intrinsic::IsUniform
+            | Intrinsic::IsConstantDefined
+            | Intrinsic::NullTexture
+            | Intrinsic::IsNullTexture
+            | Intrinsic::Texture(_)
+            | Intrinsic::ReadSampler
+            | Intrinsic::Derivative(_)
+            | Intrinsic::Discard
+            | Intrinsic::Rare(_) => None,
         },
         _ => None,
     }

@@ -1,8 +1,6 @@
 //! The passes on AIR. Each leaves a module that the verifier accepts and the interpreter can run,
 //! which is how a wrong result is traced to one of them.
 
-pub(crate) mod address;
-pub(crate) mod bits;
 pub(crate) mod calls;
 mod candidates;
 mod cell_editor;
@@ -11,7 +9,6 @@ mod driver;
 pub(crate) mod evaluate;
 mod float_range;
 mod fold;
-pub(crate) mod image;
 mod inline;
 mod promote;
 mod settings;

@@ -9,10 +9,10 @@ use airlift_air::entry::{Entry, FunctionConstant, Location};
 use airlift_air::ir::{Block, Function, GlobalId, Inst, Layout, Module, Op, Terminator, Value};
 
 use super::driver::simplify;
-use super::image;
 use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::pass::Unobserved;
+use crate::query::image;
 
 /// Makes each given value the initialiser of its constant. Like Metal, it ignores a value for an
 /// index that the function lacks. Says whether it changed anything.

@@ -17,9 +17,9 @@ use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{BlockId, Function, Inst, InstId, Module, Op, Type, TypeId, Types, Value};
 use smallvec::SmallVec;
 
-use super::address::align_at;
 use super::candidates::{Candidates, MAX_BYTES};
-use super::image;
+use crate::query::address::align_at;
+use crate::query::image;
 
 /// The widest integer that covers bytes between members.
 const MAX_FILLER_BYTES: u32 = 4;
@@ -83,7 +83,38 @@ impl Splitter<'_> {
                 Intrinsic::Memcpy | Intrinsic::Memmove => self.copy(&inst.clone()),
                 Intrinsic::Memset => self.fill(&inst.clone()),
                 // No other call has an operand that points into a promotable object.
-                _ => None,
+                Intrinsic::Math { .. }
+                | Intrinsic::Int { .. }
+                | Intrinsic::Convert { .. }
+                | Intrinsic::Pack(_)
+                | Intrinsic::Unpack(_)
+                | Intrinsic::All
+                | Intrinsic::Any
+                | Intrinsic::Simd { .. }
+                | Intrinsic::Matrix(_)
+                | Intrinsic::AsyncCopy1d
+                | Intrinsic::AsyncCopy2d
+                | Intrinsic::WaitEvents
+                | Intrinsic::NullEvent
+                | Intrinsic::ThreadgroupBarrier
+                | Intrinsic::SimdgroupBarrier
+                | Intrinsic::Fence
+                | Intrinsic::Atomic { .. }
+                | Intrinsic::CoherentLoad
+                | Intrinsic::CoherentStore
+                | Intrinsic::Hint
+                | Intrinsic::Trap
+                | Intrinsic::Builtin(_)
+                | Intrinsic::IsUniform
+                | Intrinsic::NormalizePredicate
+                | Intrinsic::IsConstantDefined
+                | Intrinsic::NullTexture
+                | Intrinsic::IsNullTexture
+                | Intrinsic::Texture(_)
+                | Intrinsic::ReadSampler
+                | Intrinsic::Derivative(_)
+                | Intrinsic::Discard
+                | Intrinsic::Rare(_) => None,
             },
             _ => None,
         }

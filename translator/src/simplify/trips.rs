@@ -6,9 +6,9 @@ use airlift_air::ir::{AddressSpace, BlockId, Function, Inst, InstId, Module, Op,
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::address::Displacement;
-use super::bits::{bit_mask, sign_extend};
 use super::evaluate;
+use crate::query::address::Displacement;
+use crate::query::bits::{bit_mask, sign_extend};
 
 /// A loop with one way in, one back edge, and one exit that every trip passes.
 ///

@@ -1,7 +1,7 @@
 //! A Metal fragment function is a fragment shader.
 
 use airlift_abi::{Feature, SystemValue};
-use airlift_air::entry::Promise;
+use airlift_air::entry::Qualifier;
 use spirv::{ExecutionMode, ExecutionModel};
 
 use super::interface::Interface;
@@ -25,10 +25,10 @@ fn execution_modes(interface: &Interface) -> Vec<ExecutionMode> {
     }
     if interface.has_output(SystemValue::Depth) {
         modes.push(ExecutionMode::DepthReplacing);
-        if interface.promises.contains(&Promise::Greater) {
+        if interface.qualifiers.contains(&Qualifier::Greater) {
             modes.push(ExecutionMode::DepthGreater);
         }
-        if interface.promises.contains(&Promise::Less) {
+        if interface.qualifiers.contains(&Qualifier::Less) {
             modes.push(ExecutionMode::DepthLess);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use airlift_abi::{Component, Interpolation, Port, StageVariable, SystemValue};
-use airlift_air::entry::{Argument, Entry, Promise, Role, StageRole, component_of, stage_elements};
+use airlift_air::entry::{Argument, Entry, Qualifier, Role, StageRole, component_of, stage_elements};
 use airlift_air::ir::{Module, TypeId};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -20,8 +20,8 @@ pub(crate) struct Interface {
     /// Those that no function constant turns off. Optional ones may share a port.
     pub inputs: Vec<StageVariable>,
     pub outputs: Vec<StageVariable>,
-    /// What the outputs promise, such as a depth that only grows.
-    pub promises: Vec<Promise>,
+    /// What the outputs qualifier, such as a depth that only grows.
+    pub qualifiers: Vec<Qualifier>,
     /// Whether depth and stencil are tested before the function runs.
     pub early_tests: bool,
 }
@@ -36,13 +36,13 @@ impl Interface {
         let inputs = describer.variables(&entry.inputs, &params)?;
         let outputs = describer.variables(&entry.outputs, &entry.output_types(module))?;
 
-        let mut promises = Vec::new();
+        let mut qualifiers = Vec::new();
         for output in &outputs {
-            if let Role::Stage(StageRole::System(_, promise)) = entry.outputs[output.position as usize].role {
-                promises.push(promise);
+            if let Role::Stage(StageRole::System(_, qualifier)) = entry.outputs[output.position as usize].role {
+                qualifiers.push(qualifier);
             }
         }
-        Ok(Self { inputs, outputs, promises, early_tests: entry.early_tests })
+        Ok(Self { inputs, outputs, qualifiers, early_tests: entry.early_tests })
     }
 
     pub fn has_output(&self, value: SystemValue) -> bool {

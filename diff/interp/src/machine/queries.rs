@@ -28,8 +28,8 @@ impl Program {
     }
 
     /// For each input and then each output, its Metal index under these function constants, or 0 if its role has none.
-    /// It is `None` if they turn the argument off, and the list is empty if they cannot be applied.
-    pub fn indices(&self, constants: &BTreeMap<u32, Vec<u8>>) -> Vec<Option<u32>> {
+    /// It is `None` if they turn the argument off. There is no list if the static initialisers cannot run with them.
+    pub fn indices(&self, constants: &BTreeMap<u32, Vec<u8>>) -> Option<Vec<Option<u32>>> {
         // Only the static initialisers run, so any launch of the right stage will do.
         let mut launch = Launch::new(Grid::Threads([1; 3]), [1; 3]);
         launch.constants.clone_from(constants);
@@ -39,15 +39,13 @@ impl Program {
             Stage::Fragment => Some(Draw::Fragments(Fragments::covering([1; 2]))),
         };
         let settings = Settings { fuel: INITIALISER_FUEL, ..Settings::default() };
-        let Ok(mut machine) = Machine::new(self, &launch, &settings, None) else { return Vec::new() };
-        if machine.initialise().is_err() {
-            return Vec::new();
-        }
+        let mut machine = Machine::new(self, &launch, &settings, None).ok()?;
+        machine.initialise().ok()?;
         let index = |binding: &Binding| match binding.slot {
             _ if !machine.is_open(binding.gate) => None,
             Some(slot) => machine.index_of(slot),
             None => Some(0),
         };
-        self.graphics.arguments.iter().map(index).collect()
+        Some(self.graphics.arguments.iter().map(index).collect())
     }
 }

@@ -80,7 +80,7 @@ impl Decoder<'_> {
 
     fn handles(&mut self, kind: HandleKind, resource: Resource, ty: TypeId, element: usize) -> Result<Input> {
         let slot = self.slot(resource.location, element)?;
-        let array = resource.is_behind(&self.module.types[ty]).then_some(resource.count);
+        let array = resource.is_address_of_array(&self.module.types[ty]).then_some(resource.count);
         Ok(Input::Handles(Handles { slot, kind, array }))
     }
 

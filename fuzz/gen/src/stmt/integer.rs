@@ -192,14 +192,12 @@ impl Generator<'_> {
         let is_allowed = |builtin: &Builtin| feature_of(*builtin).is_none_or(|feature| self.has(feature));
         let Some(builtin) = self.rng.choose(Builtin::ALL.iter().copied().filter(is_allowed)) else { return };
         // Two of them can also be had from an intrinsic.
-        let value = match builtin {
-            Builtin::ThreadsPerSimdgroup if self.rng.one_in(2) => {
-                self.call("air.get_simdgroup_size.i32", TypeId::I32, &[])
-            }
-            Builtin::ThreadIndexInSimdgroup if self.rng.one_in(2) => {
-                self.call("air.get_thread_index_in_simdgroup.i16", TypeId::I16, &[])
-            }
-            _ => self.builtin(builtin, self.rng.range(0..3)),
+        let value = if builtin == Builtin::ThreadsPerSimdgroup && self.rng.one_in(2) {
+            self.call("air.get_simdgroup_size.i32", TypeId::I32, &[])
+        } else if builtin == Builtin::ThreadIndexInSimdgroup && self.rng.one_in(2) {
+            self.call("air.get_thread_index_in_simdgroup.i16", TypeId::I16, &[])
+        } else {
+            self.builtin(builtin, self.rng.range(0..3))
         };
         self.define(value);
     }

@@ -110,24 +110,26 @@ impl Generator<'_> {
             args.push(self.binary_with(BinaryOp::AShr, exponents, self.rng.pick(&[24u32, 27, 29])));
         }
         // Some functions store a second result through a pointer.
-        let second_result = match op {
-            SinCos | Modf => Some(ty),
-            Frexp => Some(ints),
-            _ => None,
+        let (result, second_result) = match op {
+            Dot => (self.element(ty), None),
+            Ilogb => (ints, None),
+            SinCos | Modf => (ty, Some(ty)),
+            Frexp => (ty, Some(ints)),
+            Abs | CopySign | Sign | Min | Max | Min3 | Max3 | Median3 | Clamp | Saturate | Dim | Mix | Floor | Ceil
+            | Trunc | Rint | Round | Fract | Fma | MulAdd | Divide | Fmod | Sqrt | Rsqrt | Ldexp | NextAfter | Exp
+            | Exp2 | Exp10 | Log | Log2 | Log10 | Pow | Powr | Sin | Cos | Tan | SinPi | CosPi | TanPi | Asin
+            | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => (ty, None),
         };
         if let Some(second) = second_result {
             args.push(self.alloca(second));
         }
 
-        let result = match op {
-            Dot => self.element(ty),
-            Ilogb => ints,
-            _ => ty,
-        };
-        let prefix = match op {
-            MulAdd => "llvm.",
-            _ if is_fast => "air.fast_",
-            _ => "air.",
+        let prefix = if op == MulAdd {
+            "llvm."
+        } else if is_fast {
+            "air.fast_"
+        } else {
+            "air."
         };
         // Remainders of an odd length are written as LLVM's instruction, so that both forms occur.
         let value = if op == Fmod && self.length(ty) % 2 == 1 {

@@ -126,7 +126,7 @@ impl<'a> Decoder<'a> {
             check_address_space(declared, actual)?;
         }
 
-        let indirect = name == "air.indirect_buffer";
+        let is_argument_buffer = name == "air.indirect_buffer";
         let description = keys.take("air.struct_type_info", usize::MAX)?;
         let buffer = Buffer {
             resource: resource(keys, buffer_access)?,
@@ -134,10 +134,10 @@ impl<'a> Decoder<'a> {
             element_align: keys.size("air.arg_type_align_size")?,
             size: keys.size("air.buffer_size")?,
             members: match description {
-                Some(values) => self.struct_description(values, indirect, depth)?,
+                Some(values) => self.struct_description(values, is_argument_buffer, depth)?,
                 None => Vec::new(),
             },
-            indirect,
+            is_argument_buffer,
         };
         if let Some(param) = param {
             if buffer.resource.count > 1 {

@@ -19,8 +19,12 @@ const ORDER: &str = "air.raster_order_group";
 
 impl<'a> Decoder<'a> {
     /// The members of a buffer's struct, from the values of its key; none if the description cannot be parsed.
-    /// `indirect` says whether it is an argument buffer.
-    pub(super) fn struct_description(&mut self, values: Node<'a>, indirect: bool, depth: u32) -> Result<Vec<Member>> {
+    pub(super) fn struct_description(
+        &mut self,
+        values: Node<'a>,
+        is_argument_buffer: bool,
+        depth: u32,
+    ) -> Result<Vec<Member>> {
         let members = match values.node(0) {
             Some(node) if values.operands.len() == 1 => self.members(node, depth),
             _ => Err(Error::invalid("a description is not one node")),
@@ -34,7 +38,10 @@ impl<'a> Decoder<'a> {
         }
         let Err(error) = members else { return members };
         // The description of an argument buffer may say something that is not modelled.
-        if indirect && error.kind() == ErrorKind::Unsupported && find_key(values, says_more_than_layout).is_some() {
+        if is_argument_buffer
+            && error.kind() == ErrorKind::Unsupported
+            && find_key(values, says_more_than_layout).is_some()
+        {
             return Err(error);
         }
         // Textures and samplers get their descriptors from the description, so they cannot do without it.

@@ -26,7 +26,7 @@ pub use constants::FunctionConstant;
 pub use entry_point::Entry;
 pub use kind::FunctionKind;
 pub use residents::{ResidentCount, Residents};
-pub use role::{Access, Argument, Buffer, Location, Member, Promise, Resource, Role, StageRole};
+pub use role::{Access, Argument, Buffer, Location, Member, Qualifier, Resource, Role, StageRole};
 pub use sampler::constant_samplers;
 pub use stage::stage_elements;
 pub use texture::{TextureType, component_of};

@@ -73,7 +73,7 @@ pub struct Resource {
 impl Resource {
     /// Whether a texture or sampler parameter of this type is the address of an array of handles, and no handle
     /// itself. A handle is a pointer too, but never one into thread memory.
-    pub fn is_behind(self, ty: &Type) -> bool {
+    pub fn is_address_of_array(self, ty: &Type) -> bool {
         matches!(ty, Type::Pointer(space) if self.count > 1 || *space == AddressSpace::THREAD)
     }
 }
@@ -92,7 +92,7 @@ pub struct Buffer {
     /// The members of the element type, if that is a struct whose description can be parsed.
     pub members: Vec<Member>,
     /// Whether it is an argument buffer.
-    pub indirect: bool,
+    pub is_argument_buffer: bool,
 }
 
 /// A member of a struct, from `air.struct_type_info`.
@@ -134,12 +134,12 @@ pub enum StageRole {
         source: u32,
     },
     /// A value that the system gives or takes.
-    System(SystemValue, Promise),
+    System(SystemValue, Qualifier),
 }
 
 /// A qualifier of a system value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Promise {
+pub enum Qualifier {
     /// None.
     Nothing,
     /// The position is the same in every pipeline that computes it alike.

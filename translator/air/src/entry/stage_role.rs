@@ -4,7 +4,7 @@ use airlift_abi::{Interpolation, SystemValue};
 
 use super::keys::Keys;
 use super::node::Node;
-use super::role::{Promise, StageRole};
+use super::role::{Qualifier, StageRole};
 use crate::error::{Error, Result};
 
 /// The longest name that links a varying.
@@ -125,16 +125,16 @@ fn interpolation(keys: &mut Keys<'_>) -> Result<Interpolation> {
 }
 
 /// Takes the keys that a system value may have. [`ROLE_KEYS`](crate::ignored::ROLE_KEYS) says why most are ignored.
-fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
+fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Qualifier> {
     const FIXED_INTERPOLATION: &[&str] = &["air.center", "air.no_perspective", "air.perspective"];
-    const DEPTH_QUALIFIERS: &[(&str, Promise)] =
-        &[("air.any", Promise::Nothing), ("air.greater", Promise::Greater), ("air.less", Promise::Less)];
+    const DEPTH_QUALIFIERS: &[(&str, Qualifier)] =
+        &[("air.any", Qualifier::Nothing), ("air.greater", Qualifier::Greater), ("air.less", Qualifier::Less)];
 
     match value {
         SystemValue::Position => {
             keys.ignore_flags(FIXED_INTERPOLATION)?;
             if keys.flag("air.invariant")? {
-                return Ok(Promise::Invariant);
+                return Ok(Qualifier::Invariant);
             }
         }
         SystemValue::PointCoord => keys.ignore_flags(FIXED_INTERPOLATION)?,
@@ -158,5 +158,5 @@ fn qualifiers(value: SystemValue, keys: &mut Keys<'_>) -> Result<Promise> {
         | SystemValue::SampleMask
         | SystemValue::Stencil => {}
     }
-    Ok(Promise::Nothing)
+    Ok(Qualifier::Nothing)
 }

@@ -9,9 +9,9 @@ use super::slots::{Facts, Slot};
 use super::targets::Targets;
 use crate::error::{Error, Result};
 use crate::lir::ObjectId;
+use crate::query::address::{constant_address, each_address, has_address};
+use crate::query::image::has_whole_bytes;
 use crate::resources::Objects;
-use crate::simplify::address::{constant_address, each_address, has_address};
-use crate::simplify::image::has_whole_bytes;
 
 /// The globals that these constants name, and those that their initialisers name in turn.
 pub(super) fn globals_in_reach(module: &Module, operands: &[ConstId], objects: &Objects) -> Result<Vec<ObjectId>> {
@@ -118,8 +118,8 @@ pub(super) fn facts(module: &Module, objects: &Objects, id: ConstId, slots: &[Sl
     }
     let mut by_slot = vec![Targets::default(); slots.len()];
     each_scalar(module, objects, id, Elements::Apart, |span, targets| {
-        // A value with several slots is small, so the start is exact, and its phase is the offset.
-        let bytes = Slot { offset: span.start.place.phase.into(), length: span.length };
+        // A value with several slots is small, so the start is exact, and its residue is the offset.
+        let bytes = Slot { offset: span.start.place.residue.into(), length: span.length };
         for (slot, held) in slots.iter().zip(&mut by_slot) {
             if slots.len() == 1 || slot.overlaps(bytes) {
                 held.join(&targets);

@@ -6,7 +6,7 @@ use airlift_air::edit;
 use airlift_air::ir::{BinaryOp, BlockId, Function, Inst, InstId, IntFlags, Module, Op, Terminator, Value};
 use rustc_hash::FxHashMap;
 
-use crate::simplify::bits::bit_mask;
+use crate::query::bits::bit_mask;
 use crate::simplify::evaluate;
 
 /// How many operations deep an expression in the counters is evaluated.

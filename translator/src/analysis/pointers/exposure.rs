@@ -9,7 +9,7 @@ use super::candidates::is_global_space;
 use super::operands::compares_operands;
 use super::targets::Targets;
 use crate::lir::ObjectId;
-use crate::simplify::address::is_offset_from_null;
+use crate::query::address::is_offset_from_null;
 
 // Why a function needs device addresses. Users read these, and they say "may" because the analysis knows no more.
 pub(super) const FROM_NUMBER: &str = "a pointer may come from a buffer or from an integer";

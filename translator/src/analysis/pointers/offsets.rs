@@ -10,7 +10,7 @@
 //!
 //! # Invariant
 //!
-//! Each offset that the pointer has in a run, read as a signed number, lies from `least` to `most`, and is the phase of
+//! Each offset that the pointer has in a run, read as a signed number, lies from `least` to `most`, and is the residue of
 //! `place` plus a multiple of its step.
 //!
 //! A join can only turn the step into one of its divisors, and it widens bounds that keep growing. So every chain of
@@ -37,7 +37,7 @@ pub(crate) struct Offsets {
 }
 
 impl Offsets {
-    pub const ZERO: Self = Self { place: Place { step: 0, phase: 0 }, least: 0, most: 0, growth: 0 };
+    pub const ZERO: Self = Self { place: Place { step: 0, residue: 0 }, least: 0, most: 0, growth: 0 };
     pub const ANY: Self = Self { place: Place::ANYWHERE, least: NO_LOWER_BOUND, most: NO_UPPER_BOUND, growth: 0 };
 
     pub fn exactly(bytes: i64) -> Self {

@@ -15,7 +15,7 @@ use airlift_air::ir::{BinaryOp, CastOp, Function, Inst, InstId, Module, Op, Valu
 use rustc_hash::FxHashMap;
 
 use super::counters::{LoopCounters, all_ones};
-use crate::simplify::address::signed_constant;
+use crate::query::address::signed_constant;
 
 /// How many operations deep an expression is looked into.
 const MAX_DEPTH: u32 = 8;

@@ -11,7 +11,7 @@ use airlift_air::ir::{Module, TypeId};
 use cranelift_entity::SecondaryMap;
 
 use super::targets::Targets;
-use crate::simplify::image::has_whole_bytes;
+use crate::query::image::has_whole_bytes;
 
 /// A type with more parts than this is one slot.
 const MAX_PARTS: u64 = 64;

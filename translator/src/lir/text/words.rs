@@ -222,12 +222,12 @@ impl Word for AddressSpace {
 /// `16n+4`.
 impl Word for Place {
     fn print(&self) -> String {
-        format!("{}n+{}", self.step, self.phase)
+        format!("{}n+{}", self.step, self.residue)
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (step, phase) = text.split_once("n+")?;
-        Some(Self { step: u32::parse(step)?, phase: u32::parse(phase)? })
+        let (step, residue) = text.split_once("n+")?;
+        Some(Self { step: u32::parse(step)?, residue: u32::parse(residue)? })
     }
 }
 

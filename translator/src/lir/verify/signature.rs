@@ -2,6 +2,7 @@
 
 use std::iter::repeat_n;
 
+use airlift_abi::binding::PUSH_CONSTANT_BYTES;
 use airlift_air::intrinsic::AtomicOp;
 use smallvec::{SmallVec, smallvec};
 
@@ -36,6 +37,14 @@ pub(super) fn check(program: &Program, function: &Function, id: Val) -> Result<(
     let actual = Shape { operands, results: program.code.types.results(&node.ty).into() };
 
     let row = node.op.row();
+    let is_in_range = match node.op {
+        Op::ThreadInput(_, axis) => axis < 3,
+        Op::PushConstant(word) => word < PUSH_CONSTANT_BYTES / 4,
+        _ => true,
+    };
+    if !is_in_range {
+        return Err(Fault::Attribute(id, row.name));
+    }
     let site = Site { program, function, node };
     let fits = match row.signature {
         Signature::Generic { choices, operands, results } => {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::lir::{self, ObjectKind, Ty, Val, Vals};
 use crate::lower::lowerer::Lowerer;
 use crate::lower::memory::{Position, derives_pointer};
-use crate::simplify::address::Displacement;
+use crate::query::address::Displacement;
 
 impl Lowerer<'_> {
     /// Computes the offset of an instruction's result, if it has one. `address` may be empty if it derives a pointer.

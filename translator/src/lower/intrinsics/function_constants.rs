@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::lir::{ObjectId, ObjectKind, Vals};
 use crate::lower::class::Class;
 use crate::lower::lowerer::Lowerer;
-use crate::simplify::address::constant_address;
+use crate::query::address::constant_address;
 
 impl Lowerer<'_> {
     pub(super) fn is_constant_defined(&self, address: Value) -> Result<Vals> {

@@ -11,7 +11,7 @@ use crate::codegen::{Codegen, Piece};
 use crate::lir::{Access, BufferSet, ObjectId, ObjectKind, Place, Val, Vals};
 use crate::lower::class::Class;
 use crate::lower::context::Context;
-use crate::simplify::address::align_at;
+use crate::query::address::align_at;
 
 /// Device addresses below this are an offset from the null pointer.
 const NULL_PAGE: u32 = 1 << 16;

@@ -7,7 +7,7 @@ use crate::analysis::pointers::Candidates;
 use crate::error::{Error, Result};
 use crate::lir::{ObjectId, Val};
 use crate::lower::lowerer::Lowerer;
-use crate::simplify::address::constant_address;
+use crate::query::address::constant_address;
 
 impl Lowerer<'_> {
     /// One of the [operands that an instruction accesses](crate::analysis::pointers::accessed_operands).

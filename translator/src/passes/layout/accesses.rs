@@ -176,7 +176,7 @@ impl Legaliser<'_> {
     fn locate(&mut self, access: Access, element: Element, offset: Val) -> Option<Location> {
         let (record, member, stride) = match &self.layout.shapes[access.object] {
             Shape::Struct { stride, members } => {
-                let member = members.iter().position(|member| member.offset == access.place.phase % stride)?;
+                let member = members.iter().position(|member| member.offset == access.place.residue % stride)?;
                 (Record::Struct { stride: *stride, members: members.clone() }, Some(member as u32), *stride)
             }
             Shape::Array(unit) => (Record::Element(element), None, unit.bytes),

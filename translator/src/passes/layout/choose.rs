@@ -178,7 +178,7 @@ fn typed_shape(declared: Declared, usage: &Usage, profile: &Profile) -> std::res
 fn struct_shape(stride: u32, usage: &Usage) -> Option<Shape> {
     let mut members = Vec::new();
     for &(place, bytes) in &usage.places {
-        let offset = place.phase % stride;
+        let offset = place.residue % stride;
         let is_same_in_every_struct = place.step.is_multiple_of(stride);
         if !(is_same_in_every_struct && stride.is_multiple_of(bytes) && offset.is_multiple_of(bytes)) {
             return None;

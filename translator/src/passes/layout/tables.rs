@@ -11,7 +11,7 @@ use cranelift_entity::SecondaryMap;
 use super::shape::{Shape, Unit};
 use super::usage::Usage;
 use crate::lir::{ObjectId, ObjectKind, ObjectTable};
-use crate::simplify::image::little_endian;
+use crate::query::image::little_endian;
 
 /// The most elements in all the tables of a module that keeps them itself.
 const MAX_KEPT_ELEMENTS: usize = 12_288;

@@ -73,7 +73,7 @@ impl Picker<'_> {
         if u32::from(first.align) >= size {
             return true;
         }
-        let is_never_aligned = first.place.step.is_multiple_of(size) && !first.place.phase.is_multiple_of(size);
+        let is_never_aligned = first.place.step.is_multiple_of(size) && !first.place.residue.is_multiple_of(size);
         if !self.may_test || is_never_aligned {
             return false;
         }

@@ -239,6 +239,7 @@ fn fast_division(format: Format, x: f64, y: f64) -> Admitted {
 
 /// A function of `x` that has an error. `precise_ulps` is that of its precise form on floats.
 fn approximate(function: MathOp, op: FloatOp, x: f64, value: f64, precise_ulps: f64) -> Admitted {
+    use MathOp::*;
     let ulp = ulp_of_result(op.format, value);
     if op.format != Format::F32 {
         return Admitted::Within(value, ulp);
@@ -249,20 +250,23 @@ fn approximate(function: MathOp, op: FloatOp, x: f64, value: f64, precise_ulps: 
     // Near 1 a logarithm is near 0, and its error is absolute.
     let near_one = (0.5..=2.0).contains(&x);
     let error = match function {
-        MathOp::Rsqrt => 2.0 * ulp,
+        Rsqrt => 2.0 * ulp,
         // It is `x * rsqrt(x)`.
-        MathOp::Sqrt if ulp > 0.0 => 2.0 * op.format.ulp(1.0 / value) * x + 0.5 * ulp,
-        MathOp::Exp | MathOp::Exp2 if ulp > 0.0 && x.abs() < 256.0 => (3.0 + (2.0 * x).abs().floor()) * ulp,
-        MathOp::Log if near_one => power_of_two(-21),
-        MathOp::Log2 if near_one => power_of_two(-22),
-        MathOp::Log => 3.0 * ulp,
-        MathOp::Log2 => 2.0 * ulp,
-        MathOp::Sin | MathOp::Cos if x.abs() <= f64::from(std::f32::consts::PI) => power_of_two(-13),
-        MathOp::SinPi | MathOp::CosPi if x.abs() <= 1.0 => power_of_two(-13),
-        MathOp::Sin | MathOp::Cos | MathOp::SinPi | MathOp::CosPi => return Admitted::Unbounded(value),
+        Sqrt if ulp > 0.0 => 2.0 * op.format.ulp(1.0 / value) * x + 0.5 * ulp,
+        Exp | Exp2 if ulp > 0.0 && x.abs() < 256.0 => (3.0 + (2.0 * x).abs().floor()) * ulp,
+        Log if near_one => power_of_two(-21),
+        Log2 if near_one => power_of_two(-22),
+        Log => 3.0 * ulp,
+        Log2 => 2.0 * ulp,
+        Sin | Cos if x.abs() <= f64::from(std::f32::consts::PI) => power_of_two(-13),
+        SinPi | CosPi if x.abs() <= 1.0 => power_of_two(-13),
+        Sin | Cos | SinPi | CosPi => return Admitted::Unbounded(value),
         // This is the error of the inverse trigonometric functions, and of the operands that the guards above exclude.
         // A function that has a formula is bounded by that instead.
-        _ => 5.0 * ulp,
+        Abs | CopySign | Sign | Min | Max | Min3 | Max3 | Median3 | Clamp | Saturate | Dim | Mix | Floor | Ceil
+        | Trunc | Rint | Round | Fract | Modf | Fma | MulAdd | Dot | Divide | Fmod | Sqrt | Ldexp | Frexp | Ilogb
+        | NextAfter | Exp | Exp2 | Exp10 | Log10 | Pow | Powr | Tan | SinCos | TanPi | Asin | Acos | Atan | Atan2
+        | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => 5.0 * ulp,
     };
     Admitted::Within(value, error)
 }

@@ -199,6 +199,7 @@ impl FloatOp {
 
     /// The bound of a fast function that [has a formula](has_formula), or `None` where it has no bound.
     fn by_formula(self, op: MathOp, x: Interval, y: Interval) -> Option<Interval> {
+        use MathOp::*;
         let number = |x: f64| Interval::point(f64::from(x as f32));
         let call = |function, a: Interval, b: Interval| Self { function, ..self }.bound([a, b, number(0.0)]);
         let unary = |op, a: Interval| call(Function::Metal(op), a, number(0.0));
@@ -215,30 +216,33 @@ impl FloatOp {
             unary(MathOp::Log, add(x, root)?)
         };
         match op {
-            MathOp::Exp10 => unary(MathOp::Exp2, multiply(x, number(LOG2_10))?),
-            MathOp::Log10 => multiply(unary(MathOp::Log2, x)?, number(LOG10_2)),
-            MathOp::Pow | MathOp::Powr if x.lo > 0.0 => unary(MathOp::Exp2, multiply(y, unary(MathOp::Log2, x)?)?),
-            MathOp::Tan => divide(unary(MathOp::Sin, x)?, unary(MathOp::Cos, x)?),
-            MathOp::TanPi => divide(unary(MathOp::SinPi, x)?, unary(MathOp::CosPi, x)?),
-            MathOp::Atan2 if x.abs().lo > 0.0 && y.abs().lo > 0.0 => {
+            Exp10 => unary(Exp2, multiply(x, number(LOG2_10))?),
+            Log10 => multiply(unary(Log2, x)?, number(LOG10_2)),
+            Pow | Powr if x.lo > 0.0 => unary(Exp2, multiply(y, unary(Log2, x)?)?),
+            Tan => divide(unary(Sin, x)?, unary(Cos, x)?),
+            TanPi => divide(unary(SinPi, x)?, unary(CosPi, x)?),
+            Atan2 if x.abs().lo > 0.0 && y.abs().lo > 0.0 => {
                 let half_turn = if y.lo > 0.0 { 0.0 } else { PI.copysign(x.lo) };
-                add(unary(MathOp::Atan, divide(x, y)?)?, number(half_turn))
+                add(unary(Atan, divide(x, y)?)?, number(half_turn))
             }
-            MathOp::Sinh => half_of(subtract(exp_x()?, exp_minus_x()?)?),
-            MathOp::Cosh => half_of(add(exp_x()?, exp_minus_x()?)?),
-            MathOp::Tanh => {
+            Sinh => half_of(subtract(exp_x()?, exp_minus_x()?)?),
+            Cosh => half_of(add(exp_x()?, exp_minus_x()?)?),
+            Tanh => {
                 let up = exp_x()?;
                 let down = exp_minus_x()?;
                 divide(subtract(up, down)?, add(up, down)?)
             }
-            MathOp::Asinh => area_function(1.0),
-            MathOp::Acosh => area_function(-1.0),
-            MathOp::Atanh => {
+            Asinh => area_function(1.0),
+            Acosh => area_function(-1.0),
+            Atanh => {
                 let ratio = divide(add(number(1.0), x)?, subtract(number(1.0), x)?)?;
-                half_of(unary(MathOp::Log, ratio)?)
+                half_of(unary(Log, ratio)?)
             }
             // That leaves `fmod`, and the operands that the guards above exclude.
-            _ => None,
+            Abs | CopySign | Sign | Min | Max | Min3 | Max3 | Median3 | Clamp | Saturate | Dim | Mix | Floor | Ceil
+            | Trunc | Rint | Round | Fract | Modf | Fma | MulAdd | Dot | Divide | Fmod | Sqrt | Rsqrt | Ldexp
+            | Frexp | Ilogb | NextAfter | Exp | Exp2 | Log | Log2 | Pow | Powr | Sin | Cos | SinCos | SinPi | CosPi
+            | Asin | Acos | Atan | Atan2 => None,
         }
     }
 }

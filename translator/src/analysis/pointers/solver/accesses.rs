@@ -14,7 +14,7 @@ use crate::analysis::pointers::offsets::Offsets;
 use crate::analysis::pointers::slots::{Facts, Slot};
 use crate::analysis::pointers::targets::{POINTER_BYTES, Targets};
 use crate::lir::ObjectId;
-use crate::simplify::address::holds_pointer;
+use crate::query::address::holds_pointer;
 
 impl Solver<'_> {
     /// Notes an access through a pointer, and gives the objects that it may reach.

@@ -8,7 +8,7 @@ use crate::analysis::pointers::exposure;
 use crate::analysis::pointers::offsets::Offsets;
 use crate::analysis::pointers::ranges::IndexRange;
 use crate::analysis::pointers::targets::Targets;
-use crate::simplify::address::{Displacement, is_offset_from_null, signed_constant};
+use crate::query::address::{Displacement, is_offset_from_null, signed_constant};
 
 impl Solver<'_> {
     /// A `getelementptr` that gives one pointer.

@@ -11,7 +11,7 @@ use crate::analysis::pointers::exports::Exports;
 use crate::analysis::pointers::values::ValueFacts;
 use crate::error::Result;
 use crate::lir::ObjectId;
-use crate::simplify::address::{has_address, is_offset_from_null};
+use crate::query::address::{has_address, is_offset_from_null};
 
 /// How much work the analysis may do for each instruction of the budget.
 const WORK_PER_INSTRUCTION: usize = 16;

@@ -84,7 +84,7 @@ fn push_members(
 
 /// What a load of a number or a vector of numbers gives at offset `start` of a constant.
 /// Undefined bytes read as zero. `None` if the bytes hold an address.
-pub(super) fn load(module: &mut Module, id: ConstId, start: u64, ty: TypeId) -> Option<ConstId> {
+pub(crate) fn load(module: &mut Module, id: ConstId, start: u64, ty: TypeId) -> Option<ConstId> {
     let mut bytes = vec![0; module.types.layout(ty).store_size as usize];
     read(module, id, start, &mut bytes, &|_, _| None)?;
     constant(module, ty, &bytes)
@@ -104,7 +104,7 @@ fn fills_its_bytes(types: &Types, ty: TypeId) -> bool {
 }
 
 /// Whether a value of this type carries any bytes without loss, and casts can turn it into another such type.
-pub(super) fn is_castable(types: &Types, ty: TypeId) -> bool {
+pub(crate) fn is_castable(types: &Types, ty: TypeId) -> bool {
     let (element, _) = types.elements(ty);
     let is_vector_of_pointers = element != ty && matches!(types[element], Type::Pointer(_));
     fills_its_bytes(types, element) && !is_vector_of_pointers

@@ -1,7 +1,7 @@
 //! Integers of any width up to 64 bits, held in a `u64`.
 
 /// The low `width` bits, read as a signed number.
-pub(super) fn sign_extend(bits: u64, width: u32) -> i64 {
+pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
     let unused = u64::BITS - width.clamp(1, u64::BITS);
     (bits << unused) as i64 >> unused
 }
