@@ -35,8 +35,8 @@ pub(super) fn may_overwrite_across_barrier(functions: &Functions, is_write: impl
 fn events(function: &Function, stmts: &[Stmt], of_op: &impl Fn(Op) -> Events) -> Events {
     let of_stmt = |stmt: &Stmt| match stmt {
         Stmt::Run(nodes) => nodes.iter().map(|&node| of_op(function.nodes[node].op)).fold(Events::NONE, Events::then),
-        // Threads that meet at a barrier have taken the same arm, so one arm after the other covers every order.
-        Stmt::If(_, [then, otherwise]) => events(function, then, of_op).then(events(function, otherwise, of_op)),
+        // Threads that meet at a barrier have taken the same arm, so no barrier orders one arm before the other.
+        Stmt::If(_, [then, otherwise]) => events(function, then, of_op).or(events(function, otherwise, of_op)),
         Stmt::Loop(inner) => events(function, &inner.body, of_op).repeated(),
         Stmt::Break => Events::NONE,
     };
@@ -59,17 +59,22 @@ impl Events {
     const WRITE: Self = Self { write: true, ..Self::NONE };
     const BARRIER: Self = Self { barrier: true, ..Self::NONE };
 
-    fn then(self, next: Self) -> Self {
+    fn or(self, other: Self) -> Self {
         Self {
-            write: self.write || next.write,
-            barrier: self.barrier || next.barrier,
-            write_barrier: self.write_barrier || next.write_barrier || (self.write && next.barrier),
-            barrier_write: self.barrier_write || next.barrier_write || (self.barrier && next.write),
-            write_barrier_write: self.write_barrier_write
-                || next.write_barrier_write
-                || (self.write && next.barrier_write)
-                || (self.write_barrier && next.write),
+            write: self.write || other.write,
+            barrier: self.barrier || other.barrier,
+            write_barrier: self.write_barrier || other.write_barrier,
+            barrier_write: self.barrier_write || other.barrier_write,
+            write_barrier_write: self.write_barrier_write || other.write_barrier_write,
         }
+    }
+
+    fn then(self, next: Self) -> Self {
+        let mut both = self.or(next);
+        both.write_barrier |= self.write && next.barrier;
+        both.barrier_write |= self.barrier && next.write;
+        both.write_barrier_write |= (self.write && next.barrier_write) || (self.write_barrier && next.write);
+        both
     }
 
     /// Twice is enough: a write and a barrier in either order then make the whole sequence.
