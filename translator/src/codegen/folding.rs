@@ -77,17 +77,16 @@ impl FoldingBuilder {
     /// Adds a node, unless its placement lets an earlier one stand for it.
     fn placed(&self, placement: Placement, node: Node) -> Val {
         let Draft { builder, numbering, known } = &mut *self.draft.borrow_mut();
-        let value = if placement == Placement::Fixed {
-            builder.add(node)
-        } else if let Some(earlier) = numbering.find(&node) {
-            return earlier;
-        } else {
-            let value = builder.add(Node::new(node.op, node.ty, &node.args));
-            numbering.record(node, value, builder.current_block());
+        let block = builder.current_block();
+        let mut add = |node: Node| {
+            let value = builder.add(node);
+            known.add(&builder.function.nodes, value);
             value
         };
-        known.add(&builder.function.nodes, value);
-        value
+        if placement == Placement::Fixed {
+            return add(node);
+        }
+        numbering.number(node, block, |node| add(Node::new(node.op, node.ty, &node.args)))
     }
 
     /// A node with any number of results. Several come as a tuple, from which this extracts each.

@@ -3,6 +3,8 @@
 //! The earlier node must dominate the place of the new one. Blocks are built in a preorder of the dominator tree, so
 //! the dominators of the current block are just the path that leads to it.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use crate::lir::{BlockId, Node, Val};
@@ -30,12 +32,25 @@ impl Numbering {
         self.on_path[block] = true;
     }
 
-    pub fn find(&self, node: &Node) -> Option<Val> {
-        let &(value, block) = self.nodes.get(node)?;
-        (self.on_path.get(block) == Some(&true) || node.op.is_floating()).then_some(value)
-    }
-
-    pub fn record(&mut self, node: Node, value: Val, block: BlockId) {
-        self.nodes.insert(node, (value, block));
+    /// The earlier node that may stand for `node`, or else the value that `add` gives it in `block`.
+    ///
+    /// Most of a translation's nodes come through here, so each is hashed only once.
+    pub fn number(&mut self, node: Node, block: BlockId, add: impl FnOnce(&Node) -> Val) -> Val {
+        match self.nodes.entry(node) {
+            Entry::Occupied(mut entry) => {
+                let &(earlier, its_block) = entry.get();
+                if self.on_path.get(its_block) == Some(&true) || entry.key().op.is_floating() {
+                    return earlier;
+                }
+                let value = add(entry.key());
+                entry.insert((value, block));
+                value
+            }
+            Entry::Vacant(entry) => {
+                let value = add(entry.key());
+                entry.insert((value, block));
+                value
+            }
+        }
     }
 }

@@ -34,7 +34,11 @@ pub(super) fn may_overwrite_across_barrier(functions: &Functions, is_write: impl
 
 fn events(function: &Function, stmts: &[Stmt], of_op: &impl Fn(Op) -> Events) -> Events {
     let of_stmt = |stmt: &Stmt| match stmt {
-        Stmt::Run(nodes) => nodes.iter().map(|&node| of_op(function.nodes[node].op)).fold(Events::NONE, Events::then),
+        Stmt::Run(nodes) => {
+            let each = nodes.iter().map(|&node| of_op(function.nodes[node].op));
+            // Nearly every node is neither, and costs nothing more.
+            each.filter(|events| events.write || events.barrier).fold(Events::NONE, Events::then)
+        }
         // Threads that meet at a barrier have taken the same arm, so no barrier orders one arm before the other.
         Stmt::If(_, [then, otherwise]) => events(function, then, of_op).or(events(function, otherwise, of_op)),
         Stmt::Loop(inner) => events(function, &inner.body, of_op).repeated(),
