@@ -52,6 +52,13 @@ impl FoldingBuilder {
         (builder.finish_graph(), result)
     }
 
+    /// Makes room for about this many more nodes, since growing means hashing every one again.
+    pub fn reserve(&self, nodes: usize) {
+        let Draft { builder, numbering, .. } = &mut *self.draft.borrow_mut();
+        builder.function.nodes.reserve(nodes);
+        numbering.reserve(nodes);
+    }
+
     /// Lets `edit` add nodes and variables to a structured function, with [`Self::append_to`].
     pub(super) fn edit(&self, function: Function, edit: impl FnOnce()) -> Function {
         let (builder, ()) = self.within(function, edit);

@@ -20,6 +20,10 @@ pub(super) struct Numbering {
 }
 
 impl Numbering {
+    pub fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(nodes);
+    }
+
     /// Moves on to `block`, whose immediate dominator is `dominator`. That must be on the current path.
     pub fn enter(&mut self, block: BlockId, dominator: Option<BlockId>) {
         while let Some(left) = self.path.pop_if(|last| Some(*last) != dominator) {

@@ -42,6 +42,7 @@ impl Lowerer<'_> {
         let function = self.function;
         let graph = Graph::of(function);
         let dominators = Dominators::new(&graph);
+        b.reserve(function.insts.len());
 
         // The current block has read the arguments.
         let prologue = b.block();
