@@ -110,17 +110,20 @@ def is_blamed_on(group: dict[str, Any], bug: Bug) -> bool:
     return names_pass and (bug.choice is None or bug.choice in choices)
 
 
-def check_group(work: Path, airdiff: Path, group: dict[str, Any], good: str, culprit: str) -> list[str]:
-    """Checks the reduction of a group's first finding, bisects it, and gives the problems."""
+def check_group(work: Path, airdiff: Path, group: dict[str, Any], good: str, planted: dict[str, Bug]) -> list[str]:
+    """Bisects a group's first finding, and gives the problems with its reduction and its blame."""
+    if group["reduced_instructions"] is None:
+        return [f"the group `{group['title']}` was not reduced"]
     problems = []
     finding = (work / group["case"]).parent
     reduction = json.loads((finding / "triage.json").read_text())["reduction"]
     if reduction["to"] > MOST_INSTRUCTIONS or reduction["seconds"] > MOST_SECONDS:
         problems.append(f"{finding} did not shrink enough in time")
     found = run(work / "clone", airdiff, "bisect", finding / "reduced", "--good", good, "--target-dir", work / "target")
-    if culprit not in found:
-        problems.append(f"bisection of {finding} did not end at {culprit}")
-    print(f"  {group['findings']} findings, {group['title']}")
+    # Bisection knows nothing of passes, so it is a second opinion on the blame.
+    if not any(revision in found and is_blamed_on(group, bug) for revision, bug in planted.items()):
+        problems.append(f"bisection of `{group['title']}` did not end at a bug in that pass")
+    print(f"{group['findings']} findings, {group['title']}")
     print(f"  {reduction['from']} instructions to {reduction['to']} in {reduction['seconds']:.1f} s")
     print(f"  {found}", flush=True)
     return problems
@@ -137,7 +140,7 @@ def drill(work: Path, kernels: int) -> list[str]:
 
     good = run(clone, "git", "rev-parse", "HEAD")
     run(work, build(work, "airdiff-before"), *sweep, "before")
-    culprits = [plant(clone, bug) for bug in BUGS]
+    planted = {plant(clone, bug): bug for bug in BUGS}
     commit(clone, "Change nothing")
     airdiff = build(work, "airdiff-after")
     run(work, airdiff, *sweep, "after", status=1)
@@ -146,16 +149,13 @@ def drill(work: Path, kernels: int) -> list[str]:
     run(work, airdiff, "report", "before", "after", "--out", "site")
 
     groups = json.loads((work / "site/summary.json").read_text())["groups"]
-    # One bug may show as several groups, if it needs other operations in each. But no innocent pass may be blamed.
-    innocent = [group for group in groups if not any(is_blamed_on(group, bug._replace(choice=None)) for bug in BUGS)]
-    problems = [f"no bug explains the group `{group['title']}`" for group in innocent]
-    for bug, culprit in zip(BUGS, culprits, strict=True):
-        print(bug.subject)
-        reduced = [group for group in groups if is_blamed_on(group, bug) and group["reduced_instructions"] is not None]
-        if reduced:
-            problems += check_group(work, airdiff, reduced[0], good, culprit)
-        else:
-            problems.append(f"no reduced finding is blamed on `{bug.blamed}` for `{bug.subject}`")
+    problems = []
+    # One bug may show as several groups, if it needs other operations in each.
+    for group in groups:
+        problems += check_group(work, airdiff, group, good, planted)
+    for bug in BUGS:
+        if not any(is_blamed_on(group, bug) for group in groups):
+            problems.append(f"no finding is blamed on `{bug.blamed}` for `{bug.subject}`")
     return problems
 
 

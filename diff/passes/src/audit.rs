@@ -84,9 +84,15 @@ impl Audit<'_> {
         if ends_in_low_ir && checker.comparable_reference().is_some() && is_right(after_air) {
             return Blame::Emission;
         }
-        let suspects = if is_right(on_air) { after_air } else { &checker.steps };
+        let air_is_right = on_air.is_empty() || is_right(on_air);
+        let suspects = if air_is_right { after_air } else { &checker.steps };
         let wrong = suspects.iter().find(|&&(pass, output)| matches!(checker.check(pass, output), Soundness::Wrong(_)));
-        wrong.map_or(Blame::Unknown, |&(pass, _)| Blame::Pass(pass))
+        match wrong {
+            // Lowering may only have passed on the mistake of a pass that could not be checked.
+            Some((Pass::Lower, _)) if !air_is_right => Blame::Unknown,
+            Some(&(pass, _)) => Blame::Pass(pass),
+            None => Blame::Unknown,
+        }
     }
 }
 
@@ -131,15 +137,16 @@ impl<'a> Checker<'a> {
         let (Some(reference), Ok(program)) = (self.audit.reference, Program::new(module, self.audit.entry)) else {
             return Soundness::Unknown;
         };
-        match program.run(self.audit.launch, &self.interpreter_settings()) {
-            Ok(outcome) => match reference.compare_outcome(&outcome).agreement {
-                Agreement::Mismatch(_) if !self.is_read_alike(&program, reference) => Soundness::Unknown,
-                agreement => agreement.into(),
-            },
+        let soundness = match program.run(self.audit.launch, &self.interpreter_settings()) {
+            Ok(outcome) => reference.compare_outcome(&outcome).agreement.into(),
             // The launch was defined, and ended, before the passes.
             Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => Soundness::Wrong(Fault::Stopped(stop)),
             Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
+        };
+        if matches!(soundness, Soundness::Wrong(_)) && !self.is_read_alike(&program, reference) {
+            return Soundness::Unknown;
         }
+        soundness
     }
 
     /// Whether the interpreter takes a module after some passes to mean what the translator takes it to mean.
