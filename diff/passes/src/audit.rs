@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use airdiff_case::Launch;
-use airdiff_interp::{Agreement, Outcome, Program, Settings, Stop};
+use airdiff_interp::{Outcome, Program, Settings, Stop};
 use airlift::Options;
 use airlift::inspect::{Halt, LowProgram, Output, Pass, Trace};
 use airlift_abi::Reflection;

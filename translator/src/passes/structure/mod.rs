@@ -112,11 +112,12 @@ impl Structurer<'_> {
         // Under the relooper, lanes that are at different blocks never rejoin.
         let may_reloop = self.blocks.function.behaviour.convergence == Convergence::None;
         let forced = self.settings.forced;
-        if forced == Some(Flow::Relooper) {
-            if !may_reloop {
+        match forced {
+            Some(Flow::Relooper) if may_reloop => return Ok(self.reloop(Vec::new())),
+            Some(Flow::Relooper) => {
                 return Err(does_not_apply(Flow::Relooper, "a barrier or simd operation needs convergence"));
             }
-            return Ok(self.reloop(Vec::new()));
+            None | Some(Flow::Direct | Flow::Restructure) => {}
         }
         match (self.nest(), forced) {
             (Ok(Nested { stmts, obstacle: None }), None | Some(Flow::Direct)) => Ok((stmts, Taken::DIRECT)),
