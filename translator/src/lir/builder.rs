@@ -38,6 +38,7 @@ impl Builder {
     }
 
     /// Adds a node to the function, and to the current block unless it floats.
+    #[inline]
     pub fn add(&mut self, node: Node) -> Val {
         let is_floating = node.op.is_floating();
         let value = self.function.nodes.push(node);

@@ -205,6 +205,7 @@ pub(crate) fn for_each_node(stmts: &[Stmt], visit: &mut impl FnMut(Val)) {
 }
 
 /// Adds a node to the end of some statements.
+#[inline]
 pub(crate) fn append(stmts: &mut Vec<Stmt>, node: Val) {
     match stmts.last_mut() {
         Some(Stmt::Run(nodes)) => nodes.push(node),
@@ -218,6 +219,7 @@ pub(crate) struct Functions(PrimaryMap<FuncRef, Function>);
 
 impl Functions {
     /// What an operation may do, with a call doing what its callee does.
+    #[inline]
     pub fn behaviour_of(&self, op: Op) -> Behaviour {
         match op {
             Op::Call(callee) => self[callee].behaviour,

@@ -4,7 +4,7 @@
 //! The reducer's edits may leave a use that its definition does not dominate. Nothing here panics or loops on that:
 //! the verifier judges the result.
 
-use cranelift_entity::{EntityRef, EntitySet, PrimaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::operands::Replacements;
 use super::phis::{phi_count, prune_phis, remove_trivial_phis};
@@ -56,26 +56,42 @@ pub fn compact(
     is_root: impl Fn(&Inst) -> bool,
 ) {
     let new_blocks = merge_chains(function, graph, &mut replacements);
-    replacements.apply_everywhere(function);
-    remove_dead_code(function, is_root);
+    resolve_and_remove_dead_code(function, &replacements, is_root);
     renumber(function, &new_blocks);
 }
 
 /// Takes each instruction out of its block that neither a root nor a terminator depends on.
 pub fn remove_dead_code(function: &mut Function, is_root: impl Fn(&Inst) -> bool) {
-    let roots = function.instructions().filter(|(_, inst)| is_root(inst));
-    let mut work: Vec<Value> = roots.map(|(id, _)| Value::Inst(id)).collect();
-    work.extend(function.blocks.values().filter_map(|block| block.terminator.operand()));
-    let mut live = EntitySet::with_capacity(function.insts.len());
-    while let Some(value) = work.pop() {
+    resolve_and_remove_dead_code(function, &Replacements::default(), is_root);
+}
+
+/// Applies the replacements to each instruction as it is found to be live, which saves a walk over the function.
+fn resolve_and_remove_dead_code(function: &mut Function, replacements: &Replacements, is_root: impl Fn(&Inst) -> bool) {
+    let mut live = vec![false; function.insts.len()];
+    let mut work: Vec<InstId> = Vec::new();
+    let mut mark = |value: Value, work: &mut Vec<InstId>| {
         if let Value::Inst(id) = value
-            && live.insert(id)
+            && !live[id.index()]
         {
-            work.extend_from_slice(&function.insts[id].args);
+            live[id.index()] = true;
+            work.push(id);
+        }
+    };
+    for (id, _) in function.instructions().filter(|(_, inst)| is_root(inst)) {
+        mark(Value::Inst(id), &mut work);
+    }
+    for operand in function.blocks.values_mut().filter_map(|block| block.terminator.operand_mut()) {
+        *operand = replacements.resolve(*operand);
+        mark(*operand, &mut work);
+    }
+    while let Some(id) = work.pop() {
+        for arg in &mut function.insts[id].args {
+            *arg = replacements.resolve(*arg);
+            mark(*arg, &mut work);
         }
     }
     for block in function.blocks.values_mut() {
-        block.insts.retain(|&id| live.contains(id));
+        block.insts.retain(|&id| live[id.index()]);
     }
 }
 
