@@ -206,15 +206,18 @@ impl Op {
         self.row().name
     }
 
+    #[inline]
     pub fn placement(self) -> Placement {
         self.row().placement
     }
 
+    #[inline]
     pub fn is_floating(self) -> bool {
         self.placement() == Placement::Floating
     }
 
     /// For a call this assumes the worst.
+    #[inline]
     pub(super) fn behaviour(self) -> Behaviour {
         self.row().behaviour
     }

@@ -124,28 +124,35 @@ fn merge_chains(function: &mut Function, graph: &Graph, replacements: &mut Repla
 
 /// Moves the listed instructions to a new arena in their order, and gives every reference its new number.
 fn renumber(function: &mut Function, new_blocks: &[BlockId]) {
-    // No instruction gets this number, so a use of one that is in no block stays an error.
+    // No instruction gets this number, so a use of one that comes later, or is in no block, stays an error.
     let missing = InstId::new(function.insts.len());
     let mut new_insts = vec![missing; function.insts.len()];
+    let rename = |value: &mut Value, new_insts: &[InstId]| {
+        if let Value::Inst(id) = value {
+            *id = new_insts[id.index()];
+        }
+    };
     let mut arena = PrimaryMap::with_capacity(function.insts.len());
+    let mut phis = Vec::new();
     for id in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
         // Moving an instruction out, unlike cloning it, allocates nothing.
         let placeholder = Inst::new(Op::Freeze, TypeId::VOID, []);
         let new_id = arena.push(std::mem::replace(&mut function.insts[*id], placeholder));
+        let inst: &mut Inst = &mut arena[new_id];
+        // Only a phi may use what comes after it, which has no number yet.
+        if let Op::Phi(_) = inst.op {
+            phis.push(new_id);
+        } else {
+            inst.args.iter_mut().for_each(|arg| rename(arg, &new_insts));
+        }
         new_insts[id.index()] = new_id;
         *id = new_id;
     }
     function.insts = arena;
 
-    let rename = |value: &mut Value| {
-        if let Value::Inst(id) = value {
-            *id = new_insts[id.index()];
-        }
-    };
-    for inst in function.insts.values_mut() {
-        for arg in &mut inst.args {
-            rename(arg);
-        }
+    for phi in phis {
+        let inst = &mut function.insts[phi];
+        inst.args.iter_mut().for_each(|arg| rename(arg, &new_insts));
         if let Op::Phi(blocks) = &mut inst.op {
             for block in blocks {
                 *block = new_blocks[block.index()];
@@ -154,7 +161,7 @@ fn renumber(function: &mut Function, new_blocks: &[BlockId]) {
     }
     for block in function.blocks.values_mut() {
         if let Some(operand) = block.terminator.operand_mut() {
-            rename(operand);
+            rename(operand, &new_insts);
         }
         block.terminator.map_successors(|target| new_blocks[target.index()]);
     }
