@@ -163,18 +163,17 @@ impl Candidates {
     }
 }
 
-/// How many bytes an instruction accesses through its operand at `position`. `None` if that is not a constant, or if
-/// the passes cannot rewrite this use.
-fn accessed_bytes(module: &Module, function: &Function, inst: &Inst, position: usize) -> Option<u64> {
-    let store_size = |ty| module.types.layout(ty).store_size;
-    let constant = |position: usize| module.constants.bits(inst.args[position]);
-    match inst.op {
-        Op::Load { .. } => Some(store_size(inst.ty)),
-        // The other operand is the value, and a pointer that is stored escapes.
-        Op::Store { .. } if position == 1 => Some(store_size(module.type_of(function, inst.args[0]))),
-        Op::Call(callee) => match module.functions[callee].intrinsic? {
-            Intrinsic::Memcpy | Intrinsic::Memmove if !module.is_volatile_copy(inst) => constant(2),
-            Intrinsic::Memset if constant(1).is_some() => constant(2),
+/// The only calls that may point into a promotable object.
+pub(super) enum BulkAccess {
+    Copy,
+    Fill,
+}
+
+impl BulkAccess {
+    pub fn of(intrinsic: Intrinsic) -> Option<Self> {
+        match intrinsic {
+            Intrinsic::Memcpy | Intrinsic::Memmove => Some(Self::Copy),
+            Intrinsic::Memset => Some(Self::Fill),
             // Leaving an object in memory is always right.
             Intrinsic::Math { .. }
             | Intrinsic::Int { .. }
@@ -195,9 +194,6 @@ fn accessed_bytes(module: &Module, function: &Function, inst: &Inst, position: u
             | Intrinsic::Atomic { .. }
             | Intrinsic::CoherentLoad
             | Intrinsic::CoherentStore
-            | Intrinsic::Memcpy
-            | Intrinsic::Memmove
-            | Intrinsic::Memset
             | Intrinsic::Hint
             | Intrinsic::Trap
             | Intrinsic::Builtin(_)
@@ -211,6 +207,23 @@ fn accessed_bytes(module: &Module, function: &Function, inst: &Inst, position: u
             | Intrinsic::Derivative(_)
             | Intrinsic::Discard
             | Intrinsic::Rare(_) => None,
+        }
+    }
+}
+
+/// How many bytes an instruction accesses through its operand at `position`. `None` if that is not a constant, or if
+/// the passes cannot rewrite this use.
+fn accessed_bytes(module: &Module, function: &Function, inst: &Inst, position: usize) -> Option<u64> {
+    let store_size = |ty| module.types.layout(ty).store_size;
+    let constant = |position: usize| module.constants.bits(inst.args[position]);
+    match inst.op {
+        Op::Load { .. } => Some(store_size(inst.ty)),
+        // The other operand is the value, and a pointer that is stored escapes.
+        Op::Store { .. } if position == 1 => Some(store_size(module.type_of(function, inst.args[0]))),
+        Op::Call(callee) => match BulkAccess::of(module.functions[callee].intrinsic?)? {
+            BulkAccess::Copy if !module.is_volatile_copy(inst) => constant(2),
+            BulkAccess::Fill if constant(1).is_some() => constant(2),
+            BulkAccess::Copy | BulkAccess::Fill => None,
         },
         _ => None,
     }

@@ -13,11 +13,10 @@
 use std::ops::Range;
 
 use airlift_air::edit::Replacements;
-use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{BlockId, Function, Inst, InstId, Module, Op, Type, TypeId, Types, Value};
 use smallvec::SmallVec;
 
-use super::candidates::{Candidates, MAX_BYTES};
+use super::candidates::{BulkAccess, Candidates, MAX_BYTES};
 use crate::query::address::align_at;
 use crate::query::image;
 
@@ -79,42 +78,9 @@ impl Splitter<'_> {
                 Some(())
             }
             Op::Store { align, .. } => self.store_aggregate(inst.args[0], inst.args[1], align),
-            Op::Call(callee) => match self.module.functions[callee].intrinsic? {
-                Intrinsic::Memcpy | Intrinsic::Memmove => self.copy(&inst.clone()),
-                Intrinsic::Memset => self.fill(&inst.clone()),
-                // No other call has an operand that points into a promotable object.
-                Intrinsic::Math { .. }
-                | Intrinsic::Int { .. }
-                | Intrinsic::Convert { .. }
-                | Intrinsic::Pack(_)
-                | Intrinsic::Unpack(_)
-                | Intrinsic::All
-                | Intrinsic::Any
-                | Intrinsic::Simd { .. }
-                | Intrinsic::Matrix(_)
-                | Intrinsic::AsyncCopy1d
-                | Intrinsic::AsyncCopy2d
-                | Intrinsic::WaitEvents
-                | Intrinsic::NullEvent
-                | Intrinsic::ThreadgroupBarrier
-                | Intrinsic::SimdgroupBarrier
-                | Intrinsic::Fence
-                | Intrinsic::Atomic { .. }
-                | Intrinsic::CoherentLoad
-                | Intrinsic::CoherentStore
-                | Intrinsic::Hint
-                | Intrinsic::Trap
-                | Intrinsic::Builtin(_)
-                | Intrinsic::IsUniform
-                | Intrinsic::NormalizePredicate
-                | Intrinsic::IsConstantDefined
-                | Intrinsic::NullTexture
-                | Intrinsic::IsNullTexture
-                | Intrinsic::Texture(_)
-                | Intrinsic::ReadSampler
-                | Intrinsic::Derivative(_)
-                | Intrinsic::Discard
-                | Intrinsic::Rare(_) => None,
+            Op::Call(callee) => match BulkAccess::of(self.module.functions[callee].intrinsic?)? {
+                BulkAccess::Copy => self.copy(&inst.clone()),
+                BulkAccess::Fill => self.fill(&inst.clone()),
             },
             _ => None,
         }
