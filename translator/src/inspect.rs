@@ -14,13 +14,13 @@ pub use crate::eval::{DeviceMemory, Evaluation, Halt};
 use crate::lir::{self, Op, Phase};
 use crate::options::Options;
 pub use crate::pass::Pass;
-use crate::pipeline::{self, LowPasses, Runner};
+use crate::pipeline::{LowPasses, Runner};
 pub use crate::pipeline::{LowProgram, Output, Prediction, Reach, Step, Trace};
 use crate::shader::Shader;
 
 /// Translates on the planned or forced tier, without validation, and adds each step to `trace`.
 pub fn translate(module: Module, entry: &Entry, options: &Options, trace: &mut Trace) -> Result<Shader> {
-    pipeline::run(module, entry, options, options.tier, Some(trace))
+    crate::translate::attempt(module, entry, options, options.tier, Some(trace))
 }
 
 impl LowProgram {

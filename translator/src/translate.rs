@@ -7,21 +7,22 @@ use airlift_air::ir::Module;
 use crate::choose::does_not_apply;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
+use crate::pipeline::Trace;
 use crate::shader::Shader;
 use crate::{pipeline, validate};
 
 /// Translates one entry point of a module that the verifier accepts.
 pub fn translate_module(module: Module, entry: &Entry, options: &Options) -> Result<Shader> {
     if !options.validate {
-        return attempt(module, entry, options, options.tier);
+        return attempt(module, entry, options, options.tier, None);
     }
-    let planned = attempt(module.clone(), entry, options, options.tier)?;
+    let planned = attempt(module.clone(), entry, options, options.tier, None)?;
     let Some(complaint) = validate::complaint(&planned.spirv)? else { return Ok(planned) };
 
     // That is our bug, but the user may still get a shader from a tier without it.
     let mut escalations = vec![format!("{}: {complaint}", planned.reflection.tier)];
     for tier in later_tiers(planned.reflection.tier, options.tier) {
-        let Ok(shader) = attempt(module.clone(), entry, options, tier) else { continue };
+        let Ok(shader) = attempt(module.clone(), entry, options, tier, None) else { continue };
         match validate::complaint(&shader.spirv)? {
             None => return Ok(Shader { escalations, ..shader }),
             Some(complaint) => escalations.push(format!("{}: {complaint}", shader.reflection.tier)),
@@ -36,16 +37,22 @@ fn later_tiers(failed: Tier, forced: TierChoice) -> impl Iterator<Item = TierCho
     later.filter(move |choice| forced.choice(choice.axis()).is_none()).map(move |choice| forced.with(choice))
 }
 
-fn attempt(module: Module, entry: &Entry, options: &Options, forced: TierChoice) -> Result<Shader> {
-    let run = |module, forced| pipeline::run(module, entry, options, forced, None);
+/// One run of the pipeline, whose steps are added to `trace`.
+pub(crate) fn attempt(
+    module: Module,
+    entry: &Entry,
+    options: &Options,
+    forced: TierChoice,
+    trace: Option<&mut Trace>,
+) -> Result<Shader> {
     if forced.pointers != Some(Pointers::Dynamic) {
-        return run(module, forced);
+        return pipeline::run(module, entry, options, forced, trace);
     }
-    let error = match run(module.clone(), forced) {
+    let error = match pipeline::run(module.clone(), entry, options, forced, trace) {
         Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit) => error,
         other => return other,
     };
     // Without the analysis a function may seem to need more than it does. Then the forced choice is to blame.
-    run(module, forced.with(Pointers::Static))?;
+    pipeline::run(module, entry, options, forced.with(Pointers::Static), None)?;
     Err(does_not_apply(Pointers::Dynamic, &error.to_string()))
 }
