@@ -72,12 +72,13 @@ fn apply(b: &Codegen, op: IntOp, ty: IntType, args: &[Val]) -> Val {
         Clz => ty.in_word(b, b.sub(ty.bits - 1, highest_bit(b, x))),
         Ctz => ty.in_word(b, b.min_unsigned(lowest_bit(b, x), ty.bits)),
         Popcount if ty.is_long() => {
-            let in_low = b.bit_count(b.low(x));
-            let in_high = b.bit_count(b.high(x));
+            let in_low = count_bits(b, b.low(x));
+            let in_high = count_bits(b, b.high(x));
             ty.in_word(b, b.add(in_low, in_high))
         }
-        Popcount => b.bit_count(x),
+        Popcount => count_bits(b, x),
         ReverseBits => reverse(b, ty, x, |word| b.bit_reverse(word)),
+        ByteSwap if ty.bits == 16 => rotate_short_right(b, x, b.u32(8)),
         ByteSwap => reverse(b, ty, x, |word| swap_bytes(b, word)),
         Rotate => funnel_shift(b, ty, Direction::Left, x, x, args[1]),
         FunnelLeft => funnel_shift(b, ty, Direction::Left, x, args[1], args[2]),
@@ -182,6 +183,23 @@ fn reverse(b: &Codegen, ty: IntType, x: Val, reverse_32: impl Fn(Val) -> Val) ->
     b.shr(reversed, ty.word().bits() - ty.bits)
 }
 
+/// The number of set bits in a `U32`.
+fn count_bits(b: &Codegen, x: Val) -> Val {
+    // In a function with a 64-bit division, NVIDIA's compiler counts a zero-extended byte or short as if it were
+    // sign-extended. At the top of its word, it is not taken for one.
+    let is_narrow = b.possible_bits(x) <= u16::MAX.into();
+    b.bit_count(if is_narrow { b.shl(x, 16) } else { x })
+}
+
+/// Rotates 16 bits by up to 16, and leaves other bits above them.
+///
+/// With two shifts, NVIDIA's compiler would see a byte swap in a rotation by 8. It gets that wrong in a function with a
+/// 64-bit division.
+fn rotate_short_right(b: &Codegen, x: Val, amount: Val) -> Val {
+    let twice = b.mul(x, 0x1_0001);
+    b.shr(twice, amount)
+}
+
 /// Swaps the halves of a `U32`, and then the two bytes of each half.
 fn swap_bytes(b: &Codegen, x: Val) -> Val {
     const EVEN_BYTES: u32 = 0x00ff_00ff;
@@ -200,6 +218,12 @@ enum Direction {
 fn funnel_shift(b: &Codegen, ty: IntType, direction: Direction, high: Val, low: Val, amount: Val) -> Val {
     let amount = b.urem(amount, ty.bits);
     let amount = if ty.is_long() { b.low(amount) } else { amount };
+    if ty.bits == 16 && high == low {
+        return match direction {
+            Direction::Left => rotate_short_right(b, low, b.sub(16, amount)),
+            Direction::Right => rotate_short_right(b, low, amount),
+        };
+    }
     // The other half moves by `bits - amount`. It does so by 1 and then by the rest, since the whole width is too far
     // for one shift.
     let rest = b.sub(ty.bits - 1, amount);
