@@ -33,8 +33,17 @@ fn assert_refused_on_every_tier(input: &str, body: &str, words: &str) {
     }
 }
 
+/// Stores an integer that is the address of `pointer` or a number.
+fn or_number(pointer: &str) -> String {
+    format!(
+        "%n = load i64, ptr addrspace(1) %out\n%c = trunc i64 %n to i1\n%address = ptrtoint {pointer} to i64\n\
+         %either = select i1 %c, i64 %address, i64 %n\nstore i64 %either, ptr addrspace(1) %out"
+    )
+}
+
 #[test]
 fn a_texture_is_not_stored_to_a_buffer() {
+    assert_refused_on_every_tier(TEXTURE, &or_number("ptr addrspace(1) %in"), "storing a texture");
     assert_refused_on_every_tier(TEXTURE, "store ptr addrspace(1) %in, ptr addrspace(1) %out", "storing a texture");
 }
 
@@ -47,7 +56,8 @@ fn the_address_of_a_table_is_not_stored_to_a_buffer() {
                   %p = select i1 %c, ptr addrspace(2) @table, ptr addrspace(2) %loaded\n\
                   store ptr addrspace(2) %p, ptr addrspace(1) %out";
     let in_vector = "store <2 x i64> <i64 ptrtoint (ptr addrspace(2) @table to i64), i64 0>, ptr addrspace(1) %out";
-    for body in [stored, &format!("{stored}\n{followed}"), chosen, in_vector] {
+    let or_number = &or_number("ptr addrspace(2) @table");
+    for body in [stored, &format!("{stored}\n{followed}"), chosen, in_vector, or_number] {
         assert_refused_on_every_tier(BUFFER, body, "storing the address of a `constant` variable");
     }
 }

@@ -6,9 +6,9 @@
 //! The analysis ignores order, so all that it knows of a union is that it holds an address *or* a number. Refusing
 //! each store of such a value would refuse correct functions that store the number. So these count as numbers:
 //!
-//! - A value that may be a number, and is scrambled or is stored as a type without pointers.
-//! - Bytes that are copied, and may be a number or a `constant` variable's address, in a function that reads its own
-//!   addresses back. A value that is stored as a pointer gets no such benefit of the doubt.
+//! - A value that may be a number, and is scrambled or is too narrow for an address.
+//! - A value that may be a number or a `constant` variable's address, in a function that also follows an unknown
+//!   pointer to such a variable, as the user of a union does. A value that is stored as a pointer is not among these.
 
 use airlift_air::ir::AddressSpace;
 

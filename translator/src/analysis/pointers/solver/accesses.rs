@@ -51,9 +51,8 @@ impl Solver<'_> {
                 if holds_pointer(&self.module.types, ty) {
                     self.exports.note_store(self.objects, &stored);
                     self.exports.note_pointer_store(self.objects, &stored);
-                } else if !stored.number {
-                    // A number may lie beside an address, or in a union with one. What is stored as an integer is then
-                    // the number.
+                } else if !stored.number || slot.length >= POINTER_BYTES {
+                    // What may be a number, and is too narrow for an address, is taken to be the number.
                     self.exports.note_store(self.objects, &stored);
                 }
             }
