@@ -104,14 +104,16 @@ fn a_sweep_that_is_killed_or_runs_out_of_disk_resumes_to_an_unbroken_one() {
     child.wait().unwrap();
 
     // A limit on the size of a file makes a write stop short and the next one fail, as a full disk does.
-    let limited = airdiff(folder.path(), &format!("{SWEEP} full"));
+    // On one thread the first item comes first, and the limit has room for its rows but not for all.
+    let limited = airdiff(folder.path(), &format!("{SWEEP} full -j 1"));
     let mut shell = Command::new("sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh", AIRDIFF]).args(limited.get_args());
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 24; exec \"$@\"", "sh", AIRDIFF]).args(limited.get_args());
     assert!(exits(2, shell.current_dir(folder.path())).contains("results.jsonl"));
 
     for out in ["killed", "full"] {
         let before = fs::read_to_string(folder.path().join(out).join("results.jsonl")).unwrap();
-        assert!((1..16).contains(&Run::read(&folder.path().join(out)).unwrap().unfinished()));
+        let unfinished = Run::read(&folder.path().join(out)).unwrap().unfinished();
+        assert!((1..16).contains(&unfinished), "{out}: {unfinished} unfinished after {before}");
         assert_eq!(sweep(folder.path(), out, ""), whole);
         // The times would differ if an item had run again.
         let after = fs::read_to_string(folder.path().join(out).join("results.jsonl")).unwrap();
