@@ -41,6 +41,12 @@ pub enum Error {
     NotAGolden(PathBuf),
     #[error("{} is an input, and a new finding could replace it; choose another --out", .0.display())]
     InputAmongFindings(PathBuf),
+    #[error("--translator {0:?} names no program, or leaves a quote open")]
+    Command(String),
+    #[error("cannot start the translator {program:?}: {error}")]
+    Translator { program: String, error: io::Error },
+    #[error("{}: {reason}", path.display())]
+    Spirv { path: PathBuf, reason: String },
     #[error("no function or case is left to check")]
     NothingSelected,
 }

@@ -7,7 +7,9 @@
 mod backends;
 pub mod batch;
 mod error;
+pub mod external;
 mod features;
+mod interface;
 mod library;
 mod loader;
 mod metadata;
@@ -17,6 +19,7 @@ pub mod reduce;
 mod revision;
 mod settings;
 mod subject;
+mod translation;
 pub mod triage;
 mod trial;
 
@@ -28,4 +31,5 @@ pub use random::sample;
 pub use revision::REVISION;
 pub use settings::{METAL_SIMD_WIDTH, Settings, Tiers};
 pub use subject::Subject;
+pub use translation::Translation;
 pub use trial::{Judgement, Translated, Trial};

@@ -5,9 +5,10 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fmt};
+use std::{env, fmt, io};
 
 use airdiff::batch::LaunchCache;
+use airdiff::external::{Inspector, Translator};
 use airdiff::triage::Devices;
 use airdiff::{Backends, Settings, Tiers};
 use airdiff_case::Backend;
@@ -28,7 +29,7 @@ pub struct DeviceOptions {
     /// The Vulkan device, by its number in `airdiff devices` or a part of its name [default: a GPU, or else lavapipe]
     #[arg(long, value_name = "N|NAME")]
     pub device: Option<String>,
-    /// The time that a device may take to compile and run one launch
+    /// The time that a device may take to compile and run one launch, and a --translator to translate
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub deadline: Duration,
     /// Run under the Khronos validation layer, whose errors make a result `invalid`
@@ -55,15 +56,43 @@ impl DeviceOptions {
         let mut config = Config::default();
         config.device.clone_from(&self.device);
         config.validation_layer = self.validation_layer;
-        // On Linux this path still leads to the running program after a build has replaced its file.
-        let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() };
-        let program = program.map_err(|error| Error::Spawn(error.to_string()))?;
+        let worker = own_subcommand("worker").map_err(|error| Error::Spawn(error.to_string()))?;
         let command = move || {
-            let mut command = Command::new(&program);
-            command.arg0("airdiff").arg("worker").envs(variable);
+            let mut command = worker();
+            command.envs(variable);
             command
         };
         Workers::start(command, &config, self.deadline)
+    }
+}
+
+/// Makes commands that run this very program.
+fn own_subcommand(name: &'static str) -> io::Result<impl Fn() -> Command> {
+    // On Linux this path still leads to the running program after a build has replaced its file.
+    let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+    Ok(move || {
+        let mut command = Command::new(&program);
+        command.arg0("airdiff").arg(name);
+        command
+    })
+}
+
+pub fn inspector() -> io::Result<Inspector> {
+    own_subcommand("validate").map(Inspector::new)
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct TranslatorOption {
+    /// Judge this program, which has airlift's command line, in place of the built-in translator
+    #[arg(long, value_name = "COMMAND")]
+    pub translator: Option<String>,
+}
+
+impl TranslatorOption {
+    /// The translator, if one is given, with the time that it may take for one function.
+    pub fn start(&self, deadline: Duration) -> anyhow::Result<Option<Translator>> {
+        let Some(command) = &self.translator else { return Ok(None) };
+        Ok(Some(Translator::new(command, deadline, inspector()?)?))
     }
 }
 
@@ -75,6 +104,8 @@ pub struct CheckOptions {
     pub on: Vec<Backend>,
     #[command(flatten)]
     pub device: DeviceOptions,
+    #[command(flatten)]
+    translator: TranslatorOption,
     /// The choices to force, or `all` for the planned tier and each change of one axis that applies
     #[arg(long, value_name = "all|AXIS=CHOICE,...")]
     pub tier: Option<Tiers>,
@@ -82,13 +113,13 @@ pub struct CheckOptions {
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Profile::BUILT_IN))]
     pub profile: Option<String>,
     /// Give simdgroups this many lanes instead of Metal's 32, to run `native` and `clustered` on a narrow device
-    #[arg(long, value_name = "LANES", value_parser = simd_width())]
+    #[arg(long, value_name = "LANES", value_parser = simd_width(), conflicts_with = "translator")]
     pub simd_width: Option<u32>,
     /// Give function constants as specialization constants instead of folding them
     #[arg(long)]
     pub specialize: bool,
     /// Translate for Vulkan's memory model instead of GLSL 4.50's
-    #[arg(long)]
+    #[arg(long, conflicts_with = "translator")]
     pub vulkan_memory_model: bool,
     /// Let the interpreter run data races in lockstep, as Apple's GPUs do
     #[arg(long)]
@@ -96,8 +127,9 @@ pub struct CheckOptions {
 }
 
 impl CheckOptions {
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = Settings::default();
+        settings.translator = self.translator.start(self.device.deadline)?;
         settings.tiers = self.tier.unwrap_or_default();
         settings.profile.clone_from(&self.profile);
         settings.simd_width = self.simd_width;
@@ -106,7 +138,7 @@ impl CheckOptions {
         settings.allow_races = self.allow_races;
         // Whoever leaves the interpreter out does not want to wait for it where `expect` is met.
         settings.trust_expect = !self.on.contains(&Backend::Interp);
-        settings
+        Ok(settings)
     }
 
     /// Opens the devices.

@@ -9,6 +9,7 @@ use airlift::{MemoryModel, Options};
 use airlift_abi::{Profile, TierChoice, TierError};
 
 use crate::Error;
+use crate::external::{Edited, Translator};
 
 /// The lanes of Metal's simdgroups.
 pub const METAL_SIMD_WIDTH: u32 = 32;
@@ -46,9 +47,13 @@ impl fmt::Display for Tiers {
 }
 
 /// How launches are translated and run. Start from [`Settings::default`] and assign fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The program that translates, in place of this build's own translator.
+    pub translator: Option<Translator>,
+    /// The module that runs in place of the translator's.
+    pub edited: Option<Edited>,
     /// The tiers.
     pub tiers: Tiers,
     /// The built-in profile that the device is restricted to.
@@ -67,7 +72,7 @@ pub struct Settings {
 
 impl Settings {
     /// These settings, with what they leave open taken from the case's `replay`. Fails if that names a tier, a profile
-    /// or a simdgroup width that does not exist.
+    /// or a simdgroup width that does not exist. Its translator is never taken, since a case may come from anyone.
     pub fn or_replay(&self, case: &Case) -> Result<Self, Error> {
         let replay = &case.replay;
         let mut settings = self.clone();
@@ -98,6 +103,12 @@ impl Settings {
         case.replay.simd_width = self.simd_width;
         case.replay.specialize = self.specialize;
         case.replay.vulkan_memory_model = self.vulkan_memory_model;
+        case.replay.translator = self.translator_command();
+    }
+
+    /// The command of the translator, unless that is this build's own.
+    pub fn translator_command(&self) -> Option<String> {
+        self.translator.as_ref().map(|translator| translator.command().to_owned())
     }
 
     /// The lanes of a simdgroup.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use airdiff_case::{ModuleSource, sha256};
+use airlift_abi::Stage;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
@@ -36,6 +37,19 @@ impl Subject {
     pub fn new(module: Module, entry: Entry) -> Self {
         let name = module.functions[entry.function].name.clone();
         Self { module, entry, name, library: None }
+    }
+
+    /// Its name in its module. A library may list it under another.
+    pub(crate) fn symbol(&self) -> &str {
+        &self.module.functions[self.entry.function].name
+    }
+
+    /// Whether its module has other entry points too.
+    pub(crate) fn shares_its_module(&self) -> bool {
+        let count = |stage: &Stage| self.module.metadata.list(&format!("air.{}", stage.keyword())).len();
+        let is_one_of_several =
+            |library: &Arc<OpenLibrary>| library.is_single_module() && library.functions().len() > 1;
+        Stage::ALL.iter().map(count).sum::<usize>() > 1 || self.library.as_ref().is_some_and(is_one_of_several)
     }
 
     /// The instructions in the module, terminators included.

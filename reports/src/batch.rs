@@ -65,6 +65,11 @@ impl Batch {
         self.rows.iter().filter_map(|row| row.device.as_deref()).collect()
     }
 
+    /// The commands of the other programs that translated.
+    pub(crate) fn translators(&self) -> BTreeSet<&str> {
+        self.rows.iter().filter_map(|row| row.translator.as_deref()).collect()
+    }
+
     pub(crate) fn revision(&self) -> Option<&str> {
         self.manifests.first().map(|manifest| manifest.revision.as_str())
     }

@@ -27,6 +27,14 @@ pub enum Cause {
         /// The device that fails.
         name: String,
     },
+    /// Another program translated it, and nothing is known of that program's passes.
+    Translator {
+        /// Its command.
+        name: String,
+        /// The choices under which it fails, if another on their axis works.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tier: Option<FailingChoices>,
+    },
     /// Every tier and device that was tried fails, and it is not known after which pass.
     Lowering,
     /// The interpreter itself disagrees with what the case expects.
@@ -61,7 +69,8 @@ impl Cause {
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Tier(ours), Self::Tier(theirs)) => ours.overlap(theirs),
-            (Self::Pass { name, tier }, Self::Pass { name: their_name, tier: their_tier }) => {
+            (Self::Pass { name, tier }, Self::Pass { name: their_name, tier: their_tier })
+            | (Self::Translator { name, tier }, Self::Translator { name: their_name, tier: their_tier }) => {
                 let both_tiers = tier.as_ref().zip(their_tier.as_ref());
                 name == their_name && both_tiers.is_none_or(|(ours, theirs)| ours.overlap(theirs))
             }
@@ -85,6 +94,8 @@ impl fmt::Display for Cause {
             Self::Pass { name, tier: Some(tier) } => write!(f, "pass {name}, on {tier}"),
             Self::Tier(choices) => choices.fmt(f),
             Self::Device { name } => write!(f, "device {name}"),
+            Self::Translator { name, tier: None } => write!(f, "translator `{name}`"),
+            Self::Translator { name, tier: Some(tier) } => write!(f, "translator `{name}`, on {tier}"),
             Self::Lowering => f.write_str("lowering, on every tier"),
             Self::Oracle => f.write_str("the interpreter or the expected bytes"),
             Self::Unknown => f.write_str("not reproduced"),

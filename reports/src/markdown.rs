@@ -36,6 +36,9 @@ fn introduction(figures: &Figures<'_>) -> String {
     }
     let results = counted(figures.results - figures.references, "result");
     out += &format!("{results} for {}", counted(figures.functions, "function"));
+    for translator in &figures.translators {
+        out += &format!(", translated by {}", markdown(translator));
+    }
     if let Some(revision) = figures.revision {
         out += &format!(", at {}", markdown(revision));
     }

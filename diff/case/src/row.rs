@@ -115,6 +115,9 @@ pub struct Row {
     /// The device's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    /// The command of the translator, if that was another program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub translator: Option<String>,
     /// The built-in profile that the device was restricted to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
@@ -185,6 +188,7 @@ impl Row {
             corpus: String::new(),
             case: None,
             device: None,
+            translator: None,
             profile: None,
             forced: None,
             specialized: false,

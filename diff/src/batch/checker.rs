@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Mutex;
 
-use airdiff_case::{Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
+use airdiff_case::{Backend, Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
 use airdiff_gen::Generated;
 use airlift_air::entry::Entry;
 
@@ -61,6 +61,9 @@ impl Checker<'_> {
         let backends: Vec<&str> = self.backends.list().into_iter().map(|backend| backend.name()).collect();
         let options = [
             ("on", Some(backends.join(","))),
+            ("translator", settings.translator_command()),
+            ("translator-sha256", settings.translator.as_ref().map(|translator| translator.sha256())),
+            ("spirv-sha256", settings.edited.as_ref().map(|edited| edited.sha256())),
             ("tier", Some(settings.tiers.to_string()).filter(|tiers| !tiers.is_empty())),
             ("profile", settings.profile.clone()),
             ("simd-width", settings.simd_width.map(|lanes| lanes.to_string())),
@@ -191,6 +194,7 @@ impl Checker<'_> {
         let on_backend = |backend| {
             let mut row = Row::new(entry, backend, failure.verdict);
             row.reason = Some(failure.reason.clone());
+            row.translator = self.settings.translator_command().filter(|_| backend == Backend::Vulkan);
             Checked { row, finding: None }
         };
         self.backends.list().into_iter().map(on_backend).collect()

@@ -1,5 +1,6 @@
 //! Turns a command line into numbered items.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -63,12 +64,19 @@ pub struct Work {
     pub(super) selection: Selection,
     listed: Vec<Item>,
     inputs: Vec<Input>,
+    recorded_translators: BTreeSet<String>,
 }
 
 impl Work {
     /// Lists the items. A bad case among others becomes an item that is refused: see [`Work::bad_cases`].
     pub fn gather(selection: Selection) -> Result<Self, Error> {
-        let mut work = Self { loader: Loader::default(), selection, listed: Vec::new(), inputs: Vec::new() };
+        let mut work = Self {
+            loader: Loader::default(),
+            selection,
+            listed: Vec::new(),
+            inputs: Vec::new(),
+            recorded_translators: BTreeSet::new(),
+        };
         for input in work.selection.inputs.clone() {
             let source = module_source(&input);
             let is_library = work.selection.libraries && !holds_cases(&source)?;
@@ -95,6 +103,11 @@ impl Work {
     /// Each input and its hash.
     pub fn inputs(&self) -> &[Input] {
         &self.inputs
+    }
+
+    /// The commands of other translators that the cases were found with.
+    pub fn recorded_translators(&self) -> &BTreeSet<String> {
+        &self.recorded_translators
     }
 
     /// What is wrong with each case that cannot be used. One that is only too large for this machine is left out.
@@ -155,6 +168,7 @@ impl Work {
                 continue;
             }
             let entry = entry.unwrap_or_default();
+            self.recorded_translators.extend(case.iter().filter_map(|case| case.replay.translator.clone()));
             match case.and_then(|case| self.fingerprint(&case).map_err(|error| in_case(&path, error))) {
                 Ok(fingerprint) => {
                     hasher.update(fingerprint);

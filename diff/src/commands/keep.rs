@@ -54,6 +54,8 @@ pub fn run(Arguments { case, name, note, into }: Arguments) -> anyhow::Result<St
         row.verdict
     );
 
+    // A kept case tests whichever translator runs it.
+    case.replay.translator = None;
     // A recording is bound to its module's file, so that stays where it is.
     let is_recorded = case.recorded_sha256().is_some();
     if !is_recorded && !matches!(case.module, ModuleSource::Corpus(_)) {

@@ -17,6 +17,7 @@ mod report;
 mod run;
 mod sweep;
 mod triage;
+mod validate;
 mod worker;
 
 use clap::CommandFactory;
@@ -55,6 +56,7 @@ enum Command {
     Corpus(corpus::Arguments),
     Devices(devices::Arguments),
     Completions(completions::Arguments),
+    Validate(validate::Arguments),
     Worker(worker::Arguments),
 }
 
@@ -77,6 +79,7 @@ impl Airdiff {
             Command::Corpus(arguments) => corpus::run(arguments),
             Command::Devices(arguments) => devices::run(arguments),
             Command::Completions(arguments) => completions::run(arguments, Self::command()),
+            Command::Validate(arguments) => Ok(validate::run(&arguments)),
             Command::Worker(arguments) => worker::run(arguments),
         }
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use airdiff::Loader;
 use airdiff::triage::{Finding, claim_reduced, claim_triage};
 use airdiff_case::{Case, ModuleSource};
-use airdiff_reports::text::{plain, shell_path};
+use airdiff_reports::text::{plain, shell, shell_path};
 use airdiff_reports::{Reduction, Triage};
 use airlift_files::resolve;
 use anyhow::ensure;
@@ -58,8 +58,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     claim_triage(triage_folder)?;
     claim_reduced(&out)?;
 
+    let settings = arguments.check.settings()?;
     arguments.others.with(&arguments.check.device, |devices| {
-        let mut finding = Finding::find(subject, case, &arguments.check.settings(), devices)?;
+        let mut finding = Finding::find(subject, case, &settings, devices)?;
         say!("{}: {}", finding.row.verdict, plain(finding.row.reason.as_deref().unwrap_or_default()));
         say!("{}", finding.triage.reruns);
         let Reduction { from, to, seconds, attempts, finished, .. } = finding.reduce(deadline, &out)?.reduction;
@@ -67,7 +68,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         say!("cause: {}", plain(&finding.triage.cause.to_string()));
         let ending = if finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
         say!("reduced from {from} instructions to {to} in {seconds:.1} s and {attempts} attempts{ending}");
-        say!("airdiff run {}", shell_path(&out.join(Case::FILE_NAME)));
+        let translator = settings.translator_command().map(|command| format!(" --translator {}", shell(&command)));
+        say!("airdiff run {}{}", shell_path(&out.join(Case::FILE_NAME)), translator.unwrap_or_default());
         Ok(Status::Clean)
     })?
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use airdiff::Tiers;
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Start, Tally, Work};
+use airdiff::external::Edited;
 use airdiff_case::{Journal, Manifest, Row, Run};
-use airdiff_reports::text::plain;
-use anyhow::bail;
+use airdiff_reports::text::{plain, shell};
+use anyhow::{bail, ensure};
 
-use crate::options::{CheckOptions, Jobs};
+use crate::options::{CheckOptions, Jobs, inspector};
 use crate::status::Status;
 
 /// Run cases, and compare what they compute with what they expect
@@ -27,6 +29,9 @@ pub struct Arguments {
     /// Expect the bytes that `airdiff record --out DIR` stored; a missing or stale golden fails
     #[arg(long, value_name = "DIR")]
     goldens: Option<PathBuf>,
+    /// Run this binary SPIR-V in place of the translation of one case
+    #[arg(long, value_name = "FILE")]
+    spirv: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
     /// Write results.jsonl and the findings here
@@ -45,7 +50,18 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let goldens = arguments.goldens.map(Goldens);
     let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;
     let backends = arguments.check.backends()?;
-    let settings = arguments.check.settings();
+    let mut settings = arguments.check.settings()?;
+    if let Some(path) = &arguments.spirv {
+        ensure!(work.count() == 1, "--spirv is the module of one case, and there are {}", work.count());
+        ensure!(settings.tiers != Tiers::All, "--spirv is the module of one tier; name that instead of `all`");
+        ensure!(backends.vulkan.is_some(), "--spirv runs on Vulkan, which --on leaves out");
+        settings.edited = Some(Edited::read(path, &inspector()?)?);
+    }
+    if settings.translator.is_none() {
+        for command in work.recorded_translators() {
+            eprintln!("note: the built-in translator runs a case that was found with --translator {}", shell(command));
+        }
+    }
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &LaunchCache::default() };
     let output = match &arguments.out {
         Some(folder) => Some(Output::new(folder, Journal::create(folder, &checker.manifest())?)?),

@@ -112,7 +112,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
     let work = Work::gather(arguments.selection())?;
     let backends = arguments.check.backends()?;
-    let settings = arguments.check.settings();
+    let settings = arguments.check.settings()?;
     let launches = arguments.search.cache();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
     let pool = arguments.jobs.pool()?;

@@ -6,10 +6,11 @@ use std::time::Duration;
 use airdiff::Settings;
 use airdiff::triage::{Devices, claim_finding, triage_run};
 use airdiff_case::Run;
-use airdiff_reports::text::{counted, plain};
+use airdiff_reports::text::{counted, plain, shell};
 use airdiff_reports::{Batch, Groups};
+use anyhow::bail;
 
-use crate::options::{DeviceOptions, Jobs, KnownOption, OtherDevices, seconds};
+use crate::options::{DeviceOptions, Jobs, KnownOption, OtherDevices, TranslatorOption, seconds};
 use crate::status::Status;
 
 /// Run the findings of a run again, blame and reduce them, and group them by cause
@@ -32,6 +33,8 @@ pub struct Arguments {
     device: DeviceOptions,
     #[command(flatten)]
     others: OtherDevices,
+    #[command(flatten)]
+    translator: TranslatorOption,
     /// Let the interpreter run data races in lockstep, if the run did
     #[arg(long)]
     allow_races: bool,
@@ -45,11 +48,13 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
     let run = Run::read(&arguments.run)?;
     let known = arguments.known.read()?;
     airdiff_reports::claim_site(&run.folder)?;
-    if !arguments.time.is_zero() && run.rows.iter().any(|row| row.finding.is_some()) {
+    let has_work = !arguments.time.is_zero() && run.rows.iter().any(|row| row.finding.is_some());
+    if has_work && has_its_translator(&run, &arguments.translator)? {
         for case in run.rows.iter().filter_map(|row| row.finding.as_ref()) {
             claim_finding(&run.folder.join(case).with_file_name(""))?;
         }
         let mut settings = Settings::default();
+        settings.translator = arguments.translator.start(arguments.device.deadline)?;
         settings.allow_races = arguments.allow_races;
         // A finding is most likely to fail again on the device that it was found on.
         if arguments.device.device.is_none()
@@ -71,6 +76,21 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
     }
     say!("The report is {}", folder.join("index.html").display());
     Ok(Status::findings_if(check.unexpected > 0 || !check.stale().is_empty()))
+}
+
+/// Whether the findings can be run as they were found. A run may come from anyone, so its own command is only shown.
+fn has_its_translator(run: &Run, option: &TranslatorOption) -> anyhow::Result<bool> {
+    if run.manifest.as_ref().is_some_and(|manifest| manifest.options.contains_key("spirv-sha256")) {
+        bail!("the run is of a module from --spirv, which no translator makes again");
+    }
+    match (run.rows.iter().find_map(|row| row.translator.as_ref()), &option.translator) {
+        (Some(command), None) => {
+            eprintln!("No finding is run again. If you trust the run's command, give --translator {}", shell(command));
+            Ok(false)
+        }
+        (None, Some(_)) => bail!("the findings of this run are of the built-in translator; leave out --translator"),
+        (Some(_), Some(_)) | (None, None) => Ok(true),
+    }
 }
 
 /// Triages a run, and says which findings could not be handled.

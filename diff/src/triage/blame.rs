@@ -20,7 +20,12 @@ fn is_on_air(pass: Pass) -> bool {
 pub(super) fn blamed_pass(cause: &Cause) -> Option<Pass> {
     match cause {
         Cause::Pass { name, .. } => name.parse().ok(),
-        Cause::Tier(_) | Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => None,
+        Cause::Tier(_)
+        | Cause::Translator { .. }
+        | Cause::Device { .. }
+        | Cause::Lowering
+        | Cause::Oracle
+        | Cause::Unknown => None,
     }
 }
 
@@ -44,12 +49,14 @@ impl Reproducer<'_> {
             Blame::Emission | Blame::Unknown => works_elsewhere,
         };
         // A hang costs the whole deadline on each tier.
-        let tries_tiers = !is_independent_of_tier && failing.verdict != Verdict::Timeout;
+        let has_no_tiers = failing.spirv_bytes.is_some() && failing.tier.is_empty();
+        let tries_tiers = !is_independent_of_tier && !has_no_tiers && failing.verdict != Verdict::Timeout;
         let on_other_tiers = if tries_tiers { self.on_other_tiers(&trial, &failing) } else { Vec::new() };
 
         let cause = match (blame, self.failing_choices(&failing, &on_other_tiers)) {
             (Blame::Pass(pass), tier) => Cause::Pass { name: pass.to_string(), tier },
             _ if works_elsewhere => Cause::Device { name: failing.device.clone().unwrap_or_default() },
+            (_, tier) if let Some(name) = self.settings.translator_command() => Cause::Translator { name, tier },
             (_, Some(choices)) => Cause::Tier(choices),
             (Blame::Emission, None) => Cause::Pass { name: Pass::Emit.to_string(), tier: None },
             (Blame::Unknown, None) => Cause::Lowering,
@@ -62,6 +69,10 @@ impl Reproducer<'_> {
 
     /// Translates again, verifies after each pass, and runs the launch on what each has made.
     pub(super) fn blame_passes(&self, trial: &Trial<'_>, subject: &Subject, case: &Case) -> Blame {
+        // Our passes say nothing about another translator, even if they are wrong too.
+        if self.settings.translator.is_some() {
+            return Blame::Unknown;
+        }
         let device = self.devices.main.description();
         // The launch may need another memory choice than the planner's.
         let mut options = match trial.translate(device, self.forced) {

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use airdiff_case::Case;
 use airdiff_reports::Triage;
-use airlift_files::{Refusal, Signature, claim};
+use airlift_files::{Refusal, Signature, claim, claim_if};
 
 const TRIAGE: Signature<'_> = Signature::Keys(&["format", "reruns", "cause", "trials", "operations"]);
 const LISTING: Signature<'_> = Signature::Start(b"; SPIR-V\n; Version: 1.5\n; Generator: rspirv\n");
+/// The header of another translator's module may be any, so its listing gets a line in front.
+pub(super) const FOREIGN_LISTING_START: &str = "; What the translator under test makes of this reduced case.\n";
+const FOREIGN_LISTING: Signature<'_> = Signature::Start(FOREIGN_LISTING_START.as_bytes());
 /// A reduced module is always the printer's text.
 const MODULE: Signature<'_> = Signature::Start(b"target datalayout = \"e-p:64:64:64-");
 
@@ -20,7 +23,7 @@ pub fn claim_triage(folder: &Path) -> Result<(), Refusal> {
 pub fn claim_reduced(folder: &Path) -> Result<(), Refusal> {
     Case::claim(folder, Case::is_written_in(folder) && is_reduced(folder))?;
     claim(&folder.join(Case::MODULE_FILE_NAME), MODULE)?;
-    claim(&folder.join(Triage::SPIRV), LISTING)
+    claim_if(&folder.join(Triage::SPIRV), || has_listing(folder))
 }
 
 /// Claims what [`triage_run`](super::triage_run) writes in a finding's folder. It reduces no finding twice.
@@ -34,7 +37,7 @@ pub fn claim_finding(folder: &Path) -> Result<(), Refusal> {
 
 /// Whether the case in a folder came from a reduction. Findings, goldens and kept cases are written in the same way.
 fn is_reduced(folder: &Path) -> bool {
-    if LISTING.matches(&folder.join(Triage::SPIRV)) {
+    if has_listing(folder) {
         return true;
     }
     // A function that does not translate has no listing. Its triage is one level up, or else, from `--out`, beside it.
@@ -42,6 +45,10 @@ fn is_reduced(folder: &Path) -> bool {
         folder.ends_with(Triage::REDUCED) && TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME));
     let is_beside_triage = has_reduction_in_triage(folder) && !folder.join(Triage::REDUCED).exists();
     is_below_triage || is_beside_triage
+}
+
+fn has_listing(folder: &Path) -> bool {
+    [LISTING, FOREIGN_LISTING].iter().any(|signature| signature.matches(&folder.join(Triage::SPIRV)))
 }
 
 fn has_reduction_in_triage(folder: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! The errors of triage.
 
 use airdiff_case::Verdict;
+use airdiff_reports::text::shell;
 
 /// Why a finding cannot be triaged or reduced.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +16,8 @@ pub enum Error {
     Report(#[from] airdiff_reports::Error),
     #[error("the case does not fail here: its verdict is {0}; try --tier all, or the device that it failed on")]
     DoesNotFail(Verdict),
+    #[error("it is a finding of another translator; if you trust that command, give --translator {}", shell(.0))]
+    NeedsTranslator(String),
     #[error("it fails only against the case's own `expect`, which says nothing about a smaller case")]
     NeedsExpect,
 }

@@ -12,11 +12,13 @@ use airlift::inspect::Pass;
 use rspirv::binary::Disassemble;
 
 use super::blame::{blamed_pass, is_pass_on_air};
+use super::claim::FOREIGN_LISTING_START;
 use super::reproducer::{Devices, Reproducer};
 use super::symptom::Symptom;
 use super::{Error, operations};
+use crate::external::Translator;
 use crate::reduce::{Reduced, reduce};
-use crate::{Settings, Subject, Tiers, Trial};
+use crate::{Failure, Settings, Subject, Tiers, Trial};
 
 /// How often a finding is run to tell flaky from steady.
 pub(super) const RERUNS: u32 = 3;
@@ -35,7 +37,7 @@ pub struct Finding<'a> {
 impl<'a> Finding<'a> {
     /// Runs a case until it fails, on each tier that the settings ask for, and examines that failure.
     pub fn find(subject: Subject, case: Case, settings: &Settings, devices: Devices<'a>) -> Result<Self, Error> {
-        let settings = settings.or_replay(&case)?;
+        let settings = replaying(settings, &case)?;
         let trial = Trial::new(&subject, &case, &settings);
         let mut first_row = None;
         for _ in 0..RERUNS {
@@ -61,7 +63,7 @@ impl<'a> Finding<'a> {
         devices: Devices<'a>,
         row: Row,
     ) -> Result<Self, Error> {
-        let mut settings = settings.or_replay(&case)?;
+        let mut settings = replaying(settings, &case)?;
         let forced = row.forced.as_deref().unwrap_or_default().parse().map_err(crate::Error::Tier)?;
         settings.tiers = Tiers::One(forced);
         settings.set_replay(&mut case, row.forced.as_deref());
@@ -115,8 +117,10 @@ impl<'a> Finding<'a> {
         };
 
         let listing = folder.join(Triage::SPIRV);
-        match shader.and_then(|shader| rspirv::dr::load_words(shader.spirv).ok()) {
-            Some(module) => write_whole(&listing, (module.disassemble() + "\n").as_bytes())?,
+        let disassemble = || Some(rspirv::dr::load_words(shader?.spirv).ok()?.disassemble());
+        let start = if settings.translator.is_some() { FOREIGN_LISTING_START } else { "" };
+        match Failure::catch("the disassembler", disassemble).unwrap_or(None) {
+            Some(text) => write_whole(&listing, format!("{start}{text}\n").as_bytes())?,
             None => {
                 // The listing of an earlier reduction would mislead. Usually there is none to remove.
                 let _ = fs::remove_file(&listing);
@@ -156,13 +160,13 @@ impl<'a> Finding<'a> {
             cause @ Cause::Pass { .. } => {
                 wrong_pass().is_some_and(|pass| Some(pass) == blamed_pass(cause)) && reproducer.fails(&trial)
             }
-            Cause::Tier(choices) => {
+            Cause::Tier(choices) | Cause::Translator { tier: Some(choices), .. } => {
                 // The planner may make another choice for a smaller case. A translation that fails has none.
                 let row = reproducer.run(&trial);
                 let is_blamed_choice = row.tier.is_empty() || choices.cover(&row.tier);
                 Symptom::of(&row) == reproducer.symptom && is_blamed_choice && has_no_earlier_cause()
             }
-            Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => {
+            Cause::Translator { .. } | Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => {
                 reproducer.fails(&trial) && has_no_earlier_cause()
             }
         }
@@ -173,7 +177,7 @@ impl<'a> Finding<'a> {
         let triage = &mut self.triage;
         let depends_on_tiers = match &triage.cause {
             cause @ Cause::Pass { .. } => !is_pass_on_air(cause),
-            Cause::Tier(_) | Cause::Lowering => true,
+            Cause::Tier(_) | Cause::Translator { .. } | Cause::Lowering => true,
             Cause::Device { .. } | Cause::Oracle | Cause::Unknown => false,
         };
         if triage.reruns.is_flaky() || !depends_on_tiers {
@@ -181,10 +185,25 @@ impl<'a> Finding<'a> {
         }
         let (cause, trials) = self.reproducer.blame(&reduced.subject, &reduced.case);
         // The new cause replaces the old one, unless it says less about the tier.
-        let names_choices = |cause: &Cause| matches!(cause, Cause::Tier(_) | Cause::Pass { tier: Some(_), .. });
+        let names_choices = |cause: &Cause| {
+            matches!(
+                cause,
+                Cause::Tier(_) | Cause::Pass { tier: Some(_), .. } | Cause::Translator { tier: Some(_), .. }
+            )
+        };
         if names_choices(&cause) || !names_choices(&triage.cause) {
             triage.cause = cause;
             triage.trials = trials;
         }
     }
+}
+
+/// The settings under which a case is examined. The finding of another translator is never put down to ours.
+fn replaying(settings: &Settings, case: &Case) -> Result<Settings, Error> {
+    if let (Some(command), None) = (&case.replay.translator, &settings.translator) {
+        return Err(Error::NeedsTranslator(command.clone()));
+    }
+    let mut settings = settings.or_replay(case)?;
+    settings.translator = settings.translator.map(Translator::forgetful);
+    Ok(settings)
 }

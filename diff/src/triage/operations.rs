@@ -60,8 +60,8 @@ fn axis_of(cause: &Cause) -> Option<Axis> {
             Pass::Merge | Pass::Legalise => Some(Axis::Memory),
             _ => None,
         },
-        Cause::Tier(choices) => choices.axis.parse().ok(),
-        Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => None,
+        Cause::Tier(choices) | Cause::Translator { tier: Some(choices), .. } => choices.axis.parse().ok(),
+        Cause::Translator { .. } | Cause::Device { .. } | Cause::Lowering | Cause::Oracle | Cause::Unknown => None,
     }
 }
 

@@ -5,38 +5,40 @@
 
 use airdiff_case::{Launch, Verdict};
 use airdiff_vulkan::{Description, Job};
-use airlift::{ErrorKind, Options, Shader};
+use airlift::{ErrorKind, Options};
 use airlift_abi::{Axis, Memory, Plan, PlanError, Rejection, TierChoice};
 
 use super::Trial;
 use super::timing::timed;
-use crate::Failure;
+use crate::external::plan_plain;
+use crate::{Failure, Translation};
 
 /// A module, and the plan of a launch of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Translated {
     /// The module.
-    pub shader: Shader,
+    pub shader: Translation,
     /// The plan.
     pub plan: Plan,
     /// What the module was translated with.
     pub options: Options,
     /// The choices that the caller forced.
     pub(super) forced: TierChoice,
-    pub(super) micros: u64,
 }
 
 impl Translated {
     /// What a device needs in order to run the launch that it was planned for.
     pub fn job<'a>(&'a self, launch: &'a Launch) -> Job<'a> {
-        Job::of(&self.shader.spirv, &self.shader.reflection, &self.plan, launch)
+        let mut job = Job::of(&self.shader.spirv, &self.shader.reflection, &self.plan, launch);
+        job.used_descriptors = &self.shader.descriptors;
+        job
     }
 }
 
 /// Why one attempt gave no [`Translated`].
 enum AttemptError {
-    /// There is no module.
+    /// There is no module, or none that another tier could improve on.
     Translation(Failure),
     /// There is a module, with this choice of memory, but it cannot run the launch.
     Plan { error: PlanError, memory: Memory },
@@ -80,19 +82,38 @@ impl Trial<'_> {
 
     fn attempt(&self, device: &Description, forced: TierChoice) -> Result<Translated, AttemptError> {
         let options = self.settings.options(device, &self.case.launch, forced);
-        let (shader, micros) = timed(|| self.shader(&options));
-        let shader = shader.map_err(AttemptError::Translation)?;
-        match airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits) {
-            Ok(plan) => Ok(Translated { shader, plan, options, forced, micros }),
+        let mut shader = self.shader(&options).map_err(AttemptError::Translation)?;
+        if let Translation { spirv, reflection, plain: Some(interface), .. } = &mut shader {
+            let plan = plan_plain(spirv, reflection, interface, self.subject, self.launch(), &options.profile.limits);
+            return Ok(Translated { plan: plan.map_err(AttemptError::Translation)?, shader, options, forced });
+        }
+        // Another translator's reflection may hold any numbers.
+        let plan = || airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits);
+        let unusable = |panic| AttemptError::Translation(Failure { verdict: Verdict::Invalid, ..panic });
+        match Failure::catch("the dispatch plan", plan).map_err(unusable)? {
+            Ok(plan) => Ok(Translated { shader, plan, options, forced }),
             Err(error) => Err(AttemptError::Plan { error, memory: shader.reflection.tier.memory }),
         }
     }
 
-    /// Translates the function. The verdict is `invalid` even for a module that validates, if the translator had to
-    /// fall back on another tier to get it, or if it needs a feature that the profile lacks.
-    pub(crate) fn shader(&self, options: &Options) -> Result<Shader, Failure> {
+    /// Translates the function with the translator under test.
+    pub(crate) fn shader(&self, options: &Options) -> Result<Translation, Failure> {
+        let translation = match &self.settings.translator {
+            Some(translator) => translator.translate(self.subject, self.launch(), options)?,
+            None => self.built_in_shader(options)?,
+        };
+        match &self.settings.edited {
+            Some(edited) => edited.replace(translation, self.launch(), &options.profile),
+            None => Ok(translation),
+        }
+    }
+
+    /// The verdict is `invalid` even for a module that validates, if the translator had to fall back on another tier
+    /// to get it, or if it needs a feature that the profile lacks.
+    fn built_in_shader(&self, options: &Options) -> Result<Translation, Failure> {
         let translate = || airlift::translate_module(self.subject.module.clone(), &self.subject.entry, options);
-        let shader = Failure::catch("the translator", translate)?.map_err(|error| {
+        let (result, micros) = timed(|| Failure::catch("the translator", translate));
+        let shader = result?.map_err(|error| {
             let verdict = if error.kind() == ErrorKind::Internal { Verdict::Invalid } else { Verdict::Refused };
             Failure { inapplicable: error.kind() == ErrorKind::TierNotApplicable, ..Failure::new(verdict, error) }
         })?;
@@ -105,6 +126,6 @@ impl Trial<'_> {
         if let Some(feature) = shader.reflection.features.difference(&options.profile.features).next() {
             return Err(Failure::new(Verdict::Invalid, format_args!("it uses {feature:?}, which the profile lacks")));
         }
-        Ok(shader)
+        Ok(Translation::built_in(shader, micros))
     }
 }

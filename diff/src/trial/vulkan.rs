@@ -2,14 +2,13 @@
 
 use airdiff_case::{Backend, Rejection, Row, Verdict};
 use airdiff_vulkan::{Description, Error, Runner};
-use airlift::Shader;
 use airlift_abi::{Access, Flow, Simd, TierChoice};
 use airlift_air::intrinsic::Intrinsic;
 
 use super::compare::Buffers;
 use super::timing::timed;
 use super::{Judgement, Translated, Trial, stage};
-use crate::{Failure, Tiers, features};
+use crate::{Failure, Tiers, Translation, features};
 
 /// How many loop iterations a translation may spend on each one of the AIR.
 const ITERATION_MARGIN: u64 = 2;
@@ -33,7 +32,7 @@ impl Trial<'_> {
         let unforced = TierChoice::default();
         let planned = self.translate(device, unforced);
         let neighbours = match &planned {
-            Ok(translated) => translated.shader.reflection.tier.neighbours(),
+            Ok(translated) => translated.shader.neighbours(),
             Err(_) => Vec::new(),
         };
         let mut rows = vec![self.run_if_translated(runner, unforced, planned)];
@@ -50,11 +49,7 @@ impl Trial<'_> {
     pub fn run(&self, runner: &dyn Runner, translated: &Translated) -> Row {
         let shader = &translated.shader;
         let device = runner.description();
-        let row_of = |judgement| {
-            let mut row = self.vulkan_row(device, translated.forced, Some(shader), judgement);
-            row.translate_micros = Some(translated.micros);
-            row
-        };
+        let row_of = |judgement| self.vulkan_row(device, translated.forced, Some(shader), judgement);
         if self.case.expect.is_empty()
             && let Err(failure) = self.outcome_or_inconclusive()
         {
@@ -86,13 +81,10 @@ impl Trial<'_> {
             Tiers::One(forced) => forced,
             Tiers::All => TierChoice::default(),
         };
-        let (shader, micros) = timed(|| self.shader(&self.settings.options(device, &self.case.launch, forced)));
-        let mut row = match shader {
+        match self.shader(&self.settings.options(device, &self.case.launch, forced)) {
             Ok(shader) => self.vulkan_row(device, forced, Some(&shader), Judgement::inconclusive(reason)),
             Err(failure) => self.vulkan_row(device, forced, None, failure.into()),
-        };
-        row.translate_micros = Some(micros);
-        row
+        }
     }
 
     fn run_if_translated(
@@ -111,7 +103,7 @@ impl Trial<'_> {
         let verdict = match error {
             // The launch wrote outside its buffers.
             Error::Overrun { .. } => Verdict::Mismatch,
-            Error::Validation(_) | Error::MissingFeature(_) => Verdict::Invalid,
+            Error::Validation(_) | Error::MissingFeature(_) | Error::Undescribed { .. } => Verdict::Invalid,
             Error::Lacks(_) | Error::OutOfMemory(_) | Error::BadJob(_) => Verdict::Refused,
             Error::Timeout(_) => Verdict::Timeout,
             _ => Verdict::Crash,
@@ -137,7 +129,7 @@ impl Trial<'_> {
     }
 
     /// A limitation that the device's probes have shown, and that could explain wrong bytes in this launch.
-    fn device_limitation(&self, device: &Description, shader: &Shader) -> Option<String> {
+    fn device_limitation(&self, device: &Description, shader: &Translation) -> Option<String> {
         if let Some(limit) = device.loop_limit
             && self.most_iterations(shader).is_some_and(|most| most >= limit.into())
         {
@@ -150,7 +142,7 @@ impl Trial<'_> {
     }
 
     /// A bound on the loop iterations of one invocation of the translation, from those that the interpreter counted.
-    fn most_iterations(&self, shader: &Shader) -> Option<u64> {
+    fn most_iterations(&self, shader: &Translation) -> Option<u64> {
         let outcome = self.outcome().ok()?;
         let tier = shader.reflection.tier;
 
@@ -173,7 +165,7 @@ impl Trial<'_> {
     }
 
     /// Whether a result may depend, as through a derivative, on what a helper invocation read from a buffer.
-    fn helpers_may_read_buffers(&self, shader: &Shader) -> bool {
+    fn helpers_may_read_buffers(&self, shader: &Translation) -> bool {
         let reads_buffers = shader.reflection.buffers.iter().any(|buffer| buffer.access != Access::Unused);
         let mut functions = self.subject.module.functions.values();
         let uses_quads = functions.any(|function| function.intrinsic.is_some_and(Intrinsic::is_convergent));
@@ -184,18 +176,20 @@ impl Trial<'_> {
         &self,
         device: &Description,
         forced: TierChoice,
-        shader: Option<&Shader>,
+        shader: Option<&Translation>,
         judgement: Judgement,
     ) -> Row {
         let mut row = self.row(Backend::Vulkan, judgement);
         row.device = Some(device.listing.name.clone());
+        row.translator = self.settings.translator_command();
         row.profile.clone_from(&self.settings.profile);
         row.specialized = self.settings.specialize;
         if forced != TierChoice::default() {
             row.forced = Some(forced.to_string());
         }
-        let Some(Shader { spirv, reflection, .. }) = shader else { return row };
-        row.tier = reflection.tier.choices().map(|(axis, choice)| (axis.to_owned(), choice.to_owned())).collect();
+        let Some(Translation { spirv, reflection, tier, micros, .. }) = shader else { return row };
+        row.tier.clone_from(tier);
+        row.translate_micros = Some(*micros);
         for rejection in reflection.rejections.iter().cloned() {
             row.rejections.push(Rejection { axis: rejection.axis, choice: rejection.choice, reason: rejection.reason });
         }

@@ -114,6 +114,11 @@ impl<'a> Pipelines<'a> {
         {
             return Err(Error::BadJob("it lacks a module or a pipeline".to_owned()));
         }
+        // A driver may do anything with a descriptor that the layout lacks.
+        let is_bound = |&&(set, binding): &&(u32, u32)| set == 0 && descriptors.iter().any(|it| it.number == binding);
+        if let Some(&(set, binding)) = job.used_descriptors.iter().find(|used| !is_bound(used)) {
+            return Err(Error::Undescribed { set, binding });
+        }
         let bound = objects.bind(&[(vk::ShaderStageFlags::COMPUTE, descriptors)])?;
         let source = Source {
             spirv: job.spirv.into(),

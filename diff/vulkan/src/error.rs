@@ -31,6 +31,8 @@ pub enum Error {
     OutOfMemory(u64),
     #[error("the job does not fit together: {0}")]
     BadJob(String),
+    #[error("the module uses binding {binding} of set {set}, which its reflection lacks")]
+    Undescribed { set: u32, binding: u32 },
     #[error("the validation layer reports: {0}")]
     Validation(String),
     #[error("the kernel wrote outside its buffers, {distance} bytes past the end of buffer {buffer}")]

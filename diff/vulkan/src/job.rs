@@ -1,6 +1,6 @@
 //! What a runner takes and gives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use airdiff_case::{Binding, Buffer, Draw, Grid, Launch, Texture};
 use airlift_abi::{self as abi, BufferRange, Limits, Plan, PlanError, Reflection, SamplerState, TextureTraits};
@@ -27,6 +27,8 @@ pub struct Job<'a> {
     pub spirv: &'a [u32],
     /// Its interface.
     pub reflection: &'a Reflection,
+    /// The set and binding of descriptors that it is known to use. A kernel is not run unless they are all bound.
+    pub used_descriptors: &'a BTreeSet<(u32, u32)>,
     /// The launch, from [`plan`].
     pub plan: &'a Plan,
     /// The buffers, by Metal index.
@@ -54,6 +56,7 @@ impl<'a> Job<'a> {
         Self {
             spirv,
             reflection,
+            used_descriptors: const { &BTreeSet::new() },
             plan,
             buffers,
             aliases: const { &BTreeMap::new() },

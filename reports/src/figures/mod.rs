@@ -29,6 +29,8 @@ pub(crate) struct Figures<'a> {
     format: u32,
     pub revision: Option<&'a str>,
     pub devices: BTreeSet<&'a str>,
+    /// The commands of the other programs that translated.
+    pub translators: BTreeSet<&'a str>,
     pub warnings: Vec<String>,
     pub results: usize,
     pub functions: usize,
@@ -88,6 +90,7 @@ impl<'a> Figures<'a> {
             format: FORMAT,
             revision: batch.revision(),
             devices: batch.devices(),
+            translators: batch.translators(),
             warnings: [batch.warnings(), known.check(rows).stale()].concat(),
             results: rows.len(),
             functions: rows.iter().map(FunctionKey::of).collect::<HashSet<_>>().len(),

@@ -110,19 +110,25 @@ fn commands(row: &Row, reduced: Option<&Path>) -> Vec<Command> {
     let Some(case) = row.finding.as_ref().or(row.case.as_ref()) else { return Vec::new() };
     let case = shell_path(Path::new(case));
     let smallest = reduced.map_or(case.clone(), shell_path);
-    let device = if row.device.is_some() { format!(" --device={}", shell(short_runner(row))) } else { String::new() };
-    vec![
-        Command { purpose: "Run it", line: format!("airdiff run {case}{device}") },
-        match reduced {
-            Some(_) => Command { purpose: "Run the reduced case", line: format!("airdiff run {smallest}{device}") },
-            None => Command { purpose: "Reduce and blame it", line: format!("airdiff reduce {case}{device}") },
-        },
-        Command {
-            purpose: "Find the commit",
-            line: format!("airdiff bisect {smallest} --good REV --bad HEAD{device}"),
-        },
-        Command { purpose: "Keep it as a regression case", line: format!("airdiff keep {smallest} NAME") },
-    ]
+    let mut options = String::new();
+    if row.device.is_some() {
+        options += &format!(" --device={}", shell(short_runner(row)));
+    }
+    if let Some(translator) = &row.translator {
+        options += &format!(" --translator={}", shell(translator));
+    }
+    let mut commands = vec![Command { purpose: "Run it", line: format!("airdiff run {case}{options}") }];
+    commands.push(match reduced {
+        Some(_) => Command { purpose: "Run the reduced case", line: format!("airdiff run {smallest}{options}") },
+        None => Command { purpose: "Reduce and blame it", line: format!("airdiff reduce {case}{options}") },
+    });
+    // Bisection builds this repository, which has no other translator's history.
+    if row.translator.is_none() {
+        let line = format!("airdiff bisect {smallest} --good REV --bad HEAD{options}");
+        commands.push(Command { purpose: "Find the commit", line });
+    }
+    commands.push(Command { purpose: "Keep it as a regression case", line: format!("airdiff keep {smallest} NAME") });
+    commands
 }
 
 /// A module's functions, and then its declarations, which are long and seldom the point.

@@ -95,4 +95,5 @@ pub(crate) struct Replay {
     pub specialize: Option<bool>,
     pub simd_width: Option<u32>,
     pub vulkan_memory_model: Option<bool>,
+    pub translator: Option<String>,
 }

@@ -1,7 +1,7 @@
 //! The messages between a pool and its workers: a JSON header, then the buffers as they are.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 
 use airdiff_case::{Binding, Buffer, BufferPointer, Draw, Texture};
@@ -50,6 +50,7 @@ struct Layout {
 struct Header<'a> {
     spirv: Cow<'a, [u32]>,
     reflection: Cow<'a, Reflection>,
+    used_descriptors: Cow<'a, BTreeSet<(u32, u32)>>,
     plan: Cow<'a, Plan>,
     layouts: BTreeMap<u32, Layout>,
     aliases: Cow<'a, BTreeMap<u32, Binding>>,
@@ -74,6 +75,7 @@ impl Request {
         let header = Header {
             spirv: job.spirv.into(),
             reflection: Cow::Borrowed(job.reflection),
+            used_descriptors: Cow::Borrowed(job.used_descriptors),
             plan: Cow::Borrowed(job.plan),
             layouts: job.buffers.iter().map(|(&index, buffer)| (index, layout(buffer))).collect(),
             aliases: Cow::Borrowed(job.aliases),
@@ -104,6 +106,7 @@ impl Request {
         Job {
             spirv,
             reflection,
+            used_descriptors: &self.header.used_descriptors,
             plan,
             buffers: &self.buffers,
             aliases,
