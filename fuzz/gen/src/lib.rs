@@ -28,3 +28,4 @@ mod stmt;
 pub use config::{Config, ENTRY};
 pub use features::{Feature, Features};
 pub use generated::Generated;
+pub use rng::FuzzRng;

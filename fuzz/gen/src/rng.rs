@@ -42,9 +42,10 @@ impl TryRng for Overridden<'_> {
 }
 
 /// `rand`'s methods behind `&self`, so that a decision can be an argument of one of the generator's own methods.
-pub(crate) struct FuzzRng<'a>(RefCell<Overridden<'a>>);
+pub struct FuzzRng<'a>(RefCell<Overridden<'a>>);
 
 impl<'a> FuzzRng<'a> {
+    /// The decisions that an input stands for.
     pub fn new(mut input: Unstructured<'a>) -> Self {
         let seeded = Xoshiro256PlusPlus::seed_from_u64(input.arbitrary().unwrap_or(0));
         Self(RefCell::new(Overridden { seeded, overrides: input.take_rest() }))
@@ -60,6 +61,7 @@ impl<'a> FuzzRng<'a> {
         self.0.borrow_mut().random_range(..count)
     }
 
+    /// True one time in `count`.
     pub fn one_in(&self, count: u32) -> bool {
         self.0.borrow_mut().random_ratio(1, count)
     }
