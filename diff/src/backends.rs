@@ -11,6 +11,8 @@ use crate::{Failure, Trial};
 pub(crate) struct Checked {
     pub row: Row,
     pub finding: Option<Case>,
+    /// The launch, with the first of its rows, if the run keeps launches.
+    pub launch: Option<Case>,
 }
 
 /// The backends of a run.
@@ -91,5 +93,5 @@ impl Backends {
 
 fn with_finding(trial: &Trial<'_>, row: Row) -> Checked {
     let finding = row.verdict.is_finding().then(|| trial.finding(&row));
-    Checked { row, finding }
+    Checked { row, finding, launch: None }
 }

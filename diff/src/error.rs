@@ -47,6 +47,8 @@ pub enum Error {
     Translator { program: String, error: io::Error },
     #[error("{}: {reason}", path.display())]
     Spirv { path: PathBuf, reason: String },
+    #[error("{} is an input, and would get or lose a saved case; choose another --save", .0.display())]
+    InputAmongSaved(PathBuf),
     #[error("no function or case is left to check")]
     NothingSelected,
 }

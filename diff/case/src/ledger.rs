@@ -1,4 +1,4 @@
-//! The list of the files that runs have written among a folder's findings.
+//! The list of the files that runs have written among a folder's findings, or its saved launches.
 //!
 //! A finding looks like any other case, and its module may be any AIR, so its contents cannot tell whose it is. A file
 //! is listed before it is written, so a run that is stopped leaves none unlisted. No line is ever dropped, since the
@@ -16,31 +16,53 @@ use crate::error::{At, Error};
 use crate::files::{read_text, write_whole};
 use crate::hash::sha256;
 
-const HEADER: &str = "# The files of findings that airdiff wrote, and may replace.";
+/// Which cases a ledger lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listed {
+    /// The findings of a run.
+    Findings,
+    /// The launches that a sweep saved.
+    Launches,
+}
 
-/// The hash and the path of each file that a run wrote for a finding.
+impl Listed {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Findings => "findings",
+            Self::Launches => "launches",
+        }
+    }
+
+    fn file_in(self, folder: &Path) -> PathBuf {
+        folder.join(self.name()).with_extension("sha256")
+    }
+
+    fn header(self) -> String {
+        format!("# The files of {} that airdiff wrote, and may replace.", self.name())
+    }
+}
+
+/// The hash and the path of each file that a run wrote for a case.
 #[derive(Debug)]
 pub struct Ledger {
     folder: PathBuf,
+    listed: Listed,
     /// `None` until the file exists.
     lines: Option<HashSet<String>>,
 }
 
 impl Ledger {
-    /// Its name in a run's folder.
-    pub const FILE_NAME: &str = "findings.sha256";
-
     /// Claims its file in a run's folder.
-    pub fn claim(folder: &Path) -> Result<(), Refusal> {
-        claim(&folder.join(Self::FILE_NAME), Signature::Text(HEADER))
+    pub fn claim(folder: &Path, listed: Listed) -> Result<(), Refusal> {
+        claim(&listed.file_in(folder), Signature::Text(&listed.header()))
     }
 
     /// Reads the list in a run's folder, which may have none yet.
-    pub fn read(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(Self::FILE_NAME);
+    pub fn read(folder: &Path, listed: Listed) -> Result<Self, Error> {
+        let path = listed.file_in(folder);
         let text = if path.is_file() { read_text(&path)? } else { String::new() };
         let lines = (!text.is_empty()).then(|| text.lines().map(str::to_owned).collect());
-        Ok(Self { folder: folder.to_owned(), lines })
+        Ok(Self { folder: folder.to_owned(), listed, lines })
     }
 
     /// Whether the folder has one.
@@ -55,11 +77,11 @@ impl Ledger {
 
     /// Starts the list with files that are there already.
     pub fn start(&mut self, files: &[PathBuf]) -> Result<(), Error> {
-        let mut lines = vec![HEADER.to_owned()];
+        let mut lines = vec![self.listed.header()];
         for path in files {
             lines.push(self.line(path, &fs::read(path).at(path)?));
         }
-        write_whole(&self.folder.join(Self::FILE_NAME), lines.join("\n").as_bytes())?;
+        write_whole(&self.listed.file_in(&self.folder), lines.join("\n").as_bytes())?;
         self.lines = Some(HashSet::from_iter(lines));
         Ok(())
     }
@@ -69,7 +91,7 @@ impl Ledger {
         if !self.exists() {
             self.start(&[])?;
         }
-        let list = self.folder.join(Self::FILE_NAME);
+        let list = self.listed.file_in(&self.folder);
         let file = File::options().append(true).open(&list).at(&list)?;
         let store = |path: &Path, bytes: &[u8]| {
             let line = self.line(path, bytes);

@@ -36,7 +36,7 @@ pub use files::{read_text, write_whole};
 pub use hash::{Sha256, sha256};
 pub use journal::Journal;
 pub use launch::{Binding, Buffer, BufferPointer, Grid, Launch};
-pub use ledger::Ledger;
+pub use ledger::{Ledger, Listed};
 pub use manifest::{Input, Manifest};
 pub use memory::{SMALL_BYTES, TooLarge, check_memory};
 pub use row::{Backend, Coverage, Rejection, Row, Verdict};

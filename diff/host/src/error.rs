@@ -1,10 +1,10 @@
-//! Why a launch did not run on the host, and the limits that the messages name.
+//! Why a launch did not run on the host, and the limit that a message names.
 
 use std::io;
 use std::time::Duration;
 
-/// The first version of clang that computes with `bfloat` and reads opaque pointers.
-pub(crate) const OLDEST_CLANG: u32 = 17;
+use airdiff_tools::OLDEST_LLVM;
+
 /// How long the compiler or a kernel may run.
 pub(crate) const DEADLINE: Duration = Duration::from_secs(300);
 
@@ -13,7 +13,7 @@ pub(crate) const DEADLINE: Duration = Duration::from_secs(300);
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message describes its variant")]
 pub enum Error {
-    #[error("the host backend needs clang {OLDEST_CLANG} or later, on PATH or named in CLANG")]
+    #[error("the host backend needs clang {OLDEST_LLVM} or later, on PATH or named in CLANG")]
     NoClang,
     #[error("the host backend lacks {0}")]
     Unsupported(String),

@@ -12,24 +12,22 @@ mod glue;
 mod intrinsics;
 mod launch;
 mod lockstep;
-mod process;
 mod writer;
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::process::Command;
 
 use airdiff_case::Launch;
+use airdiff_tools::{Ending, find_llvm, finish};
 use airlift_abi::Stage;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 use tempfile::TempDir;
 
+use crate::error::DEADLINE;
 pub use crate::error::Error;
-use crate::error::OLDEST_CLANG;
-use crate::process::Ending;
 
 /// The parts of the C runtime, each after those that it uses.
 const RUNTIME: [&str; 8] = [
@@ -44,8 +42,6 @@ const RUNTIME: [&str; 8] = [
 ];
 /// The runtime's exit status for something that it lacks.
 const UNSUPPORTED: i32 = 3;
-/// The versions that are looked for under names such as `clang-19` end here.
-const NEWEST_CLANG: u32 = 30;
 
 /// A C compiler, and the runtime that it compiled.
 #[derive(Debug)]
@@ -57,7 +53,8 @@ pub struct Host {
 impl Host {
     /// Finds clang and compiles the runtime.
     pub fn new() -> Result<Self, Error> {
-        let host = Self { clang: find_clang()?, folder: tempfile::tempdir()? };
+        let clang = find_llvm("clang", "CLANG").ok_or(Error::NoClang)?;
+        let host = Self { clang, folder: tempfile::tempdir()? };
         let source = host.folder.path().join("runtime.c");
         fs::write(&source, RUNTIME.concat())?;
         let options = ["-c", "-O1", "-ffp-contract=off", "-o"];
@@ -96,37 +93,21 @@ impl Host {
         // members.
         let options = ["-O0", "-mllvm", "-fast-isel=false", "-o"];
         compile(self.clang().args(options).args([&program, &source, &runtime]).arg("-lm"))?;
-        match process::finish(Command::new(program).stdin(File::open(input)?).stdout(File::create(&output)?))? {
+        match finish(Command::new(program).stdin(File::open(input)?).stdout(File::create(&output)?), DEADLINE)? {
             Ending::Success => launch::decode(launch, &fs::read(output)?),
             Ending::Failure { status, message } if status.code() == Some(UNSUPPORTED) => {
                 Err(Error::Unsupported(message))
             }
             Ending::Failure { status, .. } => Err(Error::Crash(status.to_string())),
+            Ending::Timeout => Err(Error::Timeout),
         }
     }
 }
 
-/// The clang that `CLANG` names, or else the first on the path that is new enough.
-fn find_clang() -> Result<OsString, Error> {
-    let mut names = Vec::new();
-    if let Some(name) = env::var_os("CLANG") {
-        names.push(name);
-    } else {
-        names.push("clang".into());
-        names.extend((OLDEST_CLANG..=NEWEST_CLANG).rev().map(|version| format!("clang-{version}").into()));
-    }
-    let is_new_enough = |name: &OsString| major_version(name).is_some_and(|version| version >= OLDEST_CLANG);
-    names.into_iter().find(is_new_enough).ok_or(Error::NoClang)
-}
-
-fn major_version(clang: &OsString) -> Option<u32> {
-    let output = Command::new(clang).arg("-dumpversion").output().ok()?;
-    str::from_utf8(&output.stdout).ok()?.split('.').next()?.parse().ok()
-}
-
 fn compile(command: &mut Command) -> Result<(), Error> {
-    match process::finish(command)? {
+    match finish(command, DEADLINE)? {
         Ending::Success => Ok(()),
         Ending::Failure { message, .. } => Err(Error::Compile(message)),
+        Ending::Timeout => Err(Error::Timeout),
     }
 }

@@ -6,11 +6,10 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use airdiff_case::{Backend, Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
-use airdiff_gen::Generated;
-use airlift_air::entry::Entry;
 
+use super::generated::Made;
 use super::work::Item;
-use super::{LaunchCache, Work};
+use super::{Generator, LaunchCache, Work};
 use crate::backends::Checked;
 use crate::trial::count_blocks;
 use crate::{Backends, Error, Failure, REVISION, Settings, Subject, Trial, random};
@@ -57,6 +56,10 @@ impl Checker<'_> {
         // Release 0.1.0 drew other items from the same seed, and a build outside git has no commit to tell it by.
         // Naming the generator keeps one run from being resumed or merged with the items of another.
         let draws_items = selection.sample.is_some() || selection.generate > 0;
+        let tools = match &selection.generator {
+            Generator::C(toolchain) => Some(toolchain.versions().to_owned()),
+            Generator::Builder | Generator::Graphics => None,
+        };
         let flag = |set: bool| set.then(|| "true".to_owned());
         let backends: Vec<&str> = self.backends.list().into_iter().map(|backend| backend.name()).collect();
         let options = [
@@ -74,7 +77,9 @@ impl Checker<'_> {
             ("match", selection.pattern.as_ref().map(ToString::to_string)),
             ("sample", selection.sample.map(|count| count.to_string())),
             ("generate", (selection.generate > 0).then(|| selection.generate.to_string())),
-            ("graphics", flag(selection.graphics)),
+            ("graphics", flag(matches!(selection.generator, Generator::Graphics))),
+            ("from", tools.is_some().then(|| "c".to_owned())),
+            ("tools", tools),
             ("random", draws_items.then(|| random::GENERATOR.to_owned())),
             (LAUNCHES, selection.libraries.then(|| self.launches.wanted.to_string())),
         ];
@@ -116,7 +121,7 @@ impl Checker<'_> {
 
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
-            Ok(subject) => self.backends.check_with_findings(&Trial::new(&subject, &case, &settings)),
+            Ok(subject) => self.check_launch(&Trial::new(&subject, &case, &settings)),
             Err(error) => self.refused(&case.entry, error),
         };
         let corpus = if let ModuleSource::Corpus(name) = &case.module { name } else { CASES };
@@ -146,7 +151,7 @@ impl Checker<'_> {
                 if let Ok(outcome) = trial.outcome() {
                     reached.merge(outcome.coverage());
                 }
-                self.backends.check_with_findings(&trial)
+                self.check_launch(&trial)
             };
             for mut checked in of_launch {
                 checked.row.launch = number;
@@ -163,26 +168,27 @@ impl Checker<'_> {
     }
 
     fn check_generated(&self, seed: u64) -> Vec<Checked> {
-        // Reports tell functions apart by name, and the name says how to make this one again.
-        let kind = if self.work.selection.graphics { "graphics_" } else { "" };
-        let name = format!("{}_{kind}{seed:016x}", airdiff_gen::ENTRY);
-        match Failure::catch("the generator", || self.generate(seed, &name)).flatten() {
-            Ok((subject, case)) => self.backends.check_with_findings(&Trial::new(&subject, &case, self.settings)),
-            Err(failure) => self.failed(&name, &failure),
+        let generator = &self.work.selection.generator;
+        let Made { subject, case, features } =
+            match Failure::catch("the generator", || generator.make(seed, self.settings)).flatten() {
+                Ok(made) => made,
+                Err(failure) => return self.failed(&generator.name(seed), &failure),
+            };
+        let mut results = self.check_launch(&Trial::new(&subject, &case, self.settings));
+        for checked in &mut results {
+            checked.row.features.extend_from_slice(&features);
         }
+        results
     }
 
-    fn generate(&self, seed: u64, name: &str) -> Result<(Subject, Case), Failure> {
-        let Generated { mut module, launch, .. } = if self.work.selection.graphics {
-            Generated::graphics_from_seed(seed).map_err(|error| Failure::new(Verdict::Invalid, error))?
-        } else {
-            let mut config = airdiff_gen::Config::default();
-            config.simd_width = self.settings.lanes();
-            Generated::from_seed(seed, &config)
-        };
-        let entry = Entry::decode(&module, None).map_err(|error| Failure::new(Verdict::Invalid, error))?;
-        module.functions[entry.function].name = name.to_owned();
-        Ok((Subject::new(module, entry), bare_case(launch)))
+    fn check_launch(&self, trial: &Trial<'_>) -> Vec<Checked> {
+        let mut results = self.backends.check_with_findings(trial);
+        if self.work.selection.keeps_launches
+            && let Some(first) = results.first_mut()
+        {
+            first.launch = Some(trial.finding(&first.row));
+        }
+        results
     }
 
     fn refused(&self, entry: &str, reason: impl Display) -> Vec<Checked> {
@@ -195,7 +201,7 @@ impl Checker<'_> {
             let mut row = Row::new(entry, backend, failure.verdict);
             row.reason = Some(failure.reason.clone());
             row.translator = self.settings.translator_command().filter(|_| backend == Backend::Vulkan);
-            Checked { row, finding: None }
+            Checked { row, finding: None, launch: None }
         };
         self.backends.list().into_iter().map(on_backend).collect()
     }

@@ -5,9 +5,11 @@
 
 mod checker;
 mod file_name;
+mod generated;
 mod goldens;
 mod launches;
 mod output;
+mod saved;
 mod tally;
 mod work;
 
@@ -17,9 +19,11 @@ use airdiff_case::Row;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use self::checker::Checker;
+pub use self::generated::Generator;
 pub use self::goldens::{Goldens, record};
 pub use self::launches::LaunchCache;
 pub use self::output::{Output, Start};
+pub use self::saved::SavedLaunches;
 pub use self::tally::Tally;
 pub use self::work::{Selection, Work};
 use crate::Error;

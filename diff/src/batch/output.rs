@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, Journal, Ledger, Row, Run};
-use airlift_files::{Refusal, claim_if, existing, resolve};
+use airdiff_case::{Case, Journal, Ledger, Listed, Row, Run};
+use airlift_files::{Refusal, claim_if, resolve};
 
-use super::file_name::file_name;
+use super::SavedLaunches;
+use super::file_name::{file_name, numbered_folders};
 use crate::Error;
 use crate::backends::Checked;
 
@@ -28,12 +29,13 @@ pub struct Output {
     folder: PathBuf,
     journal: Journal,
     ledger: Ledger,
+    saved: Option<SavedLaunches>,
 }
 
 impl Output {
     /// Stores results through the journal of a folder that has been [claimed](Self::claim).
     pub fn new(folder: &Path, journal: Journal) -> Result<Self, Error> {
-        let mut ledger = Ledger::read(folder)?;
+        let mut ledger = Ledger::read(folder, Listed::Findings)?;
         if !ledger.exists() {
             // Without a ledger, `claim` has recognised these findings by the rows that name them. A restart discards
             // those rows, so the ledger starts with the findings' files.
@@ -45,7 +47,12 @@ impl Output {
                 ledger.start(&files)?;
             }
         }
-        Ok(Self { folder: folder.to_owned(), journal, ledger })
+        Ok(Self { folder: folder.to_owned(), journal, ledger, saved: None })
+    }
+
+    /// Also keeps the launches that come with the results.
+    pub fn saving(self, saved: Option<SavedLaunches>) -> Self {
+        Self { saved, ..self }
     }
 
     /// Claims the files that a run of these inputs may replace in a folder.
@@ -56,8 +63,8 @@ impl Output {
         if let Some(input) = inputs.iter().find(|input| resolve(input).starts_with(&findings)) {
             return Err(Error::InputAmongFindings(input.clone()));
         }
-        Ledger::claim(folder)?;
-        let ledger = Ledger::read(folder)?;
+        Ledger::claim(folder, Listed::Findings)?;
+        let ledger = Ledger::read(folder, Listed::Findings)?;
         // The findings that a row of the results names.
         let mut named = HashSet::new();
         if (resumes || !ledger.exists()) && folder.join(Run::FILE_NAME).is_file() {
@@ -83,17 +90,16 @@ impl Output {
 
     /// The folders in a run's that are named as its findings are: after a function, an item and a row.
     pub fn findings(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
-        let is_number = |part: &str| part.parse::<u64>().is_ok();
-        existing(&folder.join(FINDINGS), |name| match name.split('-').collect::<Vec<_>>()[..] {
-            [entry, item, number] => entry == file_name(entry) && is_number(item) && is_number(number),
-            _ => false,
-        })
+        numbered_folders(&folder.join(FINDINGS))
     }
 
     /// Writes the findings first, so that no row names one that is not there.
     pub(super) fn store(&mut self, item: u64, results: Vec<Checked>) -> Result<Vec<Row>, Error> {
         let mut rows = Vec::new();
-        for (number, Checked { mut row, finding }) in results.into_iter().enumerate() {
+        for (number, Checked { mut row, finding, launch }) in results.into_iter().enumerate() {
+            if let Some((saved, case)) = self.saved.as_mut().zip(launch) {
+                saved.store(item, &row, &case)?;
+            }
             if let Some(case) = finding {
                 let folder = format!("{FINDINGS}/{}-{item}-{number}", file_name(&row.entry));
                 self.ledger.write(&case, &self.folder.join(&folder))?;

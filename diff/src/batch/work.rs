@@ -9,7 +9,7 @@ use std::{fs, io};
 use airdiff_case::{Case, Input, ModuleSource, Problem, Sha256};
 use regex::Regex;
 
-use super::Goldens;
+use super::{Generator, Goldens};
 use crate::random::{nth_seed, spread};
 use crate::{Error, Loader, OpenLibrary, Settings, module_source, sample};
 
@@ -17,24 +17,26 @@ use crate::{Error, Loader, OpenLibrary, Settings, module_source, sample};
 const SNIFFED_BYTES: u64 = 1024;
 
 /// Which functions and cases to check.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Selection {
     /// Case files and folders of them.
     pub inputs: Vec<PathBuf>,
     /// Whether an input may also be a library, a module or `corpus:NAME`.
     pub libraries: bool,
-    /// Only the functions whose name it matches.
+    /// Only the functions whose name it matches, generated ones too.
     pub pattern: Option<Regex>,
     /// Only this many of those, drawn by the seed.
     pub sample: Option<usize>,
     /// How many kernels to generate besides.
     pub generate: u64,
-    /// Whether to generate functions of every stage that use textures instead.
-    pub graphics: bool,
+    /// What generates them.
+    pub generator: Generator,
     /// The seed of the sample, the generator and the launch search.
     pub seed: u64,
     /// The goldens that take the place of each case's own `expect`.
     pub goldens: Option<Goldens>,
+    /// Whether the results come with their launches, for [`Output::saving`](super::Output::saving).
+    pub keeps_launches: bool,
 }
 
 /// One unit of a run. Its rows are stored together or not at all.
@@ -63,6 +65,8 @@ pub struct Work {
     pub(super) loader: Loader,
     pub(super) selection: Selection,
     listed: Vec<Item>,
+    /// How many generated functions follow those. They are listed only if a pattern has picked them out.
+    unlisted: u64,
     inputs: Vec<Input>,
     recorded_translators: BTreeSet<String>,
 }
@@ -74,6 +78,7 @@ impl Work {
             loader: Loader::default(),
             selection,
             listed: Vec::new(),
+            unlisted: 0,
             inputs: Vec::new(),
             recorded_translators: BTreeSet::new(),
         };
@@ -87,12 +92,13 @@ impl Work {
             let drawn = sample(work.listed.len(), wanted, work.selection.seed);
             work.listed = drawn.into_iter().map(|position| work.listed[position].clone()).collect();
         }
+        work.add_generated();
         if work.count() == 0 { Err(Error::NothingSelected) } else { Ok(work) }
     }
 
     /// How many items there are.
     pub fn count(&self) -> u64 {
-        self.selection.generate.saturating_add(self.listed.len() as u64)
+        self.unlisted.saturating_add(self.listed.len() as u64)
     }
 
     /// Every position once, in an order that makes a run which ends early a fair sample.
@@ -136,6 +142,16 @@ impl Work {
 
     fn selects(&self, name: &str) -> bool {
         self.selection.pattern.as_ref().is_none_or(|pattern| pattern.is_match(name))
+    }
+
+    fn add_generated(&mut self) {
+        let Selection { pattern, generate, generator, seed, .. } = &self.selection;
+        let Some(pattern) = pattern else {
+            self.unlisted = *generate;
+            return;
+        };
+        let seeds = (0..*generate).map(|nth| nth_seed(*seed, nth));
+        self.listed.extend(seeds.filter(|&seed| pattern.is_match(&generator.name(seed))).map(Item::Generated));
     }
 
     /// Lists the selected functions of a library, and returns its hash.

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use airdiff::batch::{self, Checker, Goldens, Output, Selection, Start, Tally, Work};
+use airdiff::batch::{self, Checker, Generator, Goldens, Output, SavedLaunches, Selection, Start, Tally, Work};
 use airdiff::triage::{Devices, claim_finding};
 use airdiff::{Backends, Settings};
+use airdiff_c::Toolchain;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
 use airdiff_reports::{Batch, Known};
+use anyhow::bail;
 use rayon::ThreadPool;
 use regex::Regex;
 
@@ -29,6 +31,7 @@ const TRIAGE_TIME: Duration = Duration::from_secs(60);
 Examples:
   airdiff sweep corpus:mlx --sample 100 --out run
   airdiff sweep kernels.metallib --match '^gemm' --tier all --out gemm
+  airdiff sweep --generate 200 --from c --out programs
   airdiff sweep --generate 100000 --time 600 --shard 1/4 --out shard1
 
 The same command resumes a sweep that was stopped.
@@ -43,6 +46,9 @@ pub struct Arguments {
     /// Also check this many generated kernels
     #[arg(long, value_name = "N")]
     generate: Option<u64>,
+    /// What generates them
+    #[arg(long, value_name = "SOURCE", requires = "generate", default_value = "builder")]
+    from: Source,
     /// Generate vertex functions, fragment functions and kernels that use textures instead
     #[arg(long, requires = "generate")]
     graphics: bool,
@@ -52,7 +58,7 @@ pub struct Arguments {
     /// The seed of the sample, the launch search and the generator
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Take only the functions whose name this matches
+    /// Take only the functions whose name this matches, generated ones too
     #[arg(long = "match", value_name = "REGEX")]
     pattern: Option<Regex>,
     #[command(flatten)]
@@ -70,6 +76,9 @@ pub struct Arguments {
     /// Expect of each case the bytes that `airdiff record --out DIR` stored; a missing or stale golden fails
     #[arg(long, value_name = "DIR")]
     goldens: Option<PathBuf>,
+    /// Keep every launch as a case in this folder
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
     /// Discard the results that are in the folder instead of resuming
     #[arg(long)]
     restart: bool,
@@ -78,22 +87,37 @@ pub struct Arguments {
     triage: Option<Duration>,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Source {
+    /// The built-in generator, which builds AIR
+    Builder,
+    /// Random C and C++, compiled by clang and checked against a native run
+    C,
+}
+
 impl Arguments {
     fn start(&self) -> Start {
         if self.restart { Start::Afresh } else { Start::Resume }
     }
 
-    fn selection(&self) -> Selection {
-        Selection {
+    fn selection(&self) -> anyhow::Result<Selection> {
+        let generator = match (self.from, self.graphics) {
+            (Source::Builder, false) => Generator::Builder,
+            (Source::Builder, true) => Generator::Graphics,
+            (Source::C, false) => Generator::C(Toolchain::find()?),
+            (Source::C, true) => bail!("--from c makes only kernels, so it does not go with --graphics"),
+        };
+        Ok(Selection {
             inputs: self.inputs.clone(),
             libraries: true,
             pattern: self.pattern.clone(),
             sample: self.sample,
             generate: self.generate.unwrap_or(0),
-            graphics: self.graphics,
+            generator,
             seed: self.seed,
             goldens: self.goldens.clone().map(Goldens),
-        }
+            keeps_launches: self.save.is_some(),
+        })
     }
 
     fn triage_time(&self) -> Duration {
@@ -109,15 +133,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         claim_finding(&finding)?;
     }
     airdiff_reports::claim_site(out)?;
+    let saved = arguments.save.as_ref().map(|folder| SavedLaunches::claim(folder, &arguments.inputs)).transpose()?;
 
-    let work = Work::gather(arguments.selection())?;
+    let work = Work::gather(arguments.selection()?)?;
     let backends = arguments.check.backends()?;
     let settings = arguments.check.settings()?;
     let launches = arguments.search.cache();
     let checker = Checker { work: &work, backends: &backends, settings: &settings, launches: &launches };
     let pool = arguments.jobs.pool()?;
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-    let done = pool.install(|| check_shard(&arguments, &checker, shard, started))?;
+    let done = pool.install(|| check_shard(&arguments, &checker, saved, shard, started))?;
 
     // The file also has the rows from before a resume.
     let mut tally = Tally::default();
@@ -137,7 +162,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 }
 
 /// Checks the shard's items until the time is up, and returns how many of them have results.
-fn check_shard(arguments: &Arguments, checker: &Checker<'_>, shard: Shard, started: Instant) -> anyhow::Result<u64> {
+fn check_shard(
+    arguments: &Arguments,
+    checker: &Checker<'_>,
+    saved: Option<SavedLaunches>,
+    shard: Shard,
+    started: Instant,
+) -> anyhow::Result<u64> {
     let mut manifest = checker.manifest();
     manifest.shard = shard;
     let journal = match arguments.start() {
@@ -163,7 +194,7 @@ fn check_shard(arguments: &Arguments, checker: &Checker<'_>, shard: Shard, start
         }
         progress.advance();
     };
-    batch::run(checker, positions, Some(Output::new(&arguments.out, journal)?), show)?;
+    batch::run(checker, positions, Some(Output::new(&arguments.out, journal)?.saving(saved)), show)?;
     Ok(progress.finish())
 }
 

@@ -1,26 +1,31 @@
 //! Runs a program with a deadline.
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::process::{Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::error::{DEADLINE, Error};
-
 /// How much of a program's standard error is kept.
 const MESSAGE_BYTES: u64 = 1000;
 
-pub(crate) enum Ending {
+/// How a program ended.
+#[derive(Debug)]
+pub enum Ending {
+    /// With status 0.
     Success,
-    /// The message is the start of its standard error.
+    /// In any other way, by itself.
     Failure {
+        /// Its status or signal.
         status: ExitStatus,
+        /// The start of its standard error.
         message: String,
     },
+    /// It missed the deadline, and was killed.
+    Timeout,
 }
 
-/// Runs a command to its end.
-pub(crate) fn finish(command: &mut Command) -> Result<Ending, Error> {
+/// Runs a command to its end, or until the deadline.
+pub fn finish(command: &mut Command, deadline: Duration) -> io::Result<Ending> {
     // Unlike a pipe, a file never fills up and blocks the child.
     let mut errors = tempfile::tempfile()?;
     let mut child = command.stderr(errors.try_clone()?).spawn()?;
@@ -30,11 +35,11 @@ pub(crate) fn finish(command: &mut Command) -> Result<Ending, Error> {
             Some(status) if status.success() => return Ok(Ending::Success),
             Some(status) => break status,
             // The pauses grow, so a quick program is noticed soon and a slow one costs little.
-            None if start.elapsed() < DEADLINE => thread::sleep(Duration::from_millis(1) + start.elapsed() / 16),
+            None if start.elapsed() < deadline => thread::sleep(Duration::from_millis(1) + start.elapsed() / 16),
             None => {
                 child.kill()?;
                 child.wait()?;
-                return Err(Error::Timeout);
+                return Ok(Ending::Timeout);
             }
         }
     };

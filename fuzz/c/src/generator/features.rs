@@ -1,0 +1,56 @@
+//! What a program may use. Each has only a few features, so that one that is refused does not hide the others.
+
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::random::Random;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Feature {
+    /// Null pointers, also made of zero bytes.
+    Nulls,
+    /// Buffers that hold addresses.
+    BufferPointers,
+    /// Addresses that move in pieces, or through memory of other types.
+    Pieces,
+    /// Unions of pointers into different address spaces.
+    SpaceUnions,
+    /// Structs and unions as arguments and results.
+    ByValue,
+    /// Pointers far outside their objects.
+    FarPointers,
+    /// Arithmetic on addresses as integers.
+    AddressNumbers,
+    /// Unions of a pointer and a number.
+    NumberUnions,
+
+    /// Unions of numbers.
+    Unions,
+    BitFields,
+    Packed,
+    Vectors,
+    Floats,
+    /// Integers of 128 bits, and of odd widths.
+    WideIntegers,
+    Atomics,
+    /// Annotations and `llvm.ptrmask`.
+    Hints,
+    Helpers,
+    Branches,
+    Loops,
+    /// Several threads, which take different paths.
+    Threads,
+}
+
+/// How many features, from the first, are ways in which bytes and pointers escape from their types.
+const ESCAPES: usize = 8;
+
+pub(super) fn choose(random: &Random) -> Vec<Feature> {
+    let (escapes, others) = Feature::VARIANTS.split_at(ESCAPES);
+    let some_of =
+        |features: &[Feature], share| Vec::from_iter(features.iter().copied().filter(|_| random.one_in(share)));
+    // A wrong result in a program with one way of escape says which way it was.
+    let mut features = if random.one_in(2) { vec![*random.pick(escapes)] } else { some_of(escapes, 3) };
+    features.extend(some_of(others, 5));
+    features
+}

@@ -1,0 +1,120 @@
+//! Statements that move bytes without regard to their types.
+
+use super::features::Feature;
+use super::state::Generator;
+use crate::language::{Binary, Expr, Place, Space, Stmt, Type};
+
+impl Generator<'_> {
+    /// Copies one place to another of its type.
+    pub fn copy_whole(&mut self) -> Option<()> {
+        let from = self.place(|place| place.ty.is_aggregate() && (place.ty.has_pointers() || self.random.one_in(2)))?;
+        let to = self.writable_place(|ty| *ty == from.ty)?;
+        if self.is_assignable(&to) && self.is_assignable(&from) && !self.random.one_in(3) {
+            return self.add(Stmt::Assign(to, from.load()));
+        }
+        let bytes = Expr::literal(to.ty.size.into());
+        self.add(Stmt::Copy { to: to.address(), from: from.address(), bytes, may_overlap: self.random.one_in(4) })
+    }
+
+    /// Copies the bytes of something that holds a pointer, to anywhere that they fit.
+    pub fn copy_bytes(&mut self) -> Option<()> {
+        let from = self.place(|place| place.ty.size >= 8 && !self.holds_numbers(place))?;
+        let size = if self.random.one_in(2) { 8 } else { from.ty.size };
+        let to = self.writable_place(|ty| ty.size >= size)?;
+        let step = if self.random.one_in(4) { 1 } else { 8 };
+        let start = |place: &Place| {
+            let offset = self.random.range(0..=place.ty.size - size) / step * step;
+            place.viewed_as(&Type::unsigned(8), self.known(offset))
+        };
+        let (to, from) = (start(&to), start(&from));
+        let piece = Type::unsigned(*self.random.pick(&[8, 16, 32, 32, 64]));
+        match self.random.range(0..4) {
+            0 => self.copy_range(&to, &from, 0, size),
+            1 => {
+                let cut = self.random.range(1..size);
+                self.copy_range(&to, &from, cut, size)?;
+                self.copy_range(&to, &from, 0, cut)
+            }
+            _ => self.for_each_piece(&to, &piece, size, |index| from.viewed_as(&piece, index).load()),
+        }
+    }
+
+    fn copy_range(&mut self, to: &Place, from: &Place, start: u32, end: u32) -> Option<()> {
+        let at = |place: &Place| place.viewed_as(&place.ty, Expr::literal(start.into())).address();
+        self.add(Stmt::Copy {
+            to: at(to),
+            from: at(from),
+            bytes: self.known(end - start),
+            may_overlap: self.random.one_in(3),
+        })
+    }
+
+    /// Stores the pieces of an address, which shifts cut out.
+    pub fn store_in_pieces(&mut self) -> Option<()> {
+        let address = self.any_pointer()?;
+        let variable = self.variable(&Type::word());
+        self.add(Stmt::Declare(variable.clone(), Some(address.cast(&Type::word()))))?;
+        let to = self.writable_place(|ty| ty.size >= 8)?;
+        let piece = Type::unsigned(*self.random.pick(&[8, 16, 32, 32]));
+        self.for_each_piece(&to, &piece, 8, |index| {
+            let bits = index.binary(Binary::ShiftLeft, Expr::literal((8 * piece.size).ilog2().into()));
+            variable.place().load().binary(Binary::ShiftRight, bits).cast(&piece)
+        })
+    }
+
+    /// Makes null pointers of zero bytes.
+    pub fn clear(&mut self) -> Option<()> {
+        let place = self.writable_place(Type::has_pointers)?;
+        self.clear_place(&place)
+    }
+
+    pub fn clear_place(&mut self, place: &Place) -> Option<()> {
+        if self.random.one_in(3) {
+            let piece = Type::unsigned(*self.random.pick(&[8, 32, 64]));
+            let zero = self.known(0).cast(&piece);
+            return self.for_each_piece(place, &piece, place.ty.size, |_| zero.clone());
+        }
+        let bytes = if self.random.one_in(3) { self.known(place.ty.size) } else { Expr::literal(place.ty.size.into()) };
+        let byte = if self.random.one_in(4) { self.known(0) } else { Expr::literal(0) };
+        self.add(Stmt::Fill { to: place.address(), byte, bytes })
+    }
+
+    /// A loop that assigns the first bytes of a place, piece by piece.
+    fn for_each_piece(&mut self, to: &Place, piece: &Type, size: u32, value: impl Fn(Expr) -> Expr) -> Option<()> {
+        let counter = self.variable(&Type::unsigned(32));
+        let index = counter.place().load();
+        let body = vec![Stmt::Assign(to.viewed_as(piece, index.clone()), value(index))];
+        self.add(Stmt::Loop { counter, count: self.known(size / piece.size), body, until: None })
+    }
+
+    pub fn atomic(&mut self) -> Option<()> {
+        // Not every device has atomics of other widths on memory that threads share.
+        let moves_pointers = self.has(Feature::Pieces);
+        let fits = |place: &Place| match place.space {
+            Space::Thread => place.ty.is_int() && place.ty.size <= 8 || moves_pointers && place.ty.target().is_some(),
+            Space::Device | Space::Threadgroup => place.ty.is_int() && place.ty.size == 4,
+            Space::Constant => false,
+        };
+        let place = self.place(fits)?;
+        let new = self.value(&place.ty)?;
+        match self.random.range(0..4) {
+            0 => {
+                let old = self.variable(&place.ty);
+                self.add(Stmt::Exchange { old, place, new })
+            }
+            1 => {
+                let first = if self.random.one_in(2) { place.load() } else { self.value(&place.ty)? };
+                let expected = self.variable(&place.ty);
+                self.add(Stmt::Declare(expected.clone(), Some(first)))?;
+                self.add(Stmt::CompareExchange { place, expected: expected.place(), new })
+            }
+            _ => {
+                let operation = self.random.pick(&["add", "sub", "and", "or", "xor", "nand", "min", "max"]);
+                // The view makes the shadow check the alignment, which a member of a packed struct may lack.
+                let aligned = place.viewed_as(&place.ty, Expr::literal(0));
+                place.ty.is_int().then_some(())?;
+                self.add(Stmt::Update(aligned, format!("__atomic_fetch_{operation}(&$0, $1, 0)"), vec![new]))
+            }
+        }
+    }
+}

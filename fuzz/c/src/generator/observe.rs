@@ -1,0 +1,59 @@
+//! Statements that put into the output what memory holds and where pointers point.
+
+use super::features::Feature;
+use super::numbers::{folded, is_readable};
+use super::state::Generator;
+use crate::language::{Binary, Expr, Place, Relation, Space, Stmt, Type};
+
+impl Generator<'_> {
+    /// Observes up to `count` numbers behind pointers, as many in variables, and as many relations of pointers.
+    pub fn observe_state(&mut self, count: usize) {
+        // What the buffers hold is compared anyway.
+        let variables =
+            self.named_places().into_iter().filter(|place| matches!(place.space, Space::Thread | Space::Threadgroup));
+        for places in [self.pointed_places(), variables.collect()] {
+            let numbers = places.into_iter().filter(|place| is_readable(&place.ty) && self.holds_numbers(place));
+            for place in self.random.shuffled(numbers).into_iter().take(count) {
+                self.observe(self.read_number(&place));
+            }
+        }
+        for pointer in self.random.shuffled(self.stored_pointers()).into_iter().take(count) {
+            self.observe_pointer(pointer);
+        }
+    }
+
+    /// Observes every number in a place, as the longest array in it has them.
+    pub fn observe_bytes(&mut self, place: &Place) {
+        let arrays = self.with_parts(place.clone()).into_iter().filter(|part| part.ty.is_array());
+        let Some(array) = arrays.max_by_key(|array| array.ty.size) else { return };
+        for element in self.parts(&array).into_iter().filter(|element| element.ty.is_int()) {
+            self.observe(element.load());
+        }
+    }
+
+    pub fn observe(&mut self, value: Expr) -> Option<()> {
+        self.add(Stmt::Observe(self.outputs, folded(value)))?;
+        self.outputs += 1;
+        Some(())
+    }
+
+    fn observe_pointer(&mut self, pointer: Expr) -> Option<()> {
+        let mut others = Vec::from_iter(self.stored_pointers().into_iter().filter(|other| other.ty == pointer.ty));
+        others.extend((0..4).filter_map(|_| self.address_of(&pointer.ty)));
+        if self.has(Feature::Nulls) {
+            others.push(Expr::null(&pointer.ty));
+        }
+        let mut questions = Vec::new();
+        for other in others {
+            let relation =
+                *self.random.pick(&[Relation::Equal, Relation::NotEqual, Relation::Less, Relation::GreaterOrEqual]);
+            questions.push(pointer.clone().compare(relation, other.clone()));
+            questions.push(pointer.clone().compare(Relation::Equal, other.clone()));
+            questions.push(pointer.clone().binary(Binary::Sub, other));
+        }
+        if self.has(Feature::AddressNumbers) {
+            questions.push(pointer.cast(&Type::word()).binary(Binary::And, Expr::literal(3)));
+        }
+        self.random.shuffled(questions).into_iter().find_map(|question| self.observe(question))
+    }
+}
