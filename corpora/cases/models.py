@@ -13,6 +13,7 @@ import operator
 import struct
 import sys
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 Json = dict[str, object]
@@ -539,6 +540,115 @@ def extended_undefined() -> Json:
         {"buffer": 0, "offset": 5, "data": {"u8": [0, 0, 0]}},
     ]
     return launch(1, 1, {0: {"u8": [255] * 8}}, {}) | {"expect": expect}
+
+
+@model
+def loop_sum_as_wide_integer() -> Json:
+    ends = [1, 5, 100000, 2**33 + 3]
+    return launch(4, 4, {0: {"u64": ends}, 1: {"zeros": 32}}, {1: {"u64": [n * (n - 1) // 2 % 2**64 for n in ends]}})
+
+
+def wide_results(width: int, x: int, y: int, by: int) -> list[int]:
+    """What `wide_arithmetic` computes at one width, in its order."""
+    size = 1 << width
+    sx, sy = as_signed(x, width), as_signed(y, width)
+    bits = f"{x:0{width}b}"
+    quotient = abs(sx) // abs(sy) * (1 if (sx < 0) == (sy < 0) else -1)
+    both = x << width | y
+
+    def held(number: int) -> int:
+        return max(-size // 2, min(number, size // 2 - 1))
+
+    results = [x + y, x - y, x * y, x ^ y, x // y, x % y, quotient, sx - quotient * sy]
+    results += [x << by, x << (width - 28), x >> by, x >> (width - 28), sx >> by, sx >> (width - 28)]
+    results += [x == y, x < y, sx <= sy]
+    results += [width - len(bits.lstrip("0")), width - len(bits.rstrip("0")), abs(sx), x.bit_count(), int(bits[::-1], 2)]
+    if width % 16 == 0:
+        results.append(int.from_bytes(x.to_bytes(width // 8, "little"), "big"))
+    results += [both >> (width - y % width), both >> (y % width), min(sx, sy), max(x, y)]
+    results += [held(sx + sy), min(x + y, size - 1), held(sx - sy), max(x - y, 0), held(sx << by)]
+    results += [((sx > sy) - (sx < sy)) % 256, ((x > y) - (x < y)) % 256]
+    results += [held(sx + sy) != sx + sy, x < y, held(sx * sy) != sx * sy, x * y >= size]
+    return [result % size for result in results] + [sx % 2**256]
+
+
+def wide_launch(pairs: Sequence[tuple[int, int]]) -> Json:
+    def row(thread: int) -> list[int]:
+        a, b = pairs[thread]
+        by_width = [wide_results(width, a % 2**width, b % 2**width, 16 * thread % width) for width in (65, 128, 208)]
+        return [result % 65521 for results in by_width for result in results]
+
+    return rows(len(pairs), [word for pair in pairs for number in pair for word in fields(number, 32, 8)], row)
+
+
+@model
+def wide_arithmetic() -> Json:
+    pairs = [(0, 1), (-1, -1), (-1, 1), (1, -1), (2**64, 2**64 - 1), (2**64 - 1, 2**64), (2**127, 3), (2**207, -7)]
+    pairs += [(3**150, 7**20), (-(5**80), 11**9), (7**70, 3**100), (-(10**19), -(2**63)), (12345, 208 * 65 * 128)]
+    # In long division, these make the first guess at a digit too high by one or two.
+    pairs += [(2**127 - 2**95, 2**95 + 1), (2**128 - 1, 2**63 + 2**32 - 1), (2**127 + 2**96 - 2**65, 2**95 + 2**64 - 1)]
+    return wide_launch(pairs)
+
+
+def rounded_to_bits(number: int, precision: int) -> int:
+    """The nearest integer with that many significant bits, and of two the one whose last such bit is clear."""
+    unit = 1 << max(abs(number).bit_length() - precision, 0)
+    return round(Fraction(number, unit)) * unit
+
+
+@model
+def wide_floats() -> Json:
+    tie = 2**100 + 2**76
+    numbers = [0, 1, -3, 2049, 65519, 65520, -(2**24) - 1, 2**64 - 1, 2**64, 2**71, tie, tie + 1, tie + 2**77, -tie - 1]
+    numbers += [2**127 - 1, -(2**127), 3**80, -(7**40)]
+
+    def row(thread: int) -> list[int]:
+        x = numbers[thread]
+        unsigned = rounded_to_bits(x % 2**128, 24)
+        signed = rounded_to_bits(x, 24)
+        short = rounded_to_bits(as_signed(x % 2**72, 72), 24)
+        half = rounded_to_bits(x, 11)
+        half_bits = struct.pack("<e", half if abs(half) < 2**16 else math.copysign(math.inf, x))
+        floats = [float_bits(number if number < 2**128 else math.inf) for number in (unsigned, signed, short)]
+        integers = fields(math.trunc(Fraction(signed, 4)), 32, 4) + fields(abs(signed), 32, 4)
+        return [*floats, int.from_bytes(half_bits, "little"), *integers]
+
+    return rows(len(numbers), [word for number in numbers for word in fields(number, 32, 4)], row)
+
+
+@model
+def wide_values() -> Json:
+    inputs = [(n * 0x9E3779B9) % WORD for n in range(48)]
+
+    def row(thread: int) -> list[int]:
+        x, field = [(-2, 0xAB << 64 | 3), (2**100 + 6, 0)][thread % 2]
+        pair = fields(joined(inputs[6 * thread : 6 * thread + 6], 32), 96, 2)[::-1]
+        pair = [(old + (field if lane == thread % 2 else -1)) % 2**96 for lane, old in enumerate(pair)]
+        for step in range(thread + 1):
+            x = x * 1000000007 + as_signed(pair[step % 2], 96)
+        chosen = {0: 7, 1: 0x11 << 112 | 0x22, 3: 7}.get(thread, 2**120 - 1)
+        item = 10 * (thread % 4 + 1)
+        return [word for number in (x, chosen, item, item) for word in fields(number, 32, 4)]
+
+    return rows(8, inputs, row)
+
+
+@model
+def pointer_vectors() -> Json:
+    inputs = list(range(1000, 1064))
+
+    def row(thread: int) -> list[int]:
+        data = inputs[8 * thread : 8 * thread + 8]
+        # A pointer into `pairs` is the position of its word.
+        seconds = [1, 3, 5, 7]
+        turned = seconds[::-1] if thread % 2 == 0 else seconds
+        least = [min(pair) for pair in zip(turned, seconds, strict=True)]
+        third = 55 if thread % 4 == 2 else data[turned[2] - 1]
+        below = joined([a < b for a, b in zip(turned, seconds, strict=True)], 1)
+        item = ([300, 1] if thread < 4 else [4, 3])[thread % 2]
+        return [data[turned[thread % 4]], third, below, 4 * (seconds[3] - least[3]), data[least[2] - 1], item]
+
+    return rows(8, inputs, row)
 
 
 @model

@@ -41,6 +41,7 @@ mod plan;
 mod query;
 mod reflect;
 mod resources;
+mod scalarise;
 mod shader;
 mod simplify;
 mod stages;

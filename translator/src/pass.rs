@@ -13,6 +13,8 @@ pub enum Pass {
     Read,
     /// Gives rare intrinsics a body of plain instructions.
     Expand,
+    /// Cuts integers of more than 64 bits, and vectors of pointers, into scalars.
+    Scalarise,
     /// Removes recursion that is shown to end.
     Unwind,
     /// Gives the function constants their values.

@@ -1,5 +1,7 @@
 //! Keeps integer division from trapping. Where the host's processor would trap, Metal only leaves the result undefined.
 
+use std::iter::{repeat, repeat_n};
+
 use airlift_air::ir::{
     BinaryOp, BlockId, ConstantKind, FuncId, Inst, IntFlags, IntPredicate, Module, Op, Type, TypeId, Value,
 };
@@ -24,8 +26,11 @@ fn safe_divisor(module: &mut Module, id: FuncId, block: BlockId, division: &Inst
     let divisor = division.args[1];
     let (element, length) = module.types.elements(ty);
     let flags = if element == ty { TypeId::I1 } else { module.types.intern(Type::Vector(TypeId::I1, length)) };
-    let width = module.types.scalar_bits(element).unwrap_or(1).clamp(1, 64);
-    let [zero, one, minus_one, least] = [0, 1, u64::MAX, 1 << (width - 1)].map(|bits| splat(module, ty, bits));
+    let sign = module.types.scalar_bits(element).unwrap_or(1) - 1;
+    let zero = splat(module, ty, []);
+    let one = splat(module, ty, [1]);
+    let minus_one = splat(module, ty, repeat(u64::MAX));
+    let least = splat(module, ty, repeat_n(0, sign as usize / 64).chain([1 << (sign % 64)]));
 
     let function = &mut module.functions[id];
     let mut on_flags = |op, args: [Value; 2]| function.append(block, Inst::new(op, flags, args));
@@ -39,10 +44,10 @@ fn safe_divisor(module: &mut Module, id: FuncId, block: BlockId, division: &Inst
     function.append(block, Inst::new(Op::Select, ty, [traps, one, divisor]))
 }
 
-/// The scalar or vector whose every element has these bits.
-fn splat(module: &mut Module, ty: TypeId, bits: u64) -> Value {
+/// The scalar or vector whose every element has these words, the lowest first.
+fn splat(module: &mut Module, ty: TypeId, words: impl IntoIterator<Item = u64>) -> Value {
     let (element, length) = module.types.elements(ty);
-    let scalar = module.scalar(element, bits);
+    let scalar = module.scalar_of_words(element, words);
     if element == ty {
         return Value::Const(scalar);
     }

@@ -11,6 +11,7 @@ mod error;
 mod glue;
 mod intrinsics;
 mod launch;
+mod layout;
 mod lockstep;
 mod writer;
 
@@ -84,6 +85,7 @@ impl Host {
         if is_draw || !launch.textures.is_empty() {
             return Err(Error::Unsupported("draws and textures".to_owned()));
         }
+        layout::check(module)?;
         let folder = tempfile::tempdir_in(self.folder.path())?;
         let [source, program, input, output] = ["kernel.ll", "kernel", "in", "out"].map(|it| folder.path().join(it));
         fs::write(&input, launch::encode(module, entry, launch, simd_width)?)?;

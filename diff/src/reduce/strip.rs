@@ -92,7 +92,8 @@ impl Copier<'_> {
             }
             ConstantKind::Global(global) => *global = self.global(*global),
             ConstantKind::Function(function) => *function = self.function(*function),
-            ConstantKind::Bits(_) | ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
+            ConstantKind::Bits(_) | ConstantKind::Wide(_) => {}
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => {}
         }
         let new = self.new.constants.intern(constant.ty, constant.kind);
         self.constants.insert(id, new);

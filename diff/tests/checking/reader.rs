@@ -29,7 +29,6 @@ const REFUSED: &[(&str, &str, Interpreter)] = &[
     ("kernel_stage_in", "air.stage_in", Interpreter::Refuses),
     ("level_of_detail_query", "a level of detail query", Interpreter::Refuses),
     ("log_call_on_error_path", "logging", Interpreter::Refuses),
-    ("loop_sum_as_wide_integer", "i65", Interpreter::Refuses),
     ("quad_shuffle_in_fragment", "in a fragment function", Interpreter::Runs),
     ("raster_order_group", "a raster order group", Interpreter::Refuses),
     ("raster_sample_count", "the raster sample count", Interpreter::Refuses),

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use crate::error::{Error, Result};
 use crate::ignored;
 use crate::ir::{FUNCTION_CONSTANT_SECTION, STATIC_INIT_SECTION};
+use crate::types::Types;
 
 /// The string that marks a buffer which no other argument overlaps.
 pub(crate) const BUFFER_NO_ALIAS: &str = "air-buffer-no-alias";
@@ -83,13 +84,30 @@ pub(crate) fn check_externally_initialised(name: &str, section: Option<&str>) ->
 
 /// Refuses a data layout that contradicts AIR's. What it leaves out is as in AIR's, since Apple's runtime
 /// runs modules with a shorter layout, or none.
-pub(crate) fn check_data_layout(layout: &str) -> Result<()> {
+///
+/// AIR's says nothing of integers of more than 64 bits, so those get the alignments that the module asks for.
+pub(crate) fn apply_data_layout(layout: &str, types: &mut Types) -> Result<()> {
+    /// More than any target has. Each makes every type be laid out anew.
+    const MAX_WIDE_ALIGNS: usize = 8;
+
     for item in layout.split('-') {
-        if !item.is_empty() && !agrees_with_air(item) {
+        if let Some((bits, align)) = wide_integer_align(item)
+            && types.wide_aligns().count() < MAX_WIDE_ALIGNS
+        {
+            types.align_wide_integer(bits, align);
+        } else if !item.is_empty() && !agrees_with_air(item) {
             return Err(Error::unsupported(format_args!("the data layout {item:?}")));
         }
     }
     Ok(())
+}
+
+/// The width, and the alignment in bytes, of an item such as `i128:128`.
+fn wide_integer_align(item: &str) -> Option<(u32, u64)> {
+    let mut numbers = item.strip_prefix('i')?.split(':').map(|number| number.parse::<u32>().ok());
+    let bits = numbers.next()??;
+    let align = numbers.next()??;
+    (bits > 64 && align >= 8 && align.is_power_of_two()).then_some((bits, u64::from(align / 8)))
 }
 
 /// An item is a letter and then numbers between colons, as in `p:64:64` or `v96:128`. Sizes are in bits.
@@ -105,8 +123,9 @@ fn agrees_with_air(item: &str) -> bool {
         ("e" | "m" | "n" | "S" | "F" | "G", _) => true,
         // A pointer's address space, size and alignment.
         ("p", [Some(FIRST_FOREIGN_SPACE..), ..] | [_, Some(64), Some(64)]) => true,
-        // Scalars of more than 64 bits are refused wherever they are used.
-        ("i" | "f", [Some(65..), ..]) => true,
+        // Floats of more than 64 bits are refused wherever they are used.
+        ("f", [Some(65..), ..]) => true,
+        ("i", [Some(65..), ..]) => false,
         // Scalars and vectors are aligned to their size, rounded up to a power of two bytes.
         ("i" | "f" | "v", [Some(size), Some(align), _]) => size.max(8).checked_next_power_of_two() == Some(align),
         // An aggregate has no alignment of its own.

@@ -29,6 +29,7 @@ mod syntax;
 mod text;
 mod types;
 pub mod verify;
+mod words;
 
 pub use container::{Function as LibraryFunction, Library, Source};
 pub use error::{Error, ErrorKind};

@@ -54,6 +54,7 @@ limits! {
     BLOCKS 1 << 16, "blocks in a function";
     PARAMETERS 1 << 10, "parameters of a function";
     NESTING 64, "levels of nesting";
+    INTEGER_BITS 1 << 10, "bits in an integer";
     VECTOR_ELEMENTS 1 << 10, "elements in a vector";
     TYPE_BYTES 1 << 40, "bytes in a type";
     OBJECT_PARTS 1 << 22, "members in a global or a local variable";

@@ -1,24 +1,26 @@
-//! Writes a function of one block. Its operations work on scalars and vectors of numbers alike.
+//! Writes the body of a function. Its operations work on scalars and vectors of numbers alike.
 
 use airlift_air::ir::{
     BinaryOp, Block, BlockId, CastOp, ConstantKind, FloatPredicate, Function, Inst, IntFlags, IntPredicate, Module, Op,
-    Terminator, Type, TypeId, Value,
+    Param, Terminator, Type, TypeId, Value,
 };
 
-pub(super) struct Body<'a> {
+pub(crate) struct Body<'a> {
     pub module: &'a mut Module,
-    function: Function,
+    pub function: Function,
+    /// Where instructions go.
+    pub block: BlockId,
 }
 
 impl<'a> Body<'a> {
     pub fn new(module: &'a mut Module, mut declaration: Function) -> Self {
         declaration.blocks.push(Block::default());
-        Self { module, function: declaration }
+        Self { module, function: declaration, block: BlockId::ENTRY }
     }
 
     /// The function, which returns `result`.
     pub fn finish(mut self, result: Value) -> Function {
-        self.function.blocks[BlockId::ENTRY].terminator = Terminator::Return(Some(result));
+        self.function.blocks[self.block].terminator = Terminator::Return(Some(result));
         self.function
     }
 
@@ -55,8 +57,18 @@ impl<'a> Body<'a> {
 
     /// The constant with these bits in each element.
     pub fn splat(&mut self, ty: TypeId, bits: u64) -> Value {
+        self.splat_words(ty, [bits])
+    }
+
+    /// The constant with every bit set.
+    pub fn ones(&mut self, ty: TypeId) -> Value {
+        self.splat_words(ty, std::iter::repeat(u64::MAX))
+    }
+
+    /// The constant with these words, the lowest first, in each element.
+    pub fn splat_words(&mut self, ty: TypeId, words: impl IntoIterator<Item = u64>) -> Value {
         let (element, count) = self.module.types.elements(ty);
-        let scalar = self.module.scalar(element, bits);
+        let scalar = self.module.scalar_of_words(element, words);
         if element == ty {
             return Value::Const(scalar);
         }
@@ -64,8 +76,26 @@ impl<'a> Body<'a> {
         Value::Const(self.module.constants.intern(ty, ConstantKind::Aggregate(members.into())))
     }
 
-    pub fn append<const N: usize>(&mut self, op: Op, ty: TypeId, args: [Value; N]) -> Value {
-        self.function.append(BlockId::ENTRY, Inst::new(op, ty, args))
+    pub fn append(&mut self, op: Op, ty: TypeId, args: impl IntoIterator<Item = Value>) -> Value {
+        self.function.append(self.block, Inst::new(op, ty, args))
+    }
+
+    /// Calls the intrinsic with this name, and declares it if the module has not.
+    pub fn call(&mut self, name: &str, result: TypeId, args: &[Value]) -> Value {
+        let params = args.iter().map(|&arg| Param::new(self.type_of(arg))).collect();
+        let mut wanted = Function::new(&self.module.types, name, params, result);
+        let callee = loop {
+            let Module { functions, globals, .. } = &*self.module;
+            match self.module.function_named(&wanted.name) {
+                Some(id) if is_same_intrinsic(&functions[id], &wanted) => break id,
+                None if globals.values().all(|global| global.name != wanted.name) => {
+                    break self.module.functions.push(wanted);
+                }
+                // The module means something else by the name. One more type in it does not change its meaning.
+                _ => wanted.name.push_str(".p0"),
+            }
+        };
+        self.append(Op::Call(callee), result, args.iter().copied())
     }
 
     pub fn binary(&mut self, op: BinaryOp, x: Value, y: Value) -> Value {
@@ -129,4 +159,8 @@ impl<'a> Body<'a> {
         }
         vector
     }
+}
+
+fn is_same_intrinsic(found: &Function, wanted: &Function) -> bool {
+    found.intrinsic == wanted.intrinsic && found.params == wanted.params && found.result == wanted.result
 }

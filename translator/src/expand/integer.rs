@@ -31,7 +31,7 @@ pub(super) fn with_overflow(b: &mut Body, op: OverflowOp, signed: bool, x: Value
             product_exceeds(b, x, y, most)
         }
         OverflowOp::Mul => {
-            let most = b.splat(b.type_of(x), u64::MAX);
+            let most = b.ones(b.type_of(x));
             product_exceeds(b, x, y, most)
         }
     };
@@ -74,8 +74,10 @@ fn magnitude(b: &mut Body, x: Value) -> Value {
 /// The least signed number where `x` is negative, and the greatest elsewhere.
 fn signed_limit(b: &mut Body, x: Value) -> Value {
     let sign = sign_mask(b, x);
-    let greatest = (1 << (b.width(x) - 1)) - 1;
-    b.binary_with(Xor, sign, greatest)
+    let value_bits = b.width(x) - 1;
+    let full_words = std::iter::repeat_n(u64::MAX, value_bits as usize / 64);
+    let greatest = b.splat_words(b.type_of(x), full_words.chain([(1 << (value_bits % 64)) - 1]));
+    b.binary(Xor, sign, greatest)
 }
 
 /// `(x > y) - (x < y)`.
@@ -92,7 +94,7 @@ pub(super) fn three_way_compare(b: &mut Body, signed: bool, x: Value, y: Value) 
 pub(super) fn saturating_shift(b: &mut Body, signed: bool, x: Value, amount: Value) -> Value {
     let shifted = b.binary(Shl, x, amount);
     let back = b.binary(if signed { AShr } else { LShr }, shifted, amount);
-    let limit = if signed { signed_limit(b, x) } else { b.splat(b.type_of(x), u64::MAX) };
+    let limit = if signed { signed_limit(b, x) } else { b.ones(b.type_of(x)) };
     let loses_bits = b.compare(Ne, back, x);
     b.select(loses_bits, limit, shifted)
 }

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 
 use airlift_air::intrinsic::{Intrinsic, RareOp};
 use airlift_air::ir::{BinaryOp, CastOp, FuncId, Function, Module, Op, Value};
-use body::Body;
+pub(crate) use body::Body;
 use float::Extreme;
 
 /// The longest vector that an expanded intrinsic takes, which bounds the size of its body.

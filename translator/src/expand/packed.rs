@@ -4,6 +4,7 @@
 //! a bitcast.
 
 use airlift_air::ir::{CastOp, Function, Inst, Module, Op, Type, TypeId, Value};
+use airlift_air::limits;
 
 /// Says whether it changed anything.
 pub(super) fn access_as_integers(module: &mut Module) -> bool {
@@ -27,10 +28,10 @@ fn packed_bits(module: &Module, function: &Function, inst: &Inst) -> Option<u32>
     };
     let Type::Vector(element, count) = module.types[ty] else { return None };
     let width = module.types.scalar_bits(element)?;
-    if matches!(width, 8 | 16 | 32 | 64) {
+    if matches!(width, 8 | 16 | 32) || width.is_multiple_of(64) {
         return None;
     }
-    width.checked_mul(count).filter(|&bits| bits <= u64::BITS)
+    width.checked_mul(count).filter(|&bits| u64::from(bits) <= limits::INTEGER_BITS.max)
 }
 
 fn rewritten(module: &mut Module, mut function: Function) -> Function {

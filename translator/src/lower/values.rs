@@ -198,6 +198,7 @@ impl Lowerer<'_> {
                 ConstantKind::Bits(bits) => {
                     scalars.extend(self.parts(ty)?.iter().map(|part| self.b.constant(part.class.ty(), *bits)));
                 }
+                ConstantKind::Wide(_) => return Err(Error::internal("a wide integer was not cut into limbs")),
                 ConstantKind::Zero => scalars.extend(self.zeros(ty)?),
                 ConstantKind::Undef | ConstantKind::Poison => scalars.extend(self.undefined(ty)?),
                 ConstantKind::Aggregate(members) => work.extend(members.iter().rev()),

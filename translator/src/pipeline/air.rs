@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::expand::expand;
 use crate::options::Options;
 use crate::pass::{AirRunner, Pass};
+use crate::scalarise::scalarise;
 use crate::simplify::{self, Settings, specialise, zeroing};
 use crate::stages::{self, Interface};
 use crate::{lower, plan, resources};
@@ -38,6 +39,7 @@ pub(super) fn run(
     // The caller has read the module. This only lets it be seen.
     runner.run_air(Pass::Read, module, &mut |_| Ok(true))?;
     runner.run_air(Pass::Expand, module, &mut |module| Ok(expand(module)))?;
+    runner.run_air(Pass::Scalarise, module, &mut |module| scalarise(module, entry.function, budget))?;
     let graph = simplify::call_graph(module, entry.function, budget, runner)?;
     runner
         .run_air(Pass::Specialise, module, &mut |module| specialise::specialise(module, entry, &options.constants))?;

@@ -34,6 +34,8 @@ pub(crate) fn read(
         let bits = match &constant.kind {
             ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => continue,
             ConstantKind::Bits(bits) => *bits,
+            // The pass `scalarise` leaves none in use.
+            ConstantKind::Wide(_) => return None,
             ConstantKind::Aggregate(_) if !has_whole_bytes(module, constant.ty) => return None,
             ConstantKind::Aggregate(members) => {
                 push_members(module, constant.ty, members, offset, &wanted, &mut work);

@@ -11,24 +11,12 @@ const UNSUPPORTED: &[(&str, &str, &str, &str)] = &[
     ("", "%x = load atomic i32, ptr addrspace(1) %out monotonic, align 4", "an atomic load", "load.atomic"),
     ("", "store atomic i32 1, ptr addrspace(1) %out monotonic, align 4", "an atomic load or store", "store.atomic"),
     ("", "fence acquire", "fence", "unsupported.fence"),
-    ("", "%wide = zext i32 %id to i65\n%square = mul i65 %wide, 3", "i65", "mul i65 %4, 3"),
+    ("", "%wide = zext i32 %id to i1025\n%square = mul i1025 %wide, 3", "i1025", "mul i1025 %4, 3"),
     ("", "%f = load ptr, ptr addrspace(1) %out\ncall void %f(i32 %id)", "an indirect call", "(ptr %4, i32 %1)"),
     ("declare void @log(i32, ...)", "call void (i32, ...) @log(i32 1, i32 %id)", "variable number", "ptr @log, i32 1"),
     ("declare void @other(i64)", "call void @other(i32 %id)", "not those of its callee", "@other(i32 %1)"),
     ("@g = global i32 1\n@h = alias i32, ptr @g", "%x = load i32, ptr @h", "an alias", "load i32, ptr @h"),
     ("%t = type opaque\n@g = external global %t", "", "has no size", "@g = external"),
-    (
-        "",
-        "%v = insertelement <2 x ptr addrspace(1)> undef, ptr addrspace(1) %out, i32 0",
-        "a vector of pointers",
-        "insertelement",
-    ),
-    (
-        "",
-        "%v = getelementptr i8, ptr addrspace(1) %out, <2 x i32> zeroinitializer\n%p = extractelement <2 x ptr addrspace(1)> %v, i32 0",
-        "on vectors",
-        "getelementptr",
-    ),
     // The text reader calls it `asm`, and the bitcode reader inline assembly.
     ("", "call void asm \"nop\", \"\"()", "as", "unsupported.call"),
 ];
@@ -57,8 +45,7 @@ fn refused_bitcode_is_listed_and_printed() {
     for &(definitions, body, words, printed) in UNSUPPORTED {
         let text = listed_and_printed(&assembled(&kernel(definitions, body)).unwrap(), words);
         assert!(text.starts_with("; This text is not the whole module") && text.contains(printed), "{text}");
-        // A pointer is printed with the type that the IR gives it, which is never a vector.
-        assert!(assembled(&text).is_some() || words == "on vectors", "{text}");
+        assert!(assembled(&text).is_some(), "{text}");
     }
 }
 

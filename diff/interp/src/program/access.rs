@@ -1,37 +1,34 @@
 //! Decodes loads, stores and addresses.
 
 use airlift_air::ir::{BinaryOp, Type, TypeId};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::decoder::{Decoder, Result};
 use super::operand::Operand;
 use super::step::{Access, Action, Part, Reg, Regs};
 use crate::stop::Cause;
+use crate::value::wide::word_widths;
 use crate::value::{Pure, Scalar, sign_extend};
 
-/// A vector whose elements have no addresses of their own. LLVM lays them side by side from the lowest bit.
-#[derive(Clone, Copy)]
-struct Packed {
-    width: u32,
-    count: u32,
-}
+/// The widths of the scalars of a number or a vector, whose bits lie side by side from the lowest.
+pub(super) type Widths = SmallVec<[u32; 4]>;
 
-impl Packed {
-    fn bits(self) -> u32 {
-        self.width * self.count
-    }
-
-    fn access(self, align: u32) -> Access {
-        let scalar = Scalar::Int(self.bits() as u8);
-        Access { parts: Box::new([Part { offset: 0, scalar }]), size: scalar.size() as u64, align }
-    }
+/// An access to the integer that has the bits of scalars with these widths, and the widths of its words.
+fn as_integer(widths: &[u32], align: u32) -> (Access, Widths) {
+    let bits: u32 = widths.iter().sum();
+    let access = Access { parts: Part::words(bits).collect(), size: bits.div_ceil(8).into(), align };
+    (access, word_widths(bits).collect())
 }
 
 impl Decoder<'_> {
     pub(super) fn load(&mut self, ty: TypeId, pointer: Reg, align: u32) -> Result<Regs> {
-        if let Some(packed) = self.packed(ty) {
-            let word = self.emit(Action::Load(packed.access(align)), &[pointer]);
-            return Ok(self.regroup(&[word], packed.bits(), packed.width, packed.count));
+        // The elements of a packed vector have no addresses of their own.
+        if self.is_packed(ty) {
+            let widths = self.widths(ty)?;
+            let (access, word_widths) = as_integer(&widths, align);
+            let words: Regs = word_widths.iter().map(|_| self.fresh()).collect();
+            self.push(Action::Load(access), &[pointer], &words);
+            return Ok(self.regroup(&words, &word_widths, &widths));
         }
         let access = self.access(ty, align)?;
         let results = self.fresh_value(ty)?;
@@ -41,9 +38,11 @@ impl Decoder<'_> {
 
     pub(super) fn store(&mut self, value: &Operand, pointer: Reg, align: u32) -> Result<Regs> {
         let mut args: Regs = smallvec![pointer];
-        let access = if let Some(packed) = self.packed(value.ty) {
-            args.extend(self.regroup(&value.regs, packed.width, packed.bits(), 1));
-            packed.access(align)
+        let access = if self.is_packed(value.ty) {
+            let widths = self.widths(value.ty)?;
+            let (access, word_widths) = as_integer(&widths, align);
+            args.extend(self.regroup(&value.regs, &widths, &word_widths));
+            access
         } else {
             args.extend_from_slice(&value.regs);
             self.access(value.ty, align)?
@@ -52,33 +51,40 @@ impl Decoder<'_> {
         Ok(Regs::new())
     }
 
-    /// The shape of a vector that is packed in memory, if all of its bits fit one integer.
-    fn packed(&self, ty: TypeId) -> Option<Packed> {
-        let (element, count) = self.module.types.elements(ty);
-        let width = self.module.types.scalar_bits(element)?;
-        (self.is_packed(ty) && width.saturating_mul(count) <= 64).then_some(Packed { width, count })
+    pub(super) fn widths(&self, ty: TypeId) -> Result<Widths> {
+        Ok(self.parts(ty)?.iter().map(|part| part.scalar.bits()).collect())
     }
 
-    /// Reads scalars of `from` bits as `count` scalars of `to` bits. Each is built from those whose bits it overlaps.
-    pub(super) fn regroup(&mut self, scalars: &[Reg], from: u32, to: u32, count: u32) -> Regs {
+    /// Reads scalars with the widths `from` as scalars with the widths `to`. Each is built from those whose bits it
+    /// overlaps.
+    pub(super) fn regroup(&mut self, scalars: &[Reg], from: &[u32], to: &[u32]) -> Regs {
+        // A lane has registers for only two elements of a simdgroup matrix. All bits after those are undefined.
+        let undefined = self.undefined(Cause::Undef, Scalar::Int(64));
+        let mut sources = scalars.iter().copied().zip(from.iter().copied());
+        let (mut source, mut source_width) = (undefined, 0);
+        let mut taken = 0;
         let mut results = Regs::new();
-        for start in (0..count).map(|index| index * to) {
+        for &width in to {
             let mut result = None;
-            for source in start / from..(start + to).div_ceil(from) {
-                // A lane has registers for only two elements of a simdgroup matrix.
-                let undefined = self.undefined(Cause::Undef, Scalar::Int(from as u8));
-                let mut piece = scalars.get(source as usize).copied().unwrap_or(undefined);
-                if source * from < start {
-                    piece = self.int_with(BinaryOp::LShr, from, piece, u64::from(start - source * from));
+            let mut filled = 0;
+            while filled < width {
+                if taken == source_width {
+                    (source, source_width) = sources.next().unwrap_or((undefined, 64));
+                    taken = 0;
                 }
-                piece = self.resize(piece, from, to, false);
-                if source * from > start {
-                    piece = self.int_with(BinaryOp::Shl, to, piece, u64::from(source * from - start));
+                let mut piece = source;
+                if taken > 0 {
+                    piece = self.int_with(BinaryOp::LShr, source_width, piece, taken.into());
                 }
+                piece = self.resize(piece, source_width, width, false);
                 if let Some(lower) = result {
-                    piece = self.int(BinaryOp::Or, to, lower, piece);
+                    piece = self.int_with(BinaryOp::Shl, width, piece, filled.into());
+                    piece = self.int(BinaryOp::Or, width, lower, piece);
                 }
                 result = Some(piece);
+                let bits = (source_width - taken).min(width - filled);
+                taken += bits;
+                filled += bits;
             }
             results.extend(result);
         }

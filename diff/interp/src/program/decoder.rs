@@ -101,7 +101,7 @@ impl<'m> Decoder<'m> {
             Type::BFloat => Ok(Scalar::Float(Format::BF16)),
             Type::Float => Ok(Scalar::Float(Format::F32)),
             Type::Pointer(_) => Ok(Scalar::Pointer),
-            Type::Int(_) => Err(self.refuse("an integer of more than 64 bits")),
+            Type::Int(_) => Err(self.refuse("this use of an integer of more than 64 bits")),
             Type::Double => Err(self.refuse("a double")),
             _ => Err(self.malformed()),
         }
@@ -131,7 +131,7 @@ impl<'m> Decoder<'m> {
         matches!(self.module.types[ty], Type::Vector(..) | Type::Array(..) | Type::Struct { .. })
     }
 
-    /// The scalars of a type.
+    /// The scalars of a type. An integer of more than 64 bits is several: its words.
     pub fn parts(&self, ty: TypeId) -> Result<SmallVec<[Part; 4]>> {
         let mut parts = SmallVec::new();
         if self.is_composite(ty) {
@@ -140,6 +140,8 @@ impl<'m> Decoder<'m> {
                     parts.push(Part { offset: start as usize + part.offset, ..part });
                 }
             }
+        } else if let Some(width) = self.module.types.wide_bits(ty) {
+            parts.extend(Part::words(width));
         } else if ty != TypeId::VOID {
             parts.push(Part { offset: 0, scalar: self.scalar(ty)? });
         }

@@ -36,7 +36,10 @@ impl Decoder<'_> {
         let parts = self.parts(constant.ty)?;
         self.count_scalars(parts.len())?;
         let regs = match &constant.kind {
-            ConstantKind::Bits(bits) => smallvec![self.number(*bits)],
+            ConstantKind::Bits(_) | ConstantKind::Wide(_) => {
+                let words = self.module.constants.words(id).unwrap_or_default();
+                (0..parts.len()).map(|index| self.number(words.get(index).copied().unwrap_or(0))).collect()
+            }
             ConstantKind::Zero => smallvec![self.number(0); parts.len()],
             ConstantKind::Undef | ConstantKind::Poison => {
                 parts.iter().map(|part| self.undefined(Cause::Undef, part.scalar)).collect()
@@ -75,12 +78,21 @@ impl Decoder<'_> {
                 return Ok(self.operand(value)?.regs);
             }
         }
-        let ty = inst.ty;
         let args = self.operands(inst)?;
-        if let Some(op) = self.elementwise(inst, &args)? {
-            return self.map(&op, ty, &args);
+        let is_wide = |ty| self.module.types.wide_bits(ty).is_some();
+        if is_wide(inst.ty) || args.iter().any(|arg| is_wide(arg.ty)) {
+            return self.wide(inst, &args);
         }
-        match (&inst.op, &args[..]) {
+        self.operation(inst, &args)
+    }
+
+    /// An instruction on decoded operands. Of wide integers, it can only move whole values.
+    pub(super) fn operation(&mut self, inst: &Inst, args: &[Operand]) -> Result<Regs> {
+        let ty = inst.ty;
+        if let Some(op) = self.elementwise(inst, args)? {
+            return self.map(&op, ty, args);
+        }
+        match (&inst.op, args) {
             (Op::Cast(op), [value]) => self.cast(*op, ty, value),
             // Each device may freeze an undefined value to other bits, so it stays undefined.
             (Op::Freeze, [value]) => Ok(value.regs.clone()),
@@ -89,7 +101,7 @@ impl Decoder<'_> {
             (Op::Load { align, .. }, [pointer]) => self.load(ty, self.single(pointer)?, *align),
             (Op::Store { align, .. }, [value, pointer]) => self.store(value, self.single(pointer)?, *align),
             (Op::Gep { source, .. }, [_, indices @ ..]) => {
-                self.each(ty, &args, |this, regs| this.element_pointer(*source, regs, indices))
+                self.each(ty, args, |this, regs| this.element_pointer(*source, regs, indices))
             }
             (Op::ExtractElement, [vector, index]) => Ok(smallvec![self.extract(vector, self.single(index)?)?]),
             (Op::InsertElement, [vector, element, index]) => self.insert(vector, self.single(element)?, index),
@@ -109,10 +121,10 @@ impl Decoder<'_> {
             (Op::Call(callee), _) => {
                 let function = &self.module.functions[*callee];
                 if function.is_defined() {
-                    return self.call(*callee, ty, &flatten(&args));
+                    return self.call(*callee, ty, &flatten(args));
                 }
                 match function.intrinsic {
-                    Some(intrinsic) => self.intrinsic(intrinsic, inst, &args),
+                    Some(intrinsic) => self.intrinsic(intrinsic, inst, args),
                     None => Err(Unsupported::Call(describe_missing(&function.name))),
                 }
             }
@@ -137,8 +149,7 @@ impl Decoder<'_> {
 
     fn cast(&mut self, op: CastOp, ty: TypeId, value: &Operand) -> Result<Regs> {
         if op == CastOp::Bitcast {
-            let count = self.parts(ty)?.len() as u32;
-            return Ok(self.regroup(&value.regs, self.width(value.ty)?, self.width(ty)?, count));
+            return Ok(self.regroup(&value.regs, &self.widths(value.ty)?, &self.widths(ty)?));
         }
         let from = self.width(value.ty)?;
         let to = self.width(ty)?;
@@ -168,8 +179,12 @@ impl Decoder<'_> {
     }
 
     fn select(&mut self, condition: &Operand, if_true: &Operand, if_false: &Operand) -> Result<Regs> {
-        // A scalar condition serves every scalar of the values.
-        let flags = condition.regs.iter().cycle();
+        // A scalar condition serves every scalar of the values, and an element of a vector each word of its elements.
+        let scalars_per_flag = match self.module.types.wide_bits(if_true.ty) {
+            Some(width) => width.div_ceil(64) as usize,
+            None => 1,
+        };
+        let flags = condition.regs.iter().flat_map(|flag| std::iter::repeat_n(flag, scalars_per_flag)).cycle();
         let choices = if_true.regs.iter().zip(&if_false.regs);
         let mut results = Regs::new();
         for ((part, &flag), (&a, &b)) in self.parts(if_true.ty)?.into_iter().zip(flags).zip(choices) {

@@ -23,6 +23,7 @@ mod stage;
 mod statics;
 mod step;
 mod turns;
+mod wide;
 
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;

@@ -86,8 +86,7 @@ impl Decoder<'_> {
         match &constant.kind {
             ConstantKind::Undef | ConstantKind::Poison => {}
             ConstantKind::Zero => bytes.write_exact(at, &vec![0; types.layout(constant.ty).size as usize]),
-            ConstantKind::Bits(bits) => {
-                let size = types.layout(constant.ty).store_size.min(8) as usize;
+            ConstantKind::Bits(bits) if let size @ ..=8 = types.layout(constant.ty).store_size as usize => {
                 bytes.write_exact(at, &bits.to_le_bytes()[..size]);
             }
             ConstantKind::Aggregate(members) => {
@@ -99,7 +98,11 @@ impl Decoder<'_> {
                     self.write_constant(bytes, at + offset as usize, member)?;
                 }
             }
-            ConstantKind::Global(_) | ConstantKind::Function(_) | ConstantKind::Expr(..) => {
+            ConstantKind::Bits(_)
+            | ConstantKind::Wide(_)
+            | ConstantKind::Global(_)
+            | ConstantKind::Function(_)
+            | ConstantKind::Expr(..) => {
                 for (&Part { offset, scalar }, reg) in self.access(constant.ty, 1)?.parts.iter().zip(self.constant(id)?)
                 {
                     let cell = self.known[reg.index()].ok_or_else(|| self.malformed())?;

@@ -8,6 +8,7 @@ use airlift_air::ir::{BlockId, FuncId, InstId};
 use smallvec::SmallVec;
 
 use crate::memory::Ordering;
+use crate::value::wide::word_widths;
 use crate::value::{Format, Pure, Scalar};
 
 /// A register.
@@ -124,6 +125,14 @@ pub(crate) struct Access {
 pub(crate) struct Part {
     pub offset: usize,
     pub scalar: Scalar,
+}
+
+impl Part {
+    /// The words of an integer of any width.
+    pub fn words(width: u32) -> impl Iterator<Item = Self> {
+        let words = word_widths(width).enumerate();
+        words.map(|(index, bits)| Self { offset: 8 * index, scalar: Scalar::Int(bits as u8) })
+    }
 }
 
 /// The formats in `a * b + addend`. Without an addend, its format is the result's.

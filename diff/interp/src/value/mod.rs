@@ -15,6 +15,7 @@ mod rare;
 mod scalar;
 pub(crate) mod srgb;
 mod traced;
+pub(crate) mod wide;
 
 pub(crate) use cell::{Cell, Piece, byte_mask, little_endian, ones, sign_extend, smear};
 pub use format::Format;

@@ -7,6 +7,7 @@ use super::any_order::AnyOrder;
 use super::convert::{self, ToInt};
 use super::interval;
 use super::math::FloatOp;
+use super::wide::Wide;
 use super::{Cell, Format, Piece, Scalar, address, int, int_function, rare};
 use crate::stop::Cause;
 
@@ -70,6 +71,8 @@ pub(crate) enum Pure {
     /// A significand and the exponent of RGB9E5, to a float.
     SharedExponent(Format),
     AnyOrder(AnyOrder),
+    /// One word of the result of an operation on integers of more than 64 bits.
+    Wide(Wide),
 }
 
 impl Pure {
@@ -98,6 +101,7 @@ impl Pure {
             Self::UnsignedFloat { fraction_bits, to } => rare::unsigned_float(a, fraction_bits, to),
             Self::SharedExponent(to) => rare::shared_exponent(a, b(), to),
             Self::AnyOrder(ref expression) => expression.apply(args),
+            Self::Wide(op) => op.apply(args),
         }
     }
 }

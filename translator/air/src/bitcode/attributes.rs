@@ -243,13 +243,12 @@ fn read_group(builder: &mut Builder, position: u64, mut operands: Operands<'_>) 
                 builder.require_of_symbol(check_numbered(operands.take()?));
                 let ranges = if form == form::CONSTANT_RANGE_LIST { operands.take()? } else { 1 };
                 let width = operands.take()?;
-                // Wider bounds take several operands each, so the next attribute cannot be found.
-                if width > 64 {
-                    builder.require_of_symbol(Err(Error::unsupported("an integer wider than 64 bits")));
-                    break;
-                }
-                for _ in 0..ranges.saturating_mul(2) {
-                    let _bound = operands.take()?;
+                for _ in 0..ranges {
+                    // Wide bounds follow an operand whose two halves count the words of each.
+                    let counts = if width > 64 { operands.take()? } else { 1 << 32 | 1 };
+                    for _ in 0..(counts >> 32) + (counts & u64::from(u32::MAX)) {
+                        let _word = operands.take()?;
+                    }
                 }
             }
             _ => {

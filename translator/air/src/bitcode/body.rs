@@ -9,6 +9,7 @@ use cranelift_entity::PrimaryMap;
 use super::reader::{Reader, Slot, TypedValue};
 use super::record::{Operands, lookup};
 use super::types::TableType;
+use crate::build::Switch;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{Block, BlockId, Inst, InstId, Terminator, TypeId, Value};
 
@@ -50,6 +51,15 @@ impl<'r, 'a> Body<'r, 'a> {
         if ty != TypeId::VOID {
             self.reader.values.push(Slot::Ready(TypedValue { value, ty, table_type }));
         }
+    }
+
+    /// The instructions that a switch may need take no value number, and may each have its forward reference.
+    pub fn finish_switch(&mut self, switch: Switch) -> Result<Terminator> {
+        self.reader.builder.switch(switch, |inst| {
+            let id = self.insts.push(inst);
+            self.incomplete.push(id);
+            Value::Inst(id)
+        })
     }
 
     pub fn end_block(&mut self, terminator: Terminator) {

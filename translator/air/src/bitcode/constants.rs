@@ -67,20 +67,18 @@ impl Reader<'_> {
             code::NULL => self.builder.module.zero(ty),
             code::UNDEF => self.builder.constant(ty, ConstantKind::Undef)?,
             code::POISON => self.builder.constant(ty, ConstantKind::Poison)?,
-            // An integer of more than 64 bits, and a float that the IR has no type for. The module is refused for the
-            // type, so the constant is only ever printed.
-            code::WIDE_INTEGER if is_int(ty) && operands.rest.iter().skip(1).all(|&word| word == 0) => {
-                self.builder.scalar(ty, decode_signed(operands.take()?))?
-            }
+            // A float that the IR has no type for. The module is refused for that, so the constant is only printed.
             code::FLOAT if types[ty] == Type::Opaque => self.builder.constant(ty, ConstantKind::Poison)?,
             // With a vector type, the number is that of every element.
-            code::INTEGER | code::FLOAT => {
+            code::INTEGER | code::WIDE_INTEGER | code::FLOAT => {
                 let (element, count) = types.elements(ty);
-                let is_integer = code == code::INTEGER;
-                let fits = if is_integer { is_int(element) } else { types.is_float(element) };
+                let fits = if code == code::FLOAT { types.is_float(element) } else { is_int(element) };
                 ensure!(fits, "a number does not fit its type");
-                let bits = if is_integer { decode_signed(operands.take()?) } else { operands.take()? };
-                let scalar = self.builder.scalar(element, bits)?;
+                let scalar = match code {
+                    code::FLOAT => self.builder.scalar(element, operands.take()?)?,
+                    code::INTEGER => self.builder.scalar(element, decode_signed(operands.take()?))?,
+                    _ => self.builder.scalar_of_words(element, operands.rest.iter().copied().map(decode_signed))?,
+                };
                 if element == ty { scalar } else { self.builder.splat(ty, scalar, count)? }
             }
             code::STRING | code::CSTRING | code::DATA => {

@@ -6,6 +6,7 @@ use super::reader::{Reader, Slot, TypedValue};
 use super::record::{Operands, decode_signed};
 use super::stream::{BlockRef, Item};
 use super::types::TableType;
+use crate::build::Switch;
 use crate::error::{Error, Result, ensure};
 use crate::ir::{ConstId, FuncId, Terminator, TypeId, Value};
 use crate::limits;
@@ -105,16 +106,15 @@ impl Body<'_, '_> {
             } else {
                 self.reader.constant_numbered(operands.take()?)?
             };
-            let case = self.reader.builder.case_value(case, ty)?;
             cases.push((case, self.block(operands)?));
         }
-        Ok(Terminator::Switch { value, default, cases })
+        self.finish_switch(Switch { value, ty, default, cases })
     }
 
     /// `[number of ranges, whether the first is a single number, that number]`. Compilers made no other ranges.
     fn range_case(&mut self, ty: TypeId, operands: &mut Operands<'_>) -> Result<ConstId> {
         let is_single_number = operands.take()? == 1 && operands.take()? == 1;
-        if !is_single_number {
+        if !is_single_number || self.reader.builder.module.types.wide_bits(ty).is_some() {
             return Err(Error::unsupported("a switch on ranges"));
         }
         self.reader.builder.scalar(ty, decode_signed(operands.take()?))

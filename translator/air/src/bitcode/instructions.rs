@@ -226,8 +226,11 @@ impl Body<'_, '_> {
             None => self.reader.types.pointee(pointer.table_type)?,
         };
         let mut args: Args = smallvec![pointer.value];
+        let mut ty = pointer.ty;
         while !operands.rest.is_empty() {
-            args.push(self.typed(operands)?.value);
+            let index = self.typed(operands)?;
+            ty = self.reader.builder.indexed_type(ty, index.ty)?;
+            args.push(index.value);
         }
         self.reader.builder.count_operands(args.len())?;
 
@@ -241,7 +244,7 @@ impl Body<'_, '_> {
             }
         }
         let op = Op::Gep { source: self.reader.ty(source)?, inbounds };
-        self.push(inst(op, pointer.ty, args), table_type);
+        self.push(inst(op, ty, args), table_type);
         Ok(())
     }
 

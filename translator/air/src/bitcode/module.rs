@@ -8,7 +8,7 @@ use super::reader::Reader;
 use super::record::{Operands, string_bytes};
 use super::stream::{BlockRef, Item};
 use super::symbols::{Definition, SymbolKind, Symbols};
-use crate::attributes::{check_data_layout, check_section};
+use crate::attributes::{apply_data_layout, check_section};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::limits;
 
@@ -91,7 +91,8 @@ impl Reader<'_> {
             code::TRIPLE => self.builder.module.triple = self.builder.name(&string_bytes(operands.rest))?,
             code::DATALAYOUT => {
                 let layout = self.builder.name(&string_bytes(operands.rest))?;
-                self.builder.require(check_data_layout(&layout));
+                let verdict = apply_data_layout(&layout, &mut self.builder.module.types);
+                self.builder.require(verdict);
             }
             code::SECTIONNAME => {
                 let name = self.builder.name(&string_bytes(operands.rest))?;

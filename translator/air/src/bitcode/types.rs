@@ -104,7 +104,7 @@ impl TypeTable {
             code::FLOAT => TypeId::FLOAT,
             code::DOUBLE => builder.ty(Type::Double)?,
             code::INTEGER => match operands.take()? {
-                // A wide integer refuses the module, but is kept for printing.
+                // An integer that is too wide refuses the module, but is kept for printing.
                 bits @ 65..=MAX_INTEGER_BITS => {
                     if let Err(refusal) = builder.int_type(bits) {
                         builder.refuse(refusal);

@@ -88,11 +88,12 @@ impl Builder {
     }
 
     pub fn int_type(&mut self, bits: u64) -> Result<TypeId> {
-        match bits {
-            0 => Err(Error::invalid("an integer type has no bits")),
-            1..=64 => self.ty(Type::Int(bits as u32)),
-            _ => Err(Error::unsupported(format_args!("i{bits}, an integer wider than 64 bits,"))),
+        ensure!(bits > 0, "an integer type has no bits");
+        let most = limits::INTEGER_BITS.max;
+        if bits > most {
+            return Err(Error::unsupported(format_args!("i{bits}, an integer wider than {most} bits,")));
         }
+        self.ty(Type::Int(bits as u32))
     }
 
     pub fn pointer_type(&mut self, space: u64) -> Result<TypeId> {
@@ -121,6 +122,12 @@ impl Builder {
 
     pub fn scalar(&mut self, ty: TypeId, bits: u64) -> Result<ConstId> {
         let id = self.module.scalar(ty, bits);
+        limits::CONSTANTS.check(id.as_u32())?;
+        Ok(id)
+    }
+
+    pub fn scalar_of_words(&mut self, ty: TypeId, words: impl IntoIterator<Item = u64>) -> Result<ConstId> {
+        let id = self.module.scalar_of_words(ty, words);
         limits::CONSTANTS.check(id.as_u32())?;
         Ok(id)
     }
@@ -157,15 +164,6 @@ impl Builder {
     /// A vector of `count` copies of a scalar.
     pub fn splat(&mut self, ty: TypeId, element: ConstId, count: u32) -> Result<ConstId> {
         self.aggregate(ty, vec![element; count as usize])
-    }
-
-    /// The value of a case in a switch on type `ty`.
-    pub fn case_value(&self, case: ConstId, ty: TypeId) -> Result<u64> {
-        let constants = &self.module.constants;
-        match constants[case].kind {
-            ConstantKind::Bits(bits) if constants[case].ty == ty => Ok(bits),
-            _ => Err(Error::invalid("a case is not an integer of the switch's type")),
-        }
     }
 
     /// A constant expression, or its operand if it does nothing but change the pointee type: a bitcast to the same
@@ -223,6 +221,15 @@ impl Builder {
         match self.module.types[operand] {
             Type::Vector(_, count) => self.vector_type(TypeId::I1, count.into()),
             _ => Ok(TypeId::I1),
+        }
+    }
+
+    /// The result type of a `getelementptr` so far, once it has an index of type `index`. One vector among the
+    /// operands makes it a vector of pointers.
+    pub fn indexed_type(&mut self, so_far: TypeId, index: TypeId) -> Result<TypeId> {
+        match (&self.module.types[so_far], &self.module.types[index]) {
+            (Type::Pointer(_), &Type::Vector(_, count)) => self.vector_type(so_far, count.into()),
+            _ => Ok(so_far),
         }
     }
 

@@ -52,8 +52,11 @@ pub(super) fn decode(module: &Module) -> Result<Vec<FunctionConstant>> {
     for constant in &constants {
         limits::CONSTANT_INDICES.check(u64::from(constant.index) + 1)?;
         let (element, count) = module.types.elements(module.globals[constant.global].ty);
+        let index = constant.index;
+        if let Some(bits) = module.types.wide_bits(element) {
+            return Err(Error::unsupported(format_args!("function constant {index}, an integer of {bits} bits,")));
+        }
         if !module.types.is_number(element) || count > 4 {
-            let index = constant.index;
             return Err(Error::unsupported(format_args!("function constant {index}, not a scalar or a short vector,")));
         }
     }

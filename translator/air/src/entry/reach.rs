@@ -76,7 +76,8 @@ impl Walk<'_> {
                 self.constants.extend(self.module.globals[global].init);
             }
             ConstantKind::Aggregate(operands) | ConstantKind::Expr(_, operands) => self.constants.extend(operands),
-            ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Zero | ConstantKind::Bits(_) => {}
+            ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Zero => {}
+            ConstantKind::Bits(_) | ConstantKind::Wide(_) => {}
         }
     }
 }

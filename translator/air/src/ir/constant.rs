@@ -21,6 +21,8 @@ pub struct Constant {
 pub enum ConstantKind {
     /// An integer, zero-extended, or the bits of a float. A scalar zero is always `Bits(0)`.
     Bits(u64),
+    /// An integer of 2^64 or more, in words of 64 bits from the lowest. The last is not zero.
+    Wide(Box<[u64]>),
     /// A null pointer, or a vector or aggregate of zeros.
     Zero,
     /// `undef`.
@@ -63,11 +65,20 @@ impl Constants {
         self.items.iter()
     }
 
-    /// The bits of a value that is a constant integer or float.
+    /// The bits of a value that is a constant integer or float, if they fit one word.
     pub fn bits(&self, value: Value) -> Option<u64> {
         let Value::Const(id) = value else { return None };
         let ConstantKind::Bits(bits) = self[id].kind else { return None };
         Some(bits)
+    }
+
+    /// The words of a constant integer or float, from the lowest. Any that would follow them are zero.
+    pub fn words(&self, id: ConstId) -> Option<&[u64]> {
+        match &self[id].kind {
+            ConstantKind::Bits(bits) => Some(std::slice::from_ref(bits)),
+            ConstantKind::Wide(words) => Some(words),
+            _ => None,
+        }
     }
 
     /// Whether a value is `undef` or `poison`.

@@ -65,7 +65,7 @@ pub enum Terminator {
     Branch(Value, [BlockId; 2]),
     /// `switch`.
     Switch {
-        /// The integer that is tested.
+        /// The integer that is tested, of at most 64 bits. The reader turns a wider one into the number of its case.
         value: Value,
         /// The target if no case applies.
         default: BlockId,

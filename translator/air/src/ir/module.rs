@@ -138,6 +138,22 @@ impl Module {
         self.constants.intern(ty, ConstantKind::Bits(bits))
     }
 
+    /// The same for any width, from words of 64 bits, the lowest first.
+    pub fn scalar_of_words(&mut self, ty: TypeId, words: impl IntoIterator<Item = u64>) -> ConstId {
+        let width = self.types.scalar_bits(ty).unwrap_or(64);
+        let masks = (0..width).step_by(64).map(|start| u64::MAX >> (start + 64).saturating_sub(width));
+        let mut words: Vec<u64> = masks.zip(words).map(|(mask, word)| word & mask).collect();
+        while words.last() == Some(&0) {
+            words.pop();
+        }
+        let kind = match words[..] {
+            [] => ConstantKind::Bits(0),
+            [bits] => ConstantKind::Bits(bits),
+            _ => ConstantKind::Wide(words.into()),
+        };
+        self.constants.intern(ty, kind)
+    }
+
     /// The all-zero constant of any type.
     pub fn zero(&mut self, ty: TypeId) -> ConstId {
         match self.types[ty] {

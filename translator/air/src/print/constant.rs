@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::printer::{Printer, Symbol};
 use crate::ir::{ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId};
+use crate::words;
 
 impl Printer<'_> {
     pub(super) fn typed_constant(&mut self, id: ConstId) -> fmt::Result {
@@ -16,6 +17,10 @@ impl Printer<'_> {
         let constant = &self.module.constants[id];
         match (&constant.kind, &self.module.types[constant.ty]) {
             (ConstantKind::Bits(bits), _) => self.number(constant.ty, *bits),
+            (ConstantKind::Wide(wide), _) => {
+                let width = self.module.types.wide_bits(constant.ty).unwrap_or(u32::MAX);
+                self.text(&words::decimal(wide, width))
+            }
             (ConstantKind::Zero, Type::Pointer(_)) => self.text("null"),
             (ConstantKind::Zero, _) => self.text("zeroinitializer"),
             (ConstantKind::Undef, _) => self.text("undef"),

@@ -42,7 +42,11 @@ impl Write for Discard {
 impl Printer<'_> {
     /// The target, and the definitions of the named types.
     fn header(&mut self) -> fmt::Result {
-        write!(self.out, "target datalayout = \"{DATA_LAYOUT}\"\ntarget triple = ")?;
+        write!(self.out, "target datalayout = \"{DATA_LAYOUT}")?;
+        for (bits, align) in self.module.types.wide_aligns() {
+            write!(self.out, "-i{bits}:{}", 8 * align)?;
+        }
+        self.text("\"\ntarget triple = ")?;
         self.string(&self.module.triple)?;
         self.text("\n")?;
         if !self.named_types.order.is_empty() {

@@ -3,6 +3,7 @@
 use super::lexer::{Name, Token};
 use super::parser::Parser;
 use super::scope::Scope;
+use crate::build::Switch;
 use crate::error::{Result, ensure};
 use crate::ir::{Block, BlockId, Function, Terminator, TypeId, Value};
 
@@ -36,7 +37,7 @@ impl<'a> Parser<'a> {
         loop {
             self.skip_debug_records()?;
             self.builder.count_instruction()?;
-            if let Some(terminator) = self.terminator(scope)? {
+            if let Some(terminator) = self.terminator(function, block, scope)? {
                 function.blocks[block].terminator = terminator;
                 return self.skip_attachments();
             }
@@ -90,14 +91,20 @@ impl<'a> Parser<'a> {
     }
 
     /// A terminator, if one follows.
-    fn terminator(&mut self, scope: &mut Scope<'a>) -> Result<Option<Terminator>> {
+    fn terminator(
+        &mut self,
+        function: &mut Function,
+        block: BlockId,
+        scope: &mut Scope<'a>,
+    ) -> Result<Option<Terminator>> {
         let terminator = if self.eat_word("ret") {
             let ty = self.ty()?;
             Terminator::Return(if ty == TypeId::VOID { None } else { Some(self.value(scope, ty)?) })
         } else if self.eat_word("br") {
             self.branch(scope)?
         } else if self.eat_word("switch") {
-            self.switch(scope)?
+            let switch = self.switch(scope)?;
+            self.builder.switch(switch, |inst| function.append(block, inst))?
         } else if self.eat_word("unreachable") {
             Terminator::Unreachable
         } else {
@@ -118,17 +125,16 @@ impl<'a> Parser<'a> {
     }
 
     /// `i32 %x, label %default [ i32 1, label %a ... ]`
-    fn switch(&mut self, scope: &mut Scope<'a>) -> Result<Terminator> {
+    fn switch(&mut self, scope: &mut Scope<'a>) -> Result<Switch> {
         let (value, ty) = self.typed_value(scope)?;
         let default = self.next_target(scope)?;
         let mut cases = Vec::new();
         self.expect(b'[')?;
         while !self.eat(b']') {
             let case = self.typed_constant()?;
-            let case = self.builder.case_value(case, ty)?;
             cases.push((case, self.next_target(scope)?));
         }
-        Ok(Terminator::Switch { value, default, cases })
+        Ok(Switch { value, ty, default, cases })
     }
 
     /// `, label %name`

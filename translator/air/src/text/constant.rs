@@ -7,6 +7,7 @@ use crate::error::{Error, Result, ensure};
 use crate::ir::{
     BinaryOp, CastOp, ConstId, ConstantKind, FastMath, FloatPredicate, IntFlags, IntPredicate, Op, Type, TypeId, Value,
 };
+use crate::words;
 
 /// Whether a word starts a constant, as opposed to being an attribute before one.
 pub(super) fn is_constant_word(word: &str) -> bool {
@@ -117,6 +118,12 @@ impl<'a> Parser<'a> {
             Token::Punct(b'<') => self.members(ty, b'>'),
             Token::Word(word) if is_expression_word(word) => self.expression(word, ty),
             Token::Word(word) if is_unsupported_constant(word) => Err(Error::unsupported(format_args!("`{word}`"))),
+            Token::Number(text) | Token::Word(text)
+                if let Type::Int(width @ 65..) = self.builder.module.types[ty]
+                    && let Some(words) = words::parse(text, width) =>
+            {
+                self.builder.scalar_of_words(ty, words)
+            }
             Token::Number(text) | Token::Word(text)
                 if let Some(bits) = literal::bits(text, &self.builder.module.types[ty]) =>
             {

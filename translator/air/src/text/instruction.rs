@@ -7,7 +7,7 @@ use super::scope::Scope;
 use crate::attributes::check_bundle;
 use crate::build;
 use crate::error::{Error, Result};
-use crate::ir::{BinaryOp, BlockId, CastOp, Inst, Op, Type, TypeId, Value};
+use crate::ir::{BinaryOp, BlockId, CastOp, Inst, Op, TypeId, Value};
 
 /// Instructions that the IR lacks.
 const UNSUPPORTED: &[&str] = &[
@@ -218,11 +218,7 @@ impl<'a> Parser<'a> {
         let mut inst = Inst::new(Op::Gep { source, inbounds: flags.inbounds }, ty, [pointer]);
         while self.more_operands() {
             let (index, index_type) = self.typed_value(scope)?;
-            // The result would be a vector of pointers. Left to the verifier, the error would be a type mismatch at
-            // the first use of the result.
-            if let Type::Vector(..) = self.builder.module.types[index_type] {
-                return Err(Error::unsupported("a getelementptr on vectors"));
-            }
+            inst.ty = self.builder.indexed_type(inst.ty, index_type)?;
             inst.args.push(index);
         }
         Ok(inst)

@@ -3,10 +3,10 @@
 use crate::FloatFormat;
 use crate::ir::Type;
 
-/// The bits of a number as a scalar of type `ty`, if it is one.
+/// The bits of a number as a scalar of type `ty`, if it is one and has at most 64 bits.
 pub(super) fn bits(text: &str, ty: &Type) -> Option<u64> {
     match *ty {
-        Type::Int(width) => integer(text, width),
+        Type::Int(width @ ..=64) => integer(text, width),
         Type::Half if let Some(digits) = text.strip_prefix("0xH") => hex_16(digits),
         Type::BFloat if let Some(digits) = text.strip_prefix("0xR") => hex_16(digits),
         Type::Half => Some(narrow(double(text)?, FloatFormat::Half)),

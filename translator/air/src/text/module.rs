@@ -5,7 +5,7 @@
 
 use super::lexer::{Name, Token, is_number};
 use super::parser::{NamedType, Parser, Symbol};
-use crate::attributes::check_data_layout;
+use crate::attributes::apply_data_layout;
 use crate::build::{self, MetadataQueue};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{FuncId, GlobalId};
@@ -85,7 +85,9 @@ impl<'a> Parser<'a> {
             Token::Word("source_filename") => {
                 self.assigned_string()?;
             }
-            Token::Word("target") if self.eat_word("datalayout") => check_data_layout(&self.assigned_string()?)?,
+            Token::Word("target") if self.eat_word("datalayout") => {
+                apply_data_layout(&self.assigned_string()?, &mut self.builder.module.types)?;
+            }
             Token::Word("target") if self.eat_word("triple") => self.builder.module.triple = self.assigned_string()?,
             Token::Word("module") if self.eat_word("asm") => return Err(Error::unsupported("inline assembly")),
             Token::Word("attributes") if let Token::Hash(number) = self.lexer.advance() => {

@@ -31,6 +31,10 @@ impl Classes<'_> {
         self.int(self.element(ty))
     }
 
+    pub fn pointers(self, ty: TypeId) -> bool {
+        self.pointer(self.element(ty))
+    }
+
     pub fn floats(self, ty: TypeId) -> bool {
         self.0.is_float(self.element(ty))
     }

@@ -1,5 +1,6 @@
 //! Interned types and their layout in memory.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -81,6 +82,8 @@ pub struct Layout {
 pub struct Types {
     items: PrimaryMap<TypeId, Item>,
     ids: FxHashMap<Type, TypeId>,
+    /// The alignments in bytes that the data layout gives to integers of more than 64 bits, by width. AIR's gives none.
+    wide_aligns: BTreeMap<u32, u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -89,7 +92,7 @@ struct Item {
     layout: Layout,
 }
 
-/// No scalar is aligned to more bytes than this. A vector is aligned to its whole size.
+/// AIR aligns no scalar to more bytes than this. A vector is aligned to its whole size.
 const MAX_SCALAR_ALIGN: u64 = 8;
 
 impl TypeId {
@@ -115,7 +118,7 @@ impl TypeId {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Self { items: PrimaryMap::new(), ids: FxHashMap::default() };
+        let mut types = Self { items: PrimaryMap::new(), ids: FxHashMap::default(), wide_aligns: BTreeMap::new() };
         // In the order of the constants of `TypeId`.
         use Type::{BFloat, Float, Half, Int, Void};
         for ty in [Void, Int(1), Int(8), Int(16), Int(32), Int(64), Half, BFloat, Float] {
@@ -150,7 +153,20 @@ impl Types {
         self.items.iter().map(|(id, item)| (id, &item.ty))
     }
 
-    /// The layout under AIR's data layout.
+    /// Gives an integer of more than 64 bits an alignment, as `i128:128` does in a data layout.
+    pub fn align_wide_integer(&mut self, bits: u32, align: u64) {
+        self.wide_aligns.insert(bits, align);
+        for id in self.items.keys() {
+            self.items[id].layout = self.lay_out(&self.items[id].ty);
+        }
+    }
+
+    /// Each width and alignment that [`Self::align_wide_integer`] was given.
+    pub(crate) fn wide_aligns(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.wide_aligns.iter().map(|(&bits, &align)| (bits, align))
+    }
+
+    /// The layout under the module's data layout.
     pub fn layout(&self, id: TypeId) -> &Layout {
         &self.items[id].layout
     }
@@ -171,6 +187,11 @@ impl Types {
     /// Whether this is a scalar of a floating-point type.
     pub fn is_float(&self, id: TypeId) -> bool {
         matches!(self[id], Type::Half | Type::BFloat | Type::Float | Type::Double)
+    }
+
+    /// The width of an integer of more than 64 bits, or of the elements of a vector of them.
+    pub fn wide_bits(&self, id: TypeId) -> Option<u32> {
+        self.scalar_bits(self.elements(id).0).filter(|&bits| bits > 64)
     }
 
     /// Whether this is a scalar integer or float.
@@ -225,6 +246,14 @@ impl Types {
                 Layout { size, store_size: size, align: element.align, ..Layout::default() }.holding(element, count)
             }
             Type::Struct { ref fields, packed } => self.lay_out_struct(fields, packed),
+            Type::Int(bits @ 65..) => {
+                // As in LLVM, a width without an alignment has that of the next wider one, or else of the widest.
+                let listed = self.wide_aligns.range(bits..).next().or(self.wide_aligns.last_key_value());
+                let align = listed.map_or(MAX_SCALAR_ALIGN, |(_, &align)| align);
+                let store_size = u64::from(bits.div_ceil(8));
+                let size = round_up(store_size, align);
+                Layout { size, store_size, align, parts: 1, sized: true, ..Layout::default() }
+            }
             _ => {
                 let bits = scalar_bits(ty);
                 Layout { sized: bits.is_some(), ..Layout::of_bits(bits.map_or(0, u64::from), MAX_SCALAR_ALIGN) }

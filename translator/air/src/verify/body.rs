@@ -179,8 +179,8 @@ impl Body<'_> {
             Terminator::Return(_) => ensure!(ty == self.function.result, "the function returns another type"),
             Terminator::Branch(..) => ensure!(ty == TypeId::I1, "the condition is not an i1"),
             Terminator::Switch { cases, .. } => {
-                let Type::Int(width) = self.module.types[ty] else {
-                    return Err(Error::invalid("it does not test an integer"));
+                let Type::Int(width @ ..=64) = self.module.types[ty] else {
+                    return Err(Error::invalid("it does not test an integer of at most 64 bits"));
                 };
                 let mut values: Vec<u64> = cases.iter().map(|&(value, _)| value).collect();
                 values.sort_unstable();

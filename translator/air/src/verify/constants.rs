@@ -6,7 +6,7 @@ use super::operations;
 use super::types::{fits_width, value_type};
 use crate::error::{Result, ensure};
 use crate::ir::{ConstId, Constant, ConstantKind, Module, Op, Type, Value};
-use crate::{limits, print};
+use crate::{limits, print, words};
 
 /// The size of a constant with each shared operand written out.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +52,10 @@ fn check(module: &Module, &Constant { ty, ref kind }: &Constant) -> Result<()> {
     let is_number = types.is_number(ty);
     let fits = match kind {
         ConstantKind::Bits(bits) => is_number && types.scalar_bits(ty).is_some_and(|width| fits_width(*bits, width)),
+        ConstantKind::Wide(wide) => {
+            let is_shortest = matches!(wide[..], [_, .., 1..=u64::MAX]);
+            is_shortest && matches!(types[ty], Type::Int(width) if words::length(wide) <= width)
+        }
         // The zero of a number is `Bits(0)`, so that each constant has one spelling.
         ConstantKind::Zero => !is_number,
         ConstantKind::Undef | ConstantKind::Poison => true,

@@ -9,8 +9,8 @@
 //!   at the end of the predecessor that it comes from.
 //! - Every operation has the operands that [`Op`](crate::ir::Op) lists, and their types and its result type are
 //!   what LLVM requires. A struct is indexed by constants that are in range.
-//! - Every value has a sized type within the [`limits`](crate::limits), and none is a vector of pointers. What is
-//!   allocated or indexed has a sized type too. Alignments are powers of two.
+//! - Every value has a sized type within the [`limits`](crate::limits). What is allocated or indexed has a sized type
+//!   too. Alignments are powers of two.
 //! - A call has the types of its callee, and an intrinsic that is called has the types that its
 //!   [`Intrinsic`](crate::intrinsic::Intrinsic) describes.
 //! - A branch tests an `i1`, a switch has distinct cases that fit its integer, and a return has the

@@ -2,7 +2,7 @@
 
 use super::types::{object_type, sized_type};
 use crate::error::{Error, Result, ensure};
-use crate::ir::{AddressSpace, BinaryOp, CastOp, FuncId, Module, Op, Type, TypeId, Value};
+use crate::ir::{AddressSpace, BinaryOp, CastOp, ConstantKind, FuncId, Module, Op, Type, TypeId, Value};
 use crate::types::Classes;
 
 impl Classes<'_> {
@@ -34,10 +34,12 @@ impl Classes<'_> {
             CastOp::UiToFp | CastOp::SiToFp => self.ints(from) && self.floats(to),
             CastOp::FpTrunc => self.floats(from) && self.floats(to) && narrows,
             CastOp::FpExt => self.floats(from) && self.floats(to) && widens,
-            CastOp::PtrToInt => self.pointer(from) && self.int(to),
-            CastOp::IntToPtr => self.int(from) && self.pointer(to),
-            CastOp::AddrSpaceCast => self.pointer(from) && self.pointer(to) && from != to,
-            CastOp::Bitcast if self.pointer(from) => from == to,
+            CastOp::PtrToInt => self.pointers(from) && self.ints(to),
+            CastOp::IntToPtr => self.ints(from) && self.pointers(to),
+            CastOp::AddrSpaceCast => self.pointers(from) && self.pointers(to) && from != to,
+            CastOp::Bitcast if self.pointers(from) => {
+                return self.element(from) == self.element(to) && self.lanes(from) == self.lanes(to);
+            }
             CastOp::Bitcast => {
                 let bits = |ty| u64::from(self.width(ty)) * u64::from(self.lanes(ty));
                 return self.numbers(from) && self.numbers(to) && bits(from) == bits(to);
@@ -59,7 +61,7 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         (Op::Binary(FAdd | FSub | FMul | FDiv | FRem, _), &[a, b]) => a == ty && b == ty && is.floats(ty),
         (Op::Binary(..), &[a, b]) => a == ty && b == ty && is.ints(ty),
         (Op::FNeg, &[a]) => a == ty && is.floats(ty),
-        (Op::ICmp(_), &[a, b]) => a == b && (is.ints(a) || is.pointer(a)) && is.masks(ty, a),
+        (Op::ICmp(_), &[a, b]) => a == b && (is.ints(a) || is.pointers(a)) && is.masks(ty, a),
         (Op::FCmp(_), &[a, b]) => a == b && is.floats(a) && is.masks(ty, a),
         (Op::Cast(op), &[from]) => is.casts(*op, from, ty),
         (Op::Select, &[condition, a, b]) => a == ty && b == ty && (condition == TypeId::I1 || is.masks(condition, ty)),
@@ -70,14 +72,17 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         (Op::Store { align, .. }, &[_, pointer]) => {
             is.pointer(pointer) && ty == TypeId::VOID && align.is_power_of_two()
         }
-        (Op::Gep { .. }, indices) if indices.iter().any(|&index| is.vector(index)) => {
-            return Err(Error::unsupported("a getelementptr on vectors"));
-        }
         (&Op::Gep { source, .. }, &[pointer, ref indices @ ..]) => {
             sized_type(module, source)?;
             // The pointer and the first index, which steps over whole objects, are no part of the path.
             gep_path(module, source, args.get(2..).unwrap_or_default())?;
-            pointer == ty && is.pointer(ty) && indices.iter().all(|&index| is.int(index))
+            // A scalar operand serves every lane of the vectors.
+            let mut vectors = arg_types.iter().filter(|&&operand| is.vector(operand)).peekable();
+            let has_lanes = is.vector(ty) == vectors.peek().is_some() && vectors.all(|&vector| is.alike(vector, ty));
+            has_lanes
+                && is.pointers(ty)
+                && is.element(pointer) == is.element(ty)
+                && indices.iter().all(|&index| is.ints(index))
         }
         (Op::ExtractElement, &[vector, index]) => is.vector(vector) && is.element(vector) == ty && is.int(index),
         (Op::InsertElement, &[vector, element, index]) => {
@@ -104,7 +109,7 @@ fn gep_path(module: &Module, mut ty: TypeId, indices: &[Value]) -> Result<()> {
         ty = match module.types[ty] {
             Type::Vector(element, _) | Type::Array(element, _) => element,
             Type::Struct { .. } => {
-                let field = module.constants.bits(index).and_then(|field| module.types.member(ty, field));
+                let field = field_number(module, index).and_then(|field| module.types.member(ty, field));
                 let Some((field, _)) = field else {
                     return Err(Error::invalid("an index into a struct is not the number of a field"));
                 };
@@ -114,6 +119,18 @@ fn gep_path(module: &Module, mut ty: TypeId, indices: &[Value]) -> Result<()> {
         };
     }
     Ok(())
+}
+
+/// The constant that indexes a struct. Among vectors it may be one too, with the same number in every lane.
+fn field_number(module: &Module, index: Value) -> Option<u64> {
+    let Value::Const(id) = index else { return None };
+    match &module.constants[id].kind {
+        ConstantKind::Zero => Some(0),
+        ConstantKind::Aggregate(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => {
+            module.constants.bits(Value::Const(*lanes.first()?))
+        }
+        _ => module.constants.bits(index),
+    }
 }
 
 fn call(module: &Module, callee: FuncId, ty: TypeId, args: &[TypeId]) -> Result<()> {

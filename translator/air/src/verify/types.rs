@@ -34,10 +34,7 @@ pub(super) fn value_type(module: &Module, ty: TypeId) -> Result<()> {
     let types = &module.types;
     match types[ty] {
         Type::Pointer(_) => return Ok(()),
-        Type::Int(bits) => ensure!((1..=64).contains(&bits), "an integer has {bits} bits"),
-        Type::Vector(element, _) if matches!(types[element], Type::Pointer(_)) => {
-            return Err(Error::unsupported("a vector of pointers"));
-        }
+        Type::Int(bits) => ensure!((1..=limits::INTEGER_BITS.max).contains(&bits.into()), "an integer has {bits} bits"),
         _ => {}
     }
     sized_type(module, ty)?;
