@@ -1,11 +1,13 @@
 //! Everything that a launch is to run on.
 
+use std::path::Path;
+
 use airdiff_case::{Backend, Case, Row, Verdict};
 use airdiff_host::Host;
 use airdiff_metal::Gpu;
 use airdiff_vulkan::Runner;
 
-use crate::{Failure, Trial};
+use crate::{Failure, Saver, Trial};
 
 /// A result, and the case that replays it if it is a finding.
 pub(crate) struct Checked {
@@ -22,12 +24,16 @@ pub struct Backends {
     pub interp: bool,
     /// The Vulkan device.
     pub vulkan: Option<Box<dyn Runner>>,
-    /// Whether that device runs under the validation layer, whose errors change verdicts.
+    /// Further Vulkan devices, on which each launch runs too.
+    pub other_devices: Vec<Box<dyn Runner>>,
+    /// Whether each device runs under the validation layer, whose errors change verdicts.
     pub validation_layer: bool,
     /// The Apple GPU.
     pub metal: Option<Box<dyn Gpu>>,
     /// The C compiler that checks the interpreter.
     pub host: Option<Host>,
+    /// Where what they leave of each case goes.
+    pub saver: Option<Saver>,
 }
 
 impl Backends {
@@ -40,6 +46,20 @@ impl Backends {
             (Backend::Host, self.host.is_some()),
         ];
         all.into_iter().filter_map(|(backend, present)| present.then_some(backend)).collect()
+    }
+
+    /// Every Vulkan device.
+    pub fn devices(&self) -> impl Iterator<Item = &dyn Runner> {
+        self.vulkan.iter().chain(&self.other_devices).map(|runner| &**runner as &dyn Runner)
+    }
+
+    /// Checks the trial of a case file, and saves what the backends leave of it if that is wanted.
+    pub(crate) fn saving<T>(&self, case: &Path, trial: Trial<'_>, check: impl FnOnce(&Trial<'_>) -> T) -> T {
+        let Some(saver) = &self.saver else { return check(&trial) };
+        let trial = trial.keeping_results();
+        let results = check(&trial);
+        saver.save(case, &trial);
+        results
     }
 
     /// A row for each backend and tier.
@@ -61,10 +81,7 @@ impl Backends {
         let trial = against_golden.as_ref().unwrap_or(trial);
 
         let mut interp = self.interp.then(|| trial.on_interp());
-        let vulkan = match &self.vulkan {
-            Some(runner) => trial.on_vulkan_tiers(&**runner),
-            None => Vec::new(),
-        };
+        let vulkan: Vec<Row> = self.devices().flat_map(|runner| trial.on_vulkan_tiers(runner)).collect();
         // Only a Vulkan row has seen all three results, so only it can tell which of them is the odd one out.
         if let Some(row) = &mut interp
             && row.verdict == Verdict::Mismatch
@@ -79,15 +96,20 @@ impl Backends {
 
     /// The rows of a function that is only translated. The trial's own launch is not run.
     pub(crate) fn check_unlaunched(&self, trial: &Trial<'_>, why: &Failure) -> Vec<Checked> {
-        let row_of = |backend| match (backend, &self.vulkan) {
-            (Backend::Vulkan, Some(runner)) => trial.unlaunched_on_vulkan(runner.description(), &why.reason),
-            (Backend::Interp, _) => trial.failed(backend, why.clone()),
-            // The interpreter's refusal or crash is not the fault of another backend.
-            (Backend::Metal | Backend::Host, _) | (Backend::Vulkan, None) => {
-                trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason))
+        let mut rows = Vec::new();
+        for backend in self.list() {
+            match backend {
+                Backend::Vulkan => {
+                    rows.extend(self.devices().map(|it| trial.unlaunched_on_vulkan(it.description(), &why.reason)));
+                }
+                Backend::Interp => rows.push(trial.failed(backend, why.clone())),
+                // The interpreter's refusal or crash is not the fault of another backend.
+                Backend::Metal | Backend::Host => {
+                    rows.push(trial.failed(backend, Failure::new(Verdict::Inconclusive, &why.reason)));
+                }
             }
-        };
-        self.list().into_iter().map(|backend| with_finding(trial, row_of(backend))).collect()
+        }
+        rows.into_iter().map(|row| with_finding(trial, row)).collect()
     }
 }
 

@@ -63,11 +63,18 @@ pub struct Failure {
     pub reason: String,
     /// Whether it is only that a forced tier does not apply to this function, launch and device.
     pub inapplicable: bool,
+    /// The size of the module, if the function was translated all the same.
+    pub spirv_bytes: Option<u64>,
 }
 
 impl Failure {
     pub(crate) fn new(verdict: Verdict, reason: impl fmt::Display) -> Self {
-        Self { verdict, reason: reason.to_string(), inapplicable: false }
+        Self { verdict, reason: reason.to_string(), inapplicable: false, spirv_bytes: None }
+    }
+
+    /// Notes that it came after the translator had made this module.
+    pub(crate) fn with_module(self, spirv: &[u32]) -> Self {
+        Self { spirv_bytes: Some(size_of_val(spirv) as u64), ..self }
     }
 
     /// Runs `work`, and makes a panic in it a crash of `what`, so that one function's bug costs one result.

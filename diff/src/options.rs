@@ -26,9 +26,10 @@ const STACK_BYTES: usize = 16 << 20;
 /// Which Vulkan device to use, and how.
 #[derive(Clone, Debug, clap::Args)]
 pub struct DeviceOptions {
-    /// The Vulkan device, by its number in `airdiff devices` or a part of its name [default: a GPU, or else lavapipe]
-    #[arg(long, value_name = "N|NAME")]
-    pub device: Option<String>,
+    /// The Vulkan device, by its number in `airdiff devices` or a part of its name; `run` and `sweep` take several
+    /// [default: a GPU, or else lavapipe]
+    #[arg(long = "device", value_name = "N|NAME")]
+    pub devices: Vec<String>,
     /// The time that a device may take to compile and run one launch, and a --translator to translate
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub deadline: Duration,
@@ -38,7 +39,27 @@ pub struct DeviceOptions {
 }
 
 impl DeviceOptions {
-    /// Opens and probes the device, in a worker process. A check runs each shader once, so lavapipe is spared
+    /// The same options for one device.
+    pub fn only(&self, device: String) -> Self {
+        Self { devices: vec![device], ..self.clone() }
+    }
+
+    /// Opens each device once, however many of the names mean it.
+    fn start_each(&self) -> Result<Vec<Workers>, Error> {
+        if self.devices.is_empty() {
+            return Ok(vec![self.start()?]);
+        }
+        let mut all: Vec<Workers> = Vec::new();
+        for name in &self.devices {
+            let workers = self.only(name.clone()).start()?;
+            if all.iter().all(|other| other.description().listing != workers.description().listing) {
+                all.push(workers);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Opens and probes the one device, in a worker process. A check runs each shader once, so lavapipe is spared
     /// LLVM's optimiser unless the user has a setting of their own.
     pub fn start(&self) -> Result<Workers, Error> {
         match env::var_os(LAVAPIPE_TUNING) {
@@ -54,7 +75,11 @@ impl DeviceOptions {
 
     fn start_with(&self, variable: Option<(&'static str, &'static str)>) -> Result<Workers, Error> {
         let mut config = Config::default();
-        config.device.clone_from(&self.device);
+        config.device = match &self.devices[..] {
+            [] => None,
+            [name] => Some(name.clone()),
+            _ => return Err(Error::SeveralDevices),
+        };
         config.validation_layer = self.validation_layer;
         let worker = own_subcommand("worker").map_err(|error| Error::Spawn(error.to_string()))?;
         let command = move || {
@@ -151,7 +176,9 @@ impl CheckOptions {
             backends.host = Some(airdiff_host::Host::new()?);
         }
         if self.on.contains(&Backend::Vulkan) {
-            backends.vulkan = Some(Box::new(self.device.start()?));
+            let mut devices = self.device.start_each()?.into_iter().map(|it| Box::new(it) as Box<dyn Runner>);
+            backends.vulkan = devices.next();
+            backends.other_devices = devices.collect();
             backends.validation_layer = self.device.validation_layer;
         }
         Ok(backends)
@@ -180,13 +207,13 @@ impl SearchOptions {
 pub struct OtherDevices {
     /// Also run on this device, to tell a driver's fault from the translator's; may be repeated
     #[arg(long = "other-device", value_name = "N|NAME")]
-    others: Vec<String>,
+    pub others: Vec<String>,
 }
 
 impl OtherDevices {
     /// Opens the main device and the others for some work.
     pub fn with<T>(&self, main: &DeviceOptions, work: impl FnOnce(Devices<'_>) -> T) -> anyhow::Result<T> {
-        let start = |name: &String| DeviceOptions { device: Some(name.clone()), ..main.clone() }.start();
+        let start = |name: &String| main.only(name.clone()).start();
         let others = self.others.iter().map(start).collect::<Result<Vec<_>, _>>()?;
         let others: Vec<&dyn Runner> = others.iter().map(|it| it as &dyn Runner).collect();
         Ok(work(Devices { main: &main.start()?, others: &others }))

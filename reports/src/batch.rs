@@ -8,7 +8,11 @@ use airdiff_case::{Manifest, Row, Run, Shard};
 use crate::Error;
 use crate::text::{counted, grouped};
 
-/// The results of one revision: a run, its shards, or runs on several devices and corpora.
+/// The option of a manifest that has the command of another translator, and the one with the hash of its files.
+const TRANSLATOR: &str = "translator";
+const TRANSLATOR_SHA256: &str = "translator-sha256";
+
+/// The results of one revision of one translator: a run, its shards, or runs on several devices and corpora.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     /// The results. The path of each finding includes its run's folder.
@@ -16,21 +20,29 @@ pub struct Batch {
     pub(crate) manifests: Vec<Manifest>,
     /// What the report calls it: the name of its first run's folder.
     pub(crate) label: String,
+    /// The command of its translator, unless that is the built-in one.
+    pub(crate) translator: Option<String>,
     damaged_lines: usize,
     unfinished: u64,
 }
 
 impl Batch {
-    /// Sorts runs, oldest first, into batches. Shards of one run merge. Neighbours that were built from one
-    /// revision join, unless they have the same device and options and an input in common.
+    /// Sorts runs, oldest first, into batches. Shards of one run merge. A run joins the latest batch of its
+    /// translator if that has its revision, unless they have the same device and options and an input in common.
     pub fn series(runs: Vec<Run>) -> Result<Vec<Self>, Error> {
         let mut batches: Vec<Self> = Vec::new();
         for mut shards in shards_by_run(runs) {
             // A merged run has no folder of its own.
             let label = name_of(&shards[0].folder);
             let run = if shards.len() == 1 { shards.remove(0) } else { Run::merge(shards)? };
-            match batches.last_mut() {
-                Some(batch) if batch.can_take(&run) => batch.add(run),
+            let translator = translator_of(&run);
+            match batches.iter().rposition(|batch| batch.translator == translator) {
+                Some(latest) if batches[latest].can_take(&run) => {
+                    // A report is about the batch of the last run.
+                    let mut batch = batches.remove(latest);
+                    batch.add(run);
+                    batches.push(batch);
+                }
                 _ => batches.push(Self { label, ..Self::of(run) }),
             }
         }
@@ -39,7 +51,7 @@ impl Batch {
 
     /// The batch of one run.
     pub fn of(run: Run) -> Self {
-        let mut batch = Self { label: name_of(&run.folder), ..Self::default() };
+        let mut batch = Self { label: name_of(&run.folder), translator: translator_of(&run), ..Self::default() };
         batch.add(run);
         batch
     }
@@ -65,11 +77,6 @@ impl Batch {
         self.rows.iter().filter_map(|row| row.device.as_deref()).collect()
     }
 
-    /// The commands of the other programs that translated.
-    pub(crate) fn translators(&self) -> BTreeSet<&str> {
-        self.rows.iter().filter_map(|row| row.translator.as_deref()).collect()
-    }
-
     pub(crate) fn revision(&self) -> Option<&str> {
         self.manifests.first().map(|manifest| manifest.revision.as_str())
     }
@@ -77,7 +84,8 @@ impl Batch {
     /// Whether a run tests more of the same revision, as opposed to testing something again.
     fn can_take(&self, run: &Run) -> bool {
         let Some(new) = &run.manifest else { return false };
-        self.revision() == Some(&new.revision) && !self.manifests.iter().any(|old| repeats(old, new))
+        let is_rebuilt = |old: &Manifest| old.options.get(TRANSLATOR_SHA256) != new.options.get(TRANSLATOR_SHA256);
+        self.revision() == Some(&new.revision) && !self.manifests.iter().any(|old| is_rebuilt(old) || repeats(old, new))
     }
 
     fn add(&mut self, mut run: Run) {
@@ -94,6 +102,11 @@ impl Batch {
             self.rows.append(&mut run.rows);
         }
     }
+}
+
+fn translator_of(run: &Run) -> Option<String> {
+    let in_manifest = run.manifest.as_ref().and_then(|manifest| manifest.options.get(TRANSLATOR));
+    in_manifest.or_else(|| run.rows.iter().find_map(|row| row.translator.as_ref())).cloned()
 }
 
 /// Whether two runs do some of the same work.

@@ -34,6 +34,9 @@ pub enum Cause {
         /// The choices under which it fails, if another on their axis works.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         tier: Option<FailingChoices>,
+        /// Whether the driver may be at fault instead: the module ran, and no other device has failed too.
+        #[serde(default)]
+        or_driver: bool,
     },
     /// Every tier and device that was tried fails, and it is not known after which pass.
     Lowering,
@@ -70,7 +73,7 @@ impl Cause {
         match (self, other) {
             (Self::Tier(ours), Self::Tier(theirs)) => ours.overlap(theirs),
             (Self::Pass { name, tier }, Self::Pass { name: their_name, tier: their_tier })
-            | (Self::Translator { name, tier }, Self::Translator { name: their_name, tier: their_tier }) => {
+            | (Self::Translator { name, tier, .. }, Self::Translator { name: their_name, tier: their_tier, .. }) => {
                 let both_tiers = tier.as_ref().zip(their_tier.as_ref());
                 name == their_name && both_tiers.is_none_or(|(ours, theirs)| ours.overlap(theirs))
             }
@@ -94,8 +97,10 @@ impl fmt::Display for Cause {
             Self::Pass { name, tier: Some(tier) } => write!(f, "pass {name}, on {tier}"),
             Self::Tier(choices) => choices.fmt(f),
             Self::Device { name } => write!(f, "device {name}"),
-            Self::Translator { name, tier: None } => write!(f, "translator `{name}`"),
-            Self::Translator { name, tier: Some(tier) } => write!(f, "translator `{name}`, on {tier}"),
+            Self::Translator { name, tier, or_driver } => {
+                let tier = tier.as_ref().map(|tier| format!(", on {tier}")).unwrap_or_default();
+                write!(f, "translator `{name}`{tier}{}", if *or_driver { ", or the driver" } else { "" })
+            }
             Self::Lowering => f.write_str("lowering, on every tier"),
             Self::Oracle => f.write_str("the interpreter or the expected bytes"),
             Self::Unknown => f.write_str("not reproduced"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::figures::{Blocker, Class, Figures, Rate};
+use crate::figures::{Blocker, Class, Figures, Outcome, Rate};
 use crate::text::{counted, markdown, shortened};
 
 /// The most rows in one table, which keeps the whole within what CI services accept.
@@ -13,6 +13,7 @@ const CELL_LENGTH: usize = 160;
 pub(crate) fn summary(figures: &Figures<'_>) -> String {
     let sections = [
         introduction(figures),
+        side_by_side(figures),
         verdicts(figures),
         groups(figures),
         blockers("Refusals", "Backend", &figures.refusals),
@@ -36,7 +37,7 @@ fn introduction(figures: &Figures<'_>) -> String {
     }
     let results = counted(figures.results - figures.references, "result");
     out += &format!("{results} for {}", counted(figures.functions, "function"));
-    for translator in &figures.translators {
+    if let Some(translator) = figures.translator {
         out += &format!(", translated by {}", markdown(translator));
     }
     if let Some(revision) = figures.revision {
@@ -48,6 +49,17 @@ fn introduction(figures: &Figures<'_>) -> String {
         out += &format!("{} still failing, {} no longer checked.\n", change.still_failing, change.no_longer_checked);
     }
     out
+}
+
+fn side_by_side(figures: &Figures<'_>) -> String {
+    let Some(all) = &figures.side_by_side else { return String::new() };
+    let rows = all.translators.iter().map(|score| {
+        let counts = Outcome::ALL.iter().map(|outcome| score.outcomes[outcome].to_string());
+        [score.translator.to_owned()].into_iter().chain(counts).collect()
+    });
+    let title = format!("Translators, on {}", counted(all.shared_functions, "shared function"));
+    let heads = ["Translator", "Right", "Wrong", "Failed", "Refused", "Not run", "Inconclusive"];
+    table(&title, &heads, rows) + "\nThe rest of this report is about the last of them alone.\n"
 }
 
 /// A row for each run, newest first.

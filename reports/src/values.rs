@@ -1,6 +1,6 @@
 //! Decodes the bytes around a difference as the buffer's elements.
 
-use airdiff_case::{Difference, FloatFormat};
+use airdiff_case::{Difference, Scalar};
 use serde::Serialize;
 
 /// How many elements are shown before the first wrong one, and how many from it on.
@@ -28,55 +28,20 @@ struct Element {
     first: bool,
 }
 
-#[derive(Clone, Copy)]
-enum Scalar {
-    Unsigned { bytes: usize },
-    Signed { bytes: usize },
-    Float(FloatFormat),
+fn show(scalar: Scalar, bits: u64) -> String {
+    match scalar {
+        Scalar::Unsigned { .. } => bits.to_string(),
+        Scalar::Signed { bytes } => {
+            // Shifting up and back extends the sign.
+            let spare_bits = 64 - 8 * bytes;
+            ((bits << spare_bits) as i64 >> spare_bits).to_string()
+        }
+        Scalar::Float(format) => format!("{:?}", format.decode(bits as u32)),
+    }
 }
 
-impl Scalar {
-    /// The scalar of a Metal type such as `packed_half3`, `float4x4` or `atomic_int`.
-    fn named(name: &str) -> Option<Self> {
-        let name = name.trim_start_matches("metal::").trim_start_matches("packed_").trim_start_matches("atomic_");
-        Some(match name.trim_end_matches(['2', '3', '4', 'x']) {
-            "float" => Self::Float(FloatFormat::Float),
-            "half" => Self::Float(FloatFormat::Half),
-            "bfloat" | "bfloat16_t" => Self::Float(FloatFormat::BFloat),
-            "bool" | "uchar" => Self::Unsigned { bytes: 1 },
-            "ushort" => Self::Unsigned { bytes: 2 },
-            "uint" => Self::Unsigned { bytes: 4 },
-            "ulong" => Self::Unsigned { bytes: 8 },
-            "char" => Self::Signed { bytes: 1 },
-            "short" => Self::Signed { bytes: 2 },
-            "int" => Self::Signed { bytes: 4 },
-            "long" => Self::Signed { bytes: 8 },
-            _ => return None,
-        })
-    }
-
-    fn bytes(self) -> usize {
-        match self {
-            Self::Unsigned { bytes } | Self::Signed { bytes } => bytes,
-            Self::Float(format) => format.bytes(),
-        }
-    }
-
-    fn show(self, bits: u64) -> String {
-        match self {
-            Self::Unsigned { .. } => bits.to_string(),
-            Self::Signed { bytes } => {
-                // Shifting up and back extends the sign.
-                let spare_bits = 64 - 8 * bytes;
-                ((bits << spare_bits) as i64 >> spare_bits).to_string()
-            }
-            Self::Float(format) => format!("{:?}", format.decode(bits as u32)),
-        }
-    }
-
-    fn show_bits(self, bits: u64) -> String {
-        format!("{bits:0digits$x}", digits = 2 * self.bytes())
-    }
+fn show_bits(scalar: Scalar, bits: u64) -> String {
+    format!("{bits:0digits$x}", digits = 2 * scalar.bytes())
 }
 
 /// The elements near a difference. A struct, or a buffer of unknown type, is read as 32-bit words.
@@ -95,10 +60,10 @@ pub(crate) fn decode(difference: &Difference) -> Values<'_> {
         if shown.contains(&index) {
             elements.push(Element {
                 offset,
-                expected: scalar.show(expected),
-                actual: scalar.show(actual),
-                expected_bits: scalar.show_bits(expected),
-                actual_bits: scalar.show_bits(actual),
+                expected: show(scalar, expected),
+                actual: show(scalar, actual),
+                expected_bits: show_bits(scalar, expected),
+                actual_bits: show_bits(scalar, actual),
                 differs: expected != actual,
                 first: index == first_wrong,
             });

@@ -25,6 +25,8 @@ pub struct Case {
     pub source: Option<Source>,
     /// How to translate the function, unless the command line says otherwise.
     pub replay: Replay,
+    /// What its file says that is allowed, but is likely to be a mistake.
+    pub warnings: Vec<String>,
 }
 
 /// Where the function of a case is.
@@ -103,7 +105,15 @@ impl Case {
 
     /// A case whose expected bytes the interpreter gives.
     pub fn new(module: ModuleSource, entry: impl Into<String>, launch: Launch) -> Self {
-        Self { module, entry: entry.into(), launch, expect: Vec::new(), source: None, replay: Replay::default() }
+        Self {
+            module,
+            entry: entry.into(),
+            launch,
+            expect: Vec::new(),
+            source: None,
+            replay: Replay::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// The case files that a path stands for: itself if it is a file, or else every `case.json` at or

@@ -1,4 +1,4 @@
-//! The list of the files that runs have written among a folder's findings, or its saved launches.
+//! The list of the files that runs have written among a folder's findings, saved launches or saved results.
 //!
 //! A finding looks like any other case, and its module may be any AIR, so its contents cannot tell whose it is. A file
 //! is listed before it is written, so a run that is stopped leaves none unlisted. No line is ever dropped, since the
@@ -16,13 +16,15 @@ use crate::error::{At, Error};
 use crate::files::{read_text, write_whole};
 use crate::hash::sha256;
 
-/// Which cases a ledger lists.
+/// Which files a ledger lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listed {
     /// The findings of a run.
     Findings,
     /// The launches that a sweep saved.
     Launches,
+    /// The arrays and pictures that a run saved.
+    Results,
 }
 
 impl Listed {
@@ -30,6 +32,7 @@ impl Listed {
         match self {
             Self::Findings => "findings",
             Self::Launches => "launches",
+            Self::Results => "results",
         }
     }
 
@@ -88,20 +91,28 @@ impl Ledger {
 
     /// Writes a case into a folder below the run's, and lists its files.
     pub fn write(&mut self, case: &Case, folder: &Path) -> Result<(), Error> {
-        if !self.exists() {
-            self.start(&[])?;
+        self.ensure_started()?;
+        case.write_with(folder, &|path, bytes| self.store(path, bytes)).map(drop)
+    }
+
+    /// Writes one file below the folder, and lists it.
+    pub fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.ensure_started()?;
+        self.store(path, bytes)
+    }
+
+    fn ensure_started(&mut self) -> Result<(), Error> {
+        if self.exists() { Ok(()) } else { self.start(&[]) }
+    }
+
+    fn store(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        let line = self.line(path, bytes);
+        if !self.lists(&line) {
+            let list = self.listed.file_in(&self.folder);
+            // The newline comes first, to end a line that was cut off.
+            File::options().append(true).open(&list).at(&list)?.write_all(format!("\n{line}").as_bytes()).at(&list)?;
         }
-        let list = self.listed.file_in(&self.folder);
-        let file = File::options().append(true).open(&list).at(&list)?;
-        let store = |path: &Path, bytes: &[u8]| {
-            let line = self.line(path, bytes);
-            if !self.lists(&line) {
-                // The newline comes first, to end a line that was cut off.
-                (&file).write_all(format!("\n{line}").as_bytes()).at(&list)?;
-            }
-            write_whole(path, bytes)
-        };
-        case.write_with(folder, &store).map(drop)
+        write_whole(path, bytes)
     }
 
     fn lists(&self, line: &str) -> bool {

@@ -62,8 +62,11 @@ impl Checker<'_> {
         };
         let flag = |set: bool| set.then(|| "true".to_owned());
         let backends: Vec<&str> = self.backends.list().into_iter().map(|backend| backend.name()).collect();
+        let listings = self.backends.other_devices.iter().map(|runner| &runner.description().listing);
+        let other_devices: Vec<String> = listings.map(|it| format!("{}, {}", it.name, it.driver)).collect();
         let options = [
             ("on", Some(backends.join(","))),
+            ("other-devices", Some(other_devices.join("; ")).filter(|names| !names.is_empty())),
             ("translator", settings.translator_command()),
             ("translator-sha256", settings.translator.as_ref().map(|translator| translator.sha256())),
             ("spirv-sha256", settings.edited.as_ref().map(|edited| edited.sha256())),
@@ -121,7 +124,9 @@ impl Checker<'_> {
 
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
-            Ok(subject) => self.check_launch(&Trial::new(&subject, &case, &settings)),
+            Ok(subject) => {
+                self.backends.saving(path, Trial::new(&subject, &case, &settings), |it| self.check_launch(it))
+            }
             Err(error) => self.refused(&case.entry, error),
         };
         let corpus = if let ModuleSource::Corpus(name) = &case.module { name } else { CASES };

@@ -5,10 +5,14 @@ use std::fmt;
 
 use airdiff_case::{Backend, Row, Verdict};
 
-/// How many rows have each verdict on each backend. It prints as a line for each backend.
+/// A backend and its device.
+type Runner = (Backend, Option<String>);
+
+/// How many rows have each verdict on each backend. It prints as a line for each backend, or for each of its devices
+/// if it has several.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    verdicts: BTreeMap<Backend, BTreeMap<Verdict, u64>>,
+    verdicts: BTreeMap<Runner, BTreeMap<Verdict, u64>>,
     /// The rows that gave the expected bytes. They agree with nothing but themselves, so they count apart.
     references: BTreeMap<Backend, u64>,
 }
@@ -17,7 +21,7 @@ impl Tally {
     /// Counts rows.
     pub fn add(&mut self, rows: &[Row]) {
         for row in rows {
-            let verdicts = self.verdicts.entry(row.backend).or_default();
+            let verdicts = self.verdicts.entry((row.backend, row.device.clone())).or_default();
             if row.is_only_reference() {
                 *self.references.entry(row.backend).or_default() += 1;
             } else {
@@ -40,13 +44,22 @@ impl Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = Vec::new();
-        for (backend, verdicts) in &self.verdicts {
+        let mut by_line: BTreeMap<_, BTreeMap<Verdict, u64>> = BTreeMap::new();
+        for ((backend, device), verdicts) in &self.verdicts {
+            let devices = self.verdicts.keys().filter(|(other, device)| other == backend && device.is_some()).count();
+            let line = by_line.entry((backend, device.as_ref().filter(|_| devices > 1))).or_default();
+            for (&verdict, count) in verdicts {
+                *line.entry(verdict).or_default() += count;
+            }
+        }
+        for ((backend, device), verdicts) in by_line {
             let mut counts = Vec::new();
             if let Some(count) = self.references.get(backend) {
                 counts.push(format!("{count} as the reference"));
             }
             counts.extend(verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")));
-            lines.push(format!("{backend}: {}", counts.join(", ")));
+            let device = device.map(|name| format!(" on {name}")).unwrap_or_default();
+            lines.push(format!("{backend}{device}: {}", counts.join(", ")));
         }
         f.write_str(&lines.join("\n"))
     }

@@ -69,6 +69,7 @@ pub struct Work {
     unlisted: u64,
     inputs: Vec<Input>,
     recorded_translators: BTreeSet<String>,
+    warnings: Vec<String>,
 }
 
 impl Work {
@@ -81,6 +82,7 @@ impl Work {
             unlisted: 0,
             inputs: Vec::new(),
             recorded_translators: BTreeSet::new(),
+            warnings: Vec::new(),
         };
         for input in work.selection.inputs.clone() {
             let source = module_source(&input);
@@ -114,6 +116,11 @@ impl Work {
     /// The commands of other translators that the cases were found with.
     pub fn recorded_translators(&self) -> &BTreeSet<String> {
         &self.recorded_translators
+    }
+
+    /// The likely mistakes in the cases.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// What is wrong with each case that cannot be used. One that is only too large for this machine is left out.
@@ -184,7 +191,10 @@ impl Work {
                 continue;
             }
             let entry = entry.unwrap_or_default();
-            self.recorded_translators.extend(case.iter().filter_map(|case| case.replay.translator.clone()));
+            if let Ok(case) = &case {
+                self.recorded_translators.extend(case.replay.translator.clone());
+                self.warnings.extend(case.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+            }
             match case.and_then(|case| self.fingerprint(&case).map_err(|error| in_case(&path, error))) {
                 Ok(fingerprint) => {
                     hasher.update(fingerprint);

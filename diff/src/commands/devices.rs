@@ -21,8 +21,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let mut usable = false;
     for listing in airdiff_vulkan::list()? {
         // No job is run, and probing has a deadline of its own.
-        let options =
-            DeviceOptions { device: Some(listing.index.to_string()), deadline: Duration::MAX, validation_layer: false };
+        let options = DeviceOptions {
+            devices: vec![listing.index.to_string()],
+            deadline: Duration::MAX,
+            validation_layer: false,
+        };
         match options.start() {
             Ok(workers) if arguments.json => say!("{}", serde_json::to_string(workers.description())?),
             Ok(workers) => describe(workers.description())?,

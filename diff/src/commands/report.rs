@@ -14,6 +14,7 @@ use crate::status::Status;
 Examples:
   airdiff report monday tuesday --out site     Tuesday's run, against Monday's
   airdiff report shard1 shard2 --out site      Shards of one run are merged
+  airdiff report ours theirs --out site        Runs of different translators stand side by side
 
 Exit status: 0 if the report was written, whatever it says; 2 for bad input.")]
 pub struct Arguments {

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use airdiff::Tiers;
 use airdiff::batch::{self, Checker, Goldens, LaunchCache, Output, Selection, Start, Tally, Work};
 use airdiff::external::Edited;
+use airdiff::{Backends, Saver, Tiers};
 use airdiff_case::{Journal, Manifest, Row, Run};
 use airdiff_reports::text::{plain, shell};
 use anyhow::{bail, ensure};
 
+use super::paths::find_cases;
 use crate::options::{CheckOptions, Jobs, inspector};
 use crate::status::Status;
 
@@ -18,6 +19,7 @@ use crate::status::Status;
 Examples:
   airdiff run corpora/cases --tier all
   airdiff run case.json --on vulkan --profile minimal --out run
+  airdiff run case.json --translator 'old/airlift' --save results
 
 Exit status: 0 if every verdict is match or close, 1 if not, 2 for bad input or no usable device.")]
 pub struct Arguments {
@@ -37,6 +39,9 @@ pub struct Arguments {
     /// Write results.jsonl and the findings here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write what each backend leaves here, as .npy and .png files, and the SPIR-V that ran
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
@@ -47,9 +52,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
             bail!("{} holds the results of a sweep, which these would replace; choose another folder", file.display());
         }
     }
+    let names_devices = arguments.check.device.devices.len() > 1;
+    let saver = match &arguments.save {
+        Some(folder) => Some(Saver::claim(folder, &find_cases(&arguments.cases)?, names_devices)?),
+        None => None,
+    };
     let goldens = arguments.goldens.map(Goldens);
     let work = Work::gather(Selection { inputs: arguments.cases, goldens, ..Selection::default() })?;
-    let backends = arguments.check.backends()?;
+    let backends = Backends { saver, ..arguments.check.backends()? };
     let mut settings = arguments.check.settings()?;
     if let Some(path) = &arguments.spirv {
         ensure!(work.count() == 1, "--spirv is the module of one case, and there are {}", work.count());
@@ -70,23 +80,27 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let mut tally = Tally::default();
     let finished = |rows: &[Row]| {
         for row in rows {
-            say!("{}", describe(row));
+            say!("{}", describe(row, &backends));
         }
         tally.add(rows);
     };
     arguments.jobs.pool()?.install(|| batch::run(&checker, 0..work.count(), output, finished))?;
     say!("\n{tally}");
+    if let Some(saver) = backends.saver {
+        saver.finish()?;
+    }
     reject_bad_cases(&work)?;
     Ok(Status::findings_if(tally.count(|verdict| !verdict.agrees()) > 0))
 }
 
 /// A row as one line, with its reason on a second.
-pub(super) fn describe(row: &Row) -> String {
+pub(super) fn describe(row: &Row, backends: &Backends) -> String {
     // A translation that failed has no tier, but may have been forced to one.
     let tier = if row.tier.is_empty() { row.forced.clone() } else { Some(row.tier_text()) };
     let mut text = format!("{:12} {:6} {}", row.verdict, row.backend, row.entry.escape_debug());
     let notes = [
         tier,
+        row.device.as_ref().filter(|_| !backends.other_devices.is_empty()).map(|name| format!("on {name}")),
         row.reference.then(|| "(the reference)".to_owned()),
         row.alone.map(|backend| format!("({backend} stands alone)")),
         if row.verdict.agrees() { None } else { row.case.clone() },
@@ -100,8 +114,11 @@ pub(super) fn describe(row: &Row) -> String {
     text
 }
 
-/// Fails, once the other cases have run, if any could not be used.
+/// Fails, once the other cases have run, if any could not be used. Warnings come here too, where they are seen.
 pub(super) fn reject_bad_cases(work: &Work) -> anyhow::Result<()> {
+    for warning in work.warnings() {
+        eprintln!("warning: {}", plain(warning));
+    }
     let errors: Vec<String> = work.bad_cases().map(ToString::to_string).collect();
     if !errors.is_empty() {
         bail!("{}", errors.join("\nerror: "));

@@ -189,7 +189,7 @@ fn check_shard(
     let show = |rows: &[Row]| {
         for row in rows.iter().filter(|row| row.verdict.is_finding()) {
             findings += 1;
-            progress.say(describe(row));
+            progress.say(describe(row, checker.backends));
             progress.remark(format_args!("{findings} findings"));
         }
         progress.advance();
@@ -207,7 +207,8 @@ fn triage_and_report(
 ) -> anyhow::Result<()> {
     let results = Run::read(out)?;
     if let Some(main) = backends.vulkan.as_deref() {
-        pool.install(|| triage(&results, settings, Devices { main, others: &[] }, time));
+        let others: Vec<_> = backends.devices().skip(1).collect();
+        pool.install(|| triage(&results, settings, Devices { main, others: &others }, time));
     }
     let batch = Batch::of(results);
     if backends.vulkan.is_some() {

@@ -1,11 +1,12 @@
 //! `airdiff triage`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use airdiff::Settings;
 use airdiff::triage::{Devices, claim_finding, triage_run};
-use airdiff_case::Run;
+use airdiff_case::{Backend, Run};
 use airdiff_reports::text::{counted, plain, shell};
 use airdiff_reports::{Batch, Groups};
 use anyhow::bail;
@@ -57,10 +58,14 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
         settings.translator = arguments.translator.start(arguments.device.deadline)?;
         settings.allow_races = arguments.allow_races;
         // A finding is most likely to fail again on the device that it was found on.
-        if arguments.device.device.is_none()
+        if arguments.device.devices.is_empty()
             && let Some(manifest) = &run.manifest
         {
-            arguments.device.device.clone_from(&manifest.device);
+            arguments.device.devices.extend(manifest.device.clone());
+            let on_vulkan = run.rows.iter().filter(|row| row.backend == Backend::Vulkan);
+            let mut others: BTreeSet<_> = on_vulkan.filter_map(|row| row.device.clone()).collect();
+            others.retain(|name| Some(name) != manifest.device.as_ref());
+            arguments.others.others.extend(others);
         }
         let pool = arguments.jobs.pool()?;
         let work = |devices: Devices<'_>| pool.install(|| triage(&run, &settings, devices, arguments.time));

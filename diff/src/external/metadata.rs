@@ -40,7 +40,7 @@ impl Metadata {
         let descriptors = interface.descriptors.clone();
         if !self.has_reflection() {
             let keys = plain::Keys::deserialize(&self.json).map_err(unusable)?;
-            let reflection = plain::reflection(&keys, &interface, subject)?;
+            let reflection = plain::reflection(&keys, &interface, subject).map_err(|it| it.with_module(&spirv))?;
             let plain = Some(interface);
             return Ok(Translation { spirv, reflection, tier: BTreeMap::new(), descriptors, plain, micros });
         }

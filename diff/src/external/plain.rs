@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use airdiff_case::{Launch, Verdict};
+use airdiff_vulkan::Description;
 use airlift_abi::{
     Access, BufferArgument, BufferRange, Calls, Feature, Flow, Grid, Limits, Memory, Plan, Reflection, Simd, Stage,
     Subgroups, Tier,
@@ -95,7 +96,7 @@ pub(super) fn subgroups(interface: &Interface) -> Option<Subgroups> {
 fn feature_for(capability: Capability) -> Result<Option<Feature>, Failure> {
     Ok(Some(match capability {
         Capability::Shader | Capability::Matrix => return Ok(None),
-        // The runner enables these wherever a device has them.
+        // No profile knows of these, so `obstacle` asks the device.
         Capability::VariablePointers | Capability::VariablePointersStorageBuffer => return Ok(None),
         Capability::Int8 => Feature::ShaderInt8,
         Capability::Int16 => Feature::ShaderInt16,
@@ -109,7 +110,7 @@ fn feature_for(capability: Capability) -> Result<Option<Feature>, Failure> {
         Capability::SignedZeroInfNanPreserve => Feature::ShaderSignedZeroInfNanPreserveFloat32,
         Capability::VulkanMemoryModel | Capability::VulkanMemoryModelDeviceScope => Feature::VulkanMemoryModel,
         Capability::GroupNonUniformClustered => Feature::SubgroupClustered,
-        // Every device that has the others has had relative shuffles too.
+        // No profile knows of relative shuffles, so they are taken to come with the others.
         Capability::GroupNonUniform
         | Capability::GroupNonUniformVote
         | Capability::GroupNonUniformBallot
@@ -128,8 +129,9 @@ pub(crate) fn plan(
     subject: &Subject,
     launch: &Launch,
     limits: &Limits,
+    device: &Description,
 ) -> Result<Plan, Failure> {
-    if let Some(obstacle) = obstacle(interface, subject, launch) {
+    if let Some(obstacle) = obstacle(interface, subject, launch, device) {
         return Err(cannot_launch(obstacle));
     }
     let size =
@@ -163,8 +165,12 @@ pub(crate) fn plan(
     Ok(plan)
 }
 
-/// What the launch has that the module cannot be told.
-fn obstacle(interface: &Interface, subject: &Subject, launch: &Launch) -> Option<&'static str> {
+/// What the launch has that the module cannot be told, or what the module needs that no profile states.
+fn obstacle(interface: &Interface, subject: &Subject, launch: &Launch, device: &Description) -> Option<&'static str> {
+    let is_variable = |it| matches!(it, Capability::VariablePointers | Capability::VariablePointersStorageBuffer);
+    if !device.variable_pointers && interface.capabilities().any(is_variable) {
+        return Some("the device lacks variable pointers");
+    }
     // The module takes each constant to be zero, and not to be given.
     let asks_if_given = intrinsics(subject).any(|intrinsic| intrinsic == Intrinsic::IsConstantDefined);
     let mut given = subject.entry.constants.iter().filter_map(|constant| launch.constants.get(&constant.index));

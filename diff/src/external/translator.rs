@@ -142,7 +142,8 @@ impl Translator {
                 ..Failure::new(Verdict::Refused, "the translator has no tiers")
             });
         }
-        metadata::fit_to_device(&mut translation.reflection, &options.profile)?;
+        let fitted = metadata::fit_to_device(&mut translation.reflection, &options.profile);
+        fitted.map_err(|failure| failure.with_module(&translation.spirv))?;
         Ok(translation)
     }
 

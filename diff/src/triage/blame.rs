@@ -49,14 +49,17 @@ impl Reproducer<'_> {
             Blame::Emission | Blame::Unknown => works_elsewhere,
         };
         // A hang costs the whole deadline on each tier.
-        let has_no_tiers = failing.spirv_bytes.is_some() && failing.tier.is_empty();
+        let has_no_tiers = failing.run_micros.is_some() && failing.tier.is_empty();
         let tries_tiers = !is_independent_of_tier && !has_no_tiers && failing.verdict != Verdict::Timeout;
         let on_other_tiers = if tries_tiers { self.on_other_tiers(&trial, &failing) } else { Vec::new() };
 
         let cause = match (blame, self.failing_choices(&failing, &on_other_tiers)) {
             (Blame::Pass(pass), tier) => Cause::Pass { name: pass.to_string(), tier },
             _ if works_elsewhere => Cause::Device { name: failing.device.clone().unwrap_or_default() },
-            (_, tier) if let Some(name) = self.settings.translator_command() => Cause::Translator { name, tier },
+            (_, tier) if let Some(name) = self.settings.translator_command() => {
+                let fails_elsewhere = on_other_devices.iter().any(|row| Symptom::of(row) == self.symptom);
+                Cause::Translator { name, tier, or_driver: failing.run_micros.is_some() && !fails_elsewhere }
+            }
             (_, Some(choices)) => Cause::Tier(choices),
             (Blame::Emission, None) => Cause::Pass { name: Pass::Emit.to_string(), tier: None },
             (Blame::Unknown, None) => Cause::Lowering,

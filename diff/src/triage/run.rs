@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use airdiff_case::{Backend, Case, Row, Run};
 use airdiff_reports::{Cause, Triage};
+use airdiff_vulkan::Runner;
 use rayon::prelude::*;
 
 use super::blame::is_pass_on_air;
@@ -25,6 +26,10 @@ const MOST_REDUCTION_TIME: Duration = Duration::from_secs(120);
 /// Writes `triage.json` and `reduced/` beside each finding that there is time for, and keeps what an earlier call
 /// wrote. It gives the error of each finding that it could not handle.
 pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) -> Vec<(PathBuf, Error)> {
+    let all: Vec<&dyn Runner> = [devices.main].into_iter().chain(devices.others.iter().copied()).collect();
+    let without = |position| [&all[..position], &all[position + 1..]].concat();
+    let others: Vec<_> = (0..all.len()).map(without).collect();
+    let devices = all.iter().zip(&others).map(|(&main, others)| Devices { main, others }).collect();
     let triager =
         Triager { settings, devices, loader: Loader::default(), start: Instant::now(), time, errors: Mutex::default() };
 
@@ -57,7 +62,7 @@ fn failing_launches(run: &Run) -> Vec<Vec<StoredFinding<'_>>> {
     let mut launches: HashMap<_, Vec<_>> = HashMap::new();
     for row in run.rows.iter().filter(|row| row.backend != Backend::Metal) {
         let Some(path) = &row.finding else { continue };
-        let launch = (row.item, row.launch, row.backend, Symptom::of(row));
+        let launch = (row.item, row.launch, row.backend, &row.device, Symptom::of(row));
         launches.entry(launch).or_default().push(StoredFinding { row, path: run.folder.join(path) });
     }
     let mut launches: Vec<_> = launches.into_values().collect();
@@ -68,7 +73,8 @@ fn failing_launches(run: &Run) -> Vec<Vec<StoredFinding<'_>>> {
 /// What the threads of one triage share.
 struct Triager<'a> {
     settings: &'a Settings,
-    devices: Devices<'a>,
+    /// Each device as the main one, starting with the caller's.
+    devices: Vec<Devices<'a>>,
     loader: Loader,
     start: Instant,
     time: Duration,
@@ -139,7 +145,9 @@ impl<'a> Triager<'a> {
 
     fn examine(&self, row: &Row, path: &Path) -> Result<Finding<'a>, Error> {
         let case = Case::read(path)?;
-        Finding::examine(self.loader.subject(&case)?, case, self.settings, self.devices, row.clone())
+        let is_its_own = |devices: &&Devices<'_>| row.device.as_ref() == Some(&devices.main.description().listing.name);
+        let devices = *self.devices.iter().find(is_its_own).unwrap_or(&self.devices[0]);
+        Finding::examine(self.loader.subject(&case)?, case, self.settings, devices, row.clone())
     }
 
     fn note_error(&self, path: &Path, error: Error) {

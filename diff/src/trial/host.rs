@@ -3,6 +3,7 @@
 use airdiff_case::{Backend, Row, Verdict};
 use airdiff_host::{Error, Host};
 
+use super::left::Left;
 use super::timing::timed;
 use super::{Judgement, Trial};
 use crate::Failure;
@@ -25,6 +26,7 @@ impl Trial<'_> {
             Error::Timeout => Failure::new(Verdict::Timeout, error),
             _ => Failure::new(Verdict::Crash, error),
         })?;
+        self.keep(|| Left::untranslated(Backend::Host, buffers.clone()));
         let by_interp = self.confirm(|trial| trial.compare_with_interp(&buffers));
         let by_case = self.judge(&buffers);
         Ok(if by_interp.verdict.agrees() && !by_case.verdict.agrees() { by_case } else { by_interp })

@@ -1,11 +1,12 @@
 //! A launch under test, and the interpreter's outcome that every backend is compared with.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use airdiff_case::{Backend, Case, Coverage, Launch, Row, Verdict};
 use airdiff_interp::{FaultKind, Outcome, Program, Stop};
 
 use super::Judgement;
+use super::left::Left;
 use super::timing::timed;
 use crate::{Failure, Settings, Subject};
 
@@ -24,6 +25,8 @@ pub struct Trial<'a> {
     reference: Arc<OnceLock<Reference>>,
     /// The same under many more schedules, which every backend and tier with a mismatch shares.
     thorough_reference: Arc<OnceLock<Reference>>,
+    /// What the backends have left, if that is to be saved.
+    left: Option<Arc<Mutex<Vec<Left>>>>,
 }
 
 /// A run of the interpreter.
@@ -44,12 +47,36 @@ impl<'a> Trial<'a> {
     /// A trial of a case's launch on this function, whatever module the case names.
     pub fn new(subject: &'a Subject, case: &'a Case, settings: &'a Settings) -> Self {
         let schedules = airdiff_interp::Settings::default().schedules;
-        Self { subject, case, settings, schedules, reference: Arc::default(), thorough_reference: Arc::default() }
+        Self {
+            subject,
+            case,
+            settings,
+            schedules,
+            reference: Arc::default(),
+            thorough_reference: Arc::default(),
+            left: None,
+        }
+    }
+
+    /// The same trial, which keeps what the backends leave.
+    pub(crate) fn keeping_results(self) -> Self {
+        Self { left: Some(Arc::default()), ..self }
+    }
+
+    pub(super) fn keep(&self, left: impl FnOnce() -> Left) {
+        if let Some(all) = &self.left {
+            all.lock().unwrap_or_else(PoisonError::into_inner).push(left());
+        }
+    }
+
+    pub(crate) fn take_left(&self) -> Vec<Left> {
+        let Some(all) = &self.left else { return Vec::new() };
+        std::mem::take(&mut all.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// A trial of the same launch that expects the bytes of a golden.
     pub(crate) fn against<'b>(&'b self, golden: &'b Case) -> Trial<'b> {
-        Trial::new(self.subject, golden, self.settings)
+        Trial { left: self.left.clone(), ..Trial::new(self.subject, golden, self.settings) }
     }
 
     /// The same trial, with a reference that rests on many more schedules.
@@ -63,6 +90,14 @@ impl<'a> Trial<'a> {
 
     pub(crate) fn launch(&self) -> &Launch {
         &self.case.launch
+    }
+
+    pub(crate) fn subject(&self) -> &Subject {
+        self.subject
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.settings
     }
 
     /// The case that replays a row of this trial.

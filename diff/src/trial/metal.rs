@@ -6,6 +6,7 @@ use airdiff_metal::{Error, Function, Gpu, Recording};
 use airlift_air::entry::Role;
 
 use super::capture::Capture;
+use super::left::Left;
 use super::stage::{self, refused_by_metal};
 use super::timing::timed;
 use super::{Judgement, Trial};
@@ -56,6 +57,12 @@ impl Trial<'_> {
     }
 
     fn recording(&self, gpu: &dyn Gpu) -> Result<Recording, Failure> {
+        let recording = self.run_on(gpu)?;
+        self.keep(|| Left::untranslated(Backend::Metal, recording.runs().first().cloned().unwrap_or_default()));
+        Ok(recording)
+    }
+
+    fn run_on(&self, gpu: &dyn Gpu) -> Result<Recording, Failure> {
         if self.settings.lanes() != METAL_SIMD_WIDTH {
             return Err(refused_by_metal("narrow simdgroups"));
         }

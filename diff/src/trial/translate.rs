@@ -41,17 +41,18 @@ enum AttemptError {
     /// There is no module, or none that another tier could improve on.
     Translation(Failure),
     /// There is a module, with this choice of memory, but it cannot run the launch.
-    Plan { error: PlanError, memory: Memory },
+    Plan { error: PlanError, memory: Memory, spirv: Vec<u32> },
 }
 
 impl Trial<'_> {
     /// Translates the function with these choices forced, and plans the launch.
     pub fn translate(&self, device: &Description, forced: TierChoice) -> Result<Translated, Failure> {
-        let (error, planned) = match self.attempt(device, forced) {
+        let (error, planned, spirv) = match self.attempt(device, forced) {
             Ok(translated) => return Ok(translated),
             Err(AttemptError::Translation(failure)) => return Err(failure),
-            Err(AttemptError::Plan { error, memory }) => (error, memory),
+            Err(AttemptError::Plan { error, memory, spirv }) => (error, memory, spirv),
         };
+        let refusal = Failure::new(Verdict::Refused, &error).with_module(&spirv);
         // The memory choices that can serve such a launch, cheapest first.
         let remedies: &[Memory] = match error {
             PlanError::BufferOffset { .. } => &[Memory::Raw, Memory::RawWorkgroup, Memory::Bda],
@@ -60,7 +61,7 @@ impl Trial<'_> {
         };
         // If another choice would do, the forced one merely does not apply to this launch.
         if forced.memory.is_some() {
-            return Err(Failure { inapplicable: !remedies.is_empty(), ..Failure::new(Verdict::Refused, error) });
+            return Err(Failure { inapplicable: !remedies.is_empty(), ..refusal });
         }
         for &memory in remedies {
             let mut tier = forced;
@@ -77,22 +78,24 @@ impl Trial<'_> {
                 Err(_) => {}
             }
         }
-        Err(Failure::new(Verdict::Refused, error))
+        Err(refusal)
     }
 
     fn attempt(&self, device: &Description, forced: TierChoice) -> Result<Translated, AttemptError> {
         let options = self.settings.options(device, &self.case.launch, forced);
         let mut shader = self.shader(&options).map_err(AttemptError::Translation)?;
         if let Translation { spirv, reflection, plain: Some(interface), .. } = &mut shader {
-            let plan = plan_plain(spirv, reflection, interface, self.subject, self.launch(), &options.profile.limits);
-            return Ok(Translated { plan: plan.map_err(AttemptError::Translation)?, shader, options, forced });
+            let plan =
+                plan_plain(spirv, reflection, interface, self.subject, self.launch(), &options.profile.limits, device);
+            let plan = plan.map_err(|failure| AttemptError::Translation(failure.with_module(spirv)))?;
+            return Ok(Translated { plan, shader, options, forced });
         }
         // Another translator's reflection may hold any numbers.
         let plan = || airdiff_vulkan::plan(&shader.reflection, &self.case.launch, &options.profile.limits);
         let unusable = |panic| AttemptError::Translation(Failure { verdict: Verdict::Invalid, ..panic });
         match Failure::catch("the dispatch plan", plan).map_err(unusable)? {
             Ok(plan) => Ok(Translated { shader, plan, options, forced }),
-            Err(error) => Err(AttemptError::Plan { error, memory: shader.reflection.tier.memory }),
+            Err(error) => Err(AttemptError::Plan { error, memory: shader.reflection.tier.memory, spirv: shader.spirv }),
         }
     }
 

@@ -6,6 +6,7 @@ use airlift_abi::{Access, Flow, Simd, TierChoice};
 use airlift_air::intrinsic::Intrinsic;
 
 use super::compare::Buffers;
+use super::left::Left;
 use super::timing::timed;
 use super::{Judgement, Translated, Trial, stage};
 use crate::{Failure, Tiers, Translation, features};
@@ -50,14 +51,23 @@ impl Trial<'_> {
         let shader = &translated.shader;
         let device = runner.description();
         let row_of = |judgement| self.vulkan_row(device, translated.forced, Some(shader), judgement);
+        let left = |surfaces| Left {
+            backend: Backend::Vulkan,
+            device: Some(device.listing.index),
+            forced: translated.forced,
+            spirv: shader.spirv.clone(),
+            surfaces,
+        };
         if self.case.expect.is_empty()
             && let Err(failure) = self.outcome_or_inconclusive()
         {
+            self.keep(|| left(Buffers::new()));
             return row_of(failure.into());
         }
 
         let job = translated.job(&self.case.launch);
         let (result, micros) = timed(|| runner.run(&job));
+        self.keep(|| left(result.as_ref().map(|output| output.buffers.clone()).unwrap_or_default()));
         let mut judgement = match &result {
             Ok(output) => self.judge(&output.buffers),
             Err(error) => self.device_failure(error),
@@ -83,7 +93,7 @@ impl Trial<'_> {
         };
         match self.shader(&self.settings.options(device, &self.case.launch, forced)) {
             Ok(shader) => self.vulkan_row(device, forced, Some(&shader), Judgement::inconclusive(reason)),
-            Err(failure) => self.vulkan_row(device, forced, None, failure.into()),
+            Err(failure) => self.unrun_row(device, forced, failure),
         }
     }
 
@@ -95,7 +105,7 @@ impl Trial<'_> {
     ) -> Row {
         match translated {
             Ok(translated) => self.run(runner, &translated),
-            Err(failure) => self.vulkan_row(runner.description(), forced, None, failure.into()),
+            Err(failure) => self.unrun_row(runner.description(), forced, failure),
         }
     }
 
@@ -170,6 +180,13 @@ impl Trial<'_> {
         let mut functions = self.subject.module.functions.values();
         let uses_quads = functions.any(|function| function.intrinsic.is_some_and(Intrinsic::is_convergent));
         stage::has_helper_invocations(&self.case.launch) && reads_buffers && uses_quads
+    }
+
+    fn unrun_row(&self, device: &Description, forced: TierChoice, failure: Failure) -> Row {
+        let spirv_bytes = failure.spirv_bytes;
+        let mut row = self.vulkan_row(device, forced, None, failure.into());
+        row.spirv_bytes = spirv_bytes;
+        row
     }
 
     fn vulkan_row(

@@ -1,6 +1,7 @@
 //! What probing lavapipe shows, and what its runner keeps between launches.
 
 use std::path::Path;
+use std::{env, fs};
 
 use airdiff_case::{Backend, Verdict};
 use airdiff_vulkan::{Description, DeviceKind};
@@ -46,4 +47,30 @@ fn a_pipeline_that_is_kept_serves_only_the_launches_that_it_fits() {
     }
     exits(0, &mut airdiff(folder.path(), "run cases -j 1 --out run"));
     assert_eq!(verdicts(&rows(&folder.path().join("run")), Backend::Vulkan), [Verdict::Match; 8]);
+}
+
+#[test]
+fn each_launch_runs_on_each_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    // With two copies of its manifest, the loader lists lavapipe twice.
+    let manifests = fs::read_dir("/usr/share/vulkan/icd.d").unwrap().map(|entry| entry.unwrap().path());
+    let lavapipe = manifests.filter(|path| path.to_string_lossy().contains("lvp")).max().unwrap();
+    let copies = ["a.json", "b.json"].map(|name| folder.join(name));
+    for copy in &copies {
+        fs::copy(&lavapipe, copy).unwrap();
+    }
+    case(SQUARE, &[3, 4], &[9, 16]).write(&folder.join("k")).unwrap();
+    let on_both = |arguments: &str, status| {
+        let mut command = airdiff(folder, &format!("{arguments} --device 0 --device 1"));
+        exits(status, command.env("VK_ICD_FILENAMES", env::join_paths(&copies).unwrap()))
+    };
+    for (arguments, out) in [("run k --save saved --out run", "run"), ("sweep k --out sweep", "sweep")] {
+        let printed = on_both(arguments, 0);
+        let devices: Vec<String> = rows(&folder.join(out)).into_iter().filter_map(|row| row.device).collect();
+        assert_eq!(devices[1..], [format!("{} #1", devices[0])]);
+        assert!(devices.iter().all(|device| printed.contains(&format!("vulkan on {device}: 1 match"))), "{printed}");
+    }
+    assert!(folder.join("saved/k/vulkan,device=1/buffer0.npy").is_file());
+    assert!(on_both("reduce k", 2).contains("runs on one device"));
 }

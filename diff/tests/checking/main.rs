@@ -17,7 +17,10 @@ mod measuring;
 mod mutation;
 mod oracle;
 mod reader;
+mod saving;
 mod support;
 mod sweeps;
 #[cfg(target_os = "linux")]
 mod tables;
+#[cfg(target_os = "linux")]
+mod translators;

@@ -53,6 +53,9 @@ pub struct Description {
     /// Whether helper fragments, which run only for the derivatives of their quad, get wrong values from buffers.
     #[serde(default)]
     pub blind_helpers: bool,
+    /// Whether a module may have variable pointers. airlift's have none, so no profile knows of them.
+    #[serde(default)]
+    pub variable_pointers: bool,
     /// Each way in which the probes found it to differ from what it reports.
     pub quirks: Vec<String>,
 }

@@ -60,6 +60,7 @@ impl Device {
             profile: capabilities.profile.clone(),
             loop_limit: None,
             blind_helpers: false,
+            variable_pointers: capabilities.variable_pointers,
             quirks: Vec::new(),
         };
         let (context, queue) = Context::open(instance, capabilities)?;

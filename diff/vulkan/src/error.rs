@@ -21,6 +21,8 @@ pub enum Error {
     NoDriver,
     #[error("no usable device matches `{wanted}`; the devices are: {}", devices.join("; "))]
     NoSuchDevice { wanted: String, devices: Vec<String> },
+    #[error("this command runs on one device; only `run` and `sweep` take several")]
+    SeveralDevices,
     #[error("the Khronos validation layer is not installed; on Debian or Ubuntu it is `vulkan-validationlayers`")]
     NoValidationLayer,
     #[error("the device lacks {0:?}, which the module needs")]

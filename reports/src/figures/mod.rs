@@ -6,6 +6,7 @@ mod counts;
 mod findings;
 mod measures;
 mod reasons;
+mod side_by_side;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -17,6 +18,7 @@ use self::findings::GroupFigures;
 pub(crate) use self::measures::Class;
 use self::measures::Timing;
 pub(crate) use self::reasons::Blocker;
+pub(crate) use self::side_by_side::{Outcome, SideBySide};
 use crate::compare::Change;
 use crate::row::{FunctionKey, runner};
 use crate::{Batch, Comparison, Groups, Known};
@@ -29,8 +31,10 @@ pub(crate) struct Figures<'a> {
     format: u32,
     pub revision: Option<&'a str>,
     pub devices: BTreeSet<&'a str>,
-    /// The commands of the other programs that translated.
-    pub translators: BTreeSet<&'a str>,
+    /// The command of the translator, unless that is the built-in one.
+    pub translator: Option<&'a str>,
+    /// If runs of several translators were given, how they compare. Every other figure is of the last one alone.
+    pub side_by_side: Option<SideBySide<'a>>,
     pub warnings: Vec<String>,
     pub results: usize,
     pub functions: usize,
@@ -78,19 +82,20 @@ pub(crate) struct Step<'a> {
 impl<'a> Figures<'a> {
     /// The figures of `batch`. `comparison` holds it against the last of the `earlier` ones, if there are any.
     pub(crate) fn new(
-        earlier: &'a [Batch],
+        earlier: &[&'a Batch],
         batch: &'a Batch,
         groups: &'a Groups,
         comparison: Option<&Comparison<'_>>,
         known: &Known,
     ) -> Self {
         let rows = &batch.rows[..];
-        let previous = earlier.last().zip(comparison);
+        let previous = earlier.last().copied().zip(comparison);
         Self {
             format: FORMAT,
             revision: batch.revision(),
             devices: batch.devices(),
-            translators: batch.translators(),
+            translator: batch.translator.as_deref(),
+            side_by_side: None,
             warnings: [batch.warnings(), known.check(rows).stale()].concat(),
             results: rows.len(),
             functions: rows.iter().map(FunctionKey::of).collect::<HashSet<_>>().len(),
@@ -111,7 +116,7 @@ impl<'a> Figures<'a> {
             ulp: measures::ulp(rows),
             coverage: measures::coverage(rows),
             time_by_size: measures::time_by_size(rows),
-            trend: earlier.iter().chain([batch]).map(Step::of).collect(),
+            trend: earlier.iter().copied().chain([batch]).map(Step::of).collect(),
         }
     }
 }

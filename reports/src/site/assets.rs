@@ -5,8 +5,16 @@ macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../assets/", $name)))),*] };
 }
 
-pub(super) const TEMPLATES: [(&str, &str); 7] =
-    assets!("base.html", "parts.html", "index.html", "tiers.html", "measures.html", "results.html", "finding.html");
+pub(super) const TEMPLATES: [(&str, &str); 8] = assets!(
+    "base.html",
+    "parts.html",
+    "index.html",
+    "tiers.html",
+    "measures.html",
+    "results.html",
+    "finding.html",
+    "translators.html"
+);
 /// What a report holds unchanged.
 pub(super) const FILES: [(&str, &str); 2] = assets!("style.css", "table.js");
 /// The pages that every report has, each from the template of its name. The index is written last.

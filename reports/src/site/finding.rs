@@ -43,6 +43,7 @@ pub(super) fn write_pages(writer: &Writer<'_>, batch: &Batch, groups: &Groups, k
     for row in &batch.rows {
         by_launch.entry(LaunchKey::of(row)).or_default().push(row);
     }
+    let has_several_devices = batch.devices().len() > 1;
     for (number, group) in (1..).zip(groups.iter()) {
         let about_group = group_context(number, group, &batch.rows);
         for member in &group.members {
@@ -64,7 +65,7 @@ pub(super) fn write_pages(writer: &Writer<'_>, batch: &Batch, groups: &Groups, k
                 outcomes => Value::from(Serde(outcomes(&by_launch[&LaunchKey::of(row)], triage))),
                 air => reduced_listing(Case::MODULE_FILE_NAME),
                 spirv => reduced_listing(Triage::SPIRV).map(functions_first),
-                commands => Value::from(Serde(commands(row, reduced.as_deref()))),
+                commands => Value::from(Serde(commands(row, reduced.as_deref(), has_several_devices))),
             );
             writer.render("finding.html", &finding_page(member.row), context)?;
         }
@@ -106,13 +107,14 @@ fn outcomes<'a>(rows: &[&'a Row], triage: Option<&'a Triage>) -> Vec<Outcome<'a>
 }
 
 /// The commands for a finding. `reduced` is the folder of its reduced case, if it has one.
-fn commands(row: &Row, reduced: Option<&Path>) -> Vec<Command> {
+fn commands(row: &Row, reduced: Option<&Path>, has_several_devices: bool) -> Vec<Command> {
     let Some(case) = row.finding.as_ref().or(row.case.as_ref()) else { return Vec::new() };
     let case = shell_path(Path::new(case));
     let smallest = reduced.map_or(case.clone(), shell_path);
     let mut options = String::new();
     if row.device.is_some() {
-        options += &format!(" --device={}", shell(short_runner(row)));
+        // The short name also fits on other machines, but it may fit two devices of this run.
+        options += &format!(" --device={}", shell(if has_several_devices { runner(row) } else { short_runner(row) }));
     }
     if let Some(translator) = &row.translator {
         options += &format!(" --translator={}", shell(translator));

@@ -17,7 +17,7 @@ use self::assets::{FILES, PAGES};
 use self::charts::Charts;
 pub use self::claim::claim_site;
 use self::writer::Writer;
-use crate::figures::Figures;
+use crate::figures::{Figures, SideBySide};
 use crate::{Batch, Comparison, Error, Groups, Known, markdown};
 
 /// Writes the report of the last of `runs`, which are oldest first, into a folder. That may be a run's own.
@@ -30,9 +30,16 @@ pub fn write_site_with(series: &[Batch], known: &Known, out: &Path) -> Result<()
     claim_site(out)?;
     let empty = Batch::default();
     let (batch, earlier) = series.split_last().unwrap_or((&empty, &[]));
+    // Only a translator's own runs are its history.
+    let earlier: Vec<&Batch> = earlier.iter().filter(|other| other.translator == batch.translator).collect();
     let groups = Groups::of(batch);
     let comparison = earlier.last().map(|previous| Comparison::new(previous, batch, known));
-    let figures = Figures::new(earlier, batch, &groups, comparison.as_ref(), known);
+    let mut figures = Figures::new(&earlier, batch, &groups, comparison.as_ref(), known);
+    let latest = latest_of_each_translator(series);
+    figures.side_by_side = SideBySide::of(&latest);
+    for other in latest.iter().filter(|other| other.translator != batch.translator) {
+        figures.warnings.extend(other.warnings().iter().map(|warning| format!("{}: {warning}", other.label)));
+    }
     let charts = Charts::draw(&figures, &batch.rows)?;
 
     let writer = Writer::open(out)?;
@@ -52,4 +59,13 @@ pub fn write_site_with(series: &[Batch], known: &Known, out: &Path) -> Result<()
         writer.render(page, page, context.clone())?;
     }
     Ok(())
+}
+
+fn latest_of_each_translator(series: &[Batch]) -> Vec<&Batch> {
+    let mut latest: Vec<&Batch> = Vec::new();
+    for batch in series {
+        latest.retain(|earlier| earlier.translator != batch.translator);
+        latest.push(batch);
+    }
+    latest
 }

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use airlift_files::Signature;
 use serde_json::Value;
 
+use super::npy;
 use crate::error::Problem;
 use crate::json::{self, Key};
 use crate::schema::{FORMS, Form, HasData};
@@ -22,6 +24,11 @@ pub(super) fn load(stored: &impl HasData, key: &Key, folder: &Path) -> Result<Ve
     let key = key.member(name);
     match form {
         Form::File(path) => load_file(&folder.join(path), &key),
+        Form::Npy(path) => {
+            let path = folder.join(path);
+            npy::decode(load_file(&path, &key)?)
+                .map_err(|error| key.invalid(format_args!("{}: {error}", path.display())))
+        }
         Form::Zeros(count) => Ok(vec![0; checked_length(count, &key)?]),
         Form::Inline(bytes) => Ok(bytes),
     }
@@ -59,8 +66,25 @@ pub(super) fn bytes_to_load(value: &Value, folder: &Path) -> u64 {
 fn bytes_of_member(name: &str, value: &Value, folder: &Path) -> u64 {
     let length = match (name, value) {
         ("zeros", Value::Number(_)) => json::decode(value, &Key::ROOT).ok(),
-        ("file", Value::String(path)) => fs::metadata(folder.join(path)).ok().map(|file| file.len()),
+        ("file" | "npy", Value::String(path)) => fs::metadata(folder.join(path)).ok().map(|file| file.len()),
         _ => return bytes_to_load(value, folder),
     };
     length.filter(|&length| length <= MAX_BYTES).unwrap_or(0)
+}
+
+/// A warning for each NumPy file that a document takes as raw bytes. Those may be meant, so it is no error.
+pub(super) fn warnings(value: &Value, folder: &Path) -> Vec<String> {
+    let of_member = |(name, value): (&String, &Value)| match value {
+        Value::String(path) if name == "file" && Signature::Start(npy::MAGIC).matches(&folder.join(path)) => {
+            vec![format!(
+                r#"{path:?} is a NumPy file, and `file` takes its header as data too; write {{"npy": {path:?}}}"#
+            )]
+        }
+        _ => warnings(value, folder),
+    };
+    match value {
+        Value::Object(members) => members.iter().flat_map(of_member).collect(),
+        Value::Array(items) => items.iter().flat_map(|item| warnings(item, folder)).collect(),
+        _ => Vec::new(),
+    }
 }

@@ -7,6 +7,7 @@ mod data;
 mod expect;
 mod graphics;
 mod indexed;
+mod npy;
 
 use std::path::Path;
 
@@ -47,6 +48,7 @@ fn parse(text: &str, folder: &Path) -> Result<Case, Problem> {
         entry: document.entry,
         source: document.source.map(source).transpose()?,
         replay: replay(document.replay),
+        warnings: data::warnings(&json, folder),
     })
 }
 

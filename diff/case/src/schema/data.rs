@@ -13,13 +13,16 @@ use crate::hash::{hex, unhex};
 pub(crate) type ByIndex<T> = BTreeMap<String, T>;
 
 /// The keys of DATA, of which an object has exactly one.
-pub(crate) const FORMS: &[&str] =
-    &["file", "hex", "zeros", "bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "bf16", "f32"];
+pub(crate) const FORMS: &[&str] = &[
+    "file", "npy", "hex", "zeros", "bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "bf16", "f32",
+];
 
 /// What one key of DATA says.
 pub(crate) enum Form {
     /// The bytes are in the file with this path, which is relative to the case file.
     File(String),
+    /// They are the array in the NumPy file with this path.
+    Npy(String),
     /// They are this many zeros.
     Zeros(u64),
     /// They are spelled out, in hexadecimal or as a list of values.
@@ -72,6 +75,7 @@ macro_rules! with_data {
         #[serde(deny_unknown_fields)]
         pub(crate) struct $name {
             file: Option<String>,
+            npy: Option<String>,
             hex: Option<Hex>,
             zeros: Option<u64>,
             bool: Option<Vec<bool>>,
@@ -97,6 +101,7 @@ macro_rules! with_data {
             fn new(form: Form) -> Self {
                 match form {
                     Form::File(path) => Self { file: Some(path), ..Self::default() },
+                    Form::Npy(path) => Self { npy: Some(path), ..Self::default() },
                     Form::Zeros(count) => Self { zeros: Some(count), ..Self::default() },
                     Form::Inline(bytes) => Self { hex: Some(Hex(bytes)), ..Self::default() },
                 }
@@ -109,6 +114,7 @@ macro_rules! with_data {
             fn forms(&self) -> Vec<(&'static str, Form)> {
                 let forms = [
                     ("file", self.file.clone().map(Form::File)),
+                    ("npy", self.npy.clone().map(Form::Npy)),
                     ("hex", self.hex.clone().map(|Hex(bytes)| Form::Inline(bytes))),
                     ("zeros", self.zeros.map(Form::Zeros)),
                     ("bool", inline(&self.bool, |value| [u8::from(value)])),

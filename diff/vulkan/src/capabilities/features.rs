@@ -9,7 +9,7 @@ use ash::{ext, khr, vk};
 #[derive(Default)]
 pub(super) struct Features {
     pub core: vk::PhysicalDeviceFeatures,
-    v11: vk::PhysicalDeviceVulkan11Features<'static>,
+    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
     pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
     size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,

@@ -23,6 +23,8 @@ pub(crate) struct Capabilities {
     pub(crate) queue_family: u32,
     /// Whether the queue can draw.
     pub(crate) draws: bool,
+    /// Whether it has `variablePointers`, which only other translators use.
+    pub(crate) variable_pointers: bool,
     pub(crate) clock: Clock,
     /// The extensions to enable, of those that the features need.
     extensions: Vec<&'static CStr>,
@@ -33,9 +35,14 @@ impl Capabilities {
     pub(crate) fn all(instance: &ash::Instance) -> Result<Vec<Self>, Error> {
         // SAFETY: the instance is alive.
         let handles = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
-        let mut all = Vec::new();
+        let mut all: Vec<Self> = Vec::new();
         for handle in handles {
-            all.extend(Self::query(instance, handle, all.len()));
+            let Some(mut device) = Self::query(instance, handle, all.len()) else { continue };
+            // Results tell devices apart by name, so the second of a kind gets its number too.
+            if all.iter().any(|earlier| earlier.listing.name == device.listing.name) {
+                device.listing.name += &format!(" #{}", all.len());
+            }
+            all.push(device);
         }
         if all.is_empty() { Err(Error::NoDriver) } else { Ok(all) }
     }
@@ -105,18 +112,21 @@ impl Capabilities {
             profile,
             queue_family: queue_family as u32,
             draws: drawing.is_some(),
+            variable_pointers: features.v11.variable_pointers != vk::FALSE,
             clock,
             extensions,
         })
     }
 
-    /// Makes a logical device with the features of the profile and no others. Robust buffer access stays off,
-    /// since airlift's output must not rely on it.
+    /// Makes a logical device with the features of the profile, and variable pointers. Robust buffer access stays
+    /// off, since airlift's output must not rely on it.
     pub(crate) fn create_device(&self, instance: &ash::Instance) -> Result<ash::Device, Error> {
         let mut features = Features::default();
         for (feature, flag) in features.flags() {
             *flag = self.profile.has(feature).into();
         }
+        features.v11.variable_pointers = self.variable_pointers.into();
+        features.v11.variable_pointers_storage_buffer = self.variable_pointers.into();
         let mut chain = features.chain(&self.extensions);
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(self.queue_family).queue_priorities(&[1.0])];

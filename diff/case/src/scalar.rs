@@ -1,0 +1,41 @@
+//! The numbers that a buffer's bytes stand for.
+
+use airlift_air::FloatFormat;
+
+/// The type of one number in a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say what they are")]
+pub enum Scalar {
+    Unsigned { bytes: usize },
+    Signed { bytes: usize },
+    Float(FloatFormat),
+}
+
+impl Scalar {
+    /// The scalar of a Metal type such as `packed_half3`, `float4x4` or `atomic_int`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.trim_start_matches("metal::").trim_start_matches("packed_").trim_start_matches("atomic_");
+        Some(match name.trim_end_matches(['2', '3', '4', 'x']) {
+            "float" => Self::Float(FloatFormat::Float),
+            "half" => Self::Float(FloatFormat::Half),
+            "bfloat" | "bfloat16_t" => Self::Float(FloatFormat::BFloat),
+            "bool" | "uchar" => Self::Unsigned { bytes: 1 },
+            "ushort" => Self::Unsigned { bytes: 2 },
+            "uint" => Self::Unsigned { bytes: 4 },
+            "ulong" => Self::Unsigned { bytes: 8 },
+            "char" => Self::Signed { bytes: 1 },
+            "short" => Self::Signed { bytes: 2 },
+            "int" => Self::Signed { bytes: 4 },
+            "long" => Self::Signed { bytes: 8 },
+            _ => return None,
+        })
+    }
+
+    /// Its size.
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Unsigned { bytes } | Self::Signed { bytes } => bytes,
+            Self::Float(format) => format.bytes(),
+        }
+    }
+}
