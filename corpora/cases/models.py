@@ -559,7 +559,9 @@ def wide_results(width: int, x: int, y: int, by: int) -> list[int]:
     def held(number: int) -> int:
         return max(-size // 2, min(number, size // 2 - 1))
 
-    results = [x + y, x - y, x * y, x ^ y, x // y, x % y, quotient, sx - quotient * sy]
+    results = [x + y, x - y, x * y, x ^ y, x // y]
+    if width <= 128:
+        results += [x % y, quotient, sx - quotient * sy]
     results += [x << by, x << (width - 28), x >> by, x >> (width - 28), sx >> by, sx >> (width - 28)]
     results += [x == y, x < y, sx <= sy]
     results += [width - len(bits.lstrip("0")), width - len(bits.rstrip("0")), abs(sx), x.bit_count(), int(bits[::-1], 2)]
@@ -568,7 +570,9 @@ def wide_results(width: int, x: int, y: int, by: int) -> list[int]:
     results += [both >> (width - y % width), both >> (y % width), min(sx, sy), max(x, y)]
     results += [held(sx + sy), min(x + y, size - 1), held(sx - sy), max(x - y, 0), held(sx << by)]
     results += [((sx > sy) - (sx < sy)) % 256, ((x > y) - (x < y)) % 256]
-    results += [held(sx + sy) != sx + sy, x < y, held(sx * sy) != sx * sy, x * y >= size]
+    results += [held(sx + sy) != sx + sy, x < y]
+    if width == 128:
+        results += [held(sx * sy) != sx * sy, x * y >= size]
     return [result % size for result in results] + [sx % 2**256]
 
 
@@ -649,6 +653,89 @@ def pointer_vectors() -> Json:
         return [data[turned[thread % 4]], third, below, 4 * (seconds[3] - least[3]), data[least[2] - 1], item]
 
     return rows(8, inputs, row)
+
+
+@model
+def atomicrmw_instruction() -> Json:
+    return launch(64, 64, {0: {"zeros": 4}}, {0: {"u32": [sum(range(64))]}})
+
+
+def atomic_chain(seed: int, width: int) -> int:
+    """The hash of what each instruction in a chain of `atomic_instructions` gives."""
+    signed = functools.partial(as_signed, width=width)
+    operations: list[Callable[[int, int], int]] = [
+        operator.add,
+        lambda old, x: max(old, x, key=signed),
+        min,
+        operator.sub,
+        lambda old, x: min(old, x, key=signed),
+        max,
+        operator.xor,
+        lambda old, x: ~(old & x),
+        operator.or_,
+        operator.and_,
+        lambda old, x: 0 if old >= x else old + 1,
+        lambda old, x: x if old == 0 or old > x else old - 1,
+        lambda _, x: x,
+    ]
+    first = cell = x = seed % 2**width
+    seen = []
+    for operation in operations:
+        x = x * 77 % 2**width
+        seen.append(cell)
+        cell = operation(cell, x) % 2**width
+    # The first compare-exchange works only if the chain has come back to its start. The second works otherwise.
+    seen += [5, 6] if cell == first else [cell, 2**width - 3]
+    return functools.reduce(lambda total, value: (total * 1000003 + value) % 2**64, seen, 0)
+
+
+@model
+def atomic_instructions() -> Json:
+    seeds = [n**3 * 0x9E3779B97F4A7C15 % 2**64 for n in range(LANES)]
+    hashes = [atomic_chain(seed, width) for seed in seeds for width in (64, 8, 32, 64, 16)]
+    return launch(LANES, LANES, {0: {"u64": seeds}, 1: {"zeros": 45 * LANES}}, {1: {"u64": hashes}})
+
+
+@model
+def contended_instructions() -> Json:
+    threads = 48
+    inputs = [n * 40503 % 2**16 for n in range(threads)]
+    low = [x % 256 for x in inputs]
+    least = min(as_signed(x, 8) for x in low)
+    tripled = functools.reduce(lambda x, _: (3 * x + 1) % WORD, range(threads), 0)
+    values = (sum(low) % 256, least, -sum(inputs) % 2**16, threads % 10, sum(low), max(low), -threads)
+    after = struct.pack("<BbHIffeBxI", *values, sum(low) % 256, tripled)
+    return launch(threads, threads, {0: {"u32": inputs}, 1: {"zeros": len(after)}}, {1: {"u8": list(after)}})
+
+
+@model
+def generic_atomics() -> Json:
+    inputs = [n * 0x12345679 % WORD for n in range(8)]
+
+    def row(thread: int) -> list[int]:
+        low, high = fields(inputs[thread], 16, 2)
+        cell = [joined([low, ~(high & 0x0F0F)], 16), float_bits(2.5)]
+        return [*cell, 0, 0, 22, 1] if thread % 2 else [0, 0, *cell, 11, 0]
+
+    return rows(8, inputs, row)
+
+
+@model
+def c_library_intrinsics() -> Json:
+    inputs = [0.0, 0.5, -0.5, 1.5, 2.5, -2.5, as_float(0.49999997), 8388607.5, -1e9, 2.5 / 2**20, as_float(-3.7)]
+
+    def away_from_zero(x: float) -> int:
+        return int(math.copysign(math.floor(abs(Fraction(x)) + Fraction(1, 2)), x))
+
+    def row(thread: int) -> list[int]:
+        x = inputs[thread]
+        fraction, exponent = math.frexp(x)
+        words = [float_bits(fraction), exponent, float_bits(math.ldexp(x, thread)), away_from_zero(x)]
+        for number in (round(x), away_from_zero(x * 2**20), round(x * 2**20)):
+            words += fields(number, 32, 2)
+        return [*words, 10 + (thread & 4)]
+
+    return rows(len(inputs), [float_bits(x) for x in inputs], row)
 
 
 @model

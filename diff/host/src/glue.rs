@@ -6,7 +6,7 @@
 use airdiff_case::Launch;
 use airlift_air::entry::Entry;
 use airlift_air::ir::{
-    AddressSpace, Block, BlockId, FuncId, Function, Inst, Module, Op, Terminator, Type, TypeId, Value,
+    AddressSpace, Block, BlockId, FuncId, Function, Inst, Module, Op, Param, Terminator, Type, TypeId, Value,
 };
 use cranelift_entity::EntitySet;
 
@@ -59,6 +59,8 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
             }
         } else if starts_with_any(function, &OPTIMISER_ONLY) {
             writer.finish(id, Some(Value::Param(0)));
+        } else if lacks_library_call(&writer.module, function) {
+            return Err(Error::Unsupported(function.name.clone()));
         } else if function.name.starts_with("llvm.") {
             // Clang knows it by its name, which must therefore stay.
             continue;
@@ -77,6 +79,12 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
 
 fn starts_with_any(function: &Function, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| function.name.starts_with(prefix))
+}
+
+/// LLVM's code generator stops at a signed test for overflow in a product of more than 128 bits.
+fn lacks_library_call(module: &Module, function: &Function) -> bool {
+    let is_too_wide = |param: &Param| module.types.wide_bits(param.ty).is_some_and(|bits| bits > 128);
+    function.name.starts_with("llvm.smul.with.overflow.") && function.params.iter().any(is_too_wide)
 }
 
 /// The functions whose results depend on which lanes call them together: the exchanges, and all that lead to one.

@@ -140,7 +140,7 @@ fn tidied(module: &Module, mut function: Function, dead_code: DeadCode) -> Funct
 ///
 /// It goes by an intrinsic's signature, since the effects in the table of intrinsics may be the very fault.
 pub(super) fn may_have_effect(module: &Module, inst: &Inst) -> bool {
-    let Op::Call(callee) = inst.op else { return matches!(inst.op, Op::Store { .. }) };
+    let Op::Call(callee) = inst.op else { return matches!(inst.op, Op::Store { .. } | Op::Atomic(..)) };
     let callee = &module.functions[callee];
     let takes_pointer = || callee.params.iter().any(|param| matches!(module.types[param.ty], Type::Pointer(_)));
     match callee.intrinsic {

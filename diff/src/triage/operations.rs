@@ -97,6 +97,7 @@ fn of_instruction(module: &Module, function: &Function, inst: &Inst) -> Option<O
         Op::Cast(CastOp::Trunc | CastOp::ZExt) if casts_a_variable => return None,
         Op::Cast(op @ CastOp::Bitcast) if casts_a_variable => Operation::new(Kind::Plumbing, op.keyword()),
         Op::Cast(op) => computation(op.keyword()),
+        Op::Atomic(..) => Operation::new(Kind::Memory, "atomic instruction"),
         Op::FNeg => computation("fneg"),
         Op::ICmp(_) => computation("icmp"),
         Op::FCmp(_) => computation("fcmp"),

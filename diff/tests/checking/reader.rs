@@ -20,7 +20,6 @@ const TOO_DEEP_FOR_LAVAPIPE: &str = "eighty_early_returns_then_sample";
 const REFUSED: &[(&str, &str, Interpreter)] = &[
     ("alloca_in_loop", "an alloca in a loop", Interpreter::Refuses),
     ("array_of_buffers", "an array of buffers", Interpreter::Refuses),
-    ("atomicrmw_instruction", "atomicrmw", Interpreter::Refuses),
     ("barycentric_coordinates", "air.barycentric_coord", Interpreter::Refuses),
     ("constexpr_sampler_bicubic", "a bicubic filter", Interpreter::Refuses),
     ("constexpr_sampler_minimum_reduction", "reduction", Interpreter::Refuses),

@@ -1,8 +1,9 @@
 //! Writes the body of a function. Its operations work on scalars and vectors of numbers alike.
 
+use airlift_air::intrinsic::MathOp;
 use airlift_air::ir::{
-    BinaryOp, Block, BlockId, CastOp, ConstantKind, FloatPredicate, Function, Inst, IntFlags, IntPredicate, Module, Op,
-    Param, Terminator, Type, TypeId, Value,
+    AddressSpace, BinaryOp, Block, BlockId, CastOp, ConstantKind, FloatPredicate, Function, Inst, IntFlags,
+    IntPredicate, Module, Op, Param, Terminator, Type, TypeId, Value,
 };
 
 pub(crate) struct Body<'a> {
@@ -18,9 +19,10 @@ impl<'a> Body<'a> {
         Self { module, function: declaration, block: BlockId::ENTRY }
     }
 
-    /// The function, which returns `result`.
+    /// The function, which returns `result` unless its type is `void`.
     pub fn finish(mut self, result: Value) -> Function {
-        self.function.blocks[self.block].terminator = Terminator::Return(Some(result));
+        let result = Some(result).filter(|_| self.result_type() != TypeId::VOID);
+        self.function.blocks[self.block].terminator = Terminator::Return(result);
         self.function
     }
 
@@ -43,7 +45,7 @@ impl<'a> Body<'a> {
     }
 
     /// The type of as many integers of `bits` as `like` has elements.
-    fn integers(&mut self, like: Value, bits: u32) -> TypeId {
+    pub fn integers(&mut self, like: Value, bits: u32) -> TypeId {
         let element = self.module.types.intern(Type::Int(bits));
         match self.module.types[self.type_of(like)] {
             Type::Vector(_, count) => self.module.types.intern(Type::Vector(element, count)),
@@ -78,6 +80,49 @@ impl<'a> Body<'a> {
 
     pub fn append(&mut self, op: Op, ty: TypeId, args: impl IntoIterator<Item = Value>) -> Value {
         self.function.append(self.block, Inst::new(op, ty, args))
+    }
+
+    /// How the name of an intrinsic spells a type, such as `v4f32`.
+    pub fn spelling(&self, ty: TypeId) -> String {
+        match self.module.types[ty] {
+            Type::Vector(element, count) => format!("v{count}{}", self.spelling(element)),
+            Type::Int(bits) => format!("i{bits}"),
+            Type::Pointer(space) => format!("p{}", space.0),
+            Type::BFloat => "bf16".to_owned(),
+            _ => format!("f{}", self.module.types.scalar_bits(ty).unwrap_or(0)),
+        }
+    }
+
+    /// Calls one of Metal's functions whose result has the type of its first operand.
+    pub fn math(&mut self, op: MathOp, args: &[Value]) -> Value {
+        let ty = self.type_of(args[0]);
+        self.call(&format!("air.{}.{}", op.keyword(), self.spelling(ty)), ty, args)
+    }
+
+    /// A new local variable.
+    pub fn variable(&mut self, ty: TypeId) -> Value {
+        let pointer = self.module.types.intern(Type::Pointer(AddressSpace::THREAD));
+        self.append(Op::Alloca { ty, align: self.alignment(ty) }, pointer, [])
+    }
+
+    pub fn load(&mut self, ty: TypeId, pointer: Value) -> Value {
+        self.append(Op::Load { align: self.alignment(ty), volatile: false }, ty, [pointer])
+    }
+
+    pub fn store(&mut self, value: Value, pointer: Value) {
+        let align = self.alignment(self.type_of(value));
+        self.append(Op::Store { align, volatile: false }, TypeId::VOID, [value, pointer]);
+    }
+
+    fn alignment(&self, ty: TypeId) -> u32 {
+        self.module.types.layout(ty).align as u32
+    }
+
+    /// The function's result, which is a struct of these two.
+    pub fn pair(&mut self, first: Value, second: Value) -> Value {
+        let pair = self.zero(self.result_type());
+        let pair = self.append(Op::InsertValue([0].into()), self.result_type(), [pair, first]);
+        self.append(Op::InsertValue([1].into()), self.result_type(), [pair, second])
     }
 
     /// Calls the intrinsic with this name, and declares it if the module has not.

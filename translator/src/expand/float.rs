@@ -1,10 +1,11 @@
-//! LLVM's class test, its minimum and maximum that propagate NaN, and its reductions of floats.
+//! LLVM's class test, its minimum and maximum that propagate NaN, its reductions of floats, and its `frexp`.
 
 use airlift_air::FloatFormat;
+use airlift_air::intrinsic::MathOp;
 use airlift_air::ir::BinaryOp::{self, AShr, And, LShr, Xor};
 use airlift_air::ir::FloatPredicate::Uno;
 use airlift_air::ir::IntPredicate::{Ne, Sgt, Slt, Uge, Ult};
-use airlift_air::ir::{TypeId, Value};
+use airlift_air::ir::{CastOp, TypeId, Value};
 
 use super::body::Body;
 
@@ -15,6 +16,18 @@ pub(super) fn reduce_in_order(b: &mut Body, op: BinaryOp, start: Value, vector: 
         total = b.binary(op, total, element);
     }
     total
+}
+
+/// Metal's `frexp` stores the exponent through a pointer, as an `i32`.
+pub(super) fn frexp(b: &mut Body, x: Value) -> Option<Value> {
+    let words = b.integers(x, 32);
+    let variable = b.variable(words);
+    let fraction = b.math(MathOp::Frexp, &[x, variable]);
+    let exponent = b.load(words, variable);
+    let (wanted, _) = b.module.types.member(b.result_type(), 1)?;
+    let is_wider = b.module.types.scalar_bits(b.element(wanted))? > 32;
+    let exponent = b.cast(if is_wider { CastOp::SExt } else { CastOp::Trunc }, exponent, wanted);
+    Some(b.pair(fraction, exponent))
 }
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use airlift_air::intrinsic::{OverflowOp, VectorReduction};
 use airlift_air::ir::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, Xor};
 use airlift_air::ir::IntPredicate::{self, Eq, Ne, Sgt, Slt, Ugt, Ult};
-use airlift_air::ir::{CastOp, Op, Value};
+use airlift_air::ir::{CastOp, Value};
 
 use super::body::Body;
 
@@ -35,9 +35,7 @@ pub(super) fn with_overflow(b: &mut Body, op: OverflowOp, signed: bool, x: Value
             product_exceeds(b, x, y, most)
         }
     };
-    let pair = b.zero(b.result_type());
-    let pair = b.append(Op::InsertValue([0].into()), b.result_type(), [pair, wrapped]);
-    b.append(Op::InsertValue([1].into()), b.result_type(), [pair, overflows])
+    b.pair(wrapped, overflows)
 }
 
 /// Whether the signs differ within both pairs.

@@ -2,19 +2,21 @@
 //! later pass needs to know it.
 //!
 //! A rare intrinsic gets a body, and is then a helper like any other. One that gets none stays a declaration, and a
-//! function that still calls it after simplification is refused.
+//! function that still calls it after simplification is refused. An atomic instruction becomes a call of a helper too.
 
+mod atomics;
 mod body;
 mod float;
 mod integer;
+mod modify;
 mod packed;
 mod uniform;
 mod unpack;
 
 use std::collections::HashSet;
 
-use airlift_air::intrinsic::{Intrinsic, RareOp};
-use airlift_air::ir::{BinaryOp, CastOp, FuncId, Function, Module, Op, Value};
+use airlift_air::intrinsic::{Intrinsic, MathOp, RareOp};
+use airlift_air::ir::{BinaryOp, CastOp, FuncId, Function, Module, Op, TypeId, Value};
 pub(crate) use body::Body;
 use float::Extreme;
 
@@ -26,6 +28,7 @@ const MAX_DECLARATIONS: usize = 1024;
 /// Expands a verified module, which stays so, and says whether that changed it.
 pub(crate) fn expand(module: &mut Module) -> bool {
     let mut changed = packed::access_as_integers(module);
+    changed |= atomics::call_helpers(module, MAX_DECLARATIONS);
     let callees = rare_callees(module);
     if callees.is_empty() {
         return changed;
@@ -95,6 +98,16 @@ fn expansion(b: &mut Body, op: RareOp) -> Option<Value> {
         RareOp::Minimum => float::extreme(b, Extreme::Minimum, x, y),
         RareOp::Maximum => float::extreme(b, Extreme::Maximum, x, y),
         RareOp::IsFloatClass => float::is_class(b, x, y)?,
+        RareOp::Frexp => float::frexp(b, x)?,
+        RareOp::RoundToInteger { ties_to_even } => {
+            let whole = b.math(if ties_to_even { MathOp::Rint } else { MathOp::Round }, &[x]);
+            b.cast(CastOp::FpToSi, whole, b.result_type())
+        }
+        RareOp::MaskPointer => {
+            let address = b.cast(CastOp::PtrToInt, x, TypeId::I64);
+            let masked = b.binary(BinaryOp::And, address, y);
+            b.cast(CastOp::IntToPtr, masked, b.result_type())
+        }
         RareOp::Unpack(format) => unpack::unpack(b, format, x),
         RareOp::IsUniform => uniform::is_uniform(b, x)?,
         RareOp::Identity => x,

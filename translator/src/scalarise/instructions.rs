@@ -68,6 +68,7 @@ impl Rewriter<'_> {
                 Some(_) => Ok(Vec::new()),
                 None => self.call(callee, inst),
             },
+            Op::Atomic(..) => Err(Error::unsupported("an atomic instruction on more than 64 bits of shared memory")),
             Op::FNeg | Op::FCmp(_) | Op::Phi(_) | Op::Alloca { .. } => {
                 Err(Error::internal("an instruction has a wide operand that it cannot have"))
             }

@@ -6,11 +6,6 @@ use crate::helpers::{FRAGMENT, KERNEL, VERTEX, assembled, assert_refused, kernel
 
 /// Definitions, a body, the words of the refusal, and words that the printed bitcode has.
 const UNSUPPORTED: &[(&str, &str, &str, &str)] = &[
-    ("", "%old = atomicrmw umax ptr addrspace(1) %out, i32 %id monotonic", "atomicrmw", "atomicrmw.umax"),
-    ("", "%old = cmpxchg ptr addrspace(1) %out, i32 1, i32 %id monotonic monotonic", "cmpxchg", "unsupported.cmpxchg"),
-    ("", "%x = load atomic i32, ptr addrspace(1) %out monotonic, align 4", "an atomic load", "load.atomic"),
-    ("", "store atomic i32 1, ptr addrspace(1) %out monotonic, align 4", "an atomic load or store", "store.atomic"),
-    ("", "fence acquire", "fence", "unsupported.fence"),
     ("", "%wide = zext i32 %id to i1025\n%square = mul i1025 %wide, 3", "i1025", "mul i1025 %4, 3"),
     ("", "%f = load ptr, ptr addrspace(1) %out\ncall void %f(i32 %id)", "an indirect call", "(ptr %4, i32 %1)"),
     ("declare void @log(i32, ...)", "call void (i32, ...) @log(i32 1, i32 %id)", "variable number", "ptr @log, i32 1"),

@@ -1,7 +1,7 @@
 //! Atomic operations, in the order of the lanes or of a schedule.
 
 use airlift_air::intrinsic::{AtomicOp, Reduction};
-use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate};
+use airlift_air::ir::{AtomicInst, BinaryOp, IntFlags, IntPredicate, RmwOp};
 
 use super::exchange::combine;
 use super::registers::{Mask, lanes};
@@ -12,7 +12,7 @@ use crate::program::{Atomic, Reg};
 use crate::stop::{Cause, Halt};
 use crate::value::any_order::Terms;
 use crate::value::math::{FloatOp, Function};
-use crate::value::{Cell, Scalar, int, ones, select};
+use crate::value::{Cell, Scalar, address, int, ones, select};
 
 /// The operands of an atomic operation in one lane.
 #[derive(Clone, Copy)]
@@ -53,15 +53,26 @@ impl Machine<'_> {
 
     /// Makes one lane's operation, and gives the old value.
     fn update(&mut self, atomic: Atomic, operands: Operands, is_used: bool) -> Result<Cell, Halt> {
-        let Atomic { op, scalar, id, ordering, .. } = atomic;
+        let Atomic { inst, scalar, id, ordering } = atomic;
         let size = scalar.size();
-        let writes = op != AtomicOp::Load;
-        let location = self.memory.locate_store(operands.pointer, size as u64, size.next_power_of_two() as u32)?;
+        let writes = inst != AtomicInst::Load;
+        let is_compare_exchange = matches!(inst, AtomicInst::CompareExchange(_));
+        let align = size.next_power_of_two() as u32;
+        let location = match self.memory.locate_load(operands.pointer, size as u64, align) {
+            Some(location) if !writes && self.memory.regions[location.object].kind == Kind::Constant => location,
+            // Elsewhere even a load starts the record of accesses, since a later store may contend with it.
+            _ => self.memory.locate_store(operands.pointer, size as u64, align)?,
+        };
+        let old = self.memory.regions[location.object].bytes.read(location.at, size).without_cut_floats();
+        let (mut new, effect) = apply(atomic, old, operands);
+        // It takes the sizes of two objects to tell their addresses apart.
+        let are_addresses = size == address::BYTES && !old.is_exact() && !operands.expected.is_exact();
+        if is_compare_exchange && are_addresses && self.never_equal(old, operands.expected) {
+            new = old;
+        }
+
         let Memory { regions, clock, .. } = &mut self.memory;
         let region = &mut regions[location.object];
-        let old = region.bytes.read(location.at, size).without_cut_floats();
-        let (mut new, effect) = apply(atomic, old, operands);
-
         if let Some(shadow) = &mut region.shadow {
             if !shadow.admits_atomic(clock, location.at, size, writes) {
                 return Err(region.race(location.at));
@@ -88,8 +99,8 @@ impl Machine<'_> {
         if let Some(causality) = &mut clock.causality {
             let threadgroup = if region.kind == Kind::Threadgroup { causality.threadgroup } else { 0 };
             let word = Word { object: location.object, offset: location.at, threadgroup };
-            let has_failed = op == AtomicOp::CompareExchange && old != operands.expected;
-            let access = AtomicAccess { reads: op != AtomicOp::Store, writes: writes && !has_failed };
+            let has_failed = is_compare_exchange && old != operands.expected;
+            let access = AtomicAccess { reads: inst != AtomicInst::Store, writes: writes && !has_failed };
             causality.update(clock.thread, word, access, ordering);
         }
         if writes {
@@ -101,15 +112,14 @@ impl Machine<'_> {
 
 /// The float additions to a word since it was last written in another way, once this operation is among them.
 fn sum_after(atomic: Atomic, before: Option<Terms>, old: Cell, value: Cell) -> Option<Terms> {
-    use AtomicOp::*;
-    if atomic.op == Load {
+    if atomic.inst == AtomicInst::Load {
         return before;
     }
     let Scalar::Float(format) = atomic.scalar else { return None };
-    let term = match atomic.op {
-        Add => Terms::leaf(value, format),
-        Sub => Terms::leaf(value, format).negate(),
-        Load | Store | Exchange | CompareExchange | Min | Max | And | Or | Xor => return None,
+    let term = match atomic.inst {
+        AtomicInst::Modify(RmwOp::FAdd) => Terms::leaf(value, format),
+        AtomicInst::Modify(RmwOp::FSub) => Terms::leaf(value, format).negate(),
+        _ => return None,
     };
     Some(before.unwrap_or_else(|| Terms::leaf(old, format)).plus(&term))
 }
@@ -121,27 +131,53 @@ fn unordered(cell: Cell, scalar: Scalar) -> Cell {
 
 /// The new value of the word, and how the operation commutes with others.
 fn apply(atomic: Atomic, old: Cell, Operands { expected, value, .. }: Operands) -> (Cell, Effect) {
-    let Atomic { op, signed, scalar, .. } = atomic;
-    let arithmetic = |on_floats, on_integers| match scalar {
-        Scalar::Float(format) => FloatOp::precise(on_floats, format).apply(&[old, value]),
-        Scalar::Int(_) | Scalar::Pointer => int::binary(on_integers, IntFlags::NONE, scalar.bits(), old, value),
-    };
-    let combined = |reduction| combine(reduction, scalar, signed, old, value);
-    // Additions and subtractions commute with one another, and the sign matters only to a minimum or maximum.
-    let adds = Effect::Combine { op: AtomicOp::Add, signed: false };
-    match op {
-        AtomicOp::Load => (old, Effect::None),
-        AtomicOp::Store | AtomicOp::Exchange => (value, Effect::Set(value)),
-        AtomicOp::CompareExchange => {
+    let Atomic { inst, scalar, .. } = atomic;
+    match inst {
+        AtomicInst::Load | AtomicInst::Fence => (old, Effect::None),
+        AtomicInst::Store => (value, Effect::Set(value)),
+        AtomicInst::Modify(op) => modify(op, scalar, old, value),
+        AtomicInst::CompareExchange(_) => {
             let equal = int::compare(IntPredicate::Eq, scalar.bits(), old, expected);
             (select(scalar, equal, value, old), Effect::Mixed)
         }
-        AtomicOp::Add => (arithmetic(Function::Add, BinaryOp::Add), adds),
-        AtomicOp::Sub => (arithmetic(Function::Subtract, BinaryOp::Sub), adds),
-        AtomicOp::Min => (combined(Reduction::Min), Effect::Combine { op, signed }),
-        AtomicOp::Max => (combined(Reduction::Max), Effect::Combine { op, signed }),
-        AtomicOp::And => (combined(Reduction::And), Effect::Combine { op, signed: false }),
-        AtomicOp::Or => (combined(Reduction::Or), Effect::Combine { op, signed: false }),
-        AtomicOp::Xor => (combined(Reduction::Xor), Effect::Combine { op, signed: false }),
     }
+}
+
+fn modify(op: RmwOp, scalar: Scalar, old: Cell, value: Cell) -> (Cell, Effect) {
+    let binary = |op, a, b| int::binary(op, IntFlags::NONE, scalar.bits(), a, b);
+    let old_is = |predicate, other| int::compare(predicate, scalar.bits(), old, other);
+    // Additions and subtractions commute with one another.
+    let sum = |on_floats, on_integers| {
+        let new = match scalar {
+            Scalar::Float(format) => FloatOp::precise(on_floats, format).apply(&[old, value]),
+            Scalar::Int(_) | Scalar::Pointer => binary(on_integers, old, value),
+        };
+        (new, Effect::Combine { op: AtomicOp::Add, signed: false })
+    };
+    let combined =
+        |reduction, op, signed| (combine(reduction, scalar, signed, old, value), Effect::Combine { op, signed });
+    let [zero, one, all] = [0, 1, ones(scalar.bits())].map(Cell::exact);
+    let new = match op {
+        RmwOp::Exchange => return (value, Effect::Set(value)),
+        RmwOp::Add | RmwOp::FAdd => return sum(Function::Add, BinaryOp::Add),
+        RmwOp::Sub | RmwOp::FSub => return sum(Function::Subtract, BinaryOp::Sub),
+        RmwOp::SMin | RmwOp::UMin | RmwOp::FMin => return combined(Reduction::Min, AtomicOp::Min, op == RmwOp::SMin),
+        RmwOp::SMax | RmwOp::UMax | RmwOp::FMax => return combined(Reduction::Max, AtomicOp::Max, op == RmwOp::SMax),
+        RmwOp::And => return combined(Reduction::And, AtomicOp::And, false),
+        RmwOp::Or => return combined(Reduction::Or, AtomicOp::Or, false),
+        RmwOp::Xor => return combined(Reduction::Xor, AtomicOp::Xor, false),
+
+        // The rest do not commute.
+        RmwOp::Nand => binary(BinaryOp::Sub, all, binary(BinaryOp::And, old, value)),
+        RmwOp::IncrementAndWrap => {
+            select(scalar, old_is(IntPredicate::Ult, value), binary(BinaryOp::Add, old, one), zero)
+        }
+        RmwOp::DecrementAndWrap => {
+            let unless_zero = select(scalar, old_is(IntPredicate::Ule, value), binary(BinaryOp::Sub, old, one), value);
+            select(scalar, old_is(IntPredicate::Eq, zero), value, unless_zero)
+        }
+        RmwOp::SubIfEnough => select(scalar, old_is(IntPredicate::Ult, value), old, binary(BinaryOp::Sub, old, value)),
+        RmwOp::SubSat => select(scalar, old_is(IntPredicate::Ult, value), zero, binary(BinaryOp::Sub, old, value)),
+    };
+    (new, Effect::Mixed)
 }

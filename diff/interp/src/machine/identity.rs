@@ -37,7 +37,7 @@ impl Machine<'_> {
     }
 
     /// Whether two objects would overlap if these addresses were equal. The end of one may be the start of another.
-    fn never_equal(&self, a: Cell, b: Cell) -> bool {
+    pub(super) fn never_equal(&self, a: Cell, b: Cell) -> bool {
         let Some((a_object, a_offset)) = address::resolve(a) else { return false };
         let Some((b_object, b_offset)) = address::resolve(b) else { return false };
         if a_object == b_object || a_object == address::NULL_OBJECT || b_object == address::NULL_OBJECT {

@@ -150,7 +150,7 @@ impl Decoder<'_> {
     }
 
     /// The exponent that `frexp` gives.
-    fn exponent(&mut self, format: Format, x: Reg) -> Reg {
+    pub(super) fn exponent(&mut self, format: Format, x: Reg) -> Reg {
         let exponent = self.precise(Function::Exponent, format, &[x]);
         self.pure(
             Pure::FloatToInt(ToInt { from: format, width: 32, signed: true, out_of_range: OutOfRange::Saturate }),

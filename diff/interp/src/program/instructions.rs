@@ -100,6 +100,7 @@ impl Decoder<'_> {
             (Op::DynamicAlloca { .. }, _) => Err(self.refuse("an alloca whose size is not constant")),
             (Op::Load { align, .. }, [pointer]) => self.load(ty, self.single(pointer)?, *align),
             (Op::Store { align, .. }, [value, pointer]) => self.store(value, self.single(pointer)?, *align),
+            (&Op::Atomic(atomic, order), _) => self.atomic_instruction(atomic, order, ty, args),
             (Op::Gep { source, .. }, [_, indices @ ..]) => {
                 self.each(ty, args, |this, regs| this.element_pointer(*source, regs, indices))
             }

@@ -4,9 +4,10 @@ use airlift_air::intrinsic::{AtomicOp, Intrinsic, SimdOp};
 use airlift_air::ir::{BinaryOp, FastMath, Inst, IntPredicate, TypeId};
 use smallvec::smallvec;
 
+use super::atomics::instruction_for;
 use super::decoder::{Decoder, Result};
 use super::operand::{Operand, flatten};
-use super::step::{Action, Atomic, Exchange, Regs};
+use super::step::{Action, Exchange, Regs};
 use crate::memory::{ALL_MEMORY, Ordering};
 use crate::stop::Cause;
 use crate::value::math::{FloatOp, Function};
@@ -178,13 +179,13 @@ impl Decoder<'_> {
             }
             (AtomicOp::CompareExchange, _) | (_, []) => return Err(self.malformed()),
         };
-        self.atomic_steps += 1;
         // The order follows the values. A compare-exchange has a second one, for when it fails, before the scope.
         let orders = &rest[args.len() - 1..];
         let scope = if op == AtomicOp::CompareExchange { orders.get(2) } else { orders.get(1) };
         let ordering = self.ordering(orders.first(), scope);
-        let atomic = Atomic { op, signed, scalar: self.scalar(value_type)?, ordering, id: self.atomic_steps };
-        let old = Operand { ty: value_type, regs: smallvec![self.emit(Action::Atomic(atomic), &args)] };
+        let scalar = self.scalar(value_type)?;
+        let old = self.atomic_step(instruction_for(op, signed, scalar), scalar, ordering, &args);
+        let old = Operand { ty: value_type, regs: smallvec![old] };
         if op == AtomicOp::CompareExchange {
             self.store(&old, self.single(&rest[0])?, 1)?;
         }

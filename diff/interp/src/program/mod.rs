@@ -6,6 +6,7 @@
 mod access;
 mod allocate;
 mod arithmetic;
+mod atomics;
 mod calls;
 mod decoder;
 mod expressions;

@@ -1,12 +1,13 @@
 //! Decodes the rare intrinsics, which the translator expands before anything else.
 
-use airlift_air::intrinsic::{IntOp, OverflowOp, RareOp, SmallFloats, VectorReduction};
+use airlift_air::intrinsic::{IntOp, MathOp, OverflowOp, RareOp, SmallFloats, VectorReduction};
 use airlift_air::ir::{BinaryOp, IntFlags, IntPredicate, TypeId};
 use smallvec::smallvec;
 
 use super::decoder::{Decoder, Result};
 use super::operand::Operand;
 use super::step::{Action, Reg, Regs};
+use crate::value::convert::{OutOfRange, ToInt};
 use crate::value::math::{FloatOp, Function};
 use crate::value::{Pure, Scalar, ones};
 
@@ -26,6 +27,23 @@ impl Decoder<'_> {
             RareOp::IsFloatClass => {
                 let [x] = self.first(args)?;
                 self.map(&Pure::IsFloatClass(self.format(x.ty)?), ty, args)
+            }
+            RareOp::Frexp => self.frexp(ty, args),
+            RareOp::RoundToInteger { ties_to_even } => {
+                let [x] = self.first(args)?;
+                let from = self.format(x.ty)?;
+                let rounding = Function::Metal(if ties_to_even { MathOp::Rint } else { MathOp::Round });
+                let conversion = ToInt { from, width: self.width(ty)?, signed: true, out_of_range: OutOfRange::Poison };
+                self.each(ty, args, |this, regs| {
+                    let whole = this.precise(rounding, from, regs);
+                    Ok(this.pure(Pure::FloatToInt(conversion), &[whole]))
+                })
+            }
+            RareOp::MaskPointer => {
+                let [pointer, mask] = self.first(args)?;
+                let address = self.pure(Pure::PointerToInt, &pointer.regs);
+                let masked = self.int(BinaryOp::And, 64, address, self.single(mask)?);
+                Ok(smallvec![self.pure(Pure::IntToPointer, &[masked])])
             }
             RareOp::Unpack(format) => self.small_floats(format, ty, args),
             RareOp::IsUniform => {
@@ -56,6 +74,20 @@ impl Decoder<'_> {
 
     fn float_function(&self, function: Function, ty: TypeId) -> Result<Pure> {
         Ok(Pure::Float(FloatOp::precise(function, self.format(ty)?)))
+    }
+
+    /// The fractions, and then the exponents.
+    fn frexp(&mut self, ty: TypeId, args: &[Operand]) -> Result<Regs> {
+        let [x] = self.first(args)?;
+        let format = self.format(x.ty)?;
+        let (exponents, _) = self.module.types.member(ty, 1).ok_or_else(|| self.malformed())?;
+        let width = self.width(exponents)?;
+        let mut regs = self.map(&self.float_function(Function::Mantissa, x.ty)?, x.ty, args)?;
+        for &element in &x.regs {
+            let exponent = self.exponent(format, element);
+            regs.push(self.resize(exponent, 32, width, true));
+        }
+        Ok(regs)
     }
 
     /// The wrapped results, and then the flags.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use airlift_air::entry::Builtin;
-use airlift_air::intrinsic::{AtomicOp, Derivative, SimdOp, TextureCall};
-use airlift_air::ir::{BlockId, FuncId, InstId};
+use airlift_air::intrinsic::{Derivative, SimdOp, TextureCall};
+use airlift_air::ir::{AtomicInst, BlockId, FuncId, InstId};
 use smallvec::SmallVec;
 
 use crate::memory::Ordering;
@@ -183,8 +183,9 @@ pub(crate) struct Exchange {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Atomic {
-    pub op: AtomicOp,
-    pub signed: bool,
+    /// Any but a fence.
+    pub inst: AtomicInst,
+    /// An integer or a float.
     pub scalar: Scalar,
     pub ordering: Ordering,
     /// Tells it from the program's other atomic steps.

@@ -186,6 +186,7 @@ pub(super) fn can_move(module: &Module, function: &Function, inst: &Inst) -> boo
 pub(super) fn can_diverge(module: &Module, function: &Function, inst: &Inst) -> bool {
     match inst.op {
         Op::Store { .. } => module.types[module.type_of(function, inst.args[1])] == Type::Pointer(AddressSpace::THREAD),
+        Op::Atomic(..) => false,
         Op::Call(_) => {
             let is_independent = intrinsic(module, inst).is_some_and(|it| !it.is_convergent() && !it.has_effect());
             is_independent && can_move(module, function, inst)

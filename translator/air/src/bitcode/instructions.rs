@@ -57,7 +57,12 @@ impl Body<'_, '_> {
             code::INST_EXTRACTVAL => self.extract_value(operands),
             code::INST_INSERTVAL => self.insert_value(operands),
             code::INST_CALL => self.call(operands),
-            _ => self.unsupported_instruction(code, operands),
+            code::INST_FENCE => self.fence(operands),
+            code::INST_LOADATOMIC => self.atomic_load(operands),
+            code::INST_STOREATOMIC => self.atomic_store(operands),
+            code::INST_ATOMICRMW | code::INST_ATOMICRMW_OLD => self.atomic_modify(code, operands),
+            code::INST_CMPXCHG => self.compare_exchange(operands),
+            _ => self.unsupported_instruction(code),
         }
     }
 

@@ -7,6 +7,7 @@
 //! LLVM lets any tool drop them. The reader goes on past what the IR cannot express, so that a refused module can be
 //! listed and printed.
 
+mod atomics;
 mod attributes;
 mod body;
 mod codes;

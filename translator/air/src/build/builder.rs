@@ -2,7 +2,9 @@
 //! neither format writes down.
 
 use crate::error::{Error, Result, ensure};
-use crate::ir::{AddressSpace, CastOp, ConstId, ConstantKind, FuncId, Inst, Module, Op, Type, TypeId, Value};
+use crate::ir::{
+    AddressSpace, AtomicInst, CastOp, ConstId, ConstantKind, FuncId, Inst, MemoryOrder, Module, Op, Type, TypeId, Value,
+};
 use crate::limits;
 
 /// LLVM keeps an address space in this many bits.
@@ -192,6 +194,27 @@ impl Builder {
             }
         }
         Ok(Inst::new(Op::Alloca { ty, align }, pointer, []))
+    }
+
+    /// An atomic instruction on a value of type `ty`, which the alignment that is written must suit.
+    pub fn atomic(
+        &mut self,
+        (inst, order): (AtomicInst, MemoryOrder),
+        ty: TypeId,
+        align: Option<u64>,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Inst> {
+        if align.is_some_and(|align| align < self.module.types.layout(ty).store_size) {
+            return Err(Error::unsupported("an atomic instruction that is not aligned to its size"));
+        }
+        let result = match inst {
+            AtomicInst::Load | AtomicInst::Modify(_) => ty,
+            AtomicInst::Store | AtomicInst::Fence => TypeId::VOID,
+            AtomicInst::CompareExchange(_) => {
+                self.ty(Type::Struct { fields: [ty, TypeId::I1].into(), packed: false })?
+            }
+        };
+        Ok(Inst::new(Op::Atomic(inst, order), result, args))
     }
 
     /// A `shufflevector` of vectors of type `operand`, and its result type.

@@ -15,7 +15,7 @@ use crate::ir::{Block, BlockId, Function, Inst, InstId, Module, Op, Terminator, 
 #[inline]
 pub fn has_effect(module: &Module, inst: &Inst) -> bool {
     match inst.op {
-        Op::Store { .. } => true,
+        Op::Store { .. } | Op::Atomic(..) => true,
         Op::Call(callee) => module.functions[callee].intrinsic.is_none_or(|intrinsic| intrinsic.has_effect()),
         // Even a volatile load has none: a shader has no memory that reading changes.
         Op::Load { .. } => false,

@@ -54,6 +54,7 @@ pub(super) fn may_outlive_an_iteration(module: &Module, function: &Function) -> 
                     }
                 }
                 Op::Load { .. } | Op::ICmp(_) => {}
+                Op::Atomic(..) if position == 0 => {}
                 Op::Store { .. } if position == STORE_POINTER => {}
                 Op::Call(callee) if module.functions[callee].intrinsic.is_some_and(forgets_addresses) => {}
                 _ => return true,
@@ -68,8 +69,8 @@ fn forgets_addresses(intrinsic: Intrinsic) -> bool {
     match intrinsic {
         // The copy goes on after the call.
         Intrinsic::AsyncCopy1d | Intrinsic::AsyncCopy2d => false,
-        // An identity returns its operand.
-        Intrinsic::Rare(op) => op != RareOp::Identity,
+        // These two return an address.
+        Intrinsic::Rare(op) => !matches!(op, RareOp::Identity | RareOp::MaskPointer),
         Intrinsic::Math { .. }
         | Intrinsic::Int { .. }
         | Intrinsic::Convert { .. }

@@ -37,6 +37,7 @@ fn is_hint(name: &str) -> bool {
         "lifetime.start",
         "lifetime.end",
         "invariant.end",
+        "var.annotation",
     ];
     let Some(name) = name.strip_prefix("llvm.") else { return false };
     let Some(types) = HINTS.iter().find_map(|hint| name.strip_prefix(hint)) else { return false };
@@ -280,6 +281,11 @@ fn rare_llvm(words: &[&str]) -> Option<RareOp> {
         ["minimum"] => RareOp::Minimum,
         ["maximum"] => RareOp::Maximum,
         ["is", "fpclass"] => RareOp::IsFloatClass,
+        ["frexp"] => RareOp::Frexp,
+        ["lround" | "llround"] => RareOp::RoundToInteger { ties_to_even: false },
+        ["lrint" | "llrint"] => RareOp::RoundToInteger { ties_to_even: true },
+        ["ptrmask"] => RareOp::MaskPointer,
+        ["annotation"] | ["ptr", "annotation"] => RareOp::Identity,
         ["expect"] | ["expect", "with", "probability"] => RareOp::Identity,
         ["ssa", "copy"] | ["arithmetic", "fence"] | ["launder" | "strip", "invariant", "group"] => RareOp::Identity,
         ["invariant", "start"] | ["stacksave"] => RareOp::Marker,

@@ -40,12 +40,22 @@ pub enum RareOp {
     /// From the lowest, the bits stand for a signalling NaN and a quiet NaN; for a negative infinity, normal,
     /// subnormal and zero; and for a positive zero, subnormal, normal and infinity.
     IsFloatClass,
+    /// `llvm.frexp`: (x) to a struct of the two results of Metal's `frexp`.
+    Frexp,
+    /// `llvm.lround`, `llround`, `lrint` and `llrint`: (x) to the nearest signed integer.
+    RoundToInteger {
+        /// Whether a tie goes to the even integer, as in `rint`, or away from zero, as in `round`.
+        ties_to_even: bool,
+    },
+    /// `llvm.ptrmask`: (pointer, mask) to the pointer with only those bits of its address that the mask has.
+    MaskPointer,
     /// `air.unpack` of a format of small floats: (`i32`) to three floats or halves.
     Unpack(SmallFloats),
     /// `air.is_uniform` where its answer is used: (value) to whether all active lanes hold the same bits.
     IsUniform,
     /// (value, ...) to that value, with a hint for an optimiser: `llvm.expect`, `llvm.ssa.copy`,
-    /// `llvm.arithmetic.fence`, and the laundering and stripping of invariant groups.
+    /// `llvm.arithmetic.fence`, `llvm.annotation`, `llvm.ptr.annotation`, and the laundering and stripping of invariant
+    /// groups.
     Identity,
     /// `llvm.invariant.start` and `llvm.stacksave`: a pointer that serves only to end the region which they begin.
     Marker,

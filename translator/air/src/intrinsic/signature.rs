@@ -50,6 +50,8 @@ pub(super) enum Pattern {
     BoolsLikeT,
     /// A struct of `T` and an `i1` for each of its elements.
     TAndBools,
+    /// A struct of `T` and an integer for each of its elements.
+    TAndInts,
 }
 
 /// The types that an intrinsic takes and gives.
@@ -145,6 +147,12 @@ impl Pattern {
             Self::BoolsLikeT => is.masks(ty, t),
             Self::TAndBools => match &types[ty] {
                 Type::Struct { fields, .. } if let [value, flags] = fields[..] => value == t && is.masks(flags, t),
+                _ => false,
+            },
+            Self::TAndInts => match &types[ty] {
+                Type::Struct { fields, .. } if let [value, ints] = fields[..] => {
+                    value == t && Self::IntsLikeT.admits(types, t, ints)
+                }
                 _ => false,
             },
         }

@@ -255,8 +255,9 @@ fn matrix(op: MatrixOp) -> Row {
 #[inline]
 fn atomic(op: AtomicOp) -> Row {
     use AtomicOp::*;
-    const INTEGER: Pattern = OneOf(&[TypeId::I32, TypeId::I64]);
-    const NUMBER: Pattern = OneOf(&[TypeId::I32, TypeId::I64, TypeId::FLOAT]);
+    // Metal has no narrow ones. They stand for LLVM's atomic instructions, once the translator has expanded those.
+    const INTEGER: Pattern = OneOf(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64]);
+    const NUMBER: Pattern = OneOf(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64, TypeId::FLOAT]);
     let signature = match op {
         Load => sig(NUMBER, &[Pointer, Int]),
         Store => sig(VOID, &[Pointer, NUMBER, Int]),
@@ -296,6 +297,9 @@ fn rare(op: RareOp) -> Row {
         OrderedSum | OrderedProduct => arithmetic(sig(ElementOfT, &[ElementOfT, T]).over(FloatVector)),
         Minimum | Maximum => arithmetic(BINARY.over(Floats)),
         IsFloatClass => arithmetic(sig(BoolsLikeT, &[T, I32]).over(Floats)),
+        Frexp => arithmetic(sig(TAndInts, &[T]).over(Floats)),
+        RoundToInteger { .. } => arithmetic(sig(IntsLikeT, &[T]).over(Floats)),
+        MaskPointer => arithmetic(sig(T, &[T, Exactly(TypeId::I64)]).over(Pointer)),
         Unpack(_) => arithmetic(sig(Channels(3), &[I32])),
         Identity => arithmetic(UNARY.repeated(Any)),
         Marker => arithmetic(sig(Pointer, &[]).repeated(Any)),

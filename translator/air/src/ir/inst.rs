@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, ConstId, FuncId, InstId, TypeId};
+use super::{AtomicInst, BlockId, ConstId, FuncId, InstId, MemoryOrder, TypeId};
 use crate::keywords::keywords;
 
 /// An operand.
@@ -87,6 +87,8 @@ pub enum Op {
         /// Whether the access is `volatile`.
         volatile: bool,
     },
+    /// Those that [`AtomicInst`] lists.
+    Atomic(AtomicInst, MemoryOrder),
     /// `getelementptr`: the pointer, then each index.
     Gep {
         /// The type that the first index steps over.

@@ -3,6 +3,7 @@
 //! It is LLVM's IR without pointee types, attributes that carry no meaning here, and metadata
 //! attachments. Types and constants are interned, so equality is a comparison of ids.
 
+mod atomic;
 mod constant;
 mod function;
 mod ids;
@@ -10,6 +11,7 @@ mod inst;
 mod metadata;
 mod module;
 
+pub use atomic::{AtomicInst, MemoryOrder, RmwOp};
 pub use constant::{Constant, ConstantKind, Constants};
 pub use function::{Block, Function, Param, Terminator};
 pub use ids::{BlockId, ConstId, FuncId, GlobalId, InstId, MdId};

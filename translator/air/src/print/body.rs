@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::printer::{Printer, Symbol};
-use crate::ir::{BlockId, FastMath, Function, Inst, InstId, Op, Terminator, TypeId, Value};
+use crate::ir::{AtomicInst, BlockId, FastMath, Function, Inst, InstId, MemoryOrder, Op, Terminator, TypeId, Value};
 
 pub(super) struct BodyPrinter<'p, 'a> {
     printer: &'p mut Printer<'a>,
@@ -130,6 +130,7 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
         match &inst.op {
             Op::Phi(blocks) => self.phi(inst, blocks, block),
             Op::Binary(..) | Op::ICmp(_) | Op::FCmp(_) => self.operands_of_one_type(&inst.args),
+            &Op::Atomic(atomic, order) => self.atomic(inst, atomic, order),
             Op::Call(callee) => {
                 self.printer.ty(inst.ty)?;
                 self.printer.text(" ")?;
@@ -144,6 +145,26 @@ impl<'p, 'a> BodyPrinter<'p, 'a> {
                 self.printer.after_operands(op, inst.ty)
             }
         }
+    }
+
+    fn atomic(&mut self, inst: &Inst, atomic: AtomicInst, order: MemoryOrder) -> fmt::Result {
+        let mut args = inst.args.clone();
+        let value = match (atomic, args.last()) {
+            (AtomicInst::Fence, _) | (_, None) => return self.printer.text(order.keyword()),
+            (AtomicInst::Load, _) => inst.ty,
+            (_, Some(&value)) => self.type_of(value),
+        };
+        // Only a store writes its pointer last.
+        if atomic == AtomicInst::Store {
+            args.reverse();
+        }
+        self.printer.before_operands(&inst.op, inst.ty)?;
+        self.typed_operands(&args)?;
+        write!(self.printer.out, " {}", order.keyword())?;
+        if let AtomicInst::CompareExchange(failure) = atomic {
+            write!(self.printer.out, " {}", failure.keyword())?;
+        }
+        write!(self.printer.out, ", align {}", self.printer.module.types.layout(value).store_size)
     }
 
     fn arguments(&mut self, call: &Inst) -> fmt::Result {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::printer::{Printer, Symbol};
-use crate::ir::{ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId};
+use crate::ir::{AtomicInst, ConstId, ConstantKind, FastMath, IntFlags, Op, Type, TypeId};
 use crate::words;
 
 impl Printer<'_> {
@@ -80,6 +80,11 @@ impl Printer<'_> {
             Op::FCmp(predicate) => ("fcmp", Some(predicate.keyword())),
             Op::Load { volatile, .. } => ("load", volatile.then_some("volatile")),
             Op::Store { volatile, .. } => ("store", volatile.then_some("volatile")),
+            Op::Atomic(AtomicInst::Load, _) => ("load", Some("atomic")),
+            Op::Atomic(AtomicInst::Store, _) => ("store", Some("atomic")),
+            Op::Atomic(AtomicInst::Modify(op), _) => ("atomicrmw", Some(op.keyword())),
+            Op::Atomic(AtomicInst::CompareExchange(_), _) => ("cmpxchg", None),
+            Op::Atomic(AtomicInst::Fence, _) => ("fence", None),
             Op::Gep { inbounds, .. } => ("getelementptr", inbounds.then_some("inbounds")),
             Op::Alloca { .. } | Op::DynamicAlloca { .. } => ("alloca", None),
             Op::FNeg => ("fneg", None),
@@ -125,7 +130,7 @@ impl Printer<'_> {
         match *op {
             Op::Alloca { ty, .. } => return self.ty(ty),
             Op::DynamicAlloca { ty, .. } | Op::Gep { source: ty, .. } => self.ty(ty)?,
-            Op::Load { .. } => self.ty(result)?,
+            Op::Load { .. } | Op::Atomic(AtomicInst::Load, _) => self.ty(result)?,
             _ => return Ok(()),
         }
         self.text(", ")

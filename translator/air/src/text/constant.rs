@@ -36,6 +36,7 @@ pub(super) struct Flags {
     pub fast: FastMath,
     pub inbounds: bool,
     pub volatile: bool,
+    pub atomic: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -46,7 +47,9 @@ impl<'a> Parser<'a> {
                 "fast" => flags.fast = FastMath::FAST,
                 "inbounds" => flags.inbounds = true,
                 "volatile" => flags.volatile = true,
-                "atomic" => return Err(Error::unsupported("an atomic load or store instruction")),
+                "atomic" => flags.atomic = true,
+                // A `cmpxchg` that may fail for no reason need not.
+                "weak" => {}
                 // These promises only make more results poison, so leaving them out is sound.
                 "nneg" | "disjoint" | "samesign" | "nusw" | "inrange" => {}
                 _ if let Some(flag) = IntFlags::from_keyword(word) => flags.int = flags.int | flag,

@@ -11,9 +11,6 @@ use crate::ir::{BinaryOp, BlockId, CastOp, Inst, Op, TypeId, Value};
 
 /// Instructions that the IR lacks.
 const UNSUPPORTED: &[&str] = &[
-    "atomicrmw",
-    "cmpxchg",
-    "fence",
     "va_arg",
     "invoke",
     "callbr",
@@ -51,7 +48,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `, T a`
-    fn next_operand(&mut self, scope: &mut Scope<'a>) -> Result<Value> {
+    pub(super) fn next_operand(&mut self, scope: &mut Scope<'a>) -> Result<Value> {
         self.expect(b',')?;
         let (value, _) = self.typed_value(scope)?;
         Ok(value)
@@ -97,6 +94,11 @@ impl<'a> Parser<'a> {
             },
             "phi" => self.phi(scope)?,
             "alloca" => self.alloca(scope)?,
+            "load" if flags.atomic => self.atomic_load(scope)?,
+            "store" if flags.atomic => self.atomic_store(scope)?,
+            "atomicrmw" => self.atomic_modify(scope)?,
+            "cmpxchg" => self.compare_exchange(scope)?,
+            "fence" => self.fence()?,
             "load" => self.load(scope, &flags)?,
             "store" => self.store(scope, &flags)?,
             "getelementptr" => self.gep(scope, &flags)?,
@@ -203,12 +205,17 @@ impl<'a> Parser<'a> {
 
     /// `, align N`, or else the alignment of the type.
     fn access_alignment(&mut self, ty: TypeId) -> Result<u32> {
-        let mut written = None;
-        if self.more_operands() {
-            self.expect_word("align")?;
-            written = Some(self.number()?);
-        }
+        let written = self.written_alignment()?;
         self.builder.alignment(written, ty)
+    }
+
+    /// `, align N`, if that follows.
+    pub(super) fn written_alignment(&mut self) -> Result<Option<u64>> {
+        if !self.more_operands() {
+            return Ok(None);
+        }
+        self.expect_word("align")?;
+        Ok(Some(self.number()?))
     }
 
     fn gep(&mut self, scope: &mut Scope<'a>, flags: &Flags) -> Result<Inst> {
@@ -323,6 +330,7 @@ impl<'a> Parser<'a> {
         while !self.lexer.starts_line {
             match self.lexer.token {
                 Token::Word("call" | "tail" | "store" | "ret" | "br" | "switch" | "unreachable") => break,
+                Token::Word("atomicrmw" | "cmpxchg" | "fence") => break,
                 Token::Word(word) if UNSUPPORTED.contains(&word) => break,
                 Token::Word(_) | Token::String(_) | Token::Hash(_) => self.skip_attribute()?,
                 Token::Punct(b'[') => {

@@ -3,6 +3,7 @@
 //! It is a recursive descent parser. [`parser`] has its state and its steps over tokens, each part of the grammar has
 //! a file of its own, and [`module`] is the top of the grammar.
 
+mod atomic;
 mod attribute;
 mod body;
 mod constant;

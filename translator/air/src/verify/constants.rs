@@ -82,8 +82,6 @@ fn check(module: &Module, &Constant { ty, ref kind }: &Constant) -> Result<()> {
 
 /// Whether an operation depends on control flow or on memory, so that no constant can have it.
 fn needs_a_function(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Phi(_) | Op::Alloca { .. } | Op::DynamicAlloca { .. } | Op::Load { .. } | Op::Store { .. } | Op::Call(_)
-    )
+    matches!(op, Op::Phi(_) | Op::Alloca { .. } | Op::DynamicAlloca { .. } | Op::Call(_))
+        || matches!(op, Op::Load { .. } | Op::Store { .. } | Op::Atomic(..))
 }

@@ -20,6 +20,7 @@
 //! fits its type and nests within the limits, and every global has a sized type that its
 //! initialiser has too. Functions may still be recursive.
 
+mod atomic;
 mod body;
 mod constants;
 mod operations;

@@ -1,5 +1,6 @@
 //! The types that each operation takes and gives.
 
+use super::atomic;
 use super::types::{object_type, sized_type};
 use crate::error::{Error, Result, ensure};
 use crate::ir::{AddressSpace, BinaryOp, CastOp, ConstantKind, FuncId, Module, Op, Type, TypeId, Value};
@@ -72,6 +73,7 @@ pub(super) fn check(module: &Module, op: &Op, ty: TypeId, args: &[Value], arg_ty
         (Op::Store { align, .. }, &[_, pointer]) => {
             is.pointer(pointer) && ty == TypeId::VOID && align.is_power_of_two()
         }
+        (&Op::Atomic(inst, order), _) => return atomic::check(&module.types, inst, order, ty, arg_types),
         (&Op::Gep { source, .. }, &[pointer, ref indices @ ..]) => {
             sized_type(module, source)?;
             // The pointer and the first index, which steps over whole objects, are no part of the path.

@@ -14,7 +14,8 @@ pub(crate) fn accessed_operands(module: &Module, inst: &Inst) -> &'static [usize
         Store { .. } => &[1],
         Call(callee) => module.functions[callee].intrinsic.map_or(&[], accessed_by_intrinsic),
         Binary(..) | FNeg | ICmp(_) | FCmp(_) | Cast(_) | Select | Freeze | Phi(_) => &[],
-        Alloca { .. } | DynamicAlloca { .. } | Gep { .. } => &[],
+        // Lowering refuses an atomic instruction that was not expanded.
+        Alloca { .. } | DynamicAlloca { .. } | Gep { .. } | Atomic(..) => &[],
         ExtractElement | InsertElement | ShuffleVector(_) | ExtractValue(_) | InsertValue(_) => &[],
     }
 }

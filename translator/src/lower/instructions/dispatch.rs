@@ -47,6 +47,8 @@ impl Lowerer<'_> {
                 self.store(&pointer, self.type_of(args[0]), &scalars, MemoryOperands { align, volatile })?;
                 Ok(Vals::new())
             }
+            // The pass `expand` has replaced the others.
+            Op::Atomic(..) => Err(Error::unsupported("an atomic instruction on more than 64 bits of shared memory")),
 
             Op::ExtractElement => self.extract_element(args, inst.ty),
             Op::InsertElement => self.insert_element(args),

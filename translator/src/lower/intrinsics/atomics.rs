@@ -4,13 +4,13 @@
 
 use airlift_abi::Feature;
 use airlift_air::FloatFormat;
-use airlift_air::intrinsic::{AtomicOp, MathOp};
-use airlift_air::ir::{Inst, TypeId, Value};
+use airlift_air::intrinsic::{AtomicOp, IntOp, MathOp};
+use airlift_air::ir::{AddressSpace, Inst, Type, TypeId, Value};
 use smallvec::smallvec;
 
 use crate::codegen::Codegen;
 use crate::error::{Error, Result};
-use crate::lir::{Access, AtomicKind, ObjectId, ObjectKind, Ty, Val, Vals};
+use crate::lir::{Access, AtomicKind, ObjectId, ObjectKind, Place, Ty, Val, Vals};
 use crate::lower::class::Class;
 use crate::lower::context::Context;
 use crate::lower::lowerer::Lowerer;
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         let cx = self.cx;
         let Arguments { expected, value, orders } = Arguments::of(op, &inst.args);
         let class = self.class(value.map_or(inst.ty, |value| self.type_of(value)))?;
-        if ![Class::WORD, Class::LONG, Class::FLOAT].contains(&class) {
+        if !matches!(class, Class::Int(8 | 16 | 32 | 64) | Class::FLOAT) {
             return Err(Error::unsupported(format_args!("an atomic operation on {} bits", class.bits())));
         }
         let natural = MemoryOperands::natural(class);
@@ -86,11 +86,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Metal has atomic operations only on memory that threads share, so the other candidates cannot be meant.
+    /// Metal has atomic operations only on memory that threads share, so the other candidates of a pointer into that
+    /// cannot be meant.
     fn atomic_pointer(&mut self, value: Value) -> Result<Pointer> {
         let cx = self.cx;
         let mut pointer = self.pointer(value)?;
-        if pointer.candidates.objects().any(|object| is_shared(cx, object)) {
+        let ty = &cx.module.types[self.type_of(value)];
+        let has_shared_space = matches!(*ty, Type::Pointer(AddressSpace::DEVICE | AddressSpace::THREADGROUP));
+        if has_shared_space && pointer.candidates.objects().any(|object| is_shared(cx, object)) {
             pointer.candidates.places.retain(|&mut (object, _)| is_shared(cx, object));
         }
         Ok(pointer)
@@ -109,29 +112,97 @@ fn is_shared(cx: Context, object: ObjectId) -> bool {
 
 /// One operation on one location. It gives the old value.
 fn update(cx: Context, location: Location, kind: AtomicKind, class: Class, operands: &[Val]) -> Val {
+    let b = cx.b;
+    let new_value = |old| new_value(b, kind, class, old, operands);
+    if !is_shared(cx, location.object) {
+        let old = location.read(cx, class, 0);
+        if kind.op != AtomicOp::Load {
+            location.write(cx, class, 0, new_value(old));
+        }
+        return old;
+    }
+    match class {
+        Class::Int(bits @ ..32) => update_part_of_word(b, location, kind, bits, &new_value),
+        Class::Int(_) => {
+            let (access, offset) = location.access(b, 0, class.bytes());
+            b.update(access, kind, class.ty(), offset, operands)
+        }
+        Class::Float(_) => update_float(cx, location, kind, operands),
+    }
+}
+
+/// What an operation leaves in memory. The operands of a compare-exchange are the new and the expected value.
+fn new_value(b: &Codegen, kind: AtomicKind, class: Class, old: Val, operands: &[Val]) -> Val {
+    use AtomicOp::*;
+    let Some(&operand) = operands.first() else { return old };
+    let wrapped = |value| if class.has_spare_bits() { b.mask(value, class.bits()) } else { value };
+    let on_integers = |op| math::integer(b, op, class.bits(), kind.signed, &[old, operand]);
+    let on_floats = |op| {
+        let fast = false;
+        math::function(b, op, fast, FloatFormat::Float, &[old, operand])[0]
+    };
+    match (kind.op, class) {
+        (Load, _) => old,
+        (Store | Exchange, _) => operand,
+        (CompareExchange, Class::Int(_)) => b.select(b.eq(old, operands[1]), operand, old),
+        (CompareExchange, Class::Float(_)) => b.select(b.eq(b.bits(old), b.bits(operands[1])), operand, old),
+        (Add, Class::Int(_)) => wrapped(b.add(old, operand)),
+        (Add, Class::Float(_)) => b.fadd(old, operand),
+        (Sub, Class::Int(_)) => wrapped(b.sub(old, operand)),
+        (Sub, Class::Float(_)) => b.fsub(old, operand),
+        (Min, Class::Int(_)) => on_integers(IntOp::Min),
+        (Min, Class::Float(_)) => on_floats(MathOp::Min),
+        (Max, Class::Int(_)) => on_integers(IntOp::Max),
+        (Max, Class::Float(_)) => on_floats(MathOp::Max),
+        // The table of intrinsics has these for integers alone.
+        (And, _) => b.and(old, operand),
+        (Or, _) => b.or(old, operand),
+        (Xor, _) => b.xor(old, operand),
+    }
+}
+
+/// Vulkan has no atomic operation on fewer than 32 bits, so this changes the word around them.
+fn update_part_of_word(
+    b: &Codegen,
+    location: Location,
+    kind: AtomicKind,
+    bits: u32,
+    new_value: &dyn Fn(Val) -> Val,
+) -> Val {
+    let position = b.shl(b.and(b.low_word(location.offset), 3), 3);
+    let word = Location {
+        offset: b.and(location.offset, b.constant(b.ty(location.offset), !3)),
+        place: Place::ANYWHERE,
+        operands: MemoryOperands::natural(Class::WORD),
+        ..location
+    };
+    let (access, offset) = word.access(b, 0, Class::WORD.bytes());
+    let part_of = |word| b.mask(b.shr(word, position), bits);
+    if kind.op == AtomicOp::Load {
+        return part_of(b.update(access, kind, Ty::U32, offset, &[]));
+    }
+    part_of(compare_exchange_loop(b, access, offset, kind, &|word| {
+        let old = part_of(word);
+        b.xor(word, b.shl(b.xor(old, new_value(old)), position))
+    }))
+}
+
+fn update_float(cx: Context, location: Location, kind: AtomicKind, operands: &[Val]) -> Val {
     use AtomicOp::*;
     let b = cx.b;
-    let (access, offset) = location.access(b, 0, class.bytes());
-    if let Class::Int(_) = class {
-        return b.update(access, kind, class.ty(), offset, operands);
-    }
+    let (access, offset) = location.access(b, 0, Class::FLOAT.bytes());
     // Adding floats natively needs a view of the buffer as floats, beside the one as integers.
     let adds_floats = b.has(Feature::ShaderBufferFloat32AtomicAdd)
         && b.has(Feature::AliasedViews)
         && cx.objects.is_buffer(location.object);
     let add_natively = |addend| b.update(access, AtomicKind { op: Add, ..kind }, Ty::F32, offset, &[addend]);
-    let in_loop = |new_value: &dyn Fn(Val) -> Val| compare_exchange_loop(b, access, offset, kind, new_value);
-    let with_operand = |op, old| {
-        let fast = false;
-        math::function(b, op, fast, FloatFormat::Float, &[old, operands[0]])[0]
-    };
     match kind.op {
         Add if adds_floats => add_natively(operands[0]),
         Sub if adds_floats => add_natively(b.fneg(operands[0])),
-        Add => in_loop(&|old| b.fadd(old, operands[0])),
-        Sub => in_loop(&|old| b.fsub(old, operands[0])),
-        Min => in_loop(&|old| with_operand(MathOp::Min, old)),
-        Max => in_loop(&|old| with_operand(MathOp::Max, old)),
+        // The loop compares bits, since as a float a NaN would never be what was expected.
+        Add | Sub | Min | Max => b.float(compare_exchange_loop(b, access, offset, kind, &|word| {
+            b.bits(new_value(b, kind, Class::FLOAT, b.float(word), operands))
+        })),
         // These do the same to a float as to its bits.
         Load | Store | Exchange | CompareExchange | And | Or | Xor => {
             let bits: Vals = operands.iter().map(|&operand| b.bits(operand)).collect();
@@ -140,22 +211,19 @@ fn update(cx: Context, location: Location, kind: AtomicKind, class: Class, opera
     }
 }
 
-/// Replaces a float by `new_value` of it, and tries again whenever another thread has changed it meanwhile.
-///
-/// It compares bits, since as a float a NaN would never be what was expected.
+/// Replaces a word by `new_word` of it, and tries again whenever another thread has changed it meanwhile.
 fn compare_exchange_loop(
     b: &Codegen,
     access: Access,
     offset: Val,
     kind: AtomicKind,
-    new_value: &dyn Fn(Val) -> Val,
+    new_word: &dyn Fn(Val) -> Val,
 ) -> Val {
     let compare_exchange = AtomicKind { op: AtomicOp::CompareExchange, ..kind };
     let first = b.update(access, AtomicKind::unsigned(AtomicOp::Load), Ty::U32, offset, &[]);
     let [old] = b.repeat([first], |[expected]| {
-        let desired = b.bits(new_value(b.float(expected)));
-        let found = b.update(access, compare_exchange, Ty::U32, offset, &[desired, expected]);
+        let found = b.update(access, compare_exchange, Ty::U32, offset, &[new_word(expected), expected]);
         ([found], b.ne(found, expected))
     });
-    b.float(old)
+    old
 }

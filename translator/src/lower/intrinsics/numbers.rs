@@ -10,6 +10,7 @@ use crate::lower::class::Class;
 use crate::lower::lowerer::Lowerer;
 use crate::lower::memory::MemoryOperands;
 use crate::math;
+use crate::query::bits::bit_mask;
 
 /// The scalars of each operand.
 type Operands = SmallVec<[Vals; 3]>;
@@ -28,11 +29,25 @@ impl Lowerer<'_> {
             | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => {
                 Ok(on_each_element(&self.operands(args)?))
             }
-            Ldexp => Ok(on_each_element(&[self.value(args[0])?, self.signed_words(args[1])?])),
+            Ldexp => Ok(on_each_element(&[self.value(args[0])?, self.exponents(args[1])?])),
             Dot => Ok(function(self.operands(args)?.into_iter().flatten().collect())),
             SinCos | Modf => self.with_second_result(args, Class::Float(format), function),
             Frexp => self.with_second_result(args, Class::WORD, function),
         }
+    }
+
+    /// Each exponent of `ldexp` as a signed word. One that needs more bits becomes the nearest that does not.
+    fn exponents(&mut self, value: Value) -> Result<Vals> {
+        let b = self.b;
+        let class = self.class_of(value)?;
+        let bits = class.bits();
+        if bits <= 32 {
+            return self.signed_words(value);
+        }
+        let [least, most] = [i32::MIN, i32::MAX].map(|limit| b.u64(i64::from(limit) as u64 & bit_mask(bits)));
+        let signed = true;
+        let held = |x| class.to_word(b, math::integer(b, IntOp::Clamp, bits, signed, &[x, least, most]));
+        Ok(self.value(value)?.into_iter().map(held).collect())
     }
 
     /// A function of one operand that stores a second result of `class` for each element, through a pointer.

@@ -85,7 +85,9 @@ impl Flow<'_> {
             }
             Op::Call(callee) if module.functions[*callee].is_defined() => self.call(id, inst, *callee, element),
             Op::Call(callee) => self.intrinsic(id, inst, module.functions[*callee].intrinsic, element),
-            Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::ShuffleVector(_) => Fact::derived(operands.any().all),
+            Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::ShuffleVector(_) | Op::Atomic(..) => {
+                Fact::derived(operands.any().all)
+            }
         }
     }
 

@@ -42,6 +42,8 @@ impl Solver<'_> {
             Op::ExtractElement => self.extract_element(args[0], args[1], inst.ty),
             Op::InsertElement => self.insert_element(args[0], args[1], args[2]),
             Op::ShuffleVector(mask) => self.shuffle(args, mask, inst.ty),
+            // Lowering refuses one that was not expanded.
+            Op::Atomic(..) => self.opaque(args).into(),
             Op::Binary(..) | Op::Cast(_) | Op::Gep { .. } | Op::FNeg | Op::FCmp(_) | Op::DynamicAlloca { .. } => {
                 self.opaque(args).into()
             }
