@@ -3,8 +3,10 @@
 use super::registers::{Mask, first_lanes, lanes};
 use super::simdgroup::{Pause, Simdgroup};
 use super::state::{CLEARED_BYTES_PER_FUEL, Machine};
+use crate::memory::Kind;
 use crate::program::Input;
 use crate::stop::{FaultKind, Halt, Stop};
+use crate::touch::Target;
 use crate::value::{Cell, ones};
 
 /// A simdgroup that waits at a threadgroup barrier.
@@ -55,8 +57,23 @@ impl Machine<'_> {
         Ok(group)
     }
 
-    /// Gives the entry's parameters their pointers and built-in values.
-    pub(super) fn pass_inputs(&self, group: &mut Simdgroup, pointers: &[u64], mask: Mask) {
+    /// Gives each thread's copy of the globals in thread memory their first contents.
+    fn reset_thread_globals(&mut self, group: &Simdgroup, mask: Mask) {
+        for (object, region) in self.program.statics.iter().zip(&mut self.memory.regions[1..]) {
+            if object.kind != Kind::Thread || !matches!(object.target, Target::Global(_)) {
+                continue;
+            }
+            for start in lanes(mask).map(|lane| (group.first_copy + lane) * object.size) {
+                for offset in 0..object.size {
+                    region.bytes.write(start + offset, 1, object.bytes.read(offset, 1));
+                }
+            }
+        }
+    }
+
+    /// Gives the entry's parameters their pointers and built-in values, and its threads their globals.
+    pub(super) fn pass_inputs(&mut self, group: &mut Simdgroup, pointers: &[u64], mask: Mask) {
+        self.reset_thread_globals(group, mask);
         let params = &self.program.routines[self.program.entry].params;
         for ((&reg, input), &pointer) in params.iter().zip(&self.program.inputs).zip(pointers) {
             let Input::Builtin { builtin, component, width } = *input else {

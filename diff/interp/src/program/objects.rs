@@ -43,7 +43,9 @@ impl Decoder<'_> {
             _ if global.constant => Kind::Constant,
             AddressSpace::CONSTANT => Kind::Derived,
             AddressSpace::DEVICE => Kind::Device,
-            _ => return Err(self.refuse("a variable global outside device, constant and threadgroup memory")),
+            // What a static initialiser stored would be in the copy of one thread only.
+            AddressSpace::THREAD if self.module.static_initialisers().next().is_none() => Kind::Thread,
+            _ => return Err(self.refuse("a variable global in this address space")),
         };
         let object = self.add_static(Object::Global(global.name.clone()), Target::Global(id), kind, global.ty)?;
         self.globals.insert(id, object);

@@ -10,7 +10,7 @@ pub(crate) struct Static {
     pub target: Target,
     pub kind: Kind,
     pub size: usize,
-    /// The first contents, unless it belongs to a thread or a threadgroup.
+    /// The first contents, unless it is a local variable or belongs to a threadgroup.
     pub bytes: Bytes,
     /// The function constant that it holds.
     pub constant: Option<FunctionConstant>,

@@ -2,7 +2,7 @@
 
 use super::features::Feature;
 use super::state::{Disguise, Generator};
-use crate::language::{Binary, Expr, ExprKind, Place, PlaceKind, Space, Type};
+use crate::language::{Binary, Expr, ExprKind, Place, PlaceKind, Space, Type, Variable};
 use crate::shadow::Value;
 
 impl Disguise {
@@ -39,9 +39,9 @@ impl Generator<'_> {
     pub fn pointer(&mut self, ty: &Type) -> Option<Expr> {
         let makers: [(u32, fn(&mut Self, &Type) -> Option<Expr>); 6] = [
             (6, |it, ty| it.address_of(ty)),
-            (4, |it, ty| it.random.choose(it.stored_pointers().into_iter().filter(|pointer| pointer.ty == *ty))),
-            (2, |it, ty| Some(it.below(2).select(it.pointer(ty)?, it.pointer(ty)?))),
-            (self.weight(Feature::Nulls, 2), |_, ty| Some(Expr::null(ty))),
+            (2, |it, ty| it.random.choose(it.stored_pointers().into_iter().filter(|pointer| pointer.ty == *ty))),
+            (1, |it, ty| Some(it.below(2).select(it.pointer(ty)?, it.pointer(ty)?))),
+            (self.weight(Feature::Nulls, 1), |_, ty| Some(Expr::null(ty))),
             (self.weight(Feature::FarPointers, 5), Self::far_pointer),
             (self.weight(Feature::Hints, 1), |it, ty| {
                 let pointer = it.address_of(ty)?.advance(it.below(4));
@@ -51,14 +51,22 @@ impl Generator<'_> {
         self.random.weighted(&makers)(self, ty).or_else(|| self.address_of(ty))
     }
 
-    /// The address of some place of the right type. Its variable is drawn first, or long arrays would get them all.
-    pub fn address_of(&self, ty: &Type) -> Option<Expr> {
+    /// The address of some place of the right type. It is mostly in the variable whose address was taken last, or else
+    /// in one whose address is still unused. So each pointer may be in few objects, and it matters which.
+    pub fn address_of(&mut self, ty: &Type) -> Option<Expr> {
         let (space, pointee) = ty.target()?;
         let fits = |place: &Place| place.space == space && place.ty == *pointee;
-        let variables = self.random.shuffled(self.lead().scope.iter().map(|(variable, _)| variable.place()));
-        let named =
-            variables.into_iter().find_map(|it| self.random.choose(self.with_parts(it).into_iter().filter(fits)));
-        Some(named.or_else(|| self.place(fits))?.address())
+        let stays = self.random.one_in(2);
+        let is_last_resort = |variable: &Variable| {
+            if stays {
+                self.taken.last() != Some(&variable.name)
+            } else {
+                self.taken.contains(&variable.name) || variable.ty.has_pointers()
+            }
+        };
+        let place = self.named_place(is_last_resort, fits).or_else(|| self.place(fits))?;
+        self.taken.extend(place.variable());
+        Some(place.address())
     }
 
     fn far_pointer(&mut self, ty: &Type) -> Option<Expr> {

@@ -45,12 +45,14 @@ pub(super) enum Feature {
 /// How many features, from the first, are ways in which bytes and pointers escape from their types.
 const ESCAPES: usize = 8;
 
-pub(super) fn choose(random: &Random) -> Vec<Feature> {
+/// A small program has one way of escape, so a wrong result in it says which way that was.
+pub(super) fn choose(random: &Random, is_small: bool) -> Vec<Feature> {
     let (escapes, others) = Feature::VARIANTS.split_at(ESCAPES);
     let some_of =
         |features: &[Feature], share| Vec::from_iter(features.iter().copied().filter(|_| random.one_in(share)));
-    // A wrong result in a program with one way of escape says which way it was.
-    let mut features = if random.one_in(2) { vec![*random.pick(escapes)] } else { some_of(escapes, 3) };
-    features.extend(some_of(others, 5));
-    features
+    if is_small {
+        [vec![*random.pick(escapes)], some_of(others, 12)].concat()
+    } else {
+        [some_of(escapes, 3), some_of(others, 3)].concat()
+    }
 }

@@ -26,13 +26,15 @@ struct Interface {
 }
 
 pub(crate) fn generate(random: &Random) -> Source {
-    let features = features::choose(random);
+    let is_small = !random.one_in(3);
+    let features = features::choose(random, is_small);
     let thread_count = if features.contains(&Feature::Threads) { random.range(2..=4) } else { 1 };
     let threads = (0..thread_count as usize).map(|id| Thread { id, ..Thread::default() }).collect();
     let mut generator = Generator {
         random,
         language: if random.one_in(3) { Language::Cpp } else { Language::C },
         features,
+        is_small,
         thread_count,
         literal_share: *random.pick(&[2, 3, 6]),
         types: Vec::new(),
@@ -42,12 +44,13 @@ pub(crate) fn generate(random: &Random) -> Source {
         inputs: Vec::new().into(),
         outputs: 0,
         names: 0,
+        taken: Vec::new(),
         block: Block { threads, ..Block::default() },
     };
     let types = generator.make_types();
     let interface = generator.interface(&types);
     generator.variables(&types);
-    generator.statements(random.range(3..=14));
+    generator.statements(random.range(if is_small { 1..=5 } else { 4..=12 }));
     generator.observe_state(5);
     generator.source(interface)
 }
@@ -59,7 +62,9 @@ impl Generator<'_> {
         let few_words = self.array_of(&Type::unsigned(32), 4);
         self.buffer(&mut interface, Space::Device, &words);
         if self.points_into(Space::Device) {
-            self.buffer(&mut interface, Space::Device, &few_words);
+            for ty in [&few_words, &Type::unsigned(32), &Type::unsigned(32)] {
+                self.buffer(&mut interface, Space::Device, ty);
+            }
         }
         if self.points_into(Space::Constant) {
             self.buffer(&mut interface, Space::Constant, &few_words);
@@ -127,7 +132,9 @@ impl Generator<'_> {
         if self.points_into(Space::Thread) {
             let array = self.array_of(&Type::unsigned(32), self.random.range(2..=4));
             self.declare(&array);
-            self.declare(&Type::unsigned(32));
+            for _ in 0..3 {
+                self.declare(&Type::unsigned(32));
+            }
         }
         if self.has(Feature::Pieces) {
             for ty in [Type::word()].into_iter().chain(self.pointer_types.clone()) {
@@ -139,7 +146,7 @@ impl Generator<'_> {
             let is_array = ty.size <= 32 && !self.random.one_in(3);
             let declared = if is_array { self.array_of(ty, 2) } else { ty.clone() };
             self.declare(&declared);
-            if self.random.one_in(3) {
+            if self.random.one_in(if self.is_small { 2 } else { 3 }) {
                 self.declare(ty);
             }
         }

@@ -95,7 +95,9 @@ impl Generator<'_> {
             Space::Device | Space::Threadgroup => place.ty.is_int() && place.ty.size == 4,
             Space::Constant => false,
         };
+        // A member of a packed struct may be misaligned. The view asks for its natural alignment.
         let place = self.place(fits)?;
+        let place = place.viewed_as(&place.ty, Expr::literal(0));
         let new = self.value(&place.ty)?;
         match self.random.range(0..4) {
             0 => {
@@ -110,10 +112,8 @@ impl Generator<'_> {
             }
             _ => {
                 let operation = self.random.pick(&["add", "sub", "and", "or", "xor", "nand", "min", "max"]);
-                // The view makes the shadow check the alignment, which a member of a packed struct may lack.
-                let aligned = place.viewed_as(&place.ty, Expr::literal(0));
                 place.ty.is_int().then_some(())?;
-                self.add(Stmt::Update(aligned, format!("__atomic_fetch_{operation}(&$0, $1, 0)"), vec![new]))
+                self.add(Stmt::Update(place, format!("__atomic_fetch_{operation}(&$0, $1, 0)"), vec![new]))
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::features::Feature;
 use super::numbers::{folded, is_readable};
 use super::state::Generator;
-use crate::language::{Binary, Expr, Place, Relation, Space, Stmt, Type};
+use crate::language::{Binary, Expr, Place, Relation, Space, Stmt, Type, Variable};
 
 impl Generator<'_> {
     /// Observes up to `count` numbers behind pointers, as many in variables, and as many relations of pointers.
@@ -39,7 +39,9 @@ impl Generator<'_> {
 
     fn observe_pointer(&mut self, pointer: Expr) -> Option<()> {
         let mut others = Vec::from_iter(self.stored_pointers().into_iter().filter(|other| other.ty == pointer.ty));
-        others.extend((0..4).filter_map(|_| self.address_of(&pointer.ty)));
+        let is_target = |place: &Place| pointer.ty.target() == Some((place.space, &place.ty));
+        let is_unused = |variable: &Variable| !self.taken.contains(&variable.name);
+        others.extend((0..3).filter_map(|_| Some(self.named_place(is_unused, is_target)?.address())));
         if self.has(Feature::Nulls) {
             others.push(Expr::null(&pointer.ty));
         }

@@ -2,7 +2,7 @@
 
 use super::features::Feature;
 use super::state::Generator;
-use crate::language::{Expr, Language, Place, Space, Type};
+use crate::language::{Expr, Language, Place, Space, Type, Variable};
 
 impl Generator<'_> {
     /// The variables in scope, and all their parts.
@@ -20,10 +20,24 @@ impl Generator<'_> {
         [follow(&first), first].concat()
     }
 
-    /// A place that passes a test. Half of the time it is one behind a pointer, if there is any.
+    /// A place that passes a test. It may be one behind a pointer.
     pub fn place(&self, test: impl Fn(&Place) -> bool) -> Option<Place> {
-        let among = |places: Vec<Place>| self.random.choose(places.into_iter().filter(&test));
-        self.random.one_in(2).then(|| among(self.pointed_places())).flatten().or_else(|| among(self.named_places()))
+        let pointed =
+            self.random.one_in(3).then(|| self.random.choose(self.pointed_places().into_iter().filter(&test)));
+        // What shares a variable with a pointer is of more interest than the rest.
+        let is_plain = |variable: &Variable| !variable.ty.has_pointers() && !self.random.one_in(3);
+        pointed.flatten().or_else(|| self.named_place(is_plain, test))
+    }
+
+    /// A part of a variable that passes a test. The variable is drawn first, or long arrays would have all the luck.
+    pub fn named_place(
+        &self,
+        is_last_resort: impl Fn(&Variable) -> bool,
+        test: impl Fn(&Place) -> bool,
+    ) -> Option<Place> {
+        let mut variables = self.random.shuffled(self.lead().scope.iter().map(|(variable, _)| variable));
+        variables.sort_by_cached_key(|variable| is_last_resort(variable));
+        variables.into_iter().find_map(|it| self.random.choose(self.with_parts(it.place()).into_iter().filter(&test)))
     }
 
     pub fn writable_place(&self, test: impl Fn(&Type) -> bool) -> Option<Place> {

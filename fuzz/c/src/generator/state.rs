@@ -16,6 +16,9 @@ pub(super) struct Generator<'a> {
     pub random: &'a Random,
     pub language: Language,
     pub features: Vec<Feature>,
+    /// Whether the program has just a few variables and statements. In a large one, each pointer soon may point
+    /// anywhere, and an analysis that loses one of its objects is right by accident.
+    pub is_small: bool,
     pub thread_count: u32,
     /// One index, size or condition in so many is a literal.
     pub literal_share: u32,
@@ -31,6 +34,8 @@ pub(super) struct Generator<'a> {
     /// The words of the output that are in use.
     pub outputs: usize,
     pub names: u32,
+    /// The variables whose addresses have been taken.
+    pub taken: Vec<Rc<str>>,
     pub block: Block,
 }
 

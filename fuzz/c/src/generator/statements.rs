@@ -13,15 +13,11 @@ impl Generator<'_> {
     pub fn statements(&mut self, count: u32) {
         let nests = u32::from(self.block.depth < MAX_DEPTH);
         let calls = self.weight(Feature::Helpers, 3) + self.weight(Feature::ByValue, 6);
-        let menu: [(u32, fn(&mut Self) -> Option<()>); 14] = [
+        let menu: [(u32, fn(&mut Self) -> Option<()>); 13] = [
             (5, |it| it.assign_where(|ty| ty.target().is_some())),
             (4, |it| it.assign_where(|ty| !ty.is_aggregate() && !ty.has_pointers())),
             (3, Self::update),
             (5, Self::copy_whole),
-            (2, |it| {
-                it.observe_state(1);
-                Some(())
-            }),
             (self.weight(Feature::Nulls, 3), Self::clear),
             (self.weight(Feature::Pieces, 7), Self::copy_bytes),
             (self.weight(Feature::Pieces, 2), Self::store_in_pieces),
@@ -35,6 +31,9 @@ impl Generator<'_> {
         for _ in 0..count {
             let propose = self.random.weighted(&menu);
             (0..ATTEMPTS).find_map(|_| propose(self));
+            if self.random.one_in(3) {
+                self.observe_state(1);
+            }
         }
     }
 

@@ -28,7 +28,8 @@ impl Generator<'_> {
                 types.push(self.union_for(feature));
             }
         }
-        for _ in 0..self.random.range(1..=2) {
+        let records = if self.is_small { u32::from(types.is_empty()) } else { self.random.range(1..=2) };
+        for _ in 0..records {
             let record = self.structure(Self::part);
             if self.random.one_in(4) {
                 // A pointer to pointers.
@@ -36,7 +37,9 @@ impl Generator<'_> {
             }
             types.push(record);
         }
-        types.push(self.random.pick(&self.pointer_types).clone());
+        if !types.iter().any(Type::has_pointers) || self.random.one_in(3) {
+            types.push(self.random.pick(&self.pointer_types).clone());
+        }
         if self.has(Feature::AddressNumbers) {
             types.push(Type::word());
         }

@@ -165,6 +165,15 @@ impl Place {
         }
     }
 
+    /// The variable that it is part of, unless it lies behind a pointer.
+    pub fn variable(&self) -> Option<Rc<str>> {
+        match &*self.kind {
+            PlaceKind::Variable(name) => Some(name.clone()),
+            PlaceKind::Member(whole, ..) | PlaceKind::Element(whole, _) => whole.variable(),
+            PlaceKind::Pointee(..) => None,
+        }
+    }
+
     pub fn load(&self) -> Expr {
         Expr::new(&self.ty, ExprKind::Load(self.clone()))
     }

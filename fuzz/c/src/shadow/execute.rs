@@ -39,7 +39,7 @@ impl Thread {
             }
             Stmt::Exchange { old, place, new } => {
                 let before = self.evaluate(&place.load())?;
-                self.write(self.locate_atomic(place)?, &self.evaluate(new)?)?;
+                self.write(self.locate(place)?, &self.evaluate(new)?)?;
                 self.define(old, before)
             }
             Stmt::CompareExchange { place, expected, new } => self.compare_exchange(place, expected, new),
@@ -106,7 +106,7 @@ impl Thread {
     }
 
     fn compare_exchange(&mut self, place: &Place, expected: &Place, new: &Expr) -> Option<()> {
-        let (at, expected_at) = (self.locate_atomic(place)?, self.locate_atomic(expected)?);
+        let (at, expected_at) = (self.locate(place)?, self.locate(expected)?);
         require(!overlap(at, expected_at, place.ty.size))?;
         let (old, wanted, new) = (self.evaluate(&place.load())?, self.evaluate(&expected.load())?, self.evaluate(new)?);
         match self.compare(Relation::Equal, &old, &wanted) {
@@ -118,11 +118,6 @@ impl Thread {
                 self.write(expected_at, &Value::number(place.ty.size))
             }
         }
-    }
-
-    /// An atomic needs its natural alignment, which a member of a packed struct may lack.
-    fn locate_atomic(&self, place: &Place) -> Option<Location> {
-        self.resolve(&self.evaluate(&place.address())?, place.space, place.ty.size, place.ty.size)
     }
 
     fn bytes_at(&self, pointer: &Expr, size: u32) -> Option<Location> {
