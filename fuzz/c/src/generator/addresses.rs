@@ -74,7 +74,8 @@ impl Generator<'_> {
         let shift = self.random.range(2..if is_backward { 23 } else { 37 });
         let distance = self.known(self.random.range(1..8)).binary(Binary::ShiftLeft, Expr::literal(shift.into()));
         let disguise = Disguise::Moved(if is_backward { negated(distance) } else { distance });
-        Some(self.disguised(self.address_of(ty)?, disguise))
+        let address = self.address_of(ty)?;
+        Some(self.disguised(address, disguise))
     }
 
     /// An address as an integer, often changed in a way that can be undone.

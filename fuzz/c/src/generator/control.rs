@@ -5,8 +5,44 @@ use crate::language::{Expr, Relation, Stmt, Type};
 
 impl Generator<'_> {
     pub fn branch(&mut self) -> Option<()> {
-        let arms = if self.random.one_in(4) { self.random.range(3..=4) } else { 2 };
-        let selector = if arms == 2 { self.condition() } else { self.below(arms) };
+        let selector = self.selector();
+        self.branch_on(selector, |it| it.statements(it.random.range(1..=2)))
+    }
+
+    /// Gives one place another value in each arm. In a union, that may be another member.
+    pub fn branch_to_initialise(&mut self) -> Option<()> {
+        let place = self.writable_place(|ty| ty.has_pointers() && ty.size <= 16)?;
+        let selector = self.selector();
+        self.branch_on(selector, |it| it.initialise(&place))
+    }
+
+    /// Observes what all threads have in common, and then what differs by the way that some branch went.
+    pub fn observe_each_path(&mut self) {
+        self.observe_state(3);
+        if let Some(selector) = self.random.choose(self.selectors.iter().cloned()) {
+            self.branch_on(selector, |it| {
+                it.statements(it.random.range(0..=1));
+                it.observe_state(2);
+            });
+        }
+    }
+
+    /// What a branch goes by, and its number of arms. Going by the same twice is how a program with a tagged union
+    /// knows which member to read.
+    fn selector(&mut self) -> (Expr, u32) {
+        if let Some(earlier) = self.random.choose(self.selectors.iter().cloned()).filter(|_| self.random.one_in(2)) {
+            return earlier;
+        }
+        if self.random.one_in(5) {
+            return (self.condition(), 2);
+        }
+        let arms = if self.random.one_in(6) { self.random.range(3..=4) } else { 2 };
+        let selector = (self.below(arms), arms);
+        self.selectors.push(selector.clone());
+        selector
+    }
+
+    fn branch_on(&mut self, (selector, arms): (Expr, u32), write: impl Fn(&mut Self)) -> Option<()> {
         let mut blocks = Vec::new();
         for arm in 0..arms {
             let mut threads = self.block.threads.clone();
@@ -14,8 +50,7 @@ impl Generator<'_> {
             if threads.is_empty() {
                 threads.clone_from(&self.block.threads);
             }
-            let count = self.random.range(0..=2);
-            blocks.push(self.nested(threads, |it| it.statements(count)).0);
+            blocks.push(self.nested(threads, &write).0);
         }
         self.add(Stmt::Branch(selector, blocks))
     }

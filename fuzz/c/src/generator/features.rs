@@ -36,10 +36,7 @@ pub(super) enum Feature {
     /// Annotations and `llvm.ptrmask`.
     Hints,
     Helpers,
-    Branches,
     Loops,
-    /// Several threads, which take different paths.
-    Threads,
 }
 
 /// How many features, from the first, are ways in which bytes and pointers escape from their types.

@@ -28,7 +28,7 @@ struct Interface {
 pub(crate) fn generate(random: &Random) -> Source {
     let is_small = !random.one_in(3);
     let features = features::choose(random, is_small);
-    let thread_count = if features.contains(&Feature::Threads) { random.range(2..=4) } else { 1 };
+    let thread_count = *random.pick(&[1, 2, 2, 2, 4]);
     let threads = (0..thread_count as usize).map(|id| Thread { id, ..Thread::default() }).collect();
     let mut generator = Generator {
         random,
@@ -41,6 +41,7 @@ pub(crate) fn generate(random: &Random) -> Source {
         pointer_types: Vec::new(),
         functions: Vec::new(),
         disguises: Vec::new(),
+        selectors: Vec::new(),
         inputs: Vec::new().into(),
         outputs: 0,
         names: 0,
@@ -51,7 +52,7 @@ pub(crate) fn generate(random: &Random) -> Source {
     let interface = generator.interface(&types);
     generator.variables(&types);
     generator.statements(random.range(if is_small { 1..=5 } else { 4..=12 }));
-    generator.observe_state(5);
+    generator.observe_each_path();
     generator.source(interface)
 }
 

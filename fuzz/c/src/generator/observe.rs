@@ -37,7 +37,7 @@ impl Generator<'_> {
         Some(())
     }
 
-    fn observe_pointer(&mut self, pointer: Expr) -> Option<()> {
+    fn observe_pointer(&mut self, pointer: Expr) {
         let mut others = Vec::from_iter(self.stored_pointers().into_iter().filter(|other| other.ty == pointer.ty));
         let is_target = |place: &Place| pointer.ty.target() == Some((place.space, &place.ty));
         let is_unused = |variable: &Variable| !self.taken.contains(&variable.name);
@@ -46,16 +46,21 @@ impl Generator<'_> {
             others.push(Expr::null(&pointer.ty));
         }
         let mut questions = Vec::new();
+        let mut within_object = Vec::new();
         for other in others {
-            let relation =
-                *self.random.pick(&[Relation::Equal, Relation::NotEqual, Relation::Less, Relation::GreaterOrEqual]);
-            questions.push(pointer.clone().compare(relation, other.clone()));
-            questions.push(pointer.clone().compare(Relation::Equal, other.clone()));
-            questions.push(pointer.clone().binary(Binary::Sub, other));
+            let (equality, order) =
+                *self.random.pick(&[(Relation::Equal, Relation::Less), (Relation::NotEqual, Relation::GreaterOrEqual)]);
+            questions.push(pointer.clone().compare(equality, other.clone()));
+            let distance = pointer.clone().binary(Binary::Sub, other.clone());
+            if self.lead().known(&distance).is_some_and(|bytes| bytes != 0) {
+                within_object.extend([distance, pointer.clone().compare(order, other)]);
+            }
         }
         if self.has(Feature::AddressNumbers) {
             questions.push(pointer.cast(&Type::word()).binary(Binary::And, Expr::literal(3)));
         }
-        self.random.shuffled(questions).into_iter().find_map(|question| self.observe(question))
+        for group in [questions, within_object] {
+            self.random.shuffled(group).into_iter().find_map(|question| self.observe(question));
+        }
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Generator<'a> {
     pub functions: Vec<Rc<Function>>,
     /// The ways in which addresses have been disguised.
     pub disguises: Vec<Disguise>,
+    /// What branches have gone by, each with its number of arms.
+    pub selectors: Vec<(Expr, u32)>,
     /// Each word of the input, by thread, and which copy it is.
     pub inputs: RefCell<Vec<(Vec<u32>, u32)>>,
     /// The words of the output that are in use.
@@ -111,9 +113,10 @@ impl Generator<'_> {
         }
     }
 
-    /// An expression below `count`, which may differ between threads.
+    /// An expression below `count`, which differs between neighbouring threads.
     pub fn below(&self, count: u32) -> Expr {
-        self.input((0..self.thread_count).map(|_| self.random.range(0..count)).collect())
+        let values = self.random.shuffled(0..count);
+        self.input(values.into_iter().cycle().take(self.thread_count as usize).collect())
     }
 
     fn input(&self, values: Vec<u32>) -> Expr {

@@ -12,18 +12,22 @@ const MAX_DEPTH: u32 = 2;
 impl Generator<'_> {
     pub fn statements(&mut self, count: u32) {
         let nests = u32::from(self.block.depth < MAX_DEPTH);
-        let calls = self.weight(Feature::Helpers, 3) + self.weight(Feature::ByValue, 6);
-        let menu: [(u32, fn(&mut Self) -> Option<()>); 13] = [
+        let calls = self.weight(Feature::Helpers, 3) + self.weight(Feature::ByValue, 12);
+        let menu: [(u32, fn(&mut Self) -> Option<()>); 14] = [
             (5, |it| it.assign_where(|ty| ty.target().is_some())),
-            (4, |it| it.assign_where(|ty| !ty.is_aggregate() && !ty.has_pointers())),
-            (3, Self::update),
-            (5, Self::copy_whole),
+            (2, |it| it.assign_where(|ty| !ty.is_aggregate() && !ty.has_pointers())),
+            (if self.is_small { 1 } else { 4 }, Self::update),
+            (4 + self.weight(Feature::BufferPointers, 8) + self.weight(Feature::NumberUnions, 8), Self::copy_whole),
             (self.weight(Feature::Nulls, 3), Self::clear),
-            (self.weight(Feature::Pieces, 7), Self::copy_bytes),
-            (self.weight(Feature::Pieces, 2), Self::store_in_pieces),
-            (self.weight(Feature::AddressNumbers, 6), |it| it.assign_where(|ty| *ty == Type::word())),
+            (self.weight(Feature::Pieces, 14), Self::copy_bytes),
+            (self.weight(Feature::Pieces, 4), Self::store_in_pieces),
+            (self.weight(Feature::AddressNumbers, 10), |it| it.assign_where(|ty| *ty == Type::word())),
             (self.weight(Feature::Atomics, 4), Self::atomic),
-            (nests * (1 + self.weight(Feature::Branches, 4)), Self::branch),
+            (nests * 2, Self::branch),
+            (
+                nests * (2 + self.weight(Feature::SpaceUnions, 8) + self.weight(Feature::NumberUnions, 8)),
+                Self::branch_to_initialise,
+            ),
             (nests * self.weight(Feature::Loops, 3), Self::repeat),
             (nests * calls, Self::call),
             (nests * u32::from(self.language == Language::Cpp), Self::lambda),
@@ -95,7 +99,7 @@ impl Generator<'_> {
             return self.address_word();
         }
         match &ty.shape {
-            Shape::Int { .. } => Some(self.number(ty, 2)),
+            Shape::Int { .. } => Some(self.number(ty, if self.is_small { 1 } else { 2 })),
             Shape::Float => Some(Expr::compute(ty, "$0", vec![self.number(&Type::int(16, true), 1)])),
             Shape::Vector(element, _) => Some(Expr::compute(ty, "$0", vec![self.number(element, 1)])),
             Shape::Pointer(..) => self.pointer(ty),
