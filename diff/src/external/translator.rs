@@ -102,6 +102,11 @@ impl Translator {
         &self.command
     }
 
+    /// The time that one translation may take.
+    pub(crate) fn deadline(&self) -> Duration {
+        self.deadline
+    }
+
     /// A hash of the program, and of each other file that the command names. It changes when they are rebuilt.
     pub fn sha256(&self) -> String {
         let search = env::var_os("PATH").filter(|_| !self.program.contains('/')).unwrap_or_default();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use airdiff_case::{Backend, Case, Row, Run};
+use airdiff_case::{Backend, Case, Row, Run, Verdict};
 use airdiff_reports::{Cause, Triage};
 use airdiff_vulkan::Runner;
 use rayon::prelude::*;
@@ -105,7 +105,11 @@ impl<'a> Triager<'a> {
 
     fn has_time_to_blame(&self, row: &Row) -> bool {
         // If the finding is a hang, even these few runs may overrun the whole time.
-        let cost = Duration::from_micros(row.run_micros.unwrap_or(0)).saturating_mul(RERUNS + 1);
+        let one_run = match (&self.settings.translator, row.run_micros) {
+            (Some(translator), None) if row.verdict == Verdict::Timeout => translator.deadline(),
+            (_, micros) => Duration::from_micros(micros.unwrap_or(0).saturating_add(row.translate_micros.unwrap_or(0))),
+        };
+        let cost = one_run.saturating_mul(RERUNS + 1);
         self.start.elapsed() < self.time / 2 && cost <= self.time
     }
 

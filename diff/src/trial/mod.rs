@@ -7,7 +7,7 @@
 //! 3. `interp` gives the interpreter's own row of results, and `translate` makes the SPIR-V and its dispatch plan.
 //! 4. `host`, `metal` and `vulkan` each run one backend and give its row.
 //!
-//! Whatever depends on the stage is in `stage`.
+//! Whatever depends on the stage is in `stage`. `left` is what a backend leaves for `--save`.
 
 mod byte_set;
 mod capture;
