@@ -559,20 +559,21 @@ def wide_results(width: int, x: int, y: int, by: int) -> list[int]:
     def held(number: int) -> int:
         return max(-size // 2, min(number, size // 2 - 1))
 
-    results = [x + y, x - y, x * y, x ^ y, x // y]
-    if width <= 128:
-        results += [x % y, quotient, sx - quotient * sy]
+    results = [x + y, x - y, x * y, x ^ y]
+    results += {65: [sx - quotient * sy], 128: [x % y, quotient], 208: [x // y]}[width]
     results += [x << by, x << (width - 28), x >> by, x >> (width - 28), sx >> by, sx >> (width - 28)]
     results += [x == y, x < y, sx <= sy]
-    results += [width - len(bits.lstrip("0")), width - len(bits.rstrip("0")), abs(sx), x.bit_count(), int(bits[::-1], 2)]
+    results += [width - len(bits.lstrip("0")), width - len(bits.rstrip("0"))]
+    results += [abs(sx), x.bit_count(), int(bits[::-1], 2)]
     if width % 16 == 0:
         results.append(int.from_bytes(x.to_bytes(width // 8, "little"), "big"))
-    results += [both >> (width - y % width), both >> (y % width), min(sx, sy), max(x, y)]
+    if width <= 128:
+        results += [both >> (width - y % width), both >> (y % width)]
+    results += [min(sx, sy), max(x, y)]
     results += [held(sx + sy), min(x + y, size - 1), held(sx - sy), max(x - y, 0), held(sx << by)]
     results += [((sx > sy) - (sx < sy)) % 256, ((x > y) - (x < y)) % 256]
     results += [held(sx + sy) != sx + sy, x < y]
-    if width == 128:
-        results += [held(sx * sy) != sx * sy, x * y >= size]
+    results += {65: [x * y >= size], 128: [held(sx * sy) != sx * sy], 208: []}[width]
     return [result % size for result in results] + [sx % 2**256]
 
 
@@ -603,8 +604,8 @@ def rounded_to_bits(number: int, precision: int) -> int:
 @model
 def wide_floats() -> Json:
     tie = 2**100 + 2**76
-    numbers = [0, 1, -3, 2049, 65519, 65520, -(2**24) - 1, 2**64 - 1, 2**64, 2**71, tie, tie + 1, tie + 2**77, -tie - 1]
-    numbers += [2**127 - 1, -(2**127), 3**80, -(7**40)]
+    numbers = [0, 1, -3, 2049, 65519, 65520, -(2**24) - 1, 2**64 - 1, 2**64, 2**71, tie, tie + 1, tie + 2**77]
+    numbers += [-tie - 1, 2**127 - 1, -(2**127), 3**80, -(7**40)]
 
     def row(thread: int) -> list[int]:
         x = numbers[thread]

@@ -1,10 +1,10 @@
-; Each operation on integers of 128 bits, and most on those of 65 and 208. A result is stored as its remainder by
-; a prime.
+; Operations on integers of 65, 128 and 208 bits. A result is stored as its remainder by a prime.
+; Drivers are slow to compile divisions, so the widths share those. LLVM 19 cannot compile a funnel shift of 208 bits.
 target triple = "air64_v26-apple-macosx14.0.0"
 
 define void @wide_arithmetic(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %id) {
   %cursor = alloca ptr addrspace(1)
-  %row = getelementptr [109 x i32], ptr addrspace(1) %out, i32 %id
+  %row = getelementptr [102 x i32], ptr addrspace(1) %out, i32 %id
   store ptr addrspace(1) %row, ptr %cursor
   %a.at = getelementptr [2 x i256], ptr addrspace(1) %in, i32 %id, i32 0
   %b.at = getelementptr [2 x i256], ptr addrspace(1) %in, i32 %id, i32 1
@@ -49,15 +49,6 @@ define void @with_65_bits(ptr %cursor, i256 %a, i256 %b, i32 %n) {
   %xor = xor i65 %x, %y
   %xor.wide = zext i65 %xor to i256
   call void @put(ptr %cursor, i256 %xor.wide)
-  %udiv = udiv i65 %x, %y
-  %udiv.wide = zext i65 %udiv to i256
-  call void @put(ptr %cursor, i256 %udiv.wide)
-  %urem = urem i65 %x, %y
-  %urem.wide = zext i65 %urem to i256
-  call void @put(ptr %cursor, i256 %urem.wide)
-  %sdiv = sdiv i65 %x, %y
-  %sdiv.wide = zext i65 %sdiv to i256
-  call void @put(ptr %cursor, i256 %sdiv.wide)
   %srem = srem i65 %x, %y
   %srem.wide = zext i65 %srem to i256
   call void @put(ptr %cursor, i256 %srem.wide)
@@ -144,6 +135,10 @@ define void @with_65_bits(ptr %cursor, i256 %a, i256 %b, i32 %n) {
   %usub.wraps = extractvalue { i65, i1 } %usub.pair, 1
   %usub.wraps.wide = zext i1 %usub.wraps to i256
   call void @put(ptr %cursor, i256 %usub.wraps.wide)
+  %umul.pair = call { i65, i1 } @llvm.umul.with.overflow.i65(i65 %x, i65 %y)
+  %umul.wraps = extractvalue { i65, i1 } %umul.pair, 1
+  %umul.wraps.wide = zext i1 %umul.wraps to i256
+  call void @put(ptr %cursor, i256 %umul.wraps.wide)
   %extended = sext i65 %x to i256
   call void @put(ptr %cursor, i256 %extended)
   ret void
@@ -166,18 +161,12 @@ define void @with_128_bits(ptr %cursor, i256 %a, i256 %b, i32 %n) {
   %xor = xor i128 %x, %y
   %xor.wide = zext i128 %xor to i256
   call void @put(ptr %cursor, i256 %xor.wide)
-  %udiv = udiv i128 %x, %y
-  %udiv.wide = zext i128 %udiv to i256
-  call void @put(ptr %cursor, i256 %udiv.wide)
   %urem = urem i128 %x, %y
   %urem.wide = zext i128 %urem to i256
   call void @put(ptr %cursor, i256 %urem.wide)
   %sdiv = sdiv i128 %x, %y
   %sdiv.wide = zext i128 %sdiv to i256
   call void @put(ptr %cursor, i256 %sdiv.wide)
-  %srem = srem i128 %x, %y
-  %srem.wide = zext i128 %srem to i256
-  call void @put(ptr %cursor, i256 %srem.wide)
   %shl = shl i128 %x, %by
   %shl.wide = zext i128 %shl to i256
   call void @put(ptr %cursor, i256 %shl.wide)
@@ -268,10 +257,6 @@ define void @with_128_bits(ptr %cursor, i256 %a, i256 %b, i32 %n) {
   %smul.wraps = extractvalue { i128, i1 } %smul.pair, 1
   %smul.wraps.wide = zext i1 %smul.wraps to i256
   call void @put(ptr %cursor, i256 %smul.wraps.wide)
-  %umul.pair = call { i128, i1 } @llvm.umul.with.overflow.i128(i128 %x, i128 %y)
-  %umul.wraps = extractvalue { i128, i1 } %umul.pair, 1
-  %umul.wraps.wide = zext i1 %umul.wraps to i256
-  call void @put(ptr %cursor, i256 %umul.wraps.wide)
   %extended = sext i128 %x to i256
   call void @put(ptr %cursor, i256 %extended)
   ret void
@@ -342,12 +327,6 @@ define void @with_208_bits(ptr %cursor, i256 %a, i256 %b, i32 %n) {
   %bswap = call i208 @llvm.bswap.i208(i208 %x)
   %bswap.wide = zext i208 %bswap to i256
   call void @put(ptr %cursor, i256 %bswap.wide)
-  %fshl = call i208 @llvm.fshl.i208(i208 %x, i208 %y, i208 %y)
-  %fshl.wide = zext i208 %fshl to i256
-  call void @put(ptr %cursor, i256 %fshl.wide)
-  %fshr = call i208 @llvm.fshr.i208(i208 %x, i208 %y, i208 %y)
-  %fshr.wide = zext i208 %fshr to i256
-  call void @put(ptr %cursor, i256 %fshr.wide)
   %smin = call i208 @llvm.smin.i208(i208 %x, i208 %y)
   %smin.wide = zext i208 %smin to i256
   call void @put(ptr %cursor, i256 %smin.wide)
@@ -407,6 +386,7 @@ declare i8 @llvm.scmp.i8.i65(i65, i65)
 declare i8 @llvm.ucmp.i8.i65(i65, i65)
 declare { i65, i1 } @llvm.sadd.with.overflow.i65(i65, i65)
 declare { i65, i1 } @llvm.usub.with.overflow.i65(i65, i65)
+declare { i65, i1 } @llvm.umul.with.overflow.i65(i65, i65)
 declare i128 @llvm.ctlz.i128(i128, i1)
 declare i128 @llvm.cttz.i128(i128, i1)
 declare i128 @llvm.abs.i128(i128, i1)
@@ -427,15 +407,12 @@ declare i8 @llvm.ucmp.i8.i128(i128, i128)
 declare { i128, i1 } @llvm.sadd.with.overflow.i128(i128, i128)
 declare { i128, i1 } @llvm.usub.with.overflow.i128(i128, i128)
 declare { i128, i1 } @llvm.smul.with.overflow.i128(i128, i128)
-declare { i128, i1 } @llvm.umul.with.overflow.i128(i128, i128)
 declare i208 @llvm.ctlz.i208(i208, i1)
 declare i208 @llvm.cttz.i208(i208, i1)
 declare i208 @llvm.abs.i208(i208, i1)
 declare i208 @llvm.ctpop.i208(i208)
 declare i208 @llvm.bitreverse.i208(i208)
 declare i208 @llvm.bswap.i208(i208)
-declare i208 @llvm.fshl.i208(i208, i208, i208)
-declare i208 @llvm.fshr.i208(i208, i208, i208)
 declare i208 @llvm.smin.i208(i208, i208)
 declare i208 @llvm.umax.i208(i208, i208)
 declare i208 @llvm.sadd.sat.i208(i208, i208)
