@@ -172,6 +172,8 @@ fn new_object(program: &Program, constants: &Constants, id: ObjectId) -> Vec<u8>
             vec![0; constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize]
         }
         ObjectKind::Exchange => vec![0; 4 * constants.plane_words() * program.exchange_planes as usize],
+        // An atomic operation on a byte takes the word around it, for which every layout has room.
+        ObjectKind::Shared => vec![0; object.bytes.next_multiple_of(4) as usize],
         _ => vec![0; object.bytes as usize],
     }
 }

@@ -15,3 +15,4 @@ mod rare;
 mod schedules;
 mod searching;
 mod touching;
+mod wide;

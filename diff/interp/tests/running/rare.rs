@@ -34,7 +34,7 @@ fn uniformity_is_undefined_if_one_lane_holds_an_undefined_value() {
 
 #[test]
 fn a_packed_vector_that_is_not_one_integer_in_memory_is_refused() {
-    for ty in ["{ <8 x i1>, i64 }", "<2 x i63>"] {
+    for ty in ["{ <8 x i1>, i64 }", "[2 x <2 x i63>]"] {
         let refusal = Kernel::decode(&format!("%x = load {ty}, ptr addrspace(1) %in"), "").unwrap_err();
         assert!(matches!(refusal, Unsupported::Construct { what: "a vector of bits in memory", .. }), "{ty}");
     }
