@@ -7,7 +7,7 @@ source "${SRC:?}/airlift/scripts/setup.sh"
 cargo fuzz build -O --debug-assertions
 for name in $(cargo fuzz list); do
     # The image that runs the targets has no Vulkan driver.
-    [[ $name != differential ]] || continue
+    [[ $name != differential && $name != vary ]] || continue
     cp "$target/x86_64-unknown-linux-gnu/release/$name" "${OUT:?}"
     [[ ! -f fuzz/dictionaries/$name.dict ]] || cp "fuzz/dictionaries/$name.dict" "$OUT"
     copy_seeds "$name" "fuzz/corpus/$name"

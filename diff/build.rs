@@ -14,6 +14,7 @@ const SOURCES: &[&str] = &[
     "search/src",
     "vulkan/src",
     "../fuzz/gen/src",
+    "../fuzz/vary/src",
     "../translator/src",
     "../translator/abi/src",
     "../translator/air/src",

@@ -10,8 +10,12 @@ use airdiff_vulkan::Runner;
 use crate::{Failure, Saver, Trial};
 
 /// A result, and the case that replays it if it is a finding.
-pub(crate) struct Checked {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The result.
     pub row: Row,
+    /// The case.
     pub finding: Option<Case>,
     /// The launch, with the first of its rows, if the run keeps launches.
     pub launch: Option<Case>,

@@ -25,6 +25,8 @@ pub enum Error {
     Metal(#[from] airdiff_metal::Error),
     #[error(transparent)]
     Tier(#[from] TierError),
+    #[error(transparent)]
+    Vary(#[from] airdiff_vary::Error),
     #[error("{}: {error}", path.display())]
     Io { path: PathBuf, error: io::Error },
     #[error("{place}: {error}")]

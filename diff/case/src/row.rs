@@ -112,6 +112,9 @@ pub struct Row {
     /// The case file, if the launch came from one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
+    /// For a variant of a function, the steps that made it, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
     /// The device's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
@@ -187,6 +190,7 @@ impl Row {
             launch: 0,
             corpus: String::new(),
             case: None,
+            steps: Vec::new(),
             device: None,
             translator: None,
             profile: None,

@@ -8,11 +8,13 @@ use std::sync::Mutex;
 use airdiff_case::{Backend, Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
 
 use super::generated::Made;
+use super::variants::{Prepared, Variants};
 use super::work::Item;
 use super::{Generator, LaunchCache, Work};
 use crate::backends::Checked;
+use crate::original::bare_case;
 use crate::trial::count_blocks;
-use crate::{Backends, Error, Failure, REVISION, Settings, Subject, Trial, random};
+use crate::{Backends, Error, Failure, Original, REVISION, Settings, Subject, Trial, random};
 
 /// The `corpus` of a generated kernel's rows.
 const GENERATED: &str = "generated";
@@ -55,7 +57,7 @@ impl Checker<'_> {
         let settings = self.settings;
         // Release 0.1.0 drew other items from the same seed, and a build outside git has no commit to tell it by.
         // Naming the generator keeps one run from being resumed or merged with the items of another.
-        let draws_items = selection.sample.is_some() || selection.generate > 0;
+        let draws_items = selection.sample.is_some() || selection.generate > 0 || selection.vary.is_some();
         let tools = match &selection.generator {
             Generator::C(toolchain) => Some(toolchain.versions().to_owned()),
             Generator::Builder | Generator::Graphics => None,
@@ -83,6 +85,8 @@ impl Checker<'_> {
             ("graphics", flag(matches!(selection.generator, Generator::Graphics))),
             ("from", tools.is_some().then(|| "c".to_owned())),
             ("tools", tools),
+            ("vary", selection.vary.map(|count| count.to_string())),
+            ("opt", self.work.variants.as_ref().map(|variants| variants.opt_version().to_owned())),
             ("random", draws_items.then(|| random::GENERATOR.to_owned())),
             (LAUNCHES, selection.libraries.then(|| self.launches.wanted.to_string())),
         ];
@@ -96,6 +100,9 @@ impl Checker<'_> {
 
     /// The results of the item at a position. What goes wrong with it becomes its verdict, and stops no other item.
     pub(super) fn check(&self, position: u64) -> Vec<Checked> {
+        if let Some(variants) = &self.work.variants {
+            return self.check_variant(variants, position);
+        }
         match self.work.item(position) {
             Item::Case(path) => match self.check_case(&path) {
                 Ok(results) => results,
@@ -186,6 +193,46 @@ impl Checker<'_> {
         results
     }
 
+    fn check_variant(&self, variants: &Variants, position: u64) -> Vec<Checked> {
+        variants.check(position, self.backends, || {
+            let (original, corpus, case) = match self.work.item(variants.function_of(position)) {
+                Item::Case(path) => match self.original_case(&path) {
+                    Ok((original, corpus)) => (Ok(original), corpus, Some(path)),
+                    Err(error) => (Err(self.refused("", error)), CASES.to_owned(), Some(path)),
+                },
+                Item::Bad { case, entry, error } => (Err(self.refused(&entry, error)), CASES.to_owned(), Some(case)),
+                Item::Function { library, corpus, name } => {
+                    let subject = library.subject(&name).map_err(|error| self.refused(&name, error));
+                    (subject.map(|subject| self.original_function(subject)), corpus.to_string(), None)
+                }
+                Item::Generated(seed) => (self.original_generated(seed), GENERATED.to_owned(), None),
+            };
+            let keeps_launches = self.work.selection.keeps_launches;
+            Prepared { original: original.map(|original| original.keeping_launches(keeps_launches)), corpus, case }
+        })
+    }
+
+    /// The function of a case, and its corpus.
+    fn original_case(&self, path: &Path) -> Result<(Original, String), Error> {
+        let case = self.work.read_case(path)?;
+        let subject = self.work.loader.subject(&case)?;
+        let corpus = if let ModuleSource::Corpus(name) = &case.module { name } else { CASES }.to_owned();
+        Ok((Original::of_case(subject, case, self.settings)?, corpus))
+    }
+
+    fn original_function(&self, subject: Subject) -> Original {
+        let launches = self.launches.find(&subject, self.work.selection.seed);
+        Original::new(subject, launches, self.settings.clone())
+    }
+
+    fn original_generated(&self, seed: u64) -> Result<Original, Vec<Checked>> {
+        let generator = &self.work.selection.generator;
+        match Failure::catch("the generator", || generator.make(seed, self.settings)).flatten() {
+            Ok(Made { subject, case, .. }) => Ok(Original::new(subject, Ok(vec![case.launch]), self.settings.clone())),
+            Err(failure) => Err(self.failed(&generator.name(seed), &failure)),
+        }
+    }
+
     fn check_launch(&self, trial: &Trial<'_>) -> Vec<Checked> {
         let mut results = self.backends.check_with_findings(trial);
         if self.work.selection.keeps_launches
@@ -219,9 +266,4 @@ fn with_origin(mut results: Vec<Checked>, corpus: &str, case: Option<&Path>) -> 
         row.case = case.map(|path| path.display().to_string());
     }
     results
-}
-
-/// A case for a trial, which takes the module and the function from its subject.
-fn bare_case(launch: Launch) -> Case {
-    Case::new(ModuleSource::Text(String::new()), "", launch)
 }

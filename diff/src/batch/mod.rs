@@ -11,6 +11,7 @@ mod launches;
 mod output;
 mod saved;
 mod tally;
+mod variants;
 mod work;
 
 use std::sync::{Mutex, PoisonError};

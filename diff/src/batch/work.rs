@@ -9,6 +9,7 @@ use std::{fs, io};
 use airdiff_case::{Case, Input, ModuleSource, Problem, Sha256};
 use regex::Regex;
 
+use super::variants::Variants;
 use super::{Generator, Goldens};
 use crate::random::{nth_seed, spread};
 use crate::{Error, Loader, OpenLibrary, Settings, module_source, sample};
@@ -31,6 +32,8 @@ pub struct Selection {
     pub generate: u64,
     /// What generates them.
     pub generator: Generator,
+    /// How many variants of those functions to check in their place.
+    pub vary: Option<u64>,
     /// The seed of the sample, the generator and the launch search.
     pub seed: u64,
     /// The goldens that take the place of each case's own `expect`.
@@ -67,6 +70,8 @@ pub struct Work {
     listed: Vec<Item>,
     /// How many generated functions follow those. They are listed only if a pattern has picked them out.
     unlisted: u64,
+    /// With these, the items are variants of the others, which are not checked themselves.
+    pub(super) variants: Option<Variants>,
     inputs: Vec<Input>,
     recorded_translators: BTreeSet<String>,
     warnings: Vec<String>,
@@ -80,6 +85,7 @@ impl Work {
             selection,
             listed: Vec::new(),
             unlisted: 0,
+            variants: None,
             inputs: Vec::new(),
             recorded_translators: BTreeSet::new(),
             warnings: Vec::new(),
@@ -95,17 +101,26 @@ impl Work {
             work.listed = drawn.into_iter().map(|position| work.listed[position].clone()).collect();
         }
         work.add_generated();
+        if let Some(count) = work.selection.vary.filter(|_| work.count() > 0) {
+            work.variants = Some(Variants::new(count, work.count(), work.selection.seed)?);
+        }
         if work.count() == 0 { Err(Error::NothingSelected) } else { Ok(work) }
     }
 
     /// How many items there are.
     pub fn count(&self) -> u64 {
-        self.unlisted.saturating_add(self.listed.len() as u64)
+        match &self.variants {
+            Some(variants) => variants.count(),
+            None => self.unlisted.saturating_add(self.listed.len() as u64),
+        }
     }
 
     /// Every position once, in an order that makes a run which ends early a fair sample.
-    pub fn spread(&self) -> impl Iterator<Item = u64> + use<> {
-        spread(self.count())
+    pub fn spread(&self) -> Box<dyn Iterator<Item = u64> + Send> {
+        match &self.variants {
+            Some(variants) => Box::new(variants.order()),
+            None => Box::new(spread(self.count())),
+        }
     }
 
     /// Each input and its hash.

@@ -111,6 +111,9 @@ pub(super) fn describe(row: &Row, backends: &Backends) -> String {
     for line in row.reason.as_deref().unwrap_or_default().lines() {
         text += &format!("\n    {}", plain(line));
     }
+    for step in &row.steps {
+        text += &format!("\n    after {}", plain(step));
+    }
     text
 }
 

@@ -32,6 +32,7 @@ Examples:
   airdiff sweep corpus:mlx --sample 100 --out run
   airdiff sweep kernels.metallib --match '^gemm' --tier all --out gemm
   airdiff sweep --generate 200 --from c --out programs
+  airdiff sweep corpus:mlx --sample 20 --vary 200 --out variants
   airdiff sweep --generate 100000 --time 600 --shard 1/4 --out shard1
 
 The same command resumes a sweep that was stopped.
@@ -52,6 +53,9 @@ pub struct Arguments {
     /// Generate vertex functions, fragment functions and kernels that use textures instead
     #[arg(long, requires = "generate")]
     graphics: bool,
+    /// Check this many equivalent variants of the functions and cases in their place; needs LLVM 19's opt
+    #[arg(long, value_name = "N", conflicts_with = "goldens")]
+    vary: Option<u64>,
     /// Draw this many of the functions and cases
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -114,6 +118,7 @@ impl Arguments {
             sample: self.sample,
             generate: self.generate.unwrap_or(0),
             generator,
+            vary: self.vary,
             seed: self.seed,
             goldens: self.goldens.clone().map(Goldens),
             keeps_launches: self.save.is_some(),

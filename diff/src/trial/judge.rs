@@ -12,7 +12,11 @@ use super::{Judgement, Trial};
 impl Trial<'_> {
     /// Judges the buffers that any device left, each whole and by Metal index.
     pub fn judge(&self, buffers: &Buffers) -> Judgement {
-        self.excuse_undecided(self.confirm(|trial| trial.compare_with_both(buffers)))
+        let own = self.excuse_undecided(self.confirm(|trial| trial.compare_with_both(buffers)));
+        match self.ancestry {
+            Some(ancestry) => self.judge_variant(ancestry, buffers, own),
+            None => own,
+        }
     }
 
     /// Compares, and makes sure of a mismatch. Where threads contend, the interpreter has tried only a sample of their

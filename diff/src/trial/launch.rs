@@ -27,6 +27,29 @@ pub struct Trial<'a> {
     thorough_reference: Arc<OnceLock<Reference>>,
     /// What the backends have left, if that is to be saved.
     left: Option<Arc<Mutex<Vec<Left>>>>,
+    /// Where the function comes from, if it is a variant.
+    pub(super) ancestry: Option<&'a Ancestry<'a>>,
+}
+
+/// The interpreter's runs of one launch, for trials of that launch to [share](Trial::sharing).
+#[derive(Debug, Default)]
+pub(crate) struct Outcomes {
+    usual: Arc<OnceLock<Reference>>,
+    thorough: Arc<OnceLock<Reference>>,
+}
+
+/// What the trial of a variant knows of its original.
+#[derive(Debug)]
+pub(crate) struct Ancestry<'a> {
+    pub(super) original: &'a Trial<'a>,
+    /// A device's result that the interpreter admits for the variant, and not for the original.
+    pub(super) surplus: OnceLock<Judgement>,
+}
+
+impl<'a> Ancestry<'a> {
+    pub fn new(original: &'a Trial<'a>) -> Self {
+        Self { original, surplus: OnceLock::new() }
+    }
 }
 
 /// A run of the interpreter.
@@ -55,6 +78,7 @@ impl<'a> Trial<'a> {
             reference: Arc::default(),
             thorough_reference: Arc::default(),
             left: None,
+            ancestry: None,
         }
     }
 
@@ -72,6 +96,16 @@ impl<'a> Trial<'a> {
     pub(crate) fn take_left(&self) -> Vec<Left> {
         let Some(all) = &self.left else { return Vec::new() };
         std::mem::take(&mut all.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The same trial, which keeps its runs of the interpreter in `outcomes`, or finds them there.
+    pub(crate) fn sharing(self, outcomes: &Outcomes) -> Self {
+        Self { reference: outcomes.usual.clone(), thorough_reference: outcomes.thorough.clone(), ..self }
+    }
+
+    /// The same trial, whose function has to give the result of an original.
+    pub(crate) fn descended_from(self, ancestry: &'a Ancestry<'a>) -> Self {
+        Self { ancestry: Some(ancestry), ..self }
     }
 
     /// A trial of the same launch that expects the bytes of a golden.
@@ -144,6 +178,11 @@ impl<'a> Trial<'a> {
     /// The interpreter's outcome, for judging another backend. That backend is not to blame if there is none.
     pub(super) fn outcome_or_inconclusive(&self) -> Result<&Outcome, Failure> {
         self.outcome().map_err(|failure| Failure::new(Verdict::Inconclusive, failure.reason))
+    }
+
+    /// Whether the interpreter has found undefined behaviour.
+    pub(super) fn is_undefined(&self) -> bool {
+        matches!(self.reference().result, Interpreted::Stopped(Stop::Undefined(_)))
     }
 
     /// How long the interpreter took.

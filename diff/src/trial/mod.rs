@@ -5,6 +5,7 @@
 //! 1. `launch` holds the trial, and runs the interpreter for its reference outcome.
 //! 2. `compare` compares bytes with that outcome or with the case's `expect`, and `judge` makes a verdict of both.
 //! 3. `interp` gives the interpreter's own row of results, and `translate` makes the SPIR-V and its dispatch plan.
+//!    `variant` gives the interpreter's row for a function that should compute what another does.
 //! 4. `host`, `metal` and `vulkan` each run one backend and give its row.
 //!
 //! Whatever depends on the stage is in `stage`. `left` is what a backend leaves for `--save`.
@@ -22,10 +23,11 @@ mod metal;
 mod stage;
 mod timing;
 mod translate;
+mod variant;
 mod vulkan;
 
 pub use self::judgement::Judgement;
 pub use self::launch::Trial;
-pub(crate) use self::launch::count_blocks;
 pub(crate) use self::left::Left;
+pub(crate) use self::launch::{Ancestry, Outcomes, count_blocks};
 pub use self::translate::Translated;

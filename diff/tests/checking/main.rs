@@ -24,3 +24,4 @@ mod sweeps;
 mod tables;
 #[cfg(target_os = "linux")]
 mod translators;
+mod variants;

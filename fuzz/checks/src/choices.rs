@@ -21,6 +21,11 @@ impl Choices {
         items[self.0.random_range(..items.len())]
     }
 
+    /// Any number below 2^32.
+    pub fn number(&mut self) -> usize {
+        self.0.random::<u32>() as usize
+    }
+
     /// True half of the time.
     pub fn coin(&mut self) -> bool {
         self.0.random()

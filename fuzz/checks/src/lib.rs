@@ -7,6 +7,7 @@ mod generated;
 mod parsers;
 mod subject;
 mod target;
+mod variants;
 
 pub use checked::Checked;
 pub use finding::Finding;

@@ -7,7 +7,7 @@ use std::{env, panic};
 
 use crate::checked::Checked;
 use crate::finding::{self, Finding};
-use crate::{generated, parsers};
+use crate::{generated, parsers, variants};
 
 /// A property, and the fuzz target of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub enum Target {
     Emit,
     Passes,
     Differential,
+    Vary,
     Roundtrip,
     Bitcode,
     Text,
@@ -25,10 +26,11 @@ pub enum Target {
 
 impl Target {
     /// Every target.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Emit,
         Self::Passes,
         Self::Differential,
+        Self::Vary,
         Self::Roundtrip,
         Self::Bitcode,
         Self::Text,
@@ -42,6 +44,7 @@ impl Target {
             Self::Emit => "emit",
             Self::Passes => "passes",
             Self::Differential => "differential",
+            Self::Vary => "vary",
             Self::Roundtrip => "roundtrip",
             Self::Bitcode => "bitcode",
             Self::Text => "text",
@@ -56,6 +59,7 @@ impl Target {
             Self::Emit => generated::emit(input),
             Self::Passes => generated::passes(input),
             Self::Differential => generated::differential(input),
+            Self::Vary => variants::vary(input),
             Self::Roundtrip => generated::roundtrip(input),
             Self::Bitcode | Self::Text => parsers::module(input),
             Self::Metallib => parsers::library(input),

@@ -53,6 +53,12 @@ fn vulkan_agrees_with_the_interpreter() {
 }
 
 #[test]
+fn variants_give_the_result_of_their_originals() {
+    // The functions depend on which corpora have been fetched, and some of those have no launch.
+    assert!(on_seeds(Target::Vary, 12) >= 6);
+}
+
+#[test]
 fn text_reads_back() {
     assert!(on_seeds(Target::Roundtrip, 100) >= 95);
 }

@@ -2,11 +2,10 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::process::Command;
 
-use wait_timeout::ChildExt;
+use airdiff_tools::{Ending, finish};
 
 use super::pipeline::Pipeline;
 use crate::error::{DEADLINE, Error, LLVM_VERSION};
@@ -19,7 +18,8 @@ pub struct Opt {
 }
 
 impl Opt {
-    /// The `opt` that `OPT` names, or else the first on the path that has the right version.
+    /// The `opt` that `OPT` names, or else the first on the path that has the right version. Passes and their
+    /// options change from one version to the next, so no other will do.
     pub fn find() -> Result<Self, Error> {
         let names = match env::var_os("OPT") {
             Some(name) => vec![name],
@@ -51,24 +51,15 @@ fn output(command: &mut Command, input: &str) -> Result<String, Error> {
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
-    let stdout = tempfile::tempfile()?;
-    let stderr = tempfile::tempfile()?;
-    let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
-    match child.wait_timeout(DEADLINE)? {
-        Some(status) if status.success() => Ok(contents(stdout)?),
-        Some(status) => {
-            let message = contents(stderr)?;
+    let mut stdout = tempfile::tempfile()?;
+    match finish(command.stdin(stdin).stdout(stdout.try_clone()?), DEADLINE)? {
+        Ending::Success => {
+            stdout.rewind()?;
+            Ok(io::read_to_string(stdout)?)
+        }
+        Ending::Failure { status, message } => {
             Err(Error::Opt(message.lines().next().map_or_else(|| status.to_string(), str::to_owned)))
         }
-        None => {
-            child.kill()?;
-            child.wait()?;
-            Err(Error::Timeout)
-        }
+        Ending::Timeout => Err(Error::Timeout),
     }
-}
-
-fn contents(mut file: File) -> io::Result<String> {
-    file.rewind()?;
-    io::read_to_string(file)
 }
