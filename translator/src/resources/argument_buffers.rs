@@ -6,11 +6,12 @@
 use std::ops::Range;
 
 use airlift_abi::handles::{HandleRange, STRUCTS_PER_POINTER};
-use airlift_air::entry::{Entry, ResidentCount, Residents, Role};
-use airlift_air::intrinsic::Intrinsic;
+use airlift_air::entry::{Access, Entry, ResidentCount, Residents, Role};
+use airlift_air::intrinsic::{Intrinsic, TextureCall, TextureOp};
 use airlift_air::ir::{CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
+use super::limits::Spare;
 use crate::error::{Error, Result};
 use crate::query::address::{Displacement, signed_constant};
 
@@ -24,22 +25,22 @@ pub(super) struct ResidentRanges {
     pub samplers: ResidentRange,
 }
 
-/// The entry point must have its helpers inlined. The device has room for `spare_images`.
-pub(super) fn resident_ranges(
-    module: &Module,
-    entry: &Entry,
-    residents: &Residents,
-    spare_images: u32,
-) -> ResidentRanges {
+/// The entry point must have its helpers inlined.
+pub(super) fn resident_ranges(module: &Module, entry: &Entry, residents: &Residents, spare: Spare) -> ResidentRanges {
     let function = &module.functions[entry.function];
     // The handles that texture calls are given.
     let mut textures = Vec::new();
     let mut samplers = Vec::new();
+    let mut room = spare.images;
     if !residents.members.is_empty() {
         for (_, inst) in function.instructions() {
             let Op::Call(callee) = inst.op else { continue };
             let Some(Intrinsic::Texture(call)) = module.functions[callee].intrinsic else { continue };
             textures.push(inst.args[0]);
+            // Each handle then gets a storage image. A parameter is an argument, and no resident.
+            if matches!(inst.args[0], Value::Inst(_)) && takes_storage_image(residents, call) {
+                room = spare.storage_images;
+            }
             samplers.extend(call.operands.sampler.map(|position| inst.args[usize::from(position)]));
         }
     }
@@ -47,10 +48,21 @@ pub(super) fn resident_ranges(
     let indexes_textures = tracer.may_index_table(textures);
     let indexes_samplers = tracer.may_index_table(samplers);
     ResidentRanges {
-        textures: range(HandleRange::TEXTURES, &residents.textures, indexes_textures, spare_images, "textures"),
+        textures: range(HandleRange::TEXTURES, &residents.textures, indexes_textures, room, "textures"),
         // A sampler does not count against the device's resources.
         samplers: range(HandleRange::SAMPLERS, &residents.samplers, indexes_samplers, u32::MAX, "samplers"),
     }
+}
+
+/// Whether a call would reach a resident texture through a storage image.
+fn takes_storage_image(residents: &Residents, call: TextureCall) -> bool {
+    use TextureOp::*;
+    let mut of_its_kind = residents.texture_types().filter(|(ty, _)| ty.kind == call.kind);
+    of_its_kind.any(|(_, access)| match call.op {
+        Write => matches!(access, Access::Write | Access::ReadWrite),
+        Read => access == Access::ReadWrite,
+        Sample | Gather | Size(_) | Layers | Levels | Samples | Fence => false,
+    })
 }
 
 /// The handles that `count` reserves. A function that indexes a table gets more, up to `room` in all.

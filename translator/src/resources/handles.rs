@@ -6,7 +6,7 @@ use airlift_air::ir::Module;
 use rustc_hash::FxHashMap;
 
 use super::argument_buffers::{self, ResidentRange};
-use super::limits::spare_resources;
+use super::limits::Spare;
 use super::objects::Objects;
 use crate::error::{Error, Result};
 use crate::lir::{ObjectId, Sampler};
@@ -30,7 +30,7 @@ pub(crate) struct Handles {
 impl Handles {
     pub fn new(module: &Module, entry: &Entry, objects: &Objects, profile: &Profile) -> Result<Self> {
         let residents = Residents::of(entry);
-        let ranges = argument_buffers::resident_ranges(module, entry, &residents, spare_resources(entry, profile));
+        let ranges = argument_buffers::resident_ranges(module, entry, &residents, Spare::of(entry, profile));
         let mut handles = Self {
             textures: FxHashMap::default(),
             constants: FxHashMap::default(),

@@ -1,7 +1,7 @@
 //! Holds what a module needs to what the profile has.
 
 use airlift_abi::{Profile, Reflection};
-use airlift_air::entry::Entry;
+use airlift_air::entry::{Access, Entry};
 
 use super::kinds::ResourceKind;
 use crate::error::{Error, ErrorKind, Result};
@@ -11,7 +11,29 @@ use crate::error::{Error, ErrorKind, Result};
 const MAX_UNDECLARED_RESOURCES: u32 = 11;
 
 /// How many more images a function surely has room for, beside those of its arguments.
-pub(super) fn spare_resources(entry: &Entry, profile: &Profile) -> u32 {
+#[derive(Clone, Copy)]
+pub(super) struct Spare {
+    pub images: u32,
+    /// How many of them may be storage images, of which a device has fewer.
+    pub storage_images: u32,
+}
+
+impl Spare {
+    pub fn of(entry: &Entry, profile: &Profile) -> Self {
+        let images = spare_resources(entry, profile);
+        let writable = entry.inputs.iter().map(|input| match ResourceKind::of(&input.role) {
+            Some((ResourceKind::Texture, resource)) => match resource.access {
+                Access::Write | Access::ReadWrite => resource.count.max(1),
+                Access::Read | Access::Sample => 0,
+            },
+            Some((ResourceKind::Buffer | ResourceKind::Threadgroup | ResourceKind::Sampler, _)) | None => 0,
+        });
+        let storage_images = writable.fold(profile.limits.storage_images, u32::saturating_sub);
+        Self { images, storage_images: storage_images.min(images) }
+    }
+}
+
+fn spare_resources(entry: &Entry, profile: &Profile) -> u32 {
     let declared = entry.inputs.iter().map(|input| match ResourceKind::of(&input.role) {
         Some((ResourceKind::Texture, resource)) => resource.count.max(1),
         Some((ResourceKind::Buffer | ResourceKind::Threadgroup | ResourceKind::Sampler, _)) | None => 1,
