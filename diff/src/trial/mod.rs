@@ -28,6 +28,6 @@ mod vulkan;
 
 pub use self::judgement::Judgement;
 pub use self::launch::Trial;
-pub(crate) use self::left::Left;
 pub(crate) use self::launch::{Ancestry, Outcomes, count_blocks};
+pub(crate) use self::left::Left;
 pub use self::translate::Translated;
