@@ -39,6 +39,16 @@ impl Original {
         Self { keeps_launches, ..self }
     }
 
+    /// The function's name.
+    pub(crate) fn name(&self) -> &str {
+        &self.subject.name
+    }
+
+    /// Why it has no launch, if it has none.
+    pub(crate) fn why_no_launch(&self) -> Option<&Failure> {
+        self.launches.as_ref().err()
+    }
+
     /// The name of the variant that an input makes of a function. The first eight bytes of an input are its seed.
     pub fn variant_name(function: &str, input: &[u8]) -> String {
         let seed = input.iter().take(8).rev().fold(0, |seed, &byte| seed << 8 | u64::from(byte));

@@ -194,8 +194,8 @@ impl Checker<'_> {
     }
 
     fn check_variant(&self, variants: &Variants, position: u64) -> Vec<Checked> {
-        variants.check(position, self.backends, || {
-            let (original, corpus, case) = match self.work.item(variants.function_of(position)) {
+        variants.check(position, self.backends, |function| {
+            let (original, corpus, case) = match self.work.item(function) {
                 Item::Case(path) => match self.original_case(&path) {
                     Ok((original, corpus)) => (Ok(original), corpus, Some(path)),
                     Err(error) => (Err(self.refused("", error)), CASES.to_owned(), Some(path)),

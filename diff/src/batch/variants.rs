@@ -21,14 +21,42 @@ pub(super) struct Prepared {
     pub case: Option<PathBuf>,
 }
 
+impl Prepared {
+    /// The function's name and the reason, if it has no result to hold a variant to. A bad case and a crash are not
+    /// meant: those have to be reported.
+    fn without_result(&self) -> Option<(&str, &str)> {
+        let (name, verdict, reason) = match &self.original {
+            Ok(original) => original.why_no_launch().map(|why| (original.name(), why.verdict, why.reason.as_str()))?,
+            Err(results) => {
+                let row = &results.first()?.row;
+                (row.entry.as_str(), row.verdict, row.reason.as_deref()?)
+            }
+        };
+        (self.case.is_none() && !verdict.is_finding()).then_some((name, reason))
+    }
+}
+
+/// The function that a share of the variants is made of.
+#[derive(Debug)]
+struct Chosen {
+    prepared: Prepared,
+    /// What their rows say first, if that function stands in for another.
+    note: Option<String>,
+}
+
 /// The first thread that needs a function prepares it, and any other waits for that.
-type Slot = Arc<OnceLock<Prepared>>;
+type Slot = Arc<OnceLock<Chosen>>;
+
+/// How many other functions are tried in place of one that has no result.
+const STAND_INS: usize = 3;
 
 /// The variants of a sweep.
 #[derive(Debug)]
 pub(super) struct Variants {
     count: u64,
     seed: u64,
+    /// How many functions are selected.
+    selected: u64,
     /// The positions of the functions that have variants, among those that are selected.
     functions: Functions,
     opt: Opt,
@@ -52,7 +80,7 @@ impl Variants {
         } else {
             Functions::All(selected)
         };
-        Ok(Self { count, seed, functions, opt: Opt::find()?, recent: Mutex::default() })
+        Ok(Self { count, seed, selected, functions, opt: Opt::find()?, recent: Mutex::default() })
     }
 
     pub fn count(&self) -> u64 {
@@ -71,7 +99,7 @@ impl Variants {
     }
 
     /// The position of an item's function among those that are selected.
-    pub fn function_of(&self, item: u64) -> u64 {
+    fn function_of(&self, item: u64) -> u64 {
         let nth = item % self.functions();
         match &self.functions {
             Functions::All(_) => nth,
@@ -94,12 +122,14 @@ impl Variants {
         })
     }
 
-    /// The rows of an item. `prepare` is called unless its function is still at hand.
-    pub fn check(&self, item: u64, backends: &Backends, prepare: impl FnOnce() -> Prepared) -> Vec<Checked> {
+    /// The rows of an item. `prepare` is given the position of a function, unless that is still at hand.
+    pub fn check(&self, item: u64, backends: &Backends, prepare: impl Fn(u64) -> Prepared) -> Vec<Checked> {
         // Generated kernels have the seeds that are drawn from the sweep's own.
         let input = nth_seed(!self.seed, item).to_le_bytes();
-        let slot = self.slot(self.function_of(item));
-        let Prepared { original, corpus, case } = slot.get_or_init(prepare);
+        let function = self.function_of(item);
+        let slot = self.slot(function);
+        let Chosen { prepared, note } = slot.get_or_init(|| self.choose(function, prepare));
+        let Prepared { original, corpus, case } = prepared;
         let mut results = match original {
             Ok(original) => original.check_variant(Plan::Mixed(&self.opt), &input, item / self.functions(), backends),
             Err(results) => results.clone(),
@@ -108,10 +138,26 @@ impl Variants {
             if original.is_err() {
                 row.entry = Original::variant_name(&row.entry, &input);
             }
+            row.steps.splice(..0, note.clone());
             row.corpus.clone_from(corpus);
             row.case = case.as_ref().map(|path| path.display().to_string());
         }
         results
+    }
+
+    /// A variant of a function without a result could never be checked, so another function is varied in its place.
+    fn choose(&self, function: u64, prepare: impl Fn(u64) -> Prepared) -> Chosen {
+        let prepared = prepare(function);
+        if let Some((name, reason)) = prepared.without_result() {
+            // Its neighbours in a library are likely to lack the same.
+            let others = spread(self.selected).skip(1).take(STAND_INS).map(|step| (function + step) % self.selected);
+            if let Some(other) =
+                others.map(prepare).find(|other| other.original.is_ok() && other.without_result().is_none())
+            {
+                return Chosen { prepared: other, note: Some(format!("standing in for {name}: {reason}")) };
+            }
+        }
+        Chosen { prepared, note: None }
     }
 
     fn slot(&self, function: u64) -> Slot {

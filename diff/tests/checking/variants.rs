@@ -55,6 +55,24 @@ fn the_variants_are_shared_out_and_their_shards_equal_the_whole() {
 }
 
 #[test]
+fn a_function_without_a_launch_hands_its_variants_to_another() {
+    let folder = inputs();
+    fs::write(folder.path().join("idle.ll"), kernel("")).unwrap();
+    let run = |inputs: &str| {
+        let options = "--vary 2 --launches 1 --launch-cache launches --restart --out run";
+        exits(0, &mut airdiff(folder.path(), &format!("sweep {inputs} {options}")));
+        rows(&folder.path().join("run"))
+    };
+    let rows = run("idle.ll square.ll");
+    assert_eq!(verdicts(&rows, Vulkan), [Match; 2]);
+    for row in rows {
+        assert_eq!(row.corpus, "square.ll");
+        assert_eq!(row.steps[0].starts_with("standing in for k: no launch"), row.item == 0, "{row:?}");
+    }
+    assert_eq!(verdicts(&run("idle.ll"), Vulkan), [Inconclusive; 2]);
+}
+
+#[test]
 fn without_opt_the_error_says_what_is_missing() {
     let folder = inputs();
     let mut command = airdiff(folder.path(), &format!("{SWEEP} --out run --vary 1"));

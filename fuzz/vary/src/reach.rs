@@ -24,6 +24,15 @@ pub(crate) fn called_from(module: &Module, roots: impl IntoIterator<Item = FuncI
     called
 }
 
+fn is_recursive(module: &Module, function: FuncId) -> bool {
+    called_from(module, [function]).contains(&function)
+}
+
+/// Whether an entry point calls a recursive function. A translator takes one only in a form that shows where it ends.
+pub(crate) fn has_recursion(module: &Module, entry: FuncId) -> bool {
+    called_from(module, [entry]).into_iter().any(|id| is_recursive(module, id))
+}
+
 /// The functions that start by themselves: entry points and static initialisers.
 pub(crate) fn roots(module: &Module) -> Vec<FuncId> {
     let entries = Entry::list(module).into_iter().map(|(_, id)| id);
@@ -40,7 +49,7 @@ pub(crate) fn editable(module: &Module, entry: FuncId) -> Vec<FuncId> {
     let initialising = called_from(module, module.static_initialisers());
     let is_editable = |&id: &FuncId| {
         let is_helper = reached.contains(&id) && !roots.contains(&id) && !initialising.contains(&id);
-        id == entry || (is_helper && module.functions[id].is_defined() && !called_from(module, [id]).contains(&id))
+        id == entry || (is_helper && module.functions[id].is_defined() && !is_recursive(module, id))
     };
     module.functions.keys().filter(is_editable).collect()
 }

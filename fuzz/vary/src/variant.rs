@@ -7,6 +7,7 @@ use arbitrary::Unstructured;
 
 use crate::error::Error;
 use crate::opt::{self, Opt, Pipeline};
+use crate::reach;
 use crate::rewrite::Rewrite;
 
 /// The most rewrites in a row.
@@ -49,7 +50,9 @@ impl Variant {
         let mut variant = Self { module: module.clone(), entry: entry.clone() };
         variant.module.functions[entry.function].name = name.to_owned();
         match plan {
-            Plan::Mixed(opt) if opt::keeps_meaning_of(module) => variant.mix(opt, &rng, steps)?,
+            Plan::Mixed(opt) if opt::keeps_meaning_of(module) && !reach::has_recursion(module, entry.function) => {
+                variant.mix(opt, &rng, steps)?
+            }
             Plan::Mixed(_) | Plan::Rewrites => variant.rewrite(&Rewrite::ALL, &rng, steps)?,
             Plan::Only(rewrite) => variant.apply(rewrite, &rng, steps)?,
         }

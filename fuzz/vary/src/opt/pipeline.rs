@@ -11,7 +11,7 @@ use crate::reach;
 /// The most items of one pipeline.
 const MAX_ITEMS: u32 = 8;
 
-/// Passes that any function may go through, each with its weight.
+/// Passes that any function may go through, each with its weight. No list has `iroutliner`, which has changed a result.
 const ANYWHERE: &[(u32, &str)] = &[
     (6, "cgscc(inline)"),
     (2, "cgscc(function-attrs,argpromotion)"),
@@ -68,7 +68,6 @@ const WITHOUT_CONVERGENCE: &[(u32, &str)] = &[
     (4, "default<O3>"),
     (2, "default<Oz>"),
     (3, "loop-extract"),
-    (2, "iroutliner"),
     (1, "partial-inliner"),
     (3, "function(jump-threading)"),
     (1, "function(dfa-jump-threading)"),
@@ -90,7 +89,6 @@ const TUNING: &[(&str, &[&str])] = &[
     ("default", &["-inline-threshold=2000"]),
     ("scalarizer", &["-scalarize-load-store"]),
     ("slp-vectorizer", &["-slp-threshold=-100", "-slp-max-reg-size=128", "-slp-min-reg-size=32"]),
-    ("iroutliner", &["-ir-outlining-no-cost"]),
     ("loop-unroll<", &["-unroll-count=3"]),
     ("loop-unroll<", &["-unroll-force-peel-count=1"]),
 ];

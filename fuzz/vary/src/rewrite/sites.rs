@@ -1,6 +1,6 @@
 //! Finds the places where a rewrite applies.
 
-use airlift_air::edit::phi_count;
+use airlift_air::edit::{has_effect, phi_count};
 use airlift_air::intrinsic::{Intrinsic, TextureCall, TextureOp};
 use airlift_air::ir::{
     AddressSpace, BlockId, ConstantKind, Function, Inst, InstId, Module, Op, Type, TypeId, Types, Value,
@@ -191,6 +191,6 @@ pub(super) fn can_diverge(module: &Module, function: &Function, inst: &Inst) -> 
             let is_independent = intrinsic(module, inst).is_some_and(|it| !it.is_convergent() && !it.has_effect());
             is_independent && can_move(module, function, inst)
         }
-        _ => can_repeat(module, function, inst),
+        _ => !has_effect(module, inst) && can_repeat(module, function, inst),
     }
 }
