@@ -6,7 +6,7 @@
 use airdiff_case::Launch;
 use airlift_air::entry::Entry;
 use airlift_air::ir::{
-    AddressSpace, Block, BlockId, FuncId, Function, Inst, Module, Op, Param, Terminator, Type, TypeId, Value,
+    AddressSpace, Block, BlockId, FuncId, Function, Inst, Module, Op, Terminator, Type, TypeId, Value,
 };
 use cranelift_entity::EntitySet;
 
@@ -81,10 +81,14 @@ fn starts_with_any(function: &Function, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| function.name.starts_with(prefix))
 }
 
-/// LLVM's code generator stops at a signed test for overflow in a product of more than 128 bits.
+/// Beyond 128 bits, LLVM's code generator stops at a signed test for overflow in a product, and at a funnel shift whose
+/// amount takes a division.
 fn lacks_library_call(module: &Module, function: &Function) -> bool {
-    let is_too_wide = |param: &Param| module.types.wide_bits(param.ty).is_some_and(|bits| bits > 128);
-    function.name.starts_with("llvm.smul.with.overflow.") && function.params.iter().any(is_too_wide)
+    let Some(bits @ 129..) = function.params.first().and_then(|param| module.types.wide_bits(param.ty)) else {
+        return false;
+    };
+    function.name.starts_with("llvm.smul.with.overflow.")
+        || (starts_with_any(function, &["llvm.fshl.", "llvm.fshr."]) && !bits.is_power_of_two())
 }
 
 /// The functions whose results depend on which lanes call them together: the exchanges, and all that lead to one.
