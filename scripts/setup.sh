@@ -102,6 +102,12 @@ prepare_llvm() {
     export CLANG=${CLANG:-clang-19} LLVM_AS=${LLVM_AS:-llvm-as-19}
 }
 
+# What `sweep --from c` runs.
+prepare_programs() {
+    prepare_llvm
+    install_packages 'csmith libclang-rt-19-dev' csmith
+}
+
 prepare_fuzzing() {
     prepare_build
     cargo fuzz --version >/dev/null 2>&1 && return 0

@@ -16,6 +16,7 @@ mod measuring;
 #[cfg(target_os = "linux")]
 mod mutation;
 mod oracle;
+mod programs;
 mod reader;
 mod saving;
 mod support;

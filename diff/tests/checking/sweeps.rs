@@ -193,3 +193,40 @@ fn a_sample_of_real_kernels_agrees() {
     assert_eq!(entries(|_| true), 20);
     assert!(entries(|row| row.verdict.agrees()) >= 18, "{rows:?}");
 }
+
+#[test]
+fn a_pattern_selects_among_generated_kernels() {
+    let folder = inputs();
+    let names = |options: &str| -> Vec<String> {
+        exits(0, &mut airdiff(folder.path(), &format!("sweep --generate 6 --on interp --restart --out run{options}")));
+        rows(&folder.path().join("run")).into_iter().map(|row| row.entry).collect()
+    };
+    let all = names("");
+    assert_eq!(names(&format!(" --match {}|{}", all[1], all[4])), [all[1].clone(), all[4].clone()]);
+    let printed = exits(2, &mut airdiff(folder.path(), "sweep --generate 6 --match nothing --out other"));
+    assert!(printed.contains("no function or case is left"), "{printed}");
+}
+
+#[test]
+fn saved_launches_replay_and_only_they_are_replaced() {
+    let folder = inputs();
+    let command =
+        "sweep square.ll case --generate 2 --launches 3 --launch-cache launches --restart --out run --save saved";
+    exits(0, &mut airdiff(folder.path(), command));
+    exits(0, &mut airdiff(folder.path(), "run saved --out again"));
+    let sorted = |out: &str| {
+        let mut results =
+            Vec::from_iter(rows(&folder.path().join(out)).into_iter().map(|it| (it.entry, it.backend, it.verdict)));
+        results.sort();
+        results
+    };
+    assert_eq!(sorted("again"), sorted("run"));
+    exits(0, &mut airdiff(folder.path(), command));
+
+    let edited = folder.path().join("saved/k-0-0/case.json");
+    let text = fs::read_to_string(&edited).unwrap() + "\n";
+    fs::write(&edited, &text).unwrap();
+    assert!(exits(2, &mut airdiff(folder.path(), command)).contains("case.json"));
+    assert_eq!(fs::read_to_string(&edited).unwrap(), text);
+    assert!(exits(2, &mut airdiff(folder.path(), "sweep case --out other --save case/saved")).contains("is an input"));
+}

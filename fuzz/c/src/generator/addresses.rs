@@ -71,7 +71,7 @@ impl Generator<'_> {
 
     fn far_pointer(&mut self, ty: &Type) -> Option<Expr> {
         let is_backward = self.random.one_in(2);
-        let shift = self.random.range(2..if is_backward { 23 } else { 37 });
+        let shift = if is_backward { *self.random.pick(&[2, 10, 22, 22]) } else { self.random.range(26..37) };
         let distance = self.known(self.random.range(1..8)).binary(Binary::ShiftLeft, Expr::literal(shift.into()));
         let disguise = Disguise::Moved(if is_backward { negated(distance) } else { distance });
         let address = self.address_of(ty)?;

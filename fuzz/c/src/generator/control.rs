@@ -1,5 +1,6 @@
 //! Branches, loops and lambdas. A block that no thread runs is written as if all did, so it looks like any other.
 
+use super::features::Feature;
 use super::state::Generator;
 use crate::language::{Expr, Relation, Stmt, Type};
 
@@ -18,10 +19,12 @@ impl Generator<'_> {
 
     /// Observes what all threads have in common, and then what differs by the way that some branch went.
     pub fn observe_each_path(&mut self) {
-        self.observe_state(3);
+        self.observe_state(if self.is_small { 3 } else { 6 });
         if let Some(selector) = self.random.choose(self.selectors.iter().cloned()) {
             self.branch_on(selector, |it| {
-                it.statements(it.random.range(0..=1));
+                if it.random.one_in(2) {
+                    it.copy_whole();
+                }
                 it.observe_state(2);
             });
         }
@@ -33,10 +36,10 @@ impl Generator<'_> {
         if let Some(earlier) = self.random.choose(self.selectors.iter().cloned()).filter(|_| self.random.one_in(2)) {
             return earlier;
         }
-        if self.random.one_in(5) {
+        if self.has(Feature::Comparisons) && self.random.one_in(5) {
             return (self.condition(), 2);
         }
-        let arms = if self.random.one_in(6) { self.random.range(3..=4) } else { 2 };
+        let arms = if !self.is_small && self.random.one_in(4) { self.random.range(3..=4) } else { 2 };
         let selector = (self.below(arms), arms);
         self.selectors.push(selector.clone());
         selector
@@ -75,10 +78,11 @@ impl Generator<'_> {
 
     /// A word of the input, or whether two pointers are equal.
     fn condition(&mut self) -> Expr {
-        let compared = self.random.choose(self.stored_pointers()).filter(|_| self.random.one_in(3)).and_then(|left| {
-            let right = self.pointer(&left.ty)?;
-            Some(left.compare(Relation::Equal, right))
-        });
+        let compared =
+            self.random.choose(self.stored_pointers()).filter(|_| self.has(Feature::Comparisons)).and_then(|left| {
+                let right = self.pointer(&left.ty)?;
+                Some(left.compare(Relation::Equal, right))
+            });
         compared.filter(|condition| self.lead().known(condition).is_some()).unwrap_or_else(|| self.below(2))
     }
 }

@@ -24,6 +24,8 @@ pub(super) enum Feature {
     /// Unions of a pointer and a number.
     NumberUnions,
 
+    /// Comparisons of pointers. One between two buffers makes airlift use device addresses, whatever else happens.
+    Comparisons,
     /// Unions of numbers.
     Unions,
     BitFields,
@@ -47,9 +49,16 @@ pub(super) fn choose(random: &Random, is_small: bool) -> Vec<Feature> {
     let (escapes, others) = Feature::VARIANTS.split_at(ESCAPES);
     let some_of =
         |features: &[Feature], share| Vec::from_iter(features.iter().copied().filter(|_| random.one_in(share)));
-    if is_small {
+    let mut features = if is_small {
         [vec![*random.pick(escapes)], some_of(others, 12)].concat()
     } else {
         [some_of(escapes, 3), some_of(others, 3)].concat()
+    };
+    // Nothing else shows a pointer that cannot be followed.
+    if [Feature::Nulls, Feature::FarPointers].iter().any(|it| features.contains(it))
+        && !features.contains(&Feature::Comparisons)
+    {
+        features.push(Feature::Comparisons);
     }
+    features
 }

@@ -51,7 +51,7 @@ pub(crate) fn generate(random: &Random) -> Source {
     let types = generator.make_types();
     let interface = generator.interface(&types);
     generator.variables(&types);
-    generator.statements(random.range(if is_small { 1..=5 } else { 4..=12 }));
+    generator.statements(random.range(if is_small { 1..=4 } else { 4..=12 }));
     generator.observe_each_path();
     generator.source(interface)
 }
@@ -62,7 +62,7 @@ impl Generator<'_> {
         let words = self.array_of(&Type::unsigned(32), NUMBER_WORDS);
         let few_words = self.array_of(&Type::unsigned(32), 4);
         self.buffer(&mut interface, Space::Device, &words);
-        if self.points_into(Space::Device) {
+        if self.points_into(Space::Device) && !(self.has(Feature::Comparisons) && self.random.one_in(2)) {
             for ty in [&few_words, &Type::unsigned(32), &Type::unsigned(32)] {
                 self.buffer(&mut interface, Space::Device, ty);
             }
@@ -144,7 +144,7 @@ impl Generator<'_> {
         }
         for ty in types {
             // An array with an index from the input stays in memory, whatever the optimiser does.
-            let is_array = ty.size <= 32 && !self.random.one_in(3);
+            let is_array = ty.size <= 32 && self.random.one_in(2);
             let declared = if is_array { self.array_of(ty, 2) } else { ty.clone() };
             self.declare(&declared);
             if self.random.one_in(if self.is_small { 2 } else { 3 }) {

@@ -8,7 +8,8 @@ impl Generator<'_> {
     /// Copies one place to another of its type.
     pub fn copy_whole(&mut self) -> Option<()> {
         let from = self.place(|place| place.ty.is_aggregate() && (place.ty.has_pointers() || self.random.one_in(2)))?;
-        let to = self.writable_place(|ty| *ty == from.ty)?;
+        let is_elsewhere = |place: &Place| self.lead().locate(place) != self.lead().locate(&from);
+        let to = self.place(|place| place.ty == from.ty && place.space != Space::Constant && is_elsewhere(place))?;
         if self.is_assignable(&to) && self.is_assignable(&from) && !self.random.one_in(3) {
             return self.add(Stmt::Assign(to, from.load()));
         }
@@ -20,7 +21,7 @@ impl Generator<'_> {
     pub fn copy_bytes(&mut self) -> Option<()> {
         let from = self.place(|place| place.ty.size >= 8 && !self.holds_numbers(place))?;
         let size = if self.random.one_in(2) { 8 } else { from.ty.size };
-        let to = self.writable_place(|ty| ty.size >= size)?;
+        let to = self.destination(size)?;
         let step = if self.random.one_in(4) { 1 } else { 8 };
         let start = |place: &Place| {
             let offset = self.random.range(0..=place.ty.size - size) / step * step;
@@ -39,6 +40,19 @@ impl Generator<'_> {
         }
     }
 
+    /// A place of at least this size. It is mostly one that has held a pointer, or else a thread's own.
+    fn destination(&self, size: u32) -> Option<Place> {
+        let wanted = self.random.range(0..5);
+        self.place(|place| {
+            place.ty.size >= size
+                && match wanted {
+                    0 => true,
+                    1 | 2 => place.space == Space::Thread,
+                    _ => place.ty.has_pointers(),
+                }
+        })
+    }
+
     fn copy_range(&mut self, to: &Place, from: &Place, start: u32, end: u32) -> Option<()> {
         let at = |place: &Place| place.viewed_as(&place.ty, Expr::literal(start.into())).address();
         self.add(Stmt::Copy {
@@ -54,7 +68,7 @@ impl Generator<'_> {
         let address = self.any_pointer()?;
         let variable = self.variable(&Type::word());
         self.add(Stmt::Declare(variable.clone(), Some(address.cast(&Type::word()))))?;
-        let to = self.writable_place(|ty| ty.size >= 8)?;
+        let to = self.destination(8)?;
         let piece = Type::unsigned(*self.random.pick(&[8, 16, 32, 32]));
         self.for_each_piece(&to, &piece, 8, |index| {
             let bits = index.binary(Binary::ShiftLeft, Expr::literal((8 * piece.size).ilog2().into()));

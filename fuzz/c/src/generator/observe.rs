@@ -6,16 +6,19 @@ use super::state::Generator;
 use crate::language::{Binary, Expr, Place, Relation, Space, Stmt, Type, Variable};
 
 impl Generator<'_> {
-    /// Observes up to `count` numbers behind pointers, as many in variables, and as many relations of pointers.
+    /// Observes up to `count` numbers behind pointers, half as many in variables, and as many relations of pointers.
     pub fn observe_state(&mut self, count: usize) {
         // What the buffers hold is compared anyway.
         let variables =
             self.named_places().into_iter().filter(|place| matches!(place.space, Space::Thread | Space::Threadgroup));
-        for places in [self.pointed_places(), variables.collect()] {
+        for (places, count) in [(self.pointed_places(), count), (variables.collect(), count / 2)] {
             let numbers = places.into_iter().filter(|place| is_readable(&place.ty) && self.holds_numbers(place));
             for place in self.random.shuffled(numbers).into_iter().take(count) {
                 self.observe(self.read_number(&place));
             }
+        }
+        if !self.has(Feature::Comparisons) {
+            return;
         }
         for pointer in self.random.shuffled(self.stored_pointers()).into_iter().take(count) {
             self.observe_pointer(pointer);
@@ -47,7 +50,8 @@ impl Generator<'_> {
         }
         let mut questions = Vec::new();
         let mut within_object = Vec::new();
-        for other in others {
+        let text = pointer.to_string();
+        for other in others.into_iter().filter(|other| other.to_string() != text) {
             let (equality, order) =
                 *self.random.pick(&[(Relation::Equal, Relation::Less), (Relation::NotEqual, Relation::GreaterOrEqual)]);
             questions.push(pointer.clone().compare(equality, other.clone()));

@@ -7,6 +7,8 @@
 mod evaluate;
 mod execute;
 mod memory;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub(crate) use self::memory::{Location, Object, Thread};
