@@ -34,14 +34,18 @@ fn negated(value: Expr) -> Expr {
     Expr::literal(0).binary(Binary::Sub, value)
 }
 
+type PointerMaker<G> = fn(&mut G, &Type) -> Option<Expr>;
+
 impl Generator<'_> {
     /// A value for a pointer of this type.
     pub fn pointer(&mut self, ty: &Type) -> Option<Expr> {
-        let makers: [(u32, fn(&mut Self, &Type) -> Option<Expr>); 6] = [
+        let makers: [(u32, PointerMaker<Self>); 6] = [
             (6, |it, ty| it.address_of(ty)),
-            (2, |it, ty| it.random.choose(it.stored_pointers().into_iter().filter(|pointer| pointer.ty == *ty))),
-            (1, |it, ty| Some(it.below(2).select(it.pointer(ty)?, it.pointer(ty)?))),
-            (self.weight(Feature::Nulls, 1), |_, ty| Some(Expr::null(ty))),
+            (self.weight(Feature::PointerCopies, 3), |it, ty| {
+                it.random.choose(it.stored_pointers().into_iter().filter(|pointer| pointer.ty == *ty))
+            }),
+            (self.weight(Feature::Selects, 1), |it, ty| Some(it.below(2).select(it.pointer(ty)?, it.pointer(ty)?))),
+            (self.weight(Feature::Nulls, 1) * self.weight(Feature::Reassignments, 1), |_, ty| Some(Expr::null(ty))),
             (self.weight(Feature::FarPointers, 5), Self::far_pointer),
             (self.weight(Feature::Hints, 1), |it, ty| {
                 let pointer = it.address_of(ty)?.advance(it.below(4));

@@ -39,20 +39,32 @@ pub(super) enum Feature {
     Hints,
     Helpers,
     Loops,
+
+    /// A pointer that is read from memory and stored elsewhere.
+    PointerCopies,
+    /// A pointer that is one of two.
+    Selects,
+    /// Further assignments of pointers, after a variable's first.
+    Reassignments,
+    Branches,
+    Arithmetic,
 }
 
 /// How many features, from the first, are ways in which bytes and pointers escape from their types.
 const ESCAPES: usize = 8;
+/// How many, from the last, are everyday code. A small program often lacks them, since they too can hide a fault.
+const EVERYDAY: usize = 5;
 
 /// A small program has one way of escape, so a wrong result in it says which way that was.
 pub(super) fn choose(random: &Random, is_small: bool) -> Vec<Feature> {
     let (escapes, others) = Feature::VARIANTS.split_at(ESCAPES);
+    let (others, everyday) = others.split_at(others.len() - EVERYDAY);
     let some_of =
         |features: &[Feature], share| Vec::from_iter(features.iter().copied().filter(|_| random.one_in(share)));
     let mut features = if is_small {
-        [vec![*random.pick(escapes)], some_of(others, 12)].concat()
+        [vec![*random.pick(escapes)], some_of(others, 12), some_of(everyday, 3)].concat()
     } else {
-        [some_of(escapes, 3), some_of(others, 3)].concat()
+        [some_of(escapes, 3), some_of(others, 3), everyday.to_vec()].concat()
     };
     // Nothing else shows a pointer that cannot be followed.
     if [Feature::Nulls, Feature::FarPointers].iter().any(|it| features.contains(it))

@@ -9,23 +9,31 @@ const ATTEMPTS: u32 = 6;
 /// How deep branches, loops and calls nest.
 const MAX_DEPTH: u32 = 2;
 
+/// Tries to add one kind of statement.
+type Proposal<G> = fn(&mut G) -> Option<()>;
+
 impl Generator<'_> {
     pub fn statements(&mut self, count: u32) {
         let nests = u32::from(self.block.depth < MAX_DEPTH);
         let calls = self.weight(Feature::Helpers, 3) + self.weight(Feature::ByValue, 12);
-        let menu: [(u32, fn(&mut Self) -> Option<()>); 14] = [
-            (5, |it| it.assign_where(|ty| ty.target().is_some())),
-            (2, |it| it.assign_where(|ty| !ty.is_aggregate() && !ty.has_pointers())),
-            (if self.is_small { 1 } else { 4 }, Self::update),
+        let menu: [(u32, Proposal<Self>); 14] = [
+            (self.weight(Feature::Reassignments, 5) + self.weight(Feature::Nulls, 8), |it| {
+                it.assign_where(|ty| ty.target().is_some())
+            }),
+            (self.weight(Feature::Arithmetic, 3), |it| it.assign_where(|ty| !ty.is_aggregate() && !ty.has_pointers())),
+            (self.weight(Feature::Arithmetic, 4), Self::update),
             (4 + self.weight(Feature::BufferPointers, 8) + self.weight(Feature::NumberUnions, 8), Self::copy_whole),
             (self.weight(Feature::Nulls, 3), Self::clear),
             (self.weight(Feature::Pieces, 14), Self::copy_bytes),
             (self.weight(Feature::Pieces, 4), Self::store_in_pieces),
             (self.weight(Feature::AddressNumbers, 10), |it| it.assign_where(|ty| *ty == Type::word())),
             (self.weight(Feature::Atomics, 4), Self::atomic),
-            (nests * 2, Self::branch),
+            (nests * self.weight(Feature::Branches, 2), Self::branch),
             (
-                nests * (2 + self.weight(Feature::SpaceUnions, 8) + self.weight(Feature::NumberUnions, 8)),
+                nests
+                    * (self.weight(Feature::Branches, 2)
+                        + self.weight(Feature::SpaceUnions, 8)
+                        + self.weight(Feature::NumberUnions, 8)),
                 Self::branch_to_initialise,
             ),
             (nests * self.weight(Feature::Loops, 3), Self::repeat),
@@ -99,7 +107,7 @@ impl Generator<'_> {
             return self.address_word();
         }
         match &ty.shape {
-            Shape::Int { .. } => Some(self.number(ty, if self.is_small { 1 } else { 2 })),
+            Shape::Int { .. } => Some(self.number(ty, self.weight(Feature::Arithmetic, 2))),
             Shape::Float => Some(Expr::compute(ty, "$0", vec![self.number(&Type::int(16, true), 1)])),
             Shape::Vector(element, _) => Some(Expr::compute(ty, "$0", vec![self.number(element, 1)])),
             Shape::Pointer(..) => self.pointer(ty),

@@ -9,6 +9,8 @@ const MAX_PART_BYTES: u32 = 32;
 const SPACES: [(u32, Space); 4] =
     [(4, Space::Thread), (4, Space::Device), (1, Space::Constant), (2, Space::Threadgroup)];
 
+type TypeMaker<G> = fn(&mut G) -> Type;
+
 impl Generator<'_> {
     /// Returns the types that variables should have.
     pub fn make_types(&mut self) -> Vec<Type> {
@@ -65,7 +67,7 @@ impl Generator<'_> {
         ty
     }
 
-    fn structure(&mut self, part: fn(&mut Self) -> Type) -> Type {
+    fn structure(&mut self, part: TypeMaker<Self>) -> Type {
         let members = (0..self.random.range(2..=4)).map(|_| part(self)).collect();
         self.record_of(false, self.has(Feature::Packed) && self.random.one_in(2), members)
     }
@@ -109,7 +111,7 @@ impl Generator<'_> {
 
     /// A small type without pointers.
     fn plain_part(&mut self) -> Type {
-        let makers: [(u32, fn(&mut Self) -> Type); 5] = [
+        let makers: [(u32, TypeMaker<Self>); 5] = [
             (6, |it| it.integer_type()),
             (self.weight(Feature::WideIntegers, 2), |it| Type::int(128, it.random.one_in(2))),
             (self.weight(Feature::Floats, 2), |_| Type::float()),
