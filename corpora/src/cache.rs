@@ -170,6 +170,17 @@ mod tests {
     }
 
     #[test]
+    fn a_folder_gives_the_libraries_of_all_its_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = [library(1), library(2)].concat();
+        let files = [("x/b.so", library(3)), ("x/a.so", first), ("x/none", vec![1]), ("y/x/c.so", library(4))];
+        let (corpus, file) = package(folder.path(), &files);
+        let cache = Cache::at(folder.path().join("cache"));
+        let path = cache.fetch_with(&Corpus { members: &["x/"], ..corpus }, |_, _| Ok(file)).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), [library(1), library(2), library(3)].concat());
+    }
+
+    #[test]
     fn a_damaged_corpus_is_fetched_again() {
         let folder = tempfile::tempdir().unwrap();
         let files = [("x/a.bin", [library(1), library(2)].concat()), ("x/b.h", header(&library(3)))];

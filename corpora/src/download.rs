@@ -1,4 +1,4 @@
-//! Gets a package through pip or cargo, so that the user's mirrors and certificates apply.
+//! Gets a package through pip, cargo or npm, so that the user's mirrors and certificates apply.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,21 +10,35 @@ use crate::{Corpus, Error};
 /// Downloads the package, with `scratch` as an empty folder to work in, and returns its file.
 pub(crate) fn download(corpus: &Corpus, scratch: &Path) -> Result<PathBuf, Error> {
     match corpus.registry {
-        Registry::Wheel { platform } => download_wheel(corpus, platform, scratch),
+        Registry::Wheel { platform, python } => download_wheel(corpus, platform, python, scratch),
         Registry::Crate => download_crate(corpus, scratch),
+        Registry::Npm => download_npm(corpus, scratch),
     }
 }
 
-fn download_wheel(corpus: &Corpus, platform: &str, scratch: &Path) -> Result<PathBuf, Error> {
+fn download_wheel(corpus: &Corpus, platform: &str, python: &str, scratch: &Path) -> Result<PathBuf, Error> {
     const CLIENT: &str = "python3 -m pip";
     let Corpus { package, version, .. } = corpus;
     let mut pip = Command::new("python3");
     // The wheel is for another platform, and is the same whichever Python this machine has.
-    pip.args(["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--python-version", "3.11"]);
+    pip.args(["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--python-version", python]);
     pip.args(["--platform", platform, &format!("{package}=={version}"), "--dest"]).arg(scratch);
     run(corpus, CLIENT, &mut pip)?;
-    let wheel = entries(scratch).find(|file| file.extension().is_some_and(|extension| extension == "whl"));
-    wheel.ok_or_else(|| no_file(corpus, CLIENT))
+    file_with_extension(scratch, "whl").ok_or_else(|| no_file(corpus, CLIENT))
+}
+
+fn download_npm(corpus: &Corpus, scratch: &Path) -> Result<PathBuf, Error> {
+    const CLIENT: &str = "npm";
+    let Corpus { package, version, .. } = corpus;
+    // `npm pack` saves the published file in the current folder, and installs nothing.
+    let mut npm = Command::new("npm");
+    npm.args(["pack", "--ignore-scripts", "--loglevel=error", &format!("{package}@{version}")]).current_dir(scratch);
+    run(corpus, CLIENT, &mut npm)?;
+    file_with_extension(scratch, "tgz").ok_or_else(|| no_file(corpus, CLIENT))
+}
+
+fn file_with_extension(folder: &Path, extension: &str) -> Option<PathBuf> {
+    entries(folder).find(|file| file.extension().is_some_and(|found| found == extension))
 }
 
 fn download_crate(corpus: &Corpus, scratch: &Path) -> Result<PathBuf, Error> {

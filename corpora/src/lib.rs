@@ -1,4 +1,4 @@
-//! Libraries that Apple's own compiler made, inside packages that their makers publish.
+//! Libraries that shipping compilers made, inside packages that their makers publish.
 //!
 //! Each [`Corpus`] is pinned by name, version and SHA-256. A [`Cache`] downloads its package with the
 //! registry's ordinary client and keeps the metallibs in it as one file, outside the checkout.

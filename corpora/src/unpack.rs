@@ -26,7 +26,7 @@ pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_
     }
     // Each member that the pin names must hold a library.
     for &member in corpus.members {
-        if !members.iter().any(|(path, bytes)| path.ends_with(member) && !libraries(bytes).is_empty()) {
+        if !members.iter().any(|(path, bytes)| names(member, path) && !libraries(bytes).is_empty()) {
             return Err(Error::NoLibrary { package: corpus.package(), member });
         }
     }
@@ -41,10 +41,15 @@ pub(crate) fn unpack(corpus: &Corpus, package: &Path, out: &mut impl Write, out_
     Ok(())
 }
 
+/// Whether one of a corpus's members names the file at `path`, or its folder.
+fn names(member: &str, path: &str) -> bool {
+    if member.ends_with('/') { path.starts_with(member) } else { path.ends_with(member) }
+}
+
 /// Reads the files that the corpus names out of its package.
 fn members(corpus: &Corpus, package: &Path) -> io::Result<Members> {
     let file = BufReader::new(File::open(package)?);
-    if corpus.registry == Registry::Crate {
+    if matches!(corpus.registry, Registry::Crate | Registry::Npm) {
         return tar_members(corpus, file);
     }
     let mut wheel = ZipArchive::new(file)?;
@@ -72,7 +77,7 @@ fn tar_members(corpus: &Corpus, compressed: impl Read) -> io::Result<Members> {
 
 /// Reads a file of the package into `members`, if the corpus names it.
 fn keep(corpus: &Corpus, members: &mut Members, path: String, mut contents: impl Read) -> io::Result<()> {
-    if corpus.members.iter().any(|end| path.ends_with(end)) {
+    if corpus.members.iter().any(|member| names(member, &path)) {
         contents.read_to_end(members.entry(path).or_default())?;
     }
     Ok(())
