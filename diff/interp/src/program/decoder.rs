@@ -3,6 +3,7 @@
 //! Each result gets a register of its own here, and `allocate` lets them share afterwards. An operation without effect
 //! whose operands are constant is done at once.
 
+use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{BinaryOp, ConstId, Function, GlobalId, InstId, IntFlags, IntPredicate, Module, Type, TypeId};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -26,6 +27,8 @@ const OWN_MATRIX_ELEMENTS: u64 = 2;
 
 pub(super) struct Decoder<'m> {
     pub module: &'m Module,
+    /// Whether the module has matrix operations. Without any, a vector of 64 floats is one like any other.
+    has_matrices: bool,
     pub routines: Vec<Routine>,
     pub calls: Calls,
     /// The number of each routine.
@@ -66,6 +69,7 @@ impl<'m> Decoder<'m> {
     pub fn new(module: &'m Module) -> Self {
         Self {
             module,
+            has_matrices: module.functions.values().any(|it| matches!(it.intrinsic, Some(Intrinsic::Matrix(_)))),
             routines: Vec::new(),
             calls: Calls::default(),
             numbers: FxHashMap::default(),
@@ -122,7 +126,7 @@ impl<'m> Decoder<'m> {
     pub fn members(&self, ty: TypeId) -> u64 {
         let types = &self.module.types;
         match types[ty] {
-            Type::Vector(element, MATRIX_ELEMENTS) if types.is_float(element) => OWN_MATRIX_ELEMENTS,
+            Type::Vector(element, MATRIX_ELEMENTS) if self.has_matrices && types.is_float(element) => OWN_MATRIX_ELEMENTS,
             _ => types.member_count(ty),
         }
     }
