@@ -4,8 +4,10 @@
 //! [`Outcome`], which knows every result that Metal admits, or a [`Stop`]. `docs/oracle.md` states the conventions.
 //!
 //! It is an abstract interpreter with one invariant: whatever a correct device computes for a value lies in the set
-//! that the interpreter holds for it. Where such a set has several members and would decide a branch or the address of
-//! a store, the run stops. Each module builds on those above it:
+//! that the interpreter holds for it. Where such a set has several members and would decide a branch, the lane follows
+//! each way if it can. Otherwise, and where it would decide the address of a store, the run stops.
+//!
+//! Each module builds on those above it:
 //!
 //! | Module | Job |
 //! |---|---|

@@ -62,7 +62,13 @@ impl Machine<'_> {
 
             // From here on, a fault names the terminator.
             group.frames[depth].begun += 1;
-            leave_block(group, depth, routine, block, mask)?;
+            let certain = match block.exit {
+                Exit::Branch(reg) | Exit::Switch(reg, _) if group.registers.inexact(reg) & mask != 0 => {
+                    self.follow_doubts(group, reg, mask)?
+                }
+                _ => mask,
+            };
+            leave_block(group, depth, routine, block, certain)?;
             if !group.frames[depth].next_block(routine) {
                 // Every lane has returned, so the call has its results.
                 group.frames.pop();
@@ -76,7 +82,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn pay_for_block(&mut self, group: &mut Simdgroup, block: &Block, mask: Mask) -> Result<(), Halt> {
+    pub(super) fn pay_for_block(&mut self, group: &mut Simdgroup, block: &Block, mask: Mask) -> Result<(), Halt> {
         let active = u64::from(mask.count_ones());
         let instructions = u64::from(block.instructions);
         self.usage.instructions += active * instructions;
@@ -122,7 +128,7 @@ fn leave_block(group: &mut Simdgroup, depth: usize, routine: &Routine, block: &B
     Ok(())
 }
 
-fn copy_all(registers: &mut Registers, to: &[Reg], from: &[Reg], mask: Mask) {
+pub(super) fn copy_all(registers: &mut Registers, to: &[Reg], from: &[Reg], mask: Mask) {
     for (&to, &from) in to.iter().zip(from) {
         registers.copy(to, from, mask);
     }

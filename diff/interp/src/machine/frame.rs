@@ -66,11 +66,12 @@ impl Frame {
         for copy in &edge.copies {
             registers.copy(copy.to, copy.from, mask);
         }
-        self.wait(Waiting { turn: edge.turn, block: edge.target, mask });
+        self.wait_at(edge.target, edge.turn, mask);
     }
 
     /// Lanes that wait for the same block in the same turn rejoin here.
-    fn wait(&mut self, new: Waiting) {
+    pub fn wait_at(&mut self, block: usize, turn: u32, mask: Mask) {
+        let new = Waiting { turn, block, mask };
         let at = self.waiting.iter().position(|other| other.rank() <= new.rank()).unwrap_or(self.waiting.len());
         match self.waiting.get_mut(at) {
             Some(same) if same.rank() == new.rank() => same.mask |= new.mask,

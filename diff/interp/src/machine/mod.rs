@@ -9,7 +9,7 @@
 //! | `layout`, `bind` | Make the objects of a run, and point the parameters at them |
 //! | `threadgroup`, `interleave`, `schedule`, `grid` | Which simdgroup of a kernel runs next |
 //! | `vertices`, `fragments`, `draw` | The same for a draw |
-//! | `drift`, `flow`, `frame` | Which lanes of a simdgroup run which block next |
+//! | `drift`, `flow`, `frame`, `doubt` | Which lanes of a simdgroup run which block next |
 //! | `step`, and a file for each kind of step | What a step does |
 //! | `state`, `simdgroup`, `registers` | What they all act on |
 
@@ -20,6 +20,7 @@ mod bind;
 mod compute;
 #[cfg(test)]
 mod compute_tests;
+mod doubt;
 mod draw;
 mod drift;
 mod exchange;

@@ -1,7 +1,7 @@
 //! The state of one run, and the small questions that every part of the machine asks of it.
 
 use airdiff_case::{Launch, Surface};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::Geometry;
 use super::layout;
@@ -47,6 +47,8 @@ pub(super) struct Machine<'a> {
     pub touches: Option<FxHashSet<Touch>>,
     /// The order of the threads, unless the run allows for every order.
     pub schedule: Option<Schedule>,
+    /// By routine and block, where the ways of each branch that has been [in doubt](super::doubt) meet.
+    pub meetings: FxHashMap<(usize, usize), Option<usize>>,
 }
 
 impl<'a> Machine<'a> {
@@ -77,6 +79,7 @@ impl<'a> Machine<'a> {
             simdgroups: 0,
             touches: None,
             schedule: None,
+            meetings: FxHashMap::default(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Bounds that admit what Metal does, and no more.
 
-use airdiff_interp::{Agreement, Cause, Inconclusive, Stop};
+use airdiff_interp::{Agreement, Inconclusive};
 
 use crate::kernel::Kernel;
 
@@ -102,15 +102,4 @@ fn a_bound_survives_a_trip_through_integers() {
 fn a_result_without_a_bound_is_inconclusive() {
     let kernel = function(1000.0, "%y = call float @air.fast_sin.f32(float %x)");
     assert_eq!(kernel.judge(&[1000f32.sin().to_bits()]), Agreement::Inconclusive(Inconclusive::Loose));
-}
-
-#[test]
-fn a_branch_within_a_bound_is_unknowable_and_one_outside_it_is_not() {
-    // The constant is e.
-    let lines = "%y = call float @air.exp.f32(float %x)
-        %p = fcmp olt float %y, 0x4005BF0A80000000
-        br i1 %p, label %end, label %end
-      end:";
-    assert!(matches!(function(1.0, lines).run(), Err(Stop::Unknowable { cause: Cause::Rounding, .. })));
-    assert!(function(0.5, lines).admits(0.5f32.exp()));
 }

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod comparing;
+mod doubt;
 mod drift;
 mod floats;
 mod flow;
