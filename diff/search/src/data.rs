@@ -36,6 +36,10 @@ pub(crate) enum Distribution {
     Index,
     /// Each element's position, so that scattered stores stay apart.
     Ascending,
+    /// The positions in another order.
+    Shuffled,
+    /// Numbers that rise by 1 to 5, as the starts of the rows of a sparse matrix do.
+    Offsets,
     /// `Wide`, with one element in three an edge value, and one float in six of any bits.
     Edges,
     /// `Coarse`, with so few edge values that most long sums have none.
@@ -43,7 +47,7 @@ pub(crate) enum Distribution {
 }
 
 impl Distribution {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Coarse,
         Self::Fine,
         Self::Unit,
@@ -55,6 +59,8 @@ impl Distribution {
         Self::Whole,
         Self::Index,
         Self::Ascending,
+        Self::Shuffled,
+        Self::Offsets,
         Self::Edges,
         Self::RareEdges,
     ];
@@ -144,7 +150,9 @@ fn float(distribution: Distribution, index: u64, rng: &mut Xoshiro256PlusPlus) -
         Distribution::Factors | Distribution::Gaps => sign * (0.75 + fraction / 2.0),
         Distribution::Whole => rng.random_range(0..10) as f32,
         Distribution::Index => rng.random_range(0..3) as f32,
-        Distribution::Ascending => index as f32,
+        Distribution::Ascending | Distribution::Shuffled | Distribution::Offsets => {
+            integer(Scalar::U32, distribution, index, rng) as f32
+        }
     }
 }
 
@@ -167,6 +175,9 @@ fn integer(scalar: Scalar, distribution: Distribution, index: u64, rng: &mut Xos
         Distribution::Whole => rng.random_range(0..10),
         Distribution::Index => rng.random_range(0..3),
         Distribution::Ascending => index,
+        // An odd factor permutes each run of eight.
+        Distribution::Shuffled => index & !7 | (5 * index + 3) & 7,
+        Distribution::Offsets => 3 * index + rng.random_range(0..3),
     }
 }
 

@@ -46,12 +46,14 @@ impl Explorer {
         let branch = &kernel.uses.branches[edge.branch];
 
         // A switch says which value leads to the block.
-        if let Terminator::Switch { cases, .. } = terminator(kernel, branch)
-            && let Some(&(value, _)) = cases.iter().filter(|&&(_, block)| block == edge.target).choose(&mut mutator.rng)
+        if let Terminator::Switch { value, cases, .. } = terminator(kernel, branch)
+            && let Some(&(case, _)) = cases.iter().filter(|&&(_, block)| block == edge.target).choose(&mut mutator.rng)
+            && let Some(case) = kernel.signed_case(branch.function, *value, case)
             && let Some(id) = kernel.integers(branch.inputs).iter().choose(&mut mutator.rng)
             && mutator.rng.percent(80)
         {
-            return mutator.set(candidate, id, value as i64);
+            candidate.values[id] = case;
+            return;
         }
 
         // A branch may also depend on an input through the path that led to it, which the analysis does not follow.

@@ -1,7 +1,7 @@
 //! Whether a trial is worth keeping, and how much its result would show.
 
 use airdiff_case::{Launch, Surface};
-use airdiff_interp::{Cause, Fault, Inconclusive, Knowledge, Outcome, Stop, Trial};
+use airdiff_interp::{Cause, Fault, Inconclusive, Knowledge, Outcome, Place, Stop, Trial};
 use rustc_hash::FxHashSet;
 
 use crate::result::NoLaunch;
@@ -28,6 +28,16 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    /// The instruction at fault, if there is one.
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Stopped(Stop::Undefined(fault)) => Some(&fault.place),
+            Self::Stopped(Stop::Unknowable { place, .. }) => Some(place),
+            Self::StrayLoad(fault) => fault.as_ref().map(|fault| &fault.place),
+            Self::Stopped(_) | Self::WritesNothing | Self::Vague(_) | Self::TooCostly | Self::OutputsClash => None,
+        }
+    }
+
     pub fn reason(self, trials: u32) -> NoLaunch {
         match self {
             Self::Stopped(stop) => NoLaunch::Stopped { trials, stop },

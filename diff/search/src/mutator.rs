@@ -15,9 +15,11 @@ use crate::random::Choose;
 use crate::scalar::Scalar;
 use crate::settings::Settings;
 
-/// A change leaves no parameter larger than this, however often it is doubled. Only a first value that is a case of a
-/// switch can be.
+/// A change leaves no parameter larger than this, however often it is doubled. Only the case of a switch and an
+/// extreme value can be.
 const LARGEST: i64 = 1 << 16;
+/// Room for an array within a buffer that holds several, in elements.
+pub(crate) const SLOT: i64 = 512;
 
 /// Makes and changes candidates for one kernel.
 pub(crate) struct Mutator<'a> {
@@ -75,6 +77,7 @@ impl<'a> Mutator<'a> {
         }
         match uses {
             Use { shift: true, .. } => rng.pick([0, 0, 1, if cooperates { 0 } else { 2 }]),
+            Use { inner_divisor: true, .. } if rng.percent(90) => 1,
             // The `d` of `x - q * d`, where other parameters stand for the division. A large one makes that negative.
             Use { stride: true, subtracted: true, bounds: false, divisor: false, .. } if !cooperates => {
                 rng.pick([1, 1, 2])
@@ -96,6 +99,8 @@ impl<'a> Mutator<'a> {
             }
             // Loads may overlap, so small strides and offsets keep the buffers small.
             Use { stride: true, .. } => unit * rng.random_range(1..=9),
+            // Several offsets into one buffer mark out arrays of their own, which must not overlap.
+            Use { moves_store: true, decides: false, .. } if rng.percent(30) => unit * SLOT * rng.random_range(1..=32),
             Use { moves_store: true, decides: false, .. } => unit * rng.pick([0, 1, 64, 128]),
             Use { moves_access: true, decides: false, .. } => unit * rng.random_range(0..=5),
             Use { decides: true, .. } if rng.percent(if cooperates { 8 } else { 20 }) => self.near(&uses.hints),
@@ -131,8 +136,10 @@ impl<'a> Mutator<'a> {
         // `data` has one input at most.
         match binding.data.iter().next().map(|id| &self.kernel.uses.of[id]) {
             // Indices that scatter stores must differ, or the stores race.
-            Some(Use { moves_store: true, .. }) if !is_float => rng.pick([Ascending, Ascending, Index]),
+            Some(Use { moves_store: true, .. }) if !is_float => rng.pick([Ascending, Shuffled, Offsets, Index]),
             Some(Use { divisor: true, .. } | Use { shift: true, .. }) if rng.percent(80) => Positive,
+            // The limits of loops must be small, and those of neighbouring rows must rise.
+            Some(Use { counts: true, .. }) if !is_float && rng.percent(70) => rng.pick([Whole, Offsets, Positive]),
             Some(Use { moves_access: true, .. }) => rng.pick([Index, Whole, Fine]),
             // Threads that work together mostly make long sums, whose bounds stay tight if the terms are exact.
             _ if is_float && self.kernel.uses.cooperates => rng.pick([Coarse, Coarse, Fine]),

@@ -11,7 +11,7 @@ use crate::candidate::Candidate;
 use crate::data::Distribution;
 use crate::geometry::SIMDGROUP;
 use crate::judge::Failure;
-use crate::mutator::Mutator;
+use crate::mutator::{Mutator, SLOT};
 use crate::placement::VECTOR_ALIGNMENT;
 use crate::random::Choose;
 
@@ -139,7 +139,7 @@ impl Mutator<'_> {
     /// Moves the stores of different threads apart, or leaves fewer threads to collide.
     fn separate_stores(&mut self, candidate: &mut Candidate, address: Dependencies) {
         let kernel = self.kernel;
-        match self.rng.random_range(0..10) {
+        match self.rng.random_range(0..12) {
             0..4 => {
                 let strides = kernel.integers(address.linear & kernel.inputs_where(|uses| !uses.subtracted));
                 for id in strides.iter() {
@@ -159,8 +159,25 @@ impl Mutator<'_> {
             }
             // A lower limit lets fewer threads through to the store.
             8 => self.lessen(candidate, kernel.inputs_where(|uses| uses.decides && !uses.moves_store)),
+            9 => self.spread_offsets(candidate),
+            // Indices that scatter the stores must differ.
+            10 => {
+                for id in address.all.iter() {
+                    if let Input::Data { binding } = kernel.inputs()[id] {
+                        candidate.distributions[binding] = self.rng.pick([Distribution::Shuffled, Distribution::Offsets]);
+                    }
+                }
+            }
             // One of the suspects will change at random.
             _ => {}
+        }
+    }
+
+    /// Gives each offset into a buffer a place of its own, since one buffer may hold all of a kernel's arrays.
+    fn spread_offsets(&mut self, candidate: &mut Candidate) {
+        let offsets = self.kernel.inputs_where(|uses| uses.moves_access && !uses.stride && !uses.bounds && !uses.counts);
+        for (slot, id) in (1..).zip(self.kernel.integers(offsets).iter()) {
+            self.set(candidate, id, slot * SLOT);
         }
     }
 
@@ -212,7 +229,7 @@ impl Mutator<'_> {
                 self.refill(candidate, suspects, positive);
                 for id in self.kernel.integers(suspects).iter() {
                     let uses = &self.kernel.uses.of[id];
-                    let is_bad_divisor = uses.divisor && candidate.values[id] <= 0;
+                    let is_bad_divisor = uses.inner_divisor || (uses.divisor && candidate.values[id] <= 0);
                     let is_bad_shift = uses.shift && !(0..8).contains(&candidate.values[id]);
                     if is_bad_divisor || is_bad_shift {
                         candidate.values[id] = 1;

@@ -166,11 +166,18 @@ impl<'a> Search<'a> {
 
     /// Tries a candidate, and repairs it until it works. Says whether that reached new blocks or values.
     fn try_with_repairs(&mut self, mut candidate: Candidate, repairs: u32) -> Result<bool, NoLaunch> {
-        for _ in 0..=repairs {
+        let mut places = Vec::new();
+        let mut failures = 0;
+        // Many parameters may each be wrong. So until there is a launch, a repair is free if it gets past one fault.
+        while failures <= repairs + places.len() as u32 {
             let Failed { failure, reached } = match self.trials.attempt(&candidate, &self.selection) {
                 Ok(success) => return Ok(self.selection.add(success)),
                 Err(failed) => failed,
             };
+            failures += 1;
+            if let Some(place) = failure.place().filter(|&place| self.selection.is_empty() && !places.contains(place)) {
+                places.push(place.clone());
+            }
             match &failure {
                 Failure::Stopped(Stop::Unsupported(what))
                     if self.selection.is_empty() && self.trials.count > UNSUPPORTED_PATIENCE =>

@@ -9,10 +9,16 @@ pub(super) const MAX_HINTS: usize = 24;
 const LARGEST_HINT: u64 = 1 << 13;
 /// How many operands of one instruction are followed. Only a phi has more.
 const MAX_OPERANDS: usize = 3;
+/// How many casts in a row are seen through.
+const MAX_CASTS: usize = 4;
 
 /// The value of a constant integer, read as signed.
 pub(super) fn signed_constant(module: &Module, function: &Function, value: Value) -> Option<i64> {
-    let bits = module.constants.bits(value)?;
+    sign_extended(module, function, value, module.constants.bits(value)?)
+}
+
+/// `bits` as a signed number of the type of `value`.
+pub(super) fn sign_extended(module: &Module, function: &Function, value: Value, bits: u64) -> Option<i64> {
     let width = module.types.scalar_bits(module.type_of(function, value))?;
     let unused = 64 - width.clamp(1, 64);
     Some((bits << unused) as i64 >> unused)
@@ -68,6 +74,20 @@ pub(super) fn counts_by_one(module: &Module, function: &Function, value: Value) 
         Some(Inst { op: Op::Phi(_), args, .. }) => args.iter().any(|&next| before_step(next) == Some(counter)),
         _ => false,
     }
+}
+
+/// The divisor of `value`, if that is a quotient, but for casts.
+pub(super) fn divisor_of(function: &Function, mut value: Value) -> Option<Value> {
+    // Code that cannot be reached may cast a value to itself.
+    for _ in 0..MAX_CASTS {
+        let inst = definition(function, value)?;
+        match inst.op {
+            Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv, _) => return Some(inst.args[1]),
+            Op::Cast(_) | Op::Freeze => value = inst.args[0],
+            _ => break,
+        }
+    }
+    None
 }
 
 fn definition(function: &Function, value: Value) -> Option<&Inst> {

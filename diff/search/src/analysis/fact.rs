@@ -47,12 +47,13 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
 ///
 /// With the inputs `a`, `b` and `c`:
 ///
-/// | Value | `same` | `direct` | `linear` | `factors` | `negated` |
-/// |---|---|---|---|---|---|
-/// | `a + 1` | a | a | a | | |
-/// | `4 * a` | | a | a | | |
-/// | `a * b - c` | | | a, b, c | a, b | c |
-/// | `a % b` | | | | | |
+/// | Value | `same` | `direct` | `terms` | `linear` | `factors` | `negated` |
+/// |---|---|---|---|---|---|---|
+/// | `a + 1` | a | a | a | a | | |
+/// | `4 * a` | | a | | a | | |
+/// | `a + 4 * b` | | | a | a, b | | |
+/// | `a * b - c` | | | | a, b, c | a, b | c |
+/// | `a % b` | | | | | | |
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Fact {
     /// Every input that it is computed from.
@@ -61,6 +62,8 @@ pub(super) struct Fact {
     pub same: InputSet,
     /// The inputs that it equals, but for those and for constant factors.
     pub direct: InputSet,
+    /// The inputs that are added into it as they are.
+    pub terms: InputSet,
     /// The inputs that reach it through sums and products alone.
     pub linear: InputSet,
     /// Those of `linear` that were multiplied by a variable on the way.
@@ -74,7 +77,7 @@ pub(super) struct Fact {
 impl Fact {
     /// The value of one of these inputs.
     pub fn input(set: InputSet) -> Self {
-        Self { all: set, same: set, direct: set, linear: set, ..Self::default() }
+        Self { all: set, same: set, direct: set, terms: set, linear: set, ..Self::default() }
     }
 
     /// Something computed from these inputs.
@@ -97,6 +100,7 @@ impl Fact {
             (&mut self.all, other.all),
             (&mut self.same, other.same),
             (&mut self.direct, other.direct),
+            (&mut self.terms, other.terms),
             (&mut self.linear, other.linear),
             (&mut self.factors, other.factors),
             (&mut self.negated, other.negated),

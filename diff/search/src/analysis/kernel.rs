@@ -2,9 +2,10 @@
 
 use airdiff_interp::Place;
 use airlift_air::entry::Entry;
-use airlift_air::ir::{Module, Op};
+use airlift_air::ir::{FuncId, Module, Op, Value};
 
 use super::buffers::Binding;
+use super::constants::sign_extended;
 use super::flow::Flow;
 use super::inputs::Input;
 use super::set::InputSet;
@@ -62,6 +63,11 @@ impl<'a> Kernel<'a> {
     pub fn is_plain_buffer(&self, at: usize) -> bool {
         let mut parents = self.bindings().iter().filter_map(|binding| binding.parent);
         self.bindings()[at].parent.is_none() && !parents.any(|parent| parent.binding == at)
+    }
+
+    /// The case of a switch on `value`, as a signed number.
+    pub fn signed_case(&self, function: FuncId, value: Value, case: u64) -> Option<i64> {
+        sign_extended(self.module, &self.module.functions[function], value, case)
     }
 
     /// How many instructions the kernel and its callees have.

@@ -4,7 +4,7 @@ use airlift_air::entry::{Builtin, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{BinaryOp, BlockId, FuncId, Inst, IntPredicate, Op, Terminator};
 
-use super::constants::{MAX_HINTS, add_hints, counts_by_one, gather_hints};
+use super::constants::{MAX_HINTS, add_hints, counts_by_one, divisor_of, gather_hints, sign_extended};
 use super::fact::{Fact, Object};
 use super::flow::Flow;
 use super::set::InputSet;
@@ -21,6 +21,8 @@ pub(crate) struct Use {
     pub used: bool,
     /// Something is divided by it.
     pub divisor: bool,
+    /// It is the `b` of `x / (a / b)`, so it must not be larger than `a`.
+    pub inner_divisor: bool,
     /// Something is shifted by it.
     pub shift: bool,
     /// It is a term or a factor of an address in a buffer.
@@ -120,7 +122,8 @@ impl Uses {
         });
         let mut hints = Vec::new();
         if let Terminator::Switch { cases, .. } = terminator {
-            hints.extend(cases.iter().map(|&(case, _)| case as i64).take(2 * MAX_HINTS));
+            let signed = cases.iter().filter_map(|&(case, _)| sign_extended(flow.module, function, value, case));
+            hints.extend(signed.take(2 * MAX_HINTS));
             self.mark(condition.same, |it| add_hints(&mut it.cases, &hints));
         } else {
             gather_hints(flow.module, function, value, HINT_DEPTH, &mut hints);
@@ -140,6 +143,9 @@ impl Uses {
         match (&inst.op, &operands[..]) {
             (Op::Binary(UDiv | SDiv | URem | SRem, _), [_, divisor]) => {
                 self.mark(divisor.direct | divisor.same, |it| it.divisor = true);
+                if let Some(inner) = divisor_of(&flow.module.functions[id], inst.args[1]) {
+                    self.mark(flow.whole(id, inner).direct, |it| it.inner_divisor = true);
+                }
             }
             (Op::Binary(Shl | LShr | AShr, _), [_, amount]) => self.mark(amount.same, |it| it.shift = true),
             (Op::ICmp(predicate), [left, right]) => self.comparison(flow, id, inst, *predicate, left, right),

@@ -1,7 +1,10 @@
 //! Loads from buffers, which is where parameters and further buffers are discovered.
 
+use std::collections::BTreeSet;
+
 use airlift_air::ir::{Type, TypeId};
 
+use super::places::Path;
 use super::state::Flow;
 use crate::analysis::buffers::Parent;
 use crate::analysis::fact::{Fact, Object, Target};
@@ -24,7 +27,17 @@ impl Flow<'_> {
     /// The fact of a value of type `ty` at `target`, which `pointer` leads to. It is empty unless that is in a buffer.
     pub(super) fn load_from_buffer(&mut self, pointer: &Fact, target: Target, ty: TypeId) -> Fact {
         let Object::Buffer(binding) = target.object else { return Fact::default() };
-        if let Type::Pointer(_) = self.module.types[ty] {
+        let is_among = |places: &BTreeSet<Path>| {
+            let has = |offset| places.contains(&self.path(Parent { binding, offset }));
+            !places.is_empty() && first_offsets(target).next().is_some_and(has)
+        };
+        let is_device_parameter = target.step == 0 && is_among(&self.places.parameters);
+        let is_address = match self.module.types[ty] {
+            Type::Pointer(_) => true,
+            Type::Int(64) => is_among(&self.places.addresses),
+            _ => false,
+        };
+        if is_address {
             let mut fact = Fact::default();
             for offset in first_offsets(target) {
                 if let Some(child) = self.child(Parent { binding, offset }, ty) {
@@ -37,6 +50,10 @@ impl Flow<'_> {
         let is_uniform = !self.varies(pointer);
         let buffer = &mut self.bindings[binding];
         let Some(loaded) = Scalar::of(&self.module.types, ty) else { return Fact::input(buffer.data) };
+        if is_device_parameter && let Some(offset) = first_offsets(target).next() {
+            let scalar = buffer.scalar_at(offset, loaded);
+            return Fact::input(self.inputs.intern(Input::Parameter { binding, offset: offset as usize, scalar }));
+        }
         if !buffer.loaded.contains(&loaded) {
             buffer.loaded.push(loaded);
         }

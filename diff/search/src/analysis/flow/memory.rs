@@ -2,6 +2,7 @@
 
 use airlift_air::ir::TypeId;
 
+use super::leaves::{Leaf, leaf};
 use super::state::{BufferCopy, Flow};
 use crate::analysis::fact::{Fact, Object, Target};
 use crate::analysis::set::InputSet;
@@ -12,15 +13,9 @@ const MAX_COPIES: usize = 16;
 const MAX_COPIED_BYTES: u64 = 1024;
 
 impl Flow<'_> {
-    /// The offset of one element of a vector.
-    fn element_offset(&self, ty: TypeId, element: usize) -> i64 {
-        let (scalar, _) = self.module.types.elements(ty);
-        (self.module.types.layout(scalar).size as i64).wrapping_mul(element as i64)
-    }
-
     /// Stores one element of a value of type `ty`.
     pub(super) fn store(&mut self, pointer: &Fact, ty: TypeId, element: usize, fact: &Fact) {
-        let offset = self.element_offset(ty, element);
+        let Leaf { offset, .. } = leaf(&self.module.types, ty, element);
         for target in &pointer.targets {
             self.store_at(target.moved(offset, 0), fact);
         }
@@ -41,7 +36,7 @@ impl Flow<'_> {
 
     /// Loads one element of a value of type `ty`.
     pub(super) fn load(&mut self, pointer: &Fact, ty: TypeId, element: usize) -> Fact {
-        let offset = self.element_offset(ty, element);
+        let Leaf { ty, offset } = leaf(&self.module.types, ty, element);
         let mut fact = Fact::default();
         for target in &pointer.targets {
             let target = target.moved(offset, 0);

@@ -5,7 +5,9 @@
 //! behind addresses are discovered on the way, where the code loads them.
 
 mod buffer_loads;
+mod leaves;
 mod memory;
+mod places;
 mod solve;
 mod state;
 mod transfer;

@@ -3,6 +3,8 @@
 use airlift_air::entry::{Argument, Buffer, Entry, Location, Role};
 use airlift_air::ir::{FuncId, Module, Param, Terminator};
 
+use super::leaves::leaf;
+use super::places::Places;
 use super::state::{Flow, Slot};
 use crate::analysis::fact::{Fact, Object};
 use crate::analysis::inputs::Input;
@@ -10,10 +12,24 @@ use crate::scalar::Scalar;
 
 /// Facts settle in a few passes. One that has not by this many is good enough for a guide.
 const MAX_PASSES: usize = 12;
+/// How often the analysis starts again with more [`Places`]. An address in `device` memory takes two rounds.
+const MAX_RESTARTS: usize = 5;
 
 impl<'a> Flow<'a> {
     pub fn solve(module: &'a Module, entry: &'a Entry) -> Self {
-        let mut flow = Self::new(module, entry);
+        let mut flow = Self::settle(module, entry, Places::default());
+        for _ in 0..MAX_RESTARTS {
+            let places = flow.learn();
+            if places == flow.places {
+                break;
+            }
+            flow = Self::settle(module, entry, places);
+        }
+        flow
+    }
+
+    fn settle(module: &'a Module, entry: &'a Entry, places: Places) -> Self {
+        let mut flow = Self::new(module, entry, places);
         for initialiser in module.static_initialisers() {
             flow.reach(initialiser);
         }
@@ -88,9 +104,9 @@ impl<'a> Flow<'a> {
         for block in function.blocks.values() {
             for &inst in &block.insts {
                 let ty = function.insts[inst].ty;
-                let (scalar, _) = types.elements(ty);
                 for element in 0..self.width(ty) {
                     let mut fact = self.transfer(id, inst, element);
+                    let (scalar, _) = types.elements(leaf(types, ty, element).ty);
                     // A float is no stride or limit, so only the bare dependence is kept.
                     if types.is_float(scalar) {
                         fact = Fact::derived(fact.all);

@@ -7,11 +7,13 @@ use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, FuncId, Function, Ins
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::leaves;
+use super::places::Places;
 use crate::analysis::buffers::{Binding, Parent};
 use crate::analysis::fact::{Fact, Object, Target};
 use crate::analysis::inputs::{Input, Inputs};
 
-/// A fact for each element of a short vector, since hosts pack unrelated parameters into one; else a single fact.
+/// A fact for each of a value's [`leaves`].
 type Elements = SmallVec<[Fact; 1]>;
 
 /// The facts of one function's values.
@@ -55,6 +57,7 @@ pub(in crate::analysis) struct Flow<'a> {
     pub entry: &'a Entry,
     pub inputs: Inputs,
     pub bindings: Vec<Binding<'a>>,
+    pub(super) places: Places,
     /// The static initialisers, the entry, and then their callees.
     pub(super) order: Vec<FuncId>,
     frames: FxHashMap<FuncId, Frame>,
@@ -64,12 +67,13 @@ pub(in crate::analysis) struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn new(module: &'a Module, entry: &'a Entry) -> Self {
+    pub(super) fn new(module: &'a Module, entry: &'a Entry, places: Places) -> Self {
         Self {
             module,
             entry,
             inputs: Inputs::default(),
             bindings: Vec::new(),
+            places,
             order: Vec::new(),
             frames: FxHashMap::default(),
             memory: FxHashMap::default(),
@@ -143,10 +147,7 @@ impl<'a> Flow<'a> {
 
     /// How many facts a value of this type has.
     pub(super) fn width(&self, ty: TypeId) -> usize {
-        match self.module.types[ty] {
-            Type::Vector(_, count @ 1..=4) => count as usize,
-            _ => 1,
-        }
+        leaves::width(&self.module.types, ty)
     }
 
     /// Adds a function to those that the passes visit.
@@ -178,7 +179,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Adds a buffer that a pointer of type `pointer` leads to, and gives its position.
+    /// Adds a buffer and gives its position. `pointer` is the type of its address, which may be an integer.
     pub(super) fn add_binding(&mut self, index: u32, parent: Option<Parent>, pointer: TypeId) -> usize {
         let binding = self.bindings.len();
         self.bindings.push(Binding {

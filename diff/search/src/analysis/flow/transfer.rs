@@ -3,6 +3,7 @@
 use airlift_air::intrinsic::{IntOp, Intrinsic};
 use airlift_air::ir::{BinaryOp, FuncId, Inst, InstId, Op, TypeId, Value};
 
+use super::leaves;
 use super::state::{Flow, Slot};
 use crate::analysis::constants::signed_constant;
 use crate::analysis::fact::{Fact, Object, gcd};
@@ -50,7 +51,21 @@ impl Flow<'_> {
         let operands = Operands { flow: self, function: id, inst, element };
         match &inst.op {
             Op::Binary(op, _) => binary(*op, operands),
-            Op::Cast(_) | Op::Freeze | Op::Phi(_) | Op::ExtractValue(_) | Op::InsertValue(_) => operands.any(),
+            Op::Cast(_) | Op::Freeze | Op::Phi(_) => operands.any(),
+            Op::ExtractValue(indices) => {
+                match leaves::member(&module.types, module.type_of(function, inst.args[0]), indices) {
+                    // A vector is one leaf of its aggregate.
+                    Some(member) if member.len() == 1 => self.element(id, inst.args[0], member.start),
+                    Some(member) => self.element(id, inst.args[0], member.start + element),
+                    None => self.whole(id, inst.args[0]),
+                }
+            }
+            Op::InsertValue(indices) => match leaves::member(&module.types, inst.ty, indices) {
+                Some(member) if !member.contains(&element) => operands.get(0),
+                Some(member) if member.len() == 1 => self.whole(id, inst.args[1]),
+                Some(member) => self.element(id, inst.args[1], element - member.start),
+                None => operands.any(),
+            },
             Op::Select => operands.get(1).joined(&operands.get(2)).joined(&Fact::derived(operands.get(0).all)),
             Op::ExtractElement => match operands.literal(1) {
                 Some(index) => self.element(id, inst.args[0], index as usize),
@@ -171,6 +186,7 @@ fn binary(op: BinaryOp, operands: Operands<'_>) -> Fact {
         Add | Sub | Or => {
             if op == Sub {
                 right.negated |= right.linear;
+                right.terms = InputSet::EMPTY;
             }
             let sum = left.joined(&right);
             if has_constant { sum } else { combined(sum) }
@@ -180,6 +196,7 @@ fn binary(op: BinaryOp, operands: Operands<'_>) -> Fact {
             let factors = left.direct | right.direct;
             let mut product = left.joined(&right);
             product.factors |= factors;
+            product.terms = InputSet::EMPTY;
             combined(product)
         }
         Shl => scaled(left.joined(&Fact::derived(right.all))),
@@ -195,7 +212,7 @@ fn binary(op: BinaryOp, operands: Operands<'_>) -> Fact {
 
 /// After a constant factor, a value no longer equals an input.
 fn scaled(fact: Fact) -> Fact {
-    Fact { same: InputSet::EMPTY, ..fact }
+    Fact { same: InputSet::EMPTY, terms: InputSet::EMPTY, ..fact }
 }
 
 /// After an operation on two variables, it is no multiple of one either.
