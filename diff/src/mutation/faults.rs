@@ -1,10 +1,10 @@
 //! The kinds of fault, each a slip that a translator could make in one instruction.
 
+use airdiff_proof::Edit;
 use rspirv::dr::{Instruction, Operand};
 use spirv::{GlslStd450Op as Glsl, GroupOperation, Op, StorageClass};
 
 use super::editor::{Definitions, Editor, Site};
-use super::proof::Edit;
 
 /// A kind of fault.
 #[derive(Debug)]
@@ -127,6 +127,11 @@ fn other_function(pairs: &[(Glsl, Glsl)], inst: &Instruction) -> Option<Operand>
     pairs.iter().find_map(|&(from, to)| (inst.operands[1] == operand(from)).then(|| operand(to)))
 }
 
+/// The one of the first two components that an `OpCompositeExtract` does not take.
+fn other_component(inst: &Instruction) -> u32 {
+    if inst.operands[1] == Operand::LiteralBit32(0) { 1 } else { 0 }
+}
+
 /// The value that a phi takes first, or that a store to a local takes.
 fn phi_input<'a>(definitions: &Definitions<'_>, inst: &'a Instruction) -> Option<&'a Operand> {
     let is_local = |variable: &Instruction| {
@@ -198,13 +203,11 @@ impl Fault {
         match self.change {
             Change::Opcode(pairs) => other_opcode(pairs, inst).map_or(Edit::Other, Edit::Opcode),
             Change::FlipOperand { .. } => Edit::FlipOperand,
-            Change::Extended(_)
-            | Change::Swap(..)
-            | Change::Drop(_)
-            | Change::FlipResult(_)
-            | Change::Component
-            | Change::Scan
-            | Change::PhiInputs => Edit::Other,
+            Change::Swap(_, first, second) => Edit::Swap(first, second),
+            Change::Component => Edit::Component(other_component(inst)),
+            Change::Extended(_) | Change::Drop(_) | Change::FlipResult(_) | Change::Scan | Change::PhiInputs => {
+                Edit::Other
+            }
         }
     }
 
@@ -236,10 +239,7 @@ impl Fault {
                 let replacement = flip_result(&mut editor, inst)?;
                 insts.splice(position..=position, replacement);
             }
-            Change::Component => {
-                let other = if inst.operands[1] == Operand::LiteralBit32(0) { 1 } else { 0 };
-                inst.operands[1] = Operand::LiteralBit32(other);
-            }
+            Change::Component => inst.operands[1] = Operand::LiteralBit32(other_component(inst)),
             Change::Scan => {
                 use GroupOperation::{ExclusiveScan, InclusiveScan, Reduce};
                 let other = if inst.operands[1] == Reduce.into() { InclusiveScan } else { ExclusiveScan };

@@ -1,14 +1,14 @@
 //! Plants faults in emitted SPIR-V, to measure how much an agreement means.
 //!
 //! A mutant is judged exactly as a translation is. Some mutants compute the same as the original.
-//! `proof` shows that for a part of them, and the rest count as misses.
+//! `airdiff-proof` shows that for a part of them, and the rest count as misses.
 
 mod editor;
 mod faults;
-mod proof;
 mod reach;
 
 use airdiff_case::{Case, Verdict};
+use airdiff_proof::{Premises, Prover};
 use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
 use rand::SeedableRng;
@@ -18,7 +18,6 @@ use rspirv::binary::Disassemble;
 
 use self::editor::{Editor, Site};
 pub use self::faults::{FAULTS, Fault};
-use self::proof::Prover;
 
 use crate::{Settings, Subject, Translated, Trial};
 
@@ -95,7 +94,9 @@ impl<'a> Original<'a> {
                 }
             }
         }
-        let prover = Prover::new(&editor.module, &subject.entry, &runner.description().profile.limits);
+        let reflection = &launches.first()?.translated.shader.reflection;
+        let premises = Premises::new(&subject.entry, reflection, &runner.description().profile.limits);
+        let prover = Prover::new(&editor.module, premises);
         Some(Self { runner, launches, editor, prover, candidates })
     }
 

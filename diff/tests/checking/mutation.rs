@@ -64,6 +64,55 @@ fn a_tie_is_harmless_only_if_nothing_else_depends_on_it() {
     assert_eq!(outcomes("i32 7, i32 %x"), [(Verdict::Mismatch, false)]);
 }
 
+/// The verdicts and proofs of the mutants of one kind in instructions with this opcode.
+fn outcomes(body: &str, words: &[u32], name: &str, opcode: &str) -> Vec<(Verdict, bool)> {
+    let mutants = mutants(body, words, name);
+    let ours = mutants.iter().filter(|mutant| mutant.instruction.contains(opcode));
+    let mut outcomes: Vec<_> = ours.map(|mutant| (mutant.verdict, mutant.harmless)).collect();
+    outcomes.dedup();
+    outcomes
+}
+
+#[test]
+fn a_difference_is_harmless_if_it_arises_only_where_it_is_ignored() {
+    let ignoring = |predicate| {
+        let body = format!(
+            "%f = bitcast i32 %x to float
+             %small = fcmp olt float %f, 1.0
+             %finite = select i1 %small, i32 3, i32 %x
+             %magnitude = and i32 %x, 2147483647
+             %ignored = icmp ugt i32 %magnitude, {predicate}
+             %y = select i1 %ignored, i32 7, i32 %finite"
+        );
+        outcomes(&body, &[1 << 23, 0x7fc0_0000], "comparison holds for NaN", "FOrdLessThan")
+    };
+    assert_eq!(ignoring(0x7f80_0000), [(Verdict::Match, true)]);
+    // One NaN gets through, though no launch has it.
+    assert_eq!(ignoring(0x7f80_0001), [(Verdict::Match, false)]);
+}
+
+#[test]
+fn a_counter_is_proved_positive_only_if_it_starts_so() {
+    let counting_from = |start| {
+        let body = format!(
+            "br label %before
+           before:
+             br label %loop
+           loop:
+             %i = phi i32 [{start}, %before], [%next, %loop]
+             %product = phi i32 [%x, %before], [%y, %loop]
+             %y = mul i32 %product, %x
+             %next = add i32 %i, 3
+             %again = icmp slt i32 %next, 100
+             br i1 %again, label %loop, label %end
+           end:"
+        );
+        outcomes(&body, &[3, 5], "signedness of a comparison", "SLessThan")
+    };
+    assert_eq!(counting_from("0"), [(Verdict::Match, true)]);
+    assert_eq!(counting_from("%x"), [(Verdict::Match, false)]);
+}
+
 #[test]
 fn no_fault_is_planted_in_code_that_does_not_run() {
     let body = "%far = icmp ugt i32 %x, 99
@@ -85,13 +134,14 @@ fn a_change_that_is_proved_harmless_is_never_caught() {
     let runner = workers();
     let settings = Settings::default();
     let mut harmless = 0;
-    let kinds = ["signedness of a shift", "signedness of a comparison", "constant wrong by one"].map(kind);
+    let signs = ["signedness of a shift", "signedness of a comparison"];
+    let kinds = [signs, ["constant wrong by one", "select arms swapped"]].concat();
     for seed in 0..10 {
         let Generated { module, launch, .. } = Generated::from_seed(seed, &Config::default());
         let subject = subject(module);
         let cases = [Case::new(subject.source(), &subject.name, launch)];
         let original = Original::new(&runner, &subject, &cases, &settings).unwrap();
-        for mutant in kinds.into_iter().filter_map(|kind| original.mutate(kind, seed)).filter(|it| it.harmless) {
+        for mutant in kinds.iter().filter_map(|name| original.mutate(kind(name), seed)).filter(|it| it.harmless) {
             assert!(mutant.verdict.agrees(), "seed {seed}: {mutant:?}");
             harmless += 1;
         }

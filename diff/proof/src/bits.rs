@@ -4,18 +4,18 @@ use spirv::Op;
 
 /// The bits that may be set, and those that must be. None is set beyond the number's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bits {
+pub(crate) struct Bits {
     pub may: u64,
     pub must: u64,
 }
 
 /// Every bit up to the highest that is set.
-pub(super) fn downwards(bits: u64) -> u64 {
+pub(crate) fn downwards(bits: u64) -> u64 {
     u64::MAX.checked_shr(bits.leading_zeros()).unwrap_or(0)
 }
 
 /// Every bit from the lowest that is set.
-pub(super) fn upwards(bits: u64) -> u64 {
+pub(crate) fn upwards(bits: u64) -> u64 {
     bits | bits.wrapping_neg()
 }
 
@@ -96,12 +96,12 @@ impl Bits {
 }
 
 /// The sign bit of a type with the bits of `mask`.
-pub(super) fn sign(mask: u64) -> u64 {
+pub(crate) fn sign(mask: u64) -> u64 {
     mask ^ (mask >> 1)
 }
 
 /// What a shift does to a set of bits, if its count is known and defined.
-pub(super) fn shift(op: Op, count: Bits, mask: u64) -> Option<impl Fn(u64) -> u64> {
+pub(crate) fn shift(op: Op, count: Bits, mask: u64) -> Option<impl Fn(u64) -> u64> {
     let count = count.value().filter(|&count| count < mask.count_ones().into())?;
     Some(move |bits: u64| match op {
         Op::ShiftLeftLogical => (bits << count) & mask,

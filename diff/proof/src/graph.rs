@@ -7,12 +7,12 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{Instruction, Module, Operand};
-use spirv::{Decoration, Op, StorageClass, Word};
+use spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
-use super::bits::Bits;
-use super::premises::Premises;
+use crate::bits::Bits;
+use crate::premises::Premises;
 
-pub(super) struct Graph {
+pub(crate) struct Graph {
     definitions: HashMap<Word, Instruction>,
     /// The instructions that take each value, apart from those that only pass it on.
     users: HashMap<Word, Vec<Instruction>>,
@@ -21,10 +21,31 @@ pub(super) struct Graph {
     known: HashMap<Word, Bits>,
     /// The values that index memory in the block that computes them.
     indices: HashSet<Word>,
+    /// The `constantID` of each specialization constant.
+    constant_ids: HashMap<Word, u32>,
+    builtins: HashMap<Word, BuiltIn>,
+    bindings: HashMap<Word, u32>,
+    /// The stride of each array type, and the offset of the first member of each struct type.
+    strides: HashMap<Word, u32>,
+    first_offsets: HashMap<Word, u32>,
+}
+
+/// The type of a scalar or a vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    /// The bits of one component.
+    pub width: usize,
+    pub count: usize,
+}
+
+impl Shape {
+    pub fn bits(self) -> usize {
+        self.width * self.count
+    }
 }
 
 /// The ids among the operands.
-pub(super) fn operands(inst: &Instruction) -> impl Iterator<Item = Word> {
+pub(crate) fn operands(inst: &Instruction) -> impl Iterator<Item = Word> {
     inst.operands.iter().filter_map(Operand::id_ref_any)
 }
 
@@ -32,25 +53,6 @@ pub(super) fn operands(inst: &Instruction) -> impl Iterator<Item = Word> {
 struct Transfer {
     from: Word,
     to: Word,
-}
-
-/// The bits of a constant, or of each number in an input variable.
-fn bits_of_global(module: &Module, inst: &Instruction, premises: &Premises) -> Bits {
-    let decoration = |kind: Decoration| {
-        let head = [Operand::IdRef(inst.result_id?), kind.into()];
-        module.annotations.iter().find(|annotation| annotation.operands.starts_with(&head))?.operands.get(head.len())
-    };
-    match (inst.class.opcode, &inst.operands[..]) {
-        (Op::Constant, &[Operand::LiteralBit32(value)]) => Bits::exactly(value.into()),
-        (Op::Constant, &[Operand::LiteralBit64(value)]) => Bits::exactly(value),
-        (Op::SpecConstant, _) if let Some(&Operand::LiteralBit32(id)) = decoration(Decoration::SpecId) => {
-            premises.of_constant(id)
-        }
-        (Op::Variable, _) if let Some(&Operand::BuiltIn(builtin)) = decoration(Decoration::BuiltIn) => {
-            premises.of_builtin(builtin)
-        }
-        _ => Bits::ANY,
-    }
 }
 
 fn indices(module: &Module) -> HashSet<Word> {
@@ -72,13 +74,19 @@ impl Graph {
             copies: HashMap::new(),
             known: HashMap::new(),
             indices: indices(module),
+            constant_ids: HashMap::new(),
+            builtins: HashMap::new(),
+            bindings: HashMap::new(),
+            strides: HashMap::new(),
+            first_offsets: HashMap::new(),
         };
+        graph.read_decorations(module);
         let computed = graph.connect(module);
 
         // The analysis starts from the constants and variables.
         let mut work = Vec::new();
         for inst in &module.types_global_values {
-            work.extend(inst.result_id.map(|id| (id, bits_of_global(module, inst, premises))));
+            work.extend(inst.result_id.map(|id| (id, graph.bits_of_global(id, inst, premises))));
         }
         // No other value leads to an instruction without operands.
         for inst in computed.iter().filter(|inst| operands(inst).next().is_none()) {
@@ -90,6 +98,71 @@ impl Graph {
         let waiting = computed.iter().filter_map(|inst| inst.result_id).filter(|id| !graph.known.contains_key(id));
         graph.solve(waiting.map(|id| (id, Bits::ANY)).collect());
         graph
+    }
+
+    fn read_decorations(&mut self, module: &Module) {
+        for annotation in &module.annotations {
+            match annotation.operands[..] {
+                [Operand::IdRef(id), Operand::Decoration(Decoration::SpecId), Operand::LiteralBit32(constant)] => {
+                    self.constant_ids.insert(id, constant);
+                }
+                [Operand::IdRef(id), Operand::Decoration(Decoration::BuiltIn), Operand::BuiltIn(builtin)] => {
+                    self.builtins.insert(id, builtin);
+                }
+                [Operand::IdRef(id), Operand::Decoration(Decoration::Binding), Operand::LiteralBit32(binding)] => {
+                    self.bindings.insert(id, binding);
+                }
+                [Operand::IdRef(id), Operand::Decoration(Decoration::ArrayStride), Operand::LiteralBit32(stride)] => {
+                    self.strides.insert(id, stride);
+                }
+                [
+                    Operand::IdRef(id),
+                    Operand::LiteralBit32(0),
+                    Operand::Decoration(Decoration::Offset),
+                    Operand::LiteralBit32(offset),
+                ] => {
+                    self.first_offsets.insert(id, offset);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The binding and the stride of a variable, if it is a buffer that holds nothing but one array.
+    pub fn buffer(&self, variable: Word) -> Option<(u32, u32)> {
+        let pointer = self.definition(self.definition(variable)?.result_type?)?;
+        let block = operands(pointer).next().filter(|block| self.first_offsets.get(block) == Some(&0))?;
+        let [Operand::IdRef(array)] = self.definition(block)?.operands[..] else { return None };
+        Some((*self.bindings.get(&variable)?, *self.strides.get(&array)?))
+    }
+
+    /// The bits of a constant, or of each number in an input variable.
+    fn bits_of_global(&self, id: Word, inst: &Instruction, premises: &Premises) -> Bits {
+        match (inst.class.opcode, &inst.operands[..]) {
+            (Op::Constant, &[Operand::LiteralBit32(value)]) => Bits::exactly(value.into()),
+            (Op::Constant, &[Operand::LiteralBit64(value)]) => Bits::exactly(value),
+            (Op::SpecConstant, _) if let Some(constant) = self.constant_id(id) => premises.of_constant(constant),
+            (Op::Variable, _) if let Some(builtin) = self.builtin(id) => premises.of_builtin(builtin),
+            _ => Bits::ANY,
+        }
+    }
+
+    pub fn constant_id(&self, id: Word) -> Option<u32> {
+        self.constant_ids.get(&id).copied()
+    }
+
+    pub fn builtin(&self, id: Word) -> Option<BuiltIn> {
+        self.builtins.get(&id).copied()
+    }
+
+    /// The type of a value, if it is made of numbers or truth values.
+    pub fn shape(&self, id: Word) -> Option<Shape> {
+        let ty = self.definition(id)?.result_type?;
+        let (scalar, count) = match self.definition(ty).map(|ty| (ty.class.opcode, &ty.operands[..]))? {
+            (Op::TypeVector, &[Operand::IdRef(scalar), Operand::LiteralBit32(count)]) => (scalar, count),
+            _ => (ty, 1),
+        };
+        Some(Shape { width: self.type_width(scalar, false)? as usize, count: count as usize })
     }
 
     /// Fills in the users and the copies of each value, and gives the instructions that do more than pass values on.

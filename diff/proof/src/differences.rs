@@ -1,5 +1,4 @@
-//! Proves that a change is harmless: no launch on this device can show it, if the launch is defined and has no load
-//! out of bounds.
+//! Proves a change harmless by following the bits that it may alter.
 //!
 //! The proof finds the bits of the changed result that may differ, and follows them through the module. It succeeds if
 //! none reaches a branch or memory. Say that `x >> 3` changes from an arithmetic shift to a logical one. Only the top
@@ -8,50 +7,28 @@
 //! The invariant is that, wherever both modules compute a value, they agree on each bit outside its set of differences.
 //! Control flow and memory stay the same in both, since the proof gives up as soon as a difference could reach them.
 //! An operation without a rule may differ in every bit.
-//!
-//! The prover knows the module, Metal's rules and the device's limits, and nothing of the launches that were found. So
-//! a weak launch never makes a fault look harmless.
-
-mod bits;
-mod graph;
-mod premises;
 
 use std::collections::HashMap;
 
-use airlift_abi::Limits;
-use airlift_air::entry::Entry;
-use rspirv::dr::{Instruction, Module};
+use rspirv::dr::Instruction;
 use spirv::{Op, Word};
 
-use self::bits::{Bits, downwards, shift, sign, upwards};
-use self::graph::{Graph, operands};
-use self::premises::Premises;
+use crate::bits::{Bits, downwards, shift, sign, upwards};
+use crate::edit::{Edit, pure_result};
+use crate::graph::{Graph, operands};
 
 /// The set of differences when nothing is known.
 const EVERY_BIT: u64 = u64::MAX;
 
-/// A change of one instruction.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Edit {
-    Opcode(Op),
-    /// The lowest bit of the last operand flips.
-    FlipOperand,
-    /// The result may be anything.
-    Other,
-}
-
-pub(super) struct Prover {
-    graph: Graph,
+pub(crate) struct Differences<'a> {
+    pub graph: &'a Graph,
     /// The most bytes in a buffer, which bound any index into one.
-    buffer_range: u32,
+    pub buffer_range: u32,
 }
 
-impl Prover {
-    pub fn new(module: &Module, entry: &Entry, limits: &Limits) -> Self {
-        Self { graph: Graph::new(module, &Premises::new(entry, limits)), buffer_range: limits.buffer_range }
-    }
-
-    pub fn is_harmless(&self, inst: &Instruction, edit: Edit) -> bool {
+impl Differences<'_> {
+    /// Whether no bit that an edit may alter reaches a branch or memory.
+    pub fn die_out(&self, inst: &Instruction, edit: Edit) -> bool {
         let Some(site) = pure_result(inst) else { return false };
         if self.only_breaks_ties(inst, site, edit) {
             return true;
@@ -92,12 +69,12 @@ impl Prover {
 
     /// The bits in which the edited instruction's result may differ from the original's, for the same operands.
     fn changed_bits(&self, inst: &Instruction, id: Word, edit: Edit) -> u64 {
-        let graph = &self.graph;
+        let graph = self.graph;
         let op = inst.class.opcode;
         let mut known: Vec<Bits> = operands(inst).map(|id| graph.known(id)).collect();
         let original = graph.after(op, &known, id);
         match edit {
-            Edit::Other => self.narrow(id, EVERY_BIT, original, Bits::ANY),
+            Edit::Swap(..) | Edit::Component(_) | Edit::Other => self.narrow(id, EVERY_BIT, original, Bits::ANY),
             Edit::Opcode(other) => {
                 let bound = self.changed_by_opcode(inst, id, other, &known);
                 self.narrow(id, bound, original, graph.after(other, &known, id))
@@ -115,7 +92,7 @@ impl Prover {
     /// The bits that may differ if an instruction gets another opcode. `known` has the bits of its operands.
     fn changed_by_opcode(&self, inst: &Instruction, id: Word, other: Op, known: &[Bits]) -> u64 {
         use Op::*;
-        let graph = &self.graph;
+        let graph = self.graph;
         let is_non_negative = |id| graph.known(id).may & sign(graph.mask(id)) == 0;
         match (inst.class.opcode, other, known) {
             (ShiftRightLogical | ShiftRightArithmetic, ShiftRightLogical | ShiftRightArithmetic, &[_, count]) => {
@@ -158,7 +135,7 @@ impl Prover {
 
     /// The bits in which an instruction's result may differ, given those of its operands.
     fn propagate(&self, inst: &Instruction, id: Word, differences: &HashMap<Word, u64>) -> u64 {
-        let graph = &self.graph;
+        let graph = self.graph;
         let op = inst.class.opcode;
         // For each operand: the bits that may differ, and what is known of it in both modules.
         let differ: Vec<_> = operands(inst).map(|id| differences.get(&id).copied().unwrap_or(0)).collect();
@@ -211,22 +188,4 @@ fn changed_by_flip(op: Op, known: &[Bits], original: Bits) -> u64 {
         (Op::IMul, &[x, y]) if y.may & 1 == 0 && x.may & original.may == 0 => x.may,
         _ => EVERY_BIT,
     }
-}
-
-/// The result of an instruction that does nothing but compute it from its operands.
-fn pure_result(inst: &Instruction) -> Option<Word> {
-    if is_pure(inst.class.opcode) { inst.result_id } else { None }
-}
-
-fn is_pure(op: Op) -> bool {
-    use Op::*;
-    // The conversions, the arithmetic, the comparisons and the bit operations are ranges of opcodes.
-    let ranges = [
-        (ConvertFToU, FConvert),
-        (SNegate, SMulExtended),
-        (Any, FUnordGreaterThanEqual),
-        (ShiftRightLogical, BitCount),
-    ];
-    matches!(op, Bitcast | CompositeExtract | CompositeConstruct)
-        || ranges.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32)))
 }

@@ -2,40 +2,53 @@
 
 use std::collections::HashMap;
 
-use airlift_abi::Limits;
 use airlift_abi::binding::SpecConstant;
+use airlift_abi::{Limits, Reflection};
 use airlift_air::entry::{Entry, Location, Role};
 use spirv::BuiltIn;
 
-use super::bits::Bits;
+use crate::bits::Bits;
 
 /// The most threads in a threadgroup, and so in a workgroup that is padded to whole subgroups.
-const MAX_THREADS: u64 = 1024;
+pub(crate) const MAX_THREADS: u64 = 1024;
 /// A buffer's own address is only known to be a multiple of this, so a larger alignment says nothing of its offset.
 const MAX_ALIGNMENT: u32 = 256;
 
-pub(super) struct Premises {
+/// What holds in every launch of one translation on one device.
+pub struct Premises {
     /// The `constantID` of each threadgroup size.
     sizes: Vec<u32>,
     /// By `constantID`, the power of two that the offset of a buffer is a multiple of, as its type demands.
     alignments: HashMap<u32, u32>,
     /// The most workgroups on any axis.
     workgroups: u32,
+    /// The most bytes in a buffer.
+    pub(crate) buffer_range: u32,
+    /// Whether a workgroup has one dimension, and is padded to whole subgroups.
+    pub(crate) is_padded: bool,
 }
 
 impl Premises {
-    pub fn new(entry: &Entry, limits: &Limits) -> Self {
+    /// The premises for a translation of `entry`, on a device with these limits.
+    pub fn new(entry: &Entry, reflection: &Reflection, limits: &Limits) -> Self {
         let sizes = (0..3).flat_map(|axis| [SpecConstant::WorkgroupSize(axis), SpecConstant::ThreadgroupSize(axis)]);
         Self {
             sizes: sizes.map(SpecConstant::id).collect(),
             alignments: alignments(entry),
             workgroups: limits.workgroup_count.into_iter().fold(0, u32::max),
+            buffer_range: limits.buffer_range,
+            is_padded: reflection.subgroups.is_some(),
         }
     }
 
+    /// Whether a `constantID` is that of a threadgroup's or a workgroup's size.
+    pub(crate) fn is_size(&self, id: u32) -> bool {
+        self.sizes.contains(&id)
+    }
+
     /// The bits of a specialization constant. Its default says nothing, since a launch may override it.
-    pub fn of_constant(&self, id: u32) -> Bits {
-        if self.sizes.contains(&id) {
+    pub(crate) fn of_constant(&self, id: u32) -> Bits {
+        if self.is_size(id) {
             return Bits::at_most(MAX_THREADS);
         }
         match self.alignments.get(&id) {
@@ -45,7 +58,7 @@ impl Premises {
     }
 
     /// The bits of each number in a built-in input.
-    pub fn of_builtin(&self, builtin: BuiltIn) -> Bits {
+    pub(crate) fn of_builtin(&self, builtin: BuiltIn) -> Bits {
         match builtin {
             BuiltIn::NumWorkgroups | BuiltIn::WorkgroupId => Bits::at_most(self.workgroups.into()),
             BuiltIn::LocalInvocationId
