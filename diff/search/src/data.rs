@@ -5,10 +5,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::random::Choose;
 use crate::scalar::Scalar;
 
 /// The most bytes in a buffer.
 pub(crate) const BUFFER_LIMIT: usize = 1 << 20;
+/// How many degrees of rarity the exceptions of [`Distribution::Sparse`] and [`Distribution::Gaps`] have.
+pub(crate) const RARITIES: u32 = 6;
 
 /// A distribution of values. Each variant says what it gives for floats, and then for integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +43,7 @@ pub(crate) enum Distribution {
     Shuffled,
     /// Numbers that rise by 1 to 5, as the starts of the rows of a sparse matrix do.
     Offsets,
-    /// `Wide`, with one element in three an edge value, and one float in six of any bits.
+    /// A third each of edge values, numbers next to a boundary of rounding, and `Wide` or any bits.
     Edges,
     /// `Coarse`, with so few edge values that most long sums have none.
     RareEdges,
@@ -100,11 +103,14 @@ impl Data {
             return if index.is_multiple_of(4) { integer(Scalar::U16, self.distribution, index, rng) } else { 0 };
         }
         let is_edge = is_exception && matches!(self.distribution, Distribution::Edges | Distribution::RareEdges);
+        let is_boundary = self.distribution == Distribution::Edges && rng.random();
         match self.scalar.float_format() {
             Some(format) if is_edge => float_edge(format, rng).into(),
-            Some(_) if self.distribution == Distribution::Edges && rng.random_ratio(1, 4) => rng.random(),
+            Some(format) if is_boundary => float_boundary(format, rng).into(),
+            Some(_) if self.distribution == Distribution::Edges && rng.random() => rng.random(),
             Some(format) => format.encode(float(self.distribution, index, rng)).into(),
             None if is_edge => integer_edge(self.scalar, rng),
+            None if is_boundary => integer_boundary(self.scalar, rng),
             None => integer(self.scalar, self.distribution, index, rng),
         }
     }
@@ -115,7 +121,7 @@ impl Data {
             Distribution::Edges => Some(3),
             Distribution::RareEdges => Some(199),
             // The seed says how rare, since it is not known how many elements the kernel combines.
-            Distribution::Sparse | Distribution::Gaps => Some(3 << (self.seed % 6)),
+            Distribution::Sparse | Distribution::Gaps => Some(3 << (self.seed % RARITIES)),
             _ => None,
         }
     }
@@ -196,6 +202,38 @@ fn float_edge(format: FloatFormat, rng: &mut Xoshiro256PlusPlus) -> u32 {
     let magnitudes = magnitudes.as_flattened();
     let sign = if rng.random() { format.sign_bit() } else { 0 };
     sign | magnitudes[rng.random_range(..magnitudes.len())]
+}
+
+/// A number of `digits` binary digits whose last is set, so that it lies halfway between two that have one digit fewer.
+/// It is often the greatest, which rounds up to a power of two.
+fn halfway(digits: u32, rng: &mut Xoshiro256PlusPlus) -> u64 {
+    let bits = if rng.random_ratio(1, 4) { u64::MAX } else { rng.random::<u64>() | 1 << 63 };
+    bits >> (64 - digits) | 1
+}
+
+/// How many digits a tie has when it is rounded to `bfloat`, `half` or `float`; or else any number up to `most`.
+fn tie_digits(most: u32, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    let any = rng.random_range(1..=most);
+    rng.pick([1, 9, 12, 25, any, any]).min(most)
+}
+
+/// The bits of a float at or next to a tie, or to the end of the range of some narrower type.
+fn float_boundary(format: FloatFormat, rng: &mut Xoshiro256PlusPlus) -> u32 {
+    // Halves become denormal, zero or infinite at these powers of two, integers overflow, and floats lose their fraction.
+    let edge = rng.pick([-25, -24, -15, -14, -1, 0, 6, 7, 8, 14, 15, 16, 22, 23, 24, 30, 31, 32, 62, 63, 64]);
+    let exponent = if rng.random() { edge } else { rng.random_range(-26..16) };
+    let digits = tie_digits(format.precision(), rng);
+    let magnitude = format.encode(halfway(digits, rng) as f32 * 2_f32.powi(exponent + 1 - digits as i32));
+    let sign = if rng.random() { format.sign_bit() } else { 0 };
+    sign | magnitude.saturating_add_signed(rng.pick([0, 0, 1, -1]))
+}
+
+/// An integer at or next to a power of two, or to a tie of its conversion to a float.
+fn integer_boundary(scalar: Scalar, rng: &mut Xoshiro256PlusPlus) -> u64 {
+    let length = rng.random_range(1..=8 * scalar.size() as u32);
+    let digits = tie_digits(length, rng);
+    let magnitude = (halfway(digits, rng) << (length - digits)).wrapping_add_signed(rng.pick([0, 0, 1, -1]));
+    if scalar.is_signed() && rng.random() { magnitude.wrapping_neg() } else { magnitude }
 }
 
 /// An integer at or next to an end of the signed or the unsigned range.

@@ -145,8 +145,9 @@ fn vary_one(mutator: &mut Mutator<'_>, candidate: &mut Candidate, inputs: InputS
     let axis = rng.random_range(0..3);
     let small = integers.iter().filter(|&id| (0..4).contains(&candidate.values[id])).choose(rng);
     let deciding = (integers & kernel.inputs_where(|uses| uses.decides)).iter().choose(rng);
+    let signed = (integers & kernel.inputs_where(|uses| uses.decides || uses.divisor)).iter().choose(rng);
     let buffer = rng.weighted(0..kernel.bindings().len(), |binding| data_weight(kernel, binding, launch));
-    match rng.random_range(0..7) {
+    match rng.random_range(0..8) {
         // A position that is always zero hides whatever it is multiplied by.
         0 if candidate.geometry.count[axis] == 1 => {
             mutator.geometries.change_count(&mut candidate.geometry, axis, rng);
@@ -168,6 +169,8 @@ fn vary_one(mutator: &mut Mutator<'_>, candidate: &mut Candidate, inputs: InputS
             use Distribution::*;
             candidate.distributions[buffer] = rng.pick([Sparse, Gaps, Factors, Fine]);
         }
+        // Only an operand with its highest bit set tells a signed comparison or division from an unsigned one.
+        5 if let Some(signed) = signed => candidate.values[signed] = mutator.extreme(signed),
         _ => {
             if let Some(id) = inputs.iter().choose(rng) {
                 mutator.change(candidate, InputSet::from_iter([id]), &[]);

@@ -17,6 +17,11 @@ const EXACT_THREADS: u32 = 256;
 /// The most threadgroups while the search runs, and in a launch that it widens at its end.
 const MAX_GROUPS: u32 = 16;
 const MAX_WIDE_GROUPS: u32 = 64;
+/// The width of a threadgroup that is higher than wide. In the usual flat ones, a translation could take one axis for
+/// another and get away with it.
+const NARROW: u32 = 4;
+/// Such a threadgroup for threads that do not work together, with another size on each axis.
+const TALL: [u32; 3] = [3, 5, 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Geometry {
@@ -60,6 +65,8 @@ pub(crate) struct Geometries {
     shares_memory: bool,
     /// The axes along which the code tells threads apart.
     thread_axes: [bool; 3],
+    /// Whether it knows a thread only by its index, so that the shape of a threadgroup makes no difference.
+    ignores_shape: bool,
     /// The axes along which it tells threadgroups apart.
     group_axes: [bool; 3],
     /// What `max_total_threads_per_threadgroup` says, which a tiled kernel tends to need exactly.
@@ -73,12 +80,14 @@ impl Geometries {
         let used_inputs = kernel.inputs_where(|uses| uses.used);
         let is_used = |input| used_inputs.iter().any(|id| kernel.inputs()[id] == input);
         let mut thread_axes = [0, 1, 2].map(|axis| is_used(Input::Thread(axis)));
+        let ignores_shape = thread_axes == [false; 3] && !(0..3).any(|axis| is_used(Input::GroupSize(axis)));
         thread_axes[0] |= is_used(Input::Lane);
         let declared = kernel.entry.max_threads.filter(|&declared| declared > 0);
         Self {
             cooperates: kernel.uses.cooperates,
             shares_memory: kernel.uses.shares_memory,
             thread_axes,
+            ignores_shape,
             group_axes: [0, 1, 2].map(|axis| is_used(Input::Group(axis))),
             declared,
             limit: declared.unwrap_or(limit).min(limit).clamp(1, MAX_THREADS),
@@ -131,6 +140,9 @@ impl Geometries {
             size[0] = rng.pick([SIMDGROUP, SIMDGROUP, SIMDGROUP, 16, 8]).min(threads);
             size[1] = threads / size[0];
         }
+        if self.ignores_shape && size[0].is_multiple_of(SIMDGROUP) && rng.percent(80) {
+            size = [NARROW, threads / NARROW, 1];
+        }
         if self.thread_axes[2] && size[1].is_multiple_of(2) && rng.percent(30) {
             size[1] /= 2;
             size[2] = 2;
@@ -174,20 +186,31 @@ impl Geometries {
         (0..3).filter(|&axis| self.group_axes[axis]).map(widen).collect()
     }
 
-    /// Cuts the last threadgroup short along each axis, unless threads work together.
+    /// Cuts the last threadgroup short, and puts a whole one before it. Each axis that is cut doubles the pipelines,
+    /// so a kernel with barriers, which is slow to compile, is cut only along the first.
     pub fn make_ragged(&self, geometry: &mut Geometry) {
-        if !self.cooperates {
-            geometry.ragged = geometry.size.map(|size| size / 2);
+        let axes = if self.shares_memory { 1 } else { 3 };
+        for axis in (0..axes).filter(|&axis| self.thread_axes[axis] || self.group_axes[axis]) {
+            geometry.ragged[axis] = geometry.size[axis] / 2;
+            if self.group_axes[axis] {
+                geometry.count[axis] = geometry.count[axis].max(2);
+            }
         }
     }
 
-    /// Gives a threadgroup a second layer, along the first axis that the code ignores. It repeats the first's work.
-    pub fn add_layer(&self, geometry: &mut Geometry) {
-        if let Some(axis) = (1..3).find(|&axis| !self.thread_axes[axis])
-            && !self.cooperates
-            && 2 * geometry.threads() <= self.limit
-        {
-            geometry.size[axis] *= 2;
+    /// Covers the same grid with threadgroups that are higher than wide, unless threads work together. With
+    /// `adds_layers` they also extend along the axes that the code ignores, where threads repeat one another's work.
+    pub fn make_tall(&self, geometry: &mut Geometry, adds_layers: bool) {
+        if self.cooperates || TALL.iter().product::<u32>() > self.limit {
+            return;
+        }
+        for (axis, size) in TALL.into_iter().enumerate() {
+            if self.thread_axes[axis] {
+                geometry.count[axis] = geometry.extent(axis).div_ceil(size).min(MAX_GROUPS);
+            }
+            if self.thread_axes[axis] || adds_layers {
+                geometry.size[axis] = size;
+            }
         }
     }
 

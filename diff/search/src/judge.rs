@@ -60,6 +60,8 @@ pub(crate) struct Strength {
     /// The logarithm of the number of changed bytes that differ from the commonest value. It is 0 if all results are
     /// alike, as those of an `all` that is always true.
     pub information: u32,
+    /// Whether more than three quarters of the changed bytes have one value.
+    pub is_monotonous: bool,
 }
 
 impl Strength {
@@ -100,6 +102,7 @@ pub(crate) fn judge(trial: Trial, launch: &Launch, settings: &Settings) -> Resul
         strong: is_tight && changes.words.len() >= STRONG_DISTINCT_WORDS,
         variety: changes.words.len().max(1).ilog2(),
         information: (changes.uncommon_bytes() + 1).ilog2(),
+        is_monotonous: 4 * changes.uncommon_bytes() < changes.histogram.iter().sum(),
     };
     Ok((outcome, strength))
 }

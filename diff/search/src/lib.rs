@@ -9,7 +9,8 @@
 //! 4. Where it fails, `repair` changes an input that the failing instruction depends on.
 //! 5. Where it works, `selection` may keep it. `explore` then changes an input that decides a branch not yet taken, and
 //!    later any input, for as long as instructions give new kinds of value.
-//! 6. `special` adds the launches that often show a fault though they reach nothing new.
+//! 6. `enrich` gives better data to launches whose results are all alike.
+//! 7. `special` adds the launches that often show a fault though they reach nothing new.
 //!
 //! `search` is the loop around these. `docs/search.md` has the method, and `docs/results.md` its figures.
 
@@ -17,6 +18,7 @@ mod aliasing;
 mod analysis;
 mod candidate;
 mod data;
+mod enrich;
 mod explore;
 mod geometry;
 mod graphics;

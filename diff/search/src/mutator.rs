@@ -7,7 +7,7 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::analysis::{Input, InputId, InputSet, Kernel, Use};
-use crate::candidate::Candidate;
+use crate::candidate::{Alias, Candidate};
 use crate::data::Distribution;
 use crate::geometry::{Geometries, Geometry};
 use crate::placement;
@@ -43,14 +43,23 @@ impl<'a> Mutator<'a> {
     /// A candidate that depends on no earlier one.
     pub fn fresh(&mut self) -> Candidate {
         let geometry = self.geometries.fresh(&mut self.rng);
-        Candidate {
+        let mut candidate = Candidate {
             geometry,
             values: (0..self.kernel.inputs().len()).map(|id| self.value(id, geometry)).collect(),
             distributions: (0..self.kernel.bindings().len()).map(|binding| self.distribution(binding)).collect(),
             offsets: self.offsets.clone(),
             alias: None,
             seed: self.rng.random(),
+        };
+        if let Some(&[x, y]) = self.kernel.uses.compared_buffers.iter().choose(&mut self.rng)
+            && [x, y].iter().all(|&at| self.kernel.is_plain_buffer(at))
+            && self.rng.percent(50)
+        {
+            candidate.alias = Some(Alias { owner: x.min(y), other: x.max(y) });
+            candidate.offsets[x] = 0;
+            candidate.offsets[y] = 0;
         }
+        candidate
     }
 
     /// A first value for an input.
@@ -117,6 +126,14 @@ impl<'a> Mutator<'a> {
         if self.rng.percent(50) { full } else { (full - self.rng.random_range(1..=7)).max(1) }
     }
 
+    /// A value for an integer that is negative if it is read as signed, or else too large for a narrower type.
+    pub fn extreme(&mut self, id: InputId) -> i64 {
+        let bits = 8 * self.kernel.inputs()[id].scalar().map_or(4, Scalar::size);
+        let small = self.rng.random_range(1..=9);
+        let least = i64::MIN >> (64 - bits);
+        self.rng.pick([-1, -small, least + small, (1 << (bits / 2)) + small])
+    }
+
     /// A value at or near one of `hints` or its multiples. Without hints, a power of two stands in.
     fn near(&mut self, hints: &[i64]) -> i64 {
         let hint = match hints.iter().choose(&mut self.rng) {
@@ -141,6 +158,10 @@ impl<'a> Mutator<'a> {
             // The limits of loops must be small, and those of neighbouring rows must rise.
             Some(Use { counts: true, .. }) if !is_float && rng.percent(70) => rng.pick([Whole, Offsets, Positive]),
             Some(Use { moves_access: true, .. }) => rng.pick([Index, Whole, Fine]),
+            // Such integers are likely to be indices or kinds, for which few values are valid.
+            Some(Use { addresses: true, decides: true, .. }) if !is_float && rng.percent(50) => {
+                rng.pick([Index, Whole, Positive])
+            }
             // Threads that work together mostly make long sums, whose bounds stay tight if the terms are exact.
             _ if is_float && self.kernel.uses.cooperates => rng.pick([Coarse, Coarse, Fine]),
             _ if is_float => rng.pick([Fine, Fine, Wide, Coarse]),

@@ -19,6 +19,8 @@ pub const VERSION: u32 = 8;
 pub(crate) const LENGTH_UNIT: usize = 16;
 /// A buffer grows by a multiple of this many bytes.
 const GROWTH_UNIT: usize = 64;
+/// It then has at least this many to spare, so that a store which runs past the last element is seen.
+const SLACK: usize = 16;
 const ADDRESS_BYTES: usize = 8;
 /// What lies before the start of a buffer. It is no usual size, index or float.
 const BEFORE_START: u8 = 0x5b;
@@ -165,7 +167,7 @@ impl Supply for Growth<'_> {
     fn extend(&self, buffer: u32, bytes: &mut Vec<u8>, length: usize) {
         match self.recipe.buffers.get(&buffer) {
             Some(&BufferRecipe { data, offset, .. }) => {
-                data.extend(bytes, offset, (length - offset).next_multiple_of(GROWTH_UNIT));
+                data.extend(bytes, offset, (length - offset + SLACK).next_multiple_of(GROWTH_UNIT));
             }
             None => bytes.resize(length, 0),
         }

@@ -164,7 +164,8 @@ impl Mutator<'_> {
             10 => {
                 for id in address.all.iter() {
                     if let Input::Data { binding } = kernel.inputs()[id] {
-                        candidate.distributions[binding] = self.rng.pick([Distribution::Shuffled, Distribution::Offsets]);
+                        candidate.distributions[binding] =
+                            self.rng.pick([Distribution::Shuffled, Distribution::Offsets]);
                     }
                 }
             }
@@ -175,7 +176,8 @@ impl Mutator<'_> {
 
     /// Gives each offset into a buffer a place of its own, since one buffer may hold all of a kernel's arrays.
     fn spread_offsets(&mut self, candidate: &mut Candidate) {
-        let offsets = self.kernel.inputs_where(|uses| uses.moves_access && !uses.stride && !uses.bounds && !uses.counts);
+        let offsets =
+            self.kernel.inputs_where(|uses| uses.moves_access && !uses.stride && !uses.bounds && !uses.counts);
         for (slot, id) in (1..).zip(self.kernel.integers(offsets).iter()) {
             self.set(candidate, id, slot * SLOT);
         }

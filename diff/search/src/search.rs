@@ -13,6 +13,7 @@ use rand::seq::IteratorRandom;
 
 use crate::analysis::Kernel;
 use crate::candidate::Candidate;
+use crate::enrich::enrich;
 use crate::explore::{Explorer, vary};
 use crate::judge::{Failure, first_unknown};
 use crate::mutator::Mutator;
@@ -25,6 +26,8 @@ use crate::trials::{Failed, Trials};
 
 /// How many times the effort a search may spend on its first launch.
 const FIRST_LAUNCH_EFFORT: u64 = 4;
+/// Finding better data for the kept launches may take this fraction of the effort.
+const ENRICHING_SHARE: u64 = 3;
 /// If the effort would pay for fewer trials of a launch than this, that launch is worth making cheaper.
 const AFFORDABLE_TRIALS: u64 = 60;
 /// How many rounds in a row may reach no new block.
@@ -87,6 +90,7 @@ impl<'a> Search<'a> {
         self.seek_values()?;
 
         let Self { kernel, settings, mut mutator, mut trials, mut selection, .. } = self;
+        enrich(kernel, &mut trials, &mut selection, settings.effort / ENRICHING_SHARE);
         Special { kernel, settings, mutator: &mut mutator, trials: &mut trials, selection: &mut selection }.add_all();
         let mut found: Vec<_> = selection.launches.into_iter().map(|success| success.found).collect();
         group_by_constants(&mut found);

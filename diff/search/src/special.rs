@@ -2,13 +2,13 @@
 //! an awkward layout, aliased buffers, more threadgroups and contention.
 
 use airdiff_interp::Outcome;
-use rand::RngExt;
 
-use crate::analysis::Kernel;
+use crate::analysis::{Input, Kernel};
 use crate::candidate::Candidate;
 use crate::data::Distribution;
 use crate::mutator::Mutator;
-use crate::selection::Selection;
+use crate::recipe::LENGTH_UNIT;
+use crate::selection::{Selection, Success};
 use crate::settings::Settings;
 use crate::trials::Trials;
 use crate::{aliasing, graphics, placement};
@@ -18,18 +18,25 @@ const ENOUGH_INFORMATION: u32 = 9;
 /// How many launches with a shared buffer are tried.
 const ALIAS_TRIALS: usize = 8;
 
-/// A way to make the layout of a launch awkward, besides a ragged grid.
+/// The lane-instructions that the launch with edge values may grow to. Each kind of edge is rare among them.
+const EDGE_INSTRUCTIONS: u64 = 150_000;
+/// A limit that cuts off no thread leaves each this many elements.
+const ELEMENTS_PER_THREAD: i64 = 16;
+
+/// A way to make the layout of a launch awkward.
 struct Layout {
-    second_layer: bool,
+    has_layers: bool,
+    is_ragged: bool,
     /// The share of the buffers, in percent.
     barely_aligned: u32,
 }
 
 /// The most awkward comes first. Each of the others leaves out something that may make a launch undefined.
-const LAYOUTS: [Layout; 3] = [
-    Layout { second_layer: true, barely_aligned: 100 },
-    Layout { second_layer: false, barely_aligned: 100 },
-    Layout { second_layer: false, barely_aligned: 0 },
+const LAYOUTS: [Layout; 4] = [
+    Layout { has_layers: true, is_ragged: true, barely_aligned: 100 },
+    Layout { has_layers: false, is_ragged: true, barely_aligned: 100 },
+    Layout { has_layers: false, is_ragged: true, barely_aligned: 0 },
+    Layout { has_layers: false, is_ragged: false, barely_aligned: 100 },
 ];
 
 /// How many places the search leaves for special launches.
@@ -50,10 +57,11 @@ pub(crate) struct Special<'s, 'a> {
 
 impl Special<'_, '_> {
     pub fn add_all(mut self) {
+        self.trials.fuel = self.trials.fuel.max(2 * self.share());
         if let Some(richest) = self.selection.richest() {
             let parent = richest.candidate.clone();
             let outcome = richest.found.outcome.clone();
-            self.add_edges(&parent);
+            self.add_edges(&parent, &outcome);
             self.add_layout(&parent);
             self.add_alias(&parent, &outcome);
         }
@@ -64,12 +72,15 @@ impl Special<'_, '_> {
         }
     }
 
+    /// What one launch may cost when it has been made larger.
+    fn share(&self) -> u64 {
+        self.settings.effort / self.settings.launches.max(1) as u64
+    }
+
     /// Gives more threadgroups to each launch that has few results. A minimum or an `any` hides a wrong operand most
     /// of the time, so it takes many of them to show one.
     fn widen(&mut self) {
-        // Each launch may grow until it costs its share of the effort.
-        let share = self.settings.effort / self.settings.launches.max(1) as u64;
-        self.trials.fuel = self.trials.fuel.max(2 * share);
+        let share = self.share();
         for at in 0..self.selection.launches.len() {
             let kept = &self.selection.launches[at];
             if kept.strength.information >= ENOUGH_INFORMATION {
@@ -98,6 +109,29 @@ impl Special<'_, '_> {
         true
     }
 
+    /// The same, but with limits that let every thread through, if it then writes more. The limits that suited the
+    /// parent may cut off just the threads that a special launch is about.
+    fn keep_with_all_threads(&mut self, candidate: &Candidate) -> bool {
+        let Ok(mut best) = self.trials.attempt(candidate, self.selection) else { return false };
+        let threads: i64 = (0..3).map(|axis| i64::from(candidate.geometry.extent(axis))).product();
+        let mut lifted = candidate.clone();
+        for id in self.kernel.integers(self.kernel.inputs_where(|uses| uses.bounds && !uses.counts)).iter() {
+            if matches!(self.kernel.inputs()[id], Input::Parameter { .. }) {
+                self.mutator.set(&mut lifted, id, ELEMENTS_PER_THREAD * threads);
+            }
+        }
+        let written = |launch: &Success| launch.found.outcome.evidence().changed;
+        if lifted != *candidate
+            && !self.kernel.uses.shares_memory
+            && let Ok(other) = self.trials.attempt(&lifted, self.selection)
+            && written(&other) > written(&best)
+        {
+            best = other;
+        }
+        self.selection.launches.push(best);
+        true
+    }
+
     /// Keeps the first of some candidates that works, if there is room.
     fn add_first(&mut self, candidates: &[Candidate]) {
         for candidate in candidates {
@@ -107,11 +141,13 @@ impl Special<'_, '_> {
         }
     }
 
-    /// Adds the parent with edge values in its buffers.
-    fn add_edges(&mut self, parent: &Candidate) {
+    /// Adds the parent with edge values in its buffers, and with more threadgroups if those cost little.
+    fn add_edges(&mut self, parent: &Candidate, outcome: &Outcome) {
         if !self.has_room() {
             return;
         }
+        let factor = (EDGE_INSTRUCTIONS / outcome.usage().instructions.max(1)) as u32;
+        let wide = self.mutator.geometries.widenings(parent.geometry, factor).first().copied();
         // Threads that work together make long sums, which frequent edge values would all turn into NaN.
         let distributions: &[_] = if self.kernel.uses.cooperates {
             &[Distribution::RareEdges]
@@ -119,9 +155,11 @@ impl Special<'_, '_> {
             &[Distribution::Edges, Distribution::RareEdges]
         };
         for &distribution in distributions {
-            let candidate = with_edges(self.mutator, parent, distribution);
-            if self.keep_if_it_works(&candidate) {
-                break;
+            for geometry in wide.into_iter().chain([parent.geometry]) {
+                let candidate = Candidate { geometry, ..with_edges(self.kernel, parent, outcome, distribution) };
+                if self.keep_with_all_threads(&candidate) {
+                    return;
+                }
             }
         }
     }
@@ -135,13 +173,12 @@ impl Special<'_, '_> {
         }
         for layout in LAYOUTS {
             let mut candidate = parent.clone();
-            self.mutator.geometries.make_ragged(&mut candidate.geometry);
-            if layout.second_layer {
-                self.mutator.geometries.add_layer(&mut candidate.geometry);
+            self.mutator.geometries.make_tall(&mut candidate.geometry, layout.has_layers);
+            if layout.is_ragged {
+                self.mutator.geometries.make_ragged(&mut candidate.geometry);
             }
             candidate.offsets = placement::offsets(self.kernel, layout.barely_aligned, &mut self.mutator.rng);
-            candidate.seed = self.mutator.rng.random();
-            if self.keep_if_it_works(&candidate) {
+            if self.keep_with_all_threads(&candidate) {
                 break;
             }
         }
@@ -162,15 +199,20 @@ impl Special<'_, '_> {
     }
 }
 
-/// The parent with a distribution of edge values in each buffer that no address depends on.
-fn with_edges(mutator: &mut Mutator<'_>, parent: &Candidate, edges: Distribution) -> Candidate {
+/// The parent with a distribution of edge values in each buffer that no address depends on. A single number keeps its
+/// value if there are arrays beside it, since a NaN or a zero there would make all results alike.
+fn with_edges(kernel: &Kernel<'_>, parent: &Candidate, outcome: &Outcome, edges: Distribution) -> Candidate {
+    let addressing = kernel.inputs_where(|uses| uses.moves_access);
+    let is_array = |&at: &usize| {
+        let length = outcome.buffer(kernel.bindings()[at].index).map_or(0, |contents| contents.bytes().len());
+        kernel.uses.is_read[at] && length > parent.offsets[at] + LENGTH_UNIT
+    };
+    let free: Vec<usize> =
+        (0..kernel.bindings().len()).filter(|&at| !kernel.bindings()[at].data.intersects(addressing)).collect();
+    let has_arrays = free.iter().any(is_array);
     let mut candidate = parent.clone();
-    let addressing = mutator.kernel.inputs_where(|uses| uses.moves_access);
-    for (binding, distribution) in mutator.kernel.bindings().iter().zip(&mut candidate.distributions) {
-        if !binding.data.intersects(addressing) {
-            *distribution = edges;
-        }
+    for at in free.into_iter().filter(|at| !has_arrays || is_array(at)) {
+        candidate.distributions[at] = edges;
     }
-    candidate.seed = mutator.rng.random();
     candidate
 }

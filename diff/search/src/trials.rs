@@ -16,6 +16,8 @@ use crate::settings::Settings;
 const TRIAL_COST: u64 = 10_000;
 /// The further fuel of a function with textures or a draw, since even a small one pays for its samples.
 const GRAPHICS_FUEL: u64 = 1_000_000;
+/// The first effort of a search pays for at least about this many trials that run out of fuel.
+const EARLY_TRIALS: u64 = 40;
 /// How many candidates whose threads contend are remembered.
 const MAX_CONTENDED: usize = 3;
 
@@ -96,7 +98,10 @@ impl<'a> Trials<'a> {
         // A trial that ran more blocks than any kept launch may have no cheaper way to them. So if it ran out of fuel,
         // later trials get a quarter more, up to the effort of a whole phase.
         let is_ahead = kept.launches.iter().all(|kept| trial.coverage.run() > kept.coverage().run());
-        if is_ahead && matches!(trial.result, Err(Stop::OutOfFuel)) && self.fuel < self.settings.effort {
+        // Before there is a launch, an endless loop is the likelier cause, and must not use up the budget in a few trials.
+        let is_early =
+            kept.is_empty() && self.spent < self.settings.effort && self.fuel > self.settings.effort / EARLY_TRIALS;
+        if is_ahead && !is_early && matches!(trial.result, Err(Stop::OutOfFuel)) && self.fuel < self.settings.effort {
             self.fuel = (self.fuel + self.fuel / 4).min(self.settings.effort);
         }
 

@@ -178,6 +178,94 @@ fn an_address_in_a_buffer_leads_to_another_buffer() {
 }
 
 #[test]
+fn an_address_may_be_passed_as_an_integer() {
+    assert_covered(&flat(
+        "%base = load i64, ptr addrspace(2) %p, align 8
+         %wide = zext i32 %id to i64
+         %offset = shl i64 %wide, 2
+         %address = add i64 %offset, %base
+         %place = inttoptr i64 %address to ptr addrspace(1)
+         store float %x, ptr addrspace(1) %place, align 4
+         ret void",
+    ));
+}
+
+#[test]
+fn a_struct_in_device_memory_may_hold_addresses_and_parameters() {
+    assert_covered(&flat(
+        "%all = load { i32, { ptr addrspace(1), i64 } }, ptr addrspace(1) %out, align 8
+         %code = extractvalue { i32, { ptr addrspace(1), i64 } } %all, 0
+         %inner = extractvalue { i32, { ptr addrspace(1), i64 } } %all, 1
+         %base = extractvalue { ptr addrspace(1), i64 } %inner, 0
+         %stride = extractvalue { ptr addrspace(1), i64 } %inner, 1
+         %wide = zext i32 %id to i64
+         %index = mul i64 %wide, %stride
+         %place = getelementptr float, ptr addrspace(1) %base, i64 %index
+         %chosen = icmp eq i32 %code, 1234
+         br i1 %chosen, label %store, label %never
+       store:
+         store float %x, ptr addrspace(1) %place, align 4
+         ret void
+       never:
+         unreachable",
+    ));
+}
+
+#[test]
+fn negative_and_large_cases_of_a_switch_are_taken() {
+    assert_covered(&flat(
+        "%short = load i16, ptr addrspace(2) %p, align 4
+         %code = sext i16 %short to i32
+         %second = getelementptr i32, ptr addrspace(2) %p, i32 1
+         %tag = load i32, ptr addrspace(2) %second, align 4
+         store float %x, ptr addrspace(1) %to, align 4
+         switch i32 %code, label %end [ i32 -300, label %negative  i32 2, label %end ]
+       negative:
+         switch i32 %tag, label %end [ i32 1000000, label %large  i32 -70000, label %least ]
+       large:
+         ret void
+       least:
+         ret void
+       end:
+         ret void",
+    ));
+}
+
+#[test]
+fn buffers_whose_addresses_are_compared_are_also_bound_as_one() {
+    assert_covered(&flat(
+        "%same = icmp eq ptr addrspace(1) %in, %out
+         br i1 %same, label %store, label %never
+       store:
+         %y = fneg float %x
+         store float %y, ptr addrspace(1) %to, align 4
+         ret void
+       never:
+         unreachable",
+    ));
+}
+
+#[test]
+fn a_limit_gets_its_highest_bit_set() {
+    let body = "
+      %n = load i32, ptr addrspace(2) %p, align 4
+      %inside = icmp ult i32 %id, %n
+      br i1 %inside, label %store, label %end
+    store:
+      store float %x, ptr addrspace(1) %to, align 4
+      ret void
+    end:
+      ret void";
+    for seed in 0..5 {
+        let is_huge = |found: &Found| {
+            let parameters = &found.launch.buffers[&2];
+            parameters.bytes[parameters.offset as usize + 3] >= 0x80
+        };
+        assert!(find(&flat(body), &seeded(seed)).unwrap().iter().any(is_huge), "seed {seed}");
+    }
+}
+
+#[test]
 fn one_launch_has_edge_values() {
     let found = find(&flat("store float %x, ptr addrspace(1) %to, align 4\n ret void"), &seeded(0)).unwrap();
     let words = found.iter().flat_map(|found| found.launch.buffers[&0].bytes.as_chunks().0);

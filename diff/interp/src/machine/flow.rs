@@ -8,9 +8,9 @@ use super::frame::Frame;
 use super::registers::{Mask, Registers, lanes, lanes_where};
 use super::simdgroup::{Pause, Simdgroup};
 use super::state::Machine;
+use super::watch::{watch_operands, watch_result};
 use crate::program::{Action, Block, Exit, Reg, Routine};
 use crate::stop::{FaultKind, Halt};
-use crate::value::Pure;
 
 /// A step costs at least as much fuel as on this many lanes, so that fuel bounds time.
 const LEAST_LANES: u64 = 8;
@@ -29,11 +29,8 @@ impl Machine<'_> {
             }
             for (position, step) in (begun..).zip(&block.steps[begun..]) {
                 // In a trial, the machine watches the operands of comparisons and the results of all steps.
-                if let Some(toggles) = self.toggles.get_mut(number)
-                    && let Action::Pure(Pure::Compare(..) | Pure::CompareFloats(..)) = step.action
-                {
-                    let tied = &mut toggles[index][position].tied;
-                    *tied = *tied || group.registers.any_equal(step.args[0], step.args[1], mask);
+                if let Some(toggles) = self.toggles.get_mut(number) {
+                    watch_operands(&group.registers, step, mask, &mut toggles[index][position]);
                 }
                 group.frames[depth].begun = position + 1;
                 match step.action {
@@ -53,7 +50,8 @@ impl Machine<'_> {
                 if let Some(toggles) = self.toggles.get_mut(number)
                     && let Some(&result) = step.results.first()
                 {
-                    group.registers.observe(result, mask, &mut toggles[index][position]);
+                    let is_repeat = group.frames[depth].is_repeating();
+                    watch_result(&group.registers, result, mask, is_repeat, &mut toggles[index][position]);
                 }
                 if matches!(step.action, Action::Atomic(_)) && self.schedule.is_some() {
                     return Ok(Pause::Yield);

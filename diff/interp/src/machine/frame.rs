@@ -58,6 +58,11 @@ impl Frame {
         loops.chain([(turn, 0), (0, self.begun as u32)])
     }
 
+    /// Whether a loop that it is in has gone round.
+    pub fn is_repeating(&self) -> bool {
+        !self.repeats.is_empty()
+    }
+
     /// Sends some lanes along an edge.
     pub fn take(&mut self, registers: &mut Registers, edge: &Edge, mask: Mask) {
         if mask == 0 {

@@ -11,6 +11,7 @@
 //! | `vertices`, `fragments`, `draw` | The same for a draw |
 //! | `drift`, `flow`, `frame`, `doubt` | Which lanes of a simdgroup run which block next |
 //! | `step`, and a file for each kind of step | What a step does |
+//! | `watch` | Which kinds of value the steps of a trial meet |
 //! | `state`, `simdgroup`, `registers` | What they all act on |
 
 mod access;
@@ -46,3 +47,4 @@ mod threadgroup;
 mod touches;
 mod uniform_access;
 mod vertices;
+mod watch;

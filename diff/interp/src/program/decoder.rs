@@ -126,7 +126,9 @@ impl<'m> Decoder<'m> {
     pub fn members(&self, ty: TypeId) -> u64 {
         let types = &self.module.types;
         match types[ty] {
-            Type::Vector(element, MATRIX_ELEMENTS) if self.has_matrices && types.is_float(element) => OWN_MATRIX_ELEMENTS,
+            Type::Vector(element, MATRIX_ELEMENTS) if self.has_matrices && types.is_float(element) => {
+                OWN_MATRIX_ELEMENTS
+            }
             _ => types.member_count(ty),
         }
     }

@@ -59,6 +59,17 @@ impl<'a> Kernel<'a> {
         &self.flow.bindings
     }
 
+    /// The positions of the buffers whose data is read, and moves no access.
+    pub fn operand_buffers(&self) -> Vec<usize> {
+        let addressing = self.inputs_where(|uses| uses.moves_access);
+        let used = self.inputs_where(|uses| uses.used);
+        let is_operand = |&at: &usize| {
+            let data = self.bindings()[at].data;
+            self.uses.is_read[at] && data.intersects(used) && !data.intersects(addressing)
+        };
+        (0..self.bindings().len()).filter(is_operand).collect()
+    }
+
     /// Whether the buffer at a position neither holds an address nor is reached through one.
     pub fn is_plain_buffer(&self, at: usize) -> bool {
         let mut parents = self.bindings().iter().filter_map(|binding| binding.parent);

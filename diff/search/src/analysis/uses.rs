@@ -68,6 +68,9 @@ pub(crate) struct Uses {
     pub alignments: Vec<usize>,
     /// By the position of the binding, whether anything but a plain store reaches it.
     pub is_read: Vec<bool>,
+    /// The positions of each two bindings whose addresses are compared. A host binds one buffer twice to say that an
+    /// optional one is absent.
+    pub compared_buffers: Vec<[usize; 2]>,
     /// Whether the size of a threadgroup matters, since threads work together or know their place in one.
     pub cooperates: bool,
     /// Whether threads share memory, so that the size may have to be one value exactly.
@@ -91,6 +94,7 @@ impl Uses {
             branches: Vec::new(),
             alignments: vec![1; flow.bindings.len()],
             is_read: vec![false; flow.bindings.len()],
+            compared_buffers: Vec::new(),
             cooperates: flow.entry.inputs.iter().any(|input| sees_threadgroup(&input.role)),
             shares_memory: false,
         };
@@ -205,6 +209,12 @@ impl Uses {
         }
 
         if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+            if let ([x], [y]) = (&left.targets[..], &right.targets[..])
+                && let (Object::Buffer(x), Object::Buffer(y)) = (x.object, y.object)
+                && x != y
+            {
+                self.compared_buffers.push([x, y]);
+            }
             return;
         }
         for (side, other) in [(left, right), (right, left)] {
