@@ -4,7 +4,7 @@
 # shellcheck source=scripts/setup.sh
 source "${SRC:?}/airlift/scripts/setup.sh"
 
-cargo fuzz build -O --debug-assertions
+AIRLIFT_INSTRUMENT_ALL=1 cargo fuzz build -O --debug-assertions --no-default-features
 for name in $(cargo fuzz list); do
     # The image that runs the targets has no Vulkan driver.
     [[ $name != differential && $name != vary ]] || continue

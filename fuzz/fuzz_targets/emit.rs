@@ -2,4 +2,8 @@
 
 #![no_main]
 
+#[cfg(feature = "fast-heap")]
+#[path = "../src/heap.rs"]
+mod heap;
+
 libfuzzer_sys::fuzz_target!(init: airdiff_checks::start(), |input: &[u8]| airdiff_checks::Target::Emit.fuzz(input));

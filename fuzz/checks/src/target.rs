@@ -54,20 +54,25 @@ impl Target {
     }
 
     /// Checks one input. For the targets that generate a kernel, eight bytes are a whole input: a seed.
+    // libFuzzer goes through the counters of all linked code after each input. Inlining this match leaves the other
+    // targets' code out of a target's program.
+    #[inline(always)]
     pub fn check(self, input: &[u8]) -> Result<Checked, Finding> {
-        finding::unless_it_panics(|| match self {
-            Self::Emit => generated::emit(input),
-            Self::Passes => generated::passes(input),
-            Self::Differential => generated::differential(input),
-            Self::Vary => variants::vary(input),
-            Self::Roundtrip => generated::roundtrip(input),
-            Self::Bitcode | Self::Text => parsers::module(input),
-            Self::Metallib => parsers::library(input),
-            Self::Case => parsers::case(input),
-        })
+        let check = match self {
+            Self::Emit => generated::emit,
+            Self::Passes => generated::passes,
+            Self::Differential => generated::differential,
+            Self::Vary => variants::vary,
+            Self::Roundtrip => generated::roundtrip,
+            Self::Bitcode | Self::Text => parsers::module,
+            Self::Metallib => parsers::library,
+            Self::Case => parsers::case,
+        };
+        finding::unless_it_panics(move || check(input))
     }
 
     /// Checks one input for libFuzzer: a finding is printed, kept beside the fuzzer's artifacts, and aborts.
+    #[inline(always)]
     pub fn fuzz(self, input: &[u8]) {
         if let Err(finding) = self.check(input) {
             let name = format!("case-{}", &airdiff_case::sha256(input)[..16]);
