@@ -36,6 +36,7 @@ static uint64_t group[3], size[3];
 
 // glue.rs defines these.
 void host_initialise(void);
+void host_start_threadgroup(void);
 void host_kernel(const void *arguments);
 
 static uint64_t divide_up(uint64_t count, uint64_t each) { return (count + each - 1) / each; }
@@ -150,6 +151,7 @@ static void run_grid(void) {
             uint64_t left = grid[axis] - group[axis] * full[axis];
             size[axis] = left < full[axis] ? left : full[axis];
         }
+        host_start_threadgroup();
         run_threadgroup(size[0] * size[1] * size[2]);
     }
 }

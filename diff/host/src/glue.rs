@@ -1,7 +1,8 @@
 //! Turns a module into one that links with the C runtime.
 //!
-//! The runtime calls `host_initialise` once and `host_kernel` for each thread. The module calls `host_call` for
-//! Metal's functions, and the scheduler's hooks in `runtime/fibers.c`. LLVM's own intrinsics are left to clang.
+//! The runtime calls `host_initialise` once, `host_start_threadgroup` for each threadgroup and `host_kernel` for each
+//! thread. The module calls `host_call` for Metal's functions, and the scheduler's hooks in `runtime/fibers.c`. LLVM's
+//! own intrinsics are left to clang.
 
 use airdiff_case::Launch;
 use airlift_air::entry::Entry;
@@ -73,6 +74,7 @@ pub(crate) fn for_host(mut module: Module, entry: &Entry, launch: &Launch) -> Re
         function.intrinsic = None;
     }
     define_initialise(&mut writer, entry, launch, &initialisers);
+    define_start_threadgroup(&mut writer);
     define_kernel(&mut writer, entry);
     Ok(writer.module)
 }
@@ -137,6 +139,22 @@ fn define_initialise(writer: &mut Writer, entry: &Entry, launch: &Launch, initia
     writer.call(id, host_give_constants, [given]);
     for &initialiser in initialisers {
         writer.call(id, initialiser, []);
+    }
+    writer.finish(id, None);
+}
+
+/// `host_start_threadgroup` gives the threadgroup variables that have an initialiser that value again.
+fn define_start_threadgroup(writer: &mut Writer) {
+    let id = writer.declare("host_start_threadgroup", &[]);
+    for variable in writer.module.globals.keys() {
+        let global = &writer.module.globals[variable];
+        if global.space == AddressSpace::THREADGROUP
+            && let Some(init) = global.init.map(Value::Const)
+            && !writer.module.constants.is_undefined(init)
+        {
+            let address = Value::Const(writer.module.address_of(variable));
+            writer.append(id, Op::Store { align: 1, volatile: false }, TypeId::VOID, [init, address]);
+        }
     }
     writer.finish(id, None);
 }

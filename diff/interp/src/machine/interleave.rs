@@ -66,8 +66,11 @@ impl Machine<'_> {
         self.geometry.enter(position);
         self.pay_for_threadgroup()?;
         let shared = self.memory.regions.iter().filter(|region| region.kind == Kind::Threadgroup);
-        let empty = |_| SavedRegion { bytes: Bytes::default(), shadow: Some(Shadow::new(Need::Execution)) };
-        let memory = shared.map(empty).collect();
+        let fresh = |at_start: Option<Bytes>| SavedRegion {
+            bytes: at_start.unwrap_or_default(),
+            shadow: Some(Shadow::new(Need::Execution)),
+        };
+        let memory = shared.map(|region| fresh(region.at_start.clone())).collect();
         let mut ready = Vec::new();
         for first_thread in self.geometry.simdgroup_starts() {
             let mut group = self.start_simdgroup(first_thread, pointers)?;
@@ -107,7 +110,7 @@ impl Machine<'_> {
     fn swap_memory(&mut self, resident: &mut Resident) {
         let shared = self.memory.regions.iter_mut().filter(|region| region.kind == Kind::Threadgroup);
         for (region, saved) in shared.zip(&mut resident.memory) {
-            // It starts empty, and another threadgroup may have made the region grow.
+            // Without an initialiser it starts empty, and another threadgroup may have made the region grow.
             let length = saved.bytes.bits().len();
             if length < region.end {
                 saved.bytes.grow(region.end);

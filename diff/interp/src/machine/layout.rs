@@ -108,7 +108,9 @@ pub(super) fn threadgroup_region(name: Object, size: usize, finds_races: bool) -
 
 fn static_region(object: &Static, launch: &Launch, finds_races: bool) -> Result<Region, BadLaunch> {
     if object.kind == Kind::Threadgroup {
-        return Ok(threadgroup_region(object.name.clone(), object.size, finds_races));
+        // Only a variable with an initialiser has been given bytes.
+        let at_start = (!object.bytes.bits().is_empty()).then(|| object.bytes.clone());
+        return Ok(Region { at_start, ..threadgroup_region(object.name.clone(), object.size, finds_races) });
     }
     let mut region = Region::new(object.name.clone(), object.kind, object.size, object.bytes.clone());
     if let Some(FunctionConstant { index, size: expected }) = object.constant

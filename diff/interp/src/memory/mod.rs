@@ -150,11 +150,14 @@ impl Memory<'_> {
         self.regions.iter().filter(|region| region.kind == Kind::Threadgroup).map(|region| region.end).sum()
     }
 
-    /// Starts a threadgroup, whose memory is uninitialised.
+    /// Starts a threadgroup, whose memory is uninitialised where it has no initialiser.
     pub fn start_threadgroup(&mut self) {
         self.clock.start_threadgroup();
         for region in self.regions.iter_mut().filter(|region| region.kind == Kind::Threadgroup) {
-            region.bytes.forget(0..region.end, Cause::Uninitialised);
+            match &region.at_start {
+                Some(bytes) => region.bytes.clone_from(bytes),
+                None => region.bytes.forget(0..region.end, Cause::Uninitialised),
+            }
             if let Some(shadow) = &mut region.shadow {
                 shadow.clear();
             }

@@ -33,6 +33,8 @@ pub(crate) struct Region {
     pub shadow: Option<Shadow>,
     /// The first contents of a buffer.
     pub initial: Vec<u8>,
+    /// What a threadgroup variable holds when a threadgroup starts, unless that is undefined.
+    pub at_start: Option<Bytes>,
     /// Which bytes of device memory are stored to. It is empty until the first is.
     pub written: Vec<bool>,
     /// The offset and the value of each address that the launch put in it.
@@ -49,6 +51,7 @@ impl Region {
             bytes,
             shadow: None,
             initial: Vec::new(),
+            at_start: None,
             written: Vec::new(),
             addresses: Vec::new(),
         }

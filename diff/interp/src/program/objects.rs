@@ -1,7 +1,7 @@
 //! Gives each global and local variable an object, and each global its first contents.
 
 use airlift_air::entry::Entry;
-use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, GlobalId, TypeId};
+use airlift_air::ir::{AddressSpace, ConstId, ConstantKind, GlobalId, TypeId, Value};
 
 use super::decoder::{Decoder, Result};
 use super::statics::{FunctionConstant, Static};
@@ -49,7 +49,8 @@ impl Decoder<'_> {
         };
         let object = self.add_static(Object::Global(global.name.clone()), Target::Global(id), kind, global.ty)?;
         self.globals.insert(id, object);
-        if kind != Kind::Threadgroup {
+        let has_contents = global.init.is_some_and(|init| !self.module.constants.is_undefined(Value::Const(init)));
+        if kind != Kind::Threadgroup || has_contents {
             self.unfilled.push(id);
         }
         Ok(object)
