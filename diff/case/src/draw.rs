@@ -15,6 +15,7 @@ const MAX_BASE: u32 = 1 << 16;
 const MAX_ATTRIBUTE: u32 = 30;
 const MAX_TARGET_SIZE: u32 = 128;
 const MAX_POINT_SIZE: f32 = 64.0;
+const MAX_TRIANGLES: usize = 64;
 const COLOUR_TARGETS: u32 = 8;
 /// The layer, the viewport and the primitive are each below this.
 const INDEX_END: u32 = 16;
@@ -26,7 +27,7 @@ const SUBPIXELS: f32 = 16.0;
 pub enum Draw {
     /// Runs a vertex function, and keeps its outputs.
     Vertices(Vertices),
-    /// Runs a fragment function over one primitive.
+    /// Runs a fragment function over some triangles, or over a point.
     Fragments(Fragments),
 }
 
@@ -45,14 +46,15 @@ pub struct Vertices {
     pub attributes: BTreeMap<u32, Vec<u8>>,
 }
 
-/// A draw of one primitive with known varyings.
+/// A draw of triangles, or of one point, with known varyings. Where triangles overlap, they reach the attachments in
+/// their order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fragments {
     /// The width and height of the targets.
     pub size: [u32; 2],
     /// Whether a pixel has [`SAMPLES`] samples.
     pub multisample: bool,
-    /// The three corners of a triangle, or the centre of a point: x and y in pixels from the top left,
+    /// The three corners of each triangle, or the centre of a point: x and y in pixels from the top left,
     /// the depth, and the w of clip space. A triangle faces the front if it runs clockwise.
     pub corners: Vec<[f32; 4]>,
     /// The size of a point.
@@ -67,11 +69,11 @@ pub struct Fragments {
     /// Whether there is a stencil attachment, cleared to 0, in which every fragment replaces the
     /// value with its own or with 1.
     pub stencil: bool,
-    /// The primitive's `render_target_array_index`. The targets are that layer.
+    /// The `render_target_array_index` of every primitive. The targets are that layer.
     pub layer: u32,
-    /// Its `viewport_array_index`. All viewports are alike.
+    /// Their `viewport_array_index`. All viewports are alike.
     pub viewport: u32,
-    /// Its `primitive_id`.
+    /// The `primitive_id` of the first. Those of the others count up from it.
     pub primitive: u32,
 }
 
@@ -129,10 +131,31 @@ impl Fragments {
         }
     }
 
-    /// Whether it is a triangle that covers whole blocks of 4 by 4 pixels, so that no device runs a fragment outside it.
+    /// Whether it draws a point.
+    pub fn is_point(&self) -> bool {
+        self.corners.len() == 1
+    }
+
+    /// The corners of each primitive, in the order in which they are drawn.
+    pub fn primitives(&self) -> std::slice::ChunksExact<'_, [f32; 4]> {
+        self.corners.chunks_exact(if self.is_point() { 1 } else { 3 })
+    }
+
+    /// Whether each primitive covers whole blocks of 4 by 4 pixels, so that no device runs a fragment outside it.
     pub fn fills_blocks(&self) -> bool {
-        let has_corner = |&[x, y, ..]: &[f32; 4]| self.corners.iter().any(|own| own[..2] == [x, y]);
-        self.size.iter().all(|size| size % 4 == 0) && Self::covering(self.size).corners.iter().all(has_corner)
+        let [width, height] = self.size.map(|size| size as f32);
+        let fills = |corners: &[[f32; 4]]| {
+            let has_corner = |place: [f32; 2]| corners.iter().any(|corner| corner[..2] == place);
+            // As in `covering`, for the rectangle from one corner to the far corner of the targets.
+            corners.iter().any(|&[x, y, ..]| {
+                [x, y, width, height].iter().all(|pixels| pixels % 4.0 == 0.0)
+                    && x < width
+                    && y < height
+                    && has_corner([2.0 * width - x, y])
+                    && has_corner([x, 2.0 * height - y])
+            })
+        };
+        self.primitives().all(fills)
     }
 
     /// The samples of each pixel.
@@ -165,13 +188,13 @@ impl Fragments {
         None
     }
 
-    /// The first rule that the primitive or the choice of attachments breaks.
+    /// The first rule that the primitives or the choice of attachments breaks.
     fn broken_rule(&self) -> Option<&'static str> {
         if !self.size.iter().all(|size| (1..=MAX_TARGET_SIZE).contains(size)) {
             return Some("the size must be from 1 to 128 on each axis");
         }
-        if !matches!(self.corners.len(), 1 | 3) {
-            return Some("give three corners for a triangle, or one for a point");
+        if !self.primitives().remainder().is_empty() || !(1..=MAX_TRIANGLES).contains(&self.primitives().len()) {
+            return Some("give three corners for each of up to 64 triangles, or one for a point");
         }
         if !self.corners.iter().all(is_exact_corner) {
             return Some(

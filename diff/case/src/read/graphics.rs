@@ -47,6 +47,10 @@ pub(super) fn sampler(stored: &schema::Sampler, key: &Key) -> Result<SamplerStat
         }
         state.lod_bits = [least, greatest].map(f32::to_bits);
     }
+    state.anisotropy = stored.anisotropy.unwrap_or(state.anisotropy);
+    if !(1..=16).contains(&state.anisotropy) {
+        return Err(key.member("anisotropy").invalid("expected a number from 1 to 16"));
+    }
     Ok(state)
 }
 

@@ -31,6 +31,7 @@ pub(crate) struct Sampler {
     pub compare: Option<Compare>,
     pub border: Option<Border>,
     pub lod: Option<[f32; 2]>,
+    pub anisotropy: Option<u8>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -36,6 +36,7 @@ pub(super) fn sampler(state: &SamplerState) -> schema::Sampler {
         compare: unless_default(state.compare, default.compare),
         border: unless_default(state.border, default.border),
         lod: unless_default(state.lod_bits, default.lod_bits).map(|bits| bits.map(f32::from_bits)),
+        anisotropy: unless_default(state.anisotropy, default.anisotropy),
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! Corners lie on a grid of sixteenths of a pixel, which every rasterizer holds exactly, so coverage is exact.
 
+use std::ops::Range;
+
 use airdiff_case::Fragments;
 use airlift_abi::Interpolation;
 
@@ -46,6 +48,8 @@ impl Fragment {
 /// A triangle, or a point if it has one corner.
 pub(crate) struct Primitive<'a> {
     pub draw: &'a Fragments,
+    /// Its position among the primitives of the draw.
+    pub number: usize,
     corners: Vec<[f64; 4]>,
 }
 
@@ -55,8 +59,19 @@ fn area(a: &[f64], b: &[f64], c: &[f64]) -> f64 {
 }
 
 impl<'a> Primitive<'a> {
-    pub fn new(draw: &'a Fragments) -> Self {
-        Self { draw, corners: draw.corners.iter().map(|corner| corner.map(f64::from)).collect() }
+    /// The primitives of a draw, in their order.
+    pub fn all(draw: &'a Fragments) -> impl Iterator<Item = Self> {
+        draw.primitives().enumerate().map(move |(number, corners)| Self {
+            draw,
+            number,
+            corners: corners.iter().map(|corner| corner.map(f64::from)).collect(),
+        })
+    }
+
+    /// The positions of its corners among those of the draw.
+    pub fn vertices(&self) -> Range<usize> {
+        let first = self.number * self.corners.len();
+        first..first + self.corners.len()
     }
 
     /// A triangle does unless it runs anticlockwise, as in Metal's default winding. A point always does.

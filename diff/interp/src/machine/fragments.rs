@@ -53,20 +53,25 @@ fn first_sample(draw: &Fragments, fragment: Fragment) -> usize {
 }
 
 impl Machine<'_> {
+    /// Metal orders the fragments of one pixel only where they read and write attachments, and that is the order of
+    /// their primitives. No batch has fragments of two primitives, and the accesses of two batches to other memory race.
     pub(super) fn run_fragments(&mut self, draw: &Fragments, pointers: &[u64]) -> Result<(), Stop> {
-        let primitive = Primitive::new(draw);
+        Primitive::all(draw).try_for_each(|primitive| self.run_primitive(&primitive, pointers))
+    }
+
+    fn run_primitive(&mut self, primitive: &Primitive<'_>, pointers: &[u64]) -> Result<(), Stop> {
         let mut inputs = self.program.graphics.inputs.iter().flatten();
         let per_sample = inputs.any(|port| port.is_per_sample() && self.exists(port));
         for batch in primitive.quads(per_sample).chunks(LANES) {
             self.helpers = lanes_where(first_lanes(batch.len() as u32), |lane| batch[lane].samples() == 0);
             let input = |this: &Self, lane: usize, port: &Port, component| {
-                this.fragment_input(&primitive, batch[lane], port, component)
+                this.fragment_input(primitive, batch[lane], port, component)
             };
             for (lane, outputs) in self.run_lanes(batch.len(), pointers, input)?.iter().enumerate() {
                 // By now the helpers include the fragments that were discarded.
                 let is_helper = has_lane(self.helpers, lane);
                 let kept = if is_helper { 0 } else { batch[lane].samples() & self.sample_mask(outputs)? };
-                self.write_attachments(&primitive, batch[lane], outputs, kept)?;
+                self.write_attachments(primitive, batch[lane], outputs, kept)?;
             }
         }
         Ok(())
@@ -75,7 +80,8 @@ impl Machine<'_> {
     fn fragment_input(&self, primitive: &Primitive<'_>, fragment: Fragment, port: &Port, component: usize) -> Cell {
         match &port.role {
             StageRole::Varying { link, interpolation } => {
-                let at_corner = |corner| read_component(primitive.draw.varyings.get(link), corner, component);
+                let values = primitive.draw.varyings.get(link);
+                let at_corner = |corner| read_component(values, primitive.vertices().start + corner, component);
                 varying(primitive, fragment, port.scalar, *interpolation, at_corner)
             }
             StageRole::System(value, _) => system_value(primitive, fragment, port.scalar, *value, component),
@@ -247,7 +253,7 @@ fn varying(
         return narrowed(first, scalar);
     }
     let value = |corner| f64::from(f32::from_bits(at_corner(corner).unwrap_or(0)));
-    let is_finite = (0..primitive.draw.corners.len()).all(|corner| value(corner).is_finite());
+    let is_finite = (0..primitive.vertices().len()).all(|corner| value(corner).is_finite());
     real(is_finite.then(|| primitive.interpolate(fragment, interpolation, value)), scalar)
 }
 
@@ -266,7 +272,7 @@ fn system_value(
         FrontFacing => Some(primitive.faces_front().into()),
         RenderTargetArrayIndex => Some(draw.layer),
         ViewportArrayIndex => Some(draw.viewport),
-        PrimitiveId => Some(draw.primitive),
+        PrimitiveId => Some(draw.primitive + primitive.number as u32),
         SampleId => fragment.sample,
         // When a function runs for each sample, it is not known whether the mask has the others.
         SampleMask => (fragment.samples() != 0 && fragment.samples() == fragment.coverage).then_some(fragment.coverage),

@@ -317,8 +317,9 @@ impl<'a> Machine<'a> {
         if operands.integer(at.explicit)? != 0 {
             return Ok(level_or_bias);
         }
-        // Anisotropic filtering is each device's own.
-        if lookup.sampler.anisotropy > 1 {
+        // Anisotropic filtering is each device's own. It acts along the gradients, so without any it changes nothing.
+        let has_gradients = at.gradients.is_some() || self.program.graphics.stage == Stage::Fragment;
+        if has_gradients && lookup.sampler.anisotropy > 1 {
             return Err(Cause::Unbounded);
         }
         if let Some(first) = at.gradients {

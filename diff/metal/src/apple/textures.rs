@@ -208,6 +208,7 @@ impl AppleGpu {
         // `Compare` is declared in Metal's order.
         descriptor.setCompareFunction(MTLCompareFunction(state.compare as usize));
         descriptor.setNormalizedCoordinates(state.normalized);
+        descriptor.setMaxAnisotropy(state.anisotropy.into());
         descriptor.setLodMinClamp(least);
         descriptor.setLodMaxClamp(greatest);
         self.device.newSamplerStateWithDescriptor(&descriptor).ok_or_else(|| refused("make a sampler", "it gave nil"))

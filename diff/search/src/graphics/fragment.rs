@@ -1,19 +1,23 @@
-//! The draw that runs a fragment function: one primitive, and the attachments that it is drawn into.
+//! The draw that runs a fragment function: its primitives, and the attachments that they are drawn into.
 
 use std::collections::BTreeMap;
 
 use airdiff_case::{Fragments, PixelFormat, Target};
 use airlift_abi::{Component, SystemValue};
-use airlift_air::entry::{Entry, StageRole};
+use airlift_air::entry::{Access, Entry, Role, StageRole};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 use super::components::{texels, vertex_data};
 use crate::random::Choose;
 
-/// The corners of a triangle that covers every pixel of a 4x4 attachment, and of one whose edges cut through it.
-const COVERING: [[f32; 2]; 3] = [[0.0, 0.0], [8.0, 0.0], [0.0, 8.0]];
+/// The corners of a triangle whose edges cut through a 4x4 attachment, and of two that each hide a part of that.
 const CUTTING: [[f32; 2]; 3] = [[0.25, 0.0625], [7.5, 0.75], [0.6875, 6.25]];
+const OVERLAPPING: [[[f32; 2]; 3]; 2] =
+    [[[1.1875, 0.875], [6.25, 1.25], [1.75, 5.5]], [[0.125, 0.3125], [3.875, 0.125], [0.375, 3.5]]];
+/// The size of an attachment of two blocks of pixels, and a triangle that covers just the second.
+const TWO_BLOCKS: [u32; 2] = [8, 4];
+const SECOND_BLOCK: [[f32; 2]; 3] = [[4.0, 0.0], [12.0, 0.0], [4.0, 8.0]];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct FragmentInterface {
@@ -28,13 +32,17 @@ pub(super) struct FragmentInterface {
     /// Whether it has outputs, even if function constants turn them all off.
     has_outputs: bool,
     /// Whether it takes buffers. In some versions of lavapipe the helper fragments outside a primitive cannot read
-    /// those, so the primitive of such a function covers whole blocks of pixels.
+    /// those, so the primitives of such a function cover whole blocks of pixels.
     has_buffers: bool,
+    /// Whether it may write a buffer or a texture. Two fragments of one pixel would then be likely to race.
+    #[serde(default)]
+    may_store: bool,
 }
 
 impl FragmentInterface {
     pub fn new(entry: &Entry, has_buffers: bool) -> Self {
-        Self { has_outputs: !entry.outputs.is_empty(), has_buffers, ..Self::default() }
+        let may_store = entry.inputs.iter().any(|input| is_writable(&input.role));
+        Self { has_outputs: !entry.outputs.is_empty(), has_buffers, may_store, ..Self::default() }
     }
 
     pub fn add_input(&mut self, role: &StageRole, index: u32, component: Component) {
@@ -68,14 +76,7 @@ impl FragmentInterface {
     }
 
     pub fn draw(&self, rng: &mut impl Rng) -> Fragments {
-        let size = if self.has_buffers { [4, 4] } else { rng.pick([[4, 4], [6, 4], [5, 3]]) };
-        let mut draw = Fragments::covering(size);
-        if self.has(SystemValue::PointCoord) {
-            draw.corners = vec![[2.0, 2.0, 0.5, 1.0]];
-            draw.point_size = 4.0;
-        } else if rng.percent(50) {
-            draw.corners = self.slanted_triangle(rng);
-        }
+        let mut draw = if self.has(SystemValue::PointCoord) { point() } else { self.triangles(rng) };
 
         // A depth is attached only if it is the result. Any draw writes it, so it would make a launch count as an
         // agreement even where its colours show nothing.
@@ -84,7 +85,8 @@ impl FragmentInterface {
         let tells_samples_apart =
             self.interpolates_off_centre || self.has(SystemValue::SampleId) || self.has(SystemValue::SampleMask);
         draw.multisample = tells_samples_apart && !self.reads_target && !draw.depth && !draw.stencil;
-        draw.layer = rng.random_range(0..3);
+        // Lavapipe fetches from layer 0 whichever is drawn to, which shows once triangles overlap.
+        draw.layer = if self.reads_target && draw.primitives().len() > 1 { 0 } else { rng.random_range(0..3) };
         draw.viewport = rng.random_range(0..3);
         draw.primitive = rng.random_range(0..3);
 
@@ -99,17 +101,48 @@ impl FragmentInterface {
         draw
     }
 
-    /// A triangle whose corners differ in depth and in w, and that faces either way.
-    fn slanted_triangle(&self, rng: &mut impl Rng) -> Vec<[f32; 4]> {
-        let mut corners = Vec::new();
-        for [x, y] in if self.has_buffers { COVERING } else { CUTTING } {
-            let z = rng.random_range(1..=15) as f32 / 16.0;
-            let w = rng.pick([0.5, 1.0, 2.0]);
-            corners.push([x, y, z, w]);
+    /// A triangle over all or most of the attachments, and often further ones over parts of it.
+    fn triangles(&self, rng: &mut impl Rng) -> Fragments {
+        let overlaps = !self.may_store && rng.percent(60);
+        let size = match (self.has_buffers, overlaps) {
+            (true, true) => TWO_BLOCKS,
+            (true, false) => [4, 4],
+            (false, _) => rng.pick([[4, 4], [6, 4], [5, 3]]),
+        };
+        let mut draw = Fragments::covering(size);
+        if rng.percent(50) {
+            let covering = [0, 1, 2].map(|corner| [draw.corners[corner][0], draw.corners[corner][1]]);
+            draw.corners = slanted(if self.has_buffers { covering } else { CUTTING }, rng).into();
         }
-        if rng.pick([false, true]) {
-            corners.swap(1, 2);
+        if overlaps {
+            let further = if self.has_buffers { &[SECOND_BLOCK] } else { &OVERLAPPING[..rng.random_range(1..=2)] };
+            for &places in further {
+                draw.corners.extend(slanted(places, rng));
+            }
         }
-        corners
+        draw
     }
+}
+
+fn is_writable(role: &Role) -> bool {
+    let access = match role {
+        Role::Buffer(buffer) => buffer.resource.access,
+        Role::Texture(resource) => resource.access,
+        Role::Sampler(_) | Role::Threadgroup(_) | Role::Builtin(_) | Role::Stage(_) | Role::Other(_) => return false,
+    };
+    matches!(access, Access::Write | Access::ReadWrite)
+}
+
+/// A point that covers one block of pixels.
+fn point() -> Fragments {
+    Fragments { corners: vec![[2.0, 2.0, 0.5, 1.0]], point_size: 4.0, ..Fragments::covering([4, 4]) }
+}
+
+/// A triangle whose corners differ in depth and in w, and that faces either way.
+fn slanted(places: [[f32; 2]; 3], rng: &mut impl Rng) -> [[f32; 4]; 3] {
+    let mut corners = places.map(|[x, y]| [x, y, rng.random_range(1..=15) as f32 / 16.0, rng.pick([0.5, 1.0, 2.0])]);
+    if rng.percent(50) {
+        corners.swap(1, 2);
+    }
+    corners
 }

@@ -159,7 +159,7 @@ impl GraphicsRecipe {
         // It is not known which sampler meets which texture.
         let may_filter = self.textures.values().all(TextureArgument::is_filterable);
         for &index in &self.samplers {
-            launch.samplers.insert(index, sampler::state(may_filter, rng));
+            launch.samplers.insert(index, sampler::state(may_filter, self.stage.has_derivatives(), rng));
         }
         if let Some(draw) = self.stage.draw(rng) {
             let drawing = Launch::drawing(draw);

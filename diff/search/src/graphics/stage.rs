@@ -53,6 +53,14 @@ impl StageInterface {
         }
     }
 
+    /// Whether a sample takes its gradients from the neighbouring threads.
+    pub fn has_derivatives(&self) -> bool {
+        match self {
+            Self::Kernel | Self::Vertex(_) => false,
+            Self::Fragment(_) => true,
+        }
+    }
+
     /// A draw that runs the function; `None` if it is dispatched instead.
     pub fn draw(&self, rng: &mut impl Rng) -> Option<Draw> {
         match self {

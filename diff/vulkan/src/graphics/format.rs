@@ -69,6 +69,7 @@ pub(super) fn sampler(state: &SamplerState, binding: &SamplerBinding) -> Result<
     // Vulkan has no mode without mipmaps. A greatest level of 0.25 keeps to level 0, and still tells minification
     // from magnification.
     let [least, greatest] = state.lod_clamp().map(|lod| if state.mip.is_some() { lod } else { lod.min(0.25) });
+    // Anisotropy stays off. The interpreter judges only the samples that have no gradient for it to act on.
     let info = vk::SamplerCreateInfo::default()
         .min_filter(filter(state.min))
         .mag_filter(filter(state.mag))

@@ -1,4 +1,6 @@
-//! Runs a fragment module by itself, over one primitive that the runner's own vertex module feeds it.
+//! Runs a fragment module by itself, over primitives that the runner's own vertex module feeds it.
+
+use std::ops::Range;
 
 use airdiff_case::{Fragments, Surface, Target, Texture, VERTEX_BYTES};
 use airlift_abi::{Feature, Port, Reflection, StageVariable, SystemValue, TextureKind, binding};
@@ -22,7 +24,7 @@ const OFF_SCREEN: f32 = 4096.0;
 const CLEAR_DEPTH: [u8; 4] = 1f32.to_le_bytes();
 const CLEAR_STENCIL: [u8; 1] = [0];
 
-/// Draws the primitive, and gives a surface for each target, and for the depth and stencil if the draw has them.
+/// Draws the primitives, and gives a surface for each target, and for the depth and stencil if the draw has them.
 pub(crate) fn draw_fragments(
     objects: &Objects<'_>,
     job: &Job<'_>,
@@ -39,13 +41,12 @@ pub(crate) fn draw_fragments(
     let attachments = drawing.attachments()?;
     descriptors.extend(drawing.input_attachments(&attachments)?);
     let columns = drawing.columns()?;
-    let vertices = objects.buffer(&drawing.vertex_bytes(&columns), vk::BufferUsageFlags::VERTEX_BUFFER)?;
 
     let relayed: Vec<Relayed> = columns.iter().map(|column| column.relayed).collect();
     let vertex = relay(ExecutionModel::Vertex, &relayed)?;
     let attributes = Attribute::of_relay(relayed.len());
     let mut state = PipelineState::new(Shader::plain(&vertex), Some(Shader::of(job)), &attributes);
-    if draw.corners.len() == 3 {
+    if !draw.is_point() {
         state.topology = vk::PrimitiveTopology::TRIANGLE_LIST;
     }
     state.viewport = [Fragments::VIEWPORT; 2];
@@ -55,9 +56,16 @@ pub(crate) fn draw_fragments(
     let pass = objects.pass(&attachments)?;
     let bound = objects.bind(&[(vk::ShaderStageFlags::FRAGMENT, &descriptors)])?;
     let pipeline = objects.pipeline(&pass, &bound, &state)?;
-    let count = (draw.primitive + 1) * draw.corners.len() as u32;
-    // SAFETY: the pass is running, and the buffer has that many vertices.
-    objects.render(&pipeline, vertices, |raw, commands| unsafe { raw.cmd_draw(commands, count, 1, 0, 0) })?;
+    // Vulkan does not order a fetch after the writes of earlier primitives, so each then gets a pass of its own.
+    let primitives = draw.primitives().len();
+    let per_pass = if attachments.inputs.is_empty() { primitives } else { 1 };
+    for first in (0..primitives).step_by(per_pass) {
+        let bytes = drawing.vertex_bytes(&columns, first..first + per_pass);
+        let count = (bytes.len() / (columns.len() * VERTEX_BYTES)) as u32;
+        let vertices = objects.buffer(&bytes, vk::BufferUsageFlags::VERTEX_BUFFER)?;
+        // SAFETY: the pass is running, and the buffer has that many vertices.
+        objects.render(&pipeline, vertices, |raw, commands| unsafe { raw.cmd_draw(commands, count, 1, 0, 0) })?;
+    }
     drawing.read_back(&attachments)
 }
 
@@ -85,7 +93,7 @@ impl Drawing<'_> {
             positions.extend([x * w, y * w, z * w, w].map(f32::to_le_bytes).as_flattened());
         }
         let mut columns = vec![Column { relayed: Relayed::POSITION, bytes: positions }];
-        if self.draw.corners.len() == 1 {
+        if self.draw.is_point() {
             columns.push(self.uniform_column(Relayed::POINT_SIZE, self.draw.point_size.to_bits()));
         }
         for input in &self.reflection.inputs {
@@ -141,16 +149,20 @@ impl Drawing<'_> {
         Column { relayed, bytes: word.to_le_bytes().repeat(words) }
     }
 
-    /// The vertex buffer. To give the primitive its id, that many others come before it, outside the viewport.
-    fn vertex_bytes(&self, columns: &[Column]) -> Vec<u8> {
+    /// The vertex buffer for some of the primitives. To give the first its id, that many others come before it, outside
+    /// the viewport.
+    fn vertex_bytes(&self, columns: &[Column], primitives: Range<usize>) -> Vec<u8> {
         let columns: Vec<&[u8]> = columns.iter().map(|column| column.bytes.as_slice()).collect();
-        let visible = interleave(&columns, self.draw.corners.len());
-        let mut hidden = visible.clone();
+        let all = interleave(&columns, self.draw.corners.len());
+        let primitive_bytes = all.len() / self.draw.primitives().len();
+        let mut hidden = all[..primitive_bytes].to_vec();
         for corner in hidden.chunks_mut(columns.len() * VERTEX_BYTES) {
             // The position is the first column.
             corner[..size_of::<f32>()].copy_from_slice(&OFF_SCREEN.to_le_bytes());
         }
-        [hidden.repeat(self.draw.primitive as usize), visible].concat()
+        let mut bytes = hidden.repeat(self.draw.primitive as usize + primitives.start);
+        bytes.extend(&all[primitives.start * primitive_bytes..primitives.end * primitive_bytes]);
+        bytes
     }
 
     /// Attaches each target that the module writes or fetches.
