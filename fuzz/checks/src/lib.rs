@@ -1,7 +1,6 @@
 //! What each fuzz target checks, apart from libFuzzer, so that tests and plain seeds run the same code.
 
 mod checked;
-mod choices;
 mod finding;
 mod generated;
 mod parsers;

@@ -4,14 +4,14 @@ use std::fs;
 
 use airdiff_case::{Case, ModuleSource};
 use airlift::{ErrorKind, Options, Shader};
+use airlift_abi::Profile;
 use airlift_air::Library;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
 
 use crate::checked::Checked;
-use crate::choices::Choices;
 use crate::finding::Finding;
-use crate::subject::check_shader;
+use crate::subject::{best_device, check_shader};
 
 /// Keeps each translation short, whatever the input asks for.
 const BUDGET: usize = 1 << 14;
@@ -23,7 +23,8 @@ const CASE_MODULE: &str = include_str!("../../../corpora/cases/unbound_buffer/mo
 /// Translates under a profile that follows from the input's length, since its first bytes are a magic number and no
 /// seed. `None` is a refusal, and an internal error is a finding.
 fn translate(module: Module, entry: &Entry, input: &[u8], mut options: Options) -> Result<Option<Shader>, Finding> {
-    options.profile = Choices::new(&input.len().to_le_bytes()).profile();
+    let built_in = Profile::BUILT_IN.get(input.len() % (Profile::BUILT_IN.len() + 1));
+    options.profile = built_in.and_then(|name| Profile::named(name)).unwrap_or_else(best_device);
     options.budget = BUDGET;
     let name = &options.profile.name;
     match airlift::translate_module(module, entry, &options) {

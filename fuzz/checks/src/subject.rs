@@ -1,102 +1,77 @@
 //! The generated function that a fuzzer's input stands for, and its translation.
 
-use airdiff_case::{Case, ModuleSource};
-use airdiff_gen::{Config, ENTRY, Feature, Generated};
+use airdiff_gen::{ENTRY, FuzzInput, Generated};
 use airlift::inspect::{self, Trace};
 use airlift::{MemoryModel, Options, Shader};
-use airlift_abi::{self as abi, Profile, TierChoice};
+use airlift_abi::Feature::{FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence};
+use airlift_abi::{Profile, TierChoice};
 use airlift_air::entry::Entry;
-use arbitrary::Unstructured;
 
-use crate::choices::Choices;
 use crate::finding::{Finding, unless_it_panics};
-
-/// The width of Apple's simdgroups, which a case need not state.
-pub(crate) const USUAL_SIMD_WIDTH: u32 = 32;
 
 /// A generated function, and the options to translate it with. Its profile supports it, so any refusal but that of a
 /// forced tier is a finding.
 pub(crate) struct Subject {
-    pub generated: Generated,
+    pub input: FuzzInput,
     pub entry: Entry,
     pub options: Options,
+    /// Whether the profile has lost features that the function may need.
+    is_restricted: bool,
+}
+
+/// A desktop device that also has the features which no built-in profile has.
+pub(crate) fn best_device() -> Profile {
+    let mut profile = Profile::default();
+    profile.features.extend([FusedFma, ShaderBufferFloat32AtomicAdd, ShaderMaximalReconvergence]);
+    profile.name = "desktop with fused fma, float atomics and maximal reconvergence".to_owned();
+    profile
 }
 
 impl Subject {
-    /// A kernel that uses only what `profile` has.
-    pub fn kernel(input: &[u8], choices: &mut Choices, profile: Profile, simd_width: u32) -> Result<Self, Finding> {
-        let mut config = Config::default();
-        config.simd_width = simd_width;
-        config.compares_buffers = profile.has(abi::Feature::BufferDeviceAddress);
-        for (feature, needs) in [
-            (Feature::ArgumentBuffers, abi::Feature::BufferDeviceAddress),
-            (Feature::StoredPointers, abi::Feature::BufferDeviceAddress),
-            (Feature::IntToPointer, abi::Feature::BufferDeviceAddress),
-            (Feature::WideAtomics, abi::Feature::ShaderBufferInt64Atomics),
-        ] {
-            if !profile.has(needs) {
-                config.allowed = config.allowed.without(feature);
-            }
-        }
-        Self::with_options(Generated::new(Unstructured::new(input), &config), choices, profile, simd_width)
-    }
-
-    /// A vertex function, a fragment function or a kernel with textures.
-    pub fn graphics(input: &[u8], choices: &mut Choices, mut profile: Profile) -> Result<Self, Finding> {
-        // A write to a level that is chosen at run time takes a view of each level, which few devices have room for.
-        profile.limits.storage_images = u32::MAX;
-        let generated = Generated::graphics(Unstructured::new(input)).map_err(Finding::new)?;
-        Self::with_options(generated, choices, profile, USUAL_SIMD_WIDTH)
-    }
-
-    fn with_options(
-        generated: Generated,
-        choices: &mut Choices,
-        profile: Profile,
-        simd_width: u32,
-    ) -> Result<Self, Finding> {
-        let entry = Entry::decode(&generated.module, Some(ENTRY)).map_err(Finding::new)?;
+    pub fn decode(bytes: &[u8]) -> Result<Self, Finding> {
+        let input = FuzzInput::decode(bytes).map_err(Finding::new)?;
+        let entry = Entry::decode(&input.generated.module, Some(ENTRY)).map_err(Finding::new)?;
         let mut options = Options::default();
-        options.profile = profile;
-        options.simd_width = simd_width;
+        options.profile = input.profile.clone().unwrap_or_else(best_device);
+        options.tier = input.tier;
+        options.simd_width = input.simd_width;
         options.verify_passes = true;
-        // Half of the time the function constants are folded in, and else the launch gives them.
-        if choices.coin() {
-            options.constants.clone_from(&generated.launch.constants);
+        if input.vulkan_memory_model {
+            options.memory_model = MemoryModel::Vulkan;
         }
-        Ok(Self { generated, entry, options })
+        if !input.specialize {
+            options.constants.clone_from(&input.generated.launch.constants);
+        }
+        Ok(Self { input, entry, options, is_restricted: false })
     }
 
-    /// Runs a check, and gives its finding the case for the options as they stand.
+    /// Translates for a device from now on. As in `airdiff run --profile`, it is used as if it had only the features of
+    /// the input's profile.
+    pub fn use_device(&mut self, device: &Profile) {
+        self.is_restricted = !self.options.profile.features.is_subset(&device.features);
+        self.options.profile.clone_from(device);
+        if let Some(lesser) = &self.input.profile {
+            self.options.profile.features.retain(|&feature| lesser.has(feature));
+        }
+    }
+
+    pub fn generated(&self) -> &Generated {
+        &self.input.generated
+    }
+
+    /// Runs a check, and gives its finding the case that replays it.
     pub fn attempt<T>(&self, check: impl FnOnce() -> Result<T, Finding>) -> Result<T, Finding> {
-        unless_it_panics(check).map_err(|finding| Finding { case: Some(self.case().into()), ..finding })
+        unless_it_panics(check).map_err(|finding| Finding { case: Some(self.input.case().into()), ..finding })
     }
 
-    /// The case that replays the function under these options.
-    fn case(&self) -> Case {
-        let Self { generated, options, .. } = self;
-        let mut case = Case::new(ModuleSource::Text(generated.module.to_string()), ENTRY, generated.launch.clone());
-        if options.tier != TierChoice::default() {
-            case.replay.tier = Some(options.tier.to_string());
-        }
-        // A case can only name a built-in profile.
-        case.replay.profile = Profile::named(&options.profile.name).map(|profile| profile.name);
-        case.replay.specialize = options.constants != generated.launch.constants;
-        case.replay.vulkan_memory_model = options.memory_model == MemoryModel::Vulkan;
-        if options.simd_width != USUAL_SIMD_WIDTH {
-            case.replay.simd_width = Some(options.simd_width);
-        }
-        case
-    }
-
-    /// The validated translation; `None` if a forced choice does not apply.
+    /// The validated translation; `None` if a forced choice does not apply, or the device lacks a feature.
     pub fn translate(&self) -> Result<Option<Shader>, Finding> {
-        self.judge(airlift::translate_module(self.generated.module.clone(), &self.entry, &self.options))
+        self.judge(airlift::translate_module(self.generated().module.clone(), &self.entry, &self.options))
     }
 
     /// Likewise without validation, and with each step added to `trace`.
     pub fn trace(&self, trace: &mut Trace) -> Result<Option<Shader>, Finding> {
-        self.judge(inspect::translate(self.generated.module.clone(), &self.entry, &self.options, trace))
+        self.judge(inspect::translate(self.generated().module.clone(), &self.entry, &self.options, trace))
     }
 
     fn judge(&self, translation: Result<Shader, airlift::Error>) -> Result<Option<Shader>, Finding> {
@@ -104,6 +79,7 @@ impl Subject {
         match translation {
             Ok(shader) => check_shader(shader, &self.options.profile).map(Some),
             Err(error) if is_forced && error.kind() == airlift::ErrorKind::TierNotApplicable => Ok(None),
+            Err(error) if self.is_restricted && error.kind() == airlift::ErrorKind::Unsupported => Ok(None),
             Err(error) => Err(Finding::new(format_args!("{}: {error}", error.kind().status()))),
         }
     }

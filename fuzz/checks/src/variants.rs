@@ -9,13 +9,12 @@ use airdiff::batch::LaunchCache;
 use airdiff::{Backends, Loader, OpenLibrary, Original, Settings, Subject};
 use airdiff_case::{Backend, Case, ModuleSource};
 use airdiff_corpora::{Cache, Corpus};
-use airdiff_gen::{Config, Generated};
+use airdiff_gen::{Config, FuzzRng, Generated};
 use airdiff_vary::{Opt, Plan};
 use airdiff_vulkan::Device;
 use airlift_air::entry::Entry;
 
 use crate::checked::Checked;
-use crate::choices::Choices;
 use crate::finding::Finding;
 
 /// The folders under `corpora` whose cases every device agrees on.
@@ -28,7 +27,9 @@ pub(crate) fn vary(input: &[u8]) -> Result<Checked, Finding> {
     // Threads can share a bench, but cannot send one, so the static holds a reference.
     static BENCH: LazyLock<Result<&Bench, Finding>> = LazyLock::new(|| Ok(Box::leak(Box::new(Bench::new()?))));
     let bench = BENCH.clone()?;
-    let Some(original) = bench.original(bench.choose(&mut Choices::new(input)))? else { return Ok(Checked::default()) };
+    let Some(original) = bench.original(bench.choose(&FuzzRng::for_choices(input)))? else {
+        return Ok(Checked::default());
+    };
     let plan = bench.opt.as_ref().map_or(Plan::Rewrites, Plan::Mixed);
 
     let mut checked = Checked::default();
@@ -98,11 +99,11 @@ impl Bench {
         })
     }
 
-    fn choose(&self, choices: &mut Choices) -> Source {
-        let number = choices.number();
-        if choices.coin() && !self.corpora.is_empty() {
-            Source::Corpus(choices.number() % self.corpora.len(), number)
-        } else if choices.coin() && !self.cases.is_empty() {
+    fn choose(&self, choices: &FuzzRng<'_>) -> Source {
+        let number = choices.range(0..=u32::MAX) as usize;
+        if choices.one_in(2) && !self.corpora.is_empty() {
+            Source::Corpus(choices.index(self.corpora.len()), number)
+        } else if choices.one_in(2) && !self.cases.is_empty() {
             Source::Case(number % self.cases.len())
         } else if choices.one_in(4) {
             Source::Graphics(number)

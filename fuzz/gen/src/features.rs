@@ -101,6 +101,28 @@ features! {
     ArgumentBuffers 1,
     /// Pointers that a kernel stores in a buffer, which need device addresses.
     StoredPointers 1,
+    /// Nulls that are made by `memset` or by integer zeros.
+    ZeroedNulls 1,
+    /// Pointers that are copied out of a buffer as bytes, beside known ones. They need device addresses.
+    CopiedPointers 1,
+    /// Pointers that are moved in pieces, or by an intrinsic.
+    PointerPieces 1,
+    /// Unions of pointers into different address spaces.
+    PointerUnions 1,
+    /// `byval` copies with data in the padding of their type, and large ones.
+    PaddedByValue 1,
+    /// Pointers far outside their object.
+    FarPointers 1,
+    /// Addresses as numbers, across objects or in part.
+    AddressArithmetic 1,
+    /// Numbers that share a union with a pointer.
+    NumberUnions 1,
+    /// A constant table of more than a thousand elements.
+    LargeTables 1,
+    /// Static constructors with priorities.
+    Constructors 1,
+    /// Threadgroup variables that start as zeros.
+    ZeroedThreadgroup 2,
     /// Buffers bound at an offset.
     BufferOffsets 3,
     /// Buffer arguments that are neither used nor bound.
@@ -121,25 +143,29 @@ features! {
     FloatAtomics 1,
     /// 64-bit atomics, which a device may lack.
     WideAtomics 1,
+    /// Atomics with a memory order.
+    OrderedAtomics 1,
+    /// Compare-and-swap loops and tickets, by which threads act on what a contended atomic returns.
+    Contention 1,
     /// Function constants and optional arguments.
     FunctionConstants 2,
     /// Grids of two and three dimensions.
     Dimensions 3,
     /// Grids that cut their last threadgroups.
     RaggedGrids 3,
-    /// Lifetimes, assumptions, `freeze`, traps that are not reached, and null textures.
+    /// Lifetimes, assumptions, `freeze`, `alloca` in loops, traps that are not reached, and null textures.
     Hints 2,
 }
 
 impl Feature {
-    fn bit(self) -> u64 {
+    fn bit(self) -> u128 {
         1 << self as u32
     }
 }
 
 /// A set of features.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Features(u64);
+pub struct Features(u128);
 
 impl Features {
     /// No feature: straight-line 32-bit integer code.

@@ -31,6 +31,7 @@ impl Generated {
         let mut generator = Generator::new(FuzzRng::new(input), config);
         let kernel = generator.write_kernel();
         generator.write_static_initialiser();
+        generator.write_constructors();
         generator.write_metadata(kernel);
         Self { module: generator.module, launch: generator.interface.launch, features: generator.features }
     }
@@ -41,14 +42,14 @@ impl Generated {
     }
 
     /// The function with textures that `input` describes, as [`Generated::new`] reads it.
-    pub fn graphics(input: Unstructured<'_>) -> Result<Self, airlift_air::Error> {
-        let (text, launch) = graphics::generate(FuzzRng::new(input));
+    pub fn graphics(input: Unstructured<'_>, config: &Config) -> Result<Self, airlift_air::Error> {
+        let (text, launch) = graphics::generate(FuzzRng::new(input), config);
         Ok(Self { module: airlift_air::read(text.as_bytes())?, launch, features: Features::NONE })
     }
 
     /// The function with textures that has this seed.
     pub fn graphics_from_seed(seed: u64) -> Result<Self, airlift_air::Error> {
-        Self::graphics(Unstructured::new(&seed.to_le_bytes()))
+        Self::graphics(Unstructured::new(&seed.to_le_bytes()), &Config::default())
     }
 
     /// How many instructions the module has, terminators included.

@@ -51,6 +51,14 @@ impl<'a> FuzzRng<'a> {
         Self(RefCell::new(Overridden { seeded, overrides: input.take_rest() }))
     }
 
+    /// A source for the decisions that are not about the function itself. They follow from the input's seed, so that its
+    /// other bytes change the function alone.
+    pub fn for_choices(input: &[u8]) -> Self {
+        let seed: u64 = Unstructured::new(input).arbitrary().unwrap_or(0);
+        // The generator starts from the seed itself, and the choices must not mirror its first decisions.
+        Self(RefCell::new(Overridden { seeded: Xoshiro256PlusPlus::seed_from_u64(!seed), overrides: &[] }))
+    }
+
     /// A number in a range that is not empty.
     pub fn range(&self, range: impl SampleRange<u32>) -> u32 {
         self.0.borrow_mut().random_range(range)

@@ -29,7 +29,7 @@ pub(crate) struct BoundBuffer {
 impl Generator<'_> {
     /// Adds a parameter to the kernel.
     pub fn add_argument(&mut self, ty: TypeId, argument: Argument) -> Value {
-        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.rng.one_in(2) || !self.compares_buffers);
+        let no_alias = matches!(argument, Argument::Buffer(_)) && (self.rng.one_in(2) || !self.device_addresses);
         self.body.function.params.push(Param { no_alias, ..Param::new(ty) });
         self.interface.arguments.push(argument);
         Value::Param(self.interface.arguments.len() as u32 - 1)

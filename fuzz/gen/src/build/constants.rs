@@ -82,4 +82,13 @@ impl Generator<'_> {
         });
         self.module.address_of(global)
     }
+
+    /// The address of a new global that is not `constant`, whatever it starts as.
+    pub fn variable(&mut self, stem: &str, space: AddressSpace, init: ConstId) -> ConstId {
+        let address = self.global(stem, space, init);
+        if let ConstantKind::Global(global) = self.module.constants[address].kind {
+            self.module.globals[global].constant = false;
+        }
+        address
+    }
 }

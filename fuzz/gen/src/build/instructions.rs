@@ -191,4 +191,10 @@ impl Generator<'_> {
         let volatile = self.flag(false);
         self.call(&name, TypeId::VOID, &[target, byte, length, volatile]);
     }
+
+    pub fn memcpy(&mut self, target: Value, source: Value, length: Value) {
+        let types = [target, source, length].map(|value| self.suffix(self.ty(value))).join(".");
+        let volatile = self.flag(false);
+        self.call(&format!("llvm.memcpy.{types}"), TypeId::VOID, &[target, source, length, volatile]);
+    }
 }

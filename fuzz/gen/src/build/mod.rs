@@ -1,6 +1,7 @@
 //! What statements are built from. Each file gives [`Generator`](crate::state::Generator) one group of methods.
 
 mod accesses;
+mod addresses;
 mod arguments;
 mod builtins;
 mod constants;
@@ -12,3 +13,5 @@ mod output;
 mod scopes;
 mod types;
 mod values;
+
+pub(crate) use addresses::ADDRESS_BYTES;

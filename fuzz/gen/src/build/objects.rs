@@ -1,6 +1,6 @@
 //! Objects in memory: finding a pointer to one, and making new ones in each address space.
 
-use airlift_air::ir::{AddressSpace, TypeId, Value};
+use airlift_air::ir::{AddressSpace, ConstId, TypeId, Value};
 
 use crate::features::Feature;
 use crate::range::Range;
@@ -8,6 +8,10 @@ use crate::state::{Access, BufferArgument, Generator, Pointer, Region, VariableK
 
 /// How many objects a function makes at most.
 const MAX_OBJECTS: usize = 8;
+/// The size of the largest object that is made like another.
+const MAX_OBJECT_BYTES: u32 = 1024;
+/// The most elements that are initialised one by one.
+const MAX_INITIAL_STORES: u32 = 64;
 /// Only so many of the latest derived pointers are used again.
 const RECENT_POINTERS: usize = 8;
 /// How many random regions are tried for one that a statement accepts.
@@ -92,34 +96,52 @@ impl Generator<'_> {
 
     /// A new initialised object, unless the function has too many or cannot reach that space.
     pub fn add_object(&mut self, region: Region) -> Option<Pointer> {
-        if self.body.objects.len() >= MAX_OBJECTS {
+        let Region { space, element, count, .. } = region;
+        if self.body.objects.len() >= MAX_OBJECTS || count * self.size_of(element) > MAX_OBJECT_BYTES {
             return None;
         }
-        let Region { space, element, count, .. } = region;
         let array = self.array(element, count);
         let align = self.align_of(element);
         let whole = |value| Pointer { value, region, align, rows: None };
         let is_table = !self.in_kernel() || (self.has(Feature::Tables) && self.rng.one_in(2));
+        let starts_as_zeros =
+            space == AddressSpace::THREADGROUP && self.has(Feature::ZeroedThreadgroup) && self.rng.one_in(2);
         let pointer = match space {
             AddressSpace::THREAD => whole(self.alloca(if count == 1 { element } else { array })),
-            AddressSpace::CONSTANT if is_table => {
-                let data = self.constant_data(array, region.initial_range());
-                whole(Value::Const(self.global("table", space, data)))
-            }
+            AddressSpace::CONSTANT if is_table => whole(Value::Const(self.add_table(region))),
             // The other objects need an argument or a built-in, which only the kernel can add.
             _ if !self.in_kernel() => return None,
             AddressSpace::THREADGROUP => {
-                let base = self.add_threadgroup_array(element, count * self.interface.group_size())?;
+                let base = self.add_threadgroup_array(element, count * self.interface.group_size(), starts_as_zeros)?;
                 self.own_row(whole(base), Self::local_id)
             }
             _ => self.add_buffer_object(region)?,
         };
         // Buffers and tables come with their data.
-        if matches!(space, AddressSpace::THREAD | AddressSpace::THREADGROUP) {
+        if matches!(space, AddressSpace::THREAD | AddressSpace::THREADGROUP) && !starts_as_zeros {
             self.in_prologue(|this| this.initialise(pointer));
         }
         self.body.objects.push(pointer);
         Some(pointer)
+    }
+
+    /// The address of a new constant global with random contents.
+    pub fn add_table(&mut self, region: Region) -> ConstId {
+        let array = self.array(region.element, region.count);
+        let data = self.constant_data(array, region.initial_range());
+        self.global("table", region.space, data)
+    }
+
+    /// A new variable of type `ty`, which is used as plain bytes throughout, as a union may be.
+    pub fn add_union(&mut self, ty: TypeId) -> Pointer {
+        let align = self.align_of(ty);
+        let element = self.int_type(8 * align.min(4));
+        let count = self.size_of(ty) / self.size_of(element);
+        let region = Region { space: AddressSpace::THREAD, element, count, access: Access::ReadWrite, floats: None };
+        let union = Pointer { value: self.alloca(ty), region, align, rows: None };
+        self.in_prologue(|this| this.initialise(union));
+        self.body.objects.push(union);
+        union
     }
 
     /// A buffer that all threads read, or this thread's row of one that is written.
@@ -135,19 +157,23 @@ impl Generator<'_> {
         Some(if region.is_writable() { self.own_row(base, Self::thread_id) } else { base })
     }
 
-    /// A new array in threadgroup memory: a global, or an argument.
-    pub fn add_threadgroup_array(&mut self, element: TypeId, count: u32) -> Option<Value> {
+    /// A new array in threadgroup memory: a global, or an argument. Unless it starts as zeros, it is undefined.
+    pub fn add_threadgroup_array(&mut self, element: TypeId, count: u32, starts_as_zeros: bool) -> Option<Value> {
         let space = AddressSpace::THREADGROUP;
         let bytes = self.size_of(element) * count;
         if !self.interface.reserve_threadgroup(bytes) {
             return None;
+        }
+        let array = self.array(element, count);
+        if starts_as_zeros {
+            let zeros = self.module.zero(array);
+            return Some(Value::Const(self.variable("zeroed", space, zeros)));
         }
         let index = self.interface.launch.threadgroup_memory.len() as u32;
         if index < THREADGROUP_ARGUMENTS && self.align_of(element) <= THREADGROUP_ALIGNMENT && self.rng.one_in(4) {
             self.interface.launch.threadgroup_memory.insert(index, bytes.next_multiple_of(THREADGROUP_ALIGNMENT));
             return Some(self.add_buffer_argument(BufferArgument::new(index, space, element, Access::ReadWrite)));
         }
-        let array = self.array(element, count);
         let undefined = self.module.undef(array);
         Some(Value::Const(self.global("shared", space, undefined)))
     }
@@ -165,7 +191,7 @@ impl Generator<'_> {
     /// Writes every element that a pointer covers.
     fn initialise(&mut self, pointer: Pointer) {
         let Region { element, count, floats, .. } = pointer.region;
-        if self.has(Feature::Copies) && self.rng.one_in(2) {
+        if count > MAX_INITIAL_STORES || (self.has(Feature::Copies) && self.rng.one_in(2)) {
             // Only zero is a float of every range.
             let byte = self.constant(TypeId::I8, if floats.is_none() { self.rng.seeded_word() } else { 0 });
             let length = self.long(count * self.size_of(element));

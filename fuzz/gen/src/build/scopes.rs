@@ -40,6 +40,7 @@ impl Generator<'_> {
     pub fn scope<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         let outer_values = self.body.values.len();
         let outer_pointers = self.body.pointers.len();
+        let outer_tables = self.body.tables.len();
         let context = self.body.context;
         self.body.context.depth += 1;
         let result = write(self);
@@ -49,6 +50,7 @@ impl Generator<'_> {
             }
         }
         self.body.pointers.truncate(outer_pointers);
+        self.body.tables.truncate(outer_tables);
         self.body.context = context;
         result
     }
@@ -110,6 +112,23 @@ impl Generator<'_> {
         let join = self.label();
         self.branch(condition, &then, &join);
         self.arm(&then, &join, uniformity, write);
+        self.enter(&join);
+    }
+
+    /// Writes an arm for each of two items. The first runs where `condition` holds.
+    pub fn if_else<T>(
+        &mut self,
+        condition: Value,
+        uniformity: Uniformity,
+        items: [T; 2],
+        write: impl Fn(&mut Self, T),
+    ) {
+        let arms = [self.label(), self.label()];
+        let join = self.label();
+        self.branch(condition, &arms[0], &arms[1]);
+        for (arm, item) in arms.iter().zip(items) {
+            self.arm(arm, &join, uniformity, |this| write(this, item));
+        }
         self.enter(&join);
     }
 

@@ -190,4 +190,16 @@ impl Generator<'_> {
         }
         (path, ty)
     }
+
+    /// A struct that has padding between its fields, after them, or in a vector of three.
+    pub fn random_padded(&mut self) -> TypeId {
+        let narrow = self.rng.pick(&[TypeId::I8, TypeId::I16]);
+        let wide = self.rng.pick(&[TypeId::I32, TypeId::FLOAT, TypeId::I64]);
+        let inner = match self.rng.range(0..3) {
+            0 => self.structure(&[narrow, wide]),
+            1 => self.structure(&[wide, narrow]),
+            _ => self.vector(self.rng.pick(&[narrow, wide]), 3),
+        };
+        self.structure(&[inner])
+    }
 }

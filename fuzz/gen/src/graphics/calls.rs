@@ -8,11 +8,23 @@ use super::sampler::any;
 use super::stages;
 use super::text::{Scalar, Value, vector_type};
 use super::texture::{DEPTH_FORMAT, TextureType};
-use super::writer::{Computed, Writer};
+use super::writer::{Computed, GROUP_SIZE, Writer};
 
 /// The last operand of a read and of a write, which names the access.
 const READ_ACCESS: u32 = 1;
 const WRITE_ACCESS: u32 = 2;
+/// The operands of a barrier for textures: Metal's `mem_texture`, and the scope of the threadgroup.
+const TEXTURE_BARRIER: [u32; 2] = [4, 1];
+
+/// The operands that name a texel.
+#[derive(Clone)]
+struct Place {
+    coordinates: Value,
+    /// The face of a cube and the layer of an array.
+    face_and_layer: Vec<Value>,
+    /// The level or the sample, which a texture buffer lacks.
+    level: Option<Value>,
+}
 
 impl Writer<'_> {
     /// Makes one call on a new texture of a random type.
@@ -30,6 +42,7 @@ impl Writer<'_> {
         match self.rng.range(0..10) {
             0 if is_writable => self.write(TextureType { access: Access::Write, ..ty }),
             1 => self.query(ty),
+            2 | 3 if is_writable => self.exchange(TextureType { access: Access::ReadWrite, ..ty }),
             _ if ty.has_levels() && !self.rng.one_in(4) => {
                 // A texture that can be sampled can also be read.
                 let ty = TextureType { access: Access::Sample, ..ty };
@@ -58,40 +71,54 @@ impl Writer<'_> {
         Value::vector((0..axes).map(|_| Value::int(self.rng.pick(&[0, 0, 1, -1, 2, -8, 7]))).collect())
     }
 
-    /// Adds the face of a cube and the layer of an array.
-    fn push_face_and_layer(&mut self, kind: TextureKind, args: &mut Vec<Value>) {
-        if kind.is_cube() {
-            args.push(self.integers(1));
+    /// The place of a texel. Its level or sample is chosen at run time once in `odds` times, and else 0.
+    fn random_place(&mut self, ty: TextureType, odds: u32) -> Place {
+        let kind = ty.kind;
+        let coordinates = self.integers(kind.axes());
+        let slices = usize::from(kind.is_cube()) + usize::from(kind.is_array());
+        let face_and_layer = (0..slices).map(|_| self.integers(1)).collect();
+        let is_storage = matches!(ty.access, Access::Write | Access::ReadWrite);
+        let varies = kind.axes() > 1 && self.rng.one_in(odds) && (!is_storage || self.config.storage_levels);
+        if varies && is_storage {
+            self.config.storage_levels = false;
         }
-        if kind.is_array() {
-            args.push(self.integers(1));
-        }
+        let level = if varies { self.integers(1) } else { Value::int(0) };
+        Place { coordinates, face_and_layer, level: (kind != TextureKind::Buffer).then_some(level) }
     }
 
-    /// Adds the level or the sample. It is chosen at run time once in `odds` times, and else 0.
-    fn push_level(&mut self, kind: TextureKind, odds: u32, args: &mut Vec<Value>) {
-        if kind != TextureKind::Buffer {
-            let varies = kind.axes() > 1 && self.rng.one_in(odds);
-            args.push(if varies { self.integers(1) } else { Value::int(0) });
-        }
+    /// The same place in another column.
+    fn in_column(&mut self, place: &Place, kind: TextureKind, column: Value) -> Place {
+        let others = &place.coordinates;
+        let coordinates = match kind.axes() {
+            1 => column,
+            _ => self.instruction(&others.ty, format_args!("insertelement {others}, {column}, i32 0")),
+        };
+        Place { coordinates, ..place.clone() }
     }
 
     fn read(&mut self, ty: TextureType) {
-        let kind = ty.kind;
+        let texture = self.texture(ty);
+        let place = self.random_place(ty, 2);
+        let offset = self.constant_offset(ty.kind.axes());
+        self.read_at(ty, texture, place, offset);
+    }
+
+    /// The offset counts only where the call takes one.
+    fn read_at(&mut self, ty: TextureType, texture: Value, place: Place, offset: Value) {
         let has_sampler = self.version.reads_through_sampler();
-        let mut args = vec![self.texture(ty)];
+        let mut args = vec![texture];
         if has_sampler {
             args.push(self.call("ptr addrspace(2)", "get_read_sampler", &[]));
         }
         if ty.depth {
             args.push(Value::int(DEPTH_FORMAT));
         }
-        args.push(self.integers(kind.axes()));
-        self.push_face_and_layer(kind, &mut args);
-        if has_sampler && kind.axes() > 1 && !kind.is_cube() {
-            args.push(self.constant_offset(kind.axes()));
+        args.push(place.coordinates);
+        args.extend(place.face_and_layer);
+        if has_sampler && ty.kind.axes() > 1 && !ty.kind.is_cube() {
+            args.push(offset);
         }
-        self.push_level(kind, 2, &mut args);
+        args.extend(place.level);
         args.push(Value::int(READ_ACCESS));
         let count = if ty.depth { 1 } else { 4 };
         self.call_for_texel(ty.scalar, &format!("read_{}", ty.air_name()), count, &args);
@@ -99,19 +126,34 @@ impl Writer<'_> {
 
     /// A write. Each thread has a column of its own, so that none races with another.
     fn write(&mut self, ty: TextureType) {
-        let kind = ty.kind;
         let texture = self.texture(ty);
-        let mut coordinates = Value::int("%id");
-        if kind.axes() > 1 {
-            let others = self.integers(kind.axes());
-            coordinates = self.instruction(&others.ty, format_args!("insertelement {others}, {coordinates}, i32 0"));
-        }
-        let mut args = vec![texture, coordinates];
-        self.push_face_and_layer(kind, &mut args);
+        let place = self.random_place(ty, 6);
+        let place = self.in_column(&place, ty.kind, Value::int("%id"));
+        self.write_at(ty, texture, place);
+    }
+
+    fn write_at(&mut self, ty: TextureType, texture: Value, place: Place) {
+        let mut args = vec![texture, place.coordinates];
+        args.extend(place.face_and_layer);
         args.push(self.texel(ty.scalar));
-        self.push_level(kind, 6, &mut args);
+        args.extend(place.level);
         args.push(Value::int(WRITE_ACCESS));
         self.call_void(&format!("write_{}.{}", ty.air_name(), ty.scalar.suffix(4)), &args);
+    }
+
+    /// Each thread writes the first texel of its column, passes a barrier, and reads that of another thread of its
+    /// threadgroup.
+    fn exchange(&mut self, ty: TextureType) {
+        let texture = self.texture(ty);
+        let zeros = Value::vector(vec![Value::int(0); ty.kind.axes()]);
+        let mut first = Place { coordinates: zeros.clone(), ..self.random_place(ty, 6) };
+        first.face_and_layer.fill(Value::int(self.rng.range(0..2)));
+        let own = self.in_column(&first, ty.kind, Value::int("%id"));
+        self.write_at(ty, texture.clone(), own);
+        self.call_void("wg.barrier", &TEXTURE_BARRIER.map(Value::int));
+        let partner = self.instruction("i32", format!("xor i32 %id, {}", self.rng.range(1..GROUP_SIZE)));
+        let other = self.in_column(&first, ty.kind, partner);
+        self.read_at(ty, texture, other, zeros);
     }
 
     /// Four components to write.

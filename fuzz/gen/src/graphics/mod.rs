@@ -19,14 +19,15 @@ mod writer;
 use airdiff_case::Launch;
 use airlift_abi::Stage;
 
+use crate::config::Config;
 use crate::rng::FuzzRng;
 use writer::Writer;
 
 /// The text of a module, and a launch of its function.
-pub(crate) fn generate(rng: FuzzRng<'_>) -> (String, Launch) {
+pub(crate) fn generate(rng: FuzzRng<'_>, config: &Config) -> (String, Launch) {
     let stages: Vec<_> = Stage::ALL.iter().map(|&stage| (stages::traits(stage).weight, stage)).collect();
     let stage = rng.weighted(&stages);
-    let mut writer = Writer::new(rng, stage);
+    let mut writer = Writer::new(rng, stage, config);
     stages::write_inputs(&mut writer);
     for _ in 0..writer.rng.range(1..=4) {
         writer.texture_call();

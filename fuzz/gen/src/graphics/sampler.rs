@@ -33,7 +33,11 @@ pub(super) fn random_state(rng: &FuzzRng<'_>, kind: TextureKind, filters: &[Filt
     // Vulkan has one border colour for all axes, and clamping to zero needs the first, transparent black.
     let clamps_to_zero = state.address.contains(&AddressMode::ClampToZero);
     state.border = any(rng, if clamps_to_zero { &Border::NAMES[..1] } else { Border::NAMES });
-    state.lod_bits = rng.pick(&[[0.0, 64.0], [0.0, 64.0], [0.0, 1.0], [1.0, 2.0]]).map(f32::to_bits);
+    // Quarters are exact as the halves of a `constexpr` sampler, and in every device's fixed point.
+    let quarters = |most| rng.range(0..=most) as f32 / 4.0;
+    let least = if rng.one_in(3) { quarters(8) } else { 0.0 };
+    let greatest = if rng.one_in(2) { least + quarters(6) } else { 64.0 };
+    state.lod_bits = [least, greatest].map(f32::to_bits);
     // Pixel coordinates go with neither cubes nor levels.
     if !kind.is_cube() && rng.one_in(6) {
         state.normalized = false;
@@ -83,6 +87,7 @@ fn encode(state: SamplerState) -> u64 {
         (13, mip),
         (15, u64::from(!state.normalized)),
         (16, compare),
+        (20, u64::from(state.anisotropy - 1)),
         (24, least_lod),
         (40, greatest_lod),
         (56, border),

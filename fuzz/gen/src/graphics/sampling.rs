@@ -35,7 +35,7 @@ impl Writer<'_> {
         // Devices need not filter integers, nor depths unless they compare them.
         let may_filter = ty.scalar.component == Component::Float && (!ty.depth || compares);
         let filters: &[_] = if may_filter { &[Filter::Nearest, Filter::Linear] } else { &[Filter::Nearest] };
-        let state = random_state(&self.rng, kind, filters);
+        let mut state = random_state(&self.rng, kind, filters);
         let source = if self.rng.one_in(2) { Source::Constant } else { Source::Argument };
         let operation = if gathers {
             Operation::Gather
@@ -45,6 +45,12 @@ impl Writer<'_> {
             Operation::Sample
         };
         let has_gradients = operation == Operation::SampleWithGradients;
+        let is_explicit = kind.axes() > 1 && self.rng.one_in(2);
+        // Anisotropic filtering has no error bound, so a sampler asks for it only where there is no gradient to act on.
+        let implies_gradients = !gathers && !is_explicit && stages::traits(self.stage).has_derivatives;
+        if !has_gradients && !implies_gradients && self.rng.one_in(4) {
+            state.anisotropy = self.rng.range(2..=16) as u8;
+        }
 
         let mut args = vec![self.texture(ty), self.sampler(state, source)];
         if ty.depth {
@@ -87,7 +93,7 @@ impl Writer<'_> {
             Operation::Gather if !ty.depth => args.push(self.gathered_component()),
             Operation::Gather | Operation::SampleWithGradients => {}
             Operation::Sample => {
-                args.extend(self.level_of_detail(ty));
+                args.extend(self.level_of_detail(is_explicit));
                 args.extend(least_level);
             }
         }
@@ -112,8 +118,7 @@ impl Writer<'_> {
     }
 
     /// Whether the level is explicit, and that level or else a bias.
-    fn level_of_detail(&self, ty: TextureType) -> [Value; 2] {
-        let is_explicit = ty.kind.axes() > 1 && self.rng.one_in(2);
+    fn level_of_detail(&self, is_explicit: bool) -> [Value; 2] {
         let choices: &[f32] = if is_explicit {
             &[0.0, 0.25, 1.0, 1.75, 2.0, 9.0]
         } else if stages::traits(self.stage).has_derivatives {

@@ -8,11 +8,13 @@ use airlift_abi::Stage;
 
 use super::text::{FLOATS, INTEGERS, Scalar, Value, vector_type};
 use super::version::Version;
-use crate::config::ENTRY;
+use crate::config::{Config, ENTRY};
 use crate::rng::FuzzRng;
 
 /// The threads or vertices of a launch.
 pub(super) const THREADS: u32 = 8;
+/// The threads of a threadgroup.
+pub(super) const GROUP_SIZE: u32 = 4;
 /// Each component of `%n` is below this.
 pub(super) const INTEGER_BOUND: u32 = 4;
 
@@ -51,6 +53,8 @@ pub(super) struct Writer<'a> {
     pub rng: FuzzRng<'a>,
     pub stage: Stage,
     pub version: Version,
+    /// What the function may still use. What it can afford only once is then turned off here.
+    pub config: Config,
     pub launch: Launch,
     /// The lines of the function.
     pub body: Vec<String>,
@@ -67,12 +71,13 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(rng: FuzzRng<'a>, stage: Stage) -> Self {
+    pub fn new(rng: FuzzRng<'a>, stage: Stage, config: &Config) -> Self {
         Self {
             version: rng.pick(Version::ALL),
             rng,
             stage,
-            launch: Launch::new(Grid::Threads([THREADS, 1, 1]), [THREADS / 2, 1, 1]),
+            config: *config,
+            launch: Launch::new(Grid::Threads([THREADS, 1, 1]), [GROUP_SIZE, 1, 1]),
             body: Vec::new(),
             symbols: BTreeSet::new(),
             sampler_states: Vec::new(),

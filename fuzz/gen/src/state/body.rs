@@ -3,6 +3,7 @@
 use airlift_air::ir::{Block, BlockId, Function, Inst, InstId, Value};
 
 use super::pointer::Pointer;
+use super::table::PointerTable;
 use crate::range::Range;
 
 /// The widest set of threads that is known to take the same path, or to hold the same value. A greater variant is a
@@ -96,6 +97,8 @@ pub(crate) struct Body {
     pub values: Vec<Operand>,
     /// The derived pointers in scope.
     pub pointers: Vec<Pointer>,
+    /// The arrays of pointers in scope.
+    pub tables: Vec<PointerTable>,
     /// The pointers to whole objects, which are valid in the whole function.
     pub objects: Vec<Pointer>,
     /// The variables in scope. The first is the hash.
@@ -121,6 +124,7 @@ impl Body {
             context: Context { uniformity: Uniformity::Threadgroup, converges: true, trips: 1, depth: 0 },
             values: Vec::new(),
             pointers: Vec::new(),
+            tables: Vec::new(),
             objects: Vec::new(),
             variables: Vec::new(),
             targets: Vec::new(),

@@ -10,8 +10,8 @@ use crate::config::{Config, ENTRY};
 use crate::features::{Feature, Features};
 use crate::rng::FuzzRng;
 
-/// How many *exchanges*, which are simd operations and pairs of barriers, a module of scale 1 has at most. A device
-/// without 32 lanes spends a barrier on each, and lavapipe's compile time grows steeply with barriers.
+/// How many *exchanges*, which are simd operations, ordered atomics and pairs of barriers, a module of scale 1 has at
+/// most. Lavapipe spends a barrier on each, and its compile time grows steeply with barriers.
 const EXCHANGES: u32 = 4;
 const MAX_SCALE: u32 = 1 << 12;
 
@@ -27,8 +27,8 @@ pub(crate) struct Generator<'a> {
     pub rng: FuzzRng<'a>,
     pub features: Features,
     pub simd_width: u32,
-    /// See [`Config::compares_buffers`].
-    pub compares_buffers: bool,
+    /// See [`Config::device_addresses`].
+    pub device_addresses: bool,
     /// See [`Config::scale`].
     pub scale: u32,
     pub version: Version,
@@ -44,6 +44,8 @@ pub(crate) struct Generator<'a> {
     pub instructions: u32,
     /// How many more [exchanges](EXCHANGES) the module may have.
     pub exchanges_left: u32,
+    /// A module has only one, since it costs more than all the rest.
+    pub has_large_table: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -53,20 +55,23 @@ impl<'a> Generator<'a> {
         let features = Features::random(&rng, allowed, config.required);
         let module = Module::default();
         let scale = config.scale.clamp(1, MAX_SCALE);
+        let version = rng.pick(&[Version::Air26, Version::Air26, Version::Air28, Version::Air29]);
         Self {
-            version: rng.pick(&[Version::Air26, Version::Air26, Version::Air28, Version::Air29]),
+            // Before AIR 2.9, every atomic is relaxed.
+            version: if features.has(Feature::OrderedAtomics) { Version::Air29 } else { version },
             interface: Interface::new(&rng, features, simd_width),
             body: Body::new(Function::new(&module.types, ENTRY, Vec::new(), TypeId::VOID), None),
             rng,
             features,
             simd_width,
-            compares_buffers: config.compares_buffers,
+            device_addresses: config.device_addresses,
             scale,
             module,
             helpers: Vec::new(),
             declarations: FxHashMap::default(),
             instructions: 0,
             exchanges_left: EXCHANGES * scale,
+            has_large_table: false,
         }
     }
 

@@ -36,8 +36,8 @@ pub(crate) enum Passing {
     Direct,
     /// As a field of a struct in the caller's memory.
     InStruct,
-    /// As `byval`: the helper gets a copy of the element that it points to.
-    ByValue,
+    /// As `byval`: the helper gets a copy of as many bytes as this type has.
+    ByValue(TypeId),
 }
 
 #[derive(Clone, Copy)]

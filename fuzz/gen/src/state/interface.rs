@@ -6,7 +6,7 @@ use airlift_air::entry::Builtin;
 use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::{AddressSpace, ConstId, TypeId, Value};
 
-use super::pointer::Access;
+use super::pointer::{Access, Pointer};
 use super::sign::Sign;
 use crate::features::{Feature, Features};
 use crate::range::Range;
@@ -83,6 +83,8 @@ pub(crate) struct Interface {
     pub arguments: Vec<Argument>,
     pub constants: Vec<FunctionConstant>,
     pub cells: Vec<SharedCells>,
+    /// The variable that static constructors compute, once there is one.
+    pub constructed: Option<Pointer>,
     /// Whether every simdgroup has all of its lanes, and keeps them.
     pub whole_simdgroups: bool,
     /// Whether the threads of a threadgroup have consecutive ids.
@@ -131,6 +133,7 @@ impl Interface {
             arguments: Vec::new(),
             constants: Vec::new(),
             cells: Vec::new(),
+            constructed: None,
             whole_simdgroups,
             group_major: dimensions == 1 || rng.one_in(2),
             dimensions,

@@ -6,6 +6,7 @@ mod helper;
 mod interface;
 mod pointer;
 mod sign;
+mod table;
 
 pub(crate) use body::{Body, Inherited, Label, Operand, Target, Uniformity, Variable, VariableKind};
 pub(crate) use generator::{Generator, Version};
@@ -13,3 +14,4 @@ pub(crate) use helper::{Helper, Passing, PointerParameter, Returned, Signature};
 pub(crate) use interface::{Argument, BufferArgument, FunctionConstant, Interface, SharedCells, Stream};
 pub(crate) use pointer::{Access, Pointer, Region};
 pub(crate) use sign::Sign;
+pub(crate) use table::PointerTable;

@@ -6,29 +6,56 @@ use airlift_air::ir::{AddressSpace, TypeId, Value};
 use super::barriers::{DEVICE_MEMORY, DEVICE_SCOPE, SEQ_CST, THREADGROUP_MEMORY, THREADGROUP_SCOPE};
 use crate::features::Feature;
 use crate::range::Range;
-use crate::state::{Access, Generator, Pointer, Region, SharedCells, Sign, Uniformity};
+use crate::state::{Access, Generator, Pointer, Region, SharedCells, Sign, Uniformity, Version};
 
 /// The cells that one statement updates.
 const CELLS: u32 = 4;
 /// The operations that leave the same value in whatever order the threads do them.
 const COMMUTING: [AtomicOp; 7] =
     [AtomicOp::Add, AtomicOp::Sub, AtomicOp::Min, AtomicOp::Max, AtomicOp::And, AtomicOp::Or, AtomicOp::Xor];
-/// Metal's `memory_order_relaxed`.
-const RELAXED: u32 = 0;
+/// The values of Metal's `memory_order`, beside [`SEQ_CST`].
+pub(super) const RELAXED: u32 = 0;
+const ACQUIRE: u32 = 2;
+const RELEASE: u32 = 3;
+const ACQ_REL: u32 = 4;
 
 impl Generator<'_> {
-    /// Calls a relaxed atomic on `args`, which start with the pointer.
+    /// Calls an atomic on `args`, which start with the pointer. If the features allow, it may have a memory order.
     fn atomic(&mut self, op: AtomicOp, sign: Sign, ty: TypeId, args: &[Value]) -> Value {
+        if !self.has(Feature::OrderedAtomics) || !self.may_exchange() || self.rng.one_in(3) {
+            return self.atomic_in_order(op, sign, ty, args, RELAXED);
+        }
+        self.exchanges_left -= 1;
+        let order = self.rng.pick(match op {
+            AtomicOp::Load => &[ACQUIRE, SEQ_CST],
+            AtomicOp::Store => &[RELEASE, SEQ_CST],
+            _ => &[ACQUIRE, RELEASE, ACQ_REL, SEQ_CST],
+        });
+        self.atomic_in_order(op, sign, ty, args, order)
+    }
+
+    pub(super) fn atomic_in_order(
+        &mut self,
+        op: AtomicOp,
+        sign: Sign,
+        ty: TypeId,
+        args: &[Value],
+        order: u32,
+    ) -> Value {
         let is_local = self.ty(args[0]) == self.pointer_type(AddressSpace::THREADGROUP);
         let (memory, scope) = if is_local { ("local", THREADGROUP_SCOPE) } else { ("global", DEVICE_SCOPE) };
         let mut args = args.to_vec();
-        args.push(self.word(RELAXED));
+        args.push(self.word(order));
         // A compare-and-swap has a second order, for when it fails.
         if op == AtomicOp::CompareExchange {
             args.push(self.word(RELAXED));
         }
-        let volatile = self.flag(true);
-        args.extend([self.word(scope), volatile]);
+        args.push(self.word(scope));
+        // From AIR 2.9, flags say which memory the order applies to.
+        if self.version >= Version::Air29 {
+            args.push(self.word(if is_local { THREADGROUP_MEMORY } else { DEVICE_MEMORY }));
+        }
+        args.push(self.flag(true));
 
         use AtomicOp::*;
         let variant = match op {
@@ -120,22 +147,37 @@ impl Generator<'_> {
     /// A coherent store of `value` to `cell`, a fence, and a coherent load of any of `words`.
     fn coherent_accesses(&mut self, words: Pointer, cell: Value, value: Value) {
         let scope = self.rng.pick(&["device", "system"]);
-        self.call(&format!("air.store.{scope}_coherent.volatile.i32.p1i32"), TypeId::VOID, &[value, cell]);
-        let fence = [DEVICE_MEMORY, SEQ_CST, DEVICE_SCOPE].map(|operand| self.word(operand));
-        self.call("air.atomic.fence", TypeId::VOID, &fence);
+        self.coherent_store(scope, value, cell);
+        self.device_fence();
         let other = self.any_element(words).value;
-        let loaded = self.call(&format!("air.load.{scope}_coherent.volatile.i32.p1i32"), TypeId::I32, &[other]);
+        let loaded = self.coherent_load(scope, other);
         self.define(loaded);
+    }
+
+    pub(super) fn coherent_store(&mut self, scope: &str, word: Value, address: Value) {
+        self.call(&format!("air.store.{scope}_coherent.volatile.i32.p1i32"), TypeId::VOID, &[word, address]);
+    }
+
+    pub(super) fn coherent_load(&mut self, scope: &str, address: Value) -> Value {
+        self.call(&format!("air.load.{scope}_coherent.volatile.i32.p1i32"), TypeId::I32, &[address])
+    }
+
+    pub(super) fn device_fence(&mut self) {
+        let operands = [DEVICE_MEMORY, SEQ_CST, DEVICE_SCOPE].map(|operand| self.word(operand));
+        self.call("air.atomic.fence", TypeId::VOID, &operands);
     }
 
     /// The threadgroup updates one word between barriers, and every thread reads the total.
     pub(super) fn threadgroup_atomic(&mut self) {
         let ty = TypeId::I32;
-        let Some(cell) = self.add_threadgroup_array(ty, 1) else { return };
+        let starts_as_zero = self.has(Feature::ZeroedThreadgroup);
+        let Some(cell) = self.add_threadgroup_array(ty, 1, starts_as_zero) else { return };
         self.exchanges_left -= 1;
-        // Every thread stores the same first value, so their order does not matter.
-        let first = self.word(self.rng.seeded_word() as u32);
-        self.in_prologue(|this| this.atomic(AtomicOp::Store, Sign::Unsigned, ty, &[cell, first]));
+        if !starts_as_zero {
+            // Every thread stores the same first value, so their order does not matter.
+            let first = self.word(self.rng.seeded_word() as u32);
+            self.in_prologue(|this| this.atomic_in_order(AtomicOp::Store, Sign::Unsigned, ty, &[cell, first], RELAXED));
+        }
         let value = self.int(ty);
         self.synchronise(Uniformity::Threadgroup, THREADGROUP_MEMORY);
         self.atomic(self.rng.pick(&COMMUTING), Sign::random(&self.rng), ty, &[cell, value]);

@@ -1,12 +1,9 @@
 //! Function constants, their static initialiser, and the arguments that they switch off.
 
-use airlift_air::ir::{
-    AddressSpace, ConstantKind, FUNCTION_CONSTANT_SECTION, Function, IntPredicate, STATIC_INIT_SECTION, Terminator,
-    TypeId, Value,
-};
+use airlift_air::ir::{AddressSpace, ConstantKind, FUNCTION_CONSTANT_SECTION, IntPredicate, TypeId, Value};
 
 use crate::range::Range;
-use crate::state::{Access, Body, BufferArgument, FunctionConstant, Generator, Uniformity};
+use crate::state::{Access, BufferArgument, FunctionConstant, Generator, Uniformity};
 
 /// How many function constants a module has at most, those of optional arguments aside.
 const MAX_CONSTANTS: usize = 4;
@@ -92,13 +89,12 @@ impl Generator<'_> {
 
     /// Writes the function that copies each function constant, or its fallback, to the global that the code loads.
     pub fn write_static_initialiser(&mut self) {
-        if self.interface.constants.is_empty() {
-            return;
+        if !self.interface.constants.is_empty() {
+            self.write_constructor("_GLOBAL__sub_I_generated.metal", Self::copy_constants);
         }
-        let name = "_GLOBAL__sub_I_generated.metal";
-        let mut function = Function::new(&self.module.types, name, Vec::new(), TypeId::VOID);
-        function.section = Some(STATIC_INIT_SECTION.to_owned());
-        let previous = std::mem::replace(&mut self.body, Body::new(function, None));
+    }
+
+    fn copy_constants(&mut self) {
         for constant in self.interface.constants.clone() {
             let source = Value::Const(constant.source);
             let mut value = self.load(constant.ty, source);
@@ -111,7 +107,5 @@ impl Generator<'_> {
             }
             self.store(value, Value::Const(constant.copy));
         }
-        self.terminate(Terminator::Return(None), &[]);
-        self.finish_function(previous);
     }
 }

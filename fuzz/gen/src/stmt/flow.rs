@@ -96,14 +96,7 @@ impl Generator<'_> {
             if this.rng.one_in(2) {
                 return this.if_then(condition, uniformity, |this| this.block(budget / 2));
             }
-            let yes = this.label();
-            let no = this.label();
-            let join = this.label();
-            this.branch(condition, &yes, &no);
-            for arm in [yes, no] {
-                this.arm(&arm, &join, uniformity, |this| this.block(budget / 3));
-            }
-            this.enter(&join);
+            this.if_else(condition, uniformity, [budget / 3; 2], Self::block);
         });
     }
 

@@ -17,6 +17,8 @@ use crate::state::{
 /// The parameters that every helper starts with.
 const INHERITED: Inherited = Inherited { varying: Value::Param(0), uniform: Value::Param(1) };
 const INHERITED_COUNT: u32 = 2;
+/// The size of a large `byval` copy. Lavapipe is slow to compile much larger ones.
+const LARGE_COPY_BYTES: u32 = 320;
 
 impl Generator<'_> {
     pub(super) fn helper_call(&mut self, budget: u32) {
@@ -66,10 +68,18 @@ impl Generator<'_> {
 
     fn random_signature(&mut self) -> Signature {
         let takes_pointer = self.has(Feature::PointerHelpers) && (!self.has(Feature::Helpers) || self.rng.one_in(2));
-        let pointer = if takes_pointer { self.random_pointer_parameter() } else { None };
+        let pointer = if self.has(Feature::PaddedByValue) && !self.rng.one_in(3) {
+            Some(self.union_by_value())
+        } else if takes_pointer {
+            self.random_pointer_parameter()
+        } else {
+            None
+        };
         let result = match pointer {
             // A pointer into the helper's own copy would dangle.
-            Some(PointerParameter { sources, passing }) if passing != Passing::ByValue && self.rng.one_in(3) => {
+            Some(PointerParameter { sources, passing })
+                if !matches!(passing, Passing::ByValue(_)) && self.rng.one_in(3) =>
+            {
                 Returned::Pointer(sources)
             }
             _ if self.has(Feature::Aggregates) && self.rng.one_in(2) => Returned::Number(self.random_number()),
@@ -84,11 +94,23 @@ impl Generator<'_> {
         let passing = if self.has(Feature::StagedPointers) && self.rng.one_in(2) {
             Passing::InStruct
         } else if first.region.space == AddressSpace::THREAD && first.rows.is_none() && self.rng.one_in(4) {
-            Passing::ByValue
+            Passing::ByValue(first.region.element)
         } else {
             Passing::Direct
         };
         Some(PointerParameter { sources: [first, self.sibling(first)], passing })
+    }
+
+    /// A union whose declared type has padding, or is too large to be copied piece by piece.
+    fn union_by_value(&mut self) -> PointerParameter {
+        let mut ty = self.random_padded();
+        if self.body.context.trips == 1 && self.rng.one_in(8) {
+            ty = self.array(ty, LARGE_COPY_BYTES / self.size_of(ty));
+        }
+        let union = self.add_union(ty);
+        let cell = self.any_element(union);
+        self.write(cell);
+        PointerParameter { sources: [union; 2], passing: Passing::ByValue(ty) }
     }
 
     /// The struct that carries a pointer to a helper, as its second field.
@@ -112,9 +134,7 @@ impl Generator<'_> {
             params.push(match passing {
                 Passing::Direct => Param::new(self.pointer_type(region.space)),
                 Passing::InStruct => Param::new(self.pointer_type(AddressSpace::THREAD)),
-                Passing::ByValue => {
-                    Param { by_value: Some(region.element), ..Param::new(self.pointer_type(region.space)) }
-                }
+                Passing::ByValue(ty) => Param { by_value: Some(ty), ..Param::new(self.pointer_type(region.space)) },
             });
         }
         let result = match signature.result {
@@ -193,7 +213,10 @@ impl Generator<'_> {
                 let ty = this.pointer_type(region.space);
                 Pointer { value: this.load(ty, field), ..pointer }
             }),
-            Passing::ByValue => pointer.part(param, region.element, 1, self.align_of(region.element)),
+            Passing::ByValue(ty) => {
+                let count = self.size_of(ty) / self.size_of(region.element);
+                pointer.part(param, region.element, count, self.align_of(ty))
+            }
         }
     }
 
@@ -228,7 +251,7 @@ impl Generator<'_> {
     /// The argument that gets a pointer to a helper.
     fn pass_pointer(&mut self, pointer: Pointer, passing: Passing) -> Value {
         match passing {
-            Passing::Direct | Passing::ByValue => pointer.value,
+            Passing::Direct | Passing::ByValue(_) => pointer.value,
             Passing::InStruct => {
                 let ty = self.carrier_type(pointer.region.space);
                 let carrier = self.alloca(ty);

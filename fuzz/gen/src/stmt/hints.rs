@@ -30,7 +30,13 @@ impl Generator<'_> {
     }
 
     fn lifetime(&mut self) {
-        let cell = self.alloca(TypeId::I32);
+        let cell = if self.rng.one_in(2) {
+            self.alloca(TypeId::I32)
+        } else {
+            // Outside the prologue, and perhaps in a loop.
+            let pointer = self.pointer_type(AddressSpace::THREAD);
+            self.emit(Op::Alloca { ty: TypeId::I32, align: 4 }, pointer, &[])
+        };
         let size = self.long(4);
         let value = self.int(TypeId::I32);
         self.call("llvm.lifetime.start.p0", TypeId::VOID, &[size, cell]);

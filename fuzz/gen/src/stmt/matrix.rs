@@ -26,7 +26,7 @@ impl Generator<'_> {
         let mut owner = self.builtin(Builtin::SimdgroupIndexInThreadgroup, 0);
         let per_group = self.interface.group_size() / self.simd_width;
         let base = if space == AddressSpace::THREADGROUP {
-            self.add_threadgroup_array(element, count * per_group)?
+            self.add_threadgroup_array(element, count * per_group, false)?
         } else if self.interface.has_room_for_buffers() {
             let group = self.group_id();
             owner = self.linear(group, per_group, owner);

@@ -1,12 +1,15 @@
 //! Statements: each writes a few instructions or a whole construct, and leaves its results in scope.
 
+mod addresses;
 mod async_copies;
 mod atomics;
 mod barriers;
 mod constants;
+mod contention;
 mod copies;
 mod float;
 mod flow;
+mod globals;
 mod graph;
 mod helpers;
 mod hints;
@@ -16,8 +19,10 @@ mod loops;
 mod math;
 mod matrix;
 mod memory;
+mod pointer_tables;
 mod pointers;
 mod simd;
+mod unions;
 mod vector;
 
 use airlift_air::ir::{AddressSpace, FuncId, Function, TypeId};
@@ -31,6 +36,8 @@ const MAX_DEPTH: u32 = 5;
 const MIN_CONSTRUCT: u32 = 8;
 /// The most instructions that one construct is asked for, so that large modules have many.
 const MAX_CONSTRUCT: u32 = 120;
+/// How often a thread runs one compare-and-swap loop at most. Each run may take an iteration for every other thread.
+const MAX_CONTENDED_TRIPS: u32 = 6;
 
 #[derive(Clone, Copy)]
 enum Statement<'a> {
@@ -101,6 +108,7 @@ impl<'a> Generator<'a> {
         let lanes = self.may_exchange();
         let simdgroup = lanes && context.uniformity >= Uniformity::Simdgroup;
         let threadgroup = lanes && context.uniformity == Uniformity::Threadgroup;
+        let contends = kernel && on(Contention) && self.interface.has_room_for_buffers();
         // The weight of each statement, whether it can stand here, and what writes it.
         let statements = [
             (8, true, Simple(Self::int_arithmetic)),
@@ -127,7 +135,7 @@ impl<'a> Generator<'a> {
             (3, kernel && on(EarlyReturns), Simple(Self::early_return)),
             (5, nests && on(Graphs), Nesting(Self::acyclic_graph)),
             (5, loops && on(Irreducible), Nesting(Self::cyclic_graph)),
-            (6, nests && any(&[Helpers, PointerHelpers]), Nesting(Self::helper_call)),
+            (6, nests && any(&[Helpers, PointerHelpers, PaddedByValue]), Nesting(Self::helper_call)),
             (9, true, Simple(Self::access)),
             (3, true, Simple(Self::neighbouring_accesses)),
             (3, loops && on(Loops), Simple(Self::array_loop)),
@@ -140,13 +148,23 @@ impl<'a> Generator<'a> {
             (3, on(NullPointers), Simple(Self::nullable_pointer)),
             (5, kernel && on(ArgumentBuffers), Simple(Self::argument_buffer)),
             (4, kernel && on(StoredPointers), Simple(Self::stored_pointer)),
+            (5, any(&[ZeroedNulls, CopiedPointers, PointerPieces]), Simple(Self::pointer_table_operation)),
+            (4, any(&[PointerPieces, FarPointers, AddressArithmetic]), Simple(Self::carried_pointer)),
+            (3, on(FarPointers), Simple(Self::far_comparison)),
+            (1, on(FarPointers), Simple(Self::biased_tables)),
+            (2, on(AddressArithmetic), Simple(Self::address_comparison)),
+            (5, nests && any(&[PointerUnions, NumberUnions]), Nesting(Self::tagged_union)),
+            (2, on(LargeTables) && !self.has_large_table, Simple(Self::large_table)),
+            (3, kernel && on(Constructors) && self.interface.constructed.is_none(), Simple(Self::constructed_variable)),
             (12, simdgroup && on(Barriers), Simple(Self::barrier)),
             (10, lanes && any(&[Simd, Quads]), Simple(Self::simd_operation)),
             (12, kernel && simdgroup && on(Matrices), Simple(Self::matrix_product)),
             (10, kernel && simdgroup && on(AsyncCopies), Simple(Self::async_copy)),
-            (5, kernel && any(&[Atomics, FloatAtomics, WideAtomics]), Simple(Self::shared_atomic)),
+            (5, kernel && any(&[Atomics, FloatAtomics, WideAtomics, OrderedAtomics]), Simple(Self::shared_atomic)),
             (4, on(Atomics), Simple(Self::own_atomic)),
             (2, kernel && threadgroup && on(Atomics), Simple(Self::threadgroup_atomic)),
+            (2, contends && context.trips <= MAX_CONTENDED_TRIPS, Simple(Self::exchange_loop)),
+            (1, contends && lanes && context.trips == 1, Simple(Self::last_thread_finishes)),
             (3, kernel && on(FunctionConstants), Simple(Self::read_constant)),
             (2, kernel && on(FunctionConstants), Simple(Self::optional_argument)),
         ];

@@ -36,8 +36,7 @@ impl Generator<'_> {
         self.read_or_write(chosen);
         self.body.pointers.push(chosen);
 
-        let in_buffers = matches!(first.region.space, AddressSpace::DEVICE | AddressSpace::CONSTANT);
-        if self.rng.one_in(3) && (self.compares_buffers || !in_buffers) {
+        if self.rng.one_in(3) && self.may_expose(first.region.space) {
             let same = self.compare(self.rng.pick(&[Eq, Ne]), chosen.value, no.value);
             self.define(same);
         }

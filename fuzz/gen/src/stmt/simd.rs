@@ -1,6 +1,6 @@
 //! Exchanges among the lanes of a simdgroup or a quad: shuffles, reductions and votes.
 
-use airlift_air::intrinsic::Reduction;
+use airlift_air::intrinsic::{Intrinsic, RareOp, Reduction};
 use airlift_air::ir::{BinaryOp, TypeId, Value};
 
 use crate::features::Feature;
@@ -75,6 +75,9 @@ impl Generator<'_> {
         if self.rng.one_in(5) {
             return self.vote(group);
         }
+        if self.has(Feature::Simd) && self.rng.one_in(10) {
+            return self.uniformity_test();
+        }
         let element = match self.random_scalar() {
             // Metal exchanges neither of these.
             TypeId::I64 | TypeId::BFLOAT => TypeId::I32,
@@ -88,6 +91,17 @@ impl Generator<'_> {
         }
         let result = self.call_overload(&stem, &exchange.args);
         self.define_within(result, exchange.range);
+    }
+
+    /// Asks whether the active lanes agree on a number that is uniform, or nearly so, or not at all.
+    fn uniformity_test(&mut self) {
+        let flag = self.condition(self.rng.pick(&[2, 32]), self.random_uniformity());
+        let word = self.resize(flag, TypeId::I32);
+        let name = "air.is_uniform.i32";
+        let is_uniform = self.call(name, TypeId::I1, &[word]);
+        // The reader makes this change when more than assumptions use the answer, and it does not see this module.
+        self.module.functions[self.declarations[name]].intrinsic = Some(Intrinsic::Rare(RareOp::IsUniform));
+        self.define(is_uniform);
     }
 
     /// An `i16` below `bound`.
