@@ -51,6 +51,8 @@ pub enum Error {
     Spirv { path: PathBuf, reason: String },
     #[error("{} is an input, and would get or lose a saved case; choose another --save", .0.display())]
     InputAmongSaved(PathBuf),
+    #[error("{} is an input of the target `vary` without a case; replay it with `cargo fuzz run vary FILE`", .0.display())]
+    VariantInput(PathBuf),
     #[error("no function or case is left to check")]
     NothingSelected,
 }

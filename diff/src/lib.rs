@@ -6,6 +6,7 @@
 
 mod backends;
 pub mod batch;
+mod case_file;
 mod error;
 pub mod external;
 mod features;
@@ -26,6 +27,7 @@ pub mod triage;
 mod trial;
 
 pub use backends::{Backends, Checked};
+pub use case_file::{find_cases, is_fuzz_input, own_folder, read_case};
 pub use error::{Error, Failure};
 pub use library::OpenLibrary;
 pub use loader::{Loader, module_source};

@@ -7,7 +7,7 @@ use airdiff_metal::Gpu;
 use airlift_files::claim_if;
 
 use super::file_name::file_name;
-use crate::{Error, Failure, Loader, Settings, Trial};
+use crate::{Error, Failure, Loader, Settings, Trial, is_fuzz_input, own_folder, read_case};
 
 /// Goldens, each a case in a folder that is named after its function and launch. A case whose launch changes
 /// therefore has none, and one whose module changes has a stale one.
@@ -66,7 +66,13 @@ pub fn record(
     path: &Path,
     goldens: Option<&Goldens>,
 ) -> Result<Result<PathBuf, Failure>, Error> {
-    let case = Case::read(path)?;
+    let case = read_case(path)?;
+    // A fuzzer's input has no room for expected bytes.
+    let beside_input = (goldens.is_none() && is_fuzz_input(path)).then(|| Goldens(own_folder(path)));
+    if let Some(goldens) = &beside_input {
+        goldens.claim(&case)?;
+    }
+    let goldens = goldens.or(beside_input.as_ref());
     if goldens.is_none() && !case.expect.is_empty() && !case.is_from_apple() {
         return Ok(Err(Failure::new(Verdict::Refused, "its own `expect` would be lost; record it with --out")));
     }

@@ -12,7 +12,7 @@ use regex::Regex;
 use super::variants::Variants;
 use super::{Generator, Goldens};
 use crate::random::{nth_seed, spread};
-use crate::{Error, Loader, OpenLibrary, Settings, module_source, sample};
+use crate::{Error, Loader, OpenLibrary, Settings, find_cases, is_fuzz_input, module_source, read_case, sample};
 
 /// How much of a file is read to tell a case from a module.
 const SNIFFED_BYTES: u64 = 1024;
@@ -155,7 +155,7 @@ impl Work {
 
     /// Reads a case, with the `expect` of its golden if there are goldens.
     pub(super) fn read_case(&self, path: &Path) -> Result<Case, Error> {
-        let case = Case::read(path)?;
+        let case = read_case(path)?;
         match &self.selection.goldens {
             Some(goldens) => goldens.apply(case).map_err(|error| in_case(path, error)),
             None => Ok(case),
@@ -195,7 +195,7 @@ impl Work {
     /// Lists the selected cases in a file or folder, and returns a hash of them all.
     fn add_cases(&mut self, input: &Path) -> Result<String, Error> {
         let mut hasher = Sha256::default();
-        for path in Case::find(input)? {
+        for path in find_cases(input)? {
             let case = self.read_case(&path);
             let entry = match &case {
                 Ok(case) => Some(case.entry.clone()),
@@ -247,11 +247,11 @@ fn in_case(case: &Path, error: Error) -> Error {
     Error::InCase { case: case.to_owned(), error: error.into() }
 }
 
-/// Whether an input is a folder or a JSON object, whatever it is named.
+/// Whether an input is a folder, a fuzzer's input, or a JSON object whatever it is named.
 fn holds_cases(source: &ModuleSource) -> Result<bool, Error> {
     let ModuleSource::File(path) = source else { return Ok(false) };
     let look = || -> io::Result<bool> {
-        if fs::metadata(path)?.is_dir() {
+        if fs::metadata(path)?.is_dir() || is_fuzz_input(path) {
             return Ok(true);
         }
         let mut start = Vec::new();

@@ -8,7 +8,8 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, process};
 
-use airdiff_case::{Backend, Case, Row, Run, Verdict};
+use airdiff::{is_fuzz_input, read_case};
+use airdiff_case::{Backend, Row, Run, Verdict};
 use airdiff_reports::text::plain;
 use airlift_files::{Refusal, Signature, claim, claim_if, existing};
 use anyhow::{Context, bail, ensure};
@@ -36,7 +37,7 @@ Examples:
 Run it in airlift's repository. Your checkout is not touched. A commit that does not build, or at which the case
 fails in another way, is skipped. Exit status: 0 if the commit was found, otherwise 2.")]
 pub struct Arguments {
-    /// A case.json, or its folder
+    /// A case.json or its folder, or an input that cargo-fuzz saved
     case: PathBuf,
     /// A commit at which the case passes
     #[arg(long, value_name = "REV", required_unless_present = "step")]
@@ -73,8 +74,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         process::exit(step(&arguments.case));
     }
     let good = arguments.good.context("--good is missing")?;
-    let case = path::absolute(one_case(&arguments.case)?)?;
-    Case::read(&case)?;
+    let mut case = path::absolute(one_case(&arguments.case)?)?;
+    let contents = read_case(&case)?;
+    // The generator of another commit may make another function of a fuzzer's input, so each gets this one as a case.
+    let scratch = tempfile::tempdir()?;
+    if is_fuzz_input(&case) {
+        case = contents.write(scratch.path())?;
+    }
     let repository = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
     let commit = |name: &str| {
         git(&repository, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use airdiff::{Loader, Settings, Trial};
+use airdiff::{Loader, Settings, Trial, own_folder, read_case};
 use airdiff_case::{Case, ModuleSource};
 use airdiff_reports::Triage;
 use airdiff_reports::text::{plain, shell_path};
@@ -19,7 +19,7 @@ Examples:
 
 It takes the reduced case if the finding has one. The module is copied as text, unless it is in a corpus.")]
 pub struct Arguments {
-    /// A case.json, or its folder
+    /// A case.json or its folder, or an input that cargo-fuzz saved
     case: PathBuf,
     /// The name of the new case's folder: letters, digits, `_` and `-`
     name: String,
@@ -43,8 +43,8 @@ pub fn run(Arguments { case, name, note, into }: Arguments) -> anyhow::Result<St
     ensure!(!folder.exists(), "{} exists already; choose another name", folder.display());
 
     let path = one_case(&case)?;
-    let reduced = path.with_file_name(Triage::REDUCED).join(Case::FILE_NAME);
-    let mut case = Case::read(if reduced.is_file() { &reduced } else { &path })?;
+    let reduced = own_folder(&path).join(Triage::REDUCED).join(Case::FILE_NAME);
+    let mut case = read_case(if reduced.is_file() { &reduced } else { &path })?;
     let subject = Loader::default().subject(&case)?;
     let row = Trial::new(&subject, &case, &Settings::default().or_replay(&case)?).on_interp();
     let reason = plain(&row.reason.unwrap_or_default());

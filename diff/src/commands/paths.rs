@@ -9,7 +9,7 @@ use anyhow::bail;
 pub fn find_cases(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        files.extend(Case::find(path)?);
+        files.extend(airdiff::find_cases(path)?);
     }
     Ok(files)
 }
@@ -21,7 +21,7 @@ pub fn one_case(path: &Path) -> anyhow::Result<PathBuf> {
     if own.is_file() {
         return Ok(own);
     }
-    match &Case::find(path)?[..] {
+    match &airdiff::find_cases(path)?[..] {
         [only] => Ok(only.clone()),
         all => bail!("{} holds {} cases; name one, or use `airdiff triage` on the run", path.display(), all.len()),
     }

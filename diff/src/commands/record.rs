@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use airdiff::Loader;
 use airdiff::batch::{self, Goldens};
-use airdiff_case::Case;
+use airdiff::{Loader, read_case};
 
 use super::paths::find_cases;
 use crate::options::seconds;
@@ -21,7 +20,7 @@ Examples:
 
 Exit status: 0 if every case was recorded, 1 if not, 2 for bad input or no Apple GPU.")]
 pub struct Arguments {
-    /// A case.json, or a folder to search for them
+    /// A case.json, an input that cargo-fuzz saved, or a folder to search for them
     #[arg(required = true, value_name = "CASE")]
     cases: Vec<PathBuf>,
     /// Store the goldens here, and leave the cases as they are
@@ -37,7 +36,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let goldens = arguments.out.map(Goldens);
     if let Some(goldens) = &goldens {
         for path in &paths {
-            goldens.claim(&Case::read(path)?)?;
+            goldens.claim(&read_case(path)?)?;
         }
     }
     let gpu = airdiff_metal::open(arguments.deadline)?;

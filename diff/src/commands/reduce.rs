@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use airdiff::Loader;
 use airdiff::triage::{Finding, claim_reduced, claim_triage};
+use airdiff::{Loader, own_folder, read_case};
 use airdiff_case::{Case, ModuleSource};
 use airdiff_reports::text::{plain, shell, shell_path};
 use airdiff_reports::{Reduction, Triage};
@@ -27,9 +27,9 @@ Examples:
 
 The case itself is not changed. Exit status: 0 if a reduced case was written; 2 if the case does not fail, or for bad input.")]
 pub struct Arguments {
-    /// A case.json, or its folder
+    /// A case.json or its folder, or an input that cargo-fuzz saved
     case: PathBuf,
-    /// Write the reduced case here [default: `reduced` beside the case]
+    /// Write the reduced case here [default: `reduced` beside the case, or in FILE.case for a fuzzer's input]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Stop with the smallest case so far after this time
@@ -44,9 +44,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let deadline = Instant::now() + arguments.time.min(FOR_EVER);
     let path = one_case(&arguments.case)?;
-    let case = Case::read(&path)?;
+    let case = read_case(&path)?;
     let subject = Loader::default().subject(&case)?;
-    let folder = path.with_file_name("");
+    let folder = own_folder(&path);
     let out = arguments.out.clone().unwrap_or_else(|| folder.join(Triage::REDUCED));
     let is_own = resolve(&out) == resolve(&folder.join("."));
     ensure!(!is_own, "--out is the case's own folder, and the reduced case would replace {}", path.display());

@@ -23,7 +23,7 @@ Examples:
 
 Exit status: 0 if every verdict is match or close, 1 if not, 2 for bad input or no usable device.")]
 pub struct Arguments {
-    /// A case.json, or a folder to search for them
+    /// A case.json, an input that cargo-fuzz saved, or a folder to search for them
     #[arg(required = true, value_name = "CASE")]
     cases: Vec<PathBuf>,
     #[command(flatten)]

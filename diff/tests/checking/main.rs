@@ -7,6 +7,7 @@ mod cases;
 mod devices;
 mod faults;
 mod files;
+mod fuzz_inputs;
 mod goldens;
 mod graphics;
 mod input;
