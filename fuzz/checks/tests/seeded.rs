@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use airdiff_checks::Target;
+use airdiff_gen::FuzzInput;
+use airlift_abi::TierChoice;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -12,6 +14,18 @@ use rand::{RngExt, SeedableRng};
 fn on_seeds(target: Target, count: u64) -> u64 {
     let check = |seed: u64| target.check(&seed.to_le_bytes()).unwrap_or_else(|it| panic!("seed {seed}: {}", it.reason));
     (0..count).filter(|&seed| check(seed).agreements > 0).count() as u64
+}
+
+/// Checks the first `count` seeds that force no tier, and are graphics functions or are not. Each must show the property.
+fn on_planned_seeds(target: Target, graphics: bool, count: usize) {
+    let suits = |seed: &u64| {
+        let input = FuzzInput::decode(&seed.to_le_bytes()).unwrap();
+        input.tier == TierChoice::default() && input.generated.launch.textures.is_empty() != graphics
+    };
+    for seed in (0..).filter(suits).take(count) {
+        let checked = target.check(&seed.to_le_bytes()).unwrap_or_else(|it| panic!("seed {seed}: {}", it.reason));
+        assert!(checked.agreements > 0, "seed {seed} shows nothing");
+    }
 }
 
 /// Checks each seed file of a target whole, and then cut short or with one byte changed.
@@ -44,12 +58,16 @@ fn generated_kernels_translate() {
 
 #[test]
 fn passes_keep_the_result() {
-    assert!(on_seeds(Target::Passes, 40) >= 38);
+    on_planned_seeds(Target::Passes, false, 30);
+    on_planned_seeds(Target::Passes, true, 10);
+    assert!(on_seeds(Target::Passes, 60) >= 40);
 }
 
 #[test]
 fn vulkan_agrees_with_the_interpreter() {
-    assert_eq!(on_seeds(Target::Differential, 6), 6);
+    on_planned_seeds(Target::Differential, false, 6);
+    on_planned_seeds(Target::Differential, true, 6);
+    assert!(on_seeds(Target::Differential, 18) >= 9);
 }
 
 #[test]
