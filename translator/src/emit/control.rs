@@ -60,10 +60,14 @@ impl Body<'_, '_> {
     fn repetition(&mut self, inner: &Loop) -> Result<()> {
         let [header, first, latch, exit] = [(); 4].map(|()| self.module().new_id());
         let is_spare = self.is_spare_beside_one_thread();
+        let before = self.block_before_counted_loop();
         self.void_op(Op::Branch, &[header]);
 
         self.open_block(header);
-        let leaves = self.spare_lane_exit(header, is_spare);
+        let leaves = match before {
+            Some(before) => Some(self.counter_exit(before, latch)),
+            None => self.spare_lane_exit(header, is_spare),
+        };
         self.void_op(Op::LoopMerge, &[exit, latch, self.loop_control(inner).bits()]);
         match leaves {
             Some(leaves) => self.void_op(Op::BranchConditional, &[leaves, exit, first]),

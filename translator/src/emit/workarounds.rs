@@ -47,6 +47,32 @@ impl Body<'_, '_> {
         Some(is_spare.map_or(is_beyond, |is_spare| self.op(Op::LogicalOr, boolean, &[is_beyond, is_spare])))
     }
 
+    /// In a stage without workgroups, the extra exit of a loop tests a counter. Its phi has to name the block before
+    /// the loop, so this opens one and gives its label.
+    pub(super) fn block_before_counted_loop(&mut self) -> Option<Word> {
+        let target = self.emitter.target;
+        if target.stage.has_threadgroups || !target.profile.workarounds.contains(&Workaround::LoopMasks) {
+            return None;
+        }
+        let label = self.module().new_id();
+        self.void_op(Op::Branch, &[label]);
+        self.open_block(label);
+        Some(label)
+    }
+
+    /// What [`Self::spare_lane_exit`] is to a kernel. It asks whether a counter that starts at 0 and steps by 2 is 1,
+    /// which the driver does not see through.
+    pub(super) fn counter_exit(&mut self, before: Word, latch: Word) -> Word {
+        let module = self.module();
+        let word = module.scalar(Ty::U32);
+        let boolean = module.scalar(Ty::BOOL);
+        let [zero, one, two] = [0, 1, 2].map(|number| module.u32(number));
+        let next = module.new_id();
+        let counter = self.op(Op::Phi, word, &[zero, before, next, latch]);
+        self.void_op(Op::IAdd, &[word, next, counter, two]);
+        self.op(Op::IEqual, boolean, &[counter, one])
+    }
+
     /// Finds the spare lanes of a workgroup that is one thread wide, where the driver takes every position to be 0.
     /// They are missing from a ballot.
     ///
