@@ -5,7 +5,7 @@ use airlift_air::ir::{FuncId, Function, Module};
 use super::calls::CallGraph;
 use super::candidates::Candidates;
 use super::settings::Settings;
-use super::{fold, inline, promote, split, unroll, unwind};
+use super::{aggregates, fold, inline, promote, split, unroll, unwind};
 use crate::error::{ErrorKind, Result};
 use crate::pass::{AirRunner, Pass};
 
@@ -38,6 +38,7 @@ pub(crate) fn simplify(
 ) -> Result<()> {
     runner.run_air(Pass::Inline, module, &mut |module| {
         let initialisers: Vec<FuncId> = module.static_initialisers().filter(|&id| id != entry).collect();
+        aggregates::build_computed_aggregates(module);
         module.functions[entry] = inline::inline(module, entry, &initialisers, settings.keep_calls);
         // They become declarations, or whoever runs the module would run them a second time.
         for id in initialisers.into_iter().filter(|id| !helpers.contains(id)) {

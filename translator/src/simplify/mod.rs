@@ -1,7 +1,8 @@
 //! The passes on AIR. Each leaves a module that the verifier accepts and the interpreter can run,
 //! which is how a wrong result is traced to one of them.
 
-pub(crate) mod calls;
+pub(crate) mod aggregates;
+mod calls;
 mod candidates;
 mod cell_editor;
 mod cells;
