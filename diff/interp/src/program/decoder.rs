@@ -230,9 +230,12 @@ impl<'m> Decoder<'m> {
 
     /// An operation without effect, which is done now if its operands are constant.
     pub fn pure(&mut self, op: Pure, args: &[Reg]) -> Reg {
-        match args.iter().map(|arg| self.known[arg.index()]).collect::<Option<SmallVec<[Cell; 3]>>>() {
-            Some(cells) => self.cell(op.apply(&cells)),
-            None => self.emit(Action::Pure(op), args),
+        let known = args.iter().map(|arg| self.known[arg.index()]).collect::<Option<SmallVec<[Cell; 3]>>>();
+        // The machine knows the sizes of objects, and so can tell more addresses apart.
+        let is_comparison = matches!(op, Pure::Compare(..) | Pure::ComparePointers(_));
+        match known.map(|cells| op.apply(&cells)) {
+            Some(result) if result.is_exact() || !is_comparison => self.cell(result),
+            _ => self.emit(Action::Pure(op), args),
         }
     }
 
