@@ -26,11 +26,15 @@ impl Member {
 impl Generator<'_> {
     /// Sets the member that a tag chooses, runs other statements, perhaps copies the union, and uses that member.
     pub(super) fn tagged_union(&mut self, budget: u32) {
-        let Some(first) = self.any_pointer().filter(|it| self.may_expose(it.region.space)) else { return };
+        // A translator is likeliest to keep a pointer into thread memory in a form that has no room for a number.
+        let own = if self.rng.one_in(2) { self.pointer(|region| region.space == AddressSpace::THREAD) } else { None };
+        let Some(first) = own.or_else(|| self.any_pointer()).filter(|it| self.may_expose(it.region.space)) else {
+            return;
+        };
         let Some(second) = self.second_member(first.region.space) else { return };
         let members = [Member::Pointer(first), second];
         let types = members.map(|member| self.ty(member.value()));
-        let mut union = self.union_storage(self.rng.pick(&types));
+        let mut union = self.union_storage(types[usize::from(self.rng.one_in(4))]);
 
         let uniformity = self.random_uniformity();
         let tag = self.condition(2, uniformity);
