@@ -13,7 +13,7 @@ use crate::graphics::{GraphicsRecipe, HANDLE_BYTES};
 
 /// Changes whenever the search would find other launches, or a [`Recipe`] would mean another. A version of `rand` that
 /// gives other numbers does both.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// A buffer starts with a multiple of this many bytes, and is never empty.
 pub(crate) const LENGTH_UNIT: usize = 16;

@@ -212,6 +212,26 @@ fn a_struct_in_device_memory_may_hold_addresses_and_parameters() {
 }
 
 #[test]
+fn two_parameters_may_be_packed_into_one() {
+    assert_covered(&flat(
+        "%both = load i64, ptr addrspace(2) %p, align 8
+         %count = ashr i64 %both, 32
+         %mode = trunc i64 %both to i32
+         %wide = zext i32 %id to i64
+         %inside = icmp slt i64 %wide, %count
+         %chosen = icmp eq i32 %mode, 77
+         br i1 %inside, label %choose, label %end
+       choose:
+         br i1 %chosen, label %store, label %end
+       store:
+         store float %x, ptr addrspace(1) %to, align 4
+         ret void
+       end:
+         ret void",
+    ));
+}
+
+#[test]
 fn negative_and_large_cases_of_a_switch_are_taken() {
     assert_covered(&flat(
         "%short = load i16, ptr addrspace(2) %p, align 4

@@ -8,6 +8,7 @@ use super::buffers::Binding;
 use super::constants::sign_extended;
 use super::flow::Flow;
 use super::inputs::Input;
+use super::rounds::analyse;
 use super::set::InputSet;
 use super::uses::{Use, Uses};
 use crate::scalar::Scalar;
@@ -30,8 +31,8 @@ pub(crate) struct Dependencies {
 
 impl<'a> Kernel<'a> {
     pub fn new(module: &'a Module, entry: &'a Entry) -> Self {
-        let flow = Flow::solve(module, entry);
-        Self { module, entry, uses: Uses::new(&flow), flow }
+        let (flow, uses) = analyse(module, entry);
+        Self { module, entry, uses, flow }
     }
 
     /// Every input, at the position of its id.

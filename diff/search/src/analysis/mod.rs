@@ -4,6 +4,7 @@
 //! function, and gives up quietly on what it cannot follow. The interpreter alone decides what is defined.
 //!
 //! `flow` finds the inputs behind each value. `uses` turns that round, and finds the part that each input plays.
+//! `rounds` repeats the two until they have found every input.
 
 mod buffers;
 mod constants;
@@ -11,6 +12,7 @@ mod fact;
 mod flow;
 mod inputs;
 mod kernel;
+mod rounds;
 mod set;
 mod uses;
 

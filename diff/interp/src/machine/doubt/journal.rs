@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::join;
+use super::join::join;
 use crate::memory::Memory;
 use crate::program::Action;
 use crate::stop::{Cause, FaultKind, Halt};

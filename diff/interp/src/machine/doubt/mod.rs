@@ -21,11 +21,13 @@
 //! Where one of these fails, or a way has undefined behaviour, the run stops as unknowable. A way that no device takes
 //! may be the one at fault, so it never stops as undefined.
 
+mod join;
 mod journal;
 mod meeting;
 
 use smallvec::{SmallVec, smallvec};
 
+use self::join::join_registers;
 use self::journal::Journal;
 use super::compute::compute;
 use super::flow::copy_all;
@@ -35,7 +37,7 @@ use super::simdgroup::Simdgroup;
 use super::state::Machine;
 use crate::program::{Action, Block, Edge, Exit, Reg, Step};
 use crate::stop::{Cause, Halt, Stop};
-use crate::value::{Cell, Piece, Scalar, address, ones, select};
+use crate::value::Cell;
 
 /// How many doubtful branches and calls may lie within one another.
 const MAX_NESTING: u32 = 32;
@@ -294,28 +296,4 @@ fn admitted_edges(block: &Block, condition: Cell) -> SmallVec<[usize; 2]> {
         }
     }
     edges
-}
-
-/// A value that admits two others. The first is the one that is expected.
-fn join(scalar: Scalar, expected: Cell, other: Cell, cause: Cause) -> Cell {
-    select(scalar, Cell::partly_known(1, 1, cause), expected, other)
-}
-
-/// The same for the contents of a register, whose type is not recorded.
-fn join_registers(expected: Cell, other: Cell, cause: Cause) -> Cell {
-    if expected == other {
-        return expected;
-    }
-    let cells = [expected, other];
-    // The bits of an exact pointer only name its object, so none of them may pass for a known bit of an address.
-    if cells.iter().any(|&cell| address::to_int(cell) != cell) {
-        return Cell::partly_known(expected.bits, u64::MAX, cause.max(Cell::worst(&cells)));
-    }
-    // The bounds of a float say more than its known bits, and are right for any type if the other bytes are zero.
-    let fits = |width: u32| cells.iter().all(|cell| (cell.bits | cell.tags) & !ones(width) == 0);
-    let float = cells.iter().find_map(|cell| match cell.first_piece() {
-        Piece::Float { format, .. } if fits(format.bits()) => Some(Scalar::Float(format)),
-        _ => None,
-    });
-    join(float.unwrap_or(Scalar::Int(64)), expected, other, cause)
 }

@@ -32,6 +32,7 @@ impl Flow<'_> {
             !places.is_empty() && first_offsets(target).next().is_some_and(has)
         };
         let is_device_parameter = target.step == 0 && is_among(&self.places.parameters);
+        let is_pair = target.step == 0 && self.module.types[ty] == Type::Int(64) && is_among(&self.places.pairs);
         let is_address = match self.module.types[ty] {
             Type::Pointer(_) => true,
             Type::Int(64) => is_among(&self.places.addresses),
@@ -45,6 +46,12 @@ impl Flow<'_> {
                 }
             }
             return fact;
+        }
+
+        if is_pair && let Some(offset) = first_offsets(target).next() {
+            // The value stands for both halves, so each gets the uses of the other too.
+            let half = |offset: u64| Input::Parameter { binding, offset: offset as usize, scalar: Scalar::I32 };
+            return Fact::input(self.inputs.intern(half(offset)) | self.inputs.intern(half(offset + 4)));
         }
 
         let is_uniform = !self.varies(pointer);

@@ -5,6 +5,7 @@
 //! behind addresses are discovered on the way, where the code loads them.
 
 mod buffer_loads;
+mod evidence;
 mod leaves;
 mod memory;
 mod places;
@@ -12,4 +13,5 @@ mod solve;
 mod state;
 mod transfer;
 
+pub(super) use places::Places;
 pub(super) use state::Flow;

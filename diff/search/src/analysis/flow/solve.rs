@@ -12,23 +12,9 @@ use crate::scalar::Scalar;
 
 /// Facts settle in a few passes. One that has not by this many is good enough for a guide.
 const MAX_PASSES: usize = 12;
-/// How often the analysis starts again with more [`Places`]. An address in `device` memory takes two rounds.
-const MAX_RESTARTS: usize = 5;
 
 impl<'a> Flow<'a> {
-    pub fn solve(module: &'a Module, entry: &'a Entry) -> Self {
-        let mut flow = Self::settle(module, entry, Places::default());
-        for _ in 0..MAX_RESTARTS {
-            let places = flow.learn();
-            if places == flow.places {
-                break;
-            }
-            flow = Self::settle(module, entry, places);
-        }
-        flow
-    }
-
-    fn settle(module: &'a Module, entry: &'a Entry, places: Places) -> Self {
+    pub fn solve(module: &'a Module, entry: &'a Entry, places: Places) -> Self {
         let mut flow = Self::new(module, entry, places);
         for initialiser in module.static_initialisers() {
             flow.reach(initialiser);

@@ -57,7 +57,7 @@ pub(in crate::analysis) struct Flow<'a> {
     pub entry: &'a Entry,
     pub inputs: Inputs,
     pub bindings: Vec<Binding<'a>>,
-    pub(super) places: Places,
+    pub places: Places,
     /// The static initialisers, the entry, and then their callees.
     pub(super) order: Vec<FuncId>,
     frames: FxHashMap<FuncId, Frame>,
