@@ -55,12 +55,12 @@ impl Generator<'_> {
         self.random.weighted(&makers)(self, ty).or_else(|| self.address_of(ty))
     }
 
-    /// The address of some place of the right type. It is mostly in the variable whose address was taken last, or else
-    /// in one whose address is still unused. So each pointer may be in few objects, and it matters which.
+    /// The address of some place of the right type. It is mostly in a variable whose address is still unused, or else in
+    /// the one whose address was taken last. So each pointer may be in few objects, and it matters which.
     pub fn address_of(&mut self, ty: &Type) -> Option<Expr> {
         let (space, pointee) = ty.target()?;
         let fits = |place: &Place| place.space == space && place.ty == *pointee;
-        let stays = self.random.one_in(2);
+        let stays = self.random.one_in(3);
         let is_last_resort = |variable: &Variable| {
             if stays {
                 self.taken.last() != Some(&variable.name)

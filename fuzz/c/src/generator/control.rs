@@ -2,31 +2,39 @@
 
 use super::features::Feature;
 use super::state::Generator;
-use crate::language::{Expr, Relation, Stmt, Type};
+use crate::language::{Expr, Relation, Shape, Space, Stmt, Type};
 
 impl Generator<'_> {
     pub fn branch(&mut self) -> Option<()> {
         let selector = self.selector();
-        self.branch_on(selector, |it| it.statements(it.random.range(1..=2)))
+        self.branch_on(selector, |it, _| it.statements(it.random.range(1..=2)))
     }
 
-    /// Gives one place another value in each arm. In a union, that may be another member.
+    /// Gives one place another value in each arm, and then uses it in each. In a union, each arm has its own member.
     pub fn branch_to_initialise(&mut self) -> Option<()> {
-        let place = self.writable_place(|ty| ty.has_pointers() && ty.size <= 16)?;
+        let is_union = |ty: &Type| matches!(ty.shape, Shape::Record { is_union: true, .. });
+        let is_small_pointer_holder = |ty: &Type| ty.has_pointers() && ty.size <= 16;
+        let own_union = self.place(|place| place.space == Space::Thread && is_union(&place.ty));
+        let place = own_union.or_else(|| self.writable_place(is_small_pointer_holder))?;
+        let members = if is_union(&place.ty) { self.random.shuffled(self.parts(&place)) } else { vec![place.clone()] };
         let selector = self.selector();
-        self.branch_on(selector, |it| it.initialise(&place))
+        self.branch_on(selector.clone(), |it, arm| it.initialise(&members[arm % members.len()]))?;
+        // Something must come between the two branches, or clang joins them.
+        self.observe(self.number(&Type::unsigned(32), 0));
+        self.branch_on(selector, |it, arm| {
+            for pointer in it.pointers_in(&it.with_parts(members[arm % members.len()].clone())) {
+                it.observe_through(pointer);
+            }
+            it.copy_elsewhere(&place);
+        });
+        Some(())
     }
 
     /// Observes what all threads have in common, and then what differs by the way that some branch went.
     pub fn observe_each_path(&mut self) {
         self.observe_state(if self.is_small { 3 } else { 6 });
         if let Some(selector) = self.random.choose(self.selectors.iter().cloned()) {
-            self.branch_on(selector, |it| {
-                if it.random.one_in(2) {
-                    it.copy_whole();
-                }
-                it.observe_state(2);
-            });
+            self.branch_on(selector, |it, _| it.observe_state(2));
         }
     }
 
@@ -45,7 +53,7 @@ impl Generator<'_> {
         selector
     }
 
-    fn branch_on(&mut self, (selector, arms): (Expr, u32), write: impl Fn(&mut Self)) -> Option<()> {
+    fn branch_on(&mut self, (selector, arms): (Expr, u32), write: impl Fn(&mut Self, usize)) -> Option<()> {
         let mut blocks = Vec::new();
         for arm in 0..arms {
             let mut threads = self.block.threads.clone();
@@ -53,7 +61,7 @@ impl Generator<'_> {
             if threads.is_empty() {
                 threads.clone_from(&self.block.threads);
             }
-            blocks.push(self.nested(threads, &write).0);
+            blocks.push(self.nested(threads, |it| write(it, arm as usize)).0);
         }
         self.add(Stmt::Branch(selector, blocks))
     }

@@ -51,7 +51,7 @@ pub(crate) fn generate(random: &Random) -> Source {
     let types = generator.make_types();
     let interface = generator.interface(&types);
     generator.variables(&types);
-    generator.statements(random.range(if is_small { 1..=4 } else { 3..=9 }));
+    generator.statements(random.range(if is_small { 1..=3 } else { 3..=9 }));
     generator.observe_each_path();
     generator.source(interface)
 }

@@ -5,12 +5,20 @@ use super::state::Generator;
 use crate::language::{Binary, Expr, Place, Space, Stmt, Type};
 
 impl Generator<'_> {
-    /// Copies one place to another of its type.
     pub fn copy_whole(&mut self) -> Option<()> {
-        let from = self.place(|place| place.ty.is_aggregate() && (place.ty.has_pointers() || self.random.one_in(2)))?;
-        let is_elsewhere = |place: &Place| self.lead().locate(place) != self.lead().locate(&from);
+        let holds_addresses = |place: &Place| place.ty.is_aggregate() && place.ty.has_pointers();
+        let in_buffer =
+            |place: &Place| holds_addresses(place) && matches!(place.space, Space::Device | Space::Constant);
+        let tests: [&dyn Fn(&Place) -> bool; 3] = [&in_buffer, &holds_addresses, &|place| place.ty.is_aggregate()];
+        let from = tests[*self.random.pick(&[0, 0, 0, 1, 2])..].iter().find_map(|test| self.place(test))?;
+        self.copy_elsewhere(&from)
+    }
+
+    /// Copies a place to another of its type.
+    pub fn copy_elsewhere(&mut self, from: &Place) -> Option<()> {
+        let is_elsewhere = |place: &Place| self.lead().locate(place) != self.lead().locate(from);
         let to = self.place(|place| place.ty == from.ty && place.space != Space::Constant && is_elsewhere(place))?;
-        if self.is_assignable(&to) && self.is_assignable(&from) && !self.random.one_in(3) {
+        if self.is_assignable(&to) && self.is_assignable(from) && !self.random.one_in(3) {
             return self.add(Stmt::Assign(to, from.load()));
         }
         let bytes = Expr::literal(to.ty.size.into());
@@ -19,7 +27,9 @@ impl Generator<'_> {
 
     /// Copies the bytes of something that holds a pointer, to anywhere that they fit.
     pub fn copy_bytes(&mut self) -> Option<()> {
-        let from = self.place(|place| place.ty.size >= 8 && !self.holds_numbers(place))?;
+        let is_whole = self.random.one_in(3);
+        let from =
+            self.place(|place| place.ty.size >= 8 && !self.holds_numbers(place) && (is_whole || place.ty.size == 8))?;
         let size = if self.random.one_in(2) { 8 } else { from.ty.size };
         let to = self.destination(size)?;
         let step = if self.random.one_in(4) { 1 } else { 8 };
@@ -28,6 +38,10 @@ impl Generator<'_> {
             place.viewed_as(&Type::unsigned(8), self.known(offset))
         };
         let (to, from) = (start(&to), start(&from));
+        let word = |place: &Place| self.lead().contents(&place.viewed_as(&Type::word(), Expr::literal(0)));
+        let object = |place: &Place| Some(word(place)?.as_address()?.0);
+        // If a pointer into the same object is there already, it does not show whether these bytes arrive.
+        (object(&to).is_none() || object(&to) != object(&from)).then_some(())?;
         let piece = Type::unsigned(*self.random.pick(&[8, 16, 32, 32, 64]));
         match self.random.range(0..4) {
             0 => self.copy_range(&to, &from, 0, size),

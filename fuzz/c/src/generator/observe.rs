@@ -4,6 +4,7 @@ use super::features::Feature;
 use super::numbers::{folded, is_readable};
 use super::state::Generator;
 use crate::language::{Binary, Expr, Place, Relation, Space, Stmt, Type, Variable};
+use crate::shadow::Thread;
 
 impl Generator<'_> {
     /// Observes up to `count` numbers behind pointers, half as many in variables, and as many relations of pointers.
@@ -22,6 +23,33 @@ impl Generator<'_> {
         }
         for pointer in self.random.shuffled(self.stored_pointers()).into_iter().take(count) {
             self.observe_pointer(pointer);
+        }
+    }
+
+    /// Follows up to `count` of the pointers that lead elsewhere than they did. Left to chance, most statements would
+    /// have no effect on the output.
+    pub fn observe_changes(&mut self, before: &Thread, count: usize) {
+        let has_changed = |pointer: &Expr| before.evaluate(pointer) != self.lead().evaluate(pointer);
+        let mut changed = self.random.shuffled(self.stored_pointers().into_iter().filter(has_changed));
+        let mut seen = Vec::new();
+        changed.retain(|pointer| {
+            let value = self.lead().evaluate(pointer);
+            let is_new = !seen.contains(&value);
+            seen.push(value);
+            is_new
+        });
+        for pointer in changed.into_iter().take(count) {
+            self.observe_through(pointer);
+        }
+    }
+
+    /// Observes a number that a pointer leads to, or else how it compares with others.
+    pub fn observe_through(&mut self, pointer: Expr) {
+        let parts = pointer.pointee(Expr::literal(0)).map(|place| self.with_parts(place)).unwrap_or_default();
+        match self.random.choose(parts.into_iter().filter(|part| is_readable(&part.ty) && self.holds_numbers(part))) {
+            Some(number) => drop(self.observe(self.read_number(&number))),
+            None if self.has(Feature::Comparisons) => self.observe_pointer(pointer),
+            None => {}
         }
     }
 

@@ -42,10 +42,9 @@ impl Generator<'_> {
         ];
         for _ in 0..count {
             let propose = self.random.weighted(&menu);
+            let before = self.lead().clone();
             (0..ATTEMPTS).find_map(|_| propose(self));
-            if self.random.one_in(3) {
-                self.observe_state(1);
-            }
+            self.observe_changes(&before, 2);
         }
     }
 
@@ -53,7 +52,9 @@ impl Generator<'_> {
     pub fn declare(&mut self, ty: &Type) -> Option<()> {
         let variable = self.variable(ty);
         self.add(Stmt::Declare(variable.clone(), None))?;
+        let before = self.lead().clone();
         self.initialise(&variable.place());
+        self.observe_changes(&before, usize::from(self.has(Feature::AddressNumbers) || self.has(Feature::Nulls)));
         Some(())
     }
 

@@ -18,7 +18,7 @@ impl Generator<'_> {
         if self.has(Feature::BufferPointers) {
             spaces[0] = Space::Device;
         }
-        while spaces.len() < 2 && self.has(Feature::SpaceUnions) || self.random.one_in(4) {
+        while spaces.len() < 2 && self.has(Feature::SpaceUnions) || !self.is_small && self.random.one_in(3) {
             spaces.push(*self.random.weighted(&SPACES));
             spaces.dedup();
         }
@@ -30,10 +30,15 @@ impl Generator<'_> {
                 types.push(self.union_for(feature));
             }
         }
-        let records = if self.is_small { u32::from(types.is_empty()) } else { self.random.range(1..=2) };
+        let records = if self.is_small {
+            u32::from(types.is_empty() || self.has(Feature::BufferPointers))
+        } else {
+            self.random.range(1..=2)
+        };
         for _ in 0..records {
-            let record = self.structure(Self::part);
-            if self.random.one_in(4) {
+            let pointer = self.pointer_types[0].clone();
+            let record = self.structure(pointer, Self::part);
+            if !self.is_small && self.random.one_in(2) {
                 // A pointer to pointers.
                 self.pointer_types.push(Type::pointer(Space::Thread, &record));
             }
@@ -67,8 +72,10 @@ impl Generator<'_> {
         ty
     }
 
-    fn structure(&mut self, part: TypeMaker<Self>) -> Type {
-        let members = (0..self.random.range(2..=4)).map(|_| part(self)).collect();
+    /// A struct that has one given member.
+    fn structure(&mut self, given: Type, part: TypeMaker<Self>) -> Type {
+        let others = Vec::from_iter((0..self.random.range(1..=3)).map(|_| part(self)));
+        let members = self.random.shuffled(others.into_iter().chain([given]));
         self.record_of(false, self.has(Feature::Packed) && self.random.one_in(2), members)
     }
 
@@ -76,7 +83,7 @@ impl Generator<'_> {
         let mut members = match feature {
             Feature::SpaceUnions => self.pointer_types.clone(),
             Feature::NumberUnions => vec![self.random.pick(&self.pointer_types).clone(), Type::word()],
-            _ => vec![self.structure(Self::plain_part)],
+            _ => vec![self.structure(self.integer_type(), Self::plain_part)],
         };
         for member in &mut members {
             if self.random.one_in(4) {
