@@ -19,7 +19,7 @@ pub enum Error {
     Tool { tool: &'static str, message: String },
     #[error("the program is undefined when it runs natively: {0}")]
     Undefined(String),
-    #[error("the program runs for too long")]
+    #[error("the program is too long, or runs for too long")]
     TooLong,
     #[error("the program's temporary files cannot be used: {0}")]
     Io(#[from] io::Error),

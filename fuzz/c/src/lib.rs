@@ -24,8 +24,10 @@ pub use crate::toolchain::Toolchain;
 
 /// One program in so many is Csmith's.
 const CSMITH_SHARE: u32 = 6;
-/// Csmith does not promise that a program ends, so this many are tried.
-const CSMITH_ATTEMPTS: u32 = 20;
+/// How many programs are tried for one that ends soon enough and is small enough.
+const ATTEMPTS: u32 = 30;
+/// The most instructions of a kernel. Beyond that, lavapipe may take a minute over one whose pointers lead anywhere.
+const MAX_INSTRUCTIONS: usize = 1000;
 const LEVELS: [&str; 6] = ["-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"];
 
 /// A compiled program.
@@ -42,12 +44,13 @@ impl Toolchain {
     /// The program of a seed, whose kernel has this name. The name must be an identifier of C.
     pub fn program(&self, seed: u64, entry: &str) -> Result<Program, Error> {
         let random = Random::new(seed);
-        if !random.one_in(CSMITH_SHARE) {
-            return self.build(&generator::generate(&random), entry, &random);
-        }
-        for _ in 0..CSMITH_ATTEMPTS {
-            match self.build(&csmith::generate(self, &random)?, entry, &random) {
-                Err(Error::TooLong | Error::Undefined(_)) => {}
+        let is_from_csmith = random.one_in(CSMITH_SHARE);
+        for _ in 0..ATTEMPTS {
+            let source = if is_from_csmith { csmith::generate(self, &random)? } else { generator::generate(&random) };
+            match self.build(&source, entry, &random) {
+                Err(Error::TooLong) => {}
+                // In one of our own, that is a bug in the generator.
+                Err(Error::Undefined(_)) if is_from_csmith => {}
                 result => return result,
             }
         }
@@ -56,12 +59,14 @@ impl Toolchain {
 
     fn build(&self, source: &Source, entry: &str, random: &Random) -> Result<Program, Error> {
         let text = native::with_main(source, entry);
-        let expect = native::results(source, &self.run_natively(source, &text)?)?;
-
         let level = *random.pick(&LEVELS);
         let mut options = vec![level, *random.pick(source.targets)];
         options.extend(&source.options);
         let ir = self.emit_ir(source, &text, &options)?;
+        if ir.lines().filter(|line| line.starts_with(' ')).count() > MAX_INSTRUCTIONS {
+            return Err(Error::TooLong);
+        }
+        let expect = native::results(source, &self.run_natively(source, &text)?)?;
         let module = kernel::wrap(source, entry, &text, &options, &ir);
 
         let mut case = Case::new(ModuleSource::Text(module), entry, source.launch());

@@ -100,11 +100,14 @@ fn leading_bits_to_float(b: &Codegen, x: Val, count: u32) -> Val {
 fn float_to_integer(b: &Codegen, ty: IntType, x: Val) -> Val {
     b.routine("float to integer", ty, &[x], |args| {
         let x = args[0];
-        let truncated = truncate(b, ty, x);
-
         // Unlike the largest integer, the one after it is always a float.
         let limit = two_to(ty.magnitude_bits() as i32);
-        let capped = b.select(b.flt(x, limit), ty.wrap(b, truncated), ty.largest(b));
+        let is_below_limit = b.flt(x, limit);
+
+        // Mesa 26 takes `uint(float(n))` for `n`, even where the float is rounded. A choice between the two stops it.
+        let may_be_rounded = !ty.is_long() && ty.magnitude_bits() > f32::MANTISSA_DIGITS;
+        let truncated = truncate(b, ty, if may_be_rounded { b.select(is_below_limit, x, 0.0) } else { x });
+        let capped = b.select(is_below_limit, ty.wrap(b, truncated), ty.largest(b));
         if !ty.signed {
             // NaN fails this comparison too.
             return [b.select(b.flt(0.0, x), capped, 0)];
