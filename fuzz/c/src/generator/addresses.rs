@@ -134,6 +134,10 @@ impl Generator<'_> {
     fn words_in(&self, place: &Place) -> Vec<Expr> {
         let Some(contents) = self.lead().contents(place) else { return Vec::new() };
         let is_word = place.ty == Type::word() && self.has(Feature::AddressNumbers) && !contents.is_number();
+        if is_word && self.random.one_in(2) {
+            // If clang sees what was stored, it cancels the disguise against its undoing.
+            return vec![place.viewed_as(&Type::volatile_word(), Expr::literal(0)).load().cast(&place.ty)];
+        }
         if place.ty.target().is_some() || is_word {
             return vec![place.load()];
         }

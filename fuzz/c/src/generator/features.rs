@@ -42,6 +42,8 @@ pub(super) enum Feature {
 
     /// A pointer that is read from memory and stored elsewhere.
     PointerCopies,
+    /// Accesses to the parts of a buffer that has pointers. Without them it is only copied whole.
+    BufferMembers,
     /// A pointer that is one of two.
     Selects,
     /// Further assignments of pointers, after a variable's first.
@@ -53,7 +55,7 @@ pub(super) enum Feature {
 /// How many features, from the first, are ways in which bytes and pointers escape from their types.
 const ESCAPES: usize = 8;
 /// How many, from the last, are everyday code. A small program often lacks them, since they too can hide a fault.
-const EVERYDAY: usize = 5;
+const EVERYDAY: usize = 6;
 
 /// A small program has one way of escape, so a wrong result in it says which way that was.
 pub(super) fn choose(random: &Random, is_small: bool) -> Vec<Feature> {

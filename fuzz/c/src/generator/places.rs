@@ -45,6 +45,10 @@ impl Generator<'_> {
     }
 
     pub fn with_parts(&self, place: Place) -> Vec<Place> {
+        let is_in_buffer = matches!(place.space, Space::Device | Space::Constant);
+        if is_in_buffer && place.ty.has_pointers() && !self.has(Feature::BufferMembers) {
+            return vec![place];
+        }
         let parts = self.parts(&place).into_iter().flat_map(|part| self.with_parts(part));
         [place.clone()].into_iter().chain(parts).collect()
     }

@@ -85,6 +85,10 @@ impl Type {
         Self::unsigned(64)
     }
 
+    pub fn volatile_word() -> Self {
+        Self::new("volatile u64".to_owned(), 8, 8, Shape::Int { signed: false })
+    }
+
     pub fn float() -> Self {
         Self::new("float".to_owned(), 4, 4, Shape::Float)
     }
