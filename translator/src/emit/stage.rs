@@ -144,6 +144,22 @@ impl Emitter<'_> {
 }
 
 impl Body<'_, '_> {
+    /// The bits of the first component of the stage's [free input](crate::stages::Rules::free_input), if it has one.
+    pub(super) fn free_input(&mut self) -> Option<Word> {
+        let (value, component, components) = self.emitter.target.stage.free_input?;
+        let wanted = StageVariable::new(Port::System(value), component, components);
+        // The function may have declared it already, with another type.
+        let declared = self.emitter.target.interface.inputs.iter().find(|input| input.port == wanted.port);
+        let variable = declared.unwrap_or(&wanted);
+        let PortVariable { id, ty } = self.emitter.port(StorageClass::Input, variable);
+        let element = self.module().ty(Type::declared(variable.component));
+        let word = self.module().scalar(Ty::U32);
+
+        let whole = self.op(Op::Load, ty, &[id]);
+        let first = if variable.components > 1 { self.extract(element, whole, 0) } else { whole };
+        Some(if element == word { first } else { self.op(Op::Bitcast, word, &[first]) })
+    }
+
     /// Gives the id of the result, or [`NO_ID`] if there is none.
     pub(super) fn stage_op(&mut self, op: StageOp, args: &[Word]) -> Word {
         let interface = self.emitter.target.interface;

@@ -18,10 +18,10 @@ fn is_float_arithmetic(op: lir::Op) -> bool {
 }
 
 impl Body<'_, '_> {
-    /// Only a kernel gets these workarounds, since each relies on the built-in inputs of a workgroup.
-    fn needs(&self, workaround: Workaround) -> bool {
+    /// Only a kernel has spare lanes, and the built-in inputs that find them.
+    fn has_spare_lanes(&self) -> bool {
         let target = &self.emitter.target;
-        target.stage.has_threadgroups && target.profile.workarounds.contains(&workaround)
+        target.stage.has_threadgroups && target.profile.workarounds.contains(&Workaround::LoopMasks)
     }
 
     /// A condition on which the loop with the header `label` is left before its body. It holds only in spare lanes,
@@ -30,7 +30,7 @@ impl Body<'_, '_> {
     /// With that way out, nothing in the body dominates what follows the loop. So each value leaves through
     /// a phi, which the driver writes only for the lanes that are still inside.
     pub(super) fn spare_lane_exit(&mut self, label: Word, is_spare: Option<Word>) -> Option<Word> {
-        if !self.needs(Workaround::LoopMasks) {
+        if !self.has_spare_lanes() {
             return None;
         }
         let width = self.workgroup_width();
@@ -80,7 +80,7 @@ impl Body<'_, '_> {
     pub(super) fn is_spare_beside_one_thread(&mut self) -> Option<Word> {
         let target = self.emitter.target;
         let applies = target.layout.memory == Memory::Bda && target.profile.has(Feature::SubgroupOperations);
-        if !(applies && self.needs(Workaround::LoopMasks)) {
+        if !(applies && self.has_spare_lanes()) {
             return None;
         }
         let module = self.module();
@@ -119,7 +119,9 @@ impl Body<'_, '_> {
     /// has the other zero. So -1 and -0 are hidden wherever they may be chosen.
     pub(super) fn hide_zeros(&mut self, node: &Node, ids: &mut [Word]) {
         let is_choice = matches!(node.op, lir::Op::Prim(Prim::Select) | lir::Op::Set(_));
-        if !(is_choice || is_float_arithmetic(node.op)) || !self.needs(Workaround::FoldedZeros) {
+        if !(is_choice || is_float_arithmetic(node.op))
+            || !self.emitter.target.profile.workarounds.contains(&Workaround::FoldedZeros)
+        {
             return;
         }
         for (position, (&arg, id)) in node.args.iter().zip(ids).enumerate() {
@@ -145,15 +147,22 @@ impl Body<'_, '_> {
         self.op(Op::Bitcast, ty, &[same_bits])
     }
 
-    /// The top bit of the number of workgroups on the third axis. No dispatch has 2^31 of them.
+    /// In a kernel, the top bit of the number of workgroups on the third axis: no dispatch has 2^31 of them. In another
+    /// stage, the second bit of the square of an input: a square is 0 or 1 modulo 4.
     fn opaque_zero(&mut self) -> Word {
         if let Some(zero) = self.opaque_zero {
             return zero;
         }
         let word = self.module().scalar(Ty::U32);
-        let groups = self.thread_input(ThreadInput::NumWorkgroups, 2);
-        let top_bit = self.module().u32(31);
-        let zero = self.op(Op::ShiftRightLogical, word, &[groups, top_bit]);
+        let zero = if let Some(input) = self.free_input() {
+            let square = self.op(Op::IMul, word, &[input, input]);
+            let second_bit = self.module().u32(2);
+            self.op(Op::BitwiseAnd, word, &[square, second_bit])
+        } else {
+            let groups = self.thread_input(ThreadInput::NumWorkgroups, 2);
+            let top_bit = self.module().u32(31);
+            self.op(Op::ShiftRightLogical, word, &[groups, top_bit])
+        };
         self.opaque_zero = Some(zero);
         zero
     }

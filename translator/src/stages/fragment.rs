@@ -1,6 +1,6 @@
 //! A Metal fragment function is a fragment shader.
 
-use airlift_abi::{Feature, SystemValue};
+use airlift_abi::{Component, Feature, SystemValue};
 use airlift_air::entry::Qualifier;
 use spirv::{ExecutionMode, ExecutionModel};
 
@@ -14,6 +14,7 @@ pub(super) const RULES: Rules = Rules {
     has_quads: true,
     has_ports: true,
     interpolates_inputs: true,
+    free_input: Some((SystemValue::Position, Component::Float, 4)),
     feature_for_stores: Some(Feature::FragmentStoresAndAtomics),
 };
 

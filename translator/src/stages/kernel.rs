@@ -11,5 +11,6 @@ pub(super) const RULES: Rules = Rules {
     has_quads: false,
     has_ports: false,
     interpolates_inputs: false,
+    free_input: None,
     feature_for_stores: None,
 };

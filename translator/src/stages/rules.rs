@@ -1,6 +1,6 @@
 //! The questions that the translator has about a stage.
 
-use airlift_abi::Feature;
+use airlift_abi::{Component, Feature, SystemValue};
 use spirv::{ExecutionMode, ExecutionModel};
 
 use super::interface::Interface;
@@ -16,6 +16,8 @@ pub(crate) struct Rules {
     /// Whether it has inputs and outputs that connect it to other stages.
     pub has_ports: bool,
     pub interpolates_inputs: bool,
+    /// Among its ports, an input that it always may read, with the class and the number of its components.
+    pub free_input: Option<(SystemValue, Component, u32)>,
     /// What the device needs for it to write buffers and textures.
     pub feature_for_stores: Option<Feature>,
 }

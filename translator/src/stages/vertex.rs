@@ -1,6 +1,6 @@
 //! A Metal vertex function is a vertex shader.
 
-use airlift_abi::Feature;
+use airlift_abi::{Component, Feature, SystemValue};
 use spirv::ExecutionModel;
 
 use super::rules::Rules;
@@ -12,5 +12,6 @@ pub(super) const RULES: Rules = Rules {
     has_quads: false,
     has_ports: true,
     interpolates_inputs: false,
+    free_input: Some((SystemValue::VertexId, Component::Uint, 1)),
     feature_for_stores: Some(Feature::VertexPipelineStoresAndAtomics),
 };
