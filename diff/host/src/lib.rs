@@ -21,7 +21,7 @@ use std::fs::{self, File};
 use std::process::Command;
 
 use airdiff_case::Launch;
-use airdiff_tools::{Ending, find_llvm, finish};
+use airdiff_tools::{Capture, Ending, find_llvm, finish};
 use airlift_abi::Stage;
 use airlift_air::entry::Entry;
 use airlift_air::ir::Module;
@@ -95,21 +95,22 @@ impl Host {
         // members.
         let options = ["-O0", "-mllvm", "-fast-isel=false", "-o"];
         compile(self.clang().args(options).args([&program, &source, &runtime]).arg("-lm"))?;
-        match finish(Command::new(program).stdin(File::open(input)?).stdout(File::create(&output)?), DEADLINE)? {
-            Ending::Success => launch::decode(launch, &fs::read(output)?),
-            Ending::Failure { status, message } if status.code() == Some(UNSUPPORTED) => {
-                Err(Error::Unsupported(message))
+        let mut kernel = Command::new(program);
+        kernel.stdin(File::open(input)?).stdout(File::create(&output)?);
+        match finish(&mut kernel, Capture::Errors, DEADLINE)? {
+            Ending::Exited { status, .. } if status.success() => launch::decode(launch, &fs::read(output)?),
+            Ending::Exited { status, printed } if status.code() == Some(UNSUPPORTED) => {
+                Err(Error::Unsupported(printed.trim().to_owned()))
             }
-            Ending::Failure { status, .. } => Err(Error::Crash(status.to_string())),
-            Ending::Timeout => Err(Error::Timeout),
+            Ending::Exited { status, .. } => Err(Error::Crash(status.to_string())),
+            Ending::Late | Ending::Flooded => Err(Error::Timeout),
         }
     }
 }
 
 fn compile(command: &mut Command) -> Result<(), Error> {
-    match finish(command, DEADLINE)? {
-        Ending::Success => Ok(()),
-        Ending::Failure { message, .. } => Err(Error::Compile(message)),
-        Ending::Timeout => Err(Error::Timeout),
+    match finish(command, Capture::Everything, DEADLINE)? {
+        Ending::Late => Err(Error::Timeout),
+        ending => ending.complaint().map_or(Ok(()), |message| Err(Error::Compile(message))),
     }
 }

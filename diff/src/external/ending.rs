@@ -4,8 +4,8 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use airdiff_case::Verdict;
+use airdiff_tools::Ending;
 
-use super::process::Ending;
 use crate::Failure;
 
 /// The exit status of a Rust program that panics.

@@ -7,11 +7,11 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use airdiff_tools::{Capture, Ending, finish};
 use spirv_tools::TargetEnv;
 use spirv_tools::val::Validator;
 use spirv_tools::val::compiled::CompiledValidator;
 
-use super::process::{Ending, finish};
 use crate::interface::Interface;
 
 /// The most bytes in a module or its metadata.
@@ -43,7 +43,9 @@ impl Inspector {
         let spirv = read_words(path)?;
         let mut command = self.0();
         command.arg("--").arg(path);
-        let interface = match finish(command, DEADLINE).map_err(|error| format!("cannot validate it: {error}"))? {
+        let interface = match finish(&mut command, Capture::Everything, DEADLINE)
+            .map_err(|error| format!("cannot validate it: {error}"))?
+        {
             Ending::Exited { status, printed } => {
                 let answer = printed.lines().last().and_then(|line| serde_json::from_str(line).ok());
                 answer.unwrap_or_else(|| Err(format!("it kills the validator: {status}")))

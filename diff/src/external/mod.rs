@@ -4,7 +4,6 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `process` | Runs a program with a deadline |
 //! | `ending` | Tells a refusal from a crash |
 //! | `profile`, `arguments` | Put the device and the launch on airlift's command line |
 //! | `inspector` | Validates a module, and reads what it needs from its host |
@@ -19,7 +18,6 @@ mod geometry;
 mod inspector;
 mod metadata;
 mod plain;
-mod process;
 mod profile;
 mod translator;
 

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use std::{env, fmt, fs, io};
 
 use airdiff_case::{Launch, Sha256, Verdict};
+use airdiff_tools::{Capture, Ending, finish};
 use airlift::{MemoryModel, Options};
 use airlift_abi::{Stage, TierChoice};
 use tempfile::TempDir;
 
 use super::inspector::{Inspector, read_output};
 use super::metadata::{self, Metadata, unusable};
-use super::process::{Ending, finish};
 use super::{arguments, ending, profile};
 use crate::translation::Translation;
 use crate::{Error, Failure, Subject};
@@ -196,7 +196,7 @@ impl Translator {
         }
         // What a refusal or a kill leaves behind goes with the folder.
         command.env("METAL2VULKAN_REPRO_DIR", folder.path()).env("TMPDIR", folder.path());
-        let ending = finish(command, self.deadline)?;
+        let ending = finish(&mut command, Capture::Everything, self.deadline)?;
         Ok((folder, ending))
     }
 

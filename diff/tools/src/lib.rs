@@ -4,4 +4,4 @@ mod llvm;
 mod process;
 
 pub use crate::llvm::{OLDEST_LLVM, find_llvm};
-pub use crate::process::{Ending, finish};
+pub use crate::process::{Capture, Ending, finish};

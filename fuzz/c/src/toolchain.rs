@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use airdiff_tools::{Ending, find_llvm, finish};
+use airdiff_tools::{Capture, Ending, find_llvm, finish};
 
 use crate::Error;
 use crate::language::Language;
@@ -78,11 +78,13 @@ impl Toolchain {
         let folder = tempfile::tempdir()?;
         self.compile(source.language, text, &NATIVE_OPTIONS, folder.path())?;
         let output = folder.path().join("bytes");
-        match finish(Command::new(folder.path().join("out")).stdout(File::create(&output)?), DEADLINE)? {
-            Ending::Success => Ok(fs::read(output)?),
-            Ending::Failure { status, .. } if status.code() == Some(OUT_OF_FUEL) => Err(Error::TooLong),
-            Ending::Failure { message, .. } => Err(Error::Undefined(message)),
-            Ending::Timeout => Err(Error::TooLong),
+        let mut program = Command::new(folder.path().join("out"));
+        match finish(program.stdout(File::create(&output)?), Capture::Errors, DEADLINE)? {
+            Ending::Exited { status, .. } if status.code() == Some(OUT_OF_FUEL) => Err(Error::TooLong),
+            ending => match ending.complaint() {
+                Some(message) => Err(Error::Undefined(message)),
+                None => Ok(fs::read(output)?),
+            },
         }
     }
 
@@ -105,10 +107,5 @@ fn output_of(tool: &'static str, command: &mut Command) -> Result<String, Error>
 }
 
 fn succeed(tool: &'static str, command: &mut Command) -> Result<(), Error> {
-    let message = match finish(command, DEADLINE)? {
-        Ending::Success => return Ok(()),
-        Ending::Failure { message, .. } => message,
-        Ending::Timeout => format!("it took more than {} s", DEADLINE.as_secs()),
-    };
-    Err(Error::Tool { tool, message })
+    finish(command, Capture::Errors, DEADLINE)?.complaint().map_or(Ok(()), |message| Err(Error::Tool { tool, message }))
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Seek, Write};
 use std::process::Command;
 
-use airdiff_tools::{Ending, finish};
+use airdiff_tools::{Capture, Ending, finish};
 
 use super::pipeline::Pipeline;
 use crate::error::{DEADLINE, Error, LLVM_VERSION};
@@ -52,14 +52,13 @@ fn output(command: &mut Command, input: &str) -> Result<String, Error> {
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
     let mut stdout = tempfile::tempfile()?;
-    match finish(command.stdin(stdin).stdout(stdout.try_clone()?), DEADLINE)? {
-        Ending::Success => {
+    let ending = finish(command.stdin(stdin).stdout(stdout.try_clone()?), Capture::Errors, DEADLINE)?;
+    match ending.complaint() {
+        Some(_) if matches!(ending, Ending::Late) => Err(Error::Timeout),
+        Some(message) => Err(Error::Opt(message.lines().take(1).collect())),
+        None => {
             stdout.rewind()?;
             Ok(io::read_to_string(stdout)?)
         }
-        Ending::Failure { status, message } => {
-            Err(Error::Opt(message.lines().next().map_or_else(|| status.to_string(), str::to_owned)))
-        }
-        Ending::Timeout => Err(Error::Timeout),
     }
 }
