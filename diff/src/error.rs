@@ -49,7 +49,7 @@ pub enum Error {
     Translator { program: String, error: io::Error },
     #[error("{}: {reason}", path.display())]
     Spirv { path: PathBuf, reason: String },
-    #[error("{} is an input, and would get or lose a saved case; choose another --save", .0.display())]
+    #[error("{} is an input, which saving could change; choose another --save", .0.display())]
     InputAmongSaved(PathBuf),
     #[error("{} is an input of the target `vary` without a case; replay it with `cargo fuzz run vary FILE`", .0.display())]
     VariantInput(PathBuf),

@@ -35,6 +35,11 @@ impl SavedLaunches {
         Ok(Self { folder: folder.to_owned(), ledger })
     }
 
+    /// Whether nothing has been saved in it yet.
+    pub fn is_empty(&self) -> bool {
+        !self.ledger.exists()
+    }
+
     /// Writes the launch of a row.
     pub(super) fn store(&mut self, item: u64, row: &Row, case: &Case) -> Result<(), Error> {
         let folder = self.folder.join(format!("{}-{item}-{}", file_name(&row.entry), row.launch));

@@ -183,6 +183,9 @@ fn check_shard(
     let done: HashSet<u64> = journal.finished().collect();
     let total = shard.share_of(checker.work.count());
     if !done.is_empty() {
+        if saved.as_ref().is_some_and(SavedLaunches::is_empty) {
+            bail!("the folder of --save lacks the launches of the results that are done; add --restart to save all");
+        }
         eprintln!("Resuming: {} of {total} are done", done.len());
     }
     let has_time = |_: &u64| arguments.time.is_none_or(|time| started.elapsed() < time);

@@ -32,6 +32,8 @@ impl Saver {
         let ledger = Ledger::read(folder, Listed::Results)?;
         let mut folders = HashMap::new();
         let mut taken = HashSet::new();
+        let inputs: HashSet<PathBuf> =
+            cases.iter().flat_map(|case| Case::sources(case)).map(|path| resolve(&path)).collect();
         for case in cases {
             let stem = name_of(case);
             let mut name = stem.clone();
@@ -43,6 +45,9 @@ impl Saver {
                 name = format!("{stem}-{number}");
             }
             for path in saved_files(&folder.join(&name))? {
+                if inputs.contains(&resolve(&path)) {
+                    return Err(Error::InputAmongSaved(path));
+                }
                 claim_if(&path, || ledger.has(&path))?;
             }
             folders.entry(case.clone()).or_insert(folder.join(name));

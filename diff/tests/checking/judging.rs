@@ -4,7 +4,7 @@ use airdiff::{Loader, Settings, Trial};
 use airdiff_case::Verdict::{self, Close, Inconclusive, Match, Mismatch};
 use airdiff_case::{Backend, Case, FloatFormat, Tolerance};
 
-use crate::support::{SQUARE, airdiff, bytes, case, exits, rows, verdicts};
+use crate::support::{SQUARE, airdiff, bytes, case, exits, rows, run_cases, verdicts};
 
 const SINE: &str = "%x = load float, ptr addrspace(1) %p\n%y = call float @air.sin.f32(float %x)\n\
     store float %y, ptr addrspace(1) %p";
@@ -50,4 +50,25 @@ fn a_launch_that_shows_nothing_is_inconclusive_and_fails_a_run_but_not_a_sweep()
         assert_eq!([verdicts(&rows, Backend::Interp), verdicts(&rows, Backend::Vulkan)], [[Inconclusive; 2]; 2]);
         assert!(rows[3].reason.as_ref().unwrap().contains("race"), "{rows:?}");
     }
+}
+
+#[test]
+fn exact_floats_that_meet_after_a_doubtful_branch_bound_the_result() {
+    let body = "%x = load float, ptr addrspace(1) %p
+        %sine = call float @air.sin.f32(float %x)
+        %below = fcmp olt float %sine, 0x3FEAED5480000000
+        br i1 %below, label %low, label %high
+        low: br label %join
+        high: br label %join
+        join: %y = phi float [1.0, %low], [2.0, %high]
+        %z = fmul float %y, 3.0
+        store float %z, ptr addrspace(1) %p";
+    let verdict = |expected: f32| {
+        let folder = tempfile::tempdir().unwrap();
+        case(body, &[1f32.to_bits()], &[expected.to_bits()]).write(folder.path()).unwrap();
+        run_cases(folder.path(), "--on interp")[0].verdict
+    };
+    assert_ne!(verdict(3.0), Mismatch);
+    assert_ne!(verdict(6.0), Mismatch);
+    assert_eq!(verdict(1000.0), Mismatch);
 }

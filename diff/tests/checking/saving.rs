@@ -100,3 +100,17 @@ fn only_its_own_files_are_replaced() {
     airdiff(folder, "run k --save saved").output().unwrap();
     assert!(!saved.exists() && notes.exists());
 }
+
+#[test]
+fn a_saved_array_that_a_case_reads_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = squares().write(&folder.path().join("k")).unwrap();
+    exits(0, &mut airdiff(folder.path(), "run k --on interp --save saved"));
+    let mut json: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    json["buffers"]["0"] = serde_json::json!({"npy": "../saved/k/interp/buffer0.npy"});
+    fs::write(&file, json.to_string()).unwrap();
+
+    let printed = exits(2, &mut airdiff(folder.path(), "run k --on interp --save saved"));
+    assert!(printed.contains("buffer0.npy is an input"), "{printed}");
+    assert_eq!(array(&folder.path().join("saved/k/interp/buffer0.npy")).1, bytes(&[9, 16, 25]));
+}

@@ -223,6 +223,9 @@ fn saved_launches_replay_and_only_they_are_replaced() {
     assert_eq!(sorted("again"), sorted("run"));
     exits(0, &mut airdiff(folder.path(), command));
 
+    let resumed = command.replace(" --restart", "").replace("--save saved", "--save late");
+    assert!(exits(2, &mut airdiff(folder.path(), &resumed)).contains("add --restart"));
+
     let edited = folder.path().join("saved/k-0-0/case.json");
     let text = fs::read_to_string(&edited).unwrap() + "\n";
     fs::write(&edited, &text).unwrap();

@@ -33,6 +33,7 @@ use pieces::Pieces;
 use rewriter::Rewriter;
 
 use crate::error::{Error, Result};
+use crate::simplify::aggregates::build_computed_aggregates;
 
 /// Rewrites a verified module, which stays so, and says whether that changed it.
 pub(crate) fn scalarise(module: &mut Module, entry: FuncId, budget: usize) -> Result<bool> {
@@ -40,6 +41,8 @@ pub(crate) fn scalarise(module: &mut Module, entry: FuncId, budget: usize) -> Re
     if has_cut_signature(&pieces, &module.functions[entry]) {
         return Err(Error::unsupported("an entry point that takes or gives a wide integer or a vector of pointers"));
     }
+    // A member of a constant may be computed in a wide integer. As an operand, it is cut like any other.
+    build_computed_aggregates(module);
     let mut changed = Objects::new(module, &pieces).retype_all()?;
     let mut room = budget;
     for id in module.functions.keys() {

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::query::address::constant_address;
 
-pub(super) fn build_computed_aggregates(module: &mut Module) {
+pub(crate) fn build_computed_aggregates(module: &mut Module) {
     let computed = computed_constants(module);
     let is_aggregate = |id: &ConstId| matches!(module.constants[*id].kind, ConstantKind::Aggregate(_));
     let aggregates: FxHashSet<ConstId> = computed.iter().copied().filter(is_aggregate).collect();

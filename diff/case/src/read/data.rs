@@ -1,7 +1,7 @@
 //! Loads the bytes that an object such as `{"zeros": 16}` stands for. `docs/formats.md` calls such an object DATA.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use airlift_files::Signature;
 use serde_json::Value;
@@ -70,6 +70,19 @@ fn bytes_of_member(name: &str, value: &Value, folder: &Path) -> u64 {
         _ => return bytes_to_load(value, folder),
     };
     length.filter(|&length| length <= MAX_BYTES).unwrap_or(0)
+}
+
+/// The files that a document's data and module come from.
+pub(super) fn files(value: &Value, folder: &Path) -> Vec<PathBuf> {
+    let of_member = |(name, value): (&String, &Value)| match (name.as_str(), value) {
+        ("file" | "npy" | "module", Value::String(path)) => vec![folder.join(path)],
+        _ => files(value, folder),
+    };
+    match value {
+        Value::Object(members) => members.iter().flat_map(of_member).collect(),
+        Value::Array(items) => items.iter().flat_map(|item| files(item, folder)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// A warning for each NumPy file that a document takes as raw bytes. Those may be meant, so it is no error.

@@ -9,7 +9,7 @@ mod graphics;
 mod indexed;
 mod npy;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::indexed::indexed;
 use crate::error::{At, Error, Problem};
@@ -19,6 +19,12 @@ use crate::schema::{self, Document, Extent};
 use crate::{Case, Grid, Launch, ModuleSource, Replay, Source, SourceKind, check_memory};
 
 impl Case {
+    /// The files that a case file takes its module and its data from. One that cannot be parsed takes none.
+    pub fn sources(path: &Path) -> Vec<PathBuf> {
+        let json = read_text(path).ok().and_then(|text| json::parse(&text, Self::FORMAT).ok());
+        json.map(|json| data::files(&json, path.parent().unwrap_or(Path::new("")))).unwrap_or_default()
+    }
+
     /// Reads a case file and the data files that it names, but not its module.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let folder = path.parent().unwrap_or(Path::new(""));

@@ -8,10 +8,18 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::step::{Action, Block, Edge, Exit, Reg, Routine};
-use crate::value::Cell;
+use crate::value::{Cell, Format};
 
-/// Renumbers the registers. Gives the contents of the first ones, which are constant, and the number of all.
-pub(super) fn allocate(routines: &mut [Routine], known: &[Option<Cell>]) -> (Vec<Cell>, usize) {
+/// The registers after allocation.
+pub(super) struct Allocation {
+    /// The contents of the first ones, which are constant.
+    pub constants: Vec<Cell>,
+    /// For each, the format of its float, if it holds one value only and that is a float.
+    pub formats: Vec<Option<Format>>,
+}
+
+/// Renumbers the registers.
+pub(super) fn allocate(routines: &mut [Routine], known: &[Option<Cell>], floats: &[(Reg, Format)]) -> Allocation {
     let mut uses = vec![0u32; known.len()];
     for block in routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
         for reg in operands(block) {
@@ -38,6 +46,7 @@ pub(super) fn allocate(routines: &mut [Routine], known: &[Option<Cell>]) -> (Vec
             constants.push(cell);
         }
     }
+    let mut shared = Vec::new();
     for routine in routines {
         for reg in routine.params.iter_mut().chain(&mut routine.results) {
             allocator.renumber(reg);
@@ -46,8 +55,18 @@ pub(super) fn allocate(routines: &mut [Routine], known: &[Option<Cell>]) -> (Vec
         for block in &mut routine.blocks {
             allocator.block(block, &mut pool);
         }
+        shared.extend(pool);
     }
-    (constants, allocator.count as usize)
+    let mut formats = vec![None; allocator.count as usize];
+    for &(reg, format) in floats {
+        if let Some(new) = allocator.assigned[reg.index()] {
+            formats[new.index()] = Some(format);
+        }
+    }
+    for reg in shared {
+        formats[reg.index()] = None;
+    }
+    Allocation { constants, formats }
 }
 
 /// The registers that the exit and the edges of a block read.

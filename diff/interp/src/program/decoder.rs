@@ -40,6 +40,8 @@ pub(super) struct Decoder<'m> {
     pub unfilled: Vec<GlobalId>,
     /// For each register, its value if that is constant.
     pub known: Vec<Option<Cell>>,
+    /// The registers of values that are floats.
+    pub floats: Vec<(Reg, Format)>,
     /// How many atomic steps there are.
     pub atomic_steps: u32,
     /// These two count against limits.
@@ -77,6 +79,7 @@ impl<'m> Decoder<'m> {
             globals: FxHashMap::default(),
             unfilled: Vec::new(),
             known: Vec::new(),
+            floats: Vec::new(),
             atomic_steps: 0,
             scalars: 0,
             static_bytes: 0,
@@ -184,9 +187,15 @@ impl<'m> Decoder<'m> {
     }
 
     pub fn fresh_value(&mut self, ty: TypeId) -> Result<Regs> {
-        let count = self.parts(ty)?.len();
-        self.count_scalars(count)?;
-        Ok((0..count).map(|_| self.fresh()).collect())
+        let parts = self.parts(ty)?;
+        self.count_scalars(parts.len())?;
+        let regs: Regs = parts.iter().map(|_| self.fresh()).collect();
+        for (&reg, part) in regs.iter().zip(parts.iter()) {
+            if let Scalar::Float(format) = part.scalar {
+                self.floats.push((reg, format));
+            }
+        }
+        Ok(regs)
     }
 
     /// Counts scalars against the limit on the size of a program.

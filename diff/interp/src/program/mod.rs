@@ -39,7 +39,7 @@ pub(crate) use self::step::{
 };
 use crate::memory::Kind;
 use crate::stop::{Place, Unsupported};
-use crate::value::Cell;
+use crate::value::{Cell, Format};
 
 /// An entry point that is ready to run.
 #[derive(Clone, Debug)]
@@ -59,6 +59,8 @@ pub struct Program {
     pub(crate) constants: Vec<Cell>,
     /// How many registers there are.
     pub(crate) registers: usize,
+    /// The format of each register that only ever holds one float.
+    pub(crate) formats: Vec<Option<Format>>,
     pub(crate) max_threads: Option<u32>,
     pub(crate) graphics: Graphics,
 }
@@ -75,8 +77,8 @@ impl Program {
         let graphics = decoder.graphics(entry)?;
         // This comes last, since everything above may use another global.
         decoder.finish_globals(entry)?;
-        let Decoder { mut routines, statics, known, .. } = decoder;
-        let (constants, registers) = allocate::allocate(&mut routines, &known);
+        let Decoder { mut routines, statics, known, floats, .. } = decoder;
+        let allocate::Allocation { constants, formats } = allocate::allocate(&mut routines, &known, &floats);
         let max_threads = entry.max_threads;
         Ok(Self {
             routines,
@@ -86,7 +88,8 @@ impl Program {
             inputs,
             statics,
             constants,
-            registers,
+            registers: formats.len(),
+            formats,
             max_threads,
             graphics,
         })

@@ -228,8 +228,10 @@ pub(crate) fn compare(predicate: FloatPredicate, format: Format, a: Cell, b: Cel
 
 /// A float that is either `chosen` or `other`.
 pub(crate) fn either(chosen: Cell, other: Cell, format: Format) -> Cell {
+    // An interval that is just NaN stands for a quiet one, but a choice also passes on one that signals.
+    let are_quiet = chosen.bits & other.bits & format.quiet_nan() == format.quiet_nan();
     match (Interval::of(chosen, format), Interval::of(other, format)) {
-        (Ok(a), Ok(b)) => a.hull(b).cell(format),
+        (Ok(a), Ok(b)) if are_quiet || !a.hull(b).is_nan() => a.hull(b).cell(format),
         _ => Cell::partly_known(chosen.bits, ones(format.bits()), Cell::worst(&[chosen, other])),
     }
 }

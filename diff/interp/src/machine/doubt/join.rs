@@ -1,17 +1,20 @@
 //! Values that admit what two ways have left.
 
 use crate::stop::Cause;
-use crate::value::{Cell, Piece, Scalar, address, ones, select};
+use crate::value::{Cell, Format, Piece, Scalar, address, ones, select};
 
 /// A value that admits two others. The first is the one that is expected.
 pub(super) fn join(scalar: Scalar, expected: Cell, other: Cell, cause: Cause) -> Cell {
     select(scalar, Cell::partly_known(1, 1, cause), expected, other)
 }
 
-/// The same for the contents of a register, whose type is not recorded.
-pub(super) fn join_registers(expected: Cell, other: Cell, cause: Cause) -> Cell {
+/// The same for the contents of a register, whose type is recorded only if it is a float.
+pub(super) fn join_registers(format: Option<Format>, expected: Cell, other: Cell, cause: Cause) -> Cell {
     if expected == other {
         return expected;
+    }
+    if let Some(format) = format {
+        return join(Scalar::Float(format), expected, other, cause);
     }
     let cells = [expected, other];
     // The bits of an exact pointer only name its object, so none of them may pass for a known bit of an address.

@@ -176,7 +176,7 @@ impl Machine<'_> {
             for (reg, &old) in registers().zip(&before) {
                 let new = group.registers.get(reg, lane);
                 match joined.get_mut(reg.index()) {
-                    Some(so_far) => *so_far = join_registers(*so_far, new, cause),
+                    Some(so_far) => *so_far = join_registers(program.formats[reg.index()], *so_far, new, cause),
                     None => joined.push(new),
                 }
                 group.registers.set(reg, lane, old);
