@@ -753,6 +753,22 @@ def division_by_zero() -> Json:
 
 
 @model
+def long_division() -> Json:
+    """The dividends lie at and just below multiples of the divisor, where an estimate of the quotient fails first."""
+    top = 2**64 - 1
+    divisors = [1, 3, 2**18 + 1, 2**24 + 1, WORD - 1, WORD, WORD + 1, 7**17, 2**63 - 1, 2**63 + 1, top - 6, top]
+    pairs = [(x, y) for y in divisors for x in (top, top // y * y, top // y * y - 1, y - 1, 5**25, 1000)]
+
+    def results(x: int, y: int) -> list[int]:
+        a, b = (n - 2**64 if n >> 63 else n for n in (x, y))
+        quotient = math.trunc(Fraction(a, b))
+        return [x // y, x % y, quotient & top, (a - quotient * b) & top]
+
+    buffers: dict[int, Json] = {0: {"u64": [n for x, y in pairs for n in (x, y, 0, 0)]}}
+    return launch(len(pairs), 8, buffers, {0: {"u64": [n for x, y in pairs for n in results(x, y)]}})
+
+
+@model
 def fence_in_loop() -> Json:
     counts = [1 + n // 4 for n in range(64)]
     return mapping(counts, [count * (count - 1) // 2 + 1 for count in counts], 64)

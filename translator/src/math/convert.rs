@@ -120,7 +120,7 @@ fn float_to_integer(b: &Codegen, ty: IntType, x: Val) -> Val {
 }
 
 /// The whole part of a float, if it fits the type's word.
-fn truncate(b: &Codegen, ty: IntType, x: Val) -> Val {
+pub(super) fn truncate(b: &Codegen, ty: IntType, x: Val) -> Val {
     if !ty.is_long() {
         return if ty.signed { b.f32_to_i32(x) } else { b.f32_to_u32(x) };
     }

@@ -6,6 +6,7 @@ use airlift_air::intrinsic::IntOp;
 
 use super::bits::{highest_bit, lowest_bit};
 use super::int_type::IntType;
+use super::long_division::unsigned_remainder;
 use crate::codegen::Codegen;
 use crate::lir::{Ty, Val, Vals};
 
@@ -216,7 +217,7 @@ enum Direction {
 
 /// Shifts `high:low` by `amount` modulo the width, and keeps the half that it moves towards.
 fn funnel_shift(b: &Codegen, ty: IntType, direction: Direction, high: Val, low: Val, amount: Val) -> Val {
-    let amount = b.urem(amount, ty.bits);
+    let amount = unsigned_remainder(b, amount, b.constant(b.ty(amount), ty.bits.into()));
     let amount = if ty.is_long() { b.low(amount) } else { amount };
     if ty.bits == 16 && high == low {
         return match direction {

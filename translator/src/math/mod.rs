@@ -56,6 +56,7 @@ mod trigonometric;
 mod convert;
 mod function;
 mod integer;
+mod long_division;
 mod operators;
 mod packing;
 
@@ -63,5 +64,6 @@ pub(crate) use convert::{Number, convert};
 pub(crate) use format::{as_compared, narrow, widen};
 pub(crate) use function::function;
 pub(crate) use integer::integer;
+pub(crate) use long_division::{signed_quotient, unsigned_quotient, unsigned_remainder};
 pub(crate) use operators::{binary, compare, negate};
 pub(crate) use packing::{pack, unpack};

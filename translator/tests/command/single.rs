@@ -123,9 +123,9 @@ fn the_help_names_every_profile_and_every_choice_of_tier() {
 
 #[test]
 fn a_module_that_is_refused_is_still_listed_and_printed() {
-    let source = kernel("k").replace("  ret void", "  fence acquire\n  ret void");
+    let source = kernel("k").replace("  ret void", "  %x = va_arg ptr null, i32\n  ret void");
     let folder = Folder::with("in.ll", &source);
-    assert!(folder.fails(&["in.ll"]).contains("the instruction fence is not supported"));
+    assert!(folder.fails(&["in.ll"]).contains("the instruction va_arg is not supported"));
     assert_eq!(folder.succeeds(&["in.ll", "--list"]), "k\tkernel\n");
     assert_eq!(folder.succeeds(&["in.ll", "--print"]), source);
     assert_eq!(folder.succeeds(&["in.ll", "--print", "--entry", "k"]), source);

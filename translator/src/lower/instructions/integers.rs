@@ -8,6 +8,7 @@ use airlift_air::ir::{BinaryOp, IntPredicate};
 use crate::codegen::Codegen;
 use crate::error::{Error, Result};
 use crate::lir::Val;
+use crate::math;
 
 pub(super) fn binary(b: &Codegen, op: BinaryOp, bits: u32, x: Val, y: Val) -> Result<Val> {
     use BinaryOp::*;
@@ -22,8 +23,8 @@ pub(super) fn binary(b: &Codegen, op: BinaryOp, bits: u32, x: Val, y: Val) -> Re
         Add => b.add(x, y),
         Sub => b.sub(x, y),
         Mul => b.mul(x, y),
-        UDiv => b.udiv(x, nonzero(b, y)),
-        URem => b.urem(x, nonzero(b, y)),
+        UDiv => math::unsigned_quotient(b, x, nonzero(b, y)),
+        URem => math::unsigned_remainder(b, x, nonzero(b, y)),
         SDiv => signed_quotient(b, bits, x, y),
         // Vulkan leaves a remainder of negative operands undefined.
         SRem => b.sub(x, b.mul(signed_quotient(b, bits, x, y), y)),
@@ -75,7 +76,7 @@ fn signed_quotient(b: &Codegen, bits: u32, x: Val, y: Val) -> Val {
         b.bool(false)
     };
     let is_undefined = b.or(b.eq(y, 0), overflows);
-    b.sdiv(x, b.select(is_undefined, 1, y))
+    math::signed_quotient(b, x, b.select(is_undefined, 1, y))
 }
 
 pub(super) fn compare(b: &Codegen, predicate: IntPredicate, bits: u32, x: Val, y: Val) -> Val {
