@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use airdiff::batch::LaunchCache;
-use airdiff::{Backends, Loader, OpenLibrary, Original, Settings, Subject};
-use airdiff_case::{Backend, Case, ModuleSource};
+use airdiff::{Backends, Loader, OpenLibrary, Original, Settings, Subject, Trial};
+use airdiff_case::{Backend, Case, Launch, ModuleSource};
 use airdiff_corpora::{Cache, Corpus};
 use airdiff_gen::{Config, FuzzRng, Generated};
 use airdiff_vary::{Opt, Plan};
@@ -112,7 +112,7 @@ impl Bench {
         }
     }
 
-    /// `None` for a function that the reader refuses, or that could not be had without a download.
+    /// `None` for a function that the reader refuses, that has a finding itself, or that needs a download.
     fn original(&self, source: Source) -> Result<Option<Arc<Original>>, Finding> {
         let mut originals = self.originals.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(original) = originals.get(&source) {
@@ -148,7 +148,19 @@ impl Bench {
         let functions = library.functions();
         let subject = library.subject(functions[number.checked_rem(functions.len())?].name()).ok()?;
         let launches = self.launches.find(&subject, 0);
+        if let Some(reason) = launches.iter().flatten().find_map(|launch| self.finding_in(&subject, launch)) {
+            eprintln!("Not varying {}, since it has a finding as it is: {reason}", subject.name);
+            return None;
+        }
         Some(Original::new(subject, launches, Settings::default()))
+    }
+
+    /// Real functions meet the known faults of drivers, which a plain sweep reports. Their variants would only repeat
+    /// that, and the first would end the fuzzer's run.
+    fn finding_in(&self, subject: &Subject, launch: &Launch) -> Option<String> {
+        let case = Case::new(subject.source(), &subject.name, launch.clone());
+        let rows = self.backends.check(&Trial::new(subject, &case, &Settings::default()));
+        rows.into_iter().find(|row| row.verdict.is_finding()).map(|row| row.reason.unwrap_or_default())
     }
 }
 
