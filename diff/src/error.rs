@@ -8,6 +8,8 @@ use std::{fmt, io};
 use airdiff_case::Verdict;
 use airlift_abi::{Profile, TierError};
 
+use crate::bad_spirv::BadSpirv;
+
 /// Why an input cannot be used, or an output not written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -48,7 +50,7 @@ pub enum Error {
     #[error("cannot start the translator {program:?}: {error}")]
     Translator { program: String, error: io::Error },
     #[error("{}: {reason}", path.display())]
-    Spirv { path: PathBuf, reason: String },
+    Spirv { path: PathBuf, reason: BadSpirv },
     #[error("{} is an input, which saving could change; choose another --save", .0.display())]
     InputAmongSaved(PathBuf),
     #[error("{} is an input of the target `vary` without a case; replay it with `cargo fuzz run vary FILE`", .0.display())]

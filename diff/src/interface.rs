@@ -6,6 +6,8 @@ use rspirv::dr::{Instruction, Module, Operand};
 use serde::{Deserialize, Serialize};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, Scope, StorageClass, Word};
 
+use crate::bad_spirv::BadSpirv;
+
 /// The name of the entry point that the runner starts.
 const ENTRY_POINT: &str = "main";
 /// The size of a Boolean in workgroup memory, by Vulkan's rule for the limit.
@@ -35,14 +37,14 @@ pub(crate) struct Interface {
 
 impl Interface {
     /// Reads a module that has been validated.
-    pub fn of(module: &Module) -> Result<Self, String> {
+    pub fn of(module: &Module) -> Result<Self, BadSpirv> {
         let entry = module.entry_points.iter().find_map(|entry| match &entry.operands[..] {
             [Operand::ExecutionModel(model), Operand::IdRef(function), Operand::LiteralString(name), ..] => {
                 (name == ENTRY_POINT).then_some((*model, *function))
             }
             _ => None,
         });
-        let (model, function) = entry.ok_or_else(|| format!("it has no entry point named `{ENTRY_POINT}`"))?;
+        let (model, function) = entry.ok_or_else(|| BadSpirv::NoEntryPoint(ENTRY_POINT.to_owned()))?;
         let globals = Globals::of(module);
         let builtins: BTreeSet<u32> = decorated(module, Decoration::BuiltIn).into_values().collect();
         let capabilities = module.capabilities.iter().filter_map(|inst| match inst.operands[..] {

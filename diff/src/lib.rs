@@ -5,6 +5,7 @@
 //! file formats are the stable interface, and this is not.
 
 mod backends;
+mod bad_spirv;
 pub mod batch;
 mod case_file;
 mod error;
@@ -27,6 +28,7 @@ pub mod triage;
 mod trial;
 
 pub use backends::{Backends, Checked};
+pub use bad_spirv::BadSpirv;
 pub use case_file::{find_cases, is_fuzz_input, own_folder, read_case};
 pub use error::{Error, Failure};
 pub use library::OpenLibrary;

@@ -17,13 +17,18 @@ use spirv::BuiltIn;
 use crate::Subject;
 use crate::interface::Interface;
 
+/// A module cannot run a launch, since it is made for threadgroups of this size.
+#[derive(Debug, thiserror::Error)]
+#[error("it is made for whole threadgroups of {0:?}, and the function could tell the difference")]
+pub(super) struct FixedSize([u32; 3]);
+
 /// The size of workgroup with which a module that is made for `made_for` runs a launch, in one dispatch.
 pub(super) fn workgroup_size(
     subject: &Subject,
     interface: &Interface,
     made_for: [u32; 3],
     launch: &Launch,
-) -> Result<[u32; 3], String> {
+) -> Result<[u32; 3], FixedSize> {
     let wanted = launch.threads_per_threadgroup;
     let threads = launch.threads();
     let divides_grid = |size: [u32; 3]| (0..3).all(|axis| threads[axis].is_multiple_of(size[axis].into()));
@@ -40,7 +45,7 @@ pub(super) fn workgroup_size(
             return Ok([0, 1, 2].map(|axis| greatest_common_divisor(threads[axis], wanted[axis])));
         }
     }
-    Err(format!("it is made for whole threadgroups of {made_for:?}, and the function could tell the difference"))
+    Err(FixedSize(made_for))
 }
 
 /// The built-in values that the function asks for and uses.

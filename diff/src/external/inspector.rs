@@ -12,6 +12,7 @@ use spirv_tools::TargetEnv;
 use spirv_tools::val::Validator;
 use spirv_tools::val::compiled::CompiledValidator;
 
+use crate::bad_spirv::BadSpirv;
 use crate::interface::Interface;
 
 /// The most bytes in a module or its metadata.
@@ -39,18 +40,18 @@ impl Inspector {
     }
 
     /// Reads and validates a file, or says what is wrong with it.
-    pub(super) fn inspect(&self, path: &Path) -> Result<Inspected, String> {
+    pub(super) fn inspect(&self, path: &Path) -> Result<Inspected, BadSpirv> {
         let spirv = read_words(path)?;
         let mut command = self.0();
         command.arg("--").arg(path);
         let interface = match finish(&mut command, Capture::Everything, DEADLINE)
-            .map_err(|error| format!("cannot validate it: {error}"))?
+            .map_err(|error| BadSpirv::NoValidator(error.to_string()))?
         {
             Ending::Exited { status, printed } => {
                 let answer = printed.lines().last().and_then(|line| serde_json::from_str(line).ok());
-                answer.unwrap_or_else(|| Err(format!("it kills the validator: {status}")))
+                answer.unwrap_or_else(|| Err(BadSpirv::KillsValidator(status.to_string())))
             }
-            Ending::Late | Ending::Flooded => Err("the validator does not come to an end on it".to_owned()),
+            Ending::Late | Ending::Flooded => Err(BadSpirv::StallsValidator),
         }?;
         Ok(Inspected { spirv, interface })
     }
@@ -61,29 +62,29 @@ pub fn inspect_file(path: &Path) -> String {
     serde_json::json!(read_words(path).and_then(|words| validate(&words))).to_string()
 }
 
-fn validate(words: &[u32]) -> Result<Interface, String> {
+fn validate(words: &[u32]) -> Result<Interface, BadSpirv> {
     if let Err(error) = CompiledValidator::with_env(TargetEnv::Vulkan_1_2).validate(words, None) {
         let complaint = match &error.diagnostic {
             Some(diagnostic) => format!("{} {}", diagnostic.message.trim(), diagnostic.notes.trim()),
             None => error.to_string(),
         };
         let complaint: String = complaint.trim_end().chars().take(COMPLAINT_LENGTH).collect();
-        return Err(format!("it does not validate: {complaint}"));
+        return Err(BadSpirv::Invalid(complaint));
     }
-    Interface::of(&rspirv::dr::load_words(words).map_err(|error| format!("it cannot be parsed: {error}"))?)
+    Interface::of(&rspirv::dr::load_words(words).map_err(|error| BadSpirv::Unparsable(error.to_string()))?)
 }
 
 /// The words of a binary module, which may have either byte order.
-fn read_words(path: &Path) -> Result<Vec<u32>, String> {
-    let bytes = read_output(path).map_err(|error| format!("it cannot be read: {error}"))?;
+fn read_words(path: &Path) -> Result<Vec<u32>, BadSpirv> {
+    let bytes = read_output(path).map_err(|error| BadSpirv::Unreadable(error.to_string()))?;
     let (words, rest) = bytes.as_chunks();
     let decode = match words.first() {
         Some(&first) if u32::from_le_bytes(first) == spirv::MAGIC_NUMBER => u32::from_le_bytes,
         Some(&first) if u32::from_be_bytes(first) == spirv::MAGIC_NUMBER => u32::from_be_bytes,
-        _ => return Err("it is not binary SPIR-V; `spirv-as --target-env vulkan1.2` makes that of text".to_owned()),
+        _ => return Err(BadSpirv::NotBinary),
     };
     if !rest.is_empty() {
-        return Err("it ends in the middle of a word".to_owned());
+        return Err(BadSpirv::CutOff);
     }
     Ok(words.iter().copied().map(decode).collect())
 }

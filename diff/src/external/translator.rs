@@ -17,7 +17,7 @@ use super::inspector::{Inspector, read_output};
 use super::metadata::{self, Metadata, unusable};
 use super::{arguments, ending, profile};
 use crate::translation::Translation;
-use crate::{Error, Failure, Subject};
+use crate::{BadSpirv, Error, Failure, Subject};
 
 /// How many results are remembered for each core. A function's launches follow each other, each on a dozen tiers.
 const REMEMBERED_PER_THREAD: usize = 16;
@@ -214,7 +214,7 @@ impl Translator {
         let is_compute = module.interface.is_compute();
         let translation = read_metadata(folder.path())?.describe(module, subject, micros)?;
         if is_compute != (subject.entry.stage == Stage::Kernel) {
-            return Err(invalid("it is for another stage than the function's".to_owned()));
+            return Err(invalid(BadSpirv::OtherStage));
         }
         Ok(translation)
     }
