@@ -1,6 +1,7 @@
 //! Everything that a launch is to run on.
 
 use std::path::Path;
+use std::time::Duration;
 
 use airdiff_case::{Backend, Case, Row, Verdict};
 use airdiff_host::Host;
@@ -32,6 +33,8 @@ pub struct Backends {
     pub other_devices: Vec<Box<dyn Runner>>,
     /// Whether each device runs under the validation layer, whose errors change verdicts.
     pub validation_layer: bool,
+    /// The time that a device may take for one launch, which each finding records.
+    pub deadline: Option<Duration>,
     /// The Apple GPU.
     pub metal: Option<Box<dyn Gpu>>,
     /// The C compiler that checks the interpreter.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use airdiff_case::Verdict;
-use airlift_abi::{Profile, TierError};
+use airlift_abi::{Profile, ProfileError, TierError};
 
 use crate::bad_spirv::BadSpirv;
 
@@ -37,6 +37,8 @@ pub enum Error {
     InCase { case: PathBuf, error: Box<Self> },
     #[error("there is no profile `{0}`; the profiles are {names}", names = Profile::BUILT_IN.join(", "))]
     Profile(String),
+    #[error("in `custom_profile`, {0}")]
+    CustomProfile(#[from] ProfileError),
     #[error("a simdgroup has 4, 8, 16 or 32 lanes, not {0}")]
     SimdWidth(u32),
     #[error("there is no golden of this launch at {}; `airdiff record` makes one on a Mac", .0.display())]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use airlift_air::entry::{Entry, Role};
+use airlift_air::entry::{Argument, Entry, Role};
 use airlift_air::intrinsic::Intrinsic;
 use airlift_air::ir::{AddressSpace, Function, Inst, Module, Op, Type};
 
@@ -28,6 +28,15 @@ pub(crate) fn of(module: &Module, entry: &Entry) -> BTreeSet<&'static str> {
     }
     if !entry.constants.is_empty() {
         features.insert("function-constants");
+    }
+    // Reports leave a function out of the figures of each tier axis that has nothing to decide for it.
+    let has_memory = |input: &Argument| matches!(input.role, Role::Buffer(_) | Role::Threadgroup(_));
+    if !entry.inputs.iter().any(has_memory) && !features.contains("threadgroup-memory") {
+        features.insert("no-buffers");
+    }
+    let mut blocks = module.functions.values().flat_map(|function| function.blocks.values());
+    if blocks.all(|block| block.terminator.successors().len() < 2) {
+        features.insert("no-branches");
     }
     features
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fmt, io};
@@ -11,15 +11,18 @@ use airdiff::batch::LaunchCache;
 use airdiff::external::{Inspector, Translator};
 use airdiff::triage::Devices;
 use airdiff::{Backends, Settings, Tiers};
-use airdiff_case::Backend;
+use airdiff_case::{Backend, read_text};
 use airdiff_corpora::Cache;
 use airdiff_reports::Known;
 use airdiff_vulkan::{Config, Error, Runner, Workers};
 use airlift_abi::Profile;
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 /// The variable that tunes lavapipe's compiler.
 const LAVAPIPE_TUNING: &str = "GALLIVM_PERF";
+/// What `--deadline` is if it is not given.
+pub const DEFAULT_DEADLINE: Duration = Duration::from_secs(60);
 /// The stack of each thread that translates, which recurses as deeply as control flow nests.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -134,9 +137,10 @@ pub struct CheckOptions {
     /// The choices to force, or `all` for the planned tier and each change of one axis that applies
     #[arg(long, value_name = "all|AXIS=CHOICE,...")]
     pub tier: Option<Tiers>,
-    /// Use no more of the device than this profile has
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Profile::BUILT_IN))]
-    pub profile: Option<String>,
+    /// Use no more of the device than this profile has: desktop, lavapipe, moltenvk, wave64, minimal, a bundle's
+    /// profile.json, or a file from `vulkaninfo --json`
+    #[arg(long, value_name = "NAME|FILE", value_parser = profile)]
+    pub profile: Option<Profile>,
     /// Give simdgroups this many lanes instead of Metal's 32, to run `native` and `clustered` on a narrow device
     #[arg(long, value_name = "LANES", value_parser = simd_width(), conflicts_with = "translator")]
     pub simd_width: Option<u32>,
@@ -169,6 +173,7 @@ impl CheckOptions {
     /// Opens the devices.
     pub fn backends(&self) -> anyhow::Result<Backends> {
         let mut backends = Backends { interp: self.on.contains(&Backend::Interp), ..Backends::default() };
+        backends.deadline = Some(self.device.deadline);
         if self.on.contains(&Backend::Metal) {
             backends.metal = Some(airdiff_metal::open(self.device.deadline)?);
         }
@@ -263,6 +268,16 @@ fn backend() -> impl TypedValueParser<Value = Backend> {
 
 fn simd_width() -> impl TypedValueParser<Value = u32> {
     PossibleValuesParser::new(["4", "8", "16", "32"]).try_map(|lanes| lanes.parse::<u32>())
+}
+
+/// The built-in profile of this name, or else the one in this file.
+pub fn profile(argument: &str) -> anyhow::Result<Profile> {
+    if let Some(profile) = Profile::named(argument) {
+        return Ok(profile);
+    }
+    let path = Path::new(argument);
+    ensure!(path.exists(), "there is no such profile or file; the profiles are {}", Profile::BUILT_IN.join(", "));
+    Ok(Profile::from_json(&read_text(path)?, None)?)
 }
 
 /// Parses a time, which may have a fraction.

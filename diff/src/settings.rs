@@ -56,8 +56,8 @@ pub struct Settings {
     pub edited: Option<Edited>,
     /// The tiers.
     pub tiers: Tiers,
-    /// The built-in profile that the device is restricted to.
-    pub profile: Option<String>,
+    /// The profile that the device is restricted to.
+    pub profile: Option<Profile>,
     /// The lanes of a simdgroup, if not Metal's 32.
     pub simd_width: Option<u32>,
     /// Whether function constants are left to specialization instead of being folded.
@@ -81,14 +81,15 @@ impl Settings {
         {
             settings.tiers = tier.parse()?;
         }
-        settings.profile = settings.profile.or_else(|| replay.profile.clone());
+        if settings.profile.is_none() {
+            let built_in = |name: &String| Profile::named(name).ok_or_else(|| Error::Profile(name.clone()));
+            settings.profile = replay.custom_profile.clone().or(replay.profile.as_ref().map(built_in).transpose()?);
+        }
         settings.simd_width = settings.simd_width.or(replay.simd_width);
         settings.specialize |= replay.specialize;
         settings.vulkan_memory_model |= replay.vulkan_memory_model;
-        if let Some(name) = &settings.profile
-            && Profile::named(name).is_none()
-        {
-            return Err(Error::Profile(name.clone()));
+        if let Some(profile) = &settings.profile {
+            profile.limits.check()?;
         }
         match settings.lanes() {
             4 | 8 | 16 | 32 => Ok(settings),
@@ -99,11 +100,18 @@ impl Settings {
     /// Notes in a case what it takes to run it as these settings do, with a row's forced tier.
     pub(crate) fn set_replay(&self, case: &mut Case, forced: Option<&str>) {
         case.replay.tier = forced.map(str::to_owned);
-        case.replay.profile.clone_from(&self.profile);
+        case.replay.custom_profile = self.custom_profile().cloned();
+        let built_in = self.profile.as_ref().filter(|_| self.custom_profile().is_none());
+        case.replay.profile = built_in.map(|profile| profile.name.clone());
         case.replay.simd_width = self.simd_width;
         case.replay.specialize = self.specialize;
         case.replay.vulkan_memory_model = self.vulkan_memory_model;
         case.replay.translator = self.translator_command();
+    }
+
+    /// The profile, unless it is a built-in one, for which its name is enough.
+    pub(crate) fn custom_profile(&self) -> Option<&Profile> {
+        self.profile.as_ref().filter(|&profile| Profile::named(&profile.name).as_ref() != Some(profile))
     }
 
     /// The command of the translator, unless that is this build's own.
@@ -125,8 +133,8 @@ impl Settings {
     pub fn options(&self, device: &Description, launch: &Launch, tier: TierChoice) -> Options {
         let mut options = Options::default();
         options.profile = device.profile.clone();
-        if let Some(restriction) = self.profile.as_deref().and_then(Profile::named) {
-            restrict(&mut options.profile, &restriction);
+        if let Some(restriction) = &self.profile {
+            restrict(&mut options.profile, restriction);
         }
         if !self.specialize {
             options.constants.clone_from(&launch.constants);

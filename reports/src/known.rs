@@ -3,12 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
-use airdiff_case::{Row, Verdict};
+use airdiff_case::{Backend, Row, Verdict};
 use serde::Deserialize;
 
 use crate::error::Error;
 use crate::json::read_json;
-use crate::row::runner;
 use crate::text::{counted, plain};
 
 /// Findings that are expected. The default is an empty list.
@@ -24,8 +23,9 @@ pub struct Known {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Item {
-    /// A part of the device's name.
+    /// A part of the device's name, in any letter case.
     device: String,
+    backend: Option<Backend>,
     entry: Option<String>,
     /// A part of the case's path.
     case: Option<String>,
@@ -46,6 +46,8 @@ pub struct KnownCheck<'a> {
     /// How many it does not.
     pub unexpected: usize,
     stale: Vec<&'a Item>,
+    /// The entries that neither showed nor could be ruled out, each with the verdict that stood in the way.
+    unchecked: Vec<(&'a Item, Verdict)>,
 }
 
 impl Item {
@@ -55,7 +57,10 @@ impl Item {
             let Some((axis, choice)) = part.split_once('=') else { return false };
             row.tier.get(axis.trim()).is_some_and(|taken| taken == choice.trim())
         };
-        runner(row).contains(&self.device)
+        // Lavapipe calls itself llvmpipe.
+        let wanted = self.device.to_lowercase().replace("lavapipe", "llvmpipe");
+        row.device.as_deref().unwrap_or(row.backend.name()).to_lowercase().contains(&wanted)
+            && self.backend.is_none_or(|backend| backend == row.backend)
             && self.entry.as_ref().is_none_or(|entry| *entry == row.entry)
             && self.case.as_ref().is_none_or(|part| row.case.as_ref().is_some_and(|case| case.contains(part)))
             && self.tier.as_ref().is_none_or(|tier| tier.split(',').all(has_choice))
@@ -66,16 +71,12 @@ impl Item {
         let has_reason = |part: &String| row.reason.as_ref().is_some_and(|reason| reason.contains(part));
         row.verdict == self.verdict && self.covers(row) && self.reason.as_ref().is_none_or(has_reason)
     }
+}
 
-    /// Whether the finding had a chance to show in these rows, and did not.
-    fn is_stale(&self, rows: &[Row]) -> bool {
-        rows.iter().any(|row| self.covers(row)) && !rows.iter().any(|row| self.matches(row))
-    }
-
-    fn stale_warning(&self) -> String {
-        let Self { verdict, device, note, .. } = self;
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let what = self.entry.as_deref().or(self.case.as_deref()).unwrap_or("any function");
-        plain(&format!("A known {verdict} of {what} on {device} no longer reproduces; remove it from the list: {note}"))
+        write!(f, "A known {} of {} on {}", self.verdict, plain(what), plain(&self.device))
     }
 }
 
@@ -91,11 +92,20 @@ impl Known {
     pub fn check(&self, rows: &[Row]) -> KnownCheck<'_> {
         let findings = rows.iter().filter(|row| row.verdict.is_finding());
         let expected = findings.clone().filter(|row| self.note_for(row).is_some()).count();
-        KnownCheck {
-            expected,
-            unexpected: findings.count() - expected,
-            stale: self.known.iter().filter(|item| item.is_stale(rows)).collect(),
+        let unexpected = findings.count() - expected;
+        let mut check = KnownCheck { expected, unexpected, stale: Vec::new(), unchecked: Vec::new() };
+        for item in &self.known {
+            let covered: Vec<&Row> = rows.iter().filter(|row| !row.is_only_reference() && item.covers(row)).collect();
+            if covered.is_empty() || covered.iter().any(|row| item.matches(row)) {
+                continue;
+            }
+            // A launch that was refused or inconclusive may be the very one that failed.
+            match covered.iter().find(|row| !row.verdict.agrees() && !row.verdict.is_finding()) {
+                Some(row) => check.unchecked.push((item, row.verdict)),
+                None => check.stale.push(item),
+            }
         }
+        check
     }
 
     /// What the list says about a row, if it is a known finding.
@@ -110,14 +120,22 @@ impl Known {
 impl KnownCheck<'_> {
     /// A sentence for each entry whose function ran on its device without failing as it says.
     pub fn stale(&self) -> Vec<String> {
-        self.stale.iter().map(|item| item.stale_warning()).collect()
+        let sentence =
+            |item: &&Item| format!("{item} no longer reproduces; remove it from the list: {}", plain(&item.note));
+        self.stale.iter().map(sentence).collect()
+    }
+
+    /// A sentence for each entry that did not show, and whose function was refused or inconclusive. It is not fixed.
+    pub fn unchecked(&self) -> Vec<String> {
+        let sentence = |(item, verdict): &(&Item, Verdict)| format!("{item} was not checked: the verdict is {verdict}");
+        self.unchecked.iter().map(sentence).collect()
     }
 }
 
 impl fmt::Display for KnownCheck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}, and {} that the list lacks", counted(self.expected, "known finding"), self.unexpected)?;
-        for sentence in self.stale() {
+        for sentence in [self.stale(), self.unchecked()].concat() {
             writeln!(f, "{sentence}")?;
         }
         Ok(())

@@ -22,6 +22,9 @@ pub struct Triage {
     pub cause: Cause,
     /// The tiers and devices that were tried.
     pub trials: Vec<TrialResult>,
+    /// The devices besides its own that were at hand to try.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub other_devices: BTreeSet<String>,
     /// The operations that may matter to the failure: those of the reduced module, or else of the whole one.
     pub operations: BTreeSet<String>,
     /// What reduction achieved, if there was time for it.

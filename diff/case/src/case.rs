@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use airlift_abi::Profile;
 use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +82,8 @@ pub struct Replay {
     pub tier: Option<String>,
     /// The built-in profile that the device was restricted to.
     pub profile: Option<String>,
+    /// That profile itself, if it came from a file instead.
+    pub custom_profile: Option<Profile>,
     /// Whether function constants are left to specialization instead of being folded.
     pub specialize: bool,
     /// The lanes of a simdgroup, if not Metal's 32.

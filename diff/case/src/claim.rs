@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use airlift_files::{Refusal, Signature, claim_if, existing};
 
 use crate::files::read_text;
-use crate::{Case, Manifest, Run, write};
+use crate::{Case, Manifest, Pictures, Run, write};
 
 const ROW: Signature<'_> = Signature::Keys(&["format", "entry", "backend", "tier", "verdict"]);
 /// Results whose first line is cut off, damaged or behind a byte-order mark.
@@ -31,6 +31,11 @@ impl Case {
             claim_if(&path, || is_own && (!is_module || is_air(&path)))?;
         }
         Ok(())
+    }
+
+    /// The [files of a case](Self::files_in) in a folder, and the pictures that a finding may have.
+    pub fn finding_files_in(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
+        Ok([Self::files_in(folder)?, existing(folder, |name| Pictures::FILE_NAMES.contains(&name))?].concat())
     }
 
     /// What a folder has under the names that [`Case::write`] uses, with `case.json` first.

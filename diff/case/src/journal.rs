@@ -5,8 +5,10 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use airlift_files::Pending;
 
 use crate::error::{At, Error, Problem};
 use crate::lines::scan;
@@ -48,6 +50,27 @@ impl Journal {
         Ok(journal)
     }
 
+    /// Removes each item that has a row of some kind, so that it is done again.
+    pub fn without(self, is_outdated: impl Fn(&Row) -> bool) -> Result<Self, Error> {
+        let mut outdated = BTreeSet::new();
+        scan(&self.path, |line| outdated.extend(line.row.filter(&is_outdated).map(|row| row.item)))?;
+        if outdated.is_empty() {
+            return Ok(self);
+        }
+        // The file is replaced in one step, so an interruption leaves either all the rows or all that are kept.
+        let mut kept = Pending::create(&self.path).at(&self.path)?;
+        let mut written = Ok(());
+        scan(&self.path, |line| {
+            if let Some(row) = line.row.filter(|row| written.is_ok() && !outdated.contains(&row.item)) {
+                written = line_of(&row).map_err(io::Error::from).and_then(|line| kept.write(&line));
+            }
+        })?;
+        written.and_then(|()| kept.finish()).at(&self.path)?;
+        let mut journal = Self::lock(&self.path.with_file_name(""))?;
+        journal.finished = &self.finished - &outdated;
+        Ok(journal)
+    }
+
     /// The items whose rows are in the file.
     pub fn finished(&self) -> impl Iterator<Item = u64> {
         self.finished.iter().copied()
@@ -61,8 +84,7 @@ impl Journal {
         for row in rows {
             row.item = item;
             row.item_rows = count;
-            serde_json::to_writer(&mut lines, row).at(&self.path)?;
-            lines.push(b'\n');
+            lines.extend(line_of(row).at(&self.path)?);
         }
         let length = self.file.metadata().at(&self.path)?.len();
         if let Err(error) = self.file.write_all(&lines) {
@@ -111,6 +133,12 @@ impl Journal {
         })?;
         self.file.set_len(whole_length).at(&self.path)
     }
+}
+
+fn line_of(row: &Row) -> serde_json::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(row)?;
+    line.push(b'\n');
+    Ok(line)
 }
 
 impl Drop for Journal {

@@ -1,4 +1,5 @@
-//! The list of the files that runs have written among a folder's findings, saved launches or saved results.
+//! The list of the files that runs have written among a folder's findings, saved launches, saved results or
+//! replays.
 //!
 //! A finding looks like any other case, and its module may be any AIR, so its contents cannot tell whose it is. A file
 //! is listed before it is written, so a run that is stopped leaves none unlisted. No line is ever dropped, since the
@@ -25,6 +26,8 @@ pub enum Listed {
     Launches,
     /// The arrays and pictures that a run saved.
     Results,
+    /// The copies of findings in a report.
+    Replays,
 }
 
 impl Listed {
@@ -33,6 +36,7 @@ impl Listed {
             Self::Findings => "findings",
             Self::Launches => "launches",
             Self::Results => "results",
+            Self::Replays => "replays",
         }
     }
 

@@ -31,6 +31,10 @@ pub struct Manifest {
     pub items: u64,
     /// That part.
     pub shard: Shard,
+    /// The variables that tuned the driver, where the user had set them. They serve to replay a finding, and do not
+    /// tell runs apart.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment: BTreeMap<String, String>,
 }
 
 /// A library or case that a run reads.
@@ -47,6 +51,8 @@ impl Manifest {
     pub const FORMAT: u32 = 1;
     /// The name of the file in a run's folder.
     pub const FILE_NAME: &str = "manifest.json";
+    /// The variables that change how lavapipe compiles, which are those of [`Manifest::environment`].
+    pub const DRIVER_VARIABLES: [&str; 2] = ["GALLIVM_PERF", "LP_NATIVE_VECTOR_WIDTH"];
 
     /// The manifest of a whole run of nothing.
     pub fn new(revision: impl Into<String>) -> Self {
@@ -60,6 +66,7 @@ impl Manifest {
             options: BTreeMap::new(),
             items: 0,
             shard: Shard::WHOLE,
+            environment: BTreeMap::new(),
         }
     }
 

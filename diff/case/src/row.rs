@@ -121,7 +121,7 @@ pub struct Row {
     /// The command of the translator, if that was another program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub translator: Option<String>,
-    /// The built-in profile that the device was restricted to.
+    /// The name of the profile that the device was restricted to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
     /// The choices that were forced, as `AXIS=CHOICE,...`; `None` for the planned tier.
@@ -164,6 +164,9 @@ pub struct Row {
     /// The time to run, the driver's compilation included.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run_micros: Option<u64>,
+    /// For a finding, the seconds that its launch was allowed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<f64>,
     /// The blocks that ran in the interpreter, in any launch of the item.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
@@ -207,6 +210,7 @@ impl Row {
             spirv_bytes: None,
             translate_micros: None,
             run_micros: None,
+            deadline: None,
             coverage: None,
             finding: None,
         }

@@ -38,4 +38,42 @@ impl Scalar {
             Self::Float(format) => format.bytes(),
         }
     }
+
+    /// The 32-bit type of its kind, in which a vertex function's output is stored whatever its own width.
+    #[must_use]
+    pub fn widened(self) -> Self {
+        match self {
+            Self::Unsigned { .. } => Self::Unsigned { bytes: 4 },
+            Self::Signed { .. } => Self::Signed { bytes: 4 },
+            Self::Float(_) => Self::Float(FloatFormat::Float),
+        }
+    }
+
+    /// The number that its little-endian bytes stand for. One of 64 bits may be rounded.
+    pub(crate) fn value(self, bytes: &[u8]) -> f64 {
+        match self {
+            Self::Unsigned { .. } => unsigned(bytes) as f64,
+            Self::Signed { .. } => signed(bytes) as f64,
+            Self::Float(format) => format.decode(unsigned(bytes) as u32).into(),
+        }
+    }
+
+    /// The same number, exactly, as text.
+    pub(crate) fn spell(self, bytes: &[u8]) -> String {
+        match self {
+            Self::Unsigned { .. } => unsigned(bytes).to_string(),
+            Self::Signed { .. } => signed(bytes).to_string(),
+            Self::Float(format) => format!("{:?}", format.decode(unsigned(bytes) as u32)),
+        }
+    }
+}
+
+fn unsigned(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
+fn signed(bytes: &[u8]) -> i64 {
+    // Shifting up and back extends the sign.
+    let spare_bits = 64 - 8 * bytes.len();
+    (unsigned(bytes) << spare_bits) as i64 >> spare_bits
 }

@@ -25,7 +25,7 @@ impl Shard {
     pub const WHOLE: Self = Self { remainder: 0, count: 1 };
 
     /// How many shards the run has.
-    pub(crate) fn count(self) -> u64 {
+    pub fn count(self) -> u64 {
         self.count
     }
 

@@ -37,7 +37,7 @@ fn the_samples_of_format_1_read_and_write_back() {
     let lines = fs::read_to_string(folder.join("results.jsonl")).unwrap();
     assert_eq!(serde_json::to_string(&run.rows[1]).unwrap(), lines.lines().nth(1).unwrap());
     let difference = run.rows[1].difference.as_ref().unwrap().to_string();
-    assert_eq!(difference, "buffer 1 at byte 4: expected bytes 0000803f, got 0001803f");
+    assert_eq!(difference, "buffer 1 at byte 4: 1.0000305, expected 1.0");
     let manifest = run.manifest.unwrap();
     assert_eq!(manifest.seed, 7);
     assert_eq!(manifest.shard.to_string(), "1/2");

@@ -1,11 +1,13 @@
 //! Works out the rows of one item.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Mutex;
 
-use airdiff_case::{Backend, Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict};
+use airdiff_case::{Backend, Case, Grid, Launch, Manifest, ModuleSource, Row, SMALL_BYTES, Verdict, sha256};
+use serde_json::json;
 
 use super::generated::Made;
 use super::variants::{Prepared, Variants};
@@ -48,6 +50,8 @@ impl Checker<'_> {
         manifest.items = self.work.count();
         manifest.inputs = self.work.inputs().into();
         manifest.options = self.options();
+        let set = Manifest::DRIVER_VARIABLES.iter().filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?)));
+        manifest.environment = set.collect();
         manifest
     }
 
@@ -73,7 +77,8 @@ impl Checker<'_> {
             ("translator-sha256", settings.translator.as_ref().map(|translator| translator.sha256())),
             ("spirv-sha256", settings.edited.as_ref().map(|edited| edited.sha256())),
             ("tier", Some(settings.tiers.to_string()).filter(|tiers| !tiers.is_empty())),
-            ("profile", settings.profile.clone()),
+            ("profile", settings.profile.as_ref().map(|profile| profile.name.clone())),
+            ("profile-sha256", settings.custom_profile().map(|profile| sha256(json!(profile).to_string().as_bytes()))),
             ("simd-width", settings.simd_width.map(|lanes| lanes.to_string())),
             ("specialize", flag(settings.specialize)),
             ("vulkan-memory-model", flag(settings.vulkan_memory_model)),

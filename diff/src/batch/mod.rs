@@ -39,7 +39,10 @@ pub fn run(
 ) -> Result<(), Error> {
     let shared = Mutex::new((output, finished));
     positions.par_bridge().try_for_each(|position| {
-        let results = checker.check(position);
+        let mut results = checker.check(position);
+        for checked in results.iter_mut().filter(|checked| checked.row.verdict.is_finding()) {
+            checked.row.deadline = checker.backends.deadline.map(|deadline| deadline.as_secs_f64());
+        }
         let (output, finished) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         let rows = match output {
             Some(output) => output.store(position, results)?,

@@ -1,15 +1,18 @@
 //! The folder of a run: its results, and each finding as a case.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, Journal, Ledger, Listed, Row, Run};
+use airdiff_case::{Case, Difference, Journal, Ledger, Listed, Pictures, Row, Run, Verdict};
+use airdiff_reports::Triage;
 use airlift_files::{Refusal, claim_if, resolve};
 
 use super::SavedLaunches;
 use super::file_name::{file_name, numbered_folders};
 use crate::Error;
 use crate::backends::Checked;
+use crate::save::compared;
 
 /// The subfolder that has a folder for each finding.
 const FINDINGS: &str = "findings";
@@ -65,24 +68,31 @@ impl Output {
         }
         Ledger::claim(folder, Listed::Findings)?;
         let ledger = Ledger::read(folder, Listed::Findings)?;
-        // The findings that a row of the results names.
-        let mut named = HashSet::new();
+        // The item of each finding that a row of the results names, and the items that a longer deadline does again.
+        let mut named = HashMap::new();
+        let mut timed_out = HashSet::new();
         if (resumes || !ledger.exists()) && folder.join(Run::FILE_NAME).is_file() {
-            Run::visit(folder, |row| named.extend(row.finding.map(|case| folder.join(case))))?;
+            Run::visit(folder, |row| {
+                named.extend(row.finding.map(|case| (folder.join(case), row.item)));
+                timed_out.extend((row.verdict == Verdict::Timeout).then_some(row.item));
+            })?;
         }
         for finding in Self::findings(folder)? {
-            let is_named = named.contains(&finding.join(Case::FILE_NAME));
+            let item = named.get(&finding.join(Case::FILE_NAME));
             // The finding of a finished row is not written again.
-            if resumes && is_named {
+            if resumes && item.is_some_and(|item| !timed_out.contains(item)) {
                 continue;
             }
             if ledger.exists() {
-                for path in Case::files_in(&finding)? {
+                for path in Case::finding_files_in(&finding)? {
                     claim_if(&path, || ledger.has(&path))?;
                 }
             } else {
                 // Release 0.1.0 kept no ledger, so only its rows say which cases are its findings.
-                Case::claim(&finding, is_named && Case::is_written_in(&finding))?;
+                Case::claim(&finding, item.is_some() && Case::is_written_in(&finding))?;
+                for name in Pictures::FILE_NAMES {
+                    claim_if(&finding.join(name), || false)?;
+                }
             }
         }
         Ok(())
@@ -102,12 +112,31 @@ impl Output {
             }
             if let Some(case) = finding {
                 let folder = format!("{FINDINGS}/{}-{item}-{number}", file_name(&row.entry));
-                self.ledger.write(&case, &self.folder.join(&folder))?;
+                self.store_finding(&case, row.difference.as_mut(), &self.folder.join(&folder))?;
                 row.finding = Some(format!("{folder}/{}", Case::FILE_NAME));
             }
             rows.push(row);
         }
         self.journal.append(item, &mut rows)?;
         Ok(rows)
+    }
+
+    fn store_finding(&mut self, case: &Case, difference: Option<&mut Difference>, folder: &Path) -> Result<(), Error> {
+        let in_folder = |error| Error::Io { path: folder.to_owned(), error };
+        // The blame of an earlier run's finding would pass for that of this one.
+        if matches!(Triage::read(folder), Ok(Some(_))) {
+            fs::remove_file(folder.join(Triage::FILE_NAME)).map_err(in_folder)?;
+        }
+        if let Some(difference) = difference
+            && let Some(slices) = difference.slices.take()
+            && let Some(wrong) = slices.image.texel_at(difference.offset as usize)
+        {
+            let (pictures, files) = compared(&slices, wrong).map_err(in_folder)?;
+            for (name, bytes) in Pictures::FILE_NAMES.iter().zip(files) {
+                self.ledger.write_file(&folder.join(name), &bytes)?;
+            }
+            difference.pictures = Some(pictures);
+        }
+        Ok(self.ledger.write(case, folder)?)
     }
 }

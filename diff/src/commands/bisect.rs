@@ -6,6 +6,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 use std::{env, process};
 
 use airdiff::{is_fuzz_input, read_case};
@@ -16,6 +17,7 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::paths::one_case;
+use crate::options::seconds;
 use crate::status::Status;
 
 /// The exit statuses that `git bisect run` takes as the verdict on a commit.
@@ -45,6 +47,18 @@ pub struct Arguments {
     /// A later one at which it fails
     #[arg(long, value_name = "REV", default_value = "HEAD")]
     bad: String,
+    /// What to run on [default: interp,vulkan]
+    #[arg(long, value_name = "BACKENDS")]
+    on: Option<String>,
+    /// The time that a device may take to compile and run the launch [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    deadline: Option<Duration>,
+    /// Run under the Khronos validation layer
+    #[arg(long)]
+    validation_layer: bool,
+    /// Let the interpreter run data races in lockstep
+    #[arg(long)]
+    allow_races: bool,
     /// The Vulkan device
     #[arg(long, value_name = "N|NAME")]
     device: Option<String>,
@@ -57,6 +71,21 @@ pub struct Arguments {
     /// Test the commit that is checked out, as the file in place of CASE says
     #[arg(long, hide = true)]
     step: bool,
+}
+
+impl Arguments {
+    /// The options that each commit's `airdiff run` is given.
+    fn run_options(&self) -> Vec<String> {
+        let options = [
+            self.on.as_ref().map(|backends| format!("--on={backends}")),
+            self.deadline.map(|deadline| format!("--deadline={}", deadline.as_secs_f64())),
+            self.validation_layer.then(|| "--validation-layer".to_owned()),
+            self.allow_races.then(|| "--allow-races".to_owned()),
+            self.device.as_ref().map(|device| format!("--device={device}")),
+            self.tier.as_ref().map(|tier| format!("--tier={tier}")),
+        ];
+        options.into_iter().flatten().collect()
+    }
 }
 
 /// How to test a commit.
@@ -73,6 +102,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if arguments.step {
         process::exit(step(&arguments.case));
     }
+    let options = arguments.run_options();
     let good = arguments.good.context("--good is missing")?;
     let mut case = path::absolute(one_case(&arguments.case)?)?;
     let contents = read_case(&case)?;
@@ -94,9 +124,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let target = path::absolute(arguments.target_dir.unwrap_or_else(|| repository.join("target/bisect")))?;
     claim_target(&target)?;
     let tree = Worktree::add(&repository, &target, &bad)?;
-    let mut options = Vec::new();
-    options.extend(arguments.device.map(|device| format!("--device={device}")));
-    options.extend(arguments.tier.map(|tier| format!("--tier={tier}")));
     let mut test = Test { case, options, target, failure: None };
 
     let failure = test.verdict(&tree.path).context("at the bad commit")?;
@@ -186,7 +213,9 @@ impl Test {
         let out = tempfile::tempdir()?;
         let ran = run.arg("run").arg(&self.case).args(&self.options).arg("--out").arg(out.path()).output()?;
         let rows = Run::read(out.path()).map(|run| run.rows).unwrap_or_default();
-        let counts = |row: &&Row| row.backend == Backend::Vulkan || row.verdict.is_finding();
+        // Beside another backend, the interpreter only judges.
+        let is_alone = rows.iter().all(|row| row.backend == Backend::Interp);
+        let counts = |row: &&Row| is_alone || row.backend != Backend::Interp || row.verdict.is_finding();
         // A finding is worse than a result that was not checked, and that is worse than an agreement.
         let severity = |verdict: &Verdict| (verdict.is_finding(), !verdict.agrees());
         let verdict = match rows.iter().filter(counts).map(|row| row.verdict).max_by_key(severity) {

@@ -1,6 +1,6 @@
 //! `airdiff keep`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use airdiff::{Loader, Settings, Trial, own_folder, read_case};
 use airdiff_case::{Case, ModuleSource};
@@ -10,6 +10,9 @@ use anyhow::ensure;
 
 use super::paths::one_case;
 use crate::status::Status;
+
+/// Where the repository keeps its regression cases.
+const CASES: &str = "corpora/cases";
 
 /// Turn a finding into a regression case
 #[derive(Debug, clap::Args)]
@@ -26,27 +29,31 @@ pub struct Arguments {
     /// What the case guards against, for the first line of its module
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
-    /// The folder of regression cases
-    #[arg(long, value_name = "DIR", default_value = "corpora/cases")]
-    into: PathBuf,
+    /// The folder of regression cases, which is made if need be [default: corpora/cases, which must exist]
+    #[arg(long, value_name = "DIR")]
+    into: Option<PathBuf>,
+    /// Let the interpreter run data races in lockstep, if the run did
+    #[arg(long)]
+    allow_races: bool,
 }
 
-pub fn run(Arguments { case, name, note, into }: Arguments) -> anyhow::Result<Status> {
+pub fn run(Arguments { case, name, note, into, allow_races }: Arguments) -> anyhow::Result<Status> {
     let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     ensure!(is_plain, "the name {name:?} has more than letters, digits, `_` and `-`");
     ensure!(
-        into.is_dir(),
-        "there is no folder {}; run this at the top of the repository, or give --into",
-        into.display()
+        into.is_some() || Path::new(CASES).is_dir(),
+        "there is no folder {CASES}; run this at the top of the repository, or give --into"
     );
-    let folder = into.join(&name);
+    let folder = into.unwrap_or(CASES.into()).join(&name);
     ensure!(!folder.exists(), "{} exists already; choose another name", folder.display());
 
     let path = one_case(&case)?;
     let reduced = own_folder(&path).join(Triage::REDUCED).join(Case::FILE_NAME);
     let mut case = read_case(if reduced.is_file() { &reduced } else { &path })?;
     let subject = Loader::default().subject(&case)?;
-    let row = Trial::new(&subject, &case, &Settings::default().or_replay(&case)?).on_interp();
+    let mut settings = Settings::default().or_replay(&case)?;
+    settings.allow_races = allow_races;
+    let row = Trial::new(&subject, &case, &settings).on_interp();
     let reason = plain(&row.reason.unwrap_or_default());
     ensure!(
         row.verdict.agrees(),
@@ -56,13 +63,15 @@ pub fn run(Arguments { case, name, note, into }: Arguments) -> anyhow::Result<St
 
     // A kept case tests whichever translator runs it.
     case.replay.translator = None;
-    // A recording is bound to its module's file, so that stays where it is.
+    // A recording is bound to its module's file, so that stays as it is.
     let is_recorded = case.recorded_sha256().is_some();
     if !is_recorded && !matches!(case.module, ModuleSource::Corpus(_)) {
         let note = note.map(|note| format!("; {}\n", plain(&note))).unwrap_or_default();
         case.module = ModuleSource::Text(format!("{note}{}", subject.module));
         case.entry.clone_from(&subject.module.functions[subject.entry.function].name);
+    } else {
+        case.module = subject.source();
     }
-    say!("airdiff run {}", shell_path(&case.write(&folder)?));
+    say!("airdiff run {}{}", shell_path(&case.write(&folder)?), if allow_races { " --allow-races" } else { "" });
     Ok(Status::Clean)
 }

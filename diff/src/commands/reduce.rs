@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use airdiff::triage::{Finding, claim_reduced, claim_triage};
-use airdiff::{Loader, own_folder, read_case};
+use airdiff::{Loader, Settings, own_folder, read_case};
 use airdiff_case::{Case, ModuleSource};
 use airdiff_reports::text::{plain, shell, shell_path};
 use airdiff_reports::{Reduction, Triage};
@@ -12,7 +12,7 @@ use airlift_files::resolve;
 use anyhow::ensure;
 
 use super::paths::one_case;
-use crate::options::{CheckOptions, OtherDevices, seconds};
+use crate::options::{CheckOptions, DEFAULT_DEADLINE, OtherDevices, seconds};
 use crate::status::Status;
 
 /// The longest time that the clock can surely add.
@@ -68,8 +68,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         say!("cause: {}", plain(&finding.triage.cause.to_string()));
         let ending = if finished { "" } else { "; the time ran out, so reducing the result may shrink it further" };
         say!("reduced from {from} instructions to {to} in {seconds:.1} s and {attempts} attempts{ending}");
-        let translator = settings.translator_command().map(|command| format!(" --translator {}", shell(&command)));
-        say!("airdiff run {}{}", shell_path(&out.join(Case::FILE_NAME)), translator.unwrap_or_default());
+        let options = replay_options(&arguments.check, &settings, &devices.main.description().listing.name);
+        say!("airdiff run {}{options}", shell_path(&out.join(Case::FILE_NAME)));
         Ok(Status::Clean)
     })?
+}
+
+/// The options that were given here and that a case does not record, each after a space.
+fn replay_options(check: &CheckOptions, settings: &Settings, device_name: &str) -> String {
+    let device = &check.device;
+    let options = [
+        (!device.devices.is_empty()).then(|| format!(" --device {}", shell(device_name))),
+        (device.deadline != DEFAULT_DEADLINE).then(|| format!(" --deadline {}", device.deadline.as_secs_f64())),
+        device.validation_layer.then(|| " --validation-layer".to_owned()),
+        settings.allow_races.then(|| " --allow-races".to_owned()),
+        settings.translator_command().map(|command| format!(" --translator {}", shell(&command))),
+    ];
+    options.into_iter().flatten().collect()
 }

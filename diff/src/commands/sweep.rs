@@ -178,7 +178,12 @@ fn check_shard(
     manifest.shard = shard;
     let journal = match arguments.start() {
         Start::Afresh => Journal::create(&arguments.out, &manifest)?,
-        Start::Resume => Journal::resume(&arguments.out, &manifest)?,
+        Start::Resume => {
+            let deadline = arguments.check.device.deadline.as_secs_f64();
+            let had_less_time =
+                |row: &Row| row.verdict == Verdict::Timeout && row.deadline.is_none_or(|it| it < deadline);
+            Journal::resume(&arguments.out, &manifest)?.without(had_less_time)?
+        }
     };
     let done: HashSet<u64> = journal.finished().collect();
     let total = shard.share_of(checker.work.count());

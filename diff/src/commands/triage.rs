@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use airdiff::Settings;
-use airdiff::triage::{Devices, claim_finding, triage_run};
+use airdiff::triage::{Devices, Triaged, claim_finding, triage_run};
 use airdiff_case::{Backend, Run};
 use airdiff_reports::text::{counted, plain, shell};
 use airdiff_reports::{Batch, Groups};
 use anyhow::bail;
 
-use crate::options::{DeviceOptions, Jobs, KnownOption, OtherDevices, TranslatorOption, seconds};
+use crate::options::{DEFAULT_DEADLINE, DeviceOptions, Jobs, KnownOption, OtherDevices, TranslatorOption, seconds};
 use crate::status::Status;
 
 /// Run the findings of a run again, blame and reduce them, and group them by cause
@@ -36,13 +36,35 @@ pub struct Arguments {
     others: OtherDevices,
     #[command(flatten)]
     translator: TranslatorOption,
-    /// Let the interpreter run data races in lockstep, if the run did
+    /// Let the interpreter run data races in lockstep, as it does if the run did
     #[arg(long)]
     allow_races: bool,
     #[command(flatten)]
     known: KnownOption,
     #[command(flatten)]
     jobs: Jobs,
+}
+
+impl Arguments {
+    /// A finding is most likely to fail again under the conditions that it was found in.
+    fn take_options_of(&mut self, run: &Run) {
+        let deadline = run.rows.iter().filter_map(|row| Duration::try_from_secs_f64(row.deadline?).ok()).max();
+        if let Some(deadline) = deadline
+            && self.device.deadline == DEFAULT_DEADLINE
+        {
+            self.device.deadline = deadline;
+        }
+        let Some(manifest) = &run.manifest else { return };
+        self.allow_races |= manifest.options.contains_key("allow-races");
+        self.device.validation_layer |= manifest.options.contains_key("validation-layer");
+        if self.device.devices.is_empty() {
+            self.device.devices.extend(manifest.device.clone());
+            let on_vulkan = run.rows.iter().filter(|row| row.backend == Backend::Vulkan);
+            let mut others: BTreeSet<_> = on_vulkan.filter_map(|row| row.device.clone()).collect();
+            others.retain(|name| Some(name) != manifest.device.as_ref());
+            self.others.others.extend(others);
+        }
+    }
 }
 
 pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
@@ -54,19 +76,10 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
         for case in run.rows.iter().filter_map(|row| row.finding.as_ref()) {
             claim_finding(&run.folder.join(case).with_file_name(""))?;
         }
+        arguments.take_options_of(&run);
         let mut settings = Settings::default();
         settings.translator = arguments.translator.start(arguments.device.deadline)?;
         settings.allow_races = arguments.allow_races;
-        // A finding is most likely to fail again on the device that it was found on.
-        if arguments.device.devices.is_empty()
-            && let Some(manifest) = &run.manifest
-        {
-            arguments.device.devices.extend(manifest.device.clone());
-            let on_vulkan = run.rows.iter().filter(|row| row.backend == Backend::Vulkan);
-            let mut others: BTreeSet<_> = on_vulkan.filter_map(|row| row.device.clone()).collect();
-            others.retain(|name| Some(name) != manifest.device.as_ref());
-            arguments.others.others.extend(others);
-        }
         let pool = arguments.jobs.pool()?;
         let work = |devices: Devices<'_>| pool.install(|| triage(&run, &settings, devices, arguments.time));
         arguments.others.with(&arguments.device, work)?;
@@ -104,8 +117,15 @@ pub fn triage(run: &Run, settings: &Settings, devices: Devices<'_>, time: Durati
         return;
     }
     eprintln!("Blaming and reducing the findings, for about {} s at most", time.as_secs());
-    for (case, error) in triage_run(run, settings, devices, time) {
+    let Triaged { examined_again, left, errors } = triage_run(run, settings, devices, time);
+    for (case, error) in errors {
         eprintln!("{}", plain(&format!("{}: {error}", case.display())));
+    }
+    if examined_again > 0 {
+        say!("Examined {} again, with the other devices", counted(examined_again, "finding"));
+    }
+    if left > 0 {
+        say!("There was no time to blame {}. `airdiff triage` goes on from here.", counted(left, "finding"));
     }
 }
 

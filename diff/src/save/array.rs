@@ -1,6 +1,6 @@
 //! Writes bytes, and the interpreter's bounds on them, as `.npy` files.
 
-use airdiff_case::{FloatFormat, Scalar};
+use airdiff_case::{FloatFormat, Image, Scalar};
 use airdiff_interp::{Contents, Format, Knowledge};
 
 /// The magic string, and version 1.0.
@@ -29,7 +29,17 @@ impl Array {
         Self { start: 0, scalar, shape: vec![(length / scalar.bytes()) as u64] }
     }
 
-    pub fn end(&self) -> usize {
+    /// An image's channels as they are stored: by slice, row, column, sample and channel. One slice or sample gets no
+    /// axis.
+    pub fn of_image(image: &Image) -> Self {
+        let [width, height, slices] = image.extent;
+        let if_several = |count: u32| (count > 1).then_some(count);
+        let channels = image.format.order().len() as u32;
+        let axes = [if_several(slices), Some(height), Some(width), if_several(image.samples), Some(channels)];
+        Self { start: image.start, scalar: image.scalar(), shape: axes.into_iter().flatten().map(u64::from).collect() }
+    }
+
+    fn end(&self) -> usize {
         self.start + self.shape.iter().product::<u64>() as usize * self.scalar.bytes()
     }
 

@@ -8,3 +8,4 @@ mod folder;
 mod picture;
 
 pub use self::folder::Saver;
+pub(crate) use self::picture::compared;

@@ -41,8 +41,10 @@ fn is_reduced(folder: &Path) -> bool {
         return true;
     }
     // A function that does not translate has no listing. Its triage is one level up, or else, from `--out`, beside it.
-    let is_below_triage =
-        folder.ends_with(Triage::REDUCED) && TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME));
+    // A run removes the triage of a finding that it writes again, so there the place alone has to tell.
+    let is_in_finding = folder.ancestors().nth(2).is_some_and(|findings| findings.ends_with("findings"));
+    let is_below_triage = folder.ends_with(Triage::REDUCED)
+        && (is_in_finding || TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME)));
     let is_beside_triage = has_reduction_in_triage(folder) && !folder.join(Triage::REDUCED).exists();
     is_below_triage || is_beside_triage
 }

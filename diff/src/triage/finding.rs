@@ -86,6 +86,7 @@ impl<'a> Finding<'a> {
             reruns: Reruns { runs, failed },
             cause,
             trials,
+            other_devices: devices.other_names(),
             operations: operations::all(&subject.module),
             reduction: None,
         };

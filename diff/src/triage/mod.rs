@@ -17,4 +17,4 @@ pub use self::claim::{claim_finding, claim_reduced, claim_triage};
 pub use self::error::Error;
 pub use self::finding::Finding;
 pub use self::reproducer::Devices;
-pub use self::run::triage_run;
+pub use self::run::{Triaged, triage_run};

@@ -1,5 +1,7 @@
 //! The conditions under which a finding fails.
 
+use std::collections::BTreeSet;
+
 use airdiff_case::Row;
 use airdiff_vulkan::Runner;
 use airlift_abi::TierChoice;
@@ -14,6 +16,12 @@ pub struct Devices<'a> {
     pub main: &'a dyn Runner,
     /// The others.
     pub others: &'a [&'a dyn Runner],
+}
+
+impl Devices<'_> {
+    pub(super) fn other_names(&self) -> BTreeSet<String> {
+        self.others.iter().map(|device| device.description().listing.name.clone()).collect()
+    }
 }
 
 /// Runs a finding, or a case made from it, as it was run when it failed.

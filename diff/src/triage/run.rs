@@ -23,15 +23,32 @@ use crate::{Loader, Settings};
 /// The most time for reducing one finding.
 const MOST_REDUCTION_TIME: Duration = Duration::from_secs(120);
 
+/// What a triage has to say, besides the files that it writes.
+#[derive(Debug, Default)]
+pub struct Triaged {
+    /// How many findings were blamed anew, since their blame was from before a device was added.
+    pub examined_again: usize,
+    /// How many findings there was no time to blame, or to blame anew.
+    pub left: usize,
+    /// The case and the error of each finding that could not be handled.
+    pub errors: Vec<(PathBuf, Error)>,
+}
+
 /// Writes `triage.json` and `reduced/` beside each finding that there is time for, and keeps what an earlier call
-/// wrote. It gives the error of each finding that it could not handle.
-pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) -> Vec<(PathBuf, Error)> {
+/// wrote unless there is now a further device to try.
+pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Duration) -> Triaged {
     let all: Vec<&dyn Runner> = [devices.main].into_iter().chain(devices.others.iter().copied()).collect();
     let without = |position| [&all[..position], &all[position + 1..]].concat();
     let others: Vec<_> = (0..all.len()).map(without).collect();
     let devices = all.iter().zip(&others).map(|(&main, others)| Devices { main, others }).collect();
-    let triager =
-        Triager { settings, devices, loader: Loader::default(), start: Instant::now(), time, errors: Mutex::default() };
+    let triager = Triager {
+        settings,
+        devices,
+        loader: Loader::default(),
+        start: Instant::now(),
+        time,
+        triaged: Mutex::default(),
+    };
 
     // Unlike `into_par_iter`, a bridge hands the launches out in their order.
     let launches = failing_launches(run).into_iter().par_bridge();
@@ -48,7 +65,7 @@ pub fn triage_run(run: &Run, settings: &Settings, devices: Devices<'_>, time: Du
     }
     let queue = Mutex::new(queue);
     rayon::broadcast(|_| triager.reduce_until_time_is_up(&queue));
-    triager.errors.into_inner().unwrap_or_else(PoisonError::into_inner)
+    triager.triaged.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A row of the run, and the `case.json` that replays it.
@@ -60,7 +77,8 @@ struct StoredFinding<'a> {
 /// Groups the findings of one launch that fail in the same way on several tiers. The smallest function comes first.
 fn failing_launches(run: &Run) -> Vec<Vec<StoredFinding<'_>>> {
     let mut launches: HashMap<_, Vec<_>> = HashMap::new();
-    for row in run.rows.iter().filter(|row| row.backend != Backend::Metal) {
+    // Triage runs the interpreter and Vulkan, on which a fault of another backend would not show.
+    for row in run.rows.iter().filter(|row| matches!(row.backend, Backend::Interp | Backend::Vulkan)) {
         let Some(path) = &row.finding else { continue };
         let launch = (row.item, row.launch, row.backend, &row.device, Symptom::of(row));
         launches.entry(launch).or_default().push(StoredFinding { row, path: run.folder.join(path) });
@@ -78,7 +96,7 @@ struct Triager<'a> {
     loader: Loader,
     start: Instant,
     time: Duration,
-    errors: Mutex<Vec<(PathBuf, Error)>>,
+    triaged: Mutex<Triaged>,
 }
 
 impl<'a> Triager<'a> {
@@ -86,15 +104,27 @@ impl<'a> Triager<'a> {
     fn blame_launch<'run>(&self, findings: Vec<StoredFinding<'run>>) -> Vec<Job<'run>> {
         let mut jobs: Vec<Job<'_>> = Vec::new();
         for StoredFinding { row, path } in findings {
-            let result = if let Ok(Some(earlier)) = Triage::read(&folder_of(&path)) {
-                Ok(earlier)
-            } else if let Some(job) = jobs.iter().find(|job| also_holds_for(&job.triage, row)) {
-                store(Triage { reduction: None, ..job.triage.clone() }, &path)
+            let earlier = Triage::read(&folder_of(&path)).unwrap_or(None);
+            let others = self.devices_for(row).other_names();
+            if let Some(triage) = earlier.clone().filter(|earlier| others.is_subset(&earlier.other_devices)) {
+                jobs.push(Job { row, path, triage });
+                continue;
+            }
+            let blamed = if let Some(job) = jobs.iter().find(|job| also_holds_for(&job.triage, row)) {
+                Ok(Triage { reduction: None, ..job.triage.clone() })
             } else if self.has_time_to_blame(row) {
-                self.examine(row, &path).and_then(|finding| store(finding.triage, &path))
+                self.examine(row, &path).map(|finding| finding.triage)
             } else {
+                lock(&self.triaged).left += 1;
                 continue;
             };
+            let result = blamed.and_then(|new| match earlier {
+                Some(earlier) => {
+                    lock(&self.triaged).examined_again += 1;
+                    store(renewed(new, earlier), &path)
+                }
+                None => store(new, &path),
+            });
             match result {
                 Ok(triage) => jobs.push(Job { row, path, triage }),
                 Err(error) => self.note_error(&path, error),
@@ -149,13 +179,16 @@ impl<'a> Triager<'a> {
 
     fn examine(&self, row: &Row, path: &Path) -> Result<Finding<'a>, Error> {
         let case = Case::read(path)?;
+        Finding::examine(self.loader.subject(&case)?, case, self.settings, self.devices_for(row), row.clone())
+    }
+
+    fn devices_for(&self, row: &Row) -> Devices<'a> {
         let is_its_own = |devices: &&Devices<'_>| row.device.as_ref() == Some(&devices.main.description().listing.name);
-        let devices = *self.devices.iter().find(is_its_own).unwrap_or(&self.devices[0]);
-        Finding::examine(self.loader.subject(&case)?, case, self.settings, devices, row.clone())
+        *self.devices.iter().find(is_its_own).unwrap_or(&self.devices[0])
     }
 
     fn note_error(&self, path: &Path, error: Error) {
-        lock(&self.errors).push((path.to_owned(), error));
+        lock(&self.triaged).errors.push((path.to_owned(), error));
     }
 }
 
@@ -166,6 +199,19 @@ fn also_holds_for(triage: &Triage, row: &Row) -> bool {
     }
     let holds_on_every_tier = is_pass_on_air(&triage.cause) || triage.cause == Cause::Oracle;
     holds_on_every_tier || triage.trials.iter().any(|trial| trial.tier == row.tier && trial.verdict == row.verdict)
+}
+
+/// A new blame of a finding, with the reduction that it had already.
+fn renewed(new: Triage, earlier: Triage) -> Triage {
+    if earlier.reduction.is_none() {
+        return new;
+    }
+    // Which tiers fail was seen best on the reduced case, so that cause stands unless the further device says more.
+    let cause = match new.cause {
+        Cause::Device { .. } | Cause::Translator { .. } | Cause::Oracle | Cause::Unknown => new.cause,
+        Cause::Pass { .. } | Cause::Tier(_) | Cause::Lowering => earlier.cause,
+    };
+    Triage { cause, operations: earlier.operations, reduction: earlier.reduction, ..new }
 }
 
 /// Writes a triage beside its case.

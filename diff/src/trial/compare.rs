@@ -12,10 +12,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use airdiff_case::{Difference, Expect, Surface, Verdict};
+use airdiff_case::{Expect, Surface, Verdict};
 use airdiff_interp::{Agreement, Cause, Contents, Knowledge, Outcome};
 
 use super::byte_set::ByteSet;
+use super::wording::Wrong;
 use super::{Judgement, Trial, stage};
 
 /// The bytes of each buffer, by its Metal index.
@@ -73,10 +74,9 @@ impl Trial<'_> {
             Agreement::Match => Judgement::plain(Verdict::Match),
             Agreement::Close => Judgement { ulp: Some(comparison.ulp as f64), ..Judgement::plain(Verdict::Close) },
             Agreement::Inconclusive(doubt) => Judgement::inconclusive(doubt),
-            Agreement::Mismatch(wrong) => {
-                let expected = outcome.buffer(wrong.buffer).map(|contents| contents.bytes()).unwrap_or_default();
-                let judgement = self.mismatch(wrong.buffer, wrong.offset, expected, bytes_of(buffers, wrong.buffer));
-                Judgement { reason: Some(wrong.to_string()), ..judgement }
+            Agreement::Mismatch(airdiff_interp::Difference { buffer, offset, knowledge, .. }) => {
+                let expected = outcome.buffer(buffer).map(Contents::bytes).unwrap_or_default();
+                self.inadmissible(&Wrong { buffer, offset, expected, actual: bytes_of(buffers, buffer) }, knowledge)
             }
         }
     }
@@ -85,8 +85,14 @@ impl Trial<'_> {
     pub(super) fn compare_with_expect(&self, actual: &Buffers) -> Judgement {
         let Some(first) = self.misses(actual).next() else { return Judgement::plain(Verdict::Match) };
         let expected = self.overlay_expect(actual);
-        let mismatch_at =
-            |buffer, offset| self.mismatch(buffer, offset, bytes_of(&expected, buffer), bytes_of(actual, buffer));
+        let mismatch_at = |buffer, offset| {
+            self.unexpected(&Wrong {
+                buffer,
+                offset,
+                expected: bytes_of(&expected, buffer),
+                actual: bytes_of(actual, buffer),
+            })
+        };
         let first_mismatch = || mismatch_at(first.expect.buffer, first.range.start);
 
         let outcome = self.outcome();
@@ -171,13 +177,6 @@ impl Trial<'_> {
             bytes.insert(expect.buffer, expect.range());
         }
         bytes
-    }
-
-    fn mismatch(&self, buffer: u32, offset: usize, expected: &[u8], actual: &[u8]) -> Judgement {
-        let mut difference = Difference::new(buffer, offset, expected, actual);
-        difference.type_name = self.subject.buffer_type(buffer);
-        let reason = Some(difference.to_string());
-        Judgement { verdict: Verdict::Mismatch, reason, difference: Some(difference), ulp: None }
     }
 }
 

@@ -25,6 +25,7 @@ mod timing;
 mod translate;
 mod variant;
 mod vulkan;
+mod wording;
 
 pub use self::judgement::Judgement;
 pub use self::launch::Trial;

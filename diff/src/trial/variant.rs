@@ -5,10 +5,11 @@
 //! replays without the original, and a variant that is not equivalent is never blamed on a translator.
 
 use airdiff_case::{Backend, Case, Expect, Row, Verdict};
-use airdiff_interp::{Agreement, Contents, Knowledge};
+use airdiff_interp::{Agreement, Contents, Difference, Knowledge};
 
 use super::compare::Buffers;
 use super::launch::Ancestry;
+use super::wording::Wrong;
 use super::{Judgement, Trial};
 
 impl Trial<'_> {
@@ -62,8 +63,10 @@ impl Trial<'_> {
                 Agreement::Match => Judgement::plain(Verdict::Match),
                 Agreement::Close => Judgement::plain(Verdict::Close),
                 Agreement::Inconclusive(doubt) => Judgement::inconclusive(doubt),
-                Agreement::Mismatch(wrong) => {
-                    Judgement { reason: Some(wrong.to_string()), ..Judgement::plain(Verdict::Mismatch) }
+                Agreement::Mismatch(Difference { buffer, offset, knowledge, .. }) => {
+                    let [expected, actual] =
+                        [expected, outcome].map(|it| it.buffer(buffer).map(Contents::bytes).unwrap_or_default());
+                    original.inadmissible(&Wrong { buffer, offset, expected, actual }, knowledge)
                 }
             }
         }))

@@ -199,7 +199,7 @@ impl Trial<'_> {
         let mut row = self.row(Backend::Vulkan, judgement);
         row.device = Some(device.listing.name.clone());
         row.translator = self.settings.translator_command();
-        row.profile.clone_from(&self.settings.profile);
+        row.profile = self.settings.profile.as_ref().map(|profile| profile.name.clone());
         row.specialized = self.settings.specialize;
         if forced != TierChoice::default() {
             row.forced = Some(forced.to_string());

@@ -1,13 +1,14 @@
 //! What probing lavapipe shows, and what its runner keeps between launches.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 use airdiff_case::{Backend, Verdict};
 use airdiff_vulkan::{Description, DeviceKind};
 use airlift_abi::Feature;
 
-use crate::support::{SQUARE, airdiff, bytes, case, exits, rows, verdicts};
+use crate::support::{AIRDIFF, SQUARE, airdiff, bytes, case, exits, rows, verdicts};
 
 fn lavapipe(vector_width: u32) -> Description {
     let mut command = airdiff(Path::new("."), "devices --json");
@@ -61,10 +62,12 @@ fn each_launch_runs_on_each_device() {
         fs::copy(&lavapipe, copy).unwrap();
     }
     case(SQUARE, &[3, 4], &[9, 16]).write(&folder.join("k")).unwrap();
-    let on_both = |arguments: &str, status| {
-        let mut command = airdiff(folder, &format!("{arguments} --device 0 --device 1"));
+    let with_both = |arguments: &str, status| {
+        let mut command = Command::new(AIRDIFF);
+        command.args(arguments.split(' ')).current_dir(folder);
         exits(status, command.env("VK_ICD_FILENAMES", env::join_paths(&copies).unwrap()))
     };
+    let on_both = |arguments: &str, status| with_both(&format!("{arguments} --device 0 --device 1"), status);
     for (arguments, out) in [("run k --save saved --out run", "run"), ("sweep k --out sweep", "sweep")] {
         let printed = on_both(arguments, 0);
         let devices: Vec<String> = rows(&folder.join(out)).into_iter().filter_map(|row| row.device).collect();
@@ -73,4 +76,12 @@ fn each_launch_runs_on_each_device() {
     }
     assert!(folder.join("saved/k/vulkan,device=1/buffer0.npy").is_file());
     assert!(on_both("reduce k", 2).contains("runs on one device"));
+    let printed = with_both("run k --device lavapipe", 2);
+    assert!(printed.contains("fits several devices") && printed.contains("#1"), "{printed}");
+
+    // Triage opens a run's device by its whole name, which is also a part of the other's.
+    case(SQUARE, &[3], &[10]).write(&folder.join("wrong")).unwrap();
+    with_both("sweep wrong --on vulkan --device 0 --out found", 1);
+    assert!(with_both("triage found --other-device 1", 1).contains("Examined 1 finding again"));
+    assert!(!with_both("triage found --other-device 1", 1).contains("again"));
 }

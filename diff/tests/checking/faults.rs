@@ -36,7 +36,7 @@ fn a_wrong_instruction_is_a_mismatch() {
         plant(&mut translated.shader.spirv);
         let row = trial.run(&workers, &translated);
         assert_eq!(row.verdict, Verdict::Mismatch);
-        assert_eq!(row.difference.unwrap().to_string(), "buffer 0 at byte 0: expected bytes 09000000, got 06000000");
+        assert_eq!(row.difference.unwrap().to_string(), "buffer 0 at byte 0, words[0]: 6, expected 9");
     }
 }
 
@@ -124,7 +124,7 @@ fn a_finding_replays_by_itself_with_its_settings() {
     std::fs::remove_dir_all(at("wrong")).unwrap();
     let first = rows(&at("first")).remove(0);
     let printed = exits(1, airdiff(&at("first"), "run --on vulkan --out ../second").arg(first.finding.unwrap()));
-    assert!(printed.contains("buffer 0 at byte 4: expected bytes 11000000, got 10000000"), "{printed}");
+    assert!(printed.contains("buffer 0 at byte 4, words[1]: 16, expected 17"), "{printed}");
     let second = rows(&at("second")).remove(0);
     assert_eq!(second.verdict, Verdict::Mismatch);
     assert_eq!(second.tier, first.tier);

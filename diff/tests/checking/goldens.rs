@@ -85,7 +85,7 @@ fn goldens_stored_apart_must_be_there_and_fresh() {
     let record = |words| batch::record(&gpu(words), &Loader::default(), &path, Some(&goldens)).unwrap().unwrap();
     assert!(run(2).contains("there is no golden"));
     record(&[9, 16, 26]);
-    assert!(run(1).contains("expected bytes 1a000000"));
+    assert!(run(1).contains("expected 26"));
     let golden = record(&[9, 16, 25]);
     run(0);
     goldens.claim(&Case::read(&path).unwrap()).unwrap();

@@ -279,7 +279,7 @@ fn an_edited_module_runs_in_place_of_the_translation() {
     }
     let edited = bytes(&module.assemble());
     fs::write(folder.join("edited.spv"), &edited).unwrap();
-    assert!(exits(1, &mut airdiff(folder, "run case --spirv edited.spv")).contains("expected bytes 09000000, got 06"));
+    assert!(exits(1, &mut airdiff(folder, "run case --spirv edited.spv")).contains("6, expected 9"));
 
     // A module from the command itself will do, unless it is for threadgroups of another size.
     for (options, status) in [(&[][..], 0), (&["--local", "3"], 0), (&["--local", "64"], 1)] {

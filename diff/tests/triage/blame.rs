@@ -91,6 +91,34 @@ fn operands_of(spirv: &[u32], opcode: spirv::Op) -> impl Iterator<Item = [u32; 2
 }
 
 #[test]
+fn a_further_device_renews_the_blame_and_keeps_the_reduction() {
+    let workers = workers();
+    let main = &faulty(&workers, |_| true);
+    let folder = tempfile::tempdir().unwrap();
+    let settings = Settings::default();
+    let case = case(SQUARE, &[3, 4], &[]);
+    let subject = Loader::default().subject(&case).unwrap();
+    let mut row = Trial::new(&subject, &case, &settings).on_vulkan(main, Default::default());
+    row.finding = Some("case.json".into());
+    case.write(folder.path()).unwrap();
+    let mut run = Run::default();
+    run.folder = folder.path().to_owned();
+    run.rows.push(row);
+
+    let triage = |others: &[&dyn Runner]| {
+        let triaged = triage_run(&run, &settings, Devices { main, others }, Duration::from_secs(3600));
+        (triaged.examined_again, Triage::read(folder.path()).unwrap().unwrap())
+    };
+    let (_, alone) = triage(&[]);
+    assert_eq!(alone.cause.to_string(), "pass emit, or the driver");
+    let (again, with_other) = triage(&[&workers]);
+    assert_eq!(again, 1);
+    assert!(matches!(with_other.cause, Cause::Device { .. }));
+    assert!(alone.reduction.is_some() && with_other.reduction == alone.reduction);
+    assert_eq!(triage(&[]), (0, with_other));
+}
+
+#[test]
 fn two_faults_with_one_cause_are_two_groups() {
     const MARK: u32 = 24301;
     let workers = workers();
@@ -121,7 +149,7 @@ fn two_faults_with_one_cause_are_two_groups() {
             run.rows.push(row);
         }
     }
-    let errors = triage_run(&run, &settings, Devices { main: &device, others: &[] }, Duration::from_secs(3600));
+    let errors = triage_run(&run, &settings, Devices { main: &device, others: &[] }, Duration::from_secs(3600)).errors;
     assert!(errors.is_empty(), "{errors:?}");
     let mut groups: Vec<_> = Groups::of(&Batch::of(run)).0.iter().map(|it| (it.title(), it.members.len())).collect();
     groups.sort();

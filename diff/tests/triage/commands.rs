@@ -1,10 +1,12 @@
 //! `airdiff reduce`, `keep`, `triage`, `compare` and `report`, as users call them.
 
 use std::fs;
+use std::process::Command;
 
-use airdiff_case::Case;
+use airdiff_case::{Backend, Case, Verdict};
+use airlift_abi::Profile;
 
-use crate::support::{SQUARE, airdiff, case, exits, refused, replace, squares};
+use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, refused, replace, rows, squares, verdicts};
 
 #[test]
 fn a_refusal_is_reduced_and_the_case_is_left_alone() {
@@ -40,6 +42,9 @@ fn a_kept_finding_is_a_case_of_its_own() {
     exits(0, &mut airdiff(at, "keep finding square --note Squares."));
     assert!(exits(2, &mut airdiff(at, "keep finding square")).contains("exists"));
     assert!(exits(2, &mut airdiff(at, "keep finding ../square")).contains("letters"));
+    assert!(exits(2, &mut airdiff(&at.join("finding"), "keep . square")).contains("give --into"));
+    exits(0, &mut airdiff(at, "keep finding square --into new/folder"));
+    assert!(at.join("new/folder/square/case.json").is_file());
 
     fs::remove_dir_all(at.join("finding")).unwrap();
     exits(0, &mut airdiff(at, "run corpora/cases"));
@@ -67,4 +72,38 @@ fn a_regression_fails_until_it_is_known_and_again_once_it_is_fixed() {
     exits(0, &mut airdiff(at, "report old new --out site"));
     assert!(fs::read_to_string(at.join("site/summary.md")).unwrap().contains("**1 new**"));
     assert!(exits(2, &mut airdiff(at, "report absent --out site")).contains("absent"));
+}
+
+#[test]
+fn a_longer_deadline_runs_the_timeouts_again_and_keeps_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    squares().write(&at.join("cases/slow")).unwrap();
+    refused().write(&at.join("cases/refused")).unwrap();
+    let sweep = |deadline: &str, status| {
+        let arguments = ["sweep", "cases", "--on", "vulkan", "--triage", "0", "--out", "run", "--deadline", deadline];
+        exits(status, Command::new(AIRDIFF).args(arguments).current_dir(at))
+    };
+    sweep("0.000001", 1);
+    assert!(sweep("0.000001", 1).contains("2 of 2 are done"));
+    assert!(sweep("600", 0).contains("1 of 2 are done"));
+    assert_eq!(verdicts(&rows(&at.join("run")), Backend::Vulkan), [Verdict::Refused, Verdict::Match]);
+}
+
+#[test]
+fn a_finding_carries_the_profile_of_a_bundle() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let mut profile = Profile::named("minimal").unwrap();
+    profile.name = "a phone".into();
+    fs::write(at.join("profile.json"), serde_json::to_string(&profile).unwrap()).unwrap();
+    case(SQUARE, &[3], &[10]).write(&at.join("wrong")).unwrap();
+    exits(1, &mut airdiff(at, "run wrong --on vulkan --profile profile.json --out first"));
+
+    replace(&at.join("profile.json"), r#""buffer_offset_alignment":256"#, r#""buffer_offset_alignment":0"#);
+    assert!(exits(2, &mut airdiff(at, "run wrong --profile profile.json")).contains("cannot be 0"));
+    exits(1, &mut airdiff(at, "run first/findings --on vulkan --out second"));
+    let [first, second] = ["first", "second"].map(|run| rows(&at.join(run)).remove(0));
+    assert_eq!(second.profile.as_deref(), Some("a phone"));
+    assert_eq!(second.spirv_bytes, first.spirv_bytes);
 }

@@ -7,3 +7,4 @@ mod reduction;
 #[allow(dead_code, reason = "the tests of the other commands use the rest")]
 #[path = "../checking/support.rs"]
 mod support;
+mod wording;

@@ -30,6 +30,11 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// Whether this is its whole name.
+    pub(crate) fn is_named(&self, wanted: &str) -> bool {
+        self.name.to_lowercase() == wanted.trim().to_lowercase()
+    }
+
     /// Whether `--device` could mean this one. Lavapipe calls itself llvmpipe.
     pub(crate) fn matches(&self, wanted: &str) -> bool {
         let wanted = wanted.trim().to_lowercase().replace("lavapipe", "llvmpipe");

@@ -18,7 +18,7 @@ use crate::{Description, Error, Frame, Job, Listing, Output, Runner, Scene, exec
 #[non_exhaustive]
 pub struct Config {
     /// The device's index, or a part of its name or its driver's in any case; `lavapipe` also means that
-    /// driver. Without one, a GPU is preferred to a CPU.
+    /// driver. It must fit only one device. Without one, a GPU is preferred to a CPU.
     pub device: Option<String>,
     /// Whether to run under the Khronos validation layer, whose errors then fail a job.
     pub validation_layer: bool,
@@ -107,11 +107,21 @@ impl Device {
     }
 }
 
-/// The most preferred of the devices that match.
-fn choose(all: Vec<Capabilities>, wanted: &str) -> Result<Capabilities, Error> {
-    let devices = all.iter().map(|device| format!("{} {}", device.listing.index, device.listing.name)).collect();
-    let matching = all.into_iter().filter(|device| device.listing.matches(wanted));
-    matching.min_by_key(|device| device.listing.kind).ok_or(Error::NoSuchDevice { wanted: wanted.to_owned(), devices })
+/// The one device that a name means, or without a name the most preferred.
+fn choose(mut all: Vec<Capabilities>, wanted: &str) -> Result<Capabilities, Error> {
+    let listed =
+        |all: &[Capabilities]| all.iter().map(|it| format!("{} {}", it.listing.index, it.listing.name)).collect();
+    let missing = Error::NoSuchDevice { wanted: wanted.to_owned(), devices: listed(&all) };
+    // The whole name of one device may be a part of another's.
+    if all.iter().any(|device| device.listing.is_named(wanted)) {
+        all.retain(|device| device.listing.is_named(wanted));
+    } else {
+        all.retain(|device| device.listing.matches(wanted));
+    }
+    if all.len() > 1 && !wanted.trim().is_empty() {
+        return Err(Error::AmbiguousDevice { wanted: wanted.to_owned(), devices: listed(&all) });
+    }
+    all.into_iter().min_by_key(|device| device.listing.kind).ok_or(missing)
 }
 
 impl Runner for Device {

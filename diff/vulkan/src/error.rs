@@ -21,6 +21,8 @@ pub enum Error {
     NoDriver,
     #[error("no usable device matches `{wanted}`; the devices are: {}", devices.join("; "))]
     NoSuchDevice { wanted: String, devices: Vec<String> },
+    #[error("`{wanted}` fits several devices; give the number or the whole name of one: {}", devices.join("; "))]
+    AmbiguousDevice { wanted: String, devices: Vec<String> },
     #[error("this command runs on one device; only `run` and `sweep` take several")]
     SeveralDevices,
     #[error("the Khronos validation layer is not installed; on Debian or Ubuntu it is `vulkan-validationlayers`")]

@@ -13,7 +13,8 @@ fn a_reader_goes_from_a_chart_to_a_finding_and_filters_the_table() {
     let at = folder.path();
     let floats = |second: f32| [1.0, second, 3.0].map(f32::to_le_bytes).concat();
     let finding = with(triaged(at, 0, pass("fold"), &["fsub"], true), |it| {
-        let mut difference = Difference::new(2, 6, &floats(2.5), &floats(-2.5));
+        let mut difference =
+            Difference::new(2, 6, &floats(2.5), &floats(-2.5), &airdiff_case::Layout::of_numbers(None));
         difference.type_name = Some("float4".into());
         it.entry = HOSTILE.into();
         it.difference = Some(difference);

@@ -47,7 +47,9 @@ pub fn triaged(run: &Path, number: usize, cause: Cause, operations: &[&str], red
         reduced.then_some(Reduction { from: 90, to: 3 + operations.len(), attempts: 9, seconds: 1.0, finished: true });
     let operations = operations.iter().map(|&it| it.to_owned()).collect();
     let reruns = Reruns { runs: 3, failed: 3 };
-    Triage { format: 1, reruns, cause, trials: Vec::new(), operations, reduction }.write(&folder).unwrap();
+    Triage { format: 1, reruns, cause, trials: Vec::new(), other_devices: Default::default(), operations, reduction }
+        .write(&folder)
+        .unwrap();
     if reduced {
         fs::create_dir_all(folder.join("reduced")).unwrap();
         for (name, text) in

@@ -55,6 +55,8 @@ const FLAGS: &[(Feature, &str)] = &[
 pub enum ProfileError {
     #[error("this is not a Khronos profile file, such as `vulkaninfo --json` writes: {0}")]
     Malformed(String),
+    #[error("this is not the profile of a bundle: {0}")]
+    NotBundled(String),
     #[error("name one of the profiles in the file: {}", .0.join(", "))]
     NameNeeded(Vec<String>),
     #[error("the profile lists the capabilities `{0}`, which the file lacks")]
@@ -258,7 +260,49 @@ impl<'a> Members<'a> {
     }
 }
 
+impl Limits {
+    /// Fails if a limit is one that no device can have. Those of a Khronos file are checked as they are read.
+    pub fn check(&self) -> Result<(), ProfileError> {
+        let require = |name, value: u32, holds: bool| {
+            if holds { Ok(()) } else { Err(ProfileError::Value { name, value: value.to_string() }) }
+        };
+        for (name, value, most) in [
+            ("min_subgroup_size", self.min_subgroup_size, self.max_subgroup_size),
+            ("max_subgroup_size", self.max_subgroup_size, MAX_SUBGROUP_SIZE),
+            ("buffer_offset_alignment", self.buffer_offset_alignment, MAX_OFFSET_ALIGNMENT),
+        ] {
+            require(name, value, value.is_power_of_two() && value <= most)?;
+        }
+        for (name, values) in [
+            ("threadgroup_memory", &[self.threadgroup_memory][..]),
+            ("workgroup_invocations", &[self.workgroup_invocations]),
+            ("workgroup_size", &self.workgroup_size),
+            ("workgroup_count", &self.workgroup_count),
+            ("storage_buffers", &[self.storage_buffers]),
+            ("buffer_range", &[self.buffer_range]),
+        ] {
+            require(name, 0, !values.contains(&0))?;
+        }
+        Ok(())
+    }
+}
+
 impl Profile {
+    /// The profile in a bundle's `profile.json`, or else [that in a Khronos profile file](Self::from_khronos_json).
+    pub fn from_json(json: &str, name: Option<&str>) -> Result<Self, ProfileError> {
+        // A Khronos file has its limits further down.
+        let file = serde_json::from_str(without_byte_order_mark(json)).ok();
+        let Some(file) = file.filter(|file: &Value| file.get("limits").is_some()) else {
+            return Self::from_khronos_json(json, name);
+        };
+        let profile = Self::deserialize(file).map_err(|error| ProfileError::NotBundled(error.to_string()))?;
+        profile.limits.check()?;
+        match name {
+            Some(name) if name != profile.name => Err(ProfileError::NameNeeded(vec![profile.name])),
+            _ => Ok(profile),
+        }
+    }
+
     /// The profile called `name` in a Khronos profile file, or without a name the only one.
     pub fn from_khronos_json(json: &str, name: Option<&str>) -> Result<Self, ProfileError> {
         let file: File = serde_json::from_str(without_byte_order_mark(json))

@@ -45,6 +45,15 @@ fn bundled(source: &str) -> (Folder, Bundle) {
 }
 
 #[test]
+fn the_profile_of_a_bundle_translates_as_it_did() {
+    let (folder, _) = bundled(&kernel("k"));
+    folder.succeeds(&["in.ll", "--bundle", "again", "--profile", "out/profile.json"]);
+    for file in ["profile.json", "k.spv"] {
+        assert_eq!(folder.read(&format!("again/{file}")), folder.read(&format!("out/{file}")));
+    }
+}
+
+#[test]
 fn a_bundle_holds_what_a_single_translation_gives() {
     let source = kernel("../odd name");
     let (folder, bundle) = bundled(&source);

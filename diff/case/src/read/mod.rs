@@ -101,10 +101,12 @@ fn source(stored: schema::Source) -> Result<Source, Problem> {
 }
 
 fn replay(stored: schema::Replay) -> Replay {
-    let schema::Replay { tier, profile, specialize, simd_width, vulkan_memory_model, translator } = stored;
+    let schema::Replay { tier, profile, custom_profile, specialize, simd_width, vulkan_memory_model, translator } =
+        stored;
     Replay {
         tier,
         profile,
+        custom_profile,
         specialize: specialize.unwrap_or(false),
         simd_width,
         vulkan_memory_model: vulkan_memory_model.unwrap_or(false),

@@ -1,5 +1,6 @@
 //! The outermost object of a case file, and what it says about expected bytes.
 
+use airlift_abi::Profile;
 use airlift_air::FloatFormat;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -92,6 +93,7 @@ pub(crate) struct Source {
 pub(crate) struct Replay {
     pub tier: Option<String>,
     pub profile: Option<String>,
+    pub custom_profile: Option<Profile>,
     pub specialize: Option<bool>,
     pub simd_width: Option<u32>,
     pub vulkan_memory_model: Option<bool>,

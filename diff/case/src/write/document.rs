@@ -92,10 +92,12 @@ pub(super) fn source(source: &Source) -> schema::Source {
 }
 
 fn replay(replay: &Replay) -> schema::Replay {
-    let Replay { tier, profile, specialize, simd_width, vulkan_memory_model, translator } = replay.clone();
+    let Replay { tier, profile, custom_profile, specialize, simd_width, vulkan_memory_model, translator } =
+        replay.clone();
     schema::Replay {
         tier,
         profile,
+        custom_profile,
         specialize: specialize.then_some(true),
         simd_width,
         vulkan_memory_model: vulkan_memory_model.then_some(true),

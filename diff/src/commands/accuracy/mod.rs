@@ -10,7 +10,6 @@ use airdiff::Settings;
 use airdiff_vulkan::Runner;
 use airlift_abi::Profile;
 use anyhow::ensure;
-use clap::builder::PossibleValuesParser;
 use format::MEASURED;
 use functions::{Bound, FUNCTIONS, Function};
 use measure::Errors;
@@ -34,8 +33,8 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Use no more of the device than this profile has
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Profile::BUILT_IN))]
-    profile: Option<String>,
+    #[arg(long, value_name = "NAME|FILE", value_parser = crate::options::profile)]
+    profile: Option<Profile>,
     #[command(flatten)]
     device: DeviceOptions,
     #[command(flatten)]

@@ -52,7 +52,7 @@ pub struct Arguments {
     /// Fold a function constant, such as 3=true or 0=1.5,2; the others become specialization constants
     #[arg(long = "constant", value_name = "INDEX=VALUE", help_heading = "Translation")]
     pub constants: Vec<Constant>,
-    /// desktop (the default), lavapipe, moltenvk, wave64, minimal, or a file from `vulkaninfo --json`
+    /// desktop (the default), lavapipe, moltenvk, wave64, minimal, a file from `vulkaninfo --json`, or a bundle's profile.json
     #[arg(long, value_name = "NAME|FILE", help_heading = "Translation")]
     pub profile: Option<PathBuf>,
     /// Which profile, if the file has several

@@ -128,5 +128,5 @@ fn profile(argument: &Path, name: Option<&str>) -> Result<Profile> {
         }
         Err(source) => return Err(Error::Read { path: argument.into(), source }),
     };
-    Profile::from_khronos_json(&json, name).map_err(|source| Error::Profile { path: argument.into(), source })
+    Profile::from_json(&json, name).map_err(|source| Error::Profile { path: argument.into(), source })
 }
