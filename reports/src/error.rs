@@ -20,8 +20,6 @@ pub enum Error {
     NewerFormat { path: PathBuf, found: u32 },
     #[error("a bug in airdiff: a page could not be made: {0}")]
     Template(#[from] minijinja::Error),
-    #[error("a bug in airdiff: a chart could not be drawn: {0}")]
-    Chart(#[from] plotters::drawing::DrawingAreaErrorKind<io::Error>),
 }
 
 impl Error {

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 use airdiff_case::{Row, Verdict};
 
+use crate::numbers::merged;
 use crate::row::{common_message, finding_folder};
 use crate::{Batch, Cause, Triage};
 
@@ -24,6 +25,8 @@ pub struct Group {
     pub verdict: Verdict,
     /// What their messages have in common. A mismatch has none.
     pub message: String,
+    /// The same with the numbers that they have.
+    wording: String,
     /// Their cause, unless they have not been triaged.
     pub cause: Option<Cause>,
     /// The operations that are left in each after reduction.
@@ -65,16 +68,21 @@ impl Rank {
 impl Groups {
     /// Groups the findings of a batch. One whose triage cannot be read counts as not triaged.
     pub fn of(batch: &Batch) -> Self {
-        let mut findings = Vec::new();
-        for (position, row) in batch.rows.iter().enumerate().filter(|(_, row)| row.verdict.is_finding()) {
-            let triage = finding_folder(row).and_then(|folder| Triage::read(folder).unwrap_or(None));
-            findings.push(Member { row: position, triage });
-        }
+        Self::with(batch, |row| Triage::read(finding_folder(&batch.rows[row])?).ok()?)
+    }
+
+    /// Groups them by the triage that `triage_of` gives for the position of each.
+    pub(crate) fn with(batch: &Batch, triage_of: impl Fn(usize) -> Option<Triage>) -> Self {
+        let positions = (0..batch.rows.len()).filter(|&row| batch.rows[row].verdict.is_finding());
+        let mut findings: Vec<_> = positions.map(|row| Member { row, triage: triage_of(row) }).collect();
         findings.sort_by_key(|finding| Rank::of(&batch.rows[finding.row], finding.triage.as_ref()));
 
-        let mut groups = Vec::new();
+        let mut groups: Vec<Group> = Vec::new();
         for finding in findings {
             add(&mut groups, &batch.rows[finding.row], finding);
+        }
+        for group in groups.iter_mut().filter(|group| !group.message.is_empty()) {
+            group.wording = merged(group.members.iter().filter_map(|member| batch.rows[member.row].reason.as_deref()));
         }
         groups.sort_by_key(|group| Reverse(group.members.len()));
         Self(groups)
@@ -107,7 +115,7 @@ impl Group {
     pub fn title(&self) -> String {
         let cause = self.cause.as_ref().map_or("not triaged".to_owned(), Cause::to_string);
         let operations = self.operations.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let detail = if self.message.is_empty() { &operations } else { &self.message };
+        let detail = if self.message.is_empty() { &operations } else { &self.wording };
         if detail.is_empty() { cause } else { format!("{cause}: {detail}") }
     }
 
@@ -139,7 +147,7 @@ impl Group {
             _ => BTreeSet::new(),
         };
         let cause = triage.map(|triage| triage.cause.clone());
-        Self { verdict: row.verdict, message, cause, operations, members: Vec::new() }
+        Self { verdict: row.verdict, message, wording: String::new(), cause, operations, members: Vec::new() }
     }
 
     /// Whether this group's tier may be at fault for an unreduced finding that fails on every tier. The choice that

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::error::Error;
 use crate::json::read_json;
+use crate::notice::Notice;
 use crate::text::{counted, plain};
 
 /// Findings that are expected. The default is an empty list.
@@ -129,6 +130,11 @@ impl KnownCheck<'_> {
     pub fn unchecked(&self) -> Vec<String> {
         let sentence = |(item, verdict): &(&Item, Verdict)| format!("{item} was not checked: the verdict is {verdict}");
         self.unchecked.iter().map(sentence).collect()
+    }
+
+    pub(crate) fn notices(&self) -> Vec<Notice> {
+        let stale = self.stale().into_iter().map(Notice::failure);
+        stale.chain(self.unchecked().into_iter().map(Notice::warning)).collect()
     }
 }
 

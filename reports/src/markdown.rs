@@ -16,10 +16,11 @@ pub(crate) fn summary(figures: &Figures<'_>) -> String {
         side_by_side(figures),
         verdicts(figures),
         groups(figures),
+        former_findings(figures),
         blockers("Refusals", "Backend", &figures.refusals),
         blockers("Inconclusive", "Backend", &figures.inconclusive),
         adoption(figures),
-        blockers("Escalations", "Passed over", &figures.escalations),
+        blockers("Why a cheaper choice was passed over", "Passed over", &figures.rejections),
         rates("Tier", &figures.mismatches_by_tier),
         rates("Device", &figures.mismatches_by_device),
         rates("Feature", &figures.mismatches_by_feature),
@@ -32,11 +33,16 @@ pub(crate) fn summary(figures: &Figures<'_>) -> String {
 
 fn introduction(figures: &Figures<'_>) -> String {
     let mut out = String::from("# airdiff report\n\n");
-    for warning in &figures.warnings {
-        out += &format!("**{}**\n\n", markdown(warning));
+    out += &format!("**{}**\n\n", markdown(&figures.headline));
+    for notice in &figures.notices {
+        out += &format!(
+            "> [!{}]\n> {}\n\n",
+            if notice.is_failure { "CAUTION" } else { "WARNING" },
+            markdown(&notice.text)
+        );
     }
     let results = counted(figures.results - figures.references, "result");
-    out += &format!("{results} for {}", counted(figures.functions, "function"));
+    out += &format!("{}: {results} for {}", markdown(figures.run), counted(figures.functions, "function"));
     if let Some(translator) = figures.translator {
         out += &format!(", translated by {}", markdown(translator));
     }
@@ -46,7 +52,12 @@ fn introduction(figures: &Figures<'_>) -> String {
     out += ".\n";
     if let Some(change) = &figures.change {
         out += &format!("\nSince {}: **{} new**, {} fixed, ", markdown(change.since), change.new, change.fixed);
-        out += &format!("{} still failing, {} no longer checked.\n", change.still_failing, change.no_longer_checked);
+        out += &format!(
+            "{} still failing, {} changed, {} not run, ",
+            change.still_failing, change.changed, change.not_run
+        );
+        out += &format!("{} no longer checked.\n\n", change.no_longer_checked);
+        out.extend(change.differences.iter().map(|line| format!("- {}\n", markdown(line))));
     }
     out
 }
@@ -67,7 +78,7 @@ fn verdicts(figures: &Figures<'_>) -> String {
     let mut heads = vec!["Run"];
     heads.extend(figures.verdicts.keys().map(|verdict| verdict.name()));
     let rows = figures.trend.iter().rev().map(|step| {
-        let mut cells = vec![step.run.to_owned()];
+        let mut cells = vec![step.run.clone()];
         cells.extend(step.verdicts.values().map(u64::to_string));
         cells
     });
@@ -82,18 +93,37 @@ fn groups(figures: &Figures<'_>) -> String {
             group.verdict.to_string(),
             group.title.clone(),
             group.findings.to_string(),
+            group.new.to_string(),
+            group.since.unwrap_or_default().to_owned(),
             group.reduced_instructions.map(|size| size.to_string()).unwrap_or_default(),
             group.example.to_owned(),
         ]
     });
-    table("Findings by cause", &["Status", "Verdict", "Cause", "Findings", "Reduced to", "Example"], rows)
+    table(
+        "Findings by cause",
+        &["Status", "Verdict", "Cause", "Findings", "New", "Since", "Reduced to", "Example"],
+        rows,
+    )
+}
+
+fn former_findings(figures: &Figures<'_>) -> String {
+    let Some(change) = &figures.change else { return String::new() };
+    let rows = change.former_findings.iter().map(|it| {
+        vec![it.change.to_owned(), it.launch.clone(), it.runner.clone(), it.was.to_owned(), it.now.to_owned()]
+    });
+    table(
+        &format!("The other findings of {}", markdown(change.since)),
+        &["Status", "Function", "Ran on", "Was", "Is"],
+        rows,
+    )
 }
 
 fn adoption(figures: &Figures<'_>) -> String {
     let mut rows = Vec::new();
     for (&axis, adoption) in &figures.adoption {
         for (corpus_and_profile, by_choice) in adoption {
-            let counts: Vec<_> = by_choice.iter().map(|(choice, count)| format!("{choice} {count}")).collect();
+            let counts: Vec<_> =
+                by_choice.iter().map(|(choice, functions)| format!("{choice} {}", functions.count)).collect();
             rows.push(vec![axis.to_owned(), corpus_and_profile.clone(), counts.join(", ")]);
         }
     }
@@ -106,7 +136,8 @@ fn blockers(title: &str, subject: &str, blockers: &[Blocker]) -> String {
 }
 
 fn rates(head: &str, rates: &BTreeMap<String, Rate>) -> String {
-    let rows = rates.iter().map(|(label, it)| vec![label.clone(), it.mismatches.to_string(), it.compared.to_string()]);
+    let rows =
+        rates.iter().map(|(label, it)| vec![label.clone(), it.mismatches.count.to_string(), it.compared.to_string()]);
     table(&format!("Mismatches by {}", head.to_lowercase()), &[head, "Mismatches", "Compared"], rows)
 }
 

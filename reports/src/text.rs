@@ -1,11 +1,8 @@
-//! Formats names, messages and counts for terminals, Markdown and shell commands.
+//! Formats names, messages and counts for terminals, XML, Markdown and shell commands.
 //!
 //! Names and messages come from other people's files. They are escaped so that they show as they are, and never act.
 
 use std::path::Path;
-
-/// The most characters in a [`gist`].
-const GIST_LENGTH: usize = 200;
 
 /// Whether a character moves the cursor, or reorders what is around it, instead of showing.
 fn is_invisible(c: char) -> bool {
@@ -28,6 +25,11 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
         return text.to_owned();
     }
     text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// XML that shows the text as it is, in an element or an attribute.
+pub(crate) fn xml(text: &str) -> String {
+    plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// Markdown that shows the text as it is, in a paragraph or a table's cell.
@@ -68,21 +70,6 @@ pub fn shell(text: &str) -> String {
 pub fn shell_path(path: &Path) -> String {
     let text = path.to_string_lossy();
     if text.starts_with('-') { shell(&format!("./{text}")) } else { shell(&text) }
-}
-
-/// The first line of a message with `N` for each number that stands alone, which is what the messages of one
-/// fault have in common. A number within a name, as in `i64`, stays.
-pub(crate) fn gist(message: &str) -> String {
-    let line = message.trim().lines().next().unwrap_or_default();
-    let mut out = String::new();
-    let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
-    for piece in line.split_inclusive(ends_word) {
-        let word = piece.trim_end_matches(ends_word);
-        let is_number = word.starts_with("0x") || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
-        out.push_str(if is_number { "N" } else { word });
-        out.push_str(&piece[word.len()..]);
-    }
-    shortened(&out, GIST_LENGTH)
 }
 
 /// A count with its thousands set apart.

@@ -1,8 +1,9 @@
-//! The subcommands. Each is a module with its `Arguments` and a function `run`; `paths` is a helper of several.
+//! The subcommands. Each is a module with its `Arguments` and a function `run`; `ci` and `paths` help several.
 
 mod accuracy;
 mod bench;
 mod bisect;
+mod ci;
 mod compare;
 mod completions;
 mod corpus;

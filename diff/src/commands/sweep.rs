@@ -9,7 +9,7 @@ use airdiff::triage::{Devices, claim_finding};
 use airdiff::{Backends, Settings};
 use airdiff_c::Toolchain;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
-use airdiff_reports::{Batch, Known};
+use airdiff_reports::{Batch, Known, Report};
 use anyhow::bail;
 use rayon::ThreadPool;
 use regex::Regex;
@@ -227,7 +227,7 @@ fn triage_and_report(
     if backends.vulkan.is_some() {
         list_groups(&batch);
     }
-    airdiff_reports::write_site_with(&[batch], &Known::default(), out)?;
+    Report::of(batch, Known::default()).write(out, None)?;
     say!("The report is {}", out.join("index.html").display());
     Ok(())
 }

@@ -8,7 +8,7 @@ use airdiff::Settings;
 use airdiff::triage::{Devices, Triaged, claim_finding, triage_run};
 use airdiff_case::{Backend, Run};
 use airdiff_reports::text::{counted, plain, shell};
-use airdiff_reports::{Batch, Groups};
+use airdiff_reports::{Batch, Groups, Report};
 use anyhow::bail;
 
 use crate::options::{DEFAULT_DEADLINE, DeviceOptions, Jobs, KnownOption, OtherDevices, TranslatorOption, seconds};
@@ -85,10 +85,10 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<Status> {
         arguments.others.with(&arguments.device, work)?;
     }
     let folder = run.folder.clone();
-    let batch = Batch::of(run);
-    airdiff_reports::write_site_with(std::slice::from_ref(&batch), &known, &folder)?;
-    list_groups(&batch);
-    let check = known.check(&batch.rows);
+    let report = Report::of(Batch::of(run), known.clone());
+    report.write(&folder, None)?;
+    list_groups(report.batch());
+    let check = known.check(&report.batch().rows);
     if arguments.known.is_given() {
         say!("{}", check.to_string().trim_end());
     }

@@ -11,25 +11,30 @@ const PROGRAM: &str = r##"fn main() {
     std::fs::write(std::env::args().last().unwrap() + "/results.jsonl", row).unwrap();
 }"##;
 
-fn git(folder: &Path, arguments: &str) -> String {
+pub fn git(folder: &Path, arguments: &str) -> String {
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
     exits(0, Command::new("git").args(identity).args(arguments.split(' ')).current_dir(folder))
+}
+
+/// Makes a repository with a commit for each verdict, which is given as Rust.
+pub fn toy_repository(at: &Path, verdicts: &[&str]) {
+    fs::create_dir_all(at.join("src")).unwrap();
+    fs::write(at.join("Cargo.toml"), "[package]\nname = \"airdiff\"\nedition = \"2024\"\n[workspace]\n").unwrap();
+    fs::write(at.join(".gitignore"), "target\nCargo.lock\n").unwrap();
+    git(at, "init");
+    for (number, verdict) in verdicts.iter().enumerate() {
+        fs::write(at.join("src/main.rs"), PROGRAM.replace("VERDICT", verdict)).unwrap();
+        git(at, "add .");
+        git(at, &format!("commit --allow-empty -m change{number}"));
+    }
 }
 
 #[test]
 fn the_first_bad_commit_is_found_and_the_checkout_is_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let at = &folder.path().join("a repository");
-    fs::create_dir_all(at.join("src")).unwrap();
-    fs::write(at.join("Cargo.toml"), "[package]\nname = \"airdiff\"\nedition = \"2024\"\n[workspace]\n").unwrap();
-    fs::write(at.join(".gitignore"), "target\nCargo.lock\n").unwrap();
-    git(at, "init");
     // The second commit does not build, and has to be skipped.
-    for (number, verdict) in ["\"match\"", "broken", "\"match\"", "\"mismatch\"", "\"mismatch\""].iter().enumerate() {
-        fs::write(at.join("src/main.rs"), PROGRAM.replace("VERDICT", verdict)).unwrap();
-        git(at, "add .");
-        git(at, &format!("commit --allow-empty -m change{number}"));
-    }
+    toy_repository(at, &["\"match\"", "broken", "\"match\"", "\"mismatch\"", "\"mismatch\""]);
     fs::write(at.join("src/main.rs"), "unsaved work").unwrap();
     squares().write(&folder.path().join("case")).unwrap();
 

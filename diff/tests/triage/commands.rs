@@ -1,10 +1,12 @@
 //! `airdiff reduce`, `keep`, `triage`, `compare` and `report`, as users call them.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use airdiff_case::{Backend, Case, Verdict};
 use airlift_abi::Profile;
+use serde_json::Value;
 
 use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, refused, replace, rows, squares, verdicts};
 
@@ -72,6 +74,27 @@ fn a_regression_fails_until_it_is_known_and_again_once_it_is_fixed() {
     exits(0, &mut airdiff(at, "report old new --out site"));
     assert!(fs::read_to_string(at.join("site/summary.md")).unwrap().contains("**1 new**"));
     assert!(exits(2, &mut airdiff(at, "report absent --out site")).contains("absent"));
+}
+
+#[test]
+fn a_run_of_release_0_1_0_is_compared_with_a_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/output-0.1.0/sweep");
+    for (name, status, change) in [("wrong", 0, "fixed"), ("another", 1, "not_run")] {
+        squares().write(&at.join(name)).unwrap();
+        exits(0, &mut airdiff(at, &format!("sweep {name} --on vulkan --restart --out new")));
+        let json: Value =
+            serde_json::from_str(&exits(status, airdiff(at, "compare --json").arg(&old).arg("new"))).unwrap();
+        assert_eq!(json["results"][change][0]["case"], "wrong/case.json", "{json}");
+    }
+    let mut report = airdiff(at, "report --out site --junit junit.xml");
+    let printed = exits(0, report.arg(&old).arg("new").env("GITHUB_ACTIONS", "true"));
+    assert!(printed.contains("\n::error title=airdiff::1 finding of sweep was not run.\n"), "{printed}");
+    assert!(fs::read_to_string(at.join("junit.xml")).unwrap().contains(r#"tests="3" failures="2""#));
+
+    exits(0, airdiff(at, "report --out site").arg(&old));
+    assert!(exits(1, &mut airdiff(at, "run site/replays/0")).contains("expected 0x00000005"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use airdiff_case::{Case, Pictures, Surface};
 use crate::support::{airdiff, cases, exits, rows};
 
 /// One of the project's cases, with a bit flipped in what it expects of a surface.
-fn expecting_otherwise(name: &str, surface: Surface, offset: usize, bit: u8) -> Case {
+pub fn expecting_otherwise(name: &str, surface: Surface, offset: usize, bit: u8) -> Case {
     let mut case = Case::read(&cases().join(name).join(Case::FILE_NAME)).unwrap();
     let expect = case.expect.iter_mut().find(|expect| expect.buffer == surface.number()).unwrap();
     expect.data[offset] ^= bit;

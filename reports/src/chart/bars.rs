@@ -1,36 +1,36 @@
-//! Horizontal bars, whole or stacked.
+//! Horizontal bars, whole or stacked. Each part is a link to the results that it counts.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use std::ops::Range;
 
-use super::frame::{Area, Chart, Labels, LegendEntry, Link};
-use super::style::{AXIS, CHARACTER_WIDTH, GRID, X_AXIS_HEIGHT, font, label, tick};
-use crate::Error;
+use super::canvas::{Anchor, Canvas, Chart, LINE, Labels, LegendEntry, NARROWEST_CHARACTERS};
+use super::style::{Colour, round_ticks, tick};
+use crate::text::{plain, shortened, xml};
 
-const NAME_LENGTH: usize = 36;
-const ROW_HEIGHT: u32 = 26;
-const BAR_HEIGHT: i32 = 18;
-/// The label of the y axis stands upright, and needs this much however few bars there are.
-const LEAST_HEIGHT: u32 = 70;
-/// The room for that label.
-const Y_LABEL_WIDTH: u32 = 34;
-/// The space between a bar and the text on either side of it.
-const GAP: i32 = 6;
-/// One finding among a million results must still show.
-const LEAST_PART_WIDTH: i32 = 3;
+const BAR_HEIGHT: f64 = 16.0;
+/// The space below a bar.
+const GAP: f64 = 6.0;
+/// Names and notes of up to this many characters stand beside their bars, which then have this much of the width.
+const SHORT_TEXT: usize = 7;
+const BETWEEN_TEXTS: Range<f64> = 17.0..83.0;
+/// The most characters of a name that stands above its bar.
+const NAME_LENGTH: usize = 120;
+/// One finding among a million results must still be wide enough to click.
+const LEAST_PART_WIDTH: f64 = 2.0;
 
 /// One row of the chart.
 pub(crate) struct Bar {
     pub name: String,
     pub parts: Vec<Part>,
-    /// What stands after the bar.
+    /// What stands at the end of the bar's row.
     pub note: String,
 }
 
 /// A stretch of a bar.
 pub(crate) struct Part {
     pub value: f64,
-    pub colour: RGBColor,
+    pub colour: Colour,
+    /// How many results the page at `href` has.
+    pub count: u64,
     pub href: String,
     pub tip: String,
 }
@@ -42,79 +42,62 @@ impl Bar {
     }
 }
 
-pub(crate) fn bars(labels: &Labels<'_>, legend: &[LegendEntry<'_>], bars: &[Bar]) -> Result<Chart, Error> {
-    let names: Vec<String> = bars.iter().map(|bar| label(&bar.name, NAME_LENGTH)).collect();
-    // The letters of a name average six and a half pixels, which is less than the digits of a note.
-    let left = Y_LABEL_WIDTH + 13 * most_characters(&names) / 2;
-    let right = CHARACTER_WIDTH * most_characters(bars.iter().map(|bar| &bar.note));
-    let height = (ROW_HEIGHT * bars.len() as u32).max(LEAST_HEIGHT) + X_AXIS_HEIGHT + 8;
-    let longest = bars.iter().map(Bar::length).fold(0.0, f64::max);
-    let x_end = if longest > 0.0 { longest } else { 1.0 };
-    let rows = bars.len() as f64;
+pub(crate) fn bars(labels: &Labels<'_>, legend: &[LegendEntry<'_>], bars: &[Bar]) -> Chart {
+    let is_short = |text: &String| text.chars().count() <= SHORT_TEXT;
+    let has_texts_beside = bars.iter().all(|bar| is_short(&bar.name) && is_short(&bar.note));
+    let span = if has_texts_beside { BETWEEN_TEXTS } else { 0.0..100.0 };
+    // Shares that add up to 100 may exceed it by a rounding error.
+    let ticks = round_ticks(bars.iter().map(|bar| bar.length() - 1e-9).fold(0.0, f64::max));
+    let scale = (span.end - span.start) / ticks.last().unwrap_or(&1.0);
 
-    Chart::draw(labels, height, legend, |area| {
-        let mut chart = ChartBuilder::on(area)
-            .x_label_area_size(X_AXIS_HEIGHT)
-            .y_label_area_size(left)
-            .margin_right(right)
-            .build_cartesian_2d(0.0..x_end, 0.0..rows)?;
-        chart
-            .configure_mesh()
-            .disable_y_mesh()
-            .y_labels(0)
-            .x_labels(6)
-            .x_label_formatter(&|&value| tick(value))
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .axis_style(AXIS)
-            .label_style(font())
-            .x_desc(labels.x)
-            .y_desc(labels.y)
-            .draw()?;
-        let mut links = Vec::new();
-        for (row, (bar, name)) in bars.iter().zip(&names).enumerate() {
-            // The y axis points up, and the first bar is at the top.
-            let middle = rows - row as f64 - 0.5;
-            links.extend(draw_bar(area, bar, name, |value| chart.backend_coord(&(value, middle)))?);
+    let mut canvas = Canvas::new(labels, legend);
+    for bar in bars {
+        let note_room = bar.note.chars().count() + 2;
+        let lines = wrapped(&shortened(&plain(&bar.name), NAME_LENGTH), NARROWEST_CHARACTERS.saturating_sub(note_room));
+        canvas.text(100.0, canvas.top + LINE / 2.0, Anchor::End, &bar.note);
+        for line in lines {
+            canvas.text(0.0, canvas.top + LINE / 2.0, Anchor::Start, &line);
+            canvas.top += if has_texts_beside { 0.0 } else { LINE };
         }
-        Ok(links)
-    })
-}
-
-fn most_characters<'a>(texts: impl IntoIterator<Item = &'a String>) -> u32 {
-    texts.into_iter().map(|text| text.chars().count() as u32).max().unwrap_or(0)
-}
-
-/// Draws a bar with its name and its note. `pixel_at` gives the middle of the bar at a value.
-fn draw_bar(area: &Area<'_>, bar: &Bar, name: &str, pixel_at: impl Fn(f64) -> (i32, i32)) -> Result<Vec<Link>, Error> {
-    // The pixels here and in links count from the corner of the picture, and the area takes them from its own.
-    let (area_x, area_y) = area.get_base_pixel();
-    let in_area = |x: i32, y: i32| (x - area_x, y - area_y);
-    let (axis, middle) = pixel_at(0.0);
-    let write = |text: &str, x: i32, anchor: HPos| {
-        area.draw(&Text::new(text, in_area(x, middle), font().pos(Pos::new(anchor, VPos::Center))))
-    };
-
-    write(name, axis - GAP, HPos::Right)?;
-    let top = middle - BAR_HEIGHT / 2;
-    let mut links = Vec::new();
-    let mut sum = 0.0;
-    let mut start = axis + 1;
-    for part in bar.parts.iter().filter(|part| part.value > 0.0) {
-        sum += part.value;
-        let (exact_end, _) = pixel_at(sum);
-        let end = exact_end.max(start + LEAST_PART_WIDTH);
-        area.draw(&Rectangle::new([in_area(start, top), in_area(end, top + BAR_HEIGHT)], part.colour.filled()))?;
-        links.push(Link {
-            x: start,
-            y: top,
-            width: end - start,
-            height: BAR_HEIGHT,
-            href: part.href.clone(),
-            tip: part.tip.clone(),
-        });
-        start = end;
+        draw_parts(&mut canvas, bar, &span, scale);
+        canvas.top += BAR_HEIGHT + GAP;
     }
-    write(&bar.note, start + GAP, HPos::Left)?;
-    Ok(links)
+    canvas.grid_line([span.start, canvas.top], [span.end, canvas.top]);
+    let ticks: Vec<_> = ticks.into_iter().map(|value| (span.start + value * scale, tick(value))).collect();
+    for &(x, _) in &ticks {
+        canvas.grid_line([x, canvas.top - 3.0], [x, canvas.top + 3.0]);
+    }
+    canvas.finish(ticks)
+}
+
+fn draw_parts(canvas: &mut Canvas<'_>, bar: &Bar, span: &Range<f64>, scale: f64) {
+    let top = canvas.top + 1.0;
+    let rectangle = |x: f64, width: f64| format!(r#"x="{x:.2}%" y="{top}" width="{width:.2}%" height="{BAR_HEIGHT}""#);
+    let room = span.end - span.start;
+    canvas.add(format!(r#"<rect {} opacity="0.06"/>"#, rectangle(span.start, room)));
+
+    let parts = || bar.parts.iter().filter(|part| part.count > 0);
+    let wanted = |part: &Part| (part.value * scale).max(LEAST_PART_WIDTH);
+    let squeeze = (room / parts().map(wanted).sum::<f64>()).min(1.0);
+    let mut x = span.start;
+    for part @ Part { colour, count, href, tip, .. } in parts() {
+        let width = wanted(part) * squeeze;
+        let shape = format!(r#"<rect {} fill="{colour}"><title>{}</title></rect>"#, rectangle(x, width), xml(tip));
+        canvas.add(format!(r#"<a href="{}" data-count="{count}">{shape}</a>"#, xml(href)));
+        x += width;
+    }
+}
+
+/// The text on lines of at most `width` characters. Only a word that is longer than a line is broken.
+fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<Vec<char>> = vec![Vec::new()];
+    for word in text.split_inclusive([' ', '/']) {
+        for piece in Vec::from_iter(word.chars()).chunks(width.max(SHORT_TEXT)) {
+            match lines.last_mut().filter(|line| line.is_empty() || line.len() + piece.len() <= width) {
+                Some(line) => line.extend(piece),
+                None => lines.push(piece.to_vec()),
+            }
+        }
+    }
+    lines.into_iter().map(String::from_iter).collect()
 }

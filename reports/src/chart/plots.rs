@@ -1,23 +1,17 @@
-//! Histograms, scatter plots and lines.
+//! Scatter plots and lines.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use super::canvas::{Anchor, Canvas, Chart, Labels, LegendEntry};
+use super::style::{BLUE, round_ticks, tick};
+use crate::text::{plain, shortened, xml};
 
-use super::frame::{Chart, Labels, LegendEntry};
-use super::style::{AXIS, BLUE, GRID, X_AXIS_HEIGHT, font, label, tick, whole_tick};
-use crate::Error;
-use crate::figures::Class;
-use crate::text::grouped;
-
-const HEIGHT: u32 = 250;
-const LINES_HEIGHT: u32 = 200;
-/// The room on the left of a plot for the ticks and the label of its y axis.
-const Y_AXIS_WIDTH: u32 = 60;
-/// The most named steps on the x axis of a line chart, and the characters that their names share.
-const STEP_TICKS: usize = 7;
-const STEP_CHARACTERS: usize = 66;
+const HEIGHT: f64 = 170.0;
+/// The part of the width that a plot takes. The ticks of its y axis stand before it.
+const SPAN: Range<f64> = 14.0..98.0;
+/// The most named steps on the x axis of a line chart, and the most characters of a name.
+const STEP_TICKS: usize = 3;
+const STEP_LENGTH: usize = 12;
 
 /// A point of a scatter plot.
 #[derive(Clone, Copy)]
@@ -32,97 +26,82 @@ pub(crate) struct Series<'a> {
     pub values: Vec<f64>,
 }
 
-/// Draws the grid and both axes. It is a macro, since the type of the mesh differs with that of the coordinates.
-macro_rules! mesh {
-    ($chart:expr, $labels:expr, $x_count:expr, $x:expr, $y:expr) => {
-        $chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .axis_style(AXIS)
-            .label_style(font())
-            .x_labels($x_count)
-            .y_labels(6)
-            .x_label_formatter($x)
-            .y_label_formatter($y)
-            .x_desc($labels.x)
-            .y_desc($labels.y)
-            .draw()
-    };
+/// The area of a plot, in which both coordinates go from 0 to 1.
+struct Area {
+    bottom: f64,
 }
 
-/// The name at a whole position of an axis of categories. A tick between two categories has none.
-fn category(names: &[String], at: f64) -> String {
-    let is_whole = (at - at.round()).abs() < 0.01;
-    match names.get(at.round() as usize) {
-        Some(name) if is_whole => name.clone(),
-        _ => String::new(),
+impl Area {
+    /// Takes its room on the canvas, and draws the y axis with a tick at each of these heights.
+    fn new(canvas: &mut Canvas<'_>, ticks: impl Iterator<Item = (f64, f64)>) -> Self {
+        canvas.top += HEIGHT + 10.0;
+        let area = Self { bottom: canvas.top };
+        // The lowest tick reaches below the plot.
+        canvas.top += 6.0;
+        for (height, value) in ticks {
+            let start @ [x, y] = area.at(0.0, height);
+            canvas.grid_line(start, area.at(1.0, height));
+            canvas.text(x - 1.5, y, Anchor::End, &tick(value));
+        }
+        area
+    }
+
+    fn at(&self, x: f64, y: f64) -> [f64; 2] {
+        [SPAN.start + x * (SPAN.end - SPAN.start), self.bottom - y * HEIGHT]
     }
 }
 
-/// A histogram, with the count above each column.
-pub(crate) fn columns(labels: &Labels<'_>, classes: &[Class]) -> Result<Chart, Error> {
-    let names: Vec<String> = classes.iter().map(|class| class.label.clone()).collect();
-    let tallest = classes.iter().map(|class| class.count).fold(1, u64::max) as f64;
-    Chart::draw(labels, HEIGHT, &[], |area| {
-        // Each column is centred on a whole number, and the tallest leaves room for its count.
-        let mut chart = ChartBuilder::on(area)
-            .x_label_area_size(X_AXIS_HEIGHT)
-            .y_label_area_size(Y_AXIS_WIDTH)
-            .build_cartesian_2d(-0.5..names.len() as f64 - 0.5, 0.0..tallest * 1.12)?;
-        mesh!(chart, labels, names.len() + 1, &|&at| category(&names, at), &|&count| whole_tick(count))?;
-        for (position, class) in classes.iter().enumerate().filter(|(_, class)| class.count > 0) {
-            let x = position as f64;
-            let y = class.count as f64;
-            chart.draw_series([Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], BLUE.filled())])?;
-            let above = font().pos(Pos::new(HPos::Center, VPos::Bottom));
-            chart.draw_series([Text::new(grouped(class.count), (x, y + tallest * 0.01), above)])?;
-        }
-        Ok(Vec::new())
-    })
-}
-
 /// Points on logarithmic axes. Every coordinate is above zero.
-pub(crate) fn scatter(labels: &Labels<'_>, points: &[Point]) -> Result<Chart, Error> {
-    let x_range = decades(points.iter().map(|point| point.x));
-    let y_range = decades(points.iter().map(|point| point.y));
-    Chart::draw(labels, HEIGHT, &[], |area| {
-        let mut chart = ChartBuilder::on(area)
-            .margin_top(6)
-            .x_label_area_size(X_AXIS_HEIGHT)
-            .y_label_area_size(Y_AXIS_WIDTH)
-            .build_cartesian_2d(x_range.log_scale(), y_range.log_scale())?;
-        mesh!(chart, labels, 6, &|&value| tick(value), &|&value| tick(value))?;
-        chart.draw_series(points.iter().map(|&Point { x, y }| Circle::new((x, y), 2, BLUE.mix(0.45).filled())))?;
-        Ok(Vec::new())
-    })
+pub(crate) fn scatter(labels: &Labels<'_>, points: &[Point]) -> Chart {
+    let x_decades = decades(points.iter().map(|point| point.x));
+    let y_decades = decades(points.iter().map(|point| point.y));
+    let share = |decades: &RangeInclusive<i32>, value: f64| {
+        (value.log10() - f64::from(*decades.start())) / f64::from(decades.end() - decades.start())
+    };
+    let powers = |decades: &RangeInclusive<i32>| decades.clone().map(|exponent| 10f64.powi(exponent));
+
+    let mut canvas = Canvas::new(labels, &[]);
+    let area = Area::new(&mut canvas, powers(&y_decades).map(|value| (share(&y_decades, value), value)));
+    canvas.add(format!(r#"<g fill="{BLUE}" fill-opacity="0.6">"#));
+    for point in points {
+        let [x, y] = area.at(share(&x_decades, point.x), share(&y_decades, point.y));
+        canvas.add(format!(r#"<circle cx="{x:.2}%" cy="{y:.1}" r="2.5"/>"#));
+    }
+    canvas.add("</g>");
+    canvas.finish(powers(&x_decades).map(|value| (area.at(share(&x_decades, value), 0.0)[0], tick(value))))
 }
 
-/// The range between two different powers of ten that holds all the values.
-fn decades(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
+/// The exponents of two different powers of ten between which all the values lie.
+fn decades(values: impl Iterator<Item = f64> + Clone) -> RangeInclusive<i32> {
     let exponents = values.map(f64::log10);
     let low = exponents.clone().fold(f64::MAX, f64::min).floor();
     let high = exponents.fold(low + 1.0, f64::max).ceil();
-    10f64.powf(low)..10f64.powf(high)
+    low as i32..=high as i32
 }
 
 /// A line for each series, over named steps.
-pub(crate) fn lines(labels: &Labels<'_>, steps: &[&str], series: &[Series<'_>]) -> Result<Chart, Error> {
-    let ticks = steps.len().min(STEP_TICKS);
-    let names: Vec<String> = steps.iter().map(|step| label(step, STEP_CHARACTERS / ticks.max(1))).collect();
-    let highest = series.iter().flat_map(|line| &line.values).copied().fold(1.0, f64::max);
+pub(crate) fn lines(labels: &Labels<'_>, steps: &[&str], series: &[Series<'_>]) -> Chart {
+    let ticks = round_ticks(series.iter().flat_map(|line| &line.values).copied().fold(0.0, f64::max));
+    let highest = ticks.last().copied().unwrap_or(1.0);
+    let last_step = steps.len().saturating_sub(1).max(1);
     let legend: Vec<_> = series.iter().map(|line| line.legend).collect();
-    Chart::draw(labels, LINES_HEIGHT, &legend, |area| {
-        let mut chart = ChartBuilder::on(area)
-            .x_label_area_size(X_AXIS_HEIGHT)
-            .y_label_area_size(Y_AXIS_WIDTH)
-            .build_cartesian_2d(-0.4..names.len() as f64 - 0.6, 0.0..highest * 1.1)?;
-        mesh!(chart, labels, ticks + 1, &|&at| category(&names, at), &|&count| whole_tick(count))?;
-        for Series { legend, values } in series {
-            let points = values.iter().enumerate().map(|(step, &value)| (step as f64, value));
-            chart.draw_series(LineSeries::new(points, legend.colour.filled().stroke_width(2)).point_size(3))?;
+
+    let mut canvas = Canvas::new(labels, &legend);
+    let area = Area::new(&mut canvas, ticks.iter().map(|&value| (value / highest, value)));
+    let at = |step: usize, value: f64| area.at(step as f64 / last_step as f64, value / highest);
+    for Series { legend: LegendEntry { name, colour }, values } in series {
+        for (step, (&value, run)) in values.iter().zip(steps).enumerate() {
+            let point @ [x, y] = at(step, value);
+            if let Some(&next) = values.get(step + 1) {
+                canvas.line(point, at(step + 1, next), &format!(r#"stroke="{colour}" stroke-width="2""#));
+            }
+            let tip = xml(&format!("{run}: {value} {name}"));
+            canvas.add(format!(
+                r#"<circle cx="{x:.2}%" cy="{y:.1}" r="4" fill="{colour}"><title>{tip}</title></circle>"#
+            ));
         }
-        Ok(Vec::new())
-    })
+    }
+    // The names count back from the last step, so that it always has one.
+    let named = steps.iter().enumerate().rev().step_by(last_step.div_ceil(STEP_TICKS - 1));
+    canvas.finish(named.map(|(step, name)| (at(step, 0.0)[0], shortened(&plain(name), STEP_LENGTH))))
 }

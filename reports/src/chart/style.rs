@@ -1,35 +1,50 @@
-//! The colours, the font and the number format that all charts share.
+//! The colours and the scales that all charts share.
 
-use plotters::prelude::*;
+use airdiff_case::Verdict;
+use airlift_abi::Axis;
 
-use crate::text::{plain, shortened};
+/// A colour in the notation of CSS. Each shows on both a light and a dark page.
+pub(crate) type Colour = &'static str;
 
-pub(super) const INK: RGBColor = RGBColor(0x1c, 0x24, 0x30);
-pub(super) const GRID: RGBColor = RGBColor(0xe4, 0xe7, 0xec);
-pub(super) const AXIS: RGBColor = RGBColor(0x98, 0xa2, 0xb3);
+// Okabe and Ito's colours, which stay apart for colour-blind readers.
+pub(crate) const BLUE: Colour = "#0072b2";
+const SKY_BLUE: Colour = "#56b4e9";
+const ORANGE: Colour = "#e69f00";
+const PURPLE: Colour = "#cc79a7";
+const BLUISH_GREEN: Colour = "#009e73";
+const VERMILION: Colour = "#d55e00";
+const GREY: Colour = "#667085";
 
-pub(crate) const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
-pub(crate) const SKY_BLUE: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
-pub(crate) const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
-pub(crate) const PURPLE: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
-const BLUISH_GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
-pub(crate) const VERMILION: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
-
-/// Okabe and Ito's colours, which stay apart for colour-blind readers.
-pub(crate) const PALETTE: [RGBColor; 6] = [BLUE, SKY_BLUE, ORANGE, PURPLE, BLUISH_GREEN, VERMILION];
-
-/// The room for a character of [`font`]. Only the browser knows the real font, so text cannot be measured.
-pub(super) const CHARACTER_WIDTH: u32 = 7;
-/// The room below a plot for the ticks and the label of its x axis.
-pub(super) const X_AXIS_HEIGHT: u32 = 42;
-
-pub(super) fn font() -> TextStyle<'static> {
-    ("sans-serif", 15).into_font().color(&INK)
+/// The colours of `style.css`: cool for agreement, warm for findings and grey for neither.
+pub(crate) fn verdict_colour(verdict: Verdict) -> Colour {
+    match verdict {
+        Verdict::Match => BLUE,
+        Verdict::Close => SKY_BLUE,
+        Verdict::Mismatch => VERMILION,
+        Verdict::Invalid => PURPLE,
+        Verdict::Crash => "#b02a37",
+        Verdict::Timeout => ORANGE,
+        Verdict::Refused => GREY,
+        Verdict::Inconclusive => "#aab2c0",
+    }
 }
 
-/// Text of at most `limit` characters that XML can hold. plotters escapes the markup in it.
-pub(super) fn label(text: &str, limit: usize) -> String {
-    shortened(&plain(text), limit)
+/// The place of a choice on its axis, cheapest first, and its colour, which is the same in every report. A choice
+/// that this version does not know comes last.
+pub(crate) fn choice_colour(axis: &str, choice: &str) -> (usize, Colour) {
+    const PALETTE: [Colour; 6] = [BLUE, ORANGE, BLUISH_GREEN, PURPLE, SKY_BLUE, VERMILION];
+    let choices = axis.parse::<Axis>().map(Axis::choices).unwrap_or_default();
+    let position = choices.iter().position(|known| known.name() == choice).unwrap_or(usize::MAX);
+    (position, PALETTE.get(position).copied().unwrap_or(GREY))
+}
+
+/// The ticks of an axis from 0 to at least `greatest`: a few whole multiples of a round step.
+pub(super) fn round_ticks(greatest: f64) -> Vec<f64> {
+    let least_step = (greatest / 5.0).max(1.0);
+    let power = 10f64.powf(least_step.log10().floor());
+    let step = [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= least_step);
+    let step = step.unwrap_or(10.0 * power);
+    (0..=(greatest / step).ceil().max(1.0) as u32).map(|count| f64::from(count) * step).collect()
 }
 
 /// A number on an axis, without needless digits.
@@ -39,9 +54,4 @@ pub(super) fn tick(value: f64) -> String {
         1e4.. => format!("{}k", tick(value / 1e3)),
         _ => format!("{}", (value * 1000.0).round() / 1000.0),
     }
-}
-
-/// A tick on an axis of counts, where a fraction means nothing.
-pub(super) fn whole_tick(value: f64) -> String {
-    if value.fract() == 0.0 { tick(value) } else { String::new() }
 }

@@ -16,6 +16,6 @@ pub(super) const TEMPLATES: [(&str, &str); 8] = assets!(
     "translators.html"
 );
 /// What a report holds unchanged.
-pub(super) const FILES: [(&str, &str); 2] = assets!("style.css", "table.js");
+pub(super) const FILES: [(&str, &str); 3] = assets!("style.css", "table.js", "commands.js");
 /// The pages that every report has, each from the template of its name. The index is written last.
 pub(super) const PAGES: [&str; 4] = ["tiers.html", "measures.html", "results.html", "index.html"];

@@ -5,16 +5,20 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use airdiff_case::{Case, Row, Verdict};
+use airdiff_case::{Backend, Case, Row, Verdict, sha256};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::commands::{Finding, commits};
+use super::replays::Replays;
+use super::values::Values;
 use super::writer::Writer;
 use crate::links::finding_page;
-use crate::row::{LaunchKey, finding_folder, runner, short_runner, short_tier};
-use crate::text::{shell, shell_path};
-use crate::{Batch, Error, Group, Groups, Known, Triage, values};
+use crate::row::{
+    LaunchKey, case_name, corpus, finding_folder, is_drawn, launch_name, runner, runner_name, short_tier,
+};
+use crate::{Comparison, Error, Group, Report, Triage};
 
 /// The most bytes of a module that a page shows.
 const LISTING_BYTES: u64 = 48 << 10;
@@ -26,59 +30,120 @@ const LAUNCH_ROWS: usize = 48;
 /// The same launch on one tier and device.
 #[derive(Serialize, PartialEq)]
 struct Outcome<'a> {
-    device: &'a str,
+    runner: String,
+    profile: Option<&'a str>,
     tier: String,
     verdict: Verdict,
 }
 
-/// A command that the reader may want to run next.
-#[derive(Serialize)]
-struct Command {
-    purpose: &'static str,
-    line: String,
+/// What the pages of all findings are made from.
+struct Pages<'a> {
+    report: &'a Report,
+    comparison: Option<&'a Comparison<'a>>,
+    /// The positions of the rows of each launch.
+    by_launch: HashMap<LaunchKey<'a>, Vec<usize>>,
+    replays: Replays,
 }
 
-pub(super) fn write_pages(writer: &Writer<'_>, batch: &Batch, groups: &Groups, known: &Known) -> Result<(), Error> {
-    let mut by_launch: HashMap<LaunchKey<'_>, Vec<&Row>> = HashMap::new();
-    for row in &batch.rows {
-        by_launch.entry(LaunchKey::of(row)).or_default().push(row);
+pub(super) fn write_pages(
+    writer: &Writer<'_>,
+    report: &Report,
+    comparison: Option<&Comparison<'_>>,
+) -> Result<(), Error> {
+    let rows = &report.batch().rows;
+    let mut pages = Pages { report, comparison, by_launch: HashMap::new(), replays: Replays::open(writer.folder)? };
+    for (position, row) in rows.iter().enumerate() {
+        pages.by_launch.entry(LaunchKey::of(row)).or_default().push(position);
     }
-    let has_several_devices = batch.devices().len() > 1;
-    for (number, group) in (1..).zip(groups.iter()) {
-        let about_group = group_context(number, group, &batch.rows);
+    for (number, group) in (1..).zip(report.history.groups.iter()) {
+        let about_group = group_context(number, group, rows);
         for member in &group.members {
-            let row = &batch.rows[member.row];
-            let triage = member.triage.as_ref();
-            let reduced = finding_folder(row).map(|folder| folder.join(Triage::REDUCED));
-            let reduced = reduced.filter(|folder| folder.join(Case::FILE_NAME).is_file());
-            let reduced_listing = |name| listing(&reduced.as_ref()?.join(name));
-            let context = context!(
-                root => "../",
-                row => Value::from(Serde(row)),
-                tier => row.tier_text(),
-                group => about_group.clone(),
-                note => known.note_for(row),
-                cause => triage.map(|triage| triage.cause.to_string()),
-                reruns => triage.map(|triage| triage.reruns.to_string()),
-                reduction => Value::from(Serde(triage.and_then(|triage| triage.reduction))),
-                values => Value::from(Serde(row.difference.as_ref().map(values::decode))),
-                outcomes => Value::from(Serde(outcomes(&by_launch[&LaunchKey::of(row)], triage))),
-                air => reduced_listing(Case::MODULE_FILE_NAME),
-                spirv => reduced_listing(Triage::SPIRV).map(functions_first),
-                commands => Value::from(Serde(commands(row, reduced.as_deref(), has_several_devices))),
-            );
-            writer.render("finding.html", &finding_page(member.row), context)?;
+            writer.render("finding.html", &finding_page(member.row), pages.context(member.row, &about_group)?)?;
         }
     }
     Ok(())
 }
 
+impl Pages<'_> {
+    fn context(&mut self, position: usize, group: &Value) -> Result<Value, Error> {
+        let history = &self.report.history;
+        let batch = &history.latest;
+        let check = batch.check(position);
+        let row = check.row;
+        let past = &history.pasts[position];
+        let blame = past.blame.as_deref();
+        let triage = blame.map(|blame| &blame.triage);
+        let [last_good, since] = [past.last_good, past.since].map(|step| step.map(|step| &history.steps[step]));
+
+        let replay = finding_folder(row).map(|folder| self.replays.add(folder, position)).transpose()?.flatten();
+        let with_reduction = blame.filter(|blame| blame.triage.reduction.is_some());
+        let reduced =
+            with_reduction.map(|blame| self.replays.add_reduced(&blame.folder, position)).transpose()?.flatten();
+        let reduced_listing = |name| listing(&with_reduction?.folder.join(Triage::REDUCED).join(name));
+
+        let of_launch = &self.by_launch[&LaunchKey::of(row)];
+        let of_run = of_launch.iter().filter(|other| check.run.rows.contains(other)).map(|&other| &batch.rows[other]);
+        let on_interp = of_run.into_iter().find(|other| other.backend == Backend::Interp).map(|other| other.verdict);
+        // No translator makes an edited module again.
+        let is_edited = check.run.option("spirv-sha256").is_some();
+        let commands = replay.as_ref().filter(|_| !is_edited).map(|replay| {
+            // A generated function has no past. Whether it passes at the commit before, bisection checks first.
+            let before = past.since.filter(|_| is_drawn(row)).and_then(|step| history.steps.get(step.checked_sub(1)?));
+            let commits = last_good.or(before).zip(since).and_then(|(good, bad)| commits(good, bad));
+            let is_good_known = last_good.is_some();
+            let cause = triage.map(|triage| &triage.cause);
+            Finding {
+                check,
+                number: position,
+                replay,
+                reduced: reduced.as_ref(),
+                cause,
+                on_interp,
+                commits,
+                is_good_known,
+            }
+            .commands()
+        });
+        let files: Vec<&String> = replay.iter().chain(&reduced).flat_map(|replay| &replay.files).collect();
+
+        Ok(context!(
+            root => "../",
+            row => Value::from(Serde(row)),
+            case => case_name(row),
+            corpus => corpus(row),
+            run => &check.run.name,
+            runner => runner(row),
+            driver => check.run.manifest.driver.as_ref().filter(|_| row.backend == Backend::Vulkan && row.device == check.run.manifest.device),
+            group => group.clone(),
+            note => self.report.known.note_for(row),
+            change => self.comparison.map(|comparison| comparison.pairs[position].change.name()),
+            since => Value::from(Serde(since)),
+            is_from_first_run => past.since == Some(0),
+            last_good => Value::from(Serde(last_good)),
+            cause => triage.map(|triage| triage.cause.to_string()),
+            blamed_in => blame.filter(|blame| blame.step + 1 < history.steps.len()).map(|blame| &history.steps[blame.step].run),
+            reruns => triage.map(|triage| triage.reruns.to_string()),
+            reduction => Value::from(Serde(triage.and_then(|triage| triage.reduction))),
+            values => Value::from(Serde(row.difference.as_ref().map(|it| Values::of(it, replay.as_ref())))),
+            outcomes => Value::from(Serde(outcomes(of_launch.iter().map(|&other| &batch.rows[other]), triage))),
+            air => reduced_listing(Case::MODULE_FILE_NAME),
+            spirv => reduced_listing(Triage::SPIRV).map(functions_first),
+            is_edited => is_edited,
+            commands => Value::from(Serde(commands)),
+            files => Value::from(Serde(files)),
+            // The downloads of two reports must not mix.
+            download_folder => format!("finding-{:.8}", sha256(format!("{:?}", (&batch.label, row)).as_bytes())),
+        ))
+    }
+}
+
 /// What the pages of a group's findings all say about it.
 fn group_context(number: usize, group: &Group, rows: &[Row]) -> Value {
-    // A function that fails on several tiers gets one link.
+    // A launch that fails on several tiers gets one link.
     let mut linked = HashSet::new();
-    let distinct = group.members.iter().filter(|member| linked.insert(&rows[member.row].entry));
-    let links = distinct.map(|member| context!(entry => &rows[member.row].entry, page => finding_page(member.row)));
+    let distinct = group.members.iter().filter(|member| linked.insert(LaunchKey::of(&rows[member.row])));
+    let links =
+        distinct.map(|member| context!(name => launch_name(&rows[member.row]), page => finding_page(member.row)));
     context!(
         number => number,
         title => group.title(),
@@ -89,48 +154,24 @@ fn group_context(number: usize, group: &Group, rows: &[Row]) -> Value {
 }
 
 /// How the launch turned out in the run and during triage, without repeats and with the findings first.
-fn outcomes<'a>(rows: &[&'a Row], triage: Option<&'a Triage>) -> Vec<Outcome<'a>> {
-    let mut outcomes = Vec::new();
-    let mut add = |outcome| {
+fn outcomes<'a>(rows: impl Iterator<Item = &'a Row>, triage: Option<&Triage>) -> Vec<Outcome<'a>> {
+    let mut outcomes: Vec<Outcome<'_>> = Vec::new();
+    for row in rows.filter(|row| !row.is_only_reference()).take(LAUNCH_ROWS) {
+        let profile = row.profile.as_deref();
+        let outcome = Outcome { runner: runner(row), profile, tier: short_tier(&row.tier), verdict: row.verdict };
         if !outcomes.contains(&outcome) {
             outcomes.push(outcome);
         }
-    };
-    for row in rows.iter().filter(|row| !row.is_only_reference()).take(LAUNCH_ROWS) {
-        add(Outcome { device: runner(row), tier: short_tier(&row.tier), verdict: row.verdict });
     }
     for trial in triage.iter().flat_map(|triage| &triage.trials) {
-        add(Outcome { device: &trial.device, tier: short_tier(&trial.tier), verdict: trial.verdict });
+        let runner = runner_name(Backend::Vulkan, Some(&trial.device));
+        let tier = short_tier(&trial.tier);
+        if !outcomes.iter().any(|it| it.runner == runner && it.tier == tier && it.verdict == trial.verdict) {
+            outcomes.push(Outcome { runner, profile: None, tier, verdict: trial.verdict });
+        }
     }
-    outcomes.sort_by_key(|outcome| (!outcome.verdict.is_finding(), outcome.device));
+    outcomes.sort_by_key(|outcome| (!outcome.verdict.is_finding(), outcome.runner.clone()));
     outcomes
-}
-
-/// The commands for a finding. `reduced` is the folder of its reduced case, if it has one.
-fn commands(row: &Row, reduced: Option<&Path>, has_several_devices: bool) -> Vec<Command> {
-    let Some(case) = row.finding.as_ref().or(row.case.as_ref()) else { return Vec::new() };
-    let case = shell_path(Path::new(case));
-    let smallest = reduced.map_or(case.clone(), shell_path);
-    let mut options = String::new();
-    if row.device.is_some() {
-        // The short name also fits on other machines, but it may fit two devices of this run.
-        options += &format!(" --device={}", shell(if has_several_devices { runner(row) } else { short_runner(row) }));
-    }
-    if let Some(translator) = &row.translator {
-        options += &format!(" --translator={}", shell(translator));
-    }
-    let mut commands = vec![Command { purpose: "Run it", line: format!("airdiff run {case}{options}") }];
-    commands.push(match reduced {
-        Some(_) => Command { purpose: "Run the reduced case", line: format!("airdiff run {smallest}{options}") },
-        None => Command { purpose: "Reduce and blame it", line: format!("airdiff reduce {case}{options}") },
-    });
-    // Bisection builds this repository, which has no other translator's history.
-    if row.translator.is_none() {
-        let line = format!("airdiff bisect {smallest} --good REV --bad HEAD{options}");
-        commands.push(Command { purpose: "Find the commit", line });
-    }
-    commands.push(Command { purpose: "Keep it as a regression case", line: format!("airdiff keep {smallest} NAME") });
-    commands
 }
 
 /// A module's functions, and then its declarations, which are long and seldom the point.
@@ -140,10 +181,10 @@ fn functions_first(spirv: String) -> String {
     format!("{}\n\n; What precedes the functions:\n{declarations}", functions.trim())
 }
 
-/// The start of a text file, if it can be read.
+/// The start of a text file, if it can be read. A link could lead to any file of this machine.
 fn listing(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
-    File::open(path).ok()?.take(LISTING_BYTES).read_to_end(&mut bytes).ok()?;
+    File::open(path).ok().filter(|_| !path.is_symlink())?.take(LISTING_BYTES).read_to_end(&mut bytes).ok()?;
     let rest = if bytes.len() as u64 == LISTING_BYTES { "\n… the file has more" } else { "" };
     Some(String::from_utf8_lossy(&bytes).into_owned() + rest)
 }

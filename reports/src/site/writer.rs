@@ -10,7 +10,7 @@ use super::claim::{Output, pages_and_charts};
 use crate::{Error, text};
 
 pub(super) struct Writer<'a> {
-    folder: &'a Path,
+    pub folder: &'a Path,
     templates: Environment<'static>,
 }
 

@@ -1,31 +1,24 @@
 //! Comparing two runs, and the list of known findings.
 
-use std::fs;
-
 use airdiff_case::Verdict::{self, Close, Crash, Inconclusive, Match, Mismatch, Refused};
 use airdiff_case::{Row, Run};
 use airdiff_reports::{Batch, Comparison, Known};
 
-use crate::runs::{row, with};
+use crate::runs::{known, row, with};
 
 fn batch(rows: impl Into<Vec<Row>>) -> Batch {
     let mut run = Run::default();
+    run.folder = "run".into();
     run.rows = rows.into();
     Batch::of(run)
 }
 
-fn known(text: impl AsRef<[u8]>) -> Result<Known, airdiff_reports::Error> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, text).unwrap();
-    Known::read(file.path())
-}
-
 #[test]
-fn a_regression_is_a_new_finding_or_a_lost_agreement() {
+fn a_regression_is_a_new_finding_or_a_lost_check() {
     let regresses = |old: Verdict, new: Verdict| {
         Comparison::new(&batch([row("f", old)]), &batch([row("f", new)]), &Known::default()).is_regression()
     };
-    for (old, new) in [(Match, Mismatch), (Close, Refused), (Match, Inconclusive), (Refused, Crash)] {
+    for (old, new) in [(Match, Mismatch), (Close, Refused), (Match, Inconclusive), (Refused, Crash), (Crash, Refused)] {
         assert!(regresses(old, new), "{old} to {new}");
     }
     for (old, new) in [(Match, Close), (Mismatch, Mismatch), (Mismatch, Match), (Refused, Inconclusive)] {
@@ -44,15 +37,19 @@ fn every_kind_of_change_is_listed() {
     };
     let old = batch([row("a", Match), row("b", Crash), row("c", Crash), row("gone", Match), sized(100, "typed")]);
     let new = batch([sized(150, "raw"), row("c", Refused), row("b", Close), row("a", Mismatch), row("\x1b[2J", Crash)]);
-    let expected = r"new findings: 2
+    let expected = r"NEW: 1 passing check of run was not run.
+NEW: 1 finding of run became refused or inconclusive.
+new findings: 2
   a on vulkan flow=direct,memory=typed: match -> mismatch
   \u{1b}[2J on vulkan flow=direct,memory=typed: absent -> crash
-no longer checked: 0
+no longer checked: 1
+  gone on vulkan flow=direct,memory=typed: match -> not run
 fixed: 1
   b on vulkan flow=direct,memory=typed: crash -> close
 still failing: 0
 changed: 1
   c on vulkan flow=direct,memory=typed: crash -> refused
+not run: 0
 only in OLD: 1
 only in NEW: 1
 tier moves: 1
@@ -75,6 +72,41 @@ fn a_known_finding_is_excused_on_its_device_alone_and_must_reproduce() {
 
     let stale = |row| list.check(&[row]).stale().len();
     assert_eq!([row("f", Match), row("f", Crash), elsewhere(Match), row("g", Match)].map(stale), [1, 0, 0, 0]);
+}
+
+#[test]
+fn a_known_finding_that_is_refused_is_not_fixed() {
+    let list = known(r#"{"format": 1, "known": [{"device": "LLVMpipe", "verdict": "crash", "note": ""}]}"#).unwrap();
+    assert!(list.note_for(&row("f", Crash)).is_some());
+    let check = list.check(&[row("f", Match), row("f", Refused)]);
+    assert_eq!(check.stale(), [""; 0]);
+    assert_eq!(
+        check.unchecked(),
+        ["A known crash of any function on LLVMpipe was not checked: the verdict is refused"]
+    );
+
+    let [old, new] = [Crash, Mismatch].map(|verdict| batch([row("f", verdict), row("g", Crash)]));
+    assert!(Comparison::new(&old, &new, &list).is_regression(), "it fails in a way that the list lacks");
+}
+
+#[test]
+fn a_finding_is_fixed_only_under_the_settings_that_showed_it() {
+    let forced = |verdict| with(row("f", verdict), |it| it.forced = Some("memory=typed".into()));
+    let on = |device: &str| with(row("f", Match), |it| it.device = Some(device.into()));
+    for (old, new, change) in [
+        (row("f", Crash), on("llvmpipe (LLVM 20)"), "fixed"),
+        (row("f", Crash), on("H200"), "changed"),
+        (with(row("f", Crash), |it| it.profile = Some("minimal".into())), row("f", Match), "changed"),
+        (row("f", Crash), row("f", Mismatch), "changed"),
+        // The choice that had to be forced is now the planned one.
+        (forced(Crash), row("f", Match), "fixed"),
+        (forced(Crash), with(row("f", Match), |it| drop(it.tier.insert("memory".into(), "raw".into()))), "not_run"),
+    ] {
+        let [old, new] = [old, new].map(|row| batch([row]));
+        let json = Comparison::new(&old, &new, &Known::default()).json();
+        assert_eq!(json["counts"][change], 1, "{json}");
+        assert_eq!(json["results"][change][0]["old"], "crash");
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn messages_that_differ_in_ids_alone_are_one_group() {
     let invalid = |reason: &str| with(row("f", Verdict::Invalid), |it| it.reason = Some(reason.into()));
     let rows = ["ID 12[%12] is no i32\n  %13 = OpX", "ID 7[%7] is no i32", "ID 7[%7] is no i64"].map(invalid);
     let groups = Groups::of(&Batch::of(write(folder.path(), "r", rows.into())));
-    let expected = [("not triaged: ID N[%N] is no i32", 2), ("not triaged: ID N[%N] is no i64", 1)];
+    let expected = [("not triaged: ID 7 or 12[%7 or 12] is no i32", 2), ("not triaged: ID 7[%7] is no i64", 1)];
     assert_eq!(sizes(&groups), expected.map(|(title, size)| (title.to_owned(), size)));
 }
 

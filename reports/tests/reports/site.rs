@@ -6,19 +6,14 @@ use std::path::Path;
 use std::process::Command;
 
 use airdiff_case::Verdict::{Crash, Match, Mismatch, Refused};
-use airdiff_case::{Manifest, Rejection, Run};
-use airdiff_reports::{text, write_site};
+use airdiff_case::{Backend, Manifest, ModuleSource, Rejection, Run};
+use airdiff_reports::text;
 use serde_json::{Value, json};
 
-use crate::runs::{HOSTILE, pass, row, triaged, with, write, write_shard};
+use crate::runs::{self, HOSTILE, case, pass, read, row, triaged, with, write, write_shard};
 
 fn report(runs: &[Run], out: &Path) -> Value {
-    write_site(runs, out).unwrap();
-    serde_json::from_str(&read(out, "summary.json")).unwrap()
-}
-
-fn read(folder: &Path, name: &str) -> String {
-    fs::read_to_string(folder.join(name)).unwrap()
+    runs::report(&runs.iter().map(|run| run.folder.clone()).collect::<Vec<_>>(), out)
 }
 
 #[test]
@@ -55,11 +50,13 @@ fn a_planners_reason_is_one_row_whichever_helper_it_names() {
     let rows = ["f", "g"].map(|name| {
         let reason = format!("`{name}_helper` takes a pointer");
         with(row(name, Match), |it| {
-            it.rejections = vec![Rejection { axis: "calls".into(), choice: "keep".into(), reason }]
+            it.features = vec!["calls".into()];
+            it.rejections = vec![Rejection { axis: "calls".into(), choice: "keep".into(), reason }];
         })
     });
-    let expected = json!([{"subject": "calls=keep", "reason": "a helper takes a pointer", "functions": 2}]);
-    assert_eq!(report(&[write(folder.path(), "r", rows.into())], folder.path())["escalations"], expected);
+    let reasons = &report(&[write(folder.path(), "r", rows.into())], folder.path())["escalations"];
+    assert_eq!(reasons.as_array().unwrap().len(), 1);
+    assert_eq!([&reasons[0]["reason"], &reasons[0]["functions"]], [&json!("a helper takes a pointer"), &json!(2)]);
 }
 
 #[test]
@@ -90,12 +87,13 @@ fn runs_of_one_revision_on_two_devices_are_reported_together() {
             vec![with(row("f", verdict), |it| it.device = Some(device.into()))],
         )
     });
-    let expected = json!({"one": {"mismatches": 0, "compared": 1}, "two": {"mismatches": 1, "compared": 1}});
+    let expected =
+        json!({"vulkan on one": {"mismatches": 0, "compared": 1}, "vulkan on two": {"mismatches": 1, "compared": 1}});
     assert_eq!(report(&runs, folder.path())["mismatches_by_device"], expected);
 }
 
 #[test]
-fn a_fault_is_not_new_when_another_function_showed_it_before() {
+fn a_fault_is_as_old_as_its_first_finding_in_any_function() {
     let folder = tempfile::tempdir().unwrap();
     let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
     let before = vec![triaged(&old, 0, pass("fold"), &["ashr"], true), row("mended", Crash)];
@@ -105,7 +103,7 @@ fn a_fault_is_not_new_when_another_function_showed_it_before() {
         row("mended", Match),
     ];
     let figures = report(&[write(&old, "1", before), write(&new, "2", after)], folder.path());
-    assert_eq!([&figures["groups"][0]["status"], &figures["groups"][1]["status"]], ["still failing", "new"]);
+    assert_eq!([&figures["groups"][0]["since"], &figures["groups"][1]["since"]], ["old", "new"]);
     assert_eq!(figures["change"]["fixed"], 1);
 }
 
@@ -116,7 +114,8 @@ fn refusals_are_ranked_by_functions_and_not_by_results() {
     let rows =
         [("a", "rare"), ("a", "rare"), ("a", "rare"), ("b", "needs 5 bytes"), ("c", "needs 6 bytes")].map(refused);
     let figures = report(&[write(folder.path(), "r", rows.into())], folder.path());
-    assert_eq!(figures["refusals"][0], json!({"subject": "vulkan", "reason": "needs N bytes", "functions": 2}));
+    let first = &figures["refusals"][0];
+    assert_eq!([&first["reason"], &first["functions"]], [&json!("needs 5 or 6 bytes"), &json!(2)]);
 }
 
 #[test]
@@ -161,4 +160,43 @@ fn pages_of_an_earlier_report_do_not_outlive_it() {
     report(&[write(at, "r", vec![row("f", Match)])], at);
     assert!(!at.join("pages/finding-0.html").exists());
     assert_eq!(read(at, "pages/notes.html"), "mine");
+}
+
+#[test]
+fn metal_and_vulkan_on_one_gpu_are_two_runners() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = [(Backend::Metal, Match), (Backend::Vulkan, Mismatch)].map(|(backend, verdict)| {
+        with(row("f", verdict), |it| {
+            it.backend = backend;
+            it.device = Some("Apple M1".into());
+        })
+    });
+    let rates = &report(&[write(folder.path(), "r", rows.into())], folder.path())["mismatches_by_device"];
+    assert_eq!([&rates["metal on Apple M1"]["mismatches"], &rates["vulkan on Apple M1"]["mismatches"]], [0, 1]);
+}
+
+#[test]
+fn a_case_is_not_published_with_a_file_that_it_merely_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    fs::write(at.join("secret"), "not for the web").unwrap();
+    let rows = (0..2).map(|number| triaged(&at.join("run"), number, pass("fold"), &[], false)).collect();
+    let mut naming = case("");
+    naming.module = ModuleSource::File(at.join("secret"));
+    naming.write(&at.join("run/findings/0")).unwrap();
+    let with_data = read(at, "run/findings/1/case.json")
+        .replace(r#""entry""#, r#""buffers": {"0": {"file": "../../../secret"}}, "entry""#);
+    fs::write(at.join("run/findings/1/case.json"), with_data).unwrap();
+
+    report(&[write(&at.join("run"), "r", rows)], &at.join("site"));
+    assert!(!at.join("site/replays").exists());
+    assert!(read(at, "site/pages/finding-1.html").contains("no case for this result"));
+}
+
+#[test]
+fn a_run_of_format_1_shows_its_wrong_value() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../diff/case/tests/samples/run");
+    assert_eq!(runs::report(&[sample], folder.path())["verdicts"]["mismatch"], 1);
+    assert!(read(folder.path(), "pages/finding-1.html").contains("buffer 1 at byte 4: 1.0000305, expected 1.0"));
 }

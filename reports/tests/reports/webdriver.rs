@@ -1,10 +1,11 @@
-//! As much of WebDriver as the test needs, spoken to a chromedriver of its own.
+//! As much of WebDriver as the tests need, spoken to a chromedriver of its own.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub struct Browser {
@@ -33,7 +34,30 @@ impl Browser {
     }
 
     pub fn open(&self, page: &Path) {
-        self.post("/url", json!({"url": format!("file://{}", page.display())}));
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    pub fn visit(&self, address: &str) {
+        self.post("/url", json!({"url": address}));
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    /// Gives pages this width, and the theme `light` or `dark`.
+    pub fn emulate(&self, width: u32, theme: &str) {
+        let screen = json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        let media = json!({"features": [{"name": "prefers-color-scheme", "value": theme}]});
+        for (command, params) in [("Emulation.setDeviceMetricsOverride", screen), ("Emulation.setEmulatedMedia", media)]
+        {
+            self.post("/goog/cdp/execute", json!({"cmd": command, "params": params}));
+        }
+    }
+
+    /// What the body of a function returns.
+    pub fn script<T: DeserializeOwned>(&self, body: &str) -> T {
+        serde_json::from_value(self.post("/execute/sync", json!({"script": body, "args": []}))).unwrap()
     }
 
     pub fn click(&self, selector: &str) {
@@ -46,8 +70,10 @@ impl Browser {
 
     /// The text of each element that the selector matches.
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let script = "return [...document.querySelectorAll(arguments[0])].map(it => it.textContent.trim())";
-        serde_json::from_value(self.post("/execute/sync", json!({"script": script, "args": [selector]}))).unwrap()
+        self.script(&format!(
+            "return [...document.querySelectorAll({})].map(it => it.textContent.trim())",
+            json!(selector)
+        ))
     }
 
     fn find(&self, selector: &str) -> String {
