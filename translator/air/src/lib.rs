@@ -27,8 +27,10 @@ mod refused;
 pub mod suggest;
 mod syntax;
 mod text;
+pub mod typed;
 mod types;
 pub mod verify;
+mod version;
 mod words;
 
 pub use container::{Function as LibraryFunction, Library, Source};
@@ -36,3 +38,4 @@ pub use error::{Error, ErrorKind};
 pub use float::FloatFormat;
 pub use read::read;
 pub use refused::{Disassembly, disassemble};
+pub use version::{AirVersion, ParseAirVersionError};

@@ -12,6 +12,8 @@ pub enum Error {
     Library { path: PathBuf, source: airlift_air::Error },
     #[error("{}: {source}", path.display())]
     Translator { path: PathBuf, source: airlift::Error },
+    #[error(transparent)]
+    Case(#[from] airdiff_case::Error),
     #[error("there is no function to check")]
     NoFunctions,
     #[error("there is no profile `{0}`")]

@@ -7,6 +7,7 @@ mod llvm;
 mod msl;
 mod program;
 mod read;
+mod typed;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,7 @@ use clap::Parser;
 enum Check {
     Read(read::Arguments),
     Llvm(llvm::Arguments),
+    Typed(typed::Arguments),
     Corrupt(corrupt::Arguments),
     Msl(msl::Arguments),
 }
@@ -24,6 +26,7 @@ enum Check {
 fn main() -> ExitCode {
     let faults = match Check::parse() {
         Check::Read(arguments) => read::run(&arguments),
+        Check::Typed(arguments) => typed::run(&arguments),
         Check::Corrupt(arguments) => corrupt::run(&arguments),
         Check::Msl(arguments) => msl::run(&arguments),
         Check::Llvm(arguments) => llvm::run(&arguments),

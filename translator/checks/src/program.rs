@@ -6,15 +6,23 @@ use std::thread;
 
 use crate::error::{Error, Result};
 
-pub enum Outcome {
+pub enum Outcome<T> {
     /// What it wrote, if it succeeded.
-    Output(String),
+    Output(T),
     /// The first line of its complaint.
     Failure(String),
 }
 
 /// Runs a command with `input` on its standard input. It is an error only if it cannot be run at all.
-pub fn filter(command: &mut Command, input: &[u8]) -> Result<Outcome> {
+pub fn filter(command: &mut Command, input: &[u8]) -> Result<Outcome<String>> {
+    Ok(match filter_bytes(command, input)? {
+        Outcome::Output(bytes) => Outcome::Output(String::from_utf8_lossy(&bytes).into_owned()),
+        Outcome::Failure(complaint) => Outcome::Failure(complaint),
+    })
+}
+
+/// The same for a command whose output is not text.
+pub fn filter_bytes(command: &mut Command, input: &[u8]) -> Result<Outcome<Vec<u8>>> {
     let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let output = child.and_then(|mut child| {
         let stdin = child.stdin.take();
@@ -27,7 +35,7 @@ pub fn filter(command: &mut Command, input: &[u8]) -> Result<Outcome> {
     });
     let output = output.map_err(|source| Error::Io { path: command.get_program().into(), source })?;
     Ok(if output.status.success() {
-        Outcome::Output(String::from_utf8_lossy(&output.stdout).into_owned())
+        Outcome::Output(output.stdout)
     } else {
         let complaint = String::from_utf8_lossy(&output.stderr);
         Outcome::Failure(complaint.lines().next().map_or(output.status.to_string(), str::to_owned))

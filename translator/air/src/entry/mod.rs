@@ -7,6 +7,7 @@ mod code_checks;
 mod constants;
 mod decode;
 mod entry_point;
+mod inputs;
 mod keys;
 mod kind;
 mod loop_allocas;
@@ -24,10 +25,12 @@ mod texture;
 
 pub use constants::FunctionConstant;
 pub use entry_point::Entry;
+pub(crate) use inputs::{Input, inputs};
 pub use kind::FunctionKind;
 pub use residents::{ResidentCount, Residents};
 pub use role::{Access, Argument, Buffer, Location, Member, Qualifier, Resource, Role, StageRole};
 pub use sampler::constant_samplers;
+pub(crate) use sampler::{sampler_globals, state_in_apples_encoding};
 pub use stage::stage_elements;
 pub use texture::{TextureType, component_of};
 

@@ -56,6 +56,23 @@ pub(super) fn states(module: &Module) -> Result<Vec<(GlobalId, Result<SamplerSta
     Ok(samplers)
 }
 
+/// The global of each `constexpr sampler`, whatever its state.
+pub(crate) fn sampler_globals(module: &Module) -> Vec<GlobalId> {
+    module.metadata.list("air.sampler_states").iter().filter_map(|&id| Node::new(module, id).global(1)).collect()
+}
+
+/// The bits of a sampler's state, with Apple's 0 for each address mode 4 of a stored test case.
+pub(crate) fn state_in_apples_encoding(module: &Module, global: GlobalId) -> Option<u128> {
+    let mut state = bits(module, module.globals[global].init?)?;
+    for field in ADDRESS_MODES {
+        let mut fields = Fields { left: state };
+        if fields.take(field) == 4 {
+            state = fields.left;
+        }
+    }
+    Some(state)
+}
+
 fn state_of_global(module: &Module, global: GlobalId, other_keys: Keys<'_>) -> Result<SamplerState> {
     other_keys.finish()?;
     let init = module.globals[global].init.ok_or_else(malformed)?;

@@ -153,6 +153,8 @@ impl Printer<'_> {
                 write!(self.out, ", <{} x i32> <", mask.len())?;
                 self.commas(mask, |printer, lane| match lane {
                     Some(lane) => write!(printer.out, "i32 {lane}"),
+                    // LLVM 14 has no other undefined lane.
+                    None if printer.dialect.is_some() => printer.text("i32 undef"),
                     None => printer.text("i32 poison"),
                 })?;
                 self.text(">")

@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Write};
 
 use super::body::BodyPrinter;
+use super::dialect::{Decoration, Dialect};
 use super::printer::{Numbering, Printer, Symbol};
+use crate::attributes::FUNCTION_CONSTANT_INFIX;
 use crate::ir::{AddressSpace, FUNCTION_CONSTANT_SECTION, FuncId, Function, GlobalId, MdOperand, Module, Param, Type};
 use crate::syntax::is_name_byte;
 
@@ -14,16 +16,24 @@ pub const DATA_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i6
 
 impl Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // LLVM wants a named type defined before its use, so a first pass only finds them.
-        let mut discard = Discard;
-        let mut first_pass = Printer::new(self, &mut discard);
-        first_pass.contents()?;
-
-        let mut printer = Printer::new(self, f);
-        printer.named_types = first_pass.named_types;
-        printer.header()?;
-        printer.contents()
+        module(f, self, None)
     }
+}
+
+/// Writes a module with opaque pointers, or in a dialect.
+pub(crate) fn module(out: &mut dyn Write, module: &Module, dialect: Option<&Dialect>) -> fmt::Result {
+    // LLVM wants a named type defined before its use, so a first pass only finds them.
+    let mut discard = Discard;
+    let mut first_pass = Printer::new(module, &mut discard);
+    first_pass.dialect = dialect;
+    first_pass.contents()?;
+
+    let mut printer = Printer::new(module, out);
+    printer.dialect = dialect;
+    printer.named_types = first_pass.named_types;
+    printer.objects = first_pass.objects;
+    printer.header()?;
+    printer.contents()
 }
 
 /// One function as text. It uses the module's types, constants and symbols, but need not be in it.
@@ -49,16 +59,21 @@ impl Printer<'_> {
         self.text("\"\ntarget triple = ")?;
         self.string(&self.module.triple)?;
         self.text("\n")?;
-        if !self.named_types.order.is_empty() {
+        if !self.named_types.order.is_empty() || !self.objects.order.is_empty() {
             self.text("\n")?;
         }
         // A definition may name further types, which makes the list longer.
         let mut number = 0;
         while let Some(&ty) = self.named_types.order.get(number) {
-            write!(self.out, "%t{number} = type ")?;
+            self.ty(ty)?;
+            self.text(" = type ")?;
             self.type_body(ty)?;
             self.text("\n")?;
             number += 1;
+        }
+        for name in self.objects.order.clone() {
+            self.object(name)?;
+            self.text(" = type opaque\n")?;
         }
         Ok(())
     }
@@ -73,8 +88,10 @@ impl Printer<'_> {
             self.global(id)?;
         }
         for (id, function) in &module.functions {
-            self.text("\n")?;
-            self.function(function, Some(id))?;
+            if self.dialect.is_none_or(|dialect| dialect.functions.contains_key(&id)) {
+                self.text("\n")?;
+                self.function(function, Some(id))?;
+            }
         }
         self.metadata()
     }
@@ -91,7 +108,9 @@ impl Printer<'_> {
         if global.space != AddressSpace::THREAD {
             write!(self.out, "addrspace({}) ", global.space.0)?;
         }
-        if global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) {
+        // Old AIR marks a function constant by its name alone.
+        let is_named_as_constant = global.name.contains(FUNCTION_CONSTANT_INFIX) && global.constant;
+        if is_named_as_constant || global.section.as_deref() == Some(FUNCTION_CONSTANT_SECTION) {
             self.text("externally_initialized ")?;
         }
         self.text(if global.constant { "constant " } else { "global " })?;
@@ -108,7 +127,12 @@ impl Printer<'_> {
 
     /// `id` is `None` for a function that is not in the module.
     fn function(&mut self, function: &Function, id: Option<FuncId>) -> fmt::Result {
+        let plain = Decoration::default();
+        let decoration = self.dialect.zip(id).and_then(|(dialect, id)| dialect.functions.get(&id)).unwrap_or(&plain);
         self.text(if function.is_defined() { "define " } else { "declare " })?;
+        if decoration.is_internal {
+            self.text("internal ")?;
+        }
         self.ty(function.result)?;
         self.text(" ")?;
         match id {
@@ -118,12 +142,14 @@ impl Printer<'_> {
         self.text("(")?;
         for (index, param) in function.params.iter().enumerate() {
             self.separator(index)?;
-            self.parameter(param)?;
+            self.parameter(param, decoration.is_entry)?;
+            self.attributes(decoration.param_attributes.get(index).unwrap_or(&""))?;
             if function.is_defined() {
                 write!(self.out, " %{index}")?;
             }
         }
         self.text(")")?;
+        self.attributes(decoration.attributes)?;
         if let Some(section) = &function.section {
             self.text(" section ")?;
             self.string(section)?;
@@ -134,13 +160,17 @@ impl Printer<'_> {
         self.text("\n")
     }
 
-    /// A parameter's type and attributes.
-    fn parameter(&mut self, param: &Param) -> fmt::Result {
+    fn attributes(&mut self, words: &str) -> fmt::Result {
+        if words.is_empty() { Ok(()) } else { write!(self.out, " {words}") }
+    }
+
+    /// A parameter's type, and the attributes that the IR keeps.
+    fn parameter(&mut self, param: &Param, prefers_apples_spelling: bool) -> fmt::Result {
         self.ty(param.ty)?;
         if param.no_alias {
             // LLVM allows `noalias` only on a pointer.
             let is_pointer = matches!(self.module.types[param.ty], Type::Pointer(_));
-            self.text(if is_pointer { " noalias" } else { " \"air-buffer-no-alias\"" })?;
+            self.text(if is_pointer && !prefers_apples_spelling { " noalias" } else { " \"air-buffer-no-alias\"" })?;
         }
         if let Some(ty) = param.by_value {
             self.text(" byval(")?;

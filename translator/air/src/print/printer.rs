@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Write};
 use std::hash::Hash;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::dialect::{Dialect, Pointee};
 use crate::ir::{AddressSpace, FuncId, GlobalId, Module, Type, TypeId, Types};
 use crate::syntax::is_name_byte;
 
@@ -17,14 +19,14 @@ pub(super) struct Numbering<T> {
     numbers: FxHashMap<T, usize>,
 }
 
-impl<T: Copy + Eq + Hash> Numbering<T> {
+impl<T: Clone + Eq + Hash> Numbering<T> {
     pub fn new() -> Self {
         Self { order: Vec::new(), numbers: FxHashMap::default() }
     }
 
     pub fn number(&mut self, item: T) -> usize {
-        *self.numbers.entry(item).or_insert_with(|| {
-            self.order.push(item);
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.order.push(item.clone());
             self.order.len() - 1
         })
     }
@@ -39,8 +41,12 @@ pub(super) enum Symbol {
 pub(super) struct Printer<'a> {
     pub module: &'a Module,
     pub out: &'a mut dyn Write,
-    /// The types that have been written as `%tN`.
+    /// What LLVM 14's text needs; `None` for opaque pointers.
+    pub dialect: Option<&'a Dialect>,
+    /// The types that have been written by a name, which is `%tN` unless the dialect has one.
     pub named_types: Numbering<TypeId>,
+    /// The objects that typed pointers have pointed to.
+    pub objects: Numbering<Rc<str>>,
     /// Whether every type is written in full, and none gets a name.
     pub spells_out_types: bool,
     /// The number of each symbol that has no name.
@@ -57,7 +63,15 @@ impl<'a> Printer<'a> {
                 unnamed.insert(symbol, unnamed.len());
             }
         }
-        Self { module, out, named_types: Numbering::new(), spells_out_types: false, unnamed }
+        Self {
+            module,
+            out,
+            dialect: None,
+            named_types: Numbering::new(),
+            objects: Numbering::new(),
+            spells_out_types: false,
+            unnamed,
+        }
     }
 
     pub fn text(&mut self, text: &str) -> fmt::Result {
@@ -103,6 +117,10 @@ impl<'a> Printer<'a> {
     /// `@name`, with quotes if it needs them.
     pub fn name(&mut self, name: &str) -> fmt::Result {
         self.text("@")?;
+        self.identifier(name)
+    }
+
+    fn identifier(&mut self, name: &str) -> fmt::Result {
         let is_plain = name.bytes().all(is_name_byte) && name.starts_with(|c: char| !c.is_ascii_digit());
         if is_plain { self.text(name) } else { self.string(name) }
     }
@@ -123,10 +141,41 @@ impl<'a> Printer<'a> {
 
     /// A type, by its name if it gets one.
     pub fn ty(&mut self, ty: TypeId) -> fmt::Result {
-        if self.spells_out_types || !needs_name(&self.module.types, ty) {
+        let given_name = self.dialect.and_then(|dialect| dialect.struct_names.get(&ty));
+        let is_literal = self.spells_out_types || self.dialect.is_some_and(|it| it.literal_structs.contains(&ty));
+        if is_literal || (given_name.is_none() && !needs_name(&self.module.types, ty)) {
             return self.type_body(ty);
         }
-        write!(self.out, "%t{}", self.named_types.number(ty))
+        let number = self.named_types.number(ty);
+        self.text("%")?;
+        match given_name {
+            Some(name) => self.identifier(name),
+            None => write!(self.out, "t{number}"),
+        }
+    }
+
+    /// The opaque struct that stands for one of Metal's objects.
+    pub fn object(&mut self, name: Rc<str>) -> fmt::Result {
+        write!(self.out, "%struct._{name}_t")?;
+        self.objects.number(name);
+        Ok(())
+    }
+
+    fn typed_pointer(&mut self, space: AddressSpace, pointee: Pointee) -> fmt::Result {
+        match pointee {
+            Pointee::Data(ty) => self.ty(ty)?,
+            Pointee::Object(name) => self.object(name)?,
+            Pointee::Function(result, params) => {
+                self.ty(result)?;
+                self.text(" (")?;
+                self.commas(params.iter().copied(), Self::ty)?;
+                self.text(")")?;
+            }
+        }
+        if space != AddressSpace::THREAD {
+            write!(self.out, " addrspace({})", space.0)?;
+        }
+        self.text("*")
     }
 
     pub fn type_body(&mut self, ty: TypeId) -> fmt::Result {
@@ -139,6 +188,10 @@ impl<'a> Printer<'a> {
             Type::Float => self.text("float"),
             Type::Double => self.text("double"),
             Type::Opaque => self.text("opaque"),
+            Type::Pointer(space) if let Some(dialect) = self.dialect => {
+                let (space, pointee) = dialect.pointers.resolve(space);
+                self.typed_pointer(space, pointee)
+            }
             Type::Pointer(AddressSpace::THREAD) => self.text("ptr"),
             Type::Pointer(AddressSpace(space)) => write!(self.out, "ptr addrspace({space})"),
             Type::Vector(element, count) => {

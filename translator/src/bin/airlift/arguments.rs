@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use airlift::abi::{self, TierChoice};
 use airlift::inspect::Pass;
+use airlift_air::AirVersion;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -19,6 +20,7 @@ Examples:
   airlift kernel.ll --local 8,8,1 --constant 0=true --constant 1=0.5,2
   airlift default.metallib --out-dir spirv --match '^gemm' --profile moltenvk
   airlift default.metallib --print --entry blur
+  airlift kernel.ll --print --typed-pointers --air-version 2.7
   airlift kernel.ll --print-after lower
 
 Success prints PASS and exits 0. Failure prints FALLBACK (reason) and exits 2.
@@ -87,6 +89,12 @@ pub struct Arguments {
     /// Print a function's module as LLVM text
     #[arg(long, help_heading = "Output")]
     pub print: bool,
+    /// With --print: write the text as Apple's tools take it, in LLVM 14's dialect
+    #[arg(long, requires = "print", help_heading = "Output")]
+    pub typed_pointers: bool,
+    /// With --typed-pointers: the newest AIR to write, such as 2.7 for macOS 15; a module that needs more fails
+    #[arg(long, value_name = "X.Y", requires = "typed_pointers", help_heading = "Output")]
+    pub air_version: Option<AirVersion>,
     /// Print the function after a pass, or after all of them; nothing is written unless OUT.spv is given
     #[arg(long, value_name = "PASS|all", value_parser = PrintAfter::parser(), help_heading = "Output")]
     #[arg(conflicts_with_all = ["out_dir", "bundle", "list", "print", "completions"])]

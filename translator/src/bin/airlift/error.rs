@@ -26,6 +26,8 @@ pub enum Error {
     Library { path: PathBuf, source: airlift::Error },
     #[error("{}: {name}: {source}", path.display())]
     Function { path: PathBuf, name: String, source: Box<Refusal> },
+    #[error("{}: {source}", path.display())]
+    TypedPointers { path: PathBuf, source: airlift_air::typed::PrintError },
     #[error("{}: no function fits {selection}", path.display())]
     NoFunction { path: PathBuf, selection: String },
     #[error("{}: there are {count} functions, such as {first:?}; name one with --entry, list them with --list, \

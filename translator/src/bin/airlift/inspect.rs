@@ -1,6 +1,9 @@
 //! `--list` and `--print`.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+
+use airlift_air::typed;
 
 use crate::arguments::Arguments;
 use crate::error::{Error, Result};
@@ -31,6 +34,16 @@ pub fn print(arguments: &Arguments) -> Result<()> {
             function.text().map_err(|error| input::refused(arguments, function, error))?
         }
     };
+    if !arguments.typed_pointers {
+        return write_out(text);
+    }
+    let path = || arguments.input().into();
+    let module = text.into_whole_module().map_err(|refusal| Error::Library { path: path(), source: refusal.into() })?;
+    let typed = typed::print(&module, arguments.air_version);
+    write_out(typed.map_err(|source| Error::TypedPointers { path: path(), source })?)
+}
+
+fn write_out(text: impl Display) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     write!(out, "{text}").map_err(Error::Print)?;
     out.flush().map_err(Error::Print)
