@@ -2,6 +2,7 @@
 
 use airlift_abi::Feature::{BufferDeviceAddress, GeometryShader, ShaderBufferInt64Atomics};
 use airlift_abi::Profile;
+use airlift_air::AirVersion;
 
 use crate::features::{Feature, Features};
 
@@ -31,6 +32,8 @@ pub struct Config {
     /// Whether a function may choose at run time which level of a writable texture it accesses. That takes a storage
     /// image for each level.
     pub storage_levels: bool,
+    /// The newest version of AIR that a function may need. One below 2.6 counts as 2.6.
+    pub newest_air: AirVersion,
 }
 
 impl Default for Config {
@@ -43,6 +46,7 @@ impl Default for Config {
             device_addresses: true,
             primitive_ids: true,
             storage_levels: true,
+            newest_air: AirVersion::NEWEST,
         }
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Generator<'a> {
             (0, |_, pointer| pointer.value),
             (3 * pieces, Self::through_memory),
             (pieces, Self::through_halves),
-            (if may_leave { pieces } else { 0 }, Self::through_coherent_buffer),
+            (if may_leave && self.has_coherence() { pieces } else { 0 }, Self::through_coherent_buffer),
             (self.weight(Feature::FarPointers, 3), Self::far_out_and_back),
             (self.weight(Feature::AddressArithmetic, 4), Self::through_arithmetic),
         ];

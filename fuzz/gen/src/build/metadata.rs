@@ -2,7 +2,7 @@
 
 use airlift_air::ir::{AddressSpace, ConstantKind, FuncId, MdId, MdOperand, Type, TypeId};
 
-use crate::state::{Access, Argument, BufferArgument, FunctionConstant, Generator, Version};
+use crate::state::{Access, Argument, BufferArgument, FunctionConstant, Generator};
 
 /// The behaviour of a module flag for which linking takes the larger value.
 const FLAG_MAX: u32 = 7;
@@ -32,23 +32,18 @@ impl Generator<'_> {
 
     /// The target, the versions and the compiler's options.
     fn describe_module(&mut self) {
-        let (minor, language, macos) = match self.version {
-            Version::Air26 => (6, [3, 1, 0], 14),
-            Version::Air28 => (8, [4, 0, 0], 26),
-            Version::Air29 => (9, [4, 1, 0], 27),
-        };
-        self.module.triple = format!("air64_v2{minor}-apple-macosx{macos}.0.0");
+        self.module.triple = self.version.triple();
 
         let limits = [("device_buffers", 31), ("constant_buffers", 31), ("threadgroup_buffers", 31), ("textures", 128)];
         let flag = |(name, limit)| vec![self.number(FLAG_MAX), text(format!("air.max_{name}")), self.number(limit)];
         let flags = limits.map(flag);
         self.named_list("llvm.module.flags", flags);
 
-        let version = [2, minor, 0].map(|part| self.number(part));
+        let version = [self.version.major, self.version.minor, 0].map(|part| self.number(part.into()));
         self.named_list("air.version", [version.into()]);
 
         let mut language_version = vec![text("Metal")];
-        language_version.extend(language.map(|part| self.number(part)));
+        language_version.extend(self.version.language().map(|part| self.number(part)));
         self.named_list("air.language_version", [language_version]);
 
         let options = ["denorms_disable", "fast_math_disable", "framebuffer_fetch_enable"];

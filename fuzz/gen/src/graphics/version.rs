@@ -1,5 +1,7 @@
 //! The versions of AIR whose texture calls differ, and how they do.
 
+use airlift_air::AirVersion;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Version {
     Air18,
@@ -10,6 +12,11 @@ pub(super) enum Version {
 
 impl Version {
     pub const ALL: &[Self] = &[Self::Air18, Self::Air21, Self::Air25, Self::Air28];
+
+    /// This one, or an older one if `newest` lacks its signatures.
+    pub fn at_most(self, newest: AirVersion) -> Self {
+        if newest < AirVersion::V2_8 { self.min(Self::Air25) } else { self }
+    }
 
     /// Whether a sample or a gather ends in an operand that names the access.
     pub fn samples_name_access(self) -> bool {

@@ -73,7 +73,7 @@ pub(super) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(rng: FuzzRng<'a>, stage: Stage, config: &Config) -> Self {
         Self {
-            version: rng.pick(Version::ALL),
+            version: rng.pick(Version::ALL).at_most(config.newest_air),
             rng,
             stage,
             config: *config,

@@ -1,5 +1,6 @@
 //! The whole state of the generator.
 
+use airlift_air::AirVersion;
 use airlift_air::ir::{FuncId, Function, Module, TypeId};
 use rustc_hash::FxHashMap;
 
@@ -15,14 +16,6 @@ use crate::rng::FuzzRng;
 const EXCHANGES: u32 = 4;
 const MAX_SCALE: u32 = 1 << 12;
 
-/// The version of AIR, which decides some signatures.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Version {
-    Air26,
-    Air28,
-    Air29,
-}
-
 pub(crate) struct Generator<'a> {
     pub rng: FuzzRng<'a>,
     pub features: Features,
@@ -31,7 +24,10 @@ pub(crate) struct Generator<'a> {
     pub device_addresses: bool,
     /// See [`Config::scale`].
     pub scale: u32,
-    pub version: Version,
+    /// The version that the module states, which decides some signatures.
+    pub version: AirVersion,
+    /// See [`Config::newest_air`]. It decides which intrinsics exist.
+    pub newest_air: AirVersion,
     pub module: Module,
     pub interface: Interface,
     /// The function being written.
@@ -51,14 +47,22 @@ pub(crate) struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(rng: FuzzRng<'a>, config: &Config) -> Self {
         let simd_width = config.simd_width.clamp(4, 32).next_power_of_two();
-        let allowed = if simd_width == 32 { config.allowed } else { config.allowed.without(Feature::Matrices) };
+        let newest_air = config.newest_air.max(AirVersion::V2_6);
+        let mut allowed = config.allowed;
+        if simd_width != 32 {
+            allowed = allowed.without(Feature::Matrices);
+        }
+        // Before AIR 2.9, every atomic is relaxed.
+        if newest_air < AirVersion::V2_9 {
+            allowed = allowed.without(Feature::OrderedAtomics);
+        }
         let features = Features::random(&rng, allowed, config.required);
         let module = Module::default();
         let scale = config.scale.clamp(1, MAX_SCALE);
-        let version = rng.pick(&[Version::Air26, Version::Air26, Version::Air28, Version::Air29]);
+        let version = rng.pick(&[AirVersion::V2_6, AirVersion::V2_6, AirVersion::V2_8, AirVersion::V2_9]);
         Self {
-            // Before AIR 2.9, every atomic is relaxed.
-            version: if features.has(Feature::OrderedAtomics) { Version::Air29 } else { version },
+            version: if features.has(Feature::OrderedAtomics) { AirVersion::V2_9 } else { version.min(newest_air) },
+            newest_air,
             interface: Interface::new(&rng, features, simd_width),
             body: Body::new(Function::new(&module.types, ENTRY, Vec::new(), TypeId::VOID), None),
             rng,
@@ -77,6 +81,11 @@ impl<'a> Generator<'a> {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.features.has(feature)
+    }
+
+    /// Whether there are fences, and coherent loads and stores.
+    pub fn has_coherence(&self) -> bool {
+        self.newest_air >= AirVersion::V2_7
     }
 
     /// `weight` if a feature is on, or else 0.

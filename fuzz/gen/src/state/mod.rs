@@ -9,7 +9,7 @@ mod sign;
 mod table;
 
 pub(crate) use body::{Body, Inherited, Label, Operand, Target, Uniformity, Variable, VariableKind};
-pub(crate) use generator::{Generator, Version};
+pub(crate) use generator::Generator;
 pub(crate) use helper::{Helper, Passing, PointerParameter, Returned, Signature};
 pub(crate) use interface::{Argument, BufferArgument, FunctionConstant, Interface, SharedCells, Stream};
 pub(crate) use pointer::{Access, Pointer, Region};

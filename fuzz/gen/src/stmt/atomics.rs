@@ -1,12 +1,13 @@
 //! Atomics whose outcome does not depend on the order of the threads.
 
+use airlift_air::AirVersion;
 use airlift_air::intrinsic::AtomicOp;
 use airlift_air::ir::{AddressSpace, TypeId, Value};
 
 use super::barriers::{DEVICE_MEMORY, DEVICE_SCOPE, SEQ_CST, THREADGROUP_MEMORY, THREADGROUP_SCOPE};
 use crate::features::Feature;
 use crate::range::Range;
-use crate::state::{Access, Generator, Pointer, Region, SharedCells, Sign, Uniformity, Version};
+use crate::state::{Access, Generator, Pointer, Region, SharedCells, Sign, Uniformity};
 
 /// The cells that one statement updates.
 const CELLS: u32 = 4;
@@ -52,7 +53,7 @@ impl Generator<'_> {
         }
         args.push(self.word(scope));
         // From AIR 2.9, flags say which memory the order applies to.
-        if self.version >= Version::Air29 {
+        if self.version >= AirVersion::V2_9 {
             args.push(self.word(if is_local { THREADGROUP_MEMORY } else { DEVICE_MEMORY }));
         }
         args.push(self.flag(true));
@@ -114,7 +115,7 @@ impl Generator<'_> {
         let Some(words) = self.pointer(suits).filter(|words| words.align >= 4) else { return };
         let cell = self.any_element(words).value;
         let value = self.int(ty);
-        if words.region.space == AddressSpace::DEVICE && self.rng.one_in(4) {
+        if words.region.space == AddressSpace::DEVICE && self.has_coherence() && self.rng.one_in(4) {
             return self.coherent_accesses(words, cell, value);
         }
         let op = self.rng.pick(AtomicOp::ALL);

@@ -1,9 +1,10 @@
 //! Barriers, and the memory that threads share across them.
 
+use airlift_air::AirVersion;
 use airlift_air::ir::{AddressSpace, BinaryOp, IntPredicate, TypeId, Value};
 
 use crate::features::Feature;
-use crate::state::{Access, Generator, Pointer, Uniformity, Version};
+use crate::state::{Access, Generator, Pointer, Uniformity};
 
 /// The bits of Metal's `mem_flags`.
 pub(super) const DEVICE_MEMORY: u32 = 1;
@@ -21,8 +22,8 @@ impl Generator<'_> {
         let is_threadgroup = among == Uniformity::Threadgroup;
         let name = if is_threadgroup { "air.wg.barrier" } else { "air.simdgroup.barrier" };
         // AIR 2.8 gave simdgroups a scope of their own, and AIR 2.9 gave barriers a memory order.
-        let scope = if is_threadgroup || self.version < Version::Air28 { THREADGROUP_SCOPE } else { SIMDGROUP_SCOPE };
-        let operands: &[u32] = if self.version < Version::Air29 { &[flags, scope] } else { &[flags, SEQ_CST, scope] };
+        let scope = if is_threadgroup || self.version < AirVersion::V2_7 { THREADGROUP_SCOPE } else { SIMDGROUP_SCOPE };
+        let operands: &[u32] = if self.version < AirVersion::V2_9 { &[flags, scope] } else { &[flags, SEQ_CST, scope] };
         let args: Vec<_> = operands.iter().map(|&operand| self.word(operand)).collect();
         self.call(name, TypeId::VOID, &args);
     }

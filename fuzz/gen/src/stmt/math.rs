@@ -1,5 +1,6 @@
 //! Metal's float functions, and packing. Their results are stored, and so held to their own error bounds.
 
+use airlift_air::AirVersion;
 use airlift_air::intrinsic::{MathOp, PackFormat};
 use airlift_air::ir::{BinaryOp, TypeId, Value};
 
@@ -81,7 +82,10 @@ impl Generator<'_> {
     /// Any of Metal's float functions.
     pub(super) fn float_function(&mut self) {
         use MathOp::*;
-        let op = self.rng.pick(MathOp::ALL);
+        let op = match self.rng.pick(MathOp::ALL) {
+            Frexp | Ilogb if self.newest_air < AirVersion::V2_9 => Modf,
+            op => op,
+        };
         let mut ty = self.maybe_vector(self.random_math_float());
         if op == Dot && self.length(ty) == 1 {
             ty = self.vector(ty, self.rng.range(2..=4));
@@ -147,7 +151,10 @@ impl Generator<'_> {
     /// `air.unpack` of any word, or `air.pack` of floats from -1.5 to 1.5.
     pub(super) fn packing(&mut self) {
         use PackFormat::*;
-        let format = self.rng.pick(PackFormat::ALL);
+        let format = match self.rng.pick(PackFormat::ALL) {
+            Snorm10a2 if self.newest_air < AirVersion::V2_8 => Unorm10a2,
+            format => format,
+        };
         let (length, packed) = match format {
             Unorm4x8 | Snorm4x8 | Srgb4x8 | Unorm10a2 | Snorm10a2 => (4, TypeId::I32),
             Unorm2x16 | Snorm2x16 => (2, TypeId::I32),

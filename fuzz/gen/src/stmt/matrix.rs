@@ -1,11 +1,12 @@
 //! Simdgroup matrices: making them, multiplying them, and moving them through memory.
 
+use airlift_air::AirVersion;
 use airlift_air::entry::Builtin;
 use airlift_air::ir::{AddressSpace, TypeId, Value};
 
 use super::barriers::THREADGROUP_MEMORY;
 use crate::range::Range;
-use crate::state::{Access, Generator, Uniformity, VariableKind, Version};
+use crate::state::{Access, Generator, Uniformity, VariableKind};
 
 /// The rows and columns of a matrix. Its type is a vector of all elements, of which each lane holds the first two.
 const SIDE: u32 = 8;
@@ -43,7 +44,7 @@ impl Generator<'_> {
     fn addressing(&mut self, origin: Origin) -> [Value; 3] {
         let transpose = self.rng.one_in(3);
         let origin = self.pair(origin.x, origin.y);
-        if self.version < Version::Air28 {
+        if self.version < AirVersion::V2_8 {
             return [self.long(TILE), origin, self.flag(transpose)];
         }
         let strides = if transpose { self.pair(TILE, 1) } else { self.pair(1, TILE) };

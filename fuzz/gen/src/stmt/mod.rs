@@ -164,7 +164,7 @@ impl<'a> Generator<'a> {
             (4, on(Atomics), Simple(Self::own_atomic)),
             (2, kernel && threadgroup && on(Atomics), Simple(Self::threadgroup_atomic)),
             (2, contends && context.trips <= MAX_CONTENDED_TRIPS, Simple(Self::exchange_loop)),
-            (1, contends && lanes && context.trips == 1, Simple(Self::last_thread_finishes)),
+            (1, contends && lanes && context.trips == 1 && self.has_coherence(), Simple(Self::last_thread_finishes)),
             (3, kernel && on(FunctionConstants), Simple(Self::read_constant)),
             (2, kernel && on(FunctionConstants), Simple(Self::optional_argument)),
         ];
