@@ -59,8 +59,8 @@ impl Item {
             row.tier.get(axis.trim()).is_some_and(|taken| taken == choice.trim())
         };
         // Lavapipe calls itself llvmpipe.
-        let wanted = self.device.to_lowercase().replace("lavapipe", "llvmpipe");
-        row.device.as_deref().unwrap_or(row.backend.name()).to_lowercase().contains(&wanted)
+        let spelled = |name: &str| name.to_lowercase().replace("lavapipe", "llvmpipe");
+        spelled(row.device.as_deref().unwrap_or(row.backend.name())).contains(&spelled(&self.device))
             && self.backend.is_none_or(|backend| backend == row.backend)
             && self.entry.as_ref().is_none_or(|entry| *entry == row.entry)
             && self.case.as_ref().is_none_or(|part| row.case.as_ref().is_some_and(|case| case.contains(part)))

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use airdiff::triage::reduced_case;
 use airdiff::{Loader, Settings, Trial, own_folder, read_case};
-use airdiff_case::{Case, ModuleSource};
-use airdiff_reports::Triage;
+use airdiff_case::ModuleSource;
 use airdiff_reports::text::{plain, shell_path};
 use anyhow::ensure;
 
@@ -48,8 +48,7 @@ pub fn run(Arguments { case, name, note, into, allow_races }: Arguments) -> anyh
     ensure!(!folder.exists(), "{} exists already; choose another name", folder.display());
 
     let path = one_case(&case)?;
-    let reduced = own_folder(&path).join(Triage::REDUCED).join(Case::FILE_NAME);
-    let mut case = read_case(if reduced.is_file() { &reduced } else { &path })?;
+    let mut case = read_case(&reduced_case(&own_folder(&path)).unwrap_or(path))?;
     let subject = Loader::default().subject(&case)?;
     let mut settings = Settings::default().or_replay(&case)?;
     settings.allow_races = allow_races;

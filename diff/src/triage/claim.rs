@@ -1,6 +1,6 @@
 //! Tells what triage and reduction wrote from other files of the same names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use airdiff_case::Case;
 use airdiff_reports::Triage;
@@ -42,11 +42,22 @@ fn is_reduced(folder: &Path) -> bool {
     }
     // A function that does not translate has no listing. Its triage is one level up, or else, from `--out`, beside it.
     // A run removes the triage of a finding that it writes again, so there the place alone has to tell.
-    let is_in_finding = folder.ancestors().nth(2).is_some_and(|findings| findings.ends_with("findings"));
+    let is_in_finding = folder.parent().is_some_and(is_finding);
     let is_below_triage = folder.ends_with(Triage::REDUCED)
         && (is_in_finding || TRIAGE.matches(&folder.with_file_name(Triage::FILE_NAME)));
     let is_beside_triage = has_reduction_in_triage(folder) && !folder.join(Triage::REDUCED).exists();
     is_below_triage || is_beside_triage
+}
+
+/// The reduction of the case in a folder, if it has one.
+pub fn reduced_case(folder: &Path) -> Option<PathBuf> {
+    // In a finding that a run has written again, the reduction may still be that of the earlier one.
+    let is_current = !is_finding(folder) || has_reduction_in_triage(folder);
+    Some(folder.join(Triage::REDUCED).join(Case::FILE_NAME)).filter(|path| is_current && path.is_file())
+}
+
+fn is_finding(folder: &Path) -> bool {
+    folder.parent().is_some_and(|findings| findings.ends_with("findings"))
 }
 
 fn has_listing(folder: &Path) -> bool {

@@ -13,7 +13,7 @@ mod reproducer;
 mod run;
 mod symptom;
 
-pub use self::claim::{claim_finding, claim_reduced, claim_triage};
+pub use self::claim::{claim_finding, claim_reduced, claim_triage, reduced_case};
 pub use self::error::Error;
 pub use self::finding::Finding;
 pub use self::reproducer::Devices;

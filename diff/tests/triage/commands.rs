@@ -98,6 +98,20 @@ fn a_run_of_release_0_1_0_is_compared_with_a_new_one() {
 }
 
 #[test]
+fn a_finding_that_is_written_again_loses_its_blame() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    case(SQUARE, &[3], &[10]).write(&at.join("wrong")).unwrap();
+    let triage = at.join("run/findings/k-0-0/triage.json");
+    for (seconds, is_blamed) in [(60, true), (0, false)] {
+        exits(1, &mut airdiff(at, &format!("sweep wrong --on vulkan --restart --triage {seconds} --out run")));
+        assert_eq!(triage.exists(), is_blamed);
+    }
+    squares().write(&triage.with_file_name("reduced")).unwrap();
+    assert!(exits(2, &mut airdiff(at, "keep run/findings/k-0-0 name --into kept")).contains("verdict is mismatch"));
+}
+
+#[test]
 fn a_longer_deadline_runs_the_timeouts_again_and_keeps_the_rest() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path();

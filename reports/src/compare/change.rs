@@ -3,7 +3,6 @@
 use airdiff_case::Row;
 
 use crate::Known;
-use crate::row::is_checked;
 
 /// How a result differs from the older one. Each older finding is still failing, fixed, changed or not run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +46,7 @@ impl Change {
             Some(old) if old.verdict.is_finding() => {
                 if old.verdict == new.verdict {
                     Self::StillFailing
-                } else if is_checked(new) && new.verdict.agrees() && is_alike {
+                } else if new.verdict.agrees() && is_alike {
                     Self::Fixed
                 } else {
                     Self::Changed

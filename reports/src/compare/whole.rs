@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use airdiff_case::Row;
+use airdiff_case::{Row, Verdict};
 
 use super::change::Change;
 use super::pairing::partners;
 use super::runs::{Loss, Successors};
 use crate::links::filtered_table;
 use crate::notice::Notice;
-use crate::row::{is_checked, is_drawn};
+use crate::row::is_drawn;
 use crate::text::{counted, grouped, plain};
 use crate::{Batch, Known};
 
@@ -50,7 +50,7 @@ impl Pair<'_> {
 
     /// Whether a finding has become a refusal, or inconclusive.
     fn hides_finding(&self) -> bool {
-        self.change == Change::Changed && !is_checked(self.latest)
+        self.change == Change::Changed && matches!(self.latest.verdict, Verdict::Refused | Verdict::Inconclusive)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The commands on the page of a finding. Each can be run as it stands, and one that could only fail is left out.
 
-use airdiff_case::{Backend, Row, Verdict};
+use airdiff_case::{Backend, Manifest, Row, Verdict};
 use serde::Serialize;
 
 use super::replays::Replay;
@@ -12,9 +12,6 @@ use crate::text::shell;
 
 /// The most characters of a function's name that go into the name of a folder.
 const NAME_LENGTH: usize = 40;
-/// The options of a run that a command repeats without a value. The first two are not recorded in a case.
-const FLAGS: [&str; 3] = ["validation-layer", "allow-races", "vulkan-memory-model"];
-const FLAGS_BEYOND_CASE: usize = 2;
 
 /// A command that the reader may want to run next. The page's script rewrites the path in its middle.
 #[derive(Serialize)]
@@ -55,13 +52,7 @@ pub(super) fn commits<'a>(good: &'a Step, bad: &'a Step) -> Option<[&'a str; 2]>
 impl Finding<'_> {
     pub fn commands(&self) -> Vec<Command> {
         let Check { row, run } = self.check;
-        let variables: String = run
-            .manifest
-            .environment
-            .iter()
-            .filter(|(name, _)| is_driver_variable(name))
-            .map(|(name, value)| format!("{name}={} ", shell(value)))
-            .collect();
+        let variables = variables(&run.manifest);
         let command = |purpose, verb: &str, replay: &Replay, end: String| Command {
             purpose,
             start: format!("{variables}airdiff {verb} "),
@@ -87,13 +78,8 @@ impl Finding<'_> {
             commands.push(command(purpose, "bisect", smallest, format!(" --good {good} --bad {bad}{conditions}")));
         }
         if is_judged && self.on_interp.is_none_or(Verdict::agrees) {
-            let races = if run.option("allow-races").is_some() { " --allow-races" } else { "" };
-            commands.push(command(
-                "Keep it as a test",
-                "keep",
-                smallest,
-                format!(" {name} --into corpora/cases{races}"),
-            ));
+            let end = format!(" {name} --into corpora/cases{}", self.flags(&["allow-races"]));
+            commands.push(command("Keep it as a test", "keep", smallest, end));
         }
         commands
     }
@@ -111,7 +97,7 @@ impl Finding<'_> {
         if let Some(seconds) = deadline(row) {
             options += &format!(" --deadline {seconds}");
         }
-        options + &self.flags(&FLAGS[..FLAGS_BEYOND_CASE])
+        options + &self.flags(&["validation-layer", "allow-races"])
     }
 
     /// The options that say how it was translated. But for the translator its case has them too, and here they show.
@@ -125,9 +111,10 @@ impl Finding<'_> {
             run.option("simd-width").map(|lanes| option("simd-width", lanes)),
             replay.specialize.then(|| " --specialize".to_owned()),
         ];
-        options.into_iter().flatten().collect::<String>() + &self.flags(&FLAGS[FLAGS_BEYOND_CASE..])
+        options.into_iter().flatten().collect::<String>() + &self.flags(&["vulkan-memory-model"])
     }
 
+    /// Those of some flags that the run was given.
     fn flags(&self, names: &[&str]) -> String {
         let given = names.iter().filter(|name| self.check.run.option(name).is_some());
         given.map(|name| format!(" --{name}")).collect()
@@ -139,9 +126,11 @@ fn option(name: &str, value: &str) -> String {
     format!(" --{name}={}", shell(value))
 }
 
-/// A stored manifest may name any variable, such as one that makes the loader run other code.
-fn is_driver_variable(name: &str) -> bool {
-    airdiff_case::Manifest::DRIVER_VARIABLES.contains(&name)
+/// What a command starts with to tune the driver as the run did. A stored manifest may name any other variable too, such
+/// as one that makes the loader run other code.
+fn variables(manifest: &Manifest) -> String {
+    let setting = |name: &str| Some(format!("{name}={} ", shell(manifest.environment.get(name)?)));
+    Manifest::DRIVER_VARIABLES.into_iter().filter_map(setting).collect()
 }
 
 fn deadline(row: &Row) -> Option<f64> {

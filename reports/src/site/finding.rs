@@ -10,10 +10,11 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::commands::{Finding, commits};
-use super::replays::Replays;
+use super::commands::{Command, Finding, commits};
+use super::replays::{Replay, Replays};
 use super::values::Values;
 use super::writer::Writer;
+use crate::history::History;
 use crate::links::finding_page;
 use crate::row::{
     LaunchKey, case_name, corpus, finding_folder, is_drawn, launch_name, runner, runner_name, short_tier,
@@ -73,6 +74,7 @@ impl Pages<'_> {
         let past = &history.pasts[position];
         let blame = past.blame.as_deref();
         let triage = blame.map(|blame| &blame.triage);
+        let carried = blame.filter(|blame| blame.step + 1 < history.steps.len());
         let [last_good, since] = [past.last_good, past.since].map(|step| step.map(|step| &history.steps[step]));
 
         let replay = finding_folder(row).map(|folder| self.replays.add(folder, position)).transpose()?.flatten();
@@ -82,28 +84,10 @@ impl Pages<'_> {
         let reduced_listing = |name| listing(&with_reduction?.folder.join(Triage::REDUCED).join(name));
 
         let of_launch = &self.by_launch[&LaunchKey::of(row)];
-        let of_run = of_launch.iter().filter(|other| check.run.rows.contains(other)).map(|&other| &batch.rows[other]);
-        let on_interp = of_run.into_iter().find(|other| other.backend == Backend::Interp).map(|other| other.verdict);
         // No translator makes an edited module again.
         let is_edited = check.run.option("spirv-sha256").is_some();
-        let commands = replay.as_ref().filter(|_| !is_edited).map(|replay| {
-            // A generated function has no past. Whether it passes at the commit before, bisection checks first.
-            let before = past.since.filter(|_| is_drawn(row)).and_then(|step| history.steps.get(step.checked_sub(1)?));
-            let commits = last_good.or(before).zip(since).and_then(|(good, bad)| commits(good, bad));
-            let is_good_known = last_good.is_some();
-            let cause = triage.map(|triage| &triage.cause);
-            Finding {
-                check,
-                number: position,
-                replay,
-                reduced: reduced.as_ref(),
-                cause,
-                on_interp,
-                commits,
-                is_good_known,
-            }
-            .commands()
-        });
+        let commands = replay.as_ref().filter(|_| !is_edited).map(|it| self.commands(position, it, reduced.as_ref()));
+        let is_on_first_device = row.backend == Backend::Vulkan && row.device == check.run.manifest.device;
         let files: Vec<&String> = replay.iter().chain(&reduced).flat_map(|replay| &replay.files).collect();
 
         Ok(context!(
@@ -113,7 +97,7 @@ impl Pages<'_> {
             corpus => corpus(row),
             run => &check.run.name,
             runner => runner(row),
-            driver => check.run.manifest.driver.as_ref().filter(|_| row.backend == Backend::Vulkan && row.device == check.run.manifest.device),
+            driver => check.run.manifest.driver.as_ref().filter(|_| is_on_first_device),
             group => group.clone(),
             note => self.report.known.note_for(row),
             change => self.comparison.map(|comparison| comparison.pairs[position].change.name()),
@@ -121,7 +105,7 @@ impl Pages<'_> {
             is_from_first_run => past.since == Some(0),
             last_good => Value::from(Serde(last_good)),
             cause => triage.map(|triage| triage.cause.to_string()),
-            blamed_in => blame.filter(|blame| blame.step + 1 < history.steps.len()).map(|blame| &history.steps[blame.step].run),
+            blamed_in => carried.map(|blame| &history.steps[blame.step].run),
             reruns => triage.map(|triage| triage.reruns.to_string()),
             reduction => Value::from(Serde(triage.and_then(|triage| triage.reduction))),
             values => Value::from(Serde(row.difference.as_ref().map(|it| Values::of(it, replay.as_ref())))),
@@ -134,6 +118,31 @@ impl Pages<'_> {
             // The downloads of two reports must not mix.
             download_folder => format!("finding-{:.8}", sha256(format!("{:?}", (&batch.label, row)).as_bytes())),
         ))
+    }
+
+    fn commands(&self, position: usize, replay: &Replay, reduced: Option<&Replay>) -> Vec<Command> {
+        let History { latest: batch, steps, pasts, .. } = &self.report.history;
+        let check = batch.check(position);
+        let past = &pasts[position];
+        let of_run = self.by_launch[&LaunchKey::of(check.row)].iter().filter(|other| check.run.rows.contains(other));
+        let on_interp = of_run.map(|&other| &batch.rows[other]).find(|other| other.backend == Backend::Interp);
+        // A generated function has no past. Whether it passes at the commit before, bisection checks first.
+        let before = past.since.filter(|_| is_drawn(check.row)).and_then(|step| step.checked_sub(1));
+        let finding = Finding {
+            check,
+            number: position,
+            replay,
+            reduced,
+            cause: past.blame.as_ref().map(|blame| &blame.triage.cause),
+            on_interp: on_interp.map(|row| row.verdict),
+            commits: past
+                .last_good
+                .or(before)
+                .zip(past.since)
+                .and_then(|(good, bad)| commits(&steps[good], &steps[bad])),
+            is_good_known: past.last_good.is_some(),
+        };
+        finding.commands()
     }
 }
 

@@ -12,7 +12,7 @@ use airdiff_case::{Case, Ledger, Listed, ModuleSource, Pictures, sha256};
 use airlift_air::Library;
 use airlift_files::{claim_if, existing, resolve};
 
-use crate::text::shell;
+use crate::text::shell_path;
 use crate::{Error, Triage};
 
 const FOLDER: &str = "replays";
@@ -94,10 +94,8 @@ impl Replays {
         let pictures = Pictures::FILE_NAMES.map(|name| source.join(name));
         let has_pictures = pictures.iter().all(|picture| picture.is_file() && is_its_own(picture));
 
-        let in_place = self
-            .within(&source)
-            .filter(|folder| outside.is_empty() && shell(folder) == *folder && !folder.starts_with('-'));
-        let folder = match in_place {
+        let needs_no_quotes = |folder: &String| shell_path(Path::new(folder)) == *folder;
+        let folder = match self.within(&source).filter(|folder| outside.is_empty() && needs_no_quotes(folder)) {
             Some(folder) => folder,
             None => {
                 let target = self.site.join(copy);
@@ -113,7 +111,9 @@ impl Replays {
             }
         };
         let held = self.site.join(&folder).join(Case::FILE_NAME);
-        let files = Case::sources(&held).into_iter().chain([held]).filter_map(|file| self.within(&resolve(&file)));
+        // A corpus is among the sources too, and is no file.
+        let files = Case::sources(&held).into_iter().chain([held]).filter(|file| file.is_file());
+        let files = files.filter_map(|file| self.within(&resolve(&file)));
         Ok(Some(Replay { case, files: files.collect(), folder, has_pictures }))
     }
 

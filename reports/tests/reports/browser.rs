@@ -280,11 +280,12 @@ fn each_page_can_be_read_on_a_phone_and_in_the_dark() {
     let earlier = |day| nightly(at, day, "cases-1", sweep("r", "mlx", &[]), [row("gone", Mismatch)]);
     report(&[earlier(1), earlier(2), varied(at)], &at.join("site"));
     let browser = Browser::start();
+    let check = format!("return eval({})", serde_json::json!(include_str!("layout.js")));
     for (width, theme) in [(390, "dark"), (1280, "light")] {
         browser.emulate(width, theme);
         for page in ["index.html", "tiers.html", "measures.html", "results.html", "pages/finding-0.html"] {
             browser.open(&at.join("site").join(page));
-            assert_eq!(browser.script::<Vec<String>>(include_str!("layout.js")), [""; 0], "{page} at {width}");
+            assert_eq!(browser.script::<Vec<String>>(&check), [""; 0], "{page} at {width}");
         }
     }
 }

@@ -98,6 +98,7 @@ fn a_finding_is_fixed_only_under_the_settings_that_showed_it() {
         (row("f", Crash), on("H200"), "changed"),
         (with(row("f", Crash), |it| it.profile = Some("minimal".into())), row("f", Match), "changed"),
         (row("f", Crash), row("f", Mismatch), "changed"),
+        (row("f", Crash), with(row("f", Match), |it| it.reference = true), "fixed"),
         // The choice that had to be forced is now the planned one.
         (forced(Crash), row("f", Match), "fixed"),
         (forced(Crash), with(row("f", Match), |it| drop(it.tier.insert("memory".into(), "raw".into()))), "not_run"),

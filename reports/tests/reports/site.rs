@@ -194,6 +194,19 @@ fn a_case_is_not_published_with_a_file_that_it_merely_names() {
 }
 
 #[test]
+fn a_corpus_is_named_and_not_copied() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    let finding = triaged(&at.join("run"), 0, pass("fold"), &[], false);
+    let mut naming = case("");
+    naming.module = ModuleSource::Corpus("mlx".into());
+    naming.write(&at.join("run/findings/0")).unwrap();
+    report(&[write(&at.join("run"), "r", vec![finding])], &at.join("site"));
+    assert!(read(at, "site/replays/0/case.json").contains("corpus:mlx"));
+    assert!(!read(at, "site/pages/finding-0.html").contains("corpus:mlx"));
+}
+
+#[test]
 fn a_run_of_format_1_shows_its_wrong_value() {
     let folder = tempfile::tempdir().unwrap();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../diff/case/tests/samples/run");
