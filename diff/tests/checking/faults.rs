@@ -10,7 +10,9 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction};
 use spirv::Op;
 
-use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, kernel, rows, squares, verdicts, workers};
+use crate::support::{
+    AIRDIFF, SQUARE, airdiff, case, exits, kernel, rows, slow_to_compile, squares, verdicts, workers,
+};
 
 /// Turns each integer square into a sum.
 fn plant(spirv: &mut Vec<u32>) {
@@ -98,12 +100,7 @@ fn a_device_that_misses_its_deadline_is_a_timeout() {
 #[test]
 fn a_function_of_a_library_misses_its_deadline_only_once() {
     let folder = tempfile::tempdir().unwrap();
-    // No driver compiles this in a millisecond.
-    let step =
-        |n| format!("%s{n} = lshr i32 %x{n}, 3\n%m{n} = mul i32 %x{n}, 77\n%x{} = xor i32 %s{n}, %m{n}\n", n + 1);
-    let steps: String = (0..500).map(step).collect();
-    let body = format!("%x0 = load i32, ptr addrspace(1) %p\n{steps}store i32 %x500, ptr addrspace(1) %p");
-    std::fs::write(folder.path().join("k.ll"), kernel(&body)).unwrap();
+    std::fs::write(folder.path().join("k.ll"), kernel(&slow_to_compile())).unwrap();
     let sweep = |status, options: &str| {
         let arguments = format!("sweep k.ll --launch-cache launches --triage 0 --restart --out out {options}");
         exits(status, Command::new(AIRDIFF).args(arguments.split(' ')).current_dir(folder.path()));

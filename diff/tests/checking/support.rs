@@ -99,6 +99,14 @@ declare float @air.sin.f32(float)
 /// A body for [`kernel`] that squares each word.
 pub const SQUARE: &str = "%x = load i32, ptr addrspace(1) %p\n%y = mul i32 %x, %x\nstore i32 %y, ptr addrspace(1) %p";
 
+/// A body for [`kernel`] that no driver compiles in a millisecond.
+pub fn slow_to_compile() -> String {
+    let step =
+        |n| format!("%s{n} = lshr i32 %x{n}, 3\n%m{n} = mul i32 %x{n}, 77\n%x{} = xor i32 %s{n}, %m{n}\n", n + 1);
+    let steps: String = (0..500).map(step).collect();
+    format!("%x0 = load i32, ptr addrspace(1) %p\n{steps}store i32 %x500, ptr addrspace(1) %p")
+}
+
 pub fn bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }

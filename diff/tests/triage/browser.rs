@@ -11,7 +11,7 @@ use airdiff::REVISION;
 use airdiff_case::{Case, ModuleSource, Surface};
 
 use crate::bisect::{git, toy_repository};
-use crate::support::{AIRDIFF, SQUARE, airdiff, case, cases, exits, kernel, replace, squares};
+use crate::support::{AIRDIFF, SQUARE, airdiff, case, cases, exits, kernel, replace, slow_to_compile};
 use crate::webdriver::Browser;
 use crate::wording::expecting_otherwise;
 
@@ -40,10 +40,11 @@ fn serve(folder: PathBuf) -> String {
 fn nights(at: &Path, repository: &Path) {
     let work = at.join("work");
     // A module that is no UTF-8 text is not copied into a finding, just as a metallib is not.
-    let utf16: Vec<u8> = format!("\u{feff}{}", kernel(SQUARE)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", kernel(&slow_to_compile())).encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::create_dir(&work).unwrap();
     fs::write(work.join("library"), utf16).unwrap();
-    let mut slow = squares();
+    let mut slow = case("", &[3, 4], &[]);
     slow.module = ModuleSource::File(work.join("library"));
     slow.write(&work.join("slow/case")).unwrap();
     expecting_otherwise("graphics/targets", Surface::Target(0), 4, 0xff).write(&work.join("wrong/target")).unwrap();
@@ -62,10 +63,11 @@ fn nights(at: &Path, repository: &Path) {
     };
     sweep(0, "20260301/runs/Linux-slow-1", "slow --on vulkan --profile minimal --deadline 600", "HEAD~1");
     for (name, arguments) in [
-        ("slow", "slow --on vulkan --profile minimal --deadline 0.000001 --triage 0"),
+        ("slow", "slow --on vulkan --profile minimal --deadline 0.001 --triage 0"),
         ("wrong", "wrong --on interp"),
         ("host", "host --on interp,host"),
         ("driver", "known --tier memory=raw --deadline 600"),
+        ("untriaged", "known --triage 0"),
     ] {
         sweep(1, &format!("20260302/runs/Linux-{name}-1"), arguments, "HEAD");
     }
@@ -129,7 +131,7 @@ fn each_link_leads_somewhere_and_each_command_gives_the_same_failure() {
     let browser = Browser::start();
 
     let pages = follow_links(&browser, &site, &address);
-    assert_eq!(pages.len(), 6);
+    assert_eq!(pages.len(), 7);
     let mut verbs = BTreeSet::new();
     let mut values = Vec::new();
     for page in &pages {

@@ -8,7 +8,9 @@ use airdiff_case::{Backend, Case, Verdict};
 use airlift_abi::Profile;
 use serde_json::Value;
 
-use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, refused, replace, rows, squares, verdicts};
+use crate::support::{
+    AIRDIFF, SQUARE, airdiff, case, exits, refused, replace, rows, slow_to_compile, squares, verdicts,
+};
 
 #[test]
 fn a_refusal_is_reduced_and_the_case_is_left_alone() {
@@ -115,14 +117,14 @@ fn a_finding_that_is_written_again_loses_its_blame() {
 fn a_longer_deadline_runs_the_timeouts_again_and_keeps_the_rest() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path();
-    squares().write(&at.join("cases/slow")).unwrap();
+    case(&slow_to_compile(), &[3, 4], &[]).write(&at.join("cases/slow")).unwrap();
     refused().write(&at.join("cases/refused")).unwrap();
     let sweep = |deadline: &str, status| {
         let arguments = ["sweep", "cases", "--on", "vulkan", "--triage", "0", "--out", "run", "--deadline", deadline];
         exits(status, Command::new(AIRDIFF).args(arguments).current_dir(at))
     };
-    sweep("0.000001", 1);
-    assert!(sweep("0.000001", 1).contains("2 of 2 are done"));
+    sweep("0.001", 1);
+    assert!(sweep("0.001", 1).contains("2 of 2 are done"));
     assert!(sweep("600", 0).contains("1 of 2 are done"));
     assert_eq!(verdicts(&rows(&at.join("run")), Backend::Vulkan), [Verdict::Refused, Verdict::Match]);
 }

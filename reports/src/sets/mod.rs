@@ -75,7 +75,7 @@ impl RunSet {
                 name = without_number(name);
             }
             let run = if shards.len() == 1 { shards.remove(0) } else { Run::merge(shards)? };
-            batch.add(name.to_owned(), run, u64::from(count).saturating_sub(present as u64));
+            batch.add(name.to_owned(), run, count.saturating_sub(present as u64));
         }
         Ok(batch)
     }

@@ -65,11 +65,14 @@ impl Finding<'_> {
         let name = format!("{:.NAME_LENGTH$}_{}", file_name(&row.entry), self.number);
         // The interpreter judges each smaller case, and a kept one, so it has to agree with this one.
         let is_judged = self.cause != Some(&Cause::Oracle) && self.on_interp != Some(Verdict::Mismatch);
+        // Each attempt at reducing a timeout waits for the whole deadline.
+        let is_reducible =
+            row.backend == Backend::Vulkan && row.verdict != Verdict::Timeout && self.cause != Some(&Cause::Unknown);
 
         let mut commands = vec![command("Run it", "run", self.replay, options.clone())];
         if let Some(reduced) = self.reduced {
             commands.push(command("Run the reduced case", "run", reduced, options));
-        } else if row.backend == Backend::Vulkan && is_judged && self.cause != Some(&Cause::Unknown) {
+        } else if is_judged && is_reducible {
             commands.push(command("Reduce and blame it", "reduce", self.replay, format!("{options} --out {name}")));
         }
         // Bisection builds this repository, which has no other translator's history.
