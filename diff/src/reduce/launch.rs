@@ -61,9 +61,11 @@ pub(super) fn set_grid(candidate: &mut Candidate, grid: &SmallerGrid) -> Option<
 
 /// Removes the data of the lower half of the threads, from each buffer that seems to have a slice for each.
 fn drop_lower_half(launch: &mut Launch, threads: usize) {
+    let pointed_to: Vec<u32> = launch.buffers.values().flat_map(|it| &it.pointers).map(|it| it.buffer).collect();
     for (&index, buffer) in &mut launch.buffers {
         let has_shifted_alias = launch.aliases.values().any(|alias| alias.buffer == index && alias.offset != 0);
-        let has_offsets = buffer.offset != 0 || !buffer.pointers.is_empty() || has_shifted_alias;
+        let has_pointers = !buffer.pointers.is_empty() || pointed_to.contains(&index);
+        let has_offsets = buffer.offset != 0 || has_pointers || has_shifted_alias;
         if !has_offsets && buffer.bytes.len().is_multiple_of(threads) {
             let bytes_per_thread = buffer.bytes.len() / threads;
             buffer.bytes.drain(..bytes_per_thread * (threads / 2));

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use airdiff::reduce::reduce;
 use airdiff::{Loader, Settings, Subject, Trial};
-use airdiff_case::{Case, Grid, ModuleSource};
+use airdiff_case::{Buffer, BufferPointer, Case, Grid, ModuleSource};
 use airdiff_gen::{Config, Generated};
 use airdiff_interp::Agreement;
 use airlift_air::entry::Entry;
 use airlift_air::ir::{BinaryOp, IntFlags, Op};
 
-use crate::support::{case, cases};
+use crate::support::{SQUARE, case, cases};
 
 /// Whether the result changes if `right` is computed as `wrong`.
 fn shows(right: BinaryOp, wrong: BinaryOp) -> impl Fn(&Subject, &Case) -> bool {
@@ -83,6 +83,19 @@ fn a_conclusive_case_stays_conclusive_even_if_the_test_would_not_mind() {
     let (small, case) = reduced(&subject, &case, &|_, _| true);
     assert!(small.instructions() < subject.instructions());
     assert!(Trial::new(&small, &case, &Settings::default()).on_interp().verdict.agrees(), "{}", small.module);
+}
+
+#[test]
+fn a_buffer_keeps_the_bytes_that_a_pointer_leads_to() {
+    let mut case = case(SQUARE, &[3, 4, 5, 6], &[]);
+    let pointers = vec![BufferPointer { at: 0, buffer: 0, offset: 12 }];
+    case.launch.buffers.insert(1, Buffer { bytes: vec![0; 8], offset: 0, pointers });
+    let subject = Loader::default().subject(&case).unwrap();
+    // This admits fewer threads only together with less data, as when the lower half of both is dropped.
+    let (_, case) = reduced(&subject, &case, &|_, Case { launch, .. }| {
+        launch.buffers.len() == 2 && launch.buffers[&0].bytes.len() as u64 == 4 * launch.threads()[0]
+    });
+    assert_eq!(case.launch.buffers[&0].bytes.len(), 16);
 }
 
 #[test]
