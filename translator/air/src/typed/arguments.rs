@@ -41,7 +41,7 @@ pub(super) type Params = FxHashSet<(FuncId, usize)>;
 /// Gives each input the type that its metadata describes, and says which have got one.
 pub(super) fn type_pointers(module: &mut Module, inputs: &[Input], dialect: &mut Dialect) -> Params {
     let indexed = indexed_structs(module);
-    let mut typer = Typer { types: &mut module.types, dialect };
+    let mut typer = Typer { types: &mut module.types, dialect, names: FxHashSet::default() };
     let mut described = Params::default();
     for input in inputs {
         let place = (input.function, input.position);
@@ -73,6 +73,8 @@ fn indexed_structs(module: &Module) -> FxHashMap<(FuncId, usize), Vec<TypeId>> {
 struct Typer<'a> {
     types: &'a mut Types,
     dialect: &'a mut Dialect,
+    /// The names that structs have got.
+    names: FxHashSet<String>,
 }
 
 impl Typer<'_> {
@@ -116,7 +118,8 @@ impl Typer<'_> {
     fn with_objects(&mut self, ty: TypeId, object: &Pointee) -> TypeId {
         match self.types[ty].clone() {
             Type::Pointer(_) => self.dialect.pointers.retarget(self.types, ty, object.clone()),
-            Type::Array(element, count) => {
+            // No limit bounds the element of an empty array, so that is not walked.
+            Type::Array(element, count @ 1..) => {
                 let element = self.with_objects(element, object);
                 self.types.intern(Type::Array(element, count))
             }
@@ -181,7 +184,7 @@ impl Typer<'_> {
         }
         let fields: Vec<(TypeId, u64)> = members.iter().map(|it| (self.member(it), it.offset.into())).collect();
         let align = |&(ty, _): &(TypeId, u64)| self.types.layout(ty).align;
-        let packed = fields.iter().any(|field| field.1 % align(field) != 0 || size % align(field) != 0);
+        let packed = fields.iter().any(|field| [field.1, size].iter().any(|it| !it.is_multiple_of(align(field))));
         let struct_align = if packed { 1 } else { fields.iter().map(align).max()? };
 
         // Padding is a field only where alignment does not make it.
@@ -237,7 +240,7 @@ impl Typer<'_> {
             return;
         }
         let mut name = format!("struct.{stem}");
-        while self.dialect.struct_names.values().any(|other| *other == name) {
+        while !self.names.insert(name.clone()) {
             name = format!("{name}.{}", ty.as_u32());
         }
         self.dialect.struct_names.insert(ty, name);
@@ -259,19 +262,26 @@ pub(super) fn complete_metadata(module: &mut Module, inputs: &[Input], pointers:
         let ty = module.functions[input.function].params[input.position].ty;
         let mut numbers = Vec::new();
         let type_name = match (&input.argument.role, pointers.target(&module.types, ty)) {
-            (Role::Buffer(_) | Role::Threadgroup(_), Some((space, Pointee::Data(element)))) => {
+            (Role::Buffer(buffer) | Role::Threadgroup(buffer), Some((space, Pointee::Data(element)))) => {
                 if version >= AirVersion::V2_5 {
                     numbers.push(("air.address_space", space.0.into()));
                 }
-                // A buffer of `void` has a name and no size.
-                if input.argument.type_name != "void" {
-                    let layout = module.types.layout(element);
+                let layout = module.types.layout(element);
+                let name = metal_name(&module.types, element);
+                // An aggregate that only the code knows may be larger than the buffer, and has no description.
+                let is_element = match buffer.element_size {
+                    Some(size) => u64::from(size) == layout.size,
+                    None => name.is_some() && input.argument.type_name != "void",
+                };
+                if is_element {
                     numbers.push(("air.arg_type_size", layout.size));
                     numbers.push(("air.arg_type_align_size", layout.align));
+                    name
+                } else {
+                    buffer.element_size.is_none().then(|| "void".to_owned())
                 }
-                Some(metal_name(&module.types, element))
             }
-            (Role::Builtin(_), _) => Some(metal_name(&module.types, ty)),
+            (Role::Builtin(_), _) => metal_name(&module.types, ty),
             (Role::Sampler(_), Some((_, Pointee::Object(_)))) => Some("sampler".to_owned()),
             // Of other types, the name says more than the IR knows, such as the signedness.
             _ => None,
@@ -299,11 +309,9 @@ fn add_key(node: &mut Vec<MdOperand>, key: &str, value: MdOperand) {
     node.splice(position..position, [MdOperand::String(key.into()), value]);
 }
 
-fn metal_name(types: &Types, ty: TypeId) -> String {
+/// Metal's name for a scalar or a vector.
+fn metal_name(types: &Types, ty: TypeId) -> Option<String> {
     let (element, count) = types.elements(ty);
-    match SCALARS.iter().find(|&&(_, scalar)| scalar == element) {
-        Some((name, _)) if element == ty => (*name).to_owned(),
-        Some((name, _)) => format!("{name}{count}"),
-        None => "Element".to_owned(),
-    }
+    let (name, _) = SCALARS.iter().find(|&&(_, scalar)| scalar == element)?;
+    Some(if element == ty { (*name).to_owned() } else { format!("{name}{count}") })
 }

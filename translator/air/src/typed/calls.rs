@@ -7,7 +7,7 @@ use super::error::PrintError;
 use super::{atomics, llvm, signatures};
 use crate::edit::Replacements;
 use crate::intrinsic::Intrinsic;
-use crate::ir::{AtomicInst, CastOp, FuncId, Inst, Module, Op, Value};
+use crate::ir::{AtomicInst, CastOp, ConstId, ConstantKind, FuncId, Function, Inst, MdOperand, Module, Op, Value};
 use crate::version::AirVersion;
 
 /// What becomes of an instruction.
@@ -18,8 +18,8 @@ enum Outcome {
     Replaced(Value),
 }
 
-/// Rewrites `module`, which is a copy of `source`. Gives the declarations of LLVM's intrinsics that are left unused,
-/// since LLVM 14 rejects even those if their types are not its own.
+/// Rewrites `module`, which is a copy of `source`. Gives the declarations of intrinsics that are left unused, whose
+/// names and types may be ones that Apple's tools reject.
 pub(super) fn rewrite(
     source: &Module,
     module: &mut Module,
@@ -48,8 +48,37 @@ pub(super) fn rewrite(
         replacements.apply_everywhere(&mut function);
         module.functions[id] = function;
     }
-    let of_llvm = module.functions.iter().filter(|(_, it)| !it.is_defined() && it.name.starts_with("llvm."));
-    Ok(of_llvm.map(|(id, _)| id).filter(|id| !symbols.called.contains(id)).collect())
+    let mut used = symbols.called;
+    used.extend(functions_as_values(module));
+    let is_intrinsic = |it: &Function| !it.is_defined() && (it.intrinsic.is_some() || it.name.starts_with("llvm."));
+    Ok(module.functions.iter().filter(|(id, it)| is_intrinsic(it) && !used.contains(id)).map(|(id, _)| id).collect())
+}
+
+/// The functions whose addresses are used. The table of constants has the address of every function, used or not.
+fn functions_as_values(module: &Module) -> impl Iterator<Item = FuncId> {
+    let mut constants: Vec<ConstId> = module.globals.values().filter_map(|global| global.init).collect();
+    for (_, constant) in module.constants.iter() {
+        if let ConstantKind::Aggregate(operands) | ConstantKind::Expr(_, operands) = &constant.kind {
+            constants.extend(operands);
+        }
+    }
+    for operand in module.metadata.nodes.values().flatten() {
+        if let MdOperand::Const(id) = *operand {
+            constants.push(id);
+        }
+    }
+    for function in module.functions.values() {
+        let operands = function.instructions().flat_map(|(_, inst)| inst.args.iter().copied());
+        for value in operands.chain(function.blocks.values().filter_map(|block| block.terminator.operand())) {
+            if let Value::Const(id) = value {
+                constants.push(id);
+            }
+        }
+    }
+    constants.into_iter().filter_map(|id| match module.constants[id].kind {
+        ConstantKind::Function(function) => Some(function),
+        _ => None,
+    })
 }
 
 fn rewrite_one(

@@ -250,7 +250,8 @@ impl Caster<'_> {
 
     fn untyped_aggregate(&mut self, ty: TypeId) -> TypeId {
         let plain = match self.module.types[ty].clone() {
-            Type::Array(element, count) => Type::Array(self.untyped_aggregate(element), count),
+            // No limit bounds the element of an empty array, so that is not walked.
+            Type::Array(element, count @ 1..) => Type::Array(self.untyped_aggregate(element), count),
             Type::Struct { fields, packed } => {
                 Type::Struct { fields: fields.iter().map(|&field| self.untyped_aggregate(field)).collect(), packed }
             }

@@ -5,7 +5,8 @@
 //! does.
 //!
 //! An `alloca`, a `getelementptr` and a global have the type that LLVM gives them. Every other pointer is *free*. Free
-//! pointers that flow into each other form a class with one type, which the best [`Evidence`] about any of them decides.
+//! pointers that flow into each other form a class with one type. The best [`Evidence`] about any of them
+//! decides it.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
