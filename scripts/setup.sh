@@ -102,6 +102,14 @@ prepare_llvm() {
     export CLANG=${CLANG:-clang-19} LLVM_AS=${LLVM_AS:-llvm-as-19}
 }
 
+# The assembler and the disassembler that check the printer of typed pointers.
+prepare_llvm_14() {
+    install_packages llvm-14 llvm@14
+    local prefix='' suffix=-14
+    if has brew && ! has apt-get; then prefix=$(brew --prefix llvm@14)/bin/ suffix=''; fi
+    export LLVM_AS_14=${LLVM_AS_14:-${prefix}llvm-as$suffix} LLVM_DIS_14=${LLVM_DIS_14:-${prefix}llvm-dis$suffix}
+}
+
 # What `sweep --from c` runs.
 prepare_programs() {
     prepare_llvm

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use airdiff_gen::{Config, ENTRY, Feature, Features, Generated};
 use airdiff_interp::{Program, Settings};
 use airlift_air::entry::Entry;
+use airlift_air::{AirVersion, typed};
 use arbitrary::Unstructured;
 
 /// The usual number of seeds, or as many as `AIRDIFF_SEEDS` says.
@@ -63,6 +64,22 @@ fn each_feature_works_alone_and_with_all_others() {
             let generated = Generated::from_seed(seed, &config);
             assert_eq!(generated.features, features);
             assert_valid(&generated, &format!("seed {seed} with {features:?}"));
+        }
+    }
+}
+
+#[test]
+fn no_module_needs_or_states_a_newer_air_than_is_allowed() {
+    for newest in [AirVersion::V2_6, AirVersion::V2_7, AirVersion::V2_8] {
+        let mut config = Config::default();
+        config.newest_air = newest;
+        config.required = Features::ALL;
+        for seed in seeds(150) {
+            let graphics = Generated::graphics(Unstructured::new(&seed.to_le_bytes()), &config).unwrap();
+            for Generated { module, .. } in [Generated::from_seed(seed, &config), graphics] {
+                assert!(typed::needed_version(&module) <= newest, "seed {seed} for {newest}");
+                assert!(AirVersion::declared_by(&module) <= Some(newest), "seed {seed} for {newest}");
+            }
         }
     }
 }

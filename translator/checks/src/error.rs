@@ -14,6 +14,10 @@ pub enum Error {
     Translator { path: PathBuf, source: airlift::Error },
     #[error(transparent)]
     Case(#[from] airdiff_case::Error),
+    #[error(transparent)]
+    Corpus(#[from] airdiff_corpora::Error),
+    #[error("the corpus `{0}` is not fetched")]
+    NotFetched(String),
     #[error("there is no function to check")]
     NoFunctions,
     #[error("there is no profile `{0}`")]

@@ -12,3 +12,4 @@ mod limits;
 mod metallib;
 mod print_after;
 mod single;
+mod typed_pointers;

@@ -1,4 +1,4 @@
-//! Makes the input for each seed, and translates it.
+//! Makes the input for each seed, translates it, and prints it with typed pointers.
 
 use std::ops::Range;
 use std::path::Path;
@@ -65,6 +65,15 @@ impl Trial {
         options.profile = self.profile.clone();
         function.translate(&options)
     }
+
+    /// Damage may make this fail, but never panic.
+    fn print_typed(&self) {
+        if let Ok(module) = airlift_air::read(&self.bytes)
+            && let Ok(typed) = airlift_air::typed::print(&module, None)
+        {
+            std::hint::black_box(typed.to_string());
+        }
+    }
 }
 
 /// Writes the input of one seed to a file, so that a fault can be replayed.
@@ -79,6 +88,7 @@ pub fn run(inputs: &[Input], seeds: Range<u64>) -> Result<()> {
     let work = || {
         for seed in seeds {
             let trial = Trial::new(inputs, seed)?;
+            trial.print_typed();
             let start = ThreadTime::now();
             let (status, reason) = match trial.translate() {
                 Ok(shader) if shader.escalations.is_empty() => ("ok", String::new()),

@@ -63,6 +63,10 @@ fn code(original: &Module) -> Vec<String> {
             }
         }
         removed.remove_from(&mut module.functions[id]);
+        // The printer may spell the types in a name otherwise.
+        if let Some(intrinsic) = function.intrinsic {
+            module.functions[id].name = format!("{intrinsic:?}");
+        }
     }
     // A call spells out the name and the types of its callee, so the declarations add nothing.
     let is_code = |line: &&str| !(line.is_empty() || line.starts_with("declare ") || line.starts_with("target triple"));
@@ -139,9 +143,8 @@ fn difference(before: &Outcome, after: &Outcome) -> Option<String> {
                 old_knowledge == new_knowledge || format!("{old_knowledge:?}") == format!("{new_knowledge:?}");
             let new_byte = new.bytes().get(offset);
             if !is_known_alike || new_byte != Some(old_byte) {
-                return Some(format!(
-                    "byte {offset} of buffer {index} was {old_byte} ({old_knowledge:?}), and is {new_byte:?} ({new_knowledge:?})"
-                ));
+                let change = format!("{old_byte} ({old_knowledge:?}), and is {new_byte:?} ({new_knowledge:?})");
+                return Some(format!("byte {offset} of buffer {index} was {change}"));
             }
         }
     }

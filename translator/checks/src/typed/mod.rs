@@ -7,15 +7,17 @@ mod declarations;
 mod findings;
 mod meaning;
 
-use std::fs::File;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use airdiff_case::{Case, ModuleSource};
+use airdiff_corpora::{Cache, Corpus};
 use airdiff_gen::{Config, Generated};
 use airdiff_interp::Settings;
+use airlift_air::ir::Module;
 use airlift_air::typed::{self, PrintError};
-use airlift_air::{AirVersion, Library, LibraryFunction};
+use airlift_air::{AirVersion, LibraryFunction};
 use arbitrary::Unstructured;
 use rayon::prelude::*;
 
@@ -48,6 +50,9 @@ pub struct Arguments {
     /// The newest AIR to print and to generate
     #[arg(long, value_name = "X.Y")]
     air_version: Option<AirVersion>,
+    /// Let each module state this version first, so that the printer has to bring its calls up to that
+    #[arg(long, value_name = "X.Y", conflicts_with = "libraries")]
+    restate: Option<AirVersion>,
     /// LLVM 14's assembler
     #[arg(long, default_value = "llvm-as-14")]
     llvm_as: PathBuf,
@@ -68,9 +73,10 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
         faults += report(&path.display().to_string(), sample.par_iter().map(check).collect::<Result<_>>()?);
     }
     for folder in &arguments.cases {
-        let check = |path: &PathBuf| Ok((path.display().to_string(), arguments.check_case(path)?));
-        faults +=
-            report(&folder.display().to_string(), Case::find(folder)?.par_iter().map(check).collect::<Result<_>>()?);
+        let cases = read_cases(folder)?;
+        let check =
+            |(name, case, module): &(String, Case, Module)| Ok((name.clone(), arguments.check_case(case, module)?));
+        faults += report(&folder.display().to_string(), cases.par_iter().map(check).collect::<Result<_>>()?);
     }
     if let Some(count) = arguments.generate {
         let seeds = (arguments.seed..arguments.seed.saturating_add(count)).into_par_iter();
@@ -78,6 +84,35 @@ pub fn run(arguments: &Arguments) -> Result<usize> {
         faults += report("generated", seeds.map(check).collect::<Result<_>>()?);
     }
     Ok(faults)
+}
+
+/// The name, the case and the module of each case in a folder.
+fn read_cases(folder: &Path) -> Result<Vec<(String, Case, Module)>> {
+    let open = |source: &ModuleSource| {
+        let path = match source {
+            ModuleSource::File(path) => path.clone(),
+            ModuleSource::Corpus(name) => {
+                Cache::from_environment()?.get(Corpus::named(name)?).ok_or_else(|| Error::NotFetched(name.clone()))?
+            }
+            // Only a case that a program has made holds its text.
+            ModuleSource::Text(_) => return Err(Error::NoFunctions),
+        };
+        Ok(inputs::open(&[path])?.remove(0))
+    };
+    // Many cases share a corpus, which takes long to open.
+    let mut libraries = HashMap::new();
+    let mut cases = Vec::new();
+    for file in Case::find(folder)? {
+        let case = Case::read(&file)?;
+        let Input { path, library } = match libraries.entry(case.module.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(open(&case.module)?),
+        };
+        let module = library.find(Some(&case.entry)).and_then(|function| library.module(function));
+        let module = module.map_err(|source| Error::Library { path: path.clone(), source })?;
+        cases.push((file.display().to_string(), case, module));
+    }
+    Ok(cases)
 }
 
 impl Arguments {
@@ -101,17 +136,10 @@ impl Arguments {
         Ok(findings)
     }
 
-    fn check_case(&self, path: &Path) -> Result<Findings> {
-        let case = Case::read(path)?;
-        let ModuleSource::File(path) = &case.module else {
-            return Ok(Findings::only("left out, since their module is in a corpus"));
-        };
-        let file = File::open(path).map_err(|source| Error::Io { path: path.clone(), source })?;
-        let module = Library::open(file).and_then(|library| library.module(library.find(Some(&case.entry))?));
-        let module = module.map_err(|source| Error::Library { path: path.clone(), source })?;
+    fn check_case(&self, case: &Case, module: &Module) -> Result<Findings> {
         let mut settings = Settings::default();
         settings.simd_width = case.replay.simd_width.unwrap_or(settings.simd_width);
-        let subject = Subject { module: &module, entry: Some(&case.entry), launch: Some(&case.launch), settings };
+        let subject = Subject { module, entry: Some(&case.entry), launch: Some(&case.launch), settings };
         Ok(self.round_trip(&subject)?.0)
     }
 
@@ -138,7 +166,12 @@ impl Arguments {
     /// Prints, assembles and reads back a module. Gives the text too, if there is one.
     fn round_trip(&self, subject: &Subject<'_>) -> Result<(Findings, Option<String>)> {
         let mut findings = Findings::default();
-        let text = match typed::print(subject.module, self.air_version) {
+        let mut module = subject.module.clone();
+        if let Some(version) = self.restate {
+            module.triple = version.triple();
+            module.metadata.named.retain(|(name, _)| name != "air.version");
+        }
+        let text = match typed::print(&module, self.air_version) {
             Ok(typed) => typed.to_string(),
             Err(PrintError::TooNew { .. }) => return Ok((Findings::only("need a newer AIR"), None)),
             Err(error) => return Ok((Findings::fault(error), None)),
