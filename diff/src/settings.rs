@@ -148,10 +148,11 @@ impl Settings {
     }
 }
 
-/// Takes from a device whatever a profile lacks. Its subgroups keep their size, which no profile can change.
+/// Takes from a device whatever a profile lacks, and adds the profile's workarounds. Its subgroups keep their size, which no profile can change.
 fn restrict(device: &mut Profile, profile: &Profile) {
     device.name = format!("{} as {}", device.name, profile.name);
     device.features.retain(|&feature| profile.has(feature));
+    device.workarounds.extend(&profile.workarounds);
     let limits = &mut device.limits;
     let other = &profile.limits;
     limits.threadgroup_memory = limits.threadgroup_memory.min(other.threadgroup_memory);

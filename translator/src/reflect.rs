@@ -29,7 +29,9 @@ pub(crate) fn module_needs(reflection: &mut Reflection, emitted: &Emitted, layou
     reflection.exchange_bytes_per_thread = 4 * layout.exchange_planes;
     reflection.address_table = layout.usage[ObjectId::ADDRESS_TABLE].is_used();
     reflection.indirect_access = buffer_access(&layout.usage[ObjectId::ADDRESSES], BufferSet::INDIRECT);
-    reflection.set_tables(layout.tables.words.clone());
+    reflection.renumbered_constants.clone_from(&emitted.renumbered_constants);
+    reflection.tables.clone_from(&layout.tables.words);
+    reflection.format = reflection.least_format();
 }
 
 /// Lists the resources among the arguments. The reflection must have its images already.

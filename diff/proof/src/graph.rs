@@ -243,7 +243,22 @@ impl Graph {
             return None;
         }
         let known: Vec<Bits> = operands(inst).map(|id| self.known(id)).collect();
+        // A workgroup's position is below the number of workgroups, so the difference does not wrap.
+        if let (Op::ISub, &[Operand::IdRef(count), Operand::IdRef(position)]) = (op, &inst.operands[..])
+            && let Some((BuiltIn::NumWorkgroups, axis)) = self.builtin_on_axis(count)
+            && self.builtin_on_axis(position) == Some((BuiltIn::WorkgroupId, axis))
+        {
+            return Some(known[0]);
+        }
         Some(self.after(op, &known, inst.result_id?))
+    }
+
+    /// The built-in input and the axis that a value is one number of.
+    fn builtin_on_axis(&self, id: Word) -> Option<(BuiltIn, u32)> {
+        let inst = self.definition(id).filter(|inst| inst.class.opcode == Op::CompositeExtract)?;
+        let [Operand::IdRef(vector), Operand::LiteralBit32(axis)] = inst.operands[..] else { return None };
+        let load = self.definition(vector).filter(|load| load.class.opcode == Op::Load)?;
+        Some((self.builtin(operands(load).next()?)?, axis))
     }
 
     /// Whether it is an input variable, or a load of a whole one.

@@ -2,6 +2,8 @@
 //!
 //! Every descriptor is in set 0, and the entry point is `main`.
 
+use std::collections::BTreeMap;
+
 /// How many buffers Metal can bind. Buffer `n` is the storage buffer at binding `n`.
 pub const BUFFER_COUNT: u32 = 31;
 /// The storage buffer of the `bda` tier: the 64-bit address of each buffer by Metal index, 0 if unbound.
@@ -47,6 +49,14 @@ pub enum PushConstant {
     ThreadgroupsPerGrid,
 }
 
+/// The highest `constantID` under [`Workaround::SmallConstantIds`](crate::Workaround::SmallConstantIds).
+pub const LAST_SMALL_CONSTANT_ID: u32 = 65_535;
+
+/// The `nth` of the ids that no [`SpecConstant`] has as its own. They are the free slot of each function constant.
+pub fn spare_constant_id(nth: u32) -> u32 {
+    SpecConstant::ConstantWord { index: nth, word: 8 }.id()
+}
+
 /// A specialization constant. Each is an unsigned 32-bit integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SpecConstant {
@@ -85,7 +95,12 @@ pub enum SpecConstant {
 }
 
 impl SpecConstant {
-    /// The `constantID`. An index beyond Metal's limits has none of its own.
+    /// Its `constantID` in a module with these [`renumbered_constants`](crate::Reflection::renumbered_constants).
+    pub fn id_among(self, renumbered: &BTreeMap<u32, u32>) -> u32 {
+        renumbered.get(&self.id()).copied().unwrap_or(self.id())
+    }
+
+    /// Its usual `constantID`. An index beyond Metal's limits has none of its own.
     pub fn id(self) -> u32 {
         // Each kind has a range of ids. A function constant has ten slots: its words from 0, and its flag in the last.
         let nth = |first: u32, index: u32| first.saturating_add(index);

@@ -197,11 +197,9 @@ impl<'a> Members<'a> {
     }
 
     fn has_size_control(&self) -> bool {
-        // A device with one size needs no pinning.
-        let has_one_size = self.get("minSubgroupSize").is_some_and(|min| Some(min) == self.get("maxSubgroupSize"));
         self.is_true("subgroupSizeControl")
             && self.is_true("computeFullSubgroups")
-            && (has_one_size || self.lists(&["requiredSubgroupSizeStages"], COMPUTE_STAGE))
+            && self.lists(&["requiredSubgroupSizeStages"], COMPUTE_STAGE)
     }
 
     fn has_exact_halves(&self) -> bool {
@@ -315,15 +313,16 @@ impl Profile {
             return Err(ProfileError::OldVulkan(definition.api_version.clone()));
         }
         let members = file.members(name)?;
-        let mut workarounds = BTreeSet::new();
-        if members.text("driverID") == Some("VK_DRIVER_ID_MESA_LLVMPIPE") {
-            workarounds.extend(Workaround::LAVAPIPE);
-        }
+        let workarounds = match members.text("driverID") {
+            Some("VK_DRIVER_ID_MESA_LLVMPIPE") => Workaround::LAVAPIPE,
+            Some("VK_DRIVER_ID_MOLTENVK") => Workaround::MOLTENVK,
+            _ => &[],
+        };
         Ok(Self {
             name: members.text("deviceName").unwrap_or(name).to_owned(),
             features: members.features(),
             limits: members.limits()?,
-            workarounds,
+            workarounds: workarounds.iter().copied().collect(),
         })
     }
 }

@@ -33,7 +33,7 @@ pub enum Feature {
     SubgroupOperations,
     /// The clustered subgroup operations.
     SubgroupClustered,
-    /// `subgroupSizeControl` and `computeFullSubgroups` for compute shaders.
+    /// `subgroupSizeControl` and `computeFullSubgroups`, with compute shaders among the `requiredSubgroupSizeStages`.
     SubgroupSizeControl,
     /// `shaderMaximalReconvergence`, of `VK_KHR_shader_maximal_reconvergence`.
     ShaderMaximalReconvergence,
@@ -96,12 +96,20 @@ pub enum Workaround {
     /// A constant table of a few thousand elements takes minutes to compile. With this, the host must bind
     /// [`Reflection::tables`](crate::Reflection::tables).
     LargeTables,
+    /// A float sum, difference or product that must not be contracted becomes a call of an unoptimised function, and
+    /// the one for products loses the sign of a zero. With this, each is an `Fma` instead.
+    ArithmeticHelpers,
+    /// A `constantID` becomes the index of a Metal function constant, which ends at 65,535. With this, a module may
+    /// have [`Reflection::renumbered_constants`](crate::Reflection::renumbered_constants).
+    SmallConstantIds,
 }
 
 impl Workaround {
     /// What Mesa's lavapipe, whose `driverID` is `VK_DRIVER_ID_MESA_LLVMPIPE`, needs as of version 22.3.
     pub const LAVAPIPE: &[Self] =
         &[Self::LoopMasks, Self::FoldedZeros, Self::WaitingFences, Self::DeepNesting, Self::LargeTables];
+    /// What MoltenVK, whose `driverID` is `VK_DRIVER_ID_MOLTENVK`, needs.
+    pub const MOLTENVK: &[Self] = &[Self::ArithmeticHelpers, Self::SmallConstantIds];
 }
 
 /// The limits of a device.
@@ -260,6 +268,7 @@ impl Profile {
         use Feature::*;
         let mut profile = Self::desktop_without(&[
             ShaderBufferInt64Atomics,
+            SubgroupSizeControl,
             ExactFloat16,
             AliasedViews,
             GeometryShader,
@@ -271,8 +280,10 @@ impl Profile {
             sampled_images: 128,
             storage_images: 8,
             samplers: 16,
+            resources: 31 + 128,
             ..profile.limits
         };
+        profile.workarounds.extend(Workaround::MOLTENVK);
         profile
     }
 

@@ -1,6 +1,6 @@
 //! The interface of a translated function.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,8 @@ pub enum Access {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reflection {
-    /// The version of this format: 2 if there are [`tables`](Self::tables), and otherwise 1.
+    /// The version of this format: 2 if there are [`tables`](Self::tables) or
+    /// [`renumbered_constants`](Self::renumbered_constants), and otherwise 1.
     pub format: u32,
     /// The name of the Metal function. The SPIR-V entry point is always `main`.
     pub function: String,
@@ -57,6 +58,10 @@ pub struct Reflection {
     pub function_constants: Vec<FunctionConstant>,
     /// The `constantID` of each specialization constant that the module declares.
     pub specialization_constants: BTreeSet<u32>,
+    /// For each constant whose [usual id](crate::binding::SpecConstant::id) is too high for the profile, that id and the
+    /// one that it has in this module.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub renumbered_constants: BTreeMap<u32, u32>,
     /// The Metal threadgroup size that the specialization constants default to.
     pub threadgroup_size: [u32; 3],
     /// Whether the module is made for whole threadgroups of that size alone, and has no push constants.
@@ -107,6 +112,7 @@ impl Reflection {
             outputs: Vec::new(),
             function_constants: Vec::new(),
             specialization_constants: BTreeSet::new(),
+            renumbered_constants: BTreeMap::new(),
             threadgroup_size: [1; 3],
             fixed_threadgroup_size: false,
             max_threads: 1024,
@@ -121,11 +127,10 @@ impl Reflection {
         }
     }
 
-    /// Sets [`Self::tables`]. They raise the format, so that a host that does not know them refuses the module.
+    /// The oldest format that has all of it. A host that knows only an older one must refuse the module.
     #[doc(hidden)]
-    pub fn set_tables(&mut self, words: Vec<u32>) {
-        self.format = if words.is_empty() { 1 } else { 2 };
-        self.tables = words;
+    pub fn least_format(&self) -> u32 {
+        if self.tables.is_empty() && self.renumbered_constants.is_empty() { 1 } else { 2 }
     }
 
     /// The buffer arguments that need a descriptor: those in use, unless the module reaches them by address.

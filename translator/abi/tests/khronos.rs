@@ -1,7 +1,7 @@
 //! Khronos profile files.
 
-use airlift_abi::{Feature, Profile, ProfileError};
-use serde_json::json;
+use airlift_abi::{Feature, Profile, ProfileError, Workaround};
+use serde_json::{Value, json};
 
 const LAVAPIPE: &str = include_str!("samples/lavapipe.json");
 
@@ -54,4 +54,18 @@ fn bad_files_are_refused() {
     assert_eq!(changed("\"subgroupSize\": 8", "\"subgroupSize\": 0").to_string(), "`subgroupSize` cannot be 0");
     assert_eq!(changed("\"device\":", "\"other\":"), ProfileError::MissingCapabilities("device".into()));
     assert!(matches!(changed("\"profiles\"", "\"profile\""), ProfileError::Malformed(_)));
+}
+
+#[test]
+fn moltenvk_gets_its_workarounds_and_no_required_subgroup_size() {
+    let mut file: Value = serde_json::from_str(&LAVAPIPE.replace("MESA_LLVMPIPE", "MOLTENVK")).unwrap();
+    let structures = file["capabilities"]["device"]["properties"].as_object_mut().unwrap();
+    for stages in structures.values_mut().filter_map(|structure| structure.get_mut("requiredSubgroupSizeStages")) {
+        *stages = json!([]);
+    }
+    let read = Profile::from_khronos_json(&file.to_string(), None).unwrap();
+    for profile in [read, Profile::named("moltenvk").unwrap()] {
+        assert!(profile.workarounds.iter().eq(Workaround::MOLTENVK));
+        assert!(profile.has(Feature::SubgroupOperations) && !profile.has(Feature::SubgroupSizeControl));
+    }
 }

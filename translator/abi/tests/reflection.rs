@@ -1,6 +1,6 @@
 //! Stored reflection stays readable, and keeps its meaning.
 
-use airlift_abi::{BufferRange, Grid, Launch, Profile, Reflection, ReflectionError};
+use airlift_abi::{BufferRange, Grid, Launch, Profile, Reflection, ReflectionError, TextureTraits};
 use serde_json::{Value, json};
 
 const FORMAT_1: &str = include_str!("samples/reflection-1.json");
@@ -39,8 +39,27 @@ fn format_1_still_gives_the_same_plan() {
 #[test]
 fn format_2_is_format_1_with_tables() {
     let mut reflection = Reflection::from_json(FORMAT_1).unwrap();
-    reflection.set_tables(vec![7, u32::MAX, 0]);
+    reflection.tables = vec![7, u32::MAX, 0];
+    reflection.format = reflection.least_format();
     assert_eq!(Reflection::from_json(include_str!("samples/reflection-2.json")).unwrap(), reflection);
+}
+
+#[test]
+fn a_constant_has_its_usual_id_unless_the_reflection_renumbers_it() {
+    let mut launch = Launch::draw();
+    launch.textures.insert(2, TextureTraits::new(5, true));
+    let constants = |json: &Value| {
+        let reflection = Reflection::from_json(&json.to_string()).unwrap();
+        assert_eq!(reflection.format, reflection.least_format());
+        reflection.plan(&launch, &Profile::default().limits).unwrap().pipelines
+    };
+    let mut stored = sample();
+    stored["specialization_constants"] = json!([1_000_002]);
+    assert_eq!(constants(&stored), [[(1_000_002, 4)]]);
+    stored["format"] = 2.into();
+    stored["specialization_constants"] = json!([1008]);
+    stored["renumbered_constants"] = json!({"1000002": 1008});
+    assert_eq!(constants(&stored), [[(1008, 4)]]);
 }
 
 #[test]

@@ -10,6 +10,9 @@ impl Body<'_, '_> {
     /// `operand` is the type of the first operand.
     pub(super) fn prim(&mut self, prim: Prim, ty: Word, operand: Ty, args: &[Word]) -> Word {
         use GlslStd450Op as Glsl;
+        if let Some(operands) = self.as_fma(prim, args) {
+            return self.prim(Prim::MulAdd, ty, operand, &operands);
+        }
         let is_bool = operand == Ty::BOOL;
         match prim {
             Prim::Add => self.op(Op::IAdd, ty, args),

@@ -20,6 +20,7 @@ pub(super) type Ids = SmallVec<[Word; 4]>;
 
 pub(super) struct Body<'e, 'a> {
     pub emitter: &'e mut Emitter<'a>,
+    pub id: FuncRef,
     pub function: &'a Function,
     result_type: Word,
     params: Vec<Word>,
@@ -50,20 +51,21 @@ impl<'e, 'a> Body<'e, 'a> {
         let escaping = escaping_values(function).map_err(|fault| Error::internal(format_args!("in {id}, {fault}")))?;
 
         let result_type = emitter.result_type(function);
-        let id = emitter.function_id(id);
+        let spirv_id = emitter.function_id(id);
         let module = &mut emitter.module;
         let param_types: Ids = function.params.iter().map(|&ty| module.scalar(ty)).collect();
         let params: Vec<Word> = function.params.iter().map(|_| module.new_id()).collect();
         let signature = module.ty(Type::Function([result_type].iter().chain(&param_types).copied().collect()));
 
         let mut head = Words::default();
-        head.put(Op::Function, &[result_type, id, FunctionControl::NONE.bits(), signature], &[]);
+        head.put(Op::Function, &[result_type, spirv_id, FunctionControl::NONE.bits(), signature], &[]);
         for (&ty, &param) in param_types.iter().zip(&params) {
             head.put(Op::FunctionParameter, &[ty, param], &[]);
         }
         head.put(Op::Label, &[module.new_id()], &[]);
         Ok(Self {
             emitter,
+            id,
             function,
             result_type,
             params,

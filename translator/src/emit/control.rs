@@ -25,7 +25,7 @@ impl Body<'_, '_> {
                 match stmt {
                     Stmt::Run(nodes) => {
                         for &node in nodes {
-                            let id = this.node(&this.function.nodes[node])?;
+                            let id = this.node(node)?;
                             this.define(node, id);
                         }
                     }

@@ -1,15 +1,18 @@
 //! The state of one emission that all its functions share.
 
+use std::collections::BTreeMap;
+
 use airlift_abi::binding::SpecConstant;
 use airlift_abi::{Port, Profile, SamplerState};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, StorageClass, Word};
 
+use super::constant_choices;
 use super::descriptors::Descriptors;
 use super::memory_model::MemoryModel;
 use super::module::{Module, NO_ID, Type};
-use crate::lir::{FuncRef, Function, Program, Ty, VariableId};
+use crate::lir::{FuncRef, Function, Program, Ty, Val, VariableId};
 use crate::passes::Layout;
 use crate::stages::{Interface, Rules};
 
@@ -45,6 +48,8 @@ pub(super) struct Emitter<'a> {
     pub pending: Vec<FuncRef>,
     /// Whether any instruction converts to or from a half.
     pub converts_halves: bool,
+    /// The nodes of each function that a driver would [take for a conversion of a condition](constant_choices).
+    pub constant_choices: SecondaryMap<FuncRef, EntitySet<Val>>,
 
     // The ids of what has been declared so far.
     function_ids: SecondaryMap<FuncRef, Word>,
@@ -52,6 +57,8 @@ pub(super) struct Emitter<'a> {
     pub variables: SecondaryMap<VariableId, Word>,
     pub builtins: FxHashMap<BuiltIn, Word>,
     pub specs: FxHashMap<SpecConstant, Word>,
+    /// The `constantID` that takes the place of each one that is too high for the profile.
+    pub renumbered_specs: BTreeMap<u32, u32>,
     pub push_constants: Option<Word>,
     pub descriptors: Descriptors,
     pub ports: FxHashMap<(StorageClass, Port), PortVariable>,
@@ -65,10 +72,12 @@ impl<'a> Emitter<'a> {
             module: Module::new(),
             pending: Vec::new(),
             converts_halves: false,
+            constant_choices: constant_choices::find(&program.code.functions),
             function_ids: SecondaryMap::new(),
             variables: SecondaryMap::new(),
             builtins: FxHashMap::default(),
             specs: FxHashMap::default(),
+            renumbered_specs: BTreeMap::new(),
             push_constants: None,
             descriptors: Descriptors::new(&program.code.functions),
             ports: FxHashMap::default(),

@@ -1,7 +1,7 @@
 //! A kernel's built-in inputs, push constants and specialization constants.
 
-use airlift_abi::Feature;
-use airlift_abi::binding::{PUSH_CONSTANT_BYTES, SpecConstant};
+use airlift_abi::binding::{LAST_SMALL_CONSTANT_ID, PUSH_CONSTANT_BYTES, SpecConstant, spare_constant_id};
+use airlift_abi::{Feature, Workaround};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 
 use super::body::Body;
@@ -17,7 +17,13 @@ impl Emitter<'_> {
         let default = self.default_of(constant);
         let word = self.module.scalar(Ty::U32);
         let id = self.module.constant_of(Op::SpecConstant, word, &[default]);
-        self.module.decorate(id, Decoration::SpecId, &[constant.id()]);
+        if constant.id() > LAST_SMALL_CONSTANT_ID
+            && self.target.profile.workarounds.contains(&Workaround::SmallConstantIds)
+        {
+            let spare = spare_constant_id(self.renumbered_specs.len() as u32);
+            self.renumbered_specs.insert(constant.id(), spare);
+        }
+        self.module.decorate(id, Decoration::SpecId, &[constant.id_among(&self.renumbered_specs)]);
         self.specs.insert(constant, id);
         id
     }

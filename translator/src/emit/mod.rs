@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod body;
+mod constant_choices;
 mod control;
 mod descriptors;
 mod emitter;
@@ -29,13 +30,13 @@ mod workarounds;
 pub(crate) use emitter::Target;
 pub use memory_model::MemoryModel;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use airlift_abi::binding::SpecConstant;
+use airlift_abi::binding::{LAST_SMALL_CONSTANT_ID, SpecConstant};
 use airlift_abi::{Feature, ImageBinding, SamplerBinding};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, Word};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lir::Program;
 use emitter::Emitter;
 use module::Type;
@@ -45,6 +46,7 @@ pub(crate) struct Emitted {
     pub words: Vec<u32>,
     pub features: BTreeSet<Feature>,
     pub specialization_constants: BTreeSet<u32>,
+    pub renumbered_constants: BTreeMap<u32, u32>,
     pub push_constants: bool,
     pub images: Vec<ImageBinding>,
     pub samplers: Vec<SamplerBinding>,
@@ -64,15 +66,19 @@ pub(crate) fn emit(program: &Program, target: Target, budget: usize) -> Result<E
     emitter.declare_stage(entry);
     declare_modes(&mut emitter, entry);
 
-    let Emitter { module, specs, push_constants, descriptors, .. } = emitter;
+    let Emitter { module, specs, renumbered_specs, push_constants, descriptors, .. } = emitter;
+    if renumbered_specs.values().any(|&id| id > LAST_SMALL_CONSTANT_ID) {
+        return Err(Error::limit("its function constants need more specialization constants than the profile has"));
+    }
     let (words, features) = module.finish(target.stage.execution_model, entry, target.memory_model);
     limits::check(&words, budget)?;
     let (images, samplers) = descriptors.finish();
-    let specialization_constants = specs.keys().map(|constant| constant.id()).collect();
+    let specialization_constants = specs.keys().map(|constant| constant.id_among(&renumbered_specs)).collect();
     Ok(Emitted {
         words,
         features,
         specialization_constants,
+        renumbered_constants: renumbered_specs,
         push_constants: push_constants.is_some(),
         images,
         samplers,

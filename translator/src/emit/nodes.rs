@@ -5,14 +5,16 @@ use spirv::{Op, Word};
 use super::body::{Body, Ids};
 use super::module::NO_ID;
 use crate::error::{Error, Result};
-use crate::lir::{self, FuncRef, Node};
+use crate::lir::{self, FuncRef, Val};
 
 impl Body<'_, '_> {
     /// Gives the id of the result, or [`NO_ID`] if there is none.
-    pub(super) fn node(&mut self, node: &Node) -> Result<Word> {
+    pub(super) fn node(&mut self, value: Val) -> Result<Word> {
         use lir::Op as Lir;
+        let node = &self.function.nodes[value];
         let mut args: Ids = node.args.iter().map(|&arg| self.value(arg)).collect();
         self.hide_zeros(node, &mut args);
+        self.hide_constant_choice(value, &mut args);
         let ty = self.module().scalar(node.ty);
         Ok(match node.op {
             Lir::Prim(prim) => self.prim(prim, ty, self.function.nodes[node.args[0]].ty, &args),

@@ -7,11 +7,9 @@ use airlift_abi::{Feature, Memory, Workaround};
 use spirv::{BuiltIn, Capability, Op, Scope, Word};
 
 use super::body::Body;
+use super::constant_choices::{MINUS_ONE, MINUS_ZERO};
 use super::module::Type;
-use crate::lir::{self, Node, Prim, ThreadInput, Ty};
-
-const MINUS_ONE: u64 = (-1f32).to_bits() as u64;
-const MINUS_ZERO: u64 = (-0f32).to_bits() as u64;
+use crate::lir::{self, Node, Prim, ThreadInput, Ty, Val};
 
 fn is_float_arithmetic(op: lir::Op) -> bool {
     matches!(op, lir::Op::Prim(Prim::FAdd | Prim::FSub | Prim::FMul | Prim::FDiv | Prim::MulAdd))
@@ -137,18 +135,51 @@ impl Body<'_, '_> {
         }
     }
 
-    /// The same 32 bits, as a value that the driver knows nothing about.
+    /// Hides the operands of a node that could make a [choice which loses its zero](super::constant_choices).
+    pub(super) fn hide_constant_choice(&mut self, value: Val, ids: &mut [Word]) {
+        if !self.emitter.constant_choices[self.id].contains(value) {
+            return;
+        }
+        for (&arg, id) in self.function.nodes[value].args.iter().zip(ids) {
+            if let ty @ (Ty::F32 | Ty::U32) = self.function.nodes[arg].ty {
+                *id = self.hidden(*id, ty);
+            }
+        }
+    }
+
+    /// The operands of the `Fma` that computes a sum, a difference or a product, if the profile needs that.
+    ///
+    /// A product gets -0 added, which changes no value. That is hidden, or Metal's compiler could make it a plain product
+    /// again, and then fuse that with a sum.
+    pub(super) fn as_fma(&mut self, prim: Prim, args: &[Word]) -> Option<[Word; 3]> {
+        if !self.emitter.target.profile.workarounds.contains(&Workaround::ArithmeticHelpers) {
+            return None;
+        }
+        let mut constant = |value: f32| self.module().constant(Ty::F32, value.to_bits().into());
+        match (prim, args) {
+            (Prim::FAdd, &[x, y]) => Some([constant(1.0), x, y]),
+            (Prim::FSub, &[x, y]) => Some([constant(-1.0), y, x]),
+            (Prim::FMul, &[x, y]) => {
+                let minus_zero = constant(-0.0);
+                Some([x, y, self.hidden(minus_zero, Ty::F32)])
+            }
+            _ => None,
+        }
+    }
+
+    /// The same 32 bits, as a value that the driver cannot work out. With an exclusive or, hiding twice would cancel.
     fn hidden(&mut self, value: Word, ty: Ty) -> Word {
         let word = self.module().scalar(Ty::U32);
         let ty = self.module().scalar(ty);
         let zero = self.opaque_zero();
         let bits = self.op(Op::Bitcast, word, &[value]);
-        let same_bits = self.op(Op::BitwiseXor, word, &[bits, zero]);
+        let same_bits = self.op(Op::BitwiseOr, word, &[bits, zero]);
         self.op(Op::Bitcast, ty, &[same_bits])
     }
 
-    /// In a kernel, the top bit of the number of workgroups on the third axis: no dispatch has 2^31 of them. In another
-    /// stage, the second bit of the square of an input: a square is 0 or 1 modulo 4.
+    /// In a kernel, the sign of the number of workgroups from this one on, along the third axis. A driver may know the range
+    /// of each input, but not that one is below the other. In another stage, the second bit of the square of an input: a
+    /// square is 0 or 1 modulo 4.
     fn opaque_zero(&mut self) -> Word {
         if let Some(zero) = self.opaque_zero {
             return zero;
@@ -160,8 +191,10 @@ impl Body<'_, '_> {
             self.op(Op::BitwiseAnd, word, &[square, second_bit])
         } else {
             let groups = self.thread_input(ThreadInput::NumWorkgroups, 2);
+            let position = self.thread_input(ThreadInput::WorkgroupId, 2);
+            let remaining = self.op(Op::ISub, word, &[groups, position]);
             let top_bit = self.module().u32(31);
-            self.op(Op::ShiftRightLogical, word, &[groups, top_bit])
+            self.op(Op::ShiftRightLogical, word, &[remaining, top_bit])
         };
         self.opaque_zero = Some(zero);
         zero

@@ -5,7 +5,7 @@ use half::f16;
 use crate::lir::{Prim, Ty};
 
 /// `ty` is the type of the first operand. Operands that the operation lacks are ignored, as are extra bits of the result.
-pub(super) fn apply(prim: Prim, ty: Ty, [a, b, c]: [u64; 3]) -> u64 {
+pub(crate) fn apply(prim: Prim, ty: Ty, [a, b, c]: [u64; 3]) -> u64 {
     let signed = |bits: u64| if ty == Ty::U64 { bits as i64 } else { (bits as i32).into() };
     let amount = b % u64::from(ty.bits());
     let [x, y, z] = [a, b, c].map(|bits| f32::from_bits(bits as u32));

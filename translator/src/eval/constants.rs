@@ -1,5 +1,6 @@
 //! The specialization constants that an evaluation runs with.
 
+use airlift_abi::Reflection;
 use airlift_abi::binding::SpecConstant;
 use rustc_hash::FxHashMap;
 
@@ -8,14 +9,21 @@ use crate::lir::Length;
 /// The length of a threadgroup argument if the launch does not say. It is Metal's 32 KiB.
 const DEFAULT_ARGUMENT_UNITS: u32 = (32 << 10) / Length::ARGUMENT_UNIT_BYTES;
 
-/// Those of one pipeline, by id.
+/// Those of one pipeline, by their usual ids.
 #[derive(Clone, Default)]
 pub(super) struct Constants(FxHashMap<u32, u32>);
 
 impl Constants {
-    pub fn new(given: &[(u32, u32)], default_size: [u32; 3]) -> Self {
-        let defaults = (0..).zip(default_size).map(|(axis, size)| (SpecConstant::ThreadgroupSize(axis).id(), size));
-        Self(defaults.chain(given.iter().copied()).collect())
+    pub fn new(given: &[(u32, u32)], reflection: &Reflection) -> Self {
+        let sizes = (0..).zip(reflection.threadgroup_size);
+        let defaults = sizes.map(|(axis, size)| (SpecConstant::ThreadgroupSize(axis).id(), size));
+        let mut values: FxHashMap<u32, u32> = defaults.chain(given.iter().copied()).collect();
+        for (&usual, in_module) in &reflection.renumbered_constants {
+            if let Some(value) = values.remove(in_module) {
+                values.insert(usual, value);
+            }
+        }
+        Self(values)
     }
 
     pub fn get(&self, constant: SpecConstant) -> u32 {

@@ -18,6 +18,7 @@ mod stand_ins;
 mod subgroup;
 mod tree;
 
+pub(crate) use arithmetic::apply;
 pub use memory::DeviceMemory;
 pub use outcome::{Evaluation, Halt};
 
@@ -44,7 +45,7 @@ pub(crate) fn evaluate(
     let mut machine =
         Machine { program, memory, stand_ins: StandIns::default(), workgroup: Workgroup::default(), fuel };
     for dispatch in &plan.dispatches {
-        let constants = Constants::new(&plan.pipelines[dispatch.pipeline], reflection.threadgroup_size);
+        let constants = Constants::new(&plan.pipelines[dispatch.pipeline], reflection);
         let threads = if rules_of(reflection.stage).has_threadgroups { constants.threads() } else { DRAWN_THREADS };
         let invocations = threads.next_multiple_of(program.threads.subgroup_size.unwrap_or(1) as usize);
 

@@ -190,7 +190,7 @@ impl Function {
 }
 
 /// Calls `visit` on each node of some statements, in order.
-pub(crate) fn for_each_node(stmts: &[Stmt], visit: &mut impl FnMut(Val)) {
+pub(super) fn for_each_node(stmts: &[Stmt], visit: &mut impl FnMut(Val)) {
     for stmt in stmts {
         match stmt {
             Stmt::Run(nodes) => nodes.iter().copied().for_each(&mut *visit),

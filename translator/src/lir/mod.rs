@@ -27,7 +27,7 @@ mod verify;
 
 pub(crate) use builder::Builder;
 pub(crate) use function::{
-    Block, Body, Exit, Function, Functions, Loop, LoopKind, Node, Origin, Stmt, Tree, Vals, append, for_each_node,
+    Block, Body, Exit, Function, Functions, Loop, LoopKind, Node, Origin, Stmt, Tree, Vals, append,
 };
 pub(crate) use graphics::{Axis, Filtering, Image, Mode, Sampler, StageOp, StageSlot, TextureOp};
 pub(crate) use ids::{BlockId, FuncRef, ObjectId, Val, Var, VariableId, ViewId};

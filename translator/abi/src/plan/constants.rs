@@ -94,7 +94,7 @@ impl Constants {
         let workgroup = (0..).map(SpecConstant::WorkgroupSize).zip(workgroup_size);
         let threadgroup = (0..).map(SpecConstant::ThreadgroupSize).zip(threadgroup_size);
         let all = workgroup.chain(threadgroup).chain(self.0.iter().copied());
-        all.map(|(constant, value)| (constant.id(), value))
+        all.map(|(constant, value)| (constant.id_among(&reflection.renumbered_constants), value))
             .filter(|(id, _)| reflection.specialization_constants.contains(id))
             .collect()
     }
