@@ -5,7 +5,7 @@
 //! replays without the original, and a variant that is not equivalent is never blamed on a translator.
 
 use airdiff_case::{Backend, Case, Expect, Row, Verdict};
-use airdiff_interp::{Agreement, Contents, Difference, Knowledge};
+use airdiff_interp::{Agreement, Contents, Difference, Knowledge, Outcome};
 
 use super::compare::Buffers;
 use super::launch::Ancestry;
@@ -63,6 +63,13 @@ impl Trial<'_> {
                 Agreement::Match => Judgement::plain(Verdict::Match),
                 Agreement::Close => Judgement::plain(Verdict::Close),
                 Agreement::Inconclusive(doubt) => Judgement::inconclusive(doubt),
+                // The interpreter takes each doubtful condition both ways, also in combinations that no device can.
+                // LLVM's structurizer tests one condition twice, and puts `undef` on those combinations.
+                Agreement::Mismatch(Difference { buffer, offset, knowledge, .. })
+                    if knowledge != Knowledge::Exact && is_undefined(outcome, buffer, offset) =>
+                {
+                    Judgement::inconclusive("the variant may be undefined on a way that depends on a float's error")
+                }
                 Agreement::Mismatch(Difference { buffer, offset, knowledge, .. }) => {
                     let [expected, actual] =
                         [expected, outcome].map(|it| it.buffer(buffer).map(Contents::bytes).unwrap_or_default());
@@ -85,6 +92,11 @@ impl Trial<'_> {
         }
         case
     }
+}
+
+fn is_undefined(outcome: &Outcome, buffer: u32, offset: usize) -> bool {
+    let knowledge = outcome.buffer(buffer).map(|contents| contents.knowledge(offset));
+    matches!(knowledge, Some(Knowledge::Unknown(cause)) if cause.is_undefined())
 }
 
 /// Each stretch of bytes that are exact or bounded.

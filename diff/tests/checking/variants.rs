@@ -156,3 +156,20 @@ fn a_variant_that_admits_more_is_reported_once_a_device_shows_it() {
     let results = passed_off(vague, &backends(1));
     assert_eq!(summary(&results), [(Interp, Mismatch), (Vulkan, Inconclusive)]);
 }
+
+#[test]
+fn undef_on_a_way_that_no_device_takes_is_no_finding() {
+    // The sine of 1 is compared with its own nearest float, so the condition is in doubt.
+    let doubt = "%x = load float, ptr addrspace(1) %p\n%s = call float @air.sin.f32(float %x)\n\
+                 %c = fcmp olt float %s, 0x3FEAED5480000000";
+    let words = [1.0, 0.5, 0.25, 0.125, 2.5].map(f32::to_bits);
+    let of = |rest: &str| case(&format!("{doubt}\n{rest}"), &words, &[]);
+    let plain = of("store float %s, ptr addrspace(1) %p");
+    let tested_twice = of("%a = select i1 %c, float %s, float undef\n%b = select i1 %c, float %a, float %s\n\
+                           store float %b, ptr addrspace(1) %p");
+    let subject = |case: &Case| Loader::default().subject(case).unwrap();
+    let original = Original::new(subject(&plain), Ok(vec![plain.launch.clone()]), Settings::default());
+    let results = original.check(&subject(&tested_twice), 0, &Backends { interp: true, ..backends(0) });
+    assert_eq!(summary(&results)[0], (Interp, Inconclusive));
+    assert!(results[1].row.verdict.agrees(), "{results:?}");
+}
