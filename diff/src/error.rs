@@ -43,6 +43,8 @@ pub enum Error {
     SimdWidth(u32),
     #[error("there is no golden of this launch at {}; `airdiff record` makes one on a Mac", .0.display())]
     NoGolden(PathBuf),
+    #[error("it has no golden, since {gpu} gave no result: {reason}")]
+    Unrecorded { entry: String, gpu: String, reason: String },
     #[error("the golden {} was not recorded on an Apple GPU from this launch", .0.display())]
     NotAGolden(PathBuf),
     #[error("{} is an input, and a new finding could replace it; choose another --out", .0.display())]
@@ -69,7 +71,8 @@ pub struct Failure {
     pub verdict: Verdict,
     /// What happened.
     pub reason: String,
-    /// Whether it is only that a forced tier does not apply to this function, launch and device.
+    /// Whether it is only that a forced tier does not apply to this function, launch and device, or that they are beyond
+    /// this Mac or our runner for it.
     pub inapplicable: bool,
     /// The size of the module, if the function was translated all the same.
     pub spirv_bytes: Option<u64>,
@@ -78,6 +81,11 @@ pub struct Failure {
 impl Failure {
     pub(crate) fn new(verdict: Verdict, reason: impl fmt::Display) -> Self {
         Self { verdict, reason: reason.to_string(), inapplicable: false, spirv_bytes: None }
+    }
+
+    /// A refusal that shows no fault in anything.
+    pub(crate) fn inapplicable(reason: impl fmt::Display) -> Self {
+        Self { inapplicable: true, ..Self::new(Verdict::Refused, reason) }
     }
 
     /// Notes that it came after the translator had made this module.

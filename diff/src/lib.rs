@@ -12,6 +12,7 @@ mod error;
 pub mod external;
 mod features;
 mod interface;
+pub mod known_good;
 mod library;
 mod loader;
 mod metadata;

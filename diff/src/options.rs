@@ -3,22 +3,29 @@
 use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, fmt, io};
 
 use airdiff::batch::LaunchCache;
 use airdiff::external::{Inspector, Translator};
 use airdiff::triage::Devices;
-use airdiff::{Backends, Settings, Tiers};
+use airdiff::{Backends, Settings, Tiers, known_good};
 use airdiff_case::{Backend, read_text};
 use airdiff_corpora::Cache;
+use airdiff_metal::Program;
 use airdiff_reports::Known;
+use airdiff_reports::text::plain;
 use airdiff_vulkan::{Config, Error, Runner, Workers};
+use airdiff_worker::Sickness;
 use airlift_abi::Profile;
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::status::TROUBLE;
+
+/// The variable that names a program to take the place of Metal.
+const STAND_IN: &str = "AIRDIFF_METAL_STAND_IN";
 /// The variable that tunes lavapipe's compiler.
 const LAVAPIPE_TUNING: &str = "GALLIVM_PERF";
 /// What `--deadline` is if it is not given.
@@ -90,8 +97,34 @@ impl DeviceOptions {
             command.envs(variable);
             command
         };
-        Workers::start(command, &config, self.deadline)
+        Ok(Workers::start(command, &config, self.deadline)?.on_sick(stop))
     }
+}
+
+/// The program that takes the place of Metal, to rehearse on a machine that has none.
+pub fn stand_in() -> Option<PathBuf> {
+    env::var_os(STAND_IN).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+/// Opens Metal, in a worker process.
+pub fn metal(deadline: Duration) -> anyhow::Result<airdiff_metal::Workers> {
+    let worker = own_subcommand("worker")?;
+    let command = move || {
+        let mut command = worker();
+        command.arg("--metal");
+        command
+    };
+    let program = stand_in().map_or(Program::Metal(Box::new(command)), Program::StandIn);
+    Ok(airdiff_metal::Workers::start(program, deadline, known_good::examine_metal, stop)?)
+}
+
+/// Ends any command on a sick device. Each thread that has a result of that device is still waiting to be given it, so
+/// none can be stored, blamed or reduced. Every file is written so that it survives an end at any moment.
+fn stop(sickness: &Sickness) {
+    let lines: Vec<String> = sickness.to_string().lines().map(plain).collect();
+    eprintln!("\nerror: {}", lines.join("\n"));
+    eprintln!("Reset the GPU or restart the machine, until `airdiff doctor` passes. A sweep then resumes.");
+    process::exit(TROUBLE.into());
 }
 
 /// Makes commands that run this very program.
@@ -124,12 +157,18 @@ impl TranslatorOption {
     }
 }
 
-/// What launches run on, and how they are translated.
 #[derive(Clone, Debug, clap::Args)]
-pub struct CheckOptions {
+pub struct BackendOption {
     /// What to run on
     #[arg(long, value_name = "BACKENDS", value_delimiter = ',', default_value = "interp,vulkan", value_parser = backend())]
     pub on: Vec<Backend>,
+}
+
+/// What launches run on, and how they are translated.
+#[derive(Clone, Debug, clap::Args)]
+pub struct CheckOptions {
+    #[command(flatten)]
+    backends: BackendOption,
     #[command(flatten)]
     pub device: DeviceOptions,
     #[command(flatten)]
@@ -166,21 +205,21 @@ impl CheckOptions {
         settings.vulkan_memory_model = self.vulkan_memory_model;
         settings.allow_races = self.allow_races;
         // Whoever leaves the interpreter out does not want to wait for it where `expect` is met.
-        settings.trust_expect = !self.on.contains(&Backend::Interp);
+        settings.trust_expect = !self.backends.on.contains(&Backend::Interp);
         Ok(settings)
     }
 
     /// Opens the devices.
     pub fn backends(&self) -> anyhow::Result<Backends> {
-        let mut backends = Backends { interp: self.on.contains(&Backend::Interp), ..Backends::default() };
+        let mut backends = Backends { interp: self.backends.on.contains(&Backend::Interp), ..Backends::default() };
         backends.deadline = Some(self.device.deadline);
-        if self.on.contains(&Backend::Metal) {
-            backends.metal = Some(airdiff_metal::open(self.device.deadline)?);
+        if self.backends.on.contains(&Backend::Metal) {
+            backends.metal = Some(Box::new(metal(self.device.deadline)?));
         }
-        if self.on.contains(&Backend::Host) {
+        if self.backends.on.contains(&Backend::Host) {
             backends.host = Some(airdiff_host::Host::new()?);
         }
-        if self.on.contains(&Backend::Vulkan) {
+        if self.backends.on.contains(&Backend::Vulkan) {
             let mut devices = self.device.start_each()?.into_iter().map(|it| Box::new(it) as Box<dyn Runner>);
             backends.vulkan = devices.next();
             backends.other_devices = devices.collect();

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use airdiff_case::{Backend, Row, Verdict};
-use serde::Deserialize;
+use regex::Regex;
+use serde::{Deserialize, Deserializer, de};
 
 use crate::error::Error;
 use crate::json::read_json;
@@ -28,6 +29,9 @@ struct Item {
     device: String,
     backend: Option<Backend>,
     entry: Option<String>,
+    /// The names of a family of functions.
+    #[serde(default, rename = "match", deserialize_with = "regex")]
+    pattern: Option<Regex>,
     /// A part of the case's path.
     case: Option<String>,
     /// Choices that the tier has, as `AXIS=CHOICE,...`.
@@ -37,6 +41,10 @@ struct Item {
     reason: Option<String>,
     /// Why the finding is accepted.
     note: String,
+}
+
+fn regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Regex>, D::Error> {
+    Regex::new(&String::deserialize(deserializer)?).map(Some).map_err(de::Error::custom)
 }
 
 /// A run held against the list. It prints as text for a terminal.
@@ -63,6 +71,7 @@ impl Item {
         spelled(row.device.as_deref().unwrap_or(row.backend.name())).contains(&spelled(&self.device))
             && self.backend.is_none_or(|backend| backend == row.backend)
             && self.entry.as_ref().is_none_or(|entry| *entry == row.entry)
+            && self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&row.entry))
             && self.case.as_ref().is_none_or(|part| row.case.as_ref().is_some_and(|case| case.contains(part)))
             && self.tier.as_ref().is_none_or(|tier| tier.split(',').all(has_choice))
     }
@@ -95,7 +104,8 @@ impl Known {
         let expected = findings.clone().filter(|row| self.note_for(row).is_some()).count();
         let unexpected = findings.count() - expected;
         let mut check = KnownCheck { expected, unexpected, stale: Vec::new(), unchecked: Vec::new() };
-        for item in &self.known {
+        // A run may have only the members of a family that do not fail.
+        for item in self.known.iter().filter(|item| item.pattern.is_none()) {
             let covered: Vec<&Row> = rows.iter().filter(|row| !row.is_only_reference() && item.covers(row)).collect();
             if covered.is_empty() || covered.iter().any(|row| item.matches(row)) {
                 continue;

@@ -69,6 +69,9 @@ pub struct Source {
 pub enum SourceKind {
     /// An Apple GPU, and nothing else.
     Apple,
+    /// A program that took the place of Metal, to rehearse a recording.
+    #[serde(rename = "stand-in")]
+    StandIn,
     /// Anything else, such as numpy or a formula.
     #[default]
     Model,
@@ -144,6 +147,11 @@ impl Case {
     /// Whether an Apple GPU computed its expected bytes.
     pub fn is_from_apple(&self) -> bool {
         self.source.as_ref().is_some_and(|source| source.kind == SourceKind::Apple)
+    }
+
+    /// Whether its expected bytes were recorded, on an Apple GPU or by a stand-in for one.
+    pub fn is_recorded(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.kind != SourceKind::Model)
     }
 
     /// The SHA-256 of the module that its expected bytes were recorded from, if it says.

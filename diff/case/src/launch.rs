@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Draw, Surface, Texture};
 
 /// The extent of a launch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grid {
     /// As in `dispatchThreads`: it may be ragged.
     Threads([u32; 3]),
@@ -18,7 +18,7 @@ pub enum Grid {
 }
 
 /// A launch of one function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
     /// The grid.
     pub grid: Grid,
@@ -41,7 +41,7 @@ pub struct Launch {
 }
 
 /// A buffer, which starts at an address that is a multiple of 256.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
     /// Its contents.
     pub bytes: Vec<u8>,
@@ -61,7 +61,7 @@ pub struct Binding {
 }
 
 /// Eight bytes of a buffer that hold the address of a place in a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BufferPointer {
     /// Where the address is stored, from the start of the bytes.
     pub at: u64,

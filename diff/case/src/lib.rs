@@ -8,6 +8,7 @@ mod draw;
 mod error;
 mod expect;
 mod files;
+pub mod gpu_name;
 mod hash;
 mod image;
 mod journal;

@@ -1,14 +1,18 @@
 //! The function to run, as a Metal pipeline sees it.
 
 use airlift_abi::Component;
+use serde::{Deserialize, Serialize};
 
-/// A function in a metallib, in bitcode or in LLVM text, with what a pipeline must know about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A function in a metallib, in bitcode or in the text of LLVM 14, with what a pipeline must know about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Function<'a> {
     /// The library or module.
+    #[serde(skip)]
     pub module: &'a [u8],
     /// The function's symbol.
-    pub name: &'a str,
+    pub name: String,
+    /// What to call the launch in a message.
+    pub label: String,
     /// The index and class of each attribute of a vertex function.
     pub attributes: Vec<(u32, Component)>,
     /// The varyings of a fragment function.
@@ -18,7 +22,7 @@ pub struct Function<'a> {
 }
 
 /// A value that passes from the vertex to the fragment stage.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Varying {
     /// The name that links the stages, such as `user(uv)`.
     pub link: String,

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use airdiff_case::Launch;
+use airlift_air::AirVersion;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Function};
 
@@ -17,10 +19,26 @@ pub trait Gpu: Sync {
 }
 
 /// A GPU and its system.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     /// The GPU's name.
     pub device: String,
+    /// The three numbers of the version of macOS, which decides what AIR Metal takes.
+    pub macos: [u32; 3],
+    /// Whether it is some other program that takes Metal's place.
+    pub is_stand_in: bool,
+}
+
+impl Identity {
+    /// The newest version of AIR that its Metal takes.
+    pub fn newest_air(&self) -> AirVersion {
+        // No Mac with Apple Silicon has a system from before Metal.
+        AirVersion::of_macos(self.macos[0], self.macos[1]).unwrap_or(AirVersion::V2_6)
+    }
+
     /// The name and version of the operating system.
-    pub os: String,
+    pub fn os(&self) -> String {
+        let [major, minor, patch] = self.macos;
+        format!("macOS {major}.{minor}.{patch}")
+    }
 }

@@ -9,23 +9,20 @@ mod function;
 mod gpu;
 mod recording;
 mod relay;
+mod worker;
 mod xcrun;
-
-use std::time::Duration;
 
 pub use error::Error;
 pub use function::{Function, Varying};
 pub use gpu::{Gpu, Identity};
 pub use recording::Recording;
+pub use worker::{Program, Workers, serve};
 pub use xcrun::Xcrun;
 
-/// Opens this Mac's GPU, which must be Apple's own. Each launch may take as long as `deadline`.
-pub fn open(deadline: Duration) -> Result<Box<dyn Gpu>, Error> {
+/// Opens this Mac's GPU, which must be Apple's own, in this process. A launch has no deadline there: use [`Workers`].
+pub fn open() -> Result<Box<dyn Gpu>, Error> {
     #[cfg(target_os = "macos")]
-    return Ok(Box::new(apple::AppleGpu::open(deadline)?));
+    return Ok(Box::new(apple::AppleGpu::open()?));
     #[cfg(not(target_os = "macos"))]
-    {
-        let _ = deadline;
-        Err(Error::NoGpu)
-    }
+    Err(Error::NoGpu)
 }

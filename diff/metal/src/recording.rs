@@ -43,8 +43,8 @@ impl Recording {
         module_sha256: &str,
         defined: impl Fn(u32, usize) -> bool,
     ) -> Result<Case, Error> {
-        let Identity { device, os } = self.identity.clone();
-        if !device.starts_with("Apple ") {
+        let Identity { device, is_stand_in, .. } = self.identity.clone();
+        if !is_stand_in && !device.starts_with("Apple ") {
             return Err(Error::NotApple(device));
         }
         let mut golden = case.clone();
@@ -66,11 +66,11 @@ impl Recording {
             }
         }
         let mut source = Source::default();
-        source.kind = SourceKind::Apple;
+        source.kind = if is_stand_in { SourceKind::StandIn } else { SourceKind::Apple };
         source.note =
             Some(format!("Recorded in {RUNS} runs; {differing} bytes differed between them and are left out."));
         source.device = Some(device);
-        source.os = Some(os);
+        source.os = Some(self.identity.os());
         source.module_sha256 = Some(module_sha256.to_owned());
         golden.source = Some(source);
         Ok(golden)

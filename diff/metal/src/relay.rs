@@ -68,7 +68,7 @@ impl Function<'_> {
         for (position, varying) in (1..).zip(&self.varyings) {
             let Varying { link, type_name } = varying;
             let Some(Member { name, attribute }) = varying.member(position) else {
-                return Err(Error::Refused { step: "name a varying", message: format!("{type_name} {link}") });
+                return Err(Error::Unsupported(format!("varying such as `{type_name} {link}`")));
             };
             members += &format!("    {type_name} {name}{attribute};\n");
             copies += &format!("    out.{name} = {};\n", varying.load(position));

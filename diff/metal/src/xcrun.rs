@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use crate::Error;
 
@@ -36,22 +36,40 @@ impl Xcrun {
         if module.starts_with(BITCODE_MAGIC) || module.starts_with(WRAPPER_MAGIC) {
             fs::write(&bitcode, module)?;
         } else {
-            // An editor may have saved the text with a byte-order mark or as UTF-16, and the assembler takes neither.
-            let (decoded, _, _) = encoding_rs::UTF_8.decode(module);
-            fs::write(&text, decoded.as_bytes())?;
+            fs::write(&text, module)?;
             self.run("metal-as", &text, &bitcode)?;
         }
         self.run("metallib", &bitcode, &library)?;
         Ok(fs::read(library)?.into())
     }
 
-    fn run(&self, tool: &'static str, input: &Path, output: &Path) -> Result<(), Error> {
-        let mut command = Command::new(&self.program);
-        command.args(["-sdk", "macosx", tool]).arg(input).arg("-o").arg(output).stdin(Stdio::null());
-        let result = command.output().map_err(Error::NoXcrun)?;
+    /// The version of the Metal compiler. It fails if a tool that [`Self::metallib`] runs is missing.
+    pub fn version(&self) -> Result<String, Error> {
+        for tool in ["metal-as", "metallib"] {
+            if !output_of(self.command().args(["--find", tool]))?.status.success() {
+                return Err(Error::NoTool(tool.to_owned()));
+            }
+        }
+        let printed = output_of(self.command().args(["metal", "--version"]))?.stdout;
+        Ok(String::from_utf8_lossy(&printed).lines().next().unwrap_or_default().to_owned())
+    }
+
+    fn run(&self, tool: &str, input: &Path, output: &Path) -> Result<(), Error> {
+        let result = output_of(self.command().arg(tool).arg(input).arg("-o").arg(output))?;
         if result.status.success() {
             return Ok(());
         }
-        Err(Error::Compile { tool, message: String::from_utf8_lossy(&result.stderr).trim().to_owned() })
+        let message = String::from_utf8_lossy(&result.stderr).trim().to_owned();
+        Err(Error::Compile { tool: tool.to_owned(), message })
     }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(["-sdk", "macosx"]).stdin(Stdio::null());
+        command
+    }
+}
+
+fn output_of(command: &mut Command) -> Result<Output, Error> {
+    command.output().map_err(|error| Error::NoXcrun(error.to_string()))
 }

@@ -24,8 +24,8 @@ impl Gpu for Mock {
     }
 }
 
-fn record(device: &str) -> Result<Case, Error> {
-    let identity = Identity { device: device.to_owned(), os: "mock".to_owned() };
+fn record(device: &str, is_stand_in: bool) -> Result<Case, Error> {
+    let identity = Identity { device: device.to_owned(), macos: [15, 5, 0], is_stand_in };
     let gpu = Mock { identity, runs: AtomicU8::new(0) };
     let case = Case::new(ModuleSource::Text(String::new()), "k", Launch::new(Grid::Threads([1; 3]), [1; 3]));
     let recording = Recording::make(&gpu, &Function::default(), &case.launch)?;
@@ -35,19 +35,20 @@ fn record(device: &str) -> Result<Case, Error> {
 
 #[test]
 fn a_golden_leaves_out_differing_and_undefined_bytes() {
-    let golden = record("Apple Mock").unwrap();
+    let golden = record("Apple Mock", false).unwrap();
     let parts = [(0, 0, vec![1, 2]), (0, 3, vec![4]), (0, 5, vec![6]), (1, 0, vec![7])];
     assert_eq!(golden.expect, parts.map(|(buffer, offset, data)| Expect::exactly(buffer, offset, data)));
     let source = golden.source.unwrap();
     assert_eq!(source.kind, SourceKind::Apple);
     assert_eq!(source.module_sha256.as_deref(), Some("abc"));
     assert_eq!(source.device.as_deref(), Some("Apple Mock"));
-    assert_eq!(source.os.as_deref(), Some("mock"));
+    assert_eq!(source.os.as_deref(), Some("macOS 15.5.0"));
 }
 
 #[test]
 fn no_other_gpu_makes_a_golden() {
-    assert!(matches!(record("AMD Radeon Pro 5500M"), Err(Error::NotApple(_))));
+    assert!(matches!(record("AMD Radeon Pro 5500M", false), Err(Error::NotApple(_))));
+    assert_eq!(record("Apple M2", true).unwrap().source.unwrap().kind, SourceKind::StandIn);
 }
 
 #[test]
@@ -62,8 +63,7 @@ fn each_kind_of_module_goes_through_the_tools_that_it_needs() {
     let xcrun = Xcrun { program };
     assert_eq!(&*xcrun.metallib(b"MTLB...").unwrap(), b"MTLB...");
     assert_eq!(&*xcrun.metallib(b"BC\xc0\xde").unwrap(), b"metallib BC\xc0\xde");
-    assert_eq!(&*xcrun.metallib("\u{feff}define".as_bytes()).unwrap(), b"metallib metal-as define");
-    assert_eq!(&*xcrun.metallib(b"\xff\xfed\0e\0f\0").unwrap(), b"metallib metal-as def");
+    assert_eq!(&*xcrun.metallib(b"define").unwrap(), b"metallib metal-as define");
     assert_eq!(xcrun.metallib(b"bad").unwrap_err().to_string(), "xcrun metal-as failed: no good");
     let missing = Xcrun { program: folder.path().join("absent") };
     assert!(matches!(missing.metallib(b"define"), Err(Error::NoXcrun(_))));

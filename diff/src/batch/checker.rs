@@ -73,6 +73,10 @@ impl Checker<'_> {
         let options = [
             ("on", Some(backends.join(","))),
             ("other-devices", Some(other_devices.join("; ")).filter(|names| !names.is_empty())),
+            (
+                "metal",
+                self.backends.metal.as_ref().map(|gpu| format!("{}, {}", gpu.identity().device, gpu.identity().os())),
+            ),
             ("translator", settings.translator_command()),
             ("translator-sha256", settings.translator.as_ref().map(|translator| translator.sha256())),
             ("spirv-sha256", settings.edited.as_ref().map(|edited| edited.sha256())),
@@ -113,7 +117,11 @@ impl Checker<'_> {
                 Ok(results) => results,
                 Err(error) => with_origin(self.refused("", error), CASES, Some(&path)),
             },
-            Item::Bad { case, entry, error } => with_origin(self.refused(&entry, error), CASES, Some(&case)),
+            Item::Bad { case, entry, error } => {
+                let verdict =
+                    if matches!(*error, Error::Unrecorded { .. }) { Verdict::Inconclusive } else { Verdict::Refused };
+                with_origin(self.failed(&entry, &Failure::new(verdict, error)), CASES, Some(&case))
+            }
             Item::Function { library, corpus, name } => {
                 let results = match library.subject(&name) {
                     Ok(subject) => self.check_function(&subject),
@@ -137,7 +145,8 @@ impl Checker<'_> {
         let settings = self.settings.or_replay(&case)?;
         let results = match self.work.loader.subject(&case) {
             Ok(subject) => {
-                self.backends.saving(path, Trial::new(&subject, &case, &settings), |it| self.check_launch(it))
+                let trial = Trial::new(&subject, &case, &settings).with_origin(path.display());
+                self.backends.saving(path, trial, |it| self.check_launch(it))
             }
             Err(error) => self.refused(&case.entry, error),
         };
@@ -158,7 +167,7 @@ impl Checker<'_> {
         let mut reached = airdiff_interp::Coverage::default();
         for (number, launch) in (0..).zip(launches) {
             let case = bare_case(launch);
-            let trial = Trial::new(subject, &case, self.settings);
+            let trial = Trial::new(subject, &case, self.settings).with_origin(format_args!("launch {number}"));
             // The time mostly goes into compiling, so each other launch would be likely to wait as long.
             let has_timed_out = results.iter().any(|checked| checked.row.verdict == Verdict::Timeout);
             let of_launch = if has_timed_out {
@@ -186,11 +195,14 @@ impl Checker<'_> {
 
     fn check_generated(&self, seed: u64) -> Vec<Checked> {
         let generator = &self.work.selection.generator;
-        let Made { subject, case, features } =
-            match Failure::catch("the generator", || generator.make(seed, self.settings)).flatten() {
-                Ok(made) => made,
-                Err(failure) => return self.failed(&generator.name(seed), &failure),
-            };
+        let Made { subject, case, features } = match Failure::catch("the generator", || {
+            generator.make(seed, self.settings, self.backends.metal.as_deref())
+        })
+        .flatten()
+        {
+            Ok(made) => made,
+            Err(failure) => return self.failed(&generator.name(seed), &failure),
+        };
         let mut results = self.check_launch(&Trial::new(&subject, &case, self.settings));
         for checked in &mut results {
             checked.row.features.extend_from_slice(&features);
@@ -232,7 +244,9 @@ impl Checker<'_> {
 
     fn original_generated(&self, seed: u64) -> Result<Original, Vec<Checked>> {
         let generator = &self.work.selection.generator;
-        match Failure::catch("the generator", || generator.make(seed, self.settings)).flatten() {
+        match Failure::catch("the generator", || generator.make(seed, self.settings, self.backends.metal.as_deref()))
+            .flatten()
+        {
             Ok(Made { subject, case, .. }) => Ok(Original::new(subject, Ok(vec![case.launch]), self.settings.clone())),
             Err(failure) => Err(self.failed(&generator.name(seed), &failure)),
         }

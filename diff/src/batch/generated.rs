@@ -3,6 +3,7 @@
 use airdiff_c::Toolchain;
 use airdiff_case::{Case, ModuleSource, Verdict};
 use airdiff_gen::Generated;
+use airdiff_metal::Gpu;
 use airlift_air::entry::Entry;
 
 use crate::{Failure, Loader, Settings, Subject};
@@ -38,16 +39,20 @@ impl Generator {
         format!("{}_{kind}{seed:016x}", airdiff_gen::ENTRY)
     }
 
-    pub(super) fn make(&self, seed: u64, settings: &Settings) -> Result<Made, Failure> {
+    /// If the function is to run on Metal, it keeps to the AIR of `metal`.
+    pub(super) fn make(&self, seed: u64, settings: &Settings, metal: Option<&dyn Gpu>) -> Result<Made, Failure> {
         let name = self.name(seed);
+        let mut config = airdiff_gen::Config::default();
+        if let Some(gpu) = metal {
+            config.newest_air = gpu.identity().newest_air();
+        }
         let Generated { mut module, launch, .. } = match self {
             Self::Builder => {
-                let mut config = airdiff_gen::Config::default();
                 config.simd_width = settings.lanes();
                 Generated::from_seed(seed, &config)
             }
             Self::Graphics => {
-                Generated::graphics_from_seed(seed).map_err(|error| Failure::new(Verdict::Invalid, error))?
+                Generated::graphics_from_seed(seed, &config).map_err(|error| Failure::new(Verdict::Invalid, error))?
             }
             Self::C(toolchain) => return compile(toolchain, seed, &name),
         };

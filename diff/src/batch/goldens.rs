@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use airdiff_case::{Case, ModuleSource, Replay, Verdict};
+use airdiff_case::{Case, ModuleSource, Replay, Source, Verdict};
 use airdiff_metal::Gpu;
 use airlift_files::claim_if;
 
 use super::file_name::file_name;
+use super::unrecorded::Unrecorded;
 use crate::{Error, Failure, Loader, Settings, Trial, is_fuzz_input, own_folder, read_case};
 
 /// Goldens, each a case in a folder that is named after its function and launch. A case whose launch changes
@@ -28,7 +29,8 @@ impl Goldens {
     /// Claims the files that [`record`] writes for a case.
     pub fn claim(&self, case: &Case) -> Result<(), Error> {
         let folder = self.folder(case);
-        let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| golden.is_from_apple());
+        let is_golden = || Case::read(&folder.join(Case::FILE_NAME)).is_ok_and(|golden| golden.is_recorded());
+        Unrecorded::claim(&folder)?;
         Case::claim(&folder, Case::is_written_in(&folder) && is_golden())?;
         // A golden has the hash of the module that was copied beside it.
         let module = folder.join(Case::MODULE_FILE_NAME);
@@ -40,15 +42,22 @@ impl Goldens {
     }
 
     /// The case with the `expect` and `source` of its golden.
-    pub(super) fn apply(&self, mut case: Case) -> Result<Case, Error> {
+    pub(super) fn apply(&self, mut case: Case, loader: &Loader) -> Result<Case, Error> {
         let folder = self.folder(&case);
         let path = folder.join(Case::FILE_NAME);
         if !path.exists() {
-            return Err(Error::NoGolden(path));
+            let Some(note) = Unrecorded::read(&folder)? else { return Err(Error::NoGolden(path)) };
+            // Like a golden, the note is only about the module that Metal was given.
+            let mut source = Source::default();
+            source.module_sha256 = Some(note.module_sha256);
+            case.source = Some(source);
+            loader.open(&case.module)?.check_fresh(&case)?;
+            let gpu = format!("{} under {}", note.device, note.os);
+            return Err(Error::Unrecorded { entry: case.entry, gpu, reason: note.unrecorded });
         }
         let golden = Case::read(&path)?;
         let is_of_same_launch = self.folder(&golden) == folder;
-        if !golden.is_from_apple() || golden.expect.is_empty() || !is_of_same_launch {
+        if !golden.is_recorded() || golden.expect.is_empty() || !is_of_same_launch {
             return Err(Error::NotAGolden(path));
         }
         case.expect = golden.expect;
@@ -59,7 +68,8 @@ impl Goldens {
 
 /// Records the golden of a case file, into `goldens` or else into that file, and returns the file that has it.
 ///
-/// A [`Failure`] concerns this case alone, and the caller may go on with others. An [`Error`] is bad input or output.
+/// A [`Failure`] concerns this case alone, and the caller may go on with others. `goldens` then gets a note of it. An
+/// [`Error`] is bad input or output.
 pub fn record(
     gpu: &dyn Gpu,
     loader: &Loader,
@@ -73,23 +83,41 @@ pub fn record(
         goldens.claim(&case)?;
     }
     let goldens = goldens.or(beside_input.as_ref());
-    if goldens.is_none() && !case.expect.is_empty() && !case.is_from_apple() {
+    if goldens.is_none() && !case.expect.is_empty() && !case.is_recorded() {
         return Ok(Err(Failure::new(Verdict::Refused, "its own `expect` would be lost; record it with --out")));
     }
+    let folder = goldens.map(|goldens| goldens.folder(&case));
+    let replaced = folder.as_ref().map_or(path.to_owned(), |folder| folder.join(Case::FILE_NAME));
+    if gpu.identity().is_stand_in && Case::read(&replaced).is_ok_and(|golden| golden.is_from_apple()) {
+        return Ok(Err(Failure::new(Verdict::Refused, "a stand-in does not replace what an Apple GPU has recorded")));
+    }
+
     // Recording anew is the cure for a stale case, so this does not check that it is fresh.
     let subject = loader.open(&case.module)?.subject(&case.entry)?;
-    let mut golden = match Trial::new(&subject, &case, &Settings::default()).record(gpu) {
-        Ok(golden) => golden,
-        Err(failure) => return Ok(Err(failure)),
-    };
-    match goldens {
-        Some(goldens) => {
+    let settings = Settings::default();
+    match (Trial::new(&subject, &case, &settings).with_origin(path.display()).record(gpu), folder) {
+        (Ok(mut golden), Some(folder)) => {
             golden.module = subject.source();
-            Ok(Ok(golden.write(&goldens.folder(&case))?))
+            let written = golden.write(&folder)?;
+            Unrecorded::remove(&folder)?;
+            Ok(Ok(written))
         }
-        None => {
+        (Ok(golden), None) => {
             golden.write_expectation(path)?;
             Ok(Ok(path.to_owned()))
         }
+        (Err(failure), Some(folder)) => {
+            let note = Unrecorded {
+                format: Unrecorded::FORMAT,
+                entry: case.entry,
+                unrecorded: failure.to_string(),
+                device: gpu.identity().device.clone(),
+                os: gpu.identity().os(),
+                module_sha256: subject.file_sha256()?,
+            };
+            note.write(&folder)?;
+            Ok(Err(failure))
+        }
+        (Err(failure), None) => Ok(Err(failure)),
     }
 }

@@ -9,8 +9,10 @@ mod generated;
 mod goldens;
 mod launches;
 mod output;
+mod reach;
 mod saved;
 mod tally;
+mod unrecorded;
 mod variants;
 mod work;
 
@@ -24,6 +26,7 @@ pub use self::generated::Generator;
 pub use self::goldens::{Goldens, record};
 pub use self::launches::LaunchCache;
 pub use self::output::{Output, Start};
+pub use self::reach::Reach;
 pub use self::saved::SavedLaunches;
 pub use self::tally::Tally;
 pub use self::work::{Selection, Work};

@@ -16,6 +16,7 @@ use crate::{Error, Loader, OpenLibrary, Settings, find_cases, is_fuzz_input, mod
 
 /// How much of a file is read to tell a case from a module.
 const SNIFFED_BYTES: u64 = 1024;
+const FROM_STAND_IN: &str = "expected bytes come from a stand-in for Metal, and say nothing about Apple's GPUs";
 
 /// Which functions and cases to check.
 #[derive(Debug, Default)]
@@ -138,10 +139,11 @@ impl Work {
         &self.warnings
     }
 
-    /// What is wrong with each case that cannot be used. One that is only too large for this machine is left out.
+    /// What is wrong with each case that cannot be used. One that is only too large for this machine, or for which Metal
+    /// gave no golden, is left out.
     pub fn bad_cases(&self) -> impl Iterator<Item = &Error> {
         self.listed.iter().filter_map(|item| match item {
-            Item::Bad { error, .. } if entry_if_too_large(error).is_none() => Some(&**error),
+            Item::Bad { error, .. } if entry_if_excused(error).is_none() => Some(&**error),
             _ => None,
         })
     }
@@ -157,7 +159,10 @@ impl Work {
     pub(super) fn read_case(&self, path: &Path) -> Result<Case, Error> {
         let case = read_case(path)?;
         match &self.selection.goldens {
-            Some(goldens) => goldens.apply(case).map_err(|error| in_case(path, error)),
+            Some(goldens) => match goldens.apply(case, &self.loader) {
+                Err(error) if entry_if_excused(&error).is_none() => Err(in_case(path, error)),
+                result => result,
+            },
             None => Ok(case),
         }
     }
@@ -199,7 +204,7 @@ impl Work {
             let case = self.read_case(&path);
             let entry = match &case {
                 Ok(case) => Some(case.entry.clone()),
-                Err(error) => entry_if_too_large(error).cloned(),
+                Err(error) => entry_if_excused(error).cloned(),
             };
             // A case whose function is unknown is kept whatever the pattern, so that its error is reported.
             if entry.as_ref().is_some_and(|entry| !self.selects(entry)) {
@@ -207,6 +212,9 @@ impl Work {
             }
             let entry = entry.unwrap_or_default();
             if let Ok(case) = &case {
+                if case.is_recorded() && !case.is_from_apple() && !self.warnings.iter().any(|it| it == FROM_STAND_IN) {
+                    self.warnings.push(FROM_STAND_IN.to_owned());
+                }
                 self.recorded_translators.extend(case.replay.translator.clone());
                 self.warnings.extend(case.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
             }
@@ -235,10 +243,11 @@ impl Work {
     }
 }
 
-/// The function of a case that is too large for this machine.
-fn entry_if_too_large(error: &Error) -> Option<&String> {
+/// The function of a case that cannot be used, through no fault of its own.
+fn entry_if_excused(error: &Error) -> Option<&String> {
     match error {
         Error::Case(airdiff_case::Error { problem: Problem::TooLarge { entry, .. }, .. }) => Some(entry),
+        Error::Unrecorded { entry, .. } => Some(entry),
         _ => None,
     }
 }

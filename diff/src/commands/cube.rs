@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use airdiff_cube::{FUNCTIONS, Run, SOURCE, Side, judge, write_report};
-use airdiff_vulkan::{Config, Runner};
+use airdiff_vulkan::{Config, Runner, prepare_environment};
 use airlift::{Library, Options};
 use airlift_abi::Bundle;
 use anyhow::{Context, ensure};
@@ -87,7 +87,9 @@ fn draw(arguments: &Arguments) -> anyhow::Result<Run> {
 
 /// Runs the player. If that fails, the files that it leaves out make the judgement fail.
 fn play(player: &Path, side: Side, folder: &Path, deadline: Duration) -> anyhow::Result<()> {
-    let spawned = Command::new(player).arg(side.to_string()).arg(folder).spawn();
+    let mut command = Command::new(player);
+    prepare_environment(&mut command);
+    let spawned = command.arg(side.to_string()).arg(folder).spawn();
     let mut child = spawned.with_context(|| format!("cannot start {}", player.display()))?;
     let start = Instant::now();
     while child.try_wait()?.is_none() {

@@ -9,6 +9,7 @@ mod completions;
 mod corpus;
 mod cube;
 mod devices;
+mod doctor;
 mod keep;
 mod mutate;
 mod paths;
@@ -56,6 +57,7 @@ enum Command {
     Cube(cube::Arguments),
     Corpus(corpus::Arguments),
     Devices(devices::Arguments),
+    Doctor(doctor::Arguments),
     Completions(completions::Arguments),
     Validate(validate::Arguments),
     Worker(worker::Arguments),
@@ -79,6 +81,7 @@ impl Airdiff {
             Command::Cube(arguments) => cube::run(arguments),
             Command::Corpus(arguments) => corpus::run(arguments),
             Command::Devices(arguments) => devices::run(arguments),
+            Command::Doctor(arguments) => doctor::run(arguments),
             Command::Completions(arguments) => completions::run(arguments, Self::command()),
             Command::Validate(arguments) => Ok(validate::run(&arguments)),
             Command::Worker(arguments) => worker::run(arguments),

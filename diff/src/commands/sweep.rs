@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use airdiff::batch::{self, Checker, Generator, Goldens, Output, SavedLaunches, Selection, Start, Tally, Work};
+use airdiff::batch::{self, Checker, Generator, Goldens, Output, Reach, SavedLaunches, Selection, Start, Tally, Work};
 use airdiff::triage::{Devices, claim_finding};
 use airdiff::{Backends, Settings};
 use airdiff_c::Toolchain;
 use airdiff_case::{Journal, Row, Run, Shard, Verdict};
+use airdiff_reports::text::plain;
 use airdiff_reports::{Batch, Known, Report};
 use anyhow::bail;
 use rayon::ThreadPool;
@@ -16,7 +17,7 @@ use regex::Regex;
 
 use super::run::{describe, reject_bad_cases};
 use super::triage::{list_groups, triage};
-use crate::options::{CheckOptions, Jobs, SearchOptions, seconds};
+use crate::options::{CheckOptions, Jobs, KnownOption, SearchOptions, seconds};
 use crate::progress::Progress;
 use crate::status::Status;
 
@@ -36,7 +37,8 @@ Examples:
   airdiff sweep --generate 100000 --time 600 --shard 1/4 --out shard1
 
 The same command resumes a sweep that was stopped.
-Exit status: 0 if nothing disagreed, 1 for findings, 2 for bad input or no usable device.")]
+Exit status: 0 if nothing disagreed; 1 for findings that are not known, or if a backend checked less than a tenth of the
+functions; 2 for bad input, or a device that is not usable or falls sick.")]
 pub struct Arguments {
     /// Anything that airlift reads, corpus:NAME, a case.json, or a folder to search for them
     #[arg(value_name = "IN|CASE", required_unless_present = "generate")]
@@ -80,6 +82,8 @@ pub struct Arguments {
     /// Expect of each case the bytes that `airdiff record --out DIR` stored; a missing or stale golden fails
     #[arg(long, value_name = "DIR")]
     goldens: Option<PathBuf>,
+    #[command(flatten)]
+    known: KnownOption,
     /// Keep every launch as a case in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
@@ -140,6 +144,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     airdiff_reports::claim_site(out)?;
     let saved = arguments.save.as_ref().map(|folder| SavedLaunches::claim(folder, &arguments.inputs)).transpose()?;
 
+    let known = arguments.known.read()?;
     let work = Work::gather(arguments.selection()?)?;
     let backends = arguments.check.backends()?;
     let settings = arguments.check.settings()?;
@@ -151,8 +156,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
     // The file also has the rows from before a resume.
     let mut tally = Tally::default();
-    Run::visit(out, |row| tally.add(&[row]))?;
+    let mut reach = Reach::default();
+    let [mut expected, mut unexpected] = [0; 2];
+    Run::visit(out, |row| {
+        if known.note_for(&row).is_some() {
+            expected += 1;
+        } else if row.verdict.is_finding() {
+            unexpected += 1;
+        }
+        reach.add(&row);
+        tally.add(&[row]);
+    })?;
     say!("{tally}");
+    if arguments.known.is_given() {
+        say!("findings: {expected} known, {unexpected} not");
+    }
     let total = shard.share_of(work.count());
     if done < total {
         say!("The time is up with {} of {total} left. The same command goes on with them.", total - done);
@@ -160,10 +178,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if tally.rows() > MAX_REPORT_ROWS {
         say!("There are too many rows to report on in 2 GiB. With more memory, `airdiff report` does it.");
     } else {
-        triage_and_report(out, &backends, &settings, &pool, arguments.triage_time())?;
+        triage_and_report(out, &backends, &settings, &known, &pool, arguments.triage_time())?;
+    }
+    let unchecked = reach.unchecked();
+    for backend in &unchecked {
+        say!("{}", plain(&backend.to_string()));
     }
     reject_bad_cases(&work)?;
-    Ok(Status::findings_if(tally.count(Verdict::is_finding) > 0))
+    Ok(Status::findings_if(unexpected > 0 || !unchecked.is_empty()))
 }
 
 /// Checks the shard's items until the time is up, and returns how many of them have results.
@@ -215,10 +237,14 @@ fn triage_and_report(
     out: &Path,
     backends: &Backends,
     settings: &Settings,
+    known: &Known,
     pool: &ThreadPool,
     time: Duration,
 ) -> anyhow::Result<()> {
     let results = Run::read(out)?;
+    for sentence in known.check(&results.rows).stale() {
+        say!("{sentence}");
+    }
     if let Some(main) = backends.vulkan.as_deref() {
         let others: Vec<_> = backends.devices().skip(1).collect();
         pool.install(|| triage(&results, settings, Devices { main, others: &others }, time));
@@ -227,7 +253,7 @@ fn triage_and_report(
     if backends.vulkan.is_some() {
         list_groups(&batch);
     }
-    Report::of(batch, Known::default()).write(out, None)?;
+    Report::of(batch, known.clone()).write(out, None)?;
     say!("The report is {}", out.join("index.html").display());
     Ok(())
 }

@@ -27,6 +27,8 @@ pub struct Trial<'a> {
     thorough_reference: Arc<OnceLock<Reference>>,
     /// What the backends have left, if that is to be saved.
     left: Option<Arc<Mutex<Vec<Left>>>>,
+    /// What tells the launch from others of its function, such as the file of its case.
+    origin: Option<String>,
     /// Where the function comes from, if it is a variant.
     pub(super) ancestry: Option<&'a Ancestry<'a>>,
 }
@@ -78,8 +80,20 @@ impl<'a> Trial<'a> {
             reference: Arc::default(),
             thorough_reference: Arc::default(),
             left: None,
+            origin: None,
             ancestry: None,
         }
+    }
+
+    /// The same trial, with what tells its launch from others of its function.
+    pub(crate) fn with_origin(self, origin: impl ToString) -> Self {
+        Self { origin: Some(origin.to_string()), ..self }
+    }
+
+    /// What to call the launch in a message.
+    pub(super) fn label(&self) -> String {
+        let name = &self.subject.name;
+        self.origin.as_ref().map_or(name.clone(), |origin| format!("{name}, {origin}"))
     }
 
     /// The same trial, which keeps what the backends leave.
@@ -110,7 +124,11 @@ impl<'a> Trial<'a> {
 
     /// A trial of the same launch that expects the bytes of a golden.
     pub(crate) fn against<'b>(&'b self, golden: &'b Case) -> Trial<'b> {
-        Trial { left: self.left.clone(), ..Trial::new(self.subject, golden, self.settings) }
+        Trial {
+            left: self.left.clone(),
+            origin: self.origin.clone(),
+            ..Trial::new(self.subject, golden, self.settings)
+        }
     }
 
     /// The same trial, with a reference that rests on many more schedules.

@@ -4,6 +4,8 @@ use airdiff_case::{Backend, Case, Row, Verdict};
 use airdiff_interp::{Knowledge, Program};
 use airdiff_metal::{Error, Function, Gpu, Recording};
 use airlift_air::entry::Role;
+use airlift_air::ir::Module;
+use airlift_air::{AirVersion, typed};
 
 use super::capture::Capture;
 use super::left::Left;
@@ -71,22 +73,33 @@ impl Trial<'_> {
         let function = self.metal_interface()?;
 
         let Some(draw) = stage::draw_to_capture(entry, launch) else {
-            let bytes = self.subject.bytes().map_err(|error| Failure::new(Verdict::Refused, error))?;
+            let bytes = self.bytes_for(gpu)?;
             return Recording::make(gpu, &Function { module: &bytes, ..function }, launch).map_err(metal_failure);
         };
         let Some(capture) = Capture::new(module, entry, launch, draw) else {
             return Err(refused_by_metal("vertex function with so many buffers"));
         };
-        let text = capture.module.to_string();
+        let text = typed_text(&capture.module, gpu)?;
         let function = Function { module: text.as_bytes(), ..function };
         let recording = Recording::make(gpu, &function, &capture.launch).map_err(metal_failure)?;
         Ok(recording.map(|result| capture.move_to_surfaces(result)))
     }
 
+    /// The function's module as this Metal takes it. Only a metallib is sure to hold what Apple's own tools wrote.
+    fn bytes_for(&self, gpu: &dyn Gpu) -> Result<Vec<u8>, Failure> {
+        let Subject { module, library, .. } = self.subject;
+        let is_in_metallib = library.as_ref().is_some_and(|library| !library.is_single_module());
+        if is_in_metallib && AirVersion::declared_by(module) <= Some(gpu.identity().newest_air()) {
+            return self.subject.bytes().map_err(|error| Failure::new(Verdict::Refused, error));
+        }
+        Ok(typed_text(module, gpu)?.into_bytes())
+    }
+
     /// The function as a Metal pipeline sees it, still without its module.
     fn metal_interface(&self) -> Result<Function<'_>, Failure> {
         let Subject { module, entry, .. } = self.subject;
-        let mut function = Function { name: &module.functions[entry.function].name, ..Function::default() };
+        let name = self.subject.symbol().to_owned();
+        let mut function = Function { name, label: self.label(), ..Function::default() };
 
         // Function constants decide which arguments exist, and at which index.
         let program = Program::new(module, entry).map_err(|error| Failure::new(Verdict::Refused, error))?;
@@ -104,9 +117,19 @@ impl Trial<'_> {
     }
 }
 
+fn typed_text(module: &Module, gpu: &dyn Gpu) -> Result<String, Failure> {
+    let identity = gpu.identity();
+    match typed::print(module, Some(identity.newest_air())) {
+        Ok(typed) => Ok(typed.to_string()),
+        Err(error) => Err(Failure::inapplicable(format_args!("Metal of {} cannot take it: {error}", identity.os()))),
+    }
+}
+
 fn metal_failure(error: Error) -> Failure {
     let verdict = match error {
-        Error::Fault(_) => Verdict::Crash,
+        Error::Unsupported(_) => return Failure::inapplicable(error),
+        Error::Sick(_) => Verdict::Inconclusive,
+        Error::Fault(_) | Error::Spawn(_) | Error::Crash(_) => Verdict::Crash,
         Error::Timeout(_) => Verdict::Timeout,
         _ => Verdict::Refused,
     };

@@ -1,8 +1,8 @@
 //! Everything in a trial that depends on the stage. Each match names every variant, so the compiler leads a new stage
 //! to each decision that it needs.
 
-use airdiff_case::{Draw, Launch, Verdict, Vertices};
-use airdiff_metal::{Function, Varying};
+use airdiff_case::{Draw, Launch, Vertices};
+use airdiff_metal::{Error, Function, Varying};
 use airlift_abi::{Stage, SystemValue};
 use airlift_air::entry::{Entry, StageRole, component_of};
 
@@ -62,7 +62,7 @@ pub(super) fn describe_to_metal(
 }
 
 pub(super) fn refused_by_metal(what: &str) -> Failure {
-    Failure::new(Verdict::Refused, format_args!("the Metal runner takes no {what}"))
+    Failure::inapplicable(Error::Unsupported(what.to_owned()))
 }
 
 /// Whether a fragment gets the value from its primitive. The Metal runner's own vertex function cannot set those.

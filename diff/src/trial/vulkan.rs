@@ -65,7 +65,9 @@ impl Trial<'_> {
             return row_of(failure.into());
         }
 
-        let job = translated.job(&self.case.launch);
+        let label = format!("{}, {}", self.label(), shader.reflection.tier);
+        let mut job = translated.job(&self.case.launch);
+        job.label = &label;
         let (result, micros) = timed(|| runner.run(&job));
         self.keep(|| left(result.as_ref().map(|output| output.buffers.clone()).unwrap_or_default()));
         let mut judgement = match &result {
@@ -116,6 +118,7 @@ impl Trial<'_> {
             Error::Validation(_) | Error::MissingFeature(_) | Error::Undescribed { .. } => Verdict::Invalid,
             Error::Lacks(_) | Error::OutOfMemory(_) | Error::BadJob(_) => Verdict::Refused,
             Error::Timeout(_) => Verdict::Timeout,
+            Error::Sick(_) => Verdict::Inconclusive,
             _ => Verdict::Crash,
         };
         self.excuse_undecided(Failure::new(verdict, error).into())
@@ -123,7 +126,7 @@ impl Trial<'_> {
 
     /// Which of Apple, the interpreter and Vulkan disagrees with the other two, if an Apple GPU gave the `expect`.
     fn odd_one_out(&self, vulkan: Verdict, buffers: &Buffers) -> Option<Backend> {
-        let is_golden = self.case.is_from_apple() && !self.case.expect.is_empty();
+        let is_golden = self.case.is_recorded() && !self.case.expect.is_empty();
         let skips_interpreter = vulkan.agrees() && self.settings.trust_expect;
         if !is_golden || skips_interpreter {
             return None;

@@ -132,6 +132,13 @@ fn a_restricted_device_needs_only_the_features_of_its_profile() {
 }
 
 #[test]
+fn what_is_made_for_moltenvk_is_right_on_another_driver_too() {
+    for name in ["regressions/arithmetic_on_zero", "cases/small_floats", "cases/mlx/rms_norm", "cases/graphics/sizes"] {
+        all_agree(&cases().with_file_name(name), USUAL_LANES, "--on vulkan --profile moltenvk --specialize");
+    }
+}
+
+#[test]
 fn a_launch_that_the_planned_module_cannot_serve_is_translated_again() {
     let rows = all_agree(&cases().join("offset_cuts_struct"), USUAL_LANES, "--on vulkan");
     assert!(rows[0].rejections.iter().any(|it| it.choice == "typed" && it.reason.contains("offset 4")), "{rows:?}");

@@ -20,7 +20,7 @@ struct StandIn {
 }
 
 fn gpu(words: &[u32]) -> StandIn {
-    let identity = Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() };
+    let identity = Identity { device: "Apple stand-in".to_owned(), macos: [15, 0, 0], is_stand_in: true };
     StandIn { identity, words: words.to_vec() }
 }
 
@@ -96,7 +96,7 @@ fn goldens_stored_apart_must_be_there_and_fresh() {
 
     replace(&folder.path().join("case/module.ll"), "%y", "%z");
     assert!(run(2).contains("stale"));
-    replace(&golden, "\"apple\"", "\"model\"");
+    replace(&golden, "\"stand-in\"", "\"model\"");
     assert!(run(2).contains("not recorded on an Apple GPU"));
     replace(&path, "\"hex\":\"03", "\"hex\":\"02");
     assert!(run(2).contains("there is no golden"));
@@ -118,7 +118,7 @@ fn recording_in_place_loses_nothing() {
     let after = Case::read(&bare).unwrap();
     assert_eq!(after.launch, before.launch);
     assert_eq!(after.module, before.module);
-    assert_eq!(after.source.unwrap().kind, SourceKind::Apple);
+    assert_eq!(after.source.unwrap().kind, SourceKind::StandIn);
     assert_eq!(after.expect[0].data, bytes(&[4; 40]));
     exits(0, airdiff(folder.path(), "run --on interp").arg(&bare));
 }

@@ -122,7 +122,7 @@ impl Gpu for Interpreting {
 
     fn run(&self, function: &Function<'_>, launch: &Launch) -> Result<BTreeMap<u32, Vec<u8>>, Error> {
         let module = airlift_air::read(function.module).unwrap();
-        let entry = Entry::decode(&module, Some(function.name)).unwrap();
+        let entry = Entry::decode(&module, Some(&function.name)).unwrap();
         assert!(
             !matches!(launch.draw, Some(Draw::Vertices(_))) || entry.outputs.is_empty(),
             "Metal keeps no vertex output"
@@ -134,7 +134,7 @@ impl Gpu for Interpreting {
 
 #[test]
 fn a_golden_has_what_a_model_expects_of_textures_targets_and_vertex_outputs() {
-    let gpu = Interpreting(Identity { device: "Apple stand-in".to_owned(), os: "none".to_owned() });
+    let gpu = Interpreting(Identity { device: "Apple stand-in".to_owned(), macos: [15, 0, 0], is_stand_in: true });
     for name in ["writes", "targets", "vertex_builtins", "vertex_gates"] {
         let case = read(name);
         let out = tempfile::tempdir().unwrap();

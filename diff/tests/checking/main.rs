@@ -5,6 +5,8 @@ mod apple_recordings;
 mod cases;
 #[cfg(target_os = "linux")]
 mod devices;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod faults;
 mod files;
 mod fuzz_inputs;

@@ -101,8 +101,10 @@ impl Device {
         let objects = Objects::new(&self.context, exclusive.queue);
         let result = work(&objects, &mut exclusive.cache);
         drop(objects);
-        // The layer explains a failed call better than its result does.
-        self.context.instance.check_validation()?;
+        // The layer explains a failed call better than its result does, but it must not hide a lost device.
+        if !result.as_ref().is_err_and(Error::is_lost_device) {
+            self.context.instance.check_validation()?;
+        }
         result
     }
 }

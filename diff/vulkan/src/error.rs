@@ -1,5 +1,6 @@
 //! Why a device could not be opened, or a job did not finish.
 
+use airdiff_worker::Death;
 use airlift_abi::Feature;
 use ash::vk;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,14 @@ const INSTALL: &str = if cfg!(target_os = "macos") {
 } else {
     "on Debian or Ubuntu, `apt-get install libvulkan1 mesa-vulkan-drivers` gives one that needs no GPU"
 };
+
+const INSTALL_LAYER: &str = if cfg!(target_os = "macos") {
+    "run `brew install vulkan-validationlayers`"
+} else {
+    "on Debian or Ubuntu it is `vulkan-validationlayers`"
+};
+const LIBRARY_PATH: &str = if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+const LOST_DEVICE: &str = "VK_ERROR_DEVICE_LOST";
 
 /// Why a device could not be opened, or a job did not finish.
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -25,8 +34,13 @@ pub enum Error {
     AmbiguousDevice { wanted: String, devices: Vec<String> },
     #[error("this command runs on one device; only `run` and `sweep` take several")]
     SeveralDevices,
-    #[error("the Khronos validation layer is not installed; on Debian or Ubuntu it is `vulkan-validationlayers`")]
+    #[error("the Khronos validation layer is not installed; {INSTALL_LAYER}")]
     NoValidationLayer,
+    #[error(
+        "the Khronos validation layer is listed, but its library does not load; install it again, or add its folder to \
+         {LIBRARY_PATH}"
+    )]
+    BrokenValidationLayer,
     #[error("the device lacks {0:?}, which the module needs")]
     MissingFeature(Feature),
     #[error("the device lacks {0}, which the launch needs")]
@@ -49,6 +63,25 @@ pub enum Error {
     Crash(String),
     #[error("the device took more than {0} s")]
     Timeout(f64),
+    #[error("{0} gave a wrong result")]
+    KnownGood(String),
+    #[error("{0}")]
+    Sick(String),
+}
+
+impl Error {
+    pub(crate) fn is_lost_device(&self) -> bool {
+        matches!(self, Self::Call { result, .. } if result == LOST_DEVICE)
+    }
+}
+
+impl From<Death> for Error {
+    fn from(death: Death) -> Self {
+        match death {
+            Death::Crash(cause) => Self::Crash(cause),
+            Death::Timeout(seconds) => Self::Timeout(seconds),
+        }
+    }
 }
 
 impl From<rspirv::dr::Error> for Error {

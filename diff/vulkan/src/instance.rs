@@ -85,6 +85,8 @@ impl Instance {
         // SAFETY: everything that `info` points to outlives the call.
         let raw = match unsafe { entry.create_instance(&info, None) } {
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => return Err(Error::NoDriver),
+            // The list has only read the layer's manifest.
+            Err(vk::Result::ERROR_LAYER_NOT_PRESENT) if validate => return Err(Error::BrokenValidationLayer),
             result => result.called("vkCreateInstance")?,
         };
 

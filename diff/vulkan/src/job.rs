@@ -23,6 +23,8 @@ pub trait Runner: Sync {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Job<'a> {
+    /// What to call the launch in a message.
+    pub label: &'a str,
     /// The module. It must be valid, or the driver may do anything.
     pub spirv: &'a [u32],
     /// Its interface.
@@ -54,6 +56,7 @@ impl<'a> Job<'a> {
         buffers: &'a BTreeMap<u32, Buffer>,
     ) -> Self {
         Self {
+            label: &reflection.function,
             spirv,
             reflection,
             used_descriptors: const { &BTreeSet::new() },

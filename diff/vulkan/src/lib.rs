@@ -19,6 +19,7 @@ mod context;
 mod description;
 mod descriptors;
 mod device;
+mod environment;
 mod error;
 mod execute;
 mod graphics;
@@ -31,6 +32,7 @@ mod worker;
 
 pub use description::{Description, DeviceKind, Listing};
 pub use device::{Config, Device, list};
+pub use environment::prepare_environment;
 pub use error::Error;
 pub use graphics::{Frame, Scene};
 pub use job::{Job, Output, Runner, plan};

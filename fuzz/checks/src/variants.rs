@@ -122,9 +122,9 @@ impl Bench {
             Source::Case(position) => self.of_case(&self.cases[position])?,
             Source::Corpus(position, number) => self.of_corpus(position, number),
             Source::Kernel(seed) => Some(of_generated(Generated::from_seed(seed as u64, &Config::default()))?),
-            Source::Graphics(seed) => {
-                Some(of_generated(Generated::graphics_from_seed(seed as u64).map_err(Finding::new)?)?)
-            }
+            Source::Graphics(seed) => Some(of_generated(
+                Generated::graphics_from_seed(seed as u64, &Config::default()).map_err(Finding::new)?,
+            )?),
         };
         if originals.len() == KEPT_ORIGINALS {
             originals.clear();

@@ -48,8 +48,8 @@ impl Generated {
     }
 
     /// The function with textures that has this seed.
-    pub fn graphics_from_seed(seed: u64) -> Result<Self, airlift_air::Error> {
-        Self::graphics(Unstructured::new(&seed.to_le_bytes()), &Config::default())
+    pub fn graphics_from_seed(seed: u64, config: &Config) -> Result<Self, airlift_air::Error> {
+        Self::graphics(Unstructured::new(&seed.to_le_bytes()), config)
     }
 
     /// How many instructions the module has, terminators included.

@@ -9,7 +9,7 @@ use airlift_air::ir::Module;
 /// One in four is a graphics function.
 fn original(seed: u64) -> (Generated, Entry) {
     let generated = if seed % 4 == 3 {
-        Generated::graphics_from_seed(seed).unwrap()
+        Generated::graphics_from_seed(seed, &Config::default()).unwrap()
     } else {
         Generated::from_seed(seed, &Config::default())
     };

@@ -90,7 +90,7 @@ fn grid(document: &Document) -> Result<Launch, Problem> {
 fn source(stored: schema::Source) -> Result<Source, Problem> {
     let schema::Source { kind, note, device, os, module_sha256 } = stored;
     // A golden must say where it was recorded, and from which module.
-    if kind == SourceKind::Apple {
+    if kind != SourceKind::Model {
         for (name, value) in [("device", &device), ("os", &os), ("module_sha256", &module_sha256)] {
             if value.is_none() {
                 return Err(Key::top("source").member(name).missing());

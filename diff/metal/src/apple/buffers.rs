@@ -8,7 +8,7 @@ use airdiff_case::Launch;
 use objc2::runtime::ProtocolObject;
 use objc2_metal::MTLBuffer;
 
-use super::device::{AppleGpu, Object, Surfaces, refused};
+use super::device::{AppleGpu, Object, Surfaces};
 use crate::Error;
 
 const ADDRESS_BYTES: usize = size_of::<u64>();
@@ -47,7 +47,7 @@ impl<'a> Buffers<'a> {
             for pointer in &buffer.pointers {
                 let place = pointer.at as usize..(pointer.at as usize).saturating_add(ADDRESS_BYTES);
                 let (Some(slot), Some(target)) = (bytes.get_mut(place.clone()), made.get(&pointer.buffer)) else {
-                    return Err(refused("write a pointer", format_args!("buffer {index}, byte {}", pointer.at)));
+                    return Err(Error::refused("write a pointer", format_args!("buffer {index}, byte {}", pointer.at)));
                 };
                 let address = target.gpuAddress().wrapping_add(pointer.offset).to_le_bytes();
                 slot.copy_from_slice(&address);

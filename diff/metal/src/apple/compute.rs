@@ -7,7 +7,7 @@ use objc2_metal::{
 };
 
 use super::buffers::Buffers;
-use super::device::{AppleGpu, BINDINGS, Object, refused, size};
+use super::device::{AppleGpu, BINDINGS, Object, size};
 use super::textures::Bound;
 use crate::{Error, Function};
 
@@ -25,7 +25,7 @@ pub(super) fn dispatch(
 ) -> Result<(), Error> {
     let pipeline = pipeline(gpu, function, launch)?;
     let commands = gpu.commands()?;
-    let encoder = commands.computeCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
+    let encoder = commands.computeCommandEncoder().ok_or_else(|| Error::refused("make an encoder", "it gave nil"))?;
     encoder.setComputePipelineState(&pipeline);
     for (index, binding) in launch.bindings() {
         let Some(made) = buffers.get(binding.buffer) else { continue };
@@ -67,7 +67,7 @@ fn pipeline(
 ) -> Result<Object<dyn MTLComputePipelineState>, Error> {
     let function = gpu.function(function, launch)?;
     let pipeline = gpu.device.newComputePipelineStateWithFunction_error(&function);
-    let pipeline = pipeline.map_err(|error| refused("compile the function", error))?;
+    let pipeline = pipeline.map_err(|error| Error::refused("compile the function", error))?;
 
     // Metal aborts the process, or runs nothing, on a launch beyond its limits.
     let threads = launch.threads_per_threadgroup.into_iter().fold(1, u32::saturating_mul) as usize;
@@ -77,7 +77,7 @@ fn pipeline(
         || memory > gpu.device.maxThreadgroupMemoryLength()
         || launch.threadgroup_memory.keys().any(|&index| index >= BINDINGS)
     {
-        return Err(refused("run this threadgroup", format_args!("{threads} threads and {memory} bytes")));
+        return Err(Error::refused("run this threadgroup", format_args!("{threads} threads and {memory} bytes")));
     }
     Ok(pipeline)
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
+use std::slice;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use std::{slice, thread};
 
 use airdiff_case::Launch;
 use dispatch2::DispatchData;
@@ -28,8 +27,6 @@ pub(super) const BINDINGS: u32 = 31;
 const CONSTANT_BYTES: usize = 32;
 /// What each buffer has beyond its bytes. Metal makes no empty buffer, and takes no offset at the very end of one.
 const PADDING: usize = 16;
-/// How often a running command buffer is checked on. Metal's own wait has no deadline.
-const POLL_INTERVAL: Duration = Duration::from_micros(200);
 
 pub(super) type Object<T> = Retained<ProtocolObject<T>>;
 /// The bytes of each surface, by its number.
@@ -40,13 +37,9 @@ pub(crate) struct AppleGpu {
     pub(super) device: Object<dyn MTLDevice>,
     queue: Object<dyn MTLCommandQueue>,
     pub(super) identity: Identity,
-    deadline: Duration,
-    /// The last module and its library, since a recording and a sweep ask for the same one many times.
+    /// The last module and its library, since a recording and a sweep ask for the same one many times. A worker has
+    /// only one thread that runs launches, so nothing waits for the lock.
     library: Mutex<Option<(Vec<u8>, Library)>>,
-}
-
-pub(super) fn refused(step: &'static str, message: impl ToString) -> Error {
-    Error::Refused { step, message: message.to_string() }
 }
 
 pub(super) fn size([width, height, depth]: [u32; 3]) -> MTLSize {
@@ -54,17 +47,17 @@ pub(super) fn size([width, height, depth]: [u32; 3]) -> MTLSize {
 }
 
 impl AppleGpu {
-    pub(crate) fn open(deadline: Duration) -> Result<Self, Error> {
+    pub(crate) fn open() -> Result<Self, Error> {
         // The GPU of an Intel Mac is not Apple's.
         if !cfg!(target_arch = "aarch64") {
             return Err(Error::NoGpu);
         }
         let device = MTLCreateSystemDefaultDevice().ok_or(Error::NoGpu)?;
         let version = NSProcessInfo::processInfo().operatingSystemVersion();
-        let os = format!("macOS {}.{}.{}", version.majorVersion, version.minorVersion, version.patchVersion);
-        let identity = Identity { device: device.name().to_string(), os };
+        let macos = [version.majorVersion, version.minorVersion, version.patchVersion].map(|number| number as u32);
+        let identity = Identity { device: device.name().to_string(), macos, is_stand_in: false };
         let queue = device.newCommandQueue().ok_or(Error::NoGpu)?;
-        Ok(Self { device, queue, identity, deadline, library: Mutex::new(None) })
+        Ok(Self { device, queue, identity, library: Mutex::new(None) })
     }
 
     fn library(&self, module: &[u8]) -> Result<Library, Error> {
@@ -75,7 +68,8 @@ impl AppleGpu {
             return Ok(library.clone());
         }
         let data = DispatchData::from_bytes(&Xcrun::default().metallib(module)?);
-        let library = self.device.newLibraryWithData_error(&data).map_err(|it| refused("load the library", it))?;
+        let library =
+            self.device.newLibraryWithData_error(&data).map_err(|it| Error::refused("load the library", it))?;
         *last = Some((module.to_vec(), library.clone()));
         Ok(library)
     }
@@ -83,8 +77,9 @@ impl AppleGpu {
     /// A function with the constants of a launch.
     pub(super) fn function(&self, function: &Function<'_>, launch: &Launch) -> Result<Object<dyn MTLFunction>, Error> {
         let library = self.library(function.module)?;
-        let name = NSString::from_str(function.name);
-        let generic = library.newFunctionWithName(&name).ok_or_else(|| refused("find the function", function.name))?;
+        let name = NSString::from_str(&function.name);
+        let generic =
+            library.newFunctionWithName(&name).ok_or_else(|| Error::refused("find the function", &function.name))?;
         let values = MTLFunctionConstantValues::new();
         for constant in generic.functionConstantsDictionary().allValues() {
             let Some(mut bytes) = launch.constants.get(&(constant.index() as u32)).cloned() else { continue };
@@ -94,7 +89,7 @@ impl AppleGpu {
             unsafe { values.setConstantValue_type_atIndex(value, constant.r#type(), constant.index()) };
         }
         let function = library.newFunctionWithName_constantValues_error(&name, &values);
-        function.map_err(|it| refused("specialize the function", it))
+        function.map_err(|it| Error::refused("specialize the function", it))
     }
 
     /// A buffer that the host can reach, and in which every offset up to `length` is valid.
@@ -102,7 +97,7 @@ impl AppleGpu {
         let made = self
             .device
             .newBufferWithLength_options(length.saturating_add(PADDING), MTLResourceOptions::StorageModeShared);
-        made.ok_or_else(|| refused("allocate a buffer", format_args!("{length} bytes")))
+        made.ok_or_else(|| Error::refused("allocate a buffer", format_args!("{length} bytes")))
     }
 
     /// Such a buffer that holds these bytes.
@@ -114,22 +109,16 @@ impl AppleGpu {
     }
 
     pub(super) fn commands(&self) -> Result<Object<dyn MTLCommandBuffer>, Error> {
-        self.queue.commandBuffer().ok_or_else(|| refused("make a command buffer", "it gave nil"))
+        self.queue.commandBuffer().ok_or_else(|| Error::refused("make a command buffer", "it gave nil"))
     }
 
-    /// Commits commands and waits for them.
+    /// Commits commands and waits for them. The pool ends a worker that waits too long.
     pub(super) fn complete(&self, commands: &ProtocolObject<dyn MTLCommandBuffer>) -> Result<(), Error> {
         commands.commit();
-        let start = Instant::now();
-        loop {
-            match commands.status() {
-                MTLCommandBufferStatus::Completed => return Ok(()),
-                MTLCommandBufferStatus::Error => {
-                    return Err(Error::Fault(commands.error().map(|error| error.to_string()).unwrap_or_default()));
-                }
-                _ if start.elapsed() > self.deadline => return Err(Error::Timeout(self.deadline.as_secs_f64())),
-                _ => thread::sleep(POLL_INTERVAL),
-            }
+        commands.waitUntilCompleted();
+        if commands.status() == MTLCommandBufferStatus::Completed {
+            return Ok(());
         }
+        Err(Error::Fault(commands.error().map(|error| error.to_string()).unwrap_or_default()))
     }
 }

@@ -14,7 +14,7 @@ use objc2_metal::{
 };
 
 use super::buffers::Buffers;
-use super::device::{AppleGpu, BINDINGS, Object, Surfaces, refused};
+use super::device::{AppleGpu, BINDINGS, Object, Surfaces};
 use super::textures::{Bound, Direction, pixel_format};
 use crate::{Error, Function};
 
@@ -71,13 +71,13 @@ impl<'a> Drawing<'a> {
     /// Runs the pass, with the launch bound to one stage and `record` making the draw.
     fn run(&self, [width, height]: [u32; 2], stage: RenderStage, record: impl FnOnce(&Encoder)) -> Result<(), Error> {
         let pipeline = self.gpu.device.newRenderPipelineStateWithDescriptor_error(&self.pipeline);
-        let pipeline = pipeline.map_err(|it| refused("compile the function", it))?;
+        let pipeline = pipeline.map_err(|it| Error::refused("compile the function", it))?;
         self.pass.setRenderTargetWidth(width as usize);
         self.pass.setRenderTargetHeight(height as usize);
         self.pass.setDefaultRasterSampleCount(1);
         let commands = self.gpu.commands()?;
         let encoder = commands.renderCommandEncoderWithDescriptor(&self.pass);
-        let encoder = encoder.ok_or_else(|| refused("make an encoder", "it gave nil"))?;
+        let encoder = encoder.ok_or_else(|| Error::refused("make an encoder", "it gave nil"))?;
         encoder.setRenderPipelineState(&pipeline);
         self.bind(&encoder, stage);
         record(&encoder);
@@ -127,7 +127,7 @@ impl<'a> Drawing<'a> {
     pub fn vertices(&self, draw: &Vertices) -> Result<(), Error> {
         // In Metal, the vertex buffer shares its table with the function's own buffers.
         let free = (0..BINDINGS).rfind(|&index| self.launch.binding(index).is_none());
-        let slot = free.ok_or_else(|| refused("fetch attributes", "every buffer index is taken"))? as usize;
+        let slot = free.ok_or_else(|| Error::Unsupported("attributes beside 31 buffers".to_owned()))? as usize;
         let layout = MTLVertexDescriptor::new();
         let attributes = &self.function.attributes;
         let stride = attributes.len() * VERTEX_BYTES;
@@ -193,12 +193,12 @@ impl<'a> Drawing<'a> {
     /// Draws the primitive, and gives the attachments afterwards.
     pub fn fragments(&self, draw: &Fragments) -> Result<Surfaces, Error> {
         if draw.multisample {
-            return Err(refused("fill a target", "it has several samples"));
+            return Err(Error::Unsupported("target with several samples".to_owned()));
         }
         let gpu = self.gpu;
         let (source, corners) = self.function.relay(draw)?;
         let library = gpu.device.newLibraryWithSource_options_error(&NSString::from_str(&source), None);
-        let library = library.map_err(|it| refused("compile the runner's vertex function", it))?;
+        let library = library.map_err(|it| Error::refused("compile the runner's vertex function", it))?;
         self.pipeline.setVertexFunction(library.newFunctionWithName(&NSString::from_str("relay")).as_deref());
         self.pipeline.setFragmentFunction(Some(&*gpu.function(self.function, self.launch)?));
 

@@ -13,7 +13,7 @@ use objc2::rc::autoreleasepool;
 
 use self::buffers::Buffers;
 pub(crate) use self::device::AppleGpu;
-use self::device::{Surfaces, refused};
+use self::device::Surfaces;
 use self::draw::Drawing;
 use crate::{Error, Function, Gpu, Identity};
 
@@ -31,7 +31,7 @@ fn run(gpu: &AppleGpu, function: &Function<'_>, launch: &Launch) -> Result<Surfa
     let buffers = Buffers::new(gpu, launch)?;
     let bound = gpu.bind_textures(launch)?;
     if let Some(flaw) = launch.draw.as_ref().and_then(Draw::flaw) {
-        return Err(refused("draw", flaw));
+        return Err(Error::refused("draw", flaw));
     }
 
     // This is the one choice by stage.

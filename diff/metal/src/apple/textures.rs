@@ -14,7 +14,7 @@ use objc2_metal::{
     MTLTextureUsage,
 };
 
-use super::device::{AppleGpu, Object, Surfaces, refused, size};
+use super::device::{AppleGpu, Object, Surfaces, size};
 use crate::Error;
 
 /// The textures and samplers of a launch, by Metal index.
@@ -79,7 +79,7 @@ impl AppleGpu {
         let has_handles = launch.textures.keys().any(|&index| index >= RESIDENT_TEXTURES)
             || launch.samplers.keys().any(|&index| index >= RESIDENT_SAMPLERS);
         if has_handles {
-            return Err(refused("be given these handles", "the runner puts none in argument buffers"));
+            return Err(Error::Unsupported("texture or sampler in an argument buffer".to_owned()));
         }
         let mut bound = Bound { textures: BTreeMap::new(), samplers: BTreeMap::new() };
         for (&index, texture) in &launch.textures {
@@ -112,9 +112,10 @@ impl AppleGpu {
         usage: MTLTextureUsage,
     ) -> Result<Object<dyn MTLTexture>, Error> {
         if let Some(flaw) = texture.flaw() {
-            return Err(refused("make a texture", flaw));
+            return Err(Error::refused("make a texture", flaw));
         }
-        let ty = texture_type(texture.kind).ok_or_else(|| refused("fill a texture", "it has several samples"))?;
+        let ty =
+            texture_type(texture.kind).ok_or_else(|| Error::Unsupported("texture with several samples".to_owned()))?;
         let [width, height, third] = texture.size.map(|size| size as usize);
         let descriptor = MTLTextureDescriptor::new();
         descriptor.setTextureType(ty);
@@ -132,7 +133,7 @@ impl AppleGpu {
         let made = self
             .device
             .newTextureWithDescriptor(&descriptor)
-            .ok_or_else(|| refused("make a texture", "it gave nil"))?;
+            .ok_or_else(|| Error::refused("make a texture", "it gave nil"))?;
         self.blit(&made, texture, Direction::Upload)?;
         Ok(made)
     }
@@ -147,7 +148,7 @@ impl AppleGpu {
         let bytes = texture.levels.concat();
         let buffer = self.shared(&bytes)?;
         let commands = self.commands()?;
-        let encoder = commands.blitCommandEncoder().ok_or_else(|| refused("make an encoder", "it gave nil"))?;
+        let encoder = commands.blitCommandEncoder().ok_or_else(|| Error::refused("make an encoder", "it gave nil"))?;
         let origin = MTLOrigin { x: 0, y: 0, z: 0 };
         let mut offset = 0;
         for level in 0..texture.levels.len() {
@@ -211,6 +212,8 @@ impl AppleGpu {
         descriptor.setMaxAnisotropy(state.anisotropy.into());
         descriptor.setLodMinClamp(least);
         descriptor.setLodMaxClamp(greatest);
-        self.device.newSamplerStateWithDescriptor(&descriptor).ok_or_else(|| refused("make a sampler", "it gave nil"))
+        self.device
+            .newSamplerStateWithDescriptor(&descriptor)
+            .ok_or_else(|| Error::refused("make a sampler", "it gave nil"))
     }
 }

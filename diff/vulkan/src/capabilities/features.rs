@@ -15,6 +15,8 @@ pub(super) struct Features {
     atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
     reconvergence: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>,
     demote: vk::PhysicalDeviceShaderDemoteToHelperInvocationFeatures<'static>,
+    /// What other drivers do unasked, and MoltenVK only if it is enabled, such as a sampler that compares.
+    pub portability: vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>,
 }
 
 impl Features {
@@ -33,6 +35,9 @@ impl Features {
         }
         if extensions.contains(&ext::shader_demote_to_helper_invocation::NAME) {
             chain = chain.push_next(&mut self.demote);
+        }
+        if extensions.contains(&khr::portability_subset::NAME) {
+            chain = chain.push_next(&mut self.portability);
         }
         chain
     }

@@ -6,6 +6,7 @@ mod profile;
 
 use std::ffi::{CStr, c_char};
 
+use airdiff_case::gpu_name::{VIRTUAL, marked};
 use airlift_abi::{Feature, Profile};
 use ash::{ext, khr, vk};
 
@@ -28,6 +29,14 @@ pub(crate) struct Capabilities {
     pub(crate) clock: Clock,
     /// The extensions to enable, of those that the features need.
     extensions: Vec<&'static CStr>,
+    portability: Portability,
+}
+
+/// The features of `VK_KHR_portability_subset` that the runner uses.
+#[derive(Clone, Copy)]
+struct Portability {
+    comparison_samplers: vk::Bool32,
+    multisample_arrays: vk::Bool32,
 }
 
 impl Capabilities {
@@ -96,7 +105,8 @@ impl Capabilities {
             _ => DeviceKind::OtherGpu,
         };
         let driver = format!("{} {}", text(v12.driver_name_as_c_str()), text(v12.driver_info_as_c_str()));
-        let listing = Listing { index, name: text(core.device_name_as_c_str()), driver, kind };
+        let name = full_name(text(core.device_name_as_c_str()), core.device_type, v12.driver_id);
+        let listing = Listing { index, name, driver, kind };
         let mut profile = profile(&core.limits, &v11, &v12, &sizes, &mut features);
         if extensions.contains(&ext::shader_stencil_export::NAME) {
             profile.features.insert(Feature::ShaderStencilExport);
@@ -115,6 +125,10 @@ impl Capabilities {
             variable_pointers: features.v11.variable_pointers != vk::FALSE,
             clock,
             extensions,
+            portability: Portability {
+                comparison_samplers: features.portability.mutable_comparison_samplers,
+                multisample_arrays: features.portability.multisample_array_image,
+            },
         })
     }
 
@@ -127,6 +141,8 @@ impl Capabilities {
         }
         features.v11.variable_pointers = self.variable_pointers.into();
         features.v11.variable_pointers_storage_buffer = self.variable_pointers.into();
+        features.portability.mutable_comparison_samplers = self.portability.comparison_samplers;
+        features.portability.multisample_array_image = self.portability.multisample_arrays;
         let mut chain = features.chain(&self.extensions);
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(self.queue_family).queue_priorities(&[1.0])];
@@ -135,4 +151,11 @@ impl Capabilities {
         // SAFETY: the device reported each extension and feature, and `info` outlives the call.
         unsafe { instance.create_device(self.handle, &info.push_next(&mut chain), None) }.called("vkCreateDevice")
     }
+}
+
+/// A device's name, with what results must not confuse. MoltenVK gives Metal's name for the GPU, and calls a virtual one
+/// integrated.
+fn full_name(name: String, kind: vk::PhysicalDeviceType, driver: vk::DriverId) -> String {
+    let name = if kind == vk::PhysicalDeviceType::VIRTUAL_GPU { format!("{name} {VIRTUAL}") } else { marked(name) };
+    if driver == vk::DriverId::MOLTENVK { format!("{name} through MoltenVK") } else { name }
 }

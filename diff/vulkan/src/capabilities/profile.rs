@@ -31,11 +31,7 @@ pub(super) fn profile(
         (Feature::ShaderSignedZeroInfNanPreserveFloat32, v12.shader_signed_zero_inf_nan_preserve_float32 != 0),
         (Feature::SubgroupOperations, operations(usual)),
         (Feature::SubgroupClustered, operations(usual | Operations::CLUSTERED)),
-        // A device with one size needs no pinning.
-        (
-            Feature::SubgroupSizeControl,
-            sizes.required_subgroup_size_stages.contains(compute) || sizes.min_subgroup_size == sizes.max_subgroup_size,
-        ),
+        (Feature::SubgroupSizeControl, sizes.required_subgroup_size_stages.contains(compute)),
         (Feature::ExactFloat16, !half_controls.contains(&vk::FALSE)),
         (Feature::ExactFloat16, !independence.contains(&vk::ShaderFloatControlsIndependence::NONE)),
         // MoltenVK turns views into pointer casts, which Metal may reorder.
@@ -50,9 +46,11 @@ pub(super) fn profile(
             profile.features.remove(&feature);
         }
     }
-    if v12.driver_id == vk::DriverId::MESA_LLVMPIPE {
-        profile.workarounds.extend(Workaround::LAVAPIPE);
-    }
+    profile.workarounds.extend(match v12.driver_id {
+        vk::DriverId::MESA_LLVMPIPE => Workaround::LAVAPIPE,
+        vk::DriverId::MOLTENVK => Workaround::MOLTENVK,
+        _ => &[],
+    });
     if profile.has(Feature::SubgroupSizeControl) {
         profile.limits.min_subgroup_size = sizes.min_subgroup_size;
         profile.limits.max_subgroup_size = sizes.max_subgroup_size;

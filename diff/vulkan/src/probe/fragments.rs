@@ -1,4 +1,4 @@
-//! A small draw that shows whether fragments outside a primitive can read buffers.
+//! Small draws: one shows whether fragments outside a primitive can read buffers, and one that the device draws at all.
 
 use airdiff_case::{Buffer, Channels, Draw, Fragments, Launch, PixelFormat, Surface, Target};
 use airlift_abi::{Component, Port, Stage, StageVariable};
@@ -9,29 +9,47 @@ use super::reflection::reflection;
 use crate::assembler::{self, ArrayBuffer, Slot};
 use crate::{Error, Job, Runner, plan};
 
+const IN_BUFFER: f32 = 1.0;
+const IN_TARGET: f32 = 2.0;
+
+/// What a fragment outputs of the first float of buffer 0.
+#[derive(Clone, Copy)]
+enum Shade {
+    Itself,
+    Fwidth,
+}
+
 /// Draws one pixel, whose quad has three helpers. A value from a buffer is the same in all four, so its
 /// derivatives are zero unless the helpers read something else.
 pub(super) fn helpers_read_buffers(device: &dyn Runner) -> Result<bool, Error> {
+    // A device that cannot draw has no helpers to be wary of.
+    Ok(draw_pixel(device, Shade::Fwidth)?.is_none_or(|pixel| pixel == [0; 4]))
+}
+
+/// Whether a pixel gets the value of a buffer, or the device cannot draw.
+pub(super) fn draws_rightly(device: &dyn Runner) -> Result<bool, Error> {
+    Ok(draw_pixel(device, Shade::Itself)?.is_none_or(|pixel| pixel == IN_BUFFER.to_le_bytes()))
+}
+
+/// The bytes of the one pixel, unless the device cannot draw.
+fn draw_pixel(device: &dyn Runner, shade: Shade) -> Result<Option<Vec<u8>>, Error> {
     let mut reflection = reflection(Stage::Fragment);
     reflection.outputs.push(StageVariable::new(Port::Colour { index: 0, source: 0 }, Component::Float, 1));
     let mut draw = Fragments::covering([1, 1]);
-    let one = 1f32.to_le_bytes().to_vec();
     let format = PixelFormat { channels: Channels::R, ..PixelFormat::wide(Component::Float) };
-    draw.targets.insert(0, Target { format, bytes: one.clone() });
+    draw.targets.insert(0, Target { format, bytes: IN_TARGET.to_le_bytes().into() });
     let mut launch = Launch::drawing(Draw::Fragments(draw));
-    launch.buffers.insert(0, Buffer { bytes: one, ..Buffer::default() });
+    launch.buffers.insert(0, Buffer { bytes: IN_BUFFER.to_le_bytes().into(), ..Buffer::default() });
     let plan = plan(&reflection, &launch, &device.description().profile.limits);
     let plan = plan.map_err(|error| Error::BadJob(error.to_string()))?;
-    match device.run(&Job::of(&fwidth_of_buffer()?, &reflection, &plan, &launch)) {
-        // A device that cannot draw has no helpers to be wary of.
-        Err(Error::Lacks(_)) => Ok(true),
+    match device.run(&Job::of(&fragment_module(shade)?, &reflection, &plan, &launch)) {
+        Err(Error::Lacks(_)) => Ok(None),
         Err(error) => Err(error),
-        Ok(output) => Ok(output.buffers.get(&Surface::Target(0).number()).is_some_and(|bytes| *bytes == [0; 4])),
+        Ok(mut output) => Ok(Some(output.buffers.remove(&Surface::Target(0).number()).unwrap_or_default())),
     }
 }
 
-/// A fragment module that outputs `fwidth` of the first float of buffer 0.
-fn fwidth_of_buffer() -> Result<Vec<u32>, Error> {
+fn fragment_module(shade: Shade) -> Result<Vec<u32>, Error> {
     let mut b = assembler::module();
     let float = assembler::float(&mut b);
     let buffer = ArrayBuffer::new(&mut b, float, 4, 0);
@@ -41,8 +59,11 @@ fn fwidth_of_buffer() -> Result<Vec<u32>, Error> {
         let zero = assembler::number(b, 0);
         let first = buffer.at(b, zero)?;
         let value = b.load(float, None, first, None, [])?;
-        let width = b.fwidth(float, None, value)?;
-        Ok(b.store(output, width, None, [])?)
+        let shaded = match shade {
+            Shade::Itself => value,
+            Shade::Fwidth => b.fwidth(float, None, value)?,
+        };
+        Ok(b.store(output, shaded, None, [])?)
     })?;
     b.entry_point(ExecutionModel::Fragment, main, "main", [buffer.variable, output]);
     b.execution_mode(main, ExecutionMode::OriginUpperLeft, []);

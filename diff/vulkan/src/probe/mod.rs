@@ -49,6 +49,16 @@ pub(crate) fn probe(device: &dyn Runner, broken_fragments: bool) -> Result<Descr
     Ok(description)
 }
 
+/// Runs a kernel and a draw that every working device gets right. No translator has a part in them.
+pub(crate) fn run_known_good(device: &dyn Runner) -> Result<(), Error> {
+    // Each thread mixes word 1 once: it squares it, and adds its count of iterations.
+    let results = run(device, &kernels::counted_loop()?, None, |thread| [0, thread, 0, 0])?;
+    if !(0..THREADS).map(|thread| [1, thread * thread + 1, 0, 0]).eq(results) {
+        return Err(Error::KnownGood("a kernel".to_owned()));
+    }
+    if fragments::draws_rightly(device)? { Ok(()) } else { Err(Error::KnownGood("a draw".to_owned())) }
+}
+
 /// Counts the lanes of each subgroup size that the device reports. If one is wrong, the device cannot be trusted with
 /// any subgroup operation, and loses them all.
 fn check_subgroup_sizes(device: &dyn Runner, description: &mut Description) -> Result<(), Error> {

@@ -5,37 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 
 use airdiff_case::{Binding, Buffer, BufferPointer, Draw, Texture};
+use airdiff_worker::wire::{receive, receive_bytes, receive_surfaces, send, send_bytes, send_surfaces};
 use airlift_abi::{Plan, Reflection, SamplerState};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Job, Output};
-
-pub(super) fn send(stream: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    send_bytes(stream, &serde_json::to_vec(value)?)
-}
-
-pub(super) fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
-    Ok(serde_json::from_slice(&receive_bytes(stream)?)?)
-}
-
-fn send_bytes(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(&(bytes.len() as u64).to_le_bytes())?;
-    stream.write_all(bytes)
-}
-
-/// Allocates only for bytes that arrive, since a driver may have corrupted the sender.
-fn receive_bytes(stream: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut length = [0; 8];
-    stream.read_exact(&mut length)?;
-    let length = u64::from_le_bytes(length);
-    let mut bytes = Vec::new();
-    if stream.take(length).read_to_end(&mut bytes)? as u64 == length {
-        Ok(bytes)
-    } else {
-        Err(io::ErrorKind::UnexpectedEof.into())
-    }
-}
 
 /// A [`Buffer`] without its bytes.
 #[derive(Serialize, Deserialize)]
@@ -104,6 +78,7 @@ impl Request {
     pub(super) fn job(&self) -> Job<'_> {
         let Header { spirv, reflection, plan, aliases, textures, samplers, draw, timed_repeats, .. } = &self.header;
         Job {
+            label: &reflection.function,
             spirv,
             reflection,
             used_descriptors: &self.header.used_descriptors,
@@ -118,36 +93,15 @@ impl Request {
     }
 }
 
-/// An [`Output`] without the bytes of its surfaces.
-#[derive(Serialize, Deserialize)]
-struct ReplyHeader {
-    surfaces: Vec<u32>,
-    nanos: Vec<u64>,
-}
-
 pub(super) fn send_reply(stream: &mut impl Write, reply: &Result<Output, Error>) -> io::Result<()> {
-    let header = |output: &Output| ReplyHeader {
-        surfaces: output.buffers.keys().copied().collect(),
-        nanos: output.nanos.clone(),
-    };
-    send(stream, &reply.as_ref().map(header))?;
-    if let Ok(output) = reply {
-        for bytes in output.buffers.values() {
-            send_bytes(stream, bytes)?;
-        }
-    }
-    Ok(())
+    send(stream, &reply.as_ref().map(|output| &output.nanos))?;
+    reply.iter().try_for_each(|output| send_surfaces(stream, &output.buffers))
 }
 
 /// The outer error is the socket's, and the inner one the job's.
 pub(super) fn receive_reply(stream: &mut impl Read) -> io::Result<Result<Output, Error>> {
-    let ReplyHeader { surfaces, nanos } = match receive(stream)? {
-        Ok(header) => header,
-        Err(error) => return Ok(Err(error)),
-    };
-    let mut buffers = BTreeMap::new();
-    for surface in surfaces {
-        buffers.insert(surface, receive_bytes(stream)?);
-    }
-    Ok(Ok(Output { buffers, nanos }))
+    Ok(match receive(stream)? {
+        Ok(nanos) => Ok(Output { buffers: receive_surfaces(stream)?, nanos }),
+        Err(error) => Err(error),
+    })
 }
