@@ -116,6 +116,54 @@ prepare_programs() {
     install_packages 'csmith libclang-rt-19-dev' csmith
 }
 
+# install_conda FOLDER PACKAGE: puts a package of conda-forge in an environment of its own. It fails if there is nothing
+# to install it with. On a machine that has CI set, that ends the script, since no check may be left out there.
+install_conda() {
+    local program
+    [[ $(cat "$1/installed.txt" 2>/dev/null) != "$2" ]] || return 0
+    for program in micromamba conda; do
+        has "$program" || continue
+        step "Installing with $program into $1: $2"
+        rm -rf "$1"
+        "$program" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 ||
+            die "$program could not install $2"
+        echo "$2" >"$1/installed.txt"
+        return 0
+    done
+    [[ -z ${CI:-} ]] || die "$2 needs micromamba or conda"
+    return 1
+}
+
+# Puts actionlint on the PATH, or fails.
+prepare_actionlint() {
+    if has brew; then install_packages '' actionlint; fi
+    has actionlint && return 0
+    install_conda "$cache/actionlint" actionlint && PATH=$cache/actionlint/bin:$PATH
+}
+
+# Names the manifest of a lavapipe of version 26 or later in AIRDIFF_NEW_LAVAPIPE, or fails.
+prepare_new_lavapipe() {
+    local version prefix=/usr manifests
+    [[ -z ${AIRDIFF_NEW_LAVAPIPE:-} ]] || return 0
+    [[ $(uname) == Linux ]] || return 1
+    version=$(dpkg-query -W -f '${Version}' mesa-vulkan-drivers 2>/dev/null) || version=0
+    if ((${version%%.*} < 26)); then
+        prefix=$cache/lavapipe
+        install_conda "$prefix" 'mesa-lavapipe=26' || return 1
+    fi
+    # The name may have the machine's architecture in it, beside a manifest for 32 bits.
+    manifests=("$prefix"/share/vulkan/icd.d/lvp_icd*.json)
+    export AIRDIFF_NEW_LAVAPIPE=${manifests[${#manifests[@]} - 1]}
+}
+
+# From version 26 on, Xcode comes without Metal's tools.
+prepare_metal() {
+    xcrun -sdk macosx --find metal-as >/dev/null 2>&1 && return 0
+    step "Installing with xcodebuild: MetalToolchain"
+    # If this fails, `airdiff doctor` says what is missing.
+    xcodebuild -downloadComponent MetalToolchain || true
+}
+
 prepare_fuzzing() {
     prepare_build
     cargo fuzz --version >/dev/null 2>&1 && return 0

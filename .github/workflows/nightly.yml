@@ -1,4 +1,5 @@
-# Spreads scripts/nightly over a matrix. The fuzz targets run in fuzz.yml.
+# Spreads scripts/nightly over a matrix. The fuzz targets run in fuzz.yml, and diff/tests/night rehearses these jobs.
+# GitHub's Macs have a virtual GPU. For a real one, put the label of a self-hosted Mac in the variable APPLE_RUNNER.
 name: Nightly
 
 on:
@@ -16,24 +17,39 @@ env:
 
 jobs:
   # Every job takes its seed from one date, whenever it starts.
-  date:
+  begin:
     runs-on: ubuntu-24.04
     outputs:
       date: ${{ steps.date.outputs.date }}
     steps:
       - id: date
         run: echo "date=$(date -u +%Y%m%d)" >>"$GITHUB_OUTPUT"
+      - uses: actions/checkout@v4
+      - name: Fetch the nights before
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ env.NIGHTLY_DIR }}/*/runs
+          key: nights-${{ github.run_id }}
+          restore-keys: nights-
+      - run: scripts/nightly carry
+        env:
+          NIGHTLY_DATE: ${{ steps.date.outputs.date }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: replay
+          path: ${{ env.NIGHTLY_DIR }}/${{ steps.date.outputs.date }}/replay
+          if-no-files-found: ignore
 
   goldens:
-    needs: date
-    runs-on: macos-15
+    needs: begin
+    runs-on: ${{ vars.APPLE_RUNNER || 'macos-26' }}
     timeout-minutes: 90
     env:
-      NIGHTLY_DATE: ${{ needs.date.outputs.date }}
+      NIGHTLY_DATE: ${{ needs.begin.outputs.date }}
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/caches
-      - run: scripts/nightly record
+      - run: scripts/nightly doctor record
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
@@ -41,27 +57,29 @@ jobs:
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/goldens
 
   sweep:
-    needs: [date, goldens]
+    needs: [begin, goldens]
     # Without goldens the other sweeps still run, and the one that needs them fails.
     if: ${{ !cancelled() }}
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, shard: 1, of: 6 }
-          - { os: ubuntu-24.04, shard: 2, of: 6 }
-          - { os: ubuntu-24.04, shard: 3, of: 6 }
-          - { os: ubuntu-24.04, shard: 4, of: 6 }
-          - { os: ubuntu-24.04, shard: 5, of: 6 }
-          - { os: ubuntu-24.04, shard: 6, of: 6 }
-          - { os: macos-15, shard: 1, of: 2 }
-          - { os: macos-15, shard: 2, of: 2 }
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 300
+          - { os: Linux, shard: 1, of: 6 }
+          - { os: Linux, shard: 2, of: 6 }
+          - { os: Linux, shard: 3, of: 6 }
+          - { os: Linux, shard: 4, of: 6 }
+          - { os: Linux, shard: 5, of: 6 }
+          - { os: Linux, shard: 6, of: 6 }
+          - { os: macOS, shard: 1, of: 2 }
+          - { os: macOS, shard: 2, of: 2 }
+    runs-on: ${{ matrix.os == 'Linux' && 'ubuntu-24.04' || vars.APPLE_RUNNER || 'macos-26' }}
+    timeout-minutes: 360
     env:
-      NIGHTLY_DATE: ${{ needs.date.outputs.date }}
+      NIGHTLY_DATE: ${{ needs.begin.outputs.date }}
       NIGHTLY_SHARD: ${{ matrix.shard }}/${{ matrix.of }}
       NIGHTLY_NEEDS_GOLDENS: "true"
+      # All the sweeps and their triage must fit in the six hours that a job has.
+      NIGHTLY_SECONDS: 2700
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/caches
@@ -72,15 +90,25 @@ jobs:
         with:
           name: goldens
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/goldens
-      # Findings fail the report instead, because a job that fails does not save its launches.
-      - run: scripts/nightly sweep || (($? == 1))
+      # There is none after a night without generated findings.
+      - uses: actions/download-artifact@v4
+        continue-on-error: true
+        with:
+          name: replay
+          path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/replay
+      - run: scripts/nightly doctor sweep
+      - if: ${{ !cancelled() }}
+        uses: actions/cache/save@v4
+        with:
+          path: ~/.cache/airdiff/launches
+          key: launches-${{ runner.os }}-${{ matrix.shard }}-${{ github.run_id }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
           name: runs-${{ runner.os }}-${{ matrix.shard }}
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/runs
       - if: ${{ !cancelled() && matrix.shard == 1 }}
-        run: scripts/nightly cube
+        run: scripts/nightly doctor cube
       - if: ${{ !cancelled() && matrix.shard == 1 }}
         uses: actions/upload-artifact@v4
         with:
@@ -88,16 +116,16 @@ jobs:
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/cube-*
 
   report:
-    needs: [date, sweep]
+    needs: [begin, sweep]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     env:
-      NIGHTLY_DATE: ${{ needs.date.outputs.date }}
+      NIGHTLY_DATE: ${{ needs.begin.outputs.date }}
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/caches
-      - name: Fetch the night before
+      - name: Fetch the nights before
         uses: actions/cache/restore@v4
         with:
           path: ${{ env.NIGHTLY_DIR }}/*/runs
@@ -112,10 +140,10 @@ jobs:
           path: ${{ env.NIGHTLY_DIR }}/${{ env.NIGHTLY_DATE }}/runs
       - run: scripts/nightly report
       - if: ${{ !cancelled() }}
-        name: Summarise, and forget the night before
+        name: Summarise, and keep only the last seven nights
         run: |
+          find "$NIGHTLY_DIR" -mindepth 1 -maxdepth 1 | sort | head -n -7 | xargs -r -d '\n' rm -rf
           cat "$NIGHTLY_DIR/$NIGHTLY_DATE/site/summary.md" >>"$GITHUB_STEP_SUMMARY"
-          find "$NIGHTLY_DIR" -mindepth 1 -maxdepth 1 ! -name "$NIGHTLY_DATE" -exec rm -rf {} +
       - if: ${{ !cancelled() }}
         uses: actions/cache/save@v4
         with:

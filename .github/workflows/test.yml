@@ -19,7 +19,7 @@ jobs:
 
   # The Metal runner is compiled on macOS alone.
   apple:
-    runs-on: macos-15
+    runs-on: macos-26
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4

@@ -23,7 +23,8 @@ runs:
         path: ~/.cache/airdiff/*.metallib
         key: corpora-${{ inputs.name != 'build' }}-${{ hashFiles('corpora/src/pins.rs') }}
     - if: inputs.name != 'build'
-      uses: actions/cache@v4
+      # The job saves these itself, since it must do so after a finding too.
+      uses: actions/cache/restore@v4
       with:
         path: ~/.cache/airdiff/launches
         key: launches-${{ inputs.name }}-${{ github.run_id }}
