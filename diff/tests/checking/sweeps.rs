@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use airdiff_case::{Backend, Manifest, Row, Run, Verdict};
 
-use crate::support::{AIRDIFF, SQUARE, airdiff, exits, kernel, rows, squares, verdicts};
+use crate::support::{AIRDIFF, SQUARE, airdiff, case, exits, kernel, refused, rows, squares, verdicts};
 
 const SWEEP: &str = "sweep square.ll case --generate 14 --seed 3 --launch-cache launches --out";
 
@@ -145,12 +145,44 @@ fn results_from_without_the_validation_layer_do_not_pass_for_validated_ones() {
 }
 
 #[test]
+fn a_backend_that_refuses_nearly_everything_fails_the_sweep() {
+    let folder = tempfile::tempdir().unwrap();
+    squares().write(&folder.path().join("cases/good")).unwrap();
+    let sweep = |refusals, status| {
+        for number in 0..refusals {
+            refused().write(&folder.path().join(format!("cases/{number}"))).unwrap();
+        }
+        exits(status, &mut airdiff(folder.path(), "sweep cases --on vulkan --out run --restart"))
+    };
+    sweep(9, 0);
+    let printed = sweep(10, 1);
+    assert!(printed.contains("checked only 1 of 11") && printed.contains("air.no_such_thing"), "{printed}");
+}
+
+#[test]
+fn a_known_finding_does_not_fail_the_sweep_and_any_other_does() {
+    let folder = tempfile::tempdir().unwrap();
+    case(SQUARE, &[3], &[10]).write(&folder.path().join("case")).unwrap();
+    let sweep = |key: &str, name: &str, status| {
+        let item = serde_json::json!({"device": "", key: name, "verdict": "mismatch", "note": ""});
+        fs::write(folder.path().join("known.json"), format!(r#"{{"format": 1, "known": [{item}]}}"#)).unwrap();
+        exits(status, &mut airdiff(folder.path(), "sweep case --triage 0 --out run --known known.json"))
+    };
+    assert!(sweep("entry", "k", 0).contains("findings: 2 known, 0 not"));
+    assert!(sweep("entry", "other", 1).contains("findings: 0 known, 2 not"));
+    sweep("match", "^[a-k]$", 0);
+    sweep("match", "^[l-z]$", 1);
+    assert!(sweep("match", "[", 2).contains("known.json"));
+}
+
+#[test]
 fn found_launches_serve_another_machine_without_a_search() {
     let folder = inputs();
     let run = |out: &str| {
         // No cargo, no home folder and no checkout.
         let mut command = airdiff(folder.path(), &format!("sweep square.ll --launch-cache launches --out {out}"));
-        exits(0, command.env_clear());
+        // A sweep that has checked nothing fails.
+        exits(if out == "planted" { 1 } else { 0 }, command.env_clear());
         rows(&folder.path().join(out))
     };
     let searched = run("searched");
