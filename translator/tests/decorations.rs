@@ -2,7 +2,7 @@
 
 use airlift::{Library, Options};
 use rspirv::dr::{Module, Operand};
-use spirv::{BuiltIn, Decoration, LoopControl};
+use spirv::{BuiltIn, Decoration, LoopControl, Op};
 
 /// It reads `%in` and writes `%out`.
 const COPY: &str = include_str!("../../corpora/oracle/agree/one_buffer_at_two_indices/module.ll");
@@ -104,4 +104,14 @@ fn unrolled_loops(depth: usize) -> usize {
 #[test]
 fn only_the_inner_loops_of_a_deep_nest_are_unrolled() {
     assert_eq!([1, 2, 5].map(unrolled_loops), [1, 2, 2]);
+}
+
+#[test]
+fn a_loop_without_an_exit_gets_one() {
+    let module = translate(include_str!("../../corpora/regressions/nvidia_endless_loop/module.ll"));
+    let insts: Vec<_> = module.all_inst_iter().collect();
+    let [merge, branch] = insts.windows(2).find(|pair| pair[0].class.opcode == Op::LoopMerge).unwrap() else {
+        panic!()
+    };
+    assert!(branch.operands.contains(&merge.operands[0]));
 }

@@ -66,7 +66,7 @@ impl Body<'_, '_> {
         self.open_block(header);
         let leaves = match before {
             Some(before) => Some(self.counter_exit(before, latch)),
-            None => self.spare_lane_exit(header, is_spare),
+            None => self.spare_lane_exit(header, is_spare).or_else(|| self.exit_of_endless_loop(inner)),
         };
         self.void_op(Op::LoopMerge, &[exit, latch, self.loop_control(inner).bits()]);
         match leaves {

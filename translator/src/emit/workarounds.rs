@@ -9,10 +9,19 @@ use spirv::{BuiltIn, Capability, Op, Scope, Word};
 use super::body::Body;
 use super::constant_choices::{MINUS_ONE, MINUS_ZERO};
 use super::module::Type;
-use crate::lir::{self, Node, Prim, ThreadInput, Ty, Val};
+use crate::lir::{self, Loop, Node, Prim, Stmt, ThreadInput, Ty, Val};
 
 fn is_float_arithmetic(op: lir::Op) -> bool {
     matches!(op, lir::Op::Prim(Prim::FAdd | Prim::FSub | Prim::FMul | Prim::FDiv | Prim::MulAdd))
+}
+
+/// Whether some statements may leave the loop around them.
+fn breaks(stmts: &[Stmt]) -> bool {
+    stmts.iter().any(|stmt| match stmt {
+        Stmt::Break => true,
+        Stmt::If(_, arms) => arms.iter().any(|arm| breaks(arm)),
+        Stmt::Run(_) | Stmt::Loop(_) => false,
+    })
 }
 
 impl Body<'_, '_> {
@@ -69,6 +78,17 @@ impl Body<'_, '_> {
         let counter = self.op(Op::Phi, word, &[zero, before, next, latch]);
         self.void_op(Op::IAdd, &[word, next, counter, two]);
         self.op(Op::IEqual, boolean, &[counter, one])
+    }
+
+    /// A condition that never holds, on which a loop is left that has no other way out. NVIDIA's driver hangs or crashes
+    /// on such a loop even if no thread enters it.
+    pub(super) fn exit_of_endless_loop(&mut self, inner: &Loop) -> Option<Word> {
+        if inner.repeat.is_some() || breaks(&inner.body) {
+            return None;
+        }
+        let boolean = self.module().scalar(Ty::BOOL);
+        let operands = [self.opaque_zero(), self.module().u32(0)];
+        Some(self.op(Op::INotEqual, boolean, &operands))
     }
 
     /// Finds the spare lanes of a workgroup that is one thread wide, where the driver takes every position to be 0.
