@@ -82,7 +82,7 @@ fn run_sweep_and_reduce_replace_only_their_own() {
     for (command, status) in [
         ("run wrong --out out", 1),
         ("sweep wrong --restart --out out", 1),
-        ("sweep refused --on vulkan --out .", 0),
+        ("sweep refused --on vulkan --out .", 1),
         ("reduce refused --out out", 0),
         ("reduce refused", 0),
     ] {

@@ -44,10 +44,14 @@ fn a_launch_that_shows_nothing_is_inconclusive_and_fails_a_run_but_not_a_sweep()
     let folder = tempfile::tempdir().unwrap();
     case("", &[1, 2], &[]).write(&folder.path().join("cases/idle")).unwrap();
     case("store i32 %t, ptr addrspace(1) %words", &[7, 7], &[]).write(&folder.path().join("cases/racy")).unwrap();
+    // A sweep that checks nothing at all fails too.
+    case("store i32 %t, ptr addrspace(1) %p", &[7, 7], &[]).write(&folder.path().join("cases/sound")).unwrap();
     for (command, status) in [("run", 1), ("sweep", 0)] {
         exits(status, &mut airdiff(folder.path(), &format!("{command} cases --out {command}")));
         let rows = rows(&folder.path().join(command));
-        assert_eq!([verdicts(&rows, Backend::Interp), verdicts(&rows, Backend::Vulkan)], [[Inconclusive; 2]; 2]);
+        for backend in [Backend::Interp, Backend::Vulkan] {
+            assert_eq!(verdicts(&rows, backend), [Inconclusive, Inconclusive, Match]);
+        }
         assert!(rows[3].reason.as_ref().unwrap().contains("race"), "{rows:?}");
     }
 }

@@ -58,18 +58,18 @@ fn the_variants_are_shared_out_and_their_shards_equal_the_whole() {
 fn a_function_without_a_launch_hands_its_variants_to_another() {
     let folder = inputs();
     fs::write(folder.path().join("idle.ll"), kernel("")).unwrap();
-    let run = |inputs: &str| {
+    let run = |status: i32, inputs: &str| {
         let options = "--vary 2 --launches 1 --launch-cache launches --restart --out run";
-        exits(0, &mut airdiff(folder.path(), &format!("sweep {inputs} {options}")));
+        exits(status, &mut airdiff(folder.path(), &format!("sweep {inputs} {options}")));
         rows(&folder.path().join("run"))
     };
-    let rows = run("idle.ll square.ll");
+    let rows = run(0, "idle.ll square.ll");
     assert_eq!(verdicts(&rows, Vulkan), [Match; 2]);
     for row in rows {
         assert_eq!(row.corpus, "square.ll");
         assert_eq!(row.steps[0].starts_with("standing in for k: no launch"), row.item == 0, "{row:?}");
     }
-    assert_eq!(verdicts(&run("idle.ll"), Vulkan), [Inconclusive; 2]);
+    assert_eq!(verdicts(&run(1, "idle.ll"), Vulkan), [Inconclusive; 2]);
 }
 
 #[test]
