@@ -45,7 +45,7 @@ pub(crate) fn function(b: &Codegen, op: MathOp, fast: bool, format: FloatFormat,
         Floor => narrowed(to_integral(b, Prim::Floor, wide(0))),
         Ceil => narrowed(to_integral(b, Prim::Ceil, wide(0))),
         Trunc => narrowed(to_integral(b, Prim::Trunc, wide(0))),
-        Rint => narrowed(to_integral(b, Prim::RoundEven, wide(0))),
+        Rint => unary(integral::rint),
         Round => unary(integral::round),
         Fract => narrowed(integral::fract(b, format, wide(0))),
         Modf => {

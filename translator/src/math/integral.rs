@@ -6,18 +6,30 @@ use super::float::{abs, at_most, sign_of, two_to, xor_sign};
 use crate::codegen::Codegen;
 use crate::lir::{Prim, Val};
 
-/// Applies the device's `Floor`, `Ceil`, `Trunc` or `RoundEven`.
+/// Applies the device's `Floor`, `Ceil` or `Trunc`.
 ///
 /// Vulkan lets those lose signed zeros, infinities and NaN. So the result takes its sign from `x`, and `x` stays as it
 /// is unless it is below 2^23, from where on every float is whole.
 pub(super) fn to_integral(b: &Codegen, rounding: Prim, x: Val) -> Val {
-    b.routine("integral", rounding, &[x], |args| {
-        let x = args[0];
-        let magnitude = abs(b, b.apply(rounding, &[x]));
-        let rounded = xor_sign(b, magnitude, sign_of(b, x));
-        let may_have_fraction = b.flt(abs(b, x), two_to(23));
-        [b.select(may_have_fraction, rounded, x)]
+    b.routine("integral", rounding, &[x], |args| [signed_like(b, args[0], abs(b, b.apply(rounding, args)))])[0]
+}
+
+/// The nearest whole number, with ties to even.
+///
+/// Floats are 1 apart from 2^23 on, so a sum does the rounding. Lavapipe's `RoundEven` takes ties away from zero where
+/// the processor has no rounding instruction of its vectors' width.
+pub(super) fn rint(b: &Codegen, x: Val) -> Val {
+    b.routine("rint", (), &[x], |args| {
+        let shifted = b.fadd(abs(b, args[0]), two_to(23));
+        [signed_like(b, args[0], b.fsub(shifted, two_to(23)))]
     })[0]
+}
+
+/// `x` rounded, given the magnitude that this has if `x` is below 2^23.
+fn signed_like(b: &Codegen, x: Val, magnitude: Val) -> Val {
+    let rounded = xor_sign(b, magnitude, sign_of(b, x));
+    let may_have_fraction = b.flt(abs(b, x), two_to(23));
+    b.select(may_have_fraction, rounded, x)
 }
 
 /// The nearest whole number, with ties away from zero.
