@@ -1,4 +1,4 @@
-//! The project's own cases, on every tier and subgroup size.
+//! The project's own cases, on every tier and on other subgroup sizes.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -8,8 +8,9 @@ use airdiff_case::{Backend, Verdict};
 use crate::agreement::{USUAL_LANES, all_agree};
 use crate::support::{airdiff, case, cases, exits, rows, squares, verdicts};
 
-fn every_tier_agrees(lanes: u32) {
-    let rows = all_agree(&cases(), lanes, "--tier all");
+#[test]
+fn every_tier_agrees() {
+    let rows = all_agree(&cases(), USUAL_LANES, "--tier all");
     let ran: BTreeSet<&str> =
         rows.iter().filter(|row| row.verdict.agrees()).flat_map(|row| row.tier.values()).map(String::as_str).collect();
     let calls = ["keep", "inline"];
@@ -99,19 +100,13 @@ fn a_drivers_known_fault_shows_on_that_driver_and_no_other() {
     exits(0, airdiff(out.path(), "triage . --time 0 --known").arg(known.join("known.json")));
 }
 
+/// Lavapipe takes minutes to compile every case on every tier, so `scripts/nightly` does that for these sizes.
 #[test]
-fn every_tier_agrees_on_4_lanes() {
-    every_tier_agrees(4);
-}
-
-#[test]
-fn every_tier_agrees_on_8_lanes() {
-    every_tier_agrees(8);
-}
-
-#[test]
-fn every_tier_agrees_on_16_lanes() {
-    every_tier_agrees(16);
+fn the_cases_agree_on_4_and_16_lanes() {
+    for lanes in [4, 16] {
+        all_agree(&cases(), lanes, "--on vulkan");
+        all_agree(&cases().with_file_name("regressions"), lanes, "--on vulkan --tier all");
+    }
 }
 
 #[test]

@@ -218,7 +218,9 @@ fn narrow_simdgroups_run_on_the_subgroups_of_lavapipe() {
 #[ignore = "needs the mlx corpus, which it downloads if it is not in the cache"]
 fn a_sample_of_real_kernels_agrees() {
     let folder = tempfile::tempdir().unwrap();
-    exits(0, &mut airdiff(folder.path(), "sweep corpus:mlx --sample 20 --on vulkan --launch-cache launches --out out"));
+    // Lavapipe compiles an FFT twenty times as fast if its function constants are folded.
+    let sweep = "sweep corpus:mlx --sample 20 --on vulkan --specialize --launch-cache launches --out out";
+    exits(0, &mut airdiff(folder.path(), sweep));
     let rows = rows(&folder.path().join("out"));
     let entries =
         |keep: fn(&&Row) -> bool| rows.iter().filter(keep).map(|row| &row.entry).collect::<BTreeSet<_>>().len();
