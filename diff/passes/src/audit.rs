@@ -24,6 +24,8 @@ const MAX_GROWTH_AFTER_LOWERING: u64 = 64;
 const SPARE_FUEL: u64 = 1 << 16;
 /// The most operations, of all threads together, that the lowered program is given. They take some seconds.
 const MAX_WORK: u64 = 1 << 27;
+/// What memory holds until it is written. Zeros would hide a store of zero that a pass has lost.
+const GARBAGE: u8 = 0xa5;
 
 /// Where the result of a launch goes wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,21 +80,44 @@ impl Audit<'_> {
         let is_right = |steps: &[(Pass, &Output)]| {
             steps.last().is_some_and(|&(pass, output)| matches!(checker.check(pass, output), Soundness::Right))
         };
-        let passes_on_air = checker.steps.partition_point(|&(pass, _)| pass < Pass::Pointers);
-        let (on_air, after_air) = checker.steps.split_at(passes_on_air);
-        let ends_in_low_ir = matches!(after_air.last(), Some((_, Output::Low(_))));
-        if ends_in_low_ir && checker.comparable_reference().is_some() && is_right(after_air) {
-            return Blame::Emission;
+        let first_wrong = |steps: &[(Pass, &Output)]| {
+            let wrong =
+                steps.iter().find(|&&(pass, output)| matches!(checker.check(pass, output), Soundness::Wrong(_)));
+            wrong.map(|&(pass, _)| pass)
+        };
+        let start_of = |first: Pass| checker.steps.partition_point(|&(pass, _)| pass < first);
+        let (on_air, after_air) = checker.steps.split_at(start_of(Pass::Pointers));
+        let (analysis, low) = after_air.split_at(start_of(Pass::Lower) - on_air.len());
+        // The analysis also says which buffers a host has to bind, so a right program does not undo its mistake.
+        let analysis_or = |otherwise| first_wrong(analysis).map_or(otherwise, Blame::Pass);
+        if checker.comparable_reference().is_some() && is_right(low) {
+            return analysis_or(Blame::Emission);
+        }
+        if let Some((lowering, after_lowering)) = low.split_at_checked(1)
+            && is_right(lowering)
+        {
+            return first_wrong(after_lowering).map_or_else(|| analysis_or(Blame::Unknown), Blame::Pass);
         }
         let air_is_right = on_air.is_empty() || is_right(on_air);
-        let suspects = if air_is_right { after_air } else { &checker.steps };
-        let wrong = suspects.iter().find(|&&(pass, output)| matches!(checker.check(pass, output), Soundness::Wrong(_)));
-        match wrong {
+        match first_wrong(if air_is_right { after_air } else { &checker.steps }) {
             // Lowering may only have passed on the mistake of a pass that could not be checked.
-            Some((Pass::Lower, _)) if !air_is_right => Blame::Unknown,
-            Some(&(pass, _)) => Blame::Pass(pass),
+            Some(Pass::Lower) if !air_is_right => Blame::Unknown,
+            Some(pass) => Blame::Pass(pass),
             None => Blame::Unknown,
         }
+    }
+
+    /// Finds the pass to blame for a launch that crashes a device.
+    ///
+    /// A pass that only makes values wrong does not explain that, if a later one makes the program leave its memory.
+    pub fn blame_crash(&self) -> Blame {
+        let blame = self.blame();
+        let Blame::Pass(first_wrong) = blame else { return blame };
+        let checker = Checker::new(self);
+        let may_crash = |&&(pass, output): &&(Pass, &Output)| {
+            pass >= first_wrong && matches!(checker.check(pass, output), Soundness::Wrong(fault) if fault.may_crash())
+        };
+        checker.steps.iter().find(may_crash).map_or(blame, |&(pass, _)| Blame::Pass(pass))
     }
 }
 
@@ -138,6 +163,9 @@ impl<'a> Checker<'a> {
             return Soundness::Unknown;
         };
         let soundness = match program.run(self.audit.launch, &self.interpreter_settings()) {
+            Ok(outcome) if outcome.usage().stray_loads > 0 && reference.usage().stray_loads == 0 => {
+                Soundness::Wrong(Fault::StrayLoad)
+            }
             Ok(outcome) => reference.compare_outcome(&outcome).agreement.into(),
             // The launch was defined, and ended, before the passes.
             Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => Soundness::Wrong(Fault::Stopped(stop)),
@@ -158,7 +186,9 @@ impl<'a> Checker<'a> {
     }
 
     fn evaluate(&self, program: &LowProgram, fuel: u64) -> Option<Result<Evaluated, Halt>> {
-        low::evaluate(program, self.audit.reflection?, self.audit.launch, &self.audit.options.profile.limits, fuel)
+        let Audit { reflection, launch, options, .. } = *self.audit;
+        let unwritten = if self.reference_for_buffers().is_some() { GARBAGE } else { 0 };
+        low::evaluate(program, reflection?, launch, &options.profile.limits, unwritten, fuel)
     }
 
     /// The fuel that there is time for. A step of the evaluator runs up to a whole threadgroup.
@@ -175,13 +205,18 @@ impl<'a> Checker<'a> {
         self.lowered.get_or_init(evaluate).as_ref()
     }
 
+    /// The interpreter's outcome, if the launch has nothing but buffers. It knows which results come from unwritten
+    /// memory. Without it the phases are compared with each other, and agree on those only if that memory is zero.
+    fn reference_for_buffers(&self) -> Option<&'a Outcome> {
+        let launch = self.audit.launch;
+        self.audit.reference.filter(|_| launch.draw.is_none() && launch.textures.is_empty())
+    }
+
     /// The interpreter's outcome, if the evaluator's results can be compared with it. They cannot once the evaluator
     /// has made up *stand-ins* for what it lacks, such as texels.
     fn comparable_reference(&self) -> Option<&'a Outcome> {
-        let launch = self.audit.launch;
-        let takes_only_buffers = launch.draw.is_none() && launch.textures.is_empty();
         let used_stand_ins = matches!(self.lowered(), Some(Ok(it)) if it.evaluation.stand_in_digest.is_some());
-        if takes_only_buffers && !used_stand_ins { self.audit.reference } else { None }
+        self.reference_for_buffers().filter(|_| !used_stand_ins)
     }
 
     fn check_lowered(&self) -> Soundness {
@@ -190,7 +225,7 @@ impl<'a> Checker<'a> {
         let got_less_than_its_fuel =
             self.fuel(MAX_GROWTH_BY_LOWERING).is_some_and(|fuel| fuel > self.affordable_fuel());
         match lowered {
-            Ok(evaluated) => reference.compare(&evaluated.buffers).agreement.into(),
+            Ok(evaluated) => compare(reference, evaluated),
             Err(Halt::OutOfFuel) if got_less_than_its_fuel => Soundness::Unknown,
             Err(Halt::TooDeep) => Soundness::Unknown,
             Err(halt) => Soundness::Wrong((*halt).into()),
@@ -200,15 +235,17 @@ impl<'a> Checker<'a> {
     fn check_after_lowering(&self, program: &LowProgram) -> Soundness {
         let Some(Ok(lowered)) = self.lowered() else { return Soundness::Unknown };
         let reference = self.comparable_reference();
-        // Stand-ins may have led the program astray, and what lies out of bounds differs between the phases.
-        if reference.is_none() && lowered.evaluation.read_out_of_bounds {
+        // Stand-ins may have led the program astray, and what lies out of bounds differs between the phases. So does
+        // garbage, which a pass may take for zero.
+        let may_differ = lowered.evaluation.read_out_of_bounds || self.reference_for_buffers().is_some();
+        if reference.is_none() && may_differ {
             return Soundness::Unknown;
         }
         let fuel = lowered.evaluation.steps.saturating_mul(MAX_GROWTH_AFTER_LOWERING).saturating_add(SPARE_FUEL);
         match (self.evaluate(program, fuel), reference) {
             (None, _) => Soundness::Unknown,
             (Some(Err(halt)), _) => Soundness::Wrong(halt.into()),
-            (Some(Ok(evaluated)), Some(reference)) => reference.compare(&evaluated.buffers).agreement.into(),
+            (Some(Ok(evaluated)), Some(reference)) => compare(reference, &evaluated),
             (Some(Ok(evaluated)), None) => {
                 let is_same = evaluated.buffers == lowered.buffers
                     && evaluated.evaluation.stand_in_digest == lowered.evaluation.stand_in_digest;
@@ -216,4 +253,11 @@ impl<'a> Checker<'a> {
             }
         }
     }
+}
+
+fn compare(reference: &Outcome, evaluated: &Evaluated) -> Soundness {
+    if evaluated.evaluation.read_at_stray_address && reference.usage().stray_loads == 0 {
+        return Soundness::Wrong(Fault::StrayLoad);
+    }
+    reference.compare(&evaluated.buffers).agreement.into()
 }

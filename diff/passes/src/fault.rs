@@ -25,8 +25,20 @@ pub enum Fault {
     Unpredicted { access: String, target: Target, candidates: Vec<Reach> },
     #[error(transparent)]
     Halted(#[from] Halt),
+    #[error("it loads from outside any object")]
+    StrayLoad,
     #[error("it computes something else than after lowering")]
     Changed,
+}
+
+impl Fault {
+    /// Whether a program with this fault may bring a device down, and not only give wrong values.
+    pub(crate) fn may_crash(&self) -> bool {
+        match self {
+            Self::Stopped(_) | Self::Unpredicted { .. } | Self::Halted(_) | Self::StrayLoad => true,
+            Self::Mismatch(_) | Self::Changed => false,
+        }
+    }
 }
 
 /// What a check shows.

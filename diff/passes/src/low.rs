@@ -23,6 +23,7 @@ pub(crate) fn evaluate(
     reflection: &Reflection,
     launch: &Launch,
     limits: &Limits,
+    unwritten: u8,
     fuel: u64,
 ) -> Option<Result<Evaluated, Halt>> {
     // A faulty pass may have dropped a constant that this program still needs.
@@ -31,6 +32,7 @@ pub(crate) fn evaluate(
     let plan = airdiff_vulkan::plan(&reflection, launch, limits).ok()?;
 
     let mut arena = Arena::new(launch)?;
+    arena.memory.unwritten = unwritten;
     let result = program.evaluate(&reflection, &plan, &mut arena.memory, fuel);
     Some(result.map(|evaluation| Evaluated { evaluation, buffers: arena.buffers(launch) }))
 }

@@ -133,12 +133,13 @@ impl Reducer<'_> {
     /// The edits of single values. Returns whether they gained anything.
     fn fine_round(&mut self) -> bool {
         let before = self.best.weight();
-        let steps: [fn(&mut Self); 9] = [
+        let steps: [fn(&mut Self); 10] = [
             Self::observe_first_wrong_value,
             |this| this.shrink_singly(probe::computed, probe::replace_by_constant),
             |this| this.shrink_singly(probe::computed, probe::replace_by_load),
             |this| this.substitute(Substitute::Zero),
             Self::substitute_operands,
+            |this| this.substitute(Substitute::Source),
             |this| this.substitute(Substitute::One),
             |this| this.substitute(Substitute::Parameter),
             |this| this.shrink(|this| control::blocks_without_return(&this.best), control::return_early),

@@ -1,9 +1,9 @@
 //! Edits that delete instructions, and give their uses a simpler value.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use airlift_air::edit::Replacements;
-use airlift_air::ir::{FuncId, Function, Inst, Module, Type, TypeId, Value};
+use airlift_air::ir::{FuncId, Function, Inst, Module, Op, Type, TypeId, Value};
 use half::{bf16, f16};
 
 use super::candidate::{Candidate, may_have_effect};
@@ -18,6 +18,8 @@ pub(super) enum Substitute {
     Operand(usize),
     /// The first parameter of the same type.
     Parameter,
+    /// The nearest value of the same type that it is computed from, as a pointer is from another by way of an integer.
+    Source,
 }
 
 /// The stores and the calls that stay even when they are unused.
@@ -35,6 +37,7 @@ pub(super) fn replaceable(candidate: &Candidate, with: Substitute) -> Vec<InstRe
         Substitute::One => bits_of_one(module, inst.ty).is_some(),
         Substitute::Operand(position) => operand(module, function, inst, position).is_some(),
         Substitute::Parameter => parameter(function, inst.ty).is_some(),
+        Substitute::Source => source(module, function, inst).is_some(),
     })
 }
 
@@ -50,6 +53,7 @@ pub(super) fn substitute(candidate: &mut Candidate, places: &[InstRef], with: Su
             Substitute::One => bits_of_one(module, ty).map(|bits| Value::Const(module.scalar(ty, bits))),
             Substitute::Operand(position) => operand(module, function, inst, position),
             Substitute::Parameter => parameter(function, ty),
+            Substitute::Source => source(module, function, inst),
         };
         if let Some(value) = value {
             replacements.entry(place.function).or_default().insert(place.inst, value);
@@ -79,6 +83,26 @@ fn bits_of_one(module: &Module, ty: TypeId) -> Option<u64> {
 
 fn operand(module: &Module, function: &Function, inst: &Inst, position: usize) -> Option<Value> {
     inst.args.get(position).copied().filter(|&value| module.type_of(function, value) == inst.ty)
+}
+
+/// Searches the operands breadth first. It stops at phis, behind which a value may not reach the instruction.
+fn source(module: &Module, function: &Function, inst: &Inst) -> Option<Value> {
+    let mut seen = HashSet::new();
+    let mut users = VecDeque::from([inst]);
+    while let Some(user) = users.pop_front() {
+        if matches!(user.op, Op::Phi(_)) {
+            continue;
+        }
+        for &value in &user.args {
+            match value {
+                Value::Const(_) => {}
+                _ if module.type_of(function, value) == inst.ty => return Some(value),
+                Value::Inst(id) if seen.insert(id) => users.push_back(&function.insts[id]),
+                Value::Inst(_) | Value::Param(_) => {}
+            }
+        }
+    }
+    None
 }
 
 fn parameter(function: &Function, ty: TypeId) -> Option<Value> {

@@ -34,6 +34,11 @@ pub(super) fn is_pass_on_air(cause: &Cause) -> bool {
     blamed_pass(cause).is_some_and(is_on_air)
 }
 
+/// Whether a new cause shows a pass to be wrong, where the old one named none.
+pub(super) fn finds_pass(old: &Cause, new: &Cause) -> bool {
+    blamed_pass(old).is_none() && blamed_pass(new).is_some_and(|pass| pass != Pass::Emit)
+}
+
 impl Reproducer<'_> {
     /// The cause of the failure, and the results on other tiers and devices.
     pub(super) fn blame(&self, subject: &Subject, case: &Case) -> (Cause, Vec<TrialResult>) {
@@ -107,7 +112,8 @@ impl Reproducer<'_> {
             reference: trial.outcome().ok(),
             allow_races: self.settings.allow_races,
         };
-        Failure::catch("the interpreter or the evaluator", || audit.blame()).unwrap_or(Blame::Unknown)
+        let blame = || if self.symptom.verdict == Verdict::Crash { audit.blame_crash() } else { audit.blame() };
+        Failure::catch("the interpreter or the evaluator", blame).unwrap_or(Blame::Unknown)
     }
 
     /// Runs each change of one axis that applies.

@@ -11,7 +11,7 @@ use airdiff_reports::{Cause, Reruns, Triage};
 use airlift::inspect::Pass;
 use rspirv::binary::Disassemble;
 
-use super::blame::{blamed_pass, is_pass_on_air};
+use super::blame::{blamed_pass, finds_pass, is_pass_on_air};
 use super::claim::FOREIGN_LISTING_START;
 use super::reproducer::{Devices, Reproducer};
 use super::symptom::Symptom;
@@ -134,8 +134,13 @@ impl<'a> Finding<'a> {
     fn shrink(&self, deadline: Instant) -> Result<Reduced, Error> {
         // A flaky failure gets as many chances as it had to show at all.
         let chances = if self.triage.reruns.is_flaky() { RERUNS } else { 1 };
-        let is_interesting =
-            |subject: &Subject, case: &Case| (0..chances).any(|_| self.fails_for_same_cause(subject, case));
+        // If the checks on the CPU had no verdict, any pass is a suspect, and a smaller case may show which it is.
+        let trial = Trial::new(&self.subject, &self.case, &self.reproducer.settings);
+        let suspects_any_pass = matches!(self.triage.cause, Cause::Tier(_) | Cause::Lowering)
+            && self.reproducer.blame_passes(&trial, &self.subject, &self.case) == Blame::Unknown;
+        let is_interesting = |subject: &Subject, case: &Case| {
+            (0..chances).any(|_| self.fails_for_same_cause(subject, case, suspects_any_pass))
+        };
 
         // Expected bytes hold only for the original case, so the interpreter has to judge the smaller ones.
         let mut case = self.case.clone();
@@ -148,7 +153,7 @@ impl<'a> Finding<'a> {
 
     /// Whether a case fails in the same way, and has not slipped to another fault. Each arm starts with the check
     /// that is cheaper or more likely to fail.
-    fn fails_for_same_cause(&self, subject: &Subject, case: &Case) -> bool {
+    fn fails_for_same_cause(&self, subject: &Subject, case: &Case, suspects_any_pass: bool) -> bool {
         let reproducer = &self.reproducer;
         let trial = Trial::new(subject, case, &reproducer.settings);
         let wrong_pass = || match reproducer.blame_passes(&trial, subject, case) {
@@ -156,7 +161,7 @@ impl<'a> Finding<'a> {
             Blame::Emission => Some(Pass::Emit),
             Blame::Unknown => None,
         };
-        let has_no_earlier_cause = || matches!(wrong_pass(), None | Some(Pass::Emit));
+        let has_no_earlier_cause = || suspects_any_pass || matches!(wrong_pass(), None | Some(Pass::Emit));
         match &self.triage.cause {
             cause @ Cause::Pass { .. } => {
                 wrong_pass().is_some_and(|pass| Some(pass) == blamed_pass(cause)) && reproducer.fails(&trial)
@@ -185,14 +190,14 @@ impl<'a> Finding<'a> {
             return;
         }
         let (cause, trials) = self.reproducer.blame(&reduced.subject, &reduced.case);
-        // The new cause replaces the old one, unless it says less about the tier.
+        // The new cause replaces the old one, unless it says less about the tier and no more about the pass.
         let names_choices = |cause: &Cause| {
             matches!(
                 cause,
                 Cause::Tier(_) | Cause::Pass { tier: Some(_), .. } | Cause::Translator { tier: Some(_), .. }
             )
         };
-        if names_choices(&cause) || !names_choices(&triage.cause) {
+        if finds_pass(&triage.cause, &cause) || names_choices(&cause) || !names_choices(&triage.cause) {
             triage.cause = cause;
             triage.trials = trials;
         }

@@ -13,7 +13,7 @@ use airdiff_reports::{Cause, Triage};
 use airdiff_vulkan::Runner;
 use rayon::prelude::*;
 
-use super::blame::is_pass_on_air;
+use super::blame::{finds_pass, is_pass_on_air};
 use super::finding::RERUNS;
 use super::queue::{Job, Queue};
 use super::symptom::Symptom;
@@ -146,8 +146,8 @@ impl<'a> Triager<'a> {
     fn reduce_until_time_is_up(&self, queue: &Mutex<Queue<'_>>) {
         while self.start.elapsed() < self.time {
             let Some(job) = lock(queue).pop() else { break };
-            let remainder = match self.reduce(&job) {
-                Ok(triage) => triage.operations,
+            let Triage { cause, operations: remainder, .. } = match self.reduce(&job) {
+                Ok(triage) => triage,
                 Err(error) => {
                     self.note_error(&job.path, error);
                     continue;
@@ -158,7 +158,11 @@ impl<'a> Triager<'a> {
             // The same launch on other tiers would reduce to the same, so it goes to the same group of the report.
             let repeats = lock(queue).take_repeats_of(&job);
             for repeat in repeats {
-                if let Err(error) = store(Triage { operations: remainder.clone(), ..repeat.triage }, &repeat.path) {
+                let mut triage = Triage { operations: remainder.clone(), ..repeat.triage };
+                if finds_pass(&triage.cause, &cause) {
+                    triage.cause = cause.clone();
+                }
+                if let Err(error) = store(triage, &repeat.path) {
                     self.note_error(&repeat.path, error);
                 }
             }

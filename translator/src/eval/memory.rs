@@ -17,6 +17,8 @@ pub struct DeviceMemory {
     pub bytes: Vec<u8>,
     /// The part of them that is bound at each Metal index.
     pub bindings: BTreeMap<u32, BufferRange>,
+    /// Each byte of private, workgroup and scratch memory until it is written.
+    pub unwritten: u8,
 }
 
 impl DeviceMemory {
@@ -58,6 +60,7 @@ pub(super) struct Memory<'a> {
     locals: FxHashMap<Area, Vec<u8>>,
     pub constants: Constants,
     pub read_out_of_bounds: bool,
+    pub read_at_stray_address: bool,
 }
 
 impl<'a> Memory<'a> {
@@ -66,12 +69,13 @@ impl<'a> Memory<'a> {
         Self {
             program,
             address_table: (0..binding::BUFFER_COUNT).map(address).flat_map(u64::to_le_bytes).collect(),
+            scratch: vec![device.unwritten; scratch_bytes as usize],
             device,
             tables: bytes_of(tables),
-            scratch: vec![0; scratch_bytes as usize],
             locals: FxHashMap::default(),
             constants: Constants::default(),
             read_out_of_bounds: false,
+            read_at_stray_address: false,
         }
     }
 
@@ -119,7 +123,10 @@ impl<'a> Memory<'a> {
         let mut value = [0; 16];
         match self.bytes(span) {
             Some(bytes) => value[..bytes.len()].copy_from_slice(bytes),
-            None => self.read_out_of_bounds = true,
+            None => {
+                self.read_out_of_bounds = true;
+                self.read_at_stray_address |= span.area == Area::Device;
+            }
         }
         u128::from_le_bytes(value)
     }
@@ -132,10 +139,12 @@ impl<'a> Memory<'a> {
 
     /// `None` if the span is out of bounds.
     fn bytes(&mut self, span: Span) -> Option<&mut [u8]> {
+        let Self { program, constants, .. } = self;
+        let unwritten = self.device.unwritten;
         let area = match span.area {
             Area::Buffer(index) => {
                 let range = self.device.bindings.get(&index)?;
-                let start = range.offset.checked_sub(self.constants.get(SpecConstant::BufferLeftover(index)).into())?;
+                let start = range.offset.checked_sub(constants.get(SpecConstant::BufferLeftover(index)).into())?;
                 let end = (range.offset + range.length).next_multiple_of(4);
                 self.device.bytes.get_mut(start as usize..end as usize)?
             }
@@ -144,10 +153,10 @@ impl<'a> Memory<'a> {
             Area::Tables => &mut self.tables,
             Area::Scratch => &mut self.scratch,
             Area::Object(id, _) => {
-                self.locals.entry(span.area).or_insert_with(|| new_object(self.program, &self.constants, id))
+                self.locals.entry(span.area).or_insert_with(|| new_object(program, constants, id, unwritten))
             }
             Area::Variable(id, _) => {
-                self.locals.entry(span.area).or_insert_with(|| new_variable(self.program, &self.constants, id))
+                self.locals.entry(span.area).or_insert_with(|| new_variable(program, constants, id, unwritten))
             }
         };
         area.get_mut(usize::try_from(span.offset).ok()?..)?.get_mut(..span.bytes as usize)
@@ -164,21 +173,20 @@ fn bytes_of(words: &[u32]) -> Vec<u8> {
     words.iter().copied().flat_map(u32::to_le_bytes).collect()
 }
 
-fn new_object(program: &Program, constants: &Constants, id: ObjectId) -> Vec<u8> {
+fn new_object(program: &Program, constants: &Constants, id: ObjectId, unwritten: u8) -> Vec<u8> {
     let object = &program.memory.objects[id];
-    match &object.kind {
-        ObjectKind::Private(Some(contents)) => contents.to_vec(),
-        ObjectKind::SharedArgument(index) => {
-            vec![0; constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize]
-        }
-        ObjectKind::Exchange => vec![0; 4 * constants.plane_words() * program.exchange_planes as usize],
+    let bytes = match &object.kind {
+        ObjectKind::Private(Some(contents)) => return contents.to_vec(),
+        ObjectKind::SharedArgument(index) => constants.argument_units(*index) * Length::ARGUMENT_UNIT_BYTES as usize,
+        ObjectKind::Exchange => 4 * constants.plane_words() * program.exchange_planes as usize,
         // An atomic operation on a byte takes the word around it, for which every layout has room.
-        ObjectKind::Shared => vec![0; object.bytes.next_multiple_of(4) as usize],
-        _ => vec![0; object.bytes as usize],
-    }
+        ObjectKind::Shared => object.bytes.next_multiple_of(4) as usize,
+        _ => object.bytes as usize,
+    };
+    vec![unwritten; bytes]
 }
 
-fn new_variable(program: &Program, constants: &Constants, id: VariableId) -> Vec<u8> {
+fn new_variable(program: &Program, constants: &Constants, id: VariableId, unwritten: u8) -> Vec<u8> {
     let variable = &program.memory.variables[id];
     if let Some(words) = &variable.init {
         return bytes_of(words);
@@ -189,5 +197,5 @@ fn new_variable(program: &Program, constants: &Constants, id: VariableId) -> Vec
         Storage::Workgroup(Length::PerThread(per_thread)) => constants.plane_words() * per_thread as usize,
         Storage::Buffer { .. } | Storage::Physical { .. } => 0,
     };
-    vec![0; length * variable.record.bytes() as usize]
+    vec![unwritten; length * variable.record.bytes() as usize]
 }

@@ -59,6 +59,7 @@ pub(crate) fn evaluate(
     Ok(Evaluation {
         stand_in_digest: machine.stand_ins.digest(),
         read_out_of_bounds: machine.memory.read_out_of_bounds,
+        read_at_stray_address: machine.memory.read_at_stray_address,
         steps: fuel - machine.fuel,
     })
 }

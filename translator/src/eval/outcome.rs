@@ -10,6 +10,8 @@ pub struct Evaluation {
     pub stand_in_digest: Option<u64>,
     /// Whether a read was outside its object, and so gave zero. That is harmless if nothing uses the value.
     pub read_out_of_bounds: bool,
+    /// Whether such a read was through a device address that is in no buffer. No device checks those, so it may crash.
+    pub read_at_stray_address: bool,
     /// The fuel that it took.
     pub steps: u64,
 }
