@@ -8,7 +8,7 @@ use airlift::Options;
 use airlift::inspect::{Halt, LowProgram, Output, Pass, Trace};
 use airlift_abi::Reflection;
 use airlift_air::entry::Entry;
-use airlift_air::ir::Module;
+use airlift_air::ir::{AddressSpace, Module, Value};
 
 use crate::fault::{Fault, Soundness, WrongPass};
 use crate::low::{self, Evaluated};
@@ -22,6 +22,8 @@ const MAX_GROWTH_BY_LOWERING: u64 = 4096;
 const MAX_GROWTH_AFTER_LOWERING: u64 = 64;
 /// What a program may run beyond its share, however little that is.
 const SPARE_FUEL: u64 = 1 << 16;
+/// What the pass `zero` may add for each byte that it clears. The original does no work for those.
+const FUEL_TO_CLEAR_A_BYTE: u64 = 128;
 /// The most operations, of all threads together, that the lowered program is given. They take some seconds.
 const MAX_WORK: u64 = 1 << 27;
 /// What memory holds until it is written. Zeros would hide a store of zero that a pass has lost.
@@ -149,7 +151,21 @@ impl<'a> Checker<'a> {
 
     /// The fuel for a program that may run `growth` times as much as the original.
     fn fuel(&self, growth: u64) -> Option<u64> {
-        Some(self.audit.reference?.usage().fuel.saturating_mul(growth).saturating_add(SPARE_FUEL))
+        let spare = self.cleared_bytes().saturating_mul(FUEL_TO_CLEAR_A_BYTE).saturating_add(SPARE_FUEL);
+        Some(self.audit.reference?.usage().fuel.saturating_mul(growth).saturating_add(spare))
+    }
+
+    /// The threadgroup memory that starts as zeros, in all threadgroups together.
+    fn cleared_bytes(&self) -> u64 {
+        let Audit { trace, launch, .. } = *self.audit;
+        let Some(Output::Air(module)) = trace.after(Pass::Zero) else { return 0 };
+        let variables = module.globals.values().filter(|global| {
+            global.space == AddressSpace::THREADGROUP
+                && global.init.is_some_and(|init| !module.constants.is_undefined(Value::Const(init)))
+        });
+        let bytes = variables.map(|global| module.types.layout(global.ty).size).fold(0, u64::saturating_add);
+        let sides = launch.threads().into_iter().zip(launch.threads_per_threadgroup);
+        sides.map(|(threads, side)| threads.div_ceil(side.max(1).into())).fold(bytes, u64::saturating_mul)
     }
 
     fn interpreter_settings(&self) -> Settings {
