@@ -178,6 +178,7 @@ impl<'a> Checker<'a> {
         let (Some(reference), Ok(program)) = (self.audit.reference, Program::new(module, self.audit.entry)) else {
             return Soundness::Unknown;
         };
+        let program = program.with_initialisers_inlined();
         let soundness = match program.run(self.audit.launch, &self.interpreter_settings()) {
             Ok(outcome) if outcome.usage().stray_loads > 0 && reference.usage().stray_loads == 0 => {
                 Soundness::Wrong(Fault::StrayLoad)
@@ -187,18 +188,17 @@ impl<'a> Checker<'a> {
             Err(stop @ (Stop::Undefined(_) | Stop::OutOfFuel)) => Soundness::Wrong(Fault::Stopped(stop)),
             Err(Stop::Unknowable { .. } | Stop::Unsupported(_) | Stop::BadLaunch(_)) => Soundness::Unknown,
         };
-        if matches!(soundness, Soundness::Wrong(_)) && !self.is_read_alike(&program, reference) {
+        if matches!(soundness, Soundness::Wrong(_)) && !self.is_read_alike(&program) {
             return Soundness::Unknown;
         }
         soundness
     }
 
     /// Whether the interpreter takes a module after some passes to mean what the translator takes it to mean.
-    fn is_read_alike(&self, changed: &Program, reference: &Outcome) -> bool {
+    fn is_read_alike(&self, changed: &Program) -> bool {
         let Audit { trace, entry, launch, .. } = *self.audit;
         let Some(Output::Air(original)) = trace.after(Pass::Read) else { return false };
         initialisers::have_same_arguments(original, changed, entry, launch)
-            && initialisers::are_idempotent(original, entry, launch, &self.interpreter_settings(), reference)
     }
 
     fn evaluate(&self, program: &LowProgram, fuel: u64) -> Option<Result<Evaluated, Halt>> {

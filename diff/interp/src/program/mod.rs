@@ -95,6 +95,25 @@ impl Program {
         })
     }
 
+    /// Gives each thread its own copy of the variables in constant memory, unless there are static initialisers.
+    ///
+    /// That is what a module means once the translator has inlined those, so that every thread runs them. What the
+    /// launch sets, or reads to bind an argument, stays shared.
+    pub fn with_initialisers_inlined(mut self) -> Self {
+        if !self.initialisers.is_empty() {
+            return self;
+        }
+        let arguments = self.graphics.arguments.iter();
+        let for_binding: Vec<usize> =
+            arguments.flat_map(|it| [it.gate, it.slot.and_then(|slot| slot.object)]).flatten().collect();
+        for (number, object) in (1..).zip(&mut self.statics) {
+            if object.kind == Kind::Derived && object.constant.is_none() && !for_binding.contains(&number) {
+                object.kind = Kind::Thread;
+            }
+        }
+        self
+    }
+
     /// The place of a stop that belongs to no instruction.
     pub(crate) fn entry_place(&self) -> Place {
         Place { function: self.routines[self.entry].name.clone(), block: 0, instruction: 0 }
