@@ -3,7 +3,7 @@
 //! A *spare lane* is a lane of a subgroup that holds no thread. On lavapipe, those too can keep a loop going.
 
 use airlift_abi::binding::SpecConstant;
-use airlift_abi::{Feature, Memory, Workaround};
+use airlift_abi::{Feature, Workaround};
 use spirv::{BuiltIn, Capability, Op, Scope, Word};
 
 use super::body::Body;
@@ -94,11 +94,9 @@ impl Body<'_, '_> {
     /// Finds the spare lanes of a workgroup that is one thread wide, where the driver takes every position to be 0.
     /// They are missing from a ballot.
     ///
-    /// Through a descriptor they load what the thread does, and so leave each loop with it. By address they load zeros.
+    /// They do not leave each loop with the thread, since most loads give them zeros.
     pub(super) fn is_spare_beside_one_thread(&mut self) -> Option<Word> {
-        let target = self.emitter.target;
-        let applies = target.layout.memory == Memory::Bda && target.profile.has(Feature::SubgroupOperations);
-        if !(applies && self.has_spare_lanes()) {
+        if !(self.has_spare_lanes() && self.emitter.target.profile.has(Feature::SubgroupOperations)) {
             return None;
         }
         let module = self.module();
