@@ -19,8 +19,8 @@ class Bug(NamedTuple):
     wrong: str
     # The pass that must be blamed.
     blamed: str
-    # A choice of flow that the blame must name too, where the pass alone does not tell two bugs apart.
-    flow: str | None = None
+    # A choice that the blame must name too, where the pass alone does not tell two bugs apart.
+    choice: str | None = None
 
 
 BUGS = [
@@ -103,22 +103,11 @@ def build(work: Path, name: str) -> Path:
     return Path(shutil.copy(work / "target/debug/airdiff", work / name))
 
 
-def named_flows(group: dict[str, Any]) -> list[str]:
-    """The choices of flow that a group's cause names."""
-    tier = (group["cause"] or {}).get("tier", {})
-    return list(tier["choices"]) if tier.get("axis") == "flow" else []
-
-
-def fits(group: dict[str, Any], bug: Bug) -> bool:
-    """Whether a cause names the bug's pass, and no other flow. It names none if only one flow takes the kernel."""
+def is_blamed_on(group: dict[str, Any], bug: Bug) -> bool:
     cause = group["cause"] or {}
+    choices = cause.get("tier", {}).get("choices", [])
     names_pass = cause.get("kind") == "pass" and cause["name"] == bug.blamed
-    flows = named_flows(group)
-    return names_pass and (bug.flow is None or not flows or bug.flow in flows)
-
-
-def singles_out(group: dict[str, Any], bug: Bug) -> bool:
-    return fits(group, bug) and (bug.flow is None or bug.flow in named_flows(group))
+    return names_pass and (bug.choice is None or bug.choice in choices)
 
 
 def check_group(work: Path, airdiff: Path, group: dict[str, Any], good: str, planted: dict[str, Bug]) -> list[str]:
@@ -132,7 +121,7 @@ def check_group(work: Path, airdiff: Path, group: dict[str, Any], good: str, pla
         problems.append(f"{finding} did not shrink enough in time")
     found = run(work / "clone", airdiff, "bisect", finding / "reduced", "--good", good, "--target-dir", work / "target")
     # Bisection knows nothing of passes, so it is a second opinion on the blame.
-    if not any(revision in found and fits(group, bug) for revision, bug in planted.items()):
+    if not any(revision in found and is_blamed_on(group, bug) for revision, bug in planted.items()):
         problems.append(f"bisection of `{group['title']}` did not end at a bug in that pass")
     print(f"{group['findings']} findings, {group['title']}")
     print(f"  {reduction['from']} instructions to {reduction['to']} in {reduction['seconds']:.1f} s")
@@ -165,7 +154,7 @@ def drill(work: Path, kernels: int) -> list[str]:
     for group in groups:
         problems += check_group(work, airdiff, group, good, planted)
     for bug in BUGS:
-        if not any(singles_out(group, bug) for group in groups):
+        if not any(is_blamed_on(group, bug) for group in groups):
             problems.append(f"no finding is blamed on `{bug.blamed}` for `{bug.subject}`")
     return problems
 
